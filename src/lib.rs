@@ -1,0 +1,3 @@
+//! A level compiler and simulator for Rocks'n'Diamonds.
+
+pub mod grid;

@@ -1,0 +1,3 @@
+//! The `rndtower` command.
+
+fn main() {}
