@@ -2,3 +2,8 @@
 //!
 //! Tests with `corpus` in their path read other people's levels from the folder that
 //! `RNDTOWER_CORPUS` names. They are ignored unless asked for: `cargo test corpus -- --ignored`.
+
+mod formats;
+mod sim;
+#[allow(dead_code)]
+mod support;

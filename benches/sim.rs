@@ -1,0 +1,3 @@
+//! The simulator beside the game.
+
+fn main() {}

@@ -1,0 +1,40 @@
+//! Parses the arguments and prints. Results go to stdout; progress and diagnostics to stderr.
+
+mod convert;
+mod inspect;
+#[allow(dead_code)]
+mod print;
+mod sim;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use rndtower::diag::{Diagnostics, ErrorKind};
+
+/// A level compiler and simulator for Rocks'n'Diamonds.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Sim(sim::Args),
+    Inspect(inspect::Args),
+    Convert(convert::Args),
+}
+
+pub fn run() -> ExitCode {
+    let mut warnings = Diagnostics::new();
+    let result = match Cli::parse().command {
+        Command::Sim(args) => sim::run(args, &mut warnings),
+        Command::Inspect(args) => inspect::run(args, &mut warnings),
+        Command::Convert(args) => convert::run(args, &mut warnings),
+    };
+    print::diagnostics(warnings.as_slice());
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    print::diagnostics(error.diagnostics());
+    ExitCode::from(if error.kind() == ErrorKind::CheckFailed { 1 } else { 2 })
+}

@@ -1,0 +1,246 @@
+//! What went wrong, where, and how to mend it.
+//!
+//! A phase adds each [`Diagnostic`] to a [`Diagnostics`] list and carries on as far as it can, so
+//! that one run reports many faults. [`Diagnostics::check`] turns the errors into an [`Error`].
+
+mod render;
+mod source;
+
+use std::fmt;
+use std::path::Path;
+
+pub use source::{Source, Span};
+
+/// Whether a diagnostic stops the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The work cannot be finished.
+    Error,
+    /// The work goes on, but the result may not be what was meant.
+    Warning,
+}
+
+/// One fault. Its message is in lower case and has no full stop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether it stops the work.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// The offending text.
+    pub span: Option<Span>,
+    /// Other text that has a part in it, with a few words on each.
+    pub related: Vec<(Span, String)>,
+    /// Facts that explain it.
+    pub notes: Vec<String>,
+    /// How to mend it.
+    pub hint: Option<String>,
+}
+
+impl Diagnostic {
+    /// A fault that stops the work.
+    pub fn error(message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            span: None,
+            related: Vec::new(),
+            notes: Vec::new(),
+            hint: None,
+        }
+    }
+
+    /// A fault that lets the work go on.
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    /// The system refused to `verb` ("read", "write") the file at `path`.
+    pub fn io(verb: &str, path: &Path, error: &std::io::Error) -> Self {
+        let diagnostic = Self::error(format!("cannot {verb} {}: {error}", path.display()));
+        match error.kind() {
+            std::io::ErrorKind::NotFound => diagnostic.hint("check the spelling of the path"),
+            _ => diagnostic,
+        }
+    }
+
+    /// Points it at the offending text.
+    #[must_use]
+    pub fn at(self, span: &Span) -> Self {
+        Self { span: Some(span.clone()), ..self }
+    }
+
+    /// Points it at the offending text, if there is any.
+    #[must_use]
+    pub fn maybe_at(self, span: Option<&Span>) -> Self {
+        Self { span: span.cloned(), ..self }
+    }
+
+    /// Shows other text that has a part in it.
+    #[must_use]
+    pub fn related(mut self, span: &Span, label: impl Into<String>) -> Self {
+        self.related.push((span.clone(), label.into()));
+        self
+    }
+
+    /// Adds a fact that explains it.
+    #[must_use]
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// Says how to mend it.
+    #[must_use]
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    /// Replaces the hint with the one of `known` that `found` is most likely a misspelling of.
+    #[must_use]
+    pub fn suggest<S: AsRef<str>>(self, found: &str, known: impl IntoIterator<Item = S>) -> Self {
+        let found = found.to_lowercase();
+        let tolerance = 1 + found.chars().count() / 4;
+        let nearest = known
+            .into_iter()
+            .map(|name| (strsim::osa_distance(&found, &name.as_ref().to_lowercase()), name))
+            .filter(|(distance, _)| *distance <= tolerance)
+            .min_by_key(|(distance, _)| *distance);
+        match nearest {
+            Some((_, name)) => self.hint(format!("did you mean `{}`?", name.as_ref())),
+            None => self,
+        }
+    }
+}
+
+/// The diagnostics of a run, in the order found.
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostics(Vec<Diagnostic>);
+
+impl Diagnostics {
+    /// Beyond this many of a severity, more would only bury the first.
+    const MOST: usize = 100;
+
+    /// An empty list.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds one, unless the list has it already or has a hundred of its severity.
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        let alike = self.0.iter().filter(|other| other.severity == diagnostic.severity).count();
+        if alike < Self::MOST && !self.0.contains(&diagnostic) {
+            self.0.push(diagnostic);
+        }
+    }
+
+    /// Keeps the fault of `result`, if any, and lets the caller go on.
+    pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|diagnostic| self.push(diagnostic)).ok()
+    }
+
+    /// Whether any of them is an error.
+    pub fn has_errors(&self) -> bool {
+        self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// Takes the errors out, as bad input, and leaves the warnings.
+    pub fn check(&mut self) -> Result<(), Error> {
+        let errors: Vec<_> = self.0.extract_if(.., |d| d.severity == Severity::Error).collect();
+        if errors.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::BadInput, errors)) }
+    }
+
+    /// The diagnostics in the order found.
+    pub fn as_slice(&self) -> &[Diagnostic] {
+        &self.0
+    }
+}
+
+impl Extend<Diagnostic> for Diagnostics {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
+        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+}
+
+impl IntoIterator for Diagnostics {
+    type Item = Diagnostic;
+    type IntoIter = std::vec::IntoIter<Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_all(&self.0, f)
+    }
+}
+
+/// Why work stopped. The command's exit status follows from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input was understood, but a check failed, or no layout or solution exists.
+    CheckFailed,
+    /// A file or an argument is wrong, or cannot be read or written.
+    BadInput,
+}
+
+/// The faults that stopped a piece of work.
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    /// Work stopped for `diagnostics`.
+    pub fn new(kind: ErrorKind, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
+        Self { kind, diagnostics: diagnostics.into_iter().collect() }
+    }
+
+    /// A check failed, or no layout or solution exists.
+    pub fn check_failed(diagnostic: Diagnostic) -> Self {
+        Self::new(ErrorKind::CheckFailed, [diagnostic])
+    }
+
+    /// Why work stopped.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The faults.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Adds a fact to each fault, such as the floor that it is on.
+    #[must_use]
+    pub fn note(mut self, note: &str) -> Self {
+        self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.notes.push(note.into()));
+        self
+    }
+}
+
+/// A lone diagnostic is bad input.
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::new(ErrorKind::BadInput, [diagnostic])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_all(&self.diagnostics, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+fn write_all(diagnostics: &[Diagnostic], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let rendered: Vec<_> = diagnostics.iter().map(Diagnostic::to_string).collect();
+    f.write_str(&rendered.join("\n\n"))
+}

@@ -1,0 +1,17 @@
+//! The syntax that chunk files and `.rnd` files share.
+//!
+//! A file is a list of [`Item`]s: statements of one line, map rows between bars, and blocks in
+//! braces that hold more items. What the words mean is up to the caller, who walks a statement
+//! with a [`Cursor`].
+
+mod cursor;
+mod legend;
+mod lex;
+mod tree;
+
+pub(crate) use cursor::Cursor;
+#[allow(unused_imports)]
+pub(crate) use legend::{Choice, LegendEntry, legend_entries};
+pub(crate) use lex::{Token, TokenKind};
+#[allow(unused_imports)]
+pub(crate) use tree::{Block, Item, Row, Statement, parse, rows_to_grid};
