@@ -45,6 +45,8 @@ impl Element {
     pub const GROUP_COUNT: usize = 32;
     /// The number of kinds of empty space: the plain one and its 16 variants.
     pub const EMPTY_COUNT: usize = 17;
+    /// The four players, in order.
+    pub const PLAYERS: [Self; 4] = [Self::PLAYER_1, Self::PLAYER_2, Self::PLAYER_3, Self::PLAYER_4];
 
     /// The element with this number, if there is one.
     pub const fn from_number(number: u16) -> Option<Self> {

@@ -16,7 +16,8 @@ pub struct CustomElement {
     pub description: Option<String>,
     /// The element that it looks like.
     pub graphic: OptionalElement,
-    /// What it is and does. Only [`Property::storable`] ones belong here.
+    /// What it is and does. Only [`Property::storable`] ones belong here, and
+    /// [`Property::CanChange`] is left to the pages.
     pub properties: EnumSet<Property>,
     /// The sides from which the player can enter it.
     pub access: EnumSet<Direction>,
@@ -99,6 +100,24 @@ impl Default for CustomElement {
 impl CustomElement {
     /// The most pages that a CE can have.
     pub const MAX_PAGES: usize = 32;
+
+    /// Each property on the left brings the one on its right.
+    pub(crate) const IMPLIED: [(Property, Property); 4] = [
+        (Property::DontTouch, Property::DontCollideWith),
+        (Property::DontCollideWith, Property::DontRunInto),
+        (Property::CanSmashEverything, Property::CanSmashEnemies),
+        (Property::CanSmashEnemies, Property::CanSmashPlayer),
+    ];
+
+    /// Adds the properties that the game infers on loading: what kills by touch also kills on
+    /// collision, and what smashes everything also smashes the player.
+    pub fn add_implied_properties(&mut self) {
+        for (strong, weak) in Self::IMPLIED {
+            if self.properties.contains(strong) {
+                self.properties |= weak;
+            }
+        }
+    }
 
     /// Every element that it mentions, in use or not, with repeats.
     pub fn elements(&self) -> impl Iterator<Item = Element> {

@@ -167,8 +167,8 @@ pub struct Settings {
     pub use_life_bugs: bool,
     /// Whether element timers count moves rather than seconds (from game 4.4.2).
     pub em_use_moves_not_seconds: bool,
-    /// Which game's rules magic walls follow; 0 for its own (from game 4.4.2).
-    pub em_magic_wall_behavior: u8,
+    /// Whether magic walls behave as in Emerald Mine (from game 4.4.2).
+    pub em_magic_wall_behavior: bool,
     /// Whether walls keep their content as in Diamond Caves (from game 4.4.2).
     pub dc_keep_wall_content: bool,
     /// Whether a shield protects from running out of time (from game 4.4.2).
@@ -186,9 +186,6 @@ pub struct Settings {
     /// Such fields that belong to an element, with that element's number.
     pub unknown_by_element: Vec<(u16, UnknownField)>,
 }
-
-const PLAYERS: [Element; 4] =
-    [Element::PLAYER_1, Element::PLAYER_2, Element::PLAYER_3, Element::PLAYER_4];
 
 const MM_BALL_CONTENTS: [Element; 8] = [
     Element::MM_MIRROR_1,
@@ -224,7 +221,7 @@ impl Default for Settings {
             auto_exit_sokoban: false,
             sokoban_fields_needed: true,
             sokoban_objects_needed: true,
-            players: PLAYERS.map(PlayerSettings::new),
+            players: Element::PLAYERS.map(PlayerSettings::new),
             block_last_field: false,
             sp_block_last_field: true,
             block_snap_field: true,
@@ -282,7 +279,7 @@ impl Default for Settings {
             use_time_orb_bug: false,
             use_life_bugs: false,
             em_use_moves_not_seconds: false,
-            em_magic_wall_behavior: 0,
+            em_magic_wall_behavior: false,
             dc_keep_wall_content: false,
             dc_no_timeout_with_shield: false,
             dc_limit_max_shield_time: false,
@@ -296,6 +293,13 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The most contents that yamyams or magic balls can have.
+    pub const MAX_CONTENTS: usize = 8;
+    /// The most elements that an android can clone.
+    pub const MAX_ANDROID_CLONES: usize = 32;
+    /// The most elements that a Mirror Magic gray ball can hold.
+    pub const MAX_MM_BALL_CONTENTS: usize = 16;
+
     /// Every element that the settings mention, for rewriting.
     pub fn elements_mut(&mut self) -> impl Iterator<Item = &mut Element> {
         let of_players = self.players.iter_mut().flat_map(|player| {
@@ -334,6 +338,9 @@ pub struct PlayerSettings {
 }
 
 impl PlayerSettings {
+    /// The most elements that a player can start with.
+    pub const MAX_INVENTORY: usize = 8;
+
     fn new(player: Element) -> Self {
         let own = OptionalElement::off(player);
         Self {
@@ -379,7 +386,7 @@ pub enum Mover {
 impl Mover {
     /// The family that `element` belongs to.
     pub fn of(element: Element) -> Option<Self> {
-        if PLAYERS.contains(&element)
+        if Element::PLAYERS.contains(&element)
             || matches!(element, Element::SP_MURPHY | Element::SOKOBAN_FIELD_PLAYER)
         {
             return Some(Self::Player);

@@ -1,1 +1,15 @@
-//! Level files and their text form.
+//! The game's files and the text form of levels.
+
+mod corpus;
+
+use std::fmt::Debug;
+
+/// Like `assert_eq!`, but shows only the lines that differ: a level's debug form is long.
+#[track_caller]
+fn assert_same<T: PartialEq + Debug>(found: &T, expected: &T, what: impl Debug) {
+    if found != expected {
+        let (found, expected) = (format!("{found:#?}"), format!("{expected:#?}"));
+        let diff = similar::TextDiff::from_lines(&expected, &found).unified_diff().to_string();
+        panic!("{what:?} differs:\n{}", diff.lines().take(40).collect::<Vec<_>>().join("\n"));
+    }
+}

@@ -1,0 +1,36 @@
+//! The game's texts, which are Latin-1 and end at a NUL.
+
+use crate::level::Level;
+
+/// The text before the first NUL. Stale bytes may follow that.
+pub(super) fn decode(bytes: &[u8]) -> String {
+    bytes.iter().take_while(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect()
+}
+
+/// The bytes of `text`, with `?` for whatever is not [storable](is_storable).
+pub(super) fn encode(text: &str) -> Vec<u8> {
+    text.chars().map(|c| if is_storable(c) { c as u8 } else { b'?' }).collect()
+}
+
+pub(crate) fn is_storable(c: char) -> bool {
+    matches!(c, '\u{1}'..='\u{ff}')
+}
+
+/// `text` as one line that the game can show.
+pub(super) fn one_line(text: &str) -> String {
+    let nearest = |c: char| match c {
+        '‘' | '’' | '‚' => '\'',
+        '“' | '”' | '„' => '"',
+        '‐'..='―' | '−' => '-',
+        _ if c.is_control() || (c.is_whitespace() && !is_storable(c)) => ' ',
+        _ if is_storable(c) => c,
+        _ => '?',
+    };
+    text.replace('…', "...").chars().map(nearest).collect()
+}
+
+/// The nearest to `text` that a level's name or author, or an element's description, can hold:
+/// one line of at most 32 Latin-1 characters.
+pub fn fit_name(text: &str) -> String {
+    one_line(text).chars().take(Level::MAX_NAME_LENGTH).collect()
+}

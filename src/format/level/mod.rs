@@ -1,0 +1,98 @@
+//! Level files.
+
+mod check;
+mod compat;
+mod envelope;
+mod obsolete;
+mod read;
+mod tables;
+mod write;
+
+use std::path::Path;
+
+pub use write::write_level;
+
+use super::read_file;
+use super::set::Surroundings;
+use crate::diag::{Diagnostic, Diagnostics};
+use crate::element::Element;
+use crate::level::{Level, Version};
+
+/// A level, and what its file says besides.
+pub(crate) struct LevelFile {
+    pub level: Level,
+    pub file_version: Version,
+    has_author: bool,
+    /// The game repairs old CEs, even the unused ones, only in a file that defines something.
+    defines_elements: bool,
+}
+
+/// Reads a level of any native file version. Messages call it `name`.
+///
+/// The result is what the game holds after loading: obsolete elements are replaced, and the
+/// quirks of the level's game version have become settings. Its stamp is unchanged; see
+/// [`Level::upgrade`]. A level that uses a template needs [`load_level`].
+pub fn read_level(
+    bytes: &[u8],
+    name: &str,
+    diagnostics: &mut Diagnostics,
+) -> Result<Level, Diagnostic> {
+    let mut file = read::parse(bytes, name, diagnostics)?;
+    compat::apply(&mut file, false);
+    Ok(file.level)
+}
+
+/// Reads the level at `path` as [`read_level`] does, with what its level set adds: the
+/// `template.level`, the author of a level that names none, and `latest_engine`.
+pub fn load_level(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level, Diagnostic> {
+    load_level_file(path, diagnostics).map(|file| file.level)
+}
+
+pub(crate) fn load_level_file(
+    path: &Path,
+    diagnostics: &mut Diagnostics,
+) -> Result<LevelFile, Diagnostic> {
+    let mut file = parse_file(path, diagnostics)?;
+    let set = Surroundings::of(path);
+    let latest_engine = file.level.game_version < Version::COMPILED && set.latest_engine();
+    if !file.has_author
+        && let Some(author) = set.author()
+    {
+        file.level.author = super::fit_name(&author);
+    }
+    if file.level.settings.use_template {
+        match set.template() {
+            Some(template) => {
+                let mut template = parse_file(&template, diagnostics)?;
+                compat::apply(&mut template, latest_engine);
+                adopt(&mut file.level, template.level);
+            }
+            None => diagnostics.push(
+                Diagnostic::warning(format!(
+                    "{} uses a template, but its set has no template.level",
+                    path.display()
+                ))
+                .note("the game then uses the level's own custom elements")
+                .hint("copy template.level from the set that the level came from"),
+            ),
+        }
+    }
+    compat::apply(&mut file, latest_engine);
+    Ok(file)
+}
+
+fn parse_file(path: &Path, diagnostics: &mut Diagnostics) -> Result<LevelFile, Diagnostic> {
+    read::parse(&read_file(path)?, &path.display().to_string(), diagnostics)
+}
+
+fn adopt(level: &mut Level, template: Level) {
+    for pos in level.map.rect().positions() {
+        if level.map[pos] == Element::FROM_LEVEL_TEMPLATE {
+            // Outside the template's map lies the sand that the game starts every level from.
+            level.map[pos] = template.map.get(pos).copied().unwrap_or(Element::SAND);
+        }
+    }
+    level.customs = template.customs;
+    level.groups = template.groups;
+    level.empty_spaces = template.empty_spaces;
+}

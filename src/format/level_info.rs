@@ -1,0 +1,123 @@
+//! `levelinfo.conf`, which makes a folder a level set.
+
+use std::path::Path;
+
+use super::{latin1, read_file};
+use crate::diag::{Diagnostic, Diagnostics};
+
+/// The game reads a longer line as several.
+const MAX_LINE: usize = 1022;
+/// The column in which the game's own files start their values.
+const VALUE_COLUMN: usize = 32;
+
+/// The keys and values of a `levelinfo.conf`, in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LevelInfo {
+    entries: Vec<(String, String)>,
+}
+
+impl LevelInfo {
+    /// The file's name in a level set's folder.
+    pub const FILE_NAME: &str = "levelinfo.conf";
+
+    /// The description of a set of `levels` levels, numbered from 1.
+    pub fn new(name: &str, author: &str, levels: usize) -> Self {
+        let mut info = Self::default();
+        info.set("name", name);
+        info.set("author", author);
+        info.set("levels", levels);
+        info.set("first_level", 1);
+        info
+    }
+
+    /// Reads the file at `path`.
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
+        read_file(path).map(|bytes| Self::from_bytes(&bytes))
+    }
+
+    /// Reads UTF-8 or Latin-1 by the game's rules, under which no line is an error.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        let text = match str::from_utf8(bytes) {
+            Ok(text) => text.trim_start_matches('\u{feff}').to_owned(),
+            Err(_) => bytes.iter().copied().map(char::from).collect(),
+        };
+        let text = text.replace("\r\n", "\n").replace("\\\n", "");
+        let entries = text.lines().filter_map(|line| {
+            let line = trimmed(line.split('#').next()?);
+            let (key, value) = line
+                .split_once([':', '='])
+                .or_else(|| line.split_once([' ', '\t']))
+                .unwrap_or((line, ""));
+            (!key.is_empty()).then(|| (trimmed(key).to_owned(), trimmed(value).to_owned()))
+        });
+        Self { entries: entries.collect() }
+    }
+
+    /// The value of `key`; the last, if it has several.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.entries.iter().rfind(|entry| entry.0 == key).map(|entry| entry.1.as_str())
+    }
+
+    /// The value of `key` as the game reads a yes or no.
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        self.get(key)
+            .map(|value| ["true", "yes", "on", "1"].contains(&value.to_lowercase().as_str()))
+    }
+
+    /// Gives `key` a value, in its old place if it had one.
+    pub fn set(&mut self, key: &str, value: impl ToString) {
+        match self.entries.iter_mut().rfind(|entry| entry.0 == key) {
+            Some(entry) => entry.1 = value.to_string(),
+            None => self.entries.push((key.to_owned(), value.to_string())),
+        }
+    }
+
+    /// The keys and values, in order.
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.entries.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    /// The file's bytes, in Latin-1. The format has no escapes, so a value that it cannot hold is
+    /// changed to the nearest that it can, with a warning.
+    ///
+    /// # Errors
+    /// If a key is not a word.
+    pub fn to_bytes(&self, diagnostics: &mut Diagnostics) -> Result<Vec<u8>, Diagnostic> {
+        let mut text = String::new();
+        for (key, value) in self.entries() {
+            let is_word = key.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c));
+            if !is_word || !(1..=MAX_LINE / 2).contains(&key.len()) {
+                return Err(Diagnostic::error(format!(
+                    "{key:?} cannot be a key in {}",
+                    Self::FILE_NAME
+                ))
+                .hint("a key is letters, digits, `_` and `.`, such as `sort_priority`"));
+            }
+            let start = format!("{:1$} ", format!("{key}:"), VALUE_COLUMN - 1);
+            let safe = safe_value(value, MAX_LINE - start.len());
+            if safe != value {
+                diagnostics.push(
+                    Diagnostic::warning(format!(
+                        "`{key}` is written to {} as {safe:?}",
+                        Self::FILE_NAME
+                    ))
+                    .note(
+                        "a value there is one line of Latin-1, has no `#` and does not end in `\\`",
+                    )
+                    .hint("reword it, if that is not good enough"),
+                );
+            }
+            text.extend([&start, &safe, "\n"]);
+        }
+        Ok(latin1::encode(&text))
+    }
+}
+
+fn trimmed(text: &str) -> &str {
+    text.trim_matches([' ', '\t', '\r'])
+}
+
+fn safe_value(value: &str, most: usize) -> String {
+    let line: String = latin1::one_line(value).chars().filter(|&c| c != '#').take(most).collect();
+    line.trim_start_matches(' ').trim_end_matches([' ', '\\']).to_owned()
+}
