@@ -1,10 +1,27 @@
 //! `rndtower convert`.
 
-use rndtower::diag::{Diagnostic, Diagnostics, Error};
+use std::path::PathBuf;
 
+use rndtower::diag::{Diagnostics, Error};
+
+/// Converts a level between the game's file and text.
+///
+/// A level of any age can be read. One from before game 4.3.8.2 is upgraded as the game's editor
+/// would do it.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The `.level` or `.rnd` file to read.
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// The `.level` or `.rnd` file to write, or `-` for text on stdout.
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+}
 
-pub fn run(_args: Args, _warnings: &mut Diagnostics) -> Result<(), Error> {
-    Err(Diagnostic::error("`convert` is not built yet").into())
+pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
+    if args.output.as_os_str() != "-" {
+        return rndtower::text::convert(&args.input, &args.output, warnings);
+    }
+    let level = rndtower::text::load_upgraded(&args.input, warnings)?;
+    super::print::line(rndtower::text::print(&level).trim_end())
 }

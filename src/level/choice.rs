@@ -3,7 +3,6 @@
 use enumset::EnumSetType;
 
 /// An option that a level file stores as a number and the text form as words.
-#[allow(dead_code)]
 pub(crate) trait Choice: Copy + PartialEq + 'static {
     /// The named options with their words.
     const NAMED: &'static [(Self, &'static str)];

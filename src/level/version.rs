@@ -58,20 +58,3 @@ impl fmt::Display for Date {
         write!(f, "{:04}-{:02}-{:02}", self.year, self.month, self.day)
     }
 }
-
-impl FromStr for Date {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = || {
-            let (year, rest) = text.split_once('-')?;
-            let (month, day) = rest.split_once('-')?;
-            Some(Self {
-                year: year.parse().ok()?,
-                month: month.parse().ok()?,
-                day: day.parse().ok()?,
-            })
-        };
-        parse().ok_or("expected a date such as 2024-12-31")
-    }
-}

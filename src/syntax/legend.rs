@@ -4,6 +4,42 @@ use std::collections::BTreeMap;
 
 use super::{Block, Item, Statement};
 use crate::diag::{Diagnostic, Diagnostics, Span};
+use crate::element::Element;
+
+/// The symbols that a map may use without a legend.
+pub(crate) const DEFAULT_SYMBOLS: &[(char, Element)] = &[
+    (' ', Element::EMPTY_SPACE),
+    ('#', Element::STEELWALL),
+    ('=', Element::WALL),
+    ('~', Element::WALL_SLIPPERY),
+    ('.', Element::SAND),
+    ('@', Element::PLAYER_1),
+    ('E', Element::EXIT_CLOSED),
+    ('*', Element::EMERALD),
+    ('D', Element::DIAMOND),
+    ('o', Element::ROCK),
+    ('n', Element::NUT),
+    ('b', Element::BOMB),
+    ('!', Element::DYNAMITE),
+    ('B', Element::BUG),
+    ('S', Element::SPACESHIP),
+    ('Y', Element::YAMYAM),
+    ('R', Element::ROBOT),
+    ('P', Element::PACMAN),
+    ('F', Element::BD_FIREFLY),
+    ('U', Element::BD_BUTTERFLY),
+    ('a', Element::AMOEBA_DRY),
+    ('q', Element::QUICKSAND_EMPTY),
+    ('m', Element::MAGIC_WALL),
+    ('1', Element::KEY_1),
+    ('2', Element::KEY_2),
+    ('3', Element::KEY_3),
+    ('4', Element::KEY_4),
+    ('5', Element::GATE_1),
+    ('6', Element::GATE_2),
+    ('7', Element::GATE_3),
+    ('8', Element::GATE_4),
+];
 
 /// One line of a legend.
 pub(crate) struct LegendEntry {

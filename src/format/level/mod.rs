@@ -10,6 +10,7 @@ mod write;
 
 use std::path::Path;
 
+pub(crate) use check::{Section, is_known_chunk, is_known_field};
 pub use write::write_level;
 
 use super::read_file;

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use rndtower::diag::Diagnostics;
+use rndtower::diag::{Diagnostics, Source};
 use rndtower::format::{
     LevelInfo, load_level, load_tape, read_level, read_tape, write_level, write_tape,
 };
 use rndtower::level::Level;
+use rndtower::text;
 
 use super::assert_same;
 use crate::support::corpus;
@@ -58,10 +59,13 @@ fn an_original_level_reads_as_its_resaved_twin() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn every_level_survives_writing() {
+fn every_level_survives_text_and_writing() {
     for path in files("level") {
         let mut level = level(&path);
         level.upgrade();
+        level.date = None;
+        let source = Source::new("again.rnd", &text::print(&level));
+        assert_same(&text::parse(&source, &mut Diagnostics::new()).unwrap(), &level, &path);
         let again = read_level(&write_level(&level).unwrap(), "again", &mut Diagnostics::new());
         assert_same(&again.unwrap(), &level, path);
     }
