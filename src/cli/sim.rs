@@ -1,10 +1,141 @@
 //! `rndtower sim`.
 
+use std::io::{self, Write};
+use std::path::PathBuf;
+
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
+use rndtower::format;
+use rndtower::grid::Pos;
+use rndtower::sim::{self, Outcome, Playback, Refusal, Simulation, Tracer};
+use rndtower::tape::Tape;
 
+use super::print;
+
+/// Plays a level without the game, and tells how it ends.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  rndtower sim 001.level --tape tapes/001.tape
+  rndtower sim 001.level --seed 7 --keys 'R8 .40 sU4' --trace
+  rndtower sim 001.level --keys .100 --explain 12,5")]
+pub struct Args {
+    /// A `.level` or `.rnd` file.
+    level: PathBuf,
+    /// Plays this tape, with its seed and by its rules.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "keys"])]
+    tape: Option<PathBuf>,
+    /// The seed of the game's generator.
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = seed)]
+    seed: u32,
+    /// Runs of L, R, U, D, s (snap), d (drop) or . (none), each with a frame count.
+    #[arg(long, default_value = ".500")]
+    keys: String,
+    /// Prints the changes of every frame, one JSON object a line.
+    #[arg(long, group = "output")]
+    trace: bool,
+    /// Prints the whole last frame as one JSON object.
+    #[arg(long = "final", group = "output")]
+    last: bool,
+    /// Tells every change of this cell, with its chain of causes.
+    #[arg(long, value_name = "X,Y", group = "output", value_parser = cell)]
+    explain: Option<Pos>,
+}
 
-pub fn run(_args: Args, _warnings: &mut Diagnostics) -> Result<(), Error> {
-    Err(Diagnostic::error("`sim` is not built yet").into())
+fn seed(text: &str) -> Result<u32, String> {
+    match text.parse() {
+        Ok(0) => Err("the game takes 0 to mean a seed of its own; use 1 or more".to_owned()),
+        parsed => parsed.map_err(|_| format!("expected a number from 1 to {}", u32::MAX)),
+    }
+}
+
+fn cell(text: &str) -> Result<Pos, &'static str> {
+    let parse =
+        |(x, y): (&str, &str)| Some(Pos::new(x.trim().parse().ok()?, y.trim().parse().ok()?));
+    text.split_once(',').and_then(parse).ok_or("expected a column and a row, such as 12,5")
+}
+
+pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
+    let level = format::load_level(&args.level, warnings)?;
+    let tape = match &args.tape {
+        Some(path) => format::load_tape(path, warnings)?,
+        None => Tape::from_keys(&args.keys, args.seed, level.game_version)
+            .map_err(|error| Diagnostic::error(error.to_string()))?,
+    };
+    if let Some(path) = args.tape.as_ref().filter(|_| tape.seed == 0) {
+        let message = format!(
+            "{} has the seed 0, so the game draws a new one at each replay",
+            path.display()
+        );
+        return Err(Diagnostic::error(message)
+            .hint("pass the keys with `--keys` and a seed with `--seed`")
+            .into());
+    }
+    if let Some(warning) = sim::rules_warning(tape.engine_version) {
+        warnings.push(warning);
+    }
+    let refused = |refusal: Refusal| {
+        Error::from(Diagnostic::error(format!("{}: {refusal}", args.level.display())))
+    };
+    let mut simulation =
+        Simulation::with_rules_of(tape.engine_version, &level, tape.seed).map_err(refused)?;
+    if let Some(cell) = args.explain.filter(|&cell| simulation.element(cell).is_none()) {
+        let message = format!("cell {cell} lies outside the level, which is {}", simulation.size());
+        return Err(Diagnostic::error(message).hint("columns and rows count from 0").into());
+    }
+    simulation.explain(args.explain.is_some());
+
+    let mut playback = Playback::resume(simulation, &tape);
+    let mut tracer = Tracer::new(playback.simulation());
+    let mut played = Ok(true);
+    print::stream(|out| {
+        while played == Ok(true) {
+            if args.trace {
+                writeln!(out, "{}", tracer.line(playback.simulation()))?;
+            } else if let Some(cell) = args.explain {
+                explain(out, playback.simulation(), cell)?;
+            }
+            played = playback.step();
+        }
+        match playback.simulation() {
+            _ if played.is_err() => Ok(()),
+            simulation if args.trace => writeln!(out, "{}", Tracer::end(simulation)),
+            simulation if args.last => writeln!(out, "{}", sim::final_line(simulation)),
+            simulation => summarise(out, simulation),
+        }
+    })?;
+    played.map(drop).map_err(refused)
+}
+
+fn explain(out: &mut dyn Write, simulation: &Simulation, cell: Pos) -> io::Result<()> {
+    let frame = simulation.frame();
+    if frame == 0 {
+        let element = simulation.element(cell).unwrap_or_default();
+        write!(out, "frame 0: {cell} holds {element}")?;
+        if element.is_custom() {
+            write!(out, " with CE value {}", simulation.value(cell))?;
+        }
+        writeln!(out)?;
+    }
+    for change in simulation.changes().iter().filter(|change| change.cell == cell) {
+        writeln!(out, "frame {frame}: {}", change.effect)?;
+        for (depth, cause) in change.causes().enumerate() {
+            writeln!(out, "  {} {cause}", if depth == 0 { "by" } else { "in" })?;
+        }
+    }
+    Ok(())
+}
+
+fn summarise(out: &mut dyn Write, simulation: &Simulation) -> io::Result<()> {
+    let outcome = match simulation.outcome() {
+        Outcome::Won => "solved",
+        Outcome::Lost => "lost",
+        Outcome::Restarted => "restarted by a CE",
+        Outcome::EndlessLoop => "stopped in an endless loop of events",
+        _ => "not solved",
+    };
+    write!(out, "{outcome} after {} frames; ", simulation.frame())?;
+    if let Some(player) = simulation.player() {
+        write!(out, "player at {player}, ")?;
+    }
+    writeln!(out, "score {}, gems still needed {}", simulation.points(), simulation.gems_needed())
 }

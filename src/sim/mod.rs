@@ -1,1 +1,309 @@
-//! The sim layer.
+//! Plays a level as the game does, frame for frame and draw for draw.
+//!
+//! ```
+//! use rndtower::element::Element;
+//! use rndtower::grid::{Grid, Pos, Size};
+//! use rndtower::level::Level;
+//! use rndtower::sim::Simulation;
+//! use rndtower::tape::Keys;
+//!
+//! let mut map = Grid::filled(Size::new(1, 2), Element::EMPTY_SPACE);
+//! map[Pos::new(0, 0)] = Element::ROCK;
+//! let mut simulation = Simulation::new(&Level::new(map), 1)?;
+//! for _ in 0..8 {
+//!     simulation.step(Keys::NONE)?;
+//! }
+//! assert_eq!(simulation.element(Pos::new(0, 1)), Some(Element::ROCK));
+//! # Ok::<(), rndtower::sim::Refusal>(())
+//! ```
+//!
+//! `rules` holds what a level fixes, `state` what play changes, and `play` has a file for each
+//! mechanism.
+
+mod key;
+mod play;
+mod playback;
+mod random;
+mod refusal;
+mod rules;
+mod state;
+mod story;
+mod trace;
+mod way;
+
+use std::sync::Arc;
+
+pub use playback::Playback;
+pub use refusal::{Refusal, Unsupported};
+pub use story::{Cause, Change, Effect};
+pub use trace::{Tracer, final_line};
+
+use self::play::Game;
+use self::random::Random;
+use self::rules::Rules;
+use self::state::{Field, Player, World};
+use self::story::Story;
+use crate::diag::Diagnostic;
+use crate::element::Element;
+use crate::grid::{Grid, Pos, Size};
+use crate::level::{Level, Version};
+use crate::tape::{Input, Keys};
+
+const OLDEST_RULES: Version = Version::new(4, 2, 3, 2);
+const NEWEST_RULES: Version = Version::new(4, 4, 2, 1);
+
+/// A warning if the game plays `version` by rules that the simulator does not have.
+pub fn rules_warning(version: Version) -> Option<Diagnostic> {
+    let nearest = version.clamp(OLDEST_RULES, NEWEST_RULES);
+    (nearest != version).then(|| {
+        Diagnostic::warning(format!("the rules of game version {version} are not simulated")).note(
+            format!("those of {nearest} are used instead, so the game may play it differently"),
+        )
+    })
+}
+
+/// How a game stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It goes on, with or without a player on the field.
+    Playing,
+    /// The level is solved.
+    Won,
+    /// The player is dead, or has left without solving it.
+    Lost,
+    /// A CE has ordered the level to start again.
+    Restarted,
+    /// Events have set each other off more than 1,280 deep, and the game asks whether to quit.
+    EndlessLoop,
+}
+
+/// A level in play. A clone shares the rules and copies only the state.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    rules: Arc<Rules>,
+    field: Field,
+    player: Player,
+    world: World,
+    random: Random,
+    story: Option<Box<Story>>,
+    refusal: Option<Refusal>,
+}
+
+impl Simulation {
+    /// Starts `level` under the rules of its own game version, as live play does.
+    ///
+    /// # Errors
+    /// If the level is for another engine or has a second player.
+    pub fn new(level: &Level, seed: u32) -> Result<Self, Refusal> {
+        Self::with_rules_of(level.game_version, level, seed)
+    }
+
+    /// Starts `level` under the rules of `version`, as a tape does.
+    ///
+    /// # Errors
+    /// As for [`Simulation::new`].
+    pub fn with_rules_of(version: Version, level: &Level, seed: u32) -> Result<Self, Refusal> {
+        let rules =
+            Rules::new(level, version).map_err(|what| Refusal { what, cell: None, frame: 0 })?;
+        Self::start(Arc::new(rules), seed)
+    }
+
+    /// The same level from the start, with another seed. This is much cheaper than a new one.
+    ///
+    /// # Errors
+    /// If a group on the map draws a second player.
+    pub fn restarted(&self, seed: u32) -> Result<Self, Refusal> {
+        Self::start(Arc::clone(&self.rules), seed)
+    }
+
+    fn start(rules: Arc<Rules>, seed: u32) -> Result<Self, Refusal> {
+        let mut simulation = Self {
+            field: rules.map.clone(),
+            player: Player::default(),
+            world: World::new(&rules),
+            random: Random::new(seed),
+            story: None,
+            refusal: None,
+            rules,
+        };
+        simulation.game().start();
+        simulation.refusal.clone().map_or(Ok(simulation), Err)
+    }
+
+    fn game(&mut self) -> Game<'_> {
+        Game {
+            rules: &self.rules,
+            field: &mut self.field,
+            player: &mut self.player,
+            world: &mut self.world,
+            random: &mut self.random,
+            story: self.story.as_deref_mut(),
+            refusal: &mut self.refusal,
+            depth: 0,
+            exploding: false,
+        }
+    }
+
+    /// Plays a frame with these keys, or this keyboard and mouse [`Input`], held.
+    ///
+    /// The level plays on after it is won or lost, as on the screen. After [`Outcome::Restarted`]
+    /// or [`Outcome::EndlessLoop`] nothing happens any more.
+    ///
+    /// # Errors
+    /// If this frame or an earlier one came to something that is not simulated. That frame is
+    /// played to its end without it and can be read; no later frame is played.
+    pub fn step(&mut self, input: impl Into<Input>) -> Result<(), Refusal> {
+        self.advance(input.into(), true)
+    }
+
+    /// `goes_on` is false for a frame after which the game stops without another look at it.
+    fn advance(&mut self, input: Input, goes_on: bool) -> Result<(), Refusal> {
+        self.world.changed = false;
+        if let Some(story) = &mut self.story {
+            story.changes.clear();
+        }
+        if self.refusal.is_none() && !self.is_halted() {
+            let tiles_before = self.field.tile_hash();
+            let keys: Keys = input.keys[0];
+            self.game().play_frame(keys, input.mouse);
+            if goes_on && !self.is_halted() {
+                self.game().acknowledge_win();
+            }
+            self.world.changed |= self.field.tile_hash() != tiles_before;
+        }
+        self.refusal.clone().map_or(Ok(()), Err)
+    }
+
+    fn is_halted(&self) -> bool {
+        self.world.shared.restarted || self.world.shared.endless_loop
+    }
+
+    /// Turns the record of [`Simulation::changes`] on or off. It is off at first, and costs
+    /// nothing then.
+    pub fn explain(&mut self, on: bool) {
+        self.story = on.then(Box::default);
+    }
+
+    /// What happened to cells in the last frame and why, in order, if that is being recorded.
+    pub fn changes(&self) -> &[Change] {
+        self.story.as_ref().map_or(&[], |story| &story.changes)
+    }
+
+    /// The number of frames played.
+    pub fn frame(&self) -> u32 {
+        self.world.clock.frame
+    }
+
+    /// The size of the playfield.
+    pub fn size(&self) -> Size {
+        self.field.size()
+    }
+
+    /// The element in a cell of the playfield. The player is not an element: see
+    /// [`Simulation::player`]. A cell that something is moving into holds [`Element::BLOCKED`].
+    pub fn element(&self, pos: Pos) -> Option<Element> {
+        self.field.at(pos).map(|at| self.field.tile(at))
+    }
+
+    /// The elements of each row, from the top.
+    pub fn rows(&self) -> impl Iterator<Item = &[Element]> {
+        self.field.rows()
+    }
+
+    /// A copy of all elements.
+    pub fn map(&self) -> Grid<Element> {
+        Grid::from_fn(self.size(), |pos| self.element(pos).unwrap_or_default())
+    }
+
+    /// The number of cells that hold `element`.
+    pub fn count(&self, element: Element) -> usize {
+        self.field.count(element)
+    }
+
+    /// A cell's CE value; 0 outside the playfield.
+    pub fn value(&self, pos: Pos) -> i32 {
+        self.field.at(pos).map_or(0, |at| self.field.cell(at).value.into())
+    }
+
+    /// A CE's score; 0 for any other element.
+    pub fn score(&self, element: Element) -> i32 {
+        self.world.shared.score(&self.rules, element).into()
+    }
+
+    /// The cell that the player is in or has started to enter.
+    pub fn player(&self) -> Option<Pos> {
+        self.player.in_play.then(|| self.field.pos(self.player.at))
+    }
+
+    /// Whether the keys of the next frame can start a step, or the player is still busy with one.
+    pub fn player_is_ready(&self) -> bool {
+        let player = &self.player;
+        player.in_play
+            && player.remaining == 0
+            && player.cooldown <= 0
+            && player.forced == way::Way::NONE
+    }
+
+    /// Whether the player has the key that `element` is, or that opens the gate that it is.
+    pub fn has_key(&self, element: Element) -> bool {
+        match element {
+            Element::DC_KEY_WHITE
+            | Element::DC_GATE_WHITE
+            | Element::DC_GATE_WHITE_GRAY
+            | Element::DC_GATE_WHITE_GRAY_ACTIVE => self.player.white_keys > 0,
+            _ => rules::key_bit(element)
+                .or(rules::lock_bit(element))
+                .is_some_and(|bit| self.player.keys & bit != 0),
+        }
+    }
+
+    /// What the player carries to drop, with the next item last.
+    pub fn inventory(&self) -> &[Element] {
+        &self.player.inventory
+    }
+
+    /// The gems that the exit still waits for.
+    pub fn gems_needed(&self) -> u32 {
+        self.world.shared.gems_needed.unsigned_abs()
+    }
+
+    /// The seconds or steps left, if the level limits them.
+    pub fn time_left(&self) -> Option<u32> {
+        let left = self.world.clock.time_left.unsigned_abs();
+        (self.rules.settings.time > 0 || left > 0).then_some(left)
+    }
+
+    /// The player's score, without the bonus for time left.
+    pub fn points(&self) -> i32 {
+        self.world.points
+    }
+
+    /// How the game stands.
+    pub fn outcome(&self) -> Outcome {
+        let shared = &self.world.shared;
+        match () {
+            () if shared.endless_loop => Outcome::EndlessLoop,
+            () if shared.restarted => Outcome::Restarted,
+            () if shared.won => Outcome::Won,
+            () if shared.player_gone => Outcome::Lost,
+            () => Outcome::Playing,
+        }
+    }
+
+    /// Whether the last frame changed an element, a CE value or score, or the player's cell.
+    pub fn changed(&self) -> bool {
+        self.world.changed
+    }
+
+    /// Whether no element is moving, counting down or watching, so that only the player or one of
+    /// the level's timers can change anything. A closed exit is watching.
+    pub fn is_at_rest(&self) -> bool {
+        self.field.awake.is_empty() && self.field.burning.is_empty()
+    }
+
+    /// The wrapping sum of the words of the game's random number generator.
+    pub fn random_checksum(&self) -> u32 {
+        self.random.checksum()
+    }
+}

@@ -1,1 +1,3 @@
 //! The simulator against recorded traces.
+
+mod corpus;

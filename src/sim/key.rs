@@ -1,0 +1,69 @@
+//! The key by which a search recognises a state that it has seen.
+
+use std::hash::{Hash, Hasher};
+
+use super::Simulation;
+use crate::level::Event;
+use crate::tape::Keys;
+
+/// A quick hash that gives the same result on every machine, which the standard one does not promise.
+struct Mixer(u64);
+
+impl Hasher for Mixer {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn write_u8(&mut self, word: u8) {
+        self.write_u64(word.into());
+    }
+
+    fn write_u16(&mut self, word: u16) {
+        self.write_u64(word.into());
+    }
+
+    fn write_u32(&mut self, word: u32) {
+        self.write_u64(word.into());
+    }
+
+    fn write_usize(&mut self, word: usize) {
+        self.write_u64(word as u64);
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0 = (self.0.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+
+    fn finish(&self) -> u64 {
+        let mixed = (self.0 ^ self.0 >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        mixed ^ mixed >> 29
+    }
+}
+
+fn mix(value: impl Hash) -> u64 {
+    let mut mixer = Mixer(1);
+    value.hash(&mut mixer);
+    mixer.finish()
+}
+
+impl Simulation {
+    /// A hash of everything that decides how play goes on, except the clock and the generator.
+    ///
+    /// Left out with the clock are the time left, the points and the trails that maze runners
+    /// follow. Its cost grows with the cells that remember something, not with the playfield.
+    pub fn search_key(&self) -> u64 {
+        let memories = self.field.memories().map(mix).fold(0, u64::wrapping_add);
+        // Only a page that a delay can run ever reads what an earlier frame's event left behind.
+        let triggers = (self.rules.pages.iter().zip(&self.world.triggers).enumerate())
+            .filter(|(_, (page, trigger))| trigger.fired && page.events.contains(Event::Delay))
+            .map(|(id, (_, trigger))| mix((id, trigger)))
+            .fold(0, u64::wrapping_add);
+        let mut player = self.player.clone();
+        // These are set afresh before they are next read.
+        (player.held, player.engaged) = (Keys::NONE, false);
+        if player.remaining == 0 && !player.pushing {
+            player.push_takes = None;
+        }
+        mix((self.field.tile_hash(), memories, triggers, player, &self.world.shared))
+    }
+}

@@ -1,0 +1,142 @@
+//! What a new element needs before it can act: a heading, a value, a place in the level's counts.
+
+use super::{EMPTY, Game};
+use crate::element::{Element as E, Property};
+use crate::level::{ChoiceMode, Event};
+use crate::sim::Unsupported;
+use crate::sim::state::At;
+use crate::sim::way::Way;
+
+impl Game<'_> {
+    /// Prepares the map's cells before the first frame.
+    pub(in crate::sim) fn start(&mut self) {
+        self.equip_player();
+        for &at in &self.rules.to_prepare {
+            self.prepare(at, true);
+        }
+        self.start_belts();
+        let needed = self.player.in_play || self.rules.settings.solved_by_one_player;
+        self.world.shared.exits_needed = needed.into();
+    }
+
+    /// Prepares an element that play has just put down, and announces its creation.
+    #[inline]
+    pub(super) fn be_born(&mut self, at: At) {
+        self.prepare(at, false);
+    }
+
+    fn prepare(&mut self, at: At, on_map: bool) {
+        let mut element = self.tile(at);
+        let traits = self.traits(element);
+        if element.is_custom() {
+            if traits.is(Property::CanMove) {
+                self.aim_custom(at, element);
+            }
+            if on_map || !traits.keeps_value {
+                let value = self.random.within(traits.value) as i16;
+                if self.cell(at).value != value {
+                    self.cell_mut(at).value = value;
+                }
+            }
+        } else if element.is_group() {
+            let member = self.pick_member(at, element);
+            self.put(at, member);
+            self.prepare(at, on_map);
+        } else if element == E::SOKOBAN_FIELD_PLAYER {
+            for part in [E::PLAYER_1, E::SOKOBAN_FIELD_EMPTY] {
+                element = part;
+                self.put(at, part);
+                self.prepare(at, on_map);
+            }
+        } else if traits.needs_preparing {
+            self.prepare_stock(at, element, on_map);
+        }
+        if !on_map {
+            self.announce(at, element, Event::CreationOf.into());
+        }
+    }
+
+    #[inline(never)]
+    fn prepare_stock(&mut self, at: At, element: E, on_map: bool) {
+        let (settings, shared) = (&self.rules.settings, &mut self.world.shared);
+        match element {
+            E::PLAYER_2 | E::PLAYER_3 | E::PLAYER_4 => {
+                self.refuse(at, Unsupported::OtherPlayer(element))
+            }
+            E::PLAYER_1
+            | E::SP_MURPHY
+            | E::BDX_INBOX
+            | E::BDX_PLAYER
+            | E::BDX_PLAYER_WITH_BOMB
+            | E::BDX_PLAYER_WITH_ROCKET_LAUNCHER
+            | E::BDX_PLAYER_GLUED
+            | E::BDX_PLAYER_SCANNED => self.prepare_player(at, element, on_map),
+            E::SOKOBAN_FIELD_EMPTY => {
+                shared.sokoban_fields_open += i32::from(settings.sokoban_fields_needed)
+            }
+            E::SOKOBAN_OBJECT => {
+                shared.sokoban_objects_loose += i32::from(settings.sokoban_objects_needed)
+            }
+            E::LAMP => shared.lamps_unlit += 1,
+            E::PENGUIN => shared.penguins_left += 1,
+            E::STONEBLOCK => self.line_acid_pool(at),
+            E::AMOEBA_FULL | E::BD_AMOEBA => self.join_colony(at),
+            E::AMOEBA_DROP if !self.inside(self.step(at, Way::DOWN)) => self.take_root(at),
+            E::EM_DYNAMITE_ACTIVE => self.cell_mut(at).wait = 32,
+            _ if element.has(Property::ActiveBomb) => self.cell_mut(at).wait = 96,
+            _ if element.has(Property::CanMove) => self.aim_creature(at, element),
+            _ if is_reference(element) || element.has(Property::EmptySpace) => self.put(at, EMPTY),
+            _ => self.prepare_switched(at, element, on_map),
+        }
+    }
+
+    /// A stone block beside or under acid becomes a piece of its basin.
+    fn line_acid_pool(&mut self, at: At) {
+        let pieces = [
+            (Way::RIGHT, E::ACID, E::ACID_POOL_TOPLEFT),
+            (Way::LEFT, E::ACID, E::ACID_POOL_TOPRIGHT),
+            (Way::UP, E::ACID_POOL_TOPLEFT, E::ACID_POOL_BOTTOMLEFT),
+            (Way::UP, E::ACID, E::ACID_POOL_BOTTOM),
+            (Way::UP, E::ACID_POOL_TOPRIGHT, E::ACID_POOL_BOTTOMRIGHT),
+        ];
+        let fits = |&(way, neighbour, _): &_| self.tile(self.step(at, way)) == neighbour;
+        if let Some((.., piece)) = pieces.into_iter().find(fits) {
+            self.put(at, piece);
+        }
+    }
+
+    /// A group's next member. Anything else is its own.
+    #[inline]
+    pub(super) fn pick_member(&mut self, at: At, element: E) -> E {
+        let Some(number) = element.group_number() else { return element };
+        let pool = &self.rules.pools[number - 1];
+        let size = pool.members.len();
+        let counter = &mut self.world.shared.group_turns[number - 1];
+        let turn = usize::from(*counter);
+        let (index, next_turn) = match pool.choice {
+            ChoiceMode::Random => (self.random.below(size as i32) as usize, 0),
+            ChoiceMode::Loop => (turn, (turn + 1) % size),
+            ChoiceMode::Linear => (turn, (turn + 1).min(size - 1)),
+            ChoiceMode::PingPong => {
+                let period = (2 * size - 2).max(1);
+                (turn.min(period - turn), (turn + 1) % period)
+            }
+            ChoiceMode::PingPong2 => (turn.min(2 * size - 1 - turn), (turn + 1) % (2 * size)),
+            // The editor's "level number" does not fit the file's byte, and is saved as this.
+            ChoiceMode::Other(0) => (0, 0),
+            ChoiceMode::Other(_) => {
+                self.refuse(at, Unsupported::UnknownOption(element, "choice mode"));
+                return pool.members[0];
+            }
+        };
+        *counter = next_turn as u16;
+        pool.members[index]
+    }
+}
+
+/// Whether it only stands for something else in a page.
+fn is_reference(element: E) -> bool {
+    element.is_relative()
+        || matches!(element, E::TRIGGER_PLAYER | E::TRIGGER_ELEMENT | E::ANY_ELEMENT)
+        || (E::TRIGGER_CE_VALUE..=E::CURRENT_CE_SCORE).contains(&element)
+}

@@ -1,0 +1,250 @@
+//! How an event reaches the pages that listen for it.
+
+use super::{EMPTY, Game};
+use crate::element::Element;
+use crate::level::Event;
+use crate::sim::rules::{Page, PageId};
+use crate::sim::state::{At, Trigger};
+use crate::sim::story::Cause;
+use crate::sim::way::Way;
+use crate::tape::Mouse;
+
+/// The game gives up on a chain of events that is nested deeper than this.
+const DEEPEST: u32 = 1280;
+
+/// An event with its circumstances.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Signal {
+    event: Event,
+    side: Way,
+    by_player: bool,
+    /// The page that made a change.
+    page: Option<u8>,
+}
+
+impl From<Event> for Signal {
+    fn from(event: Event) -> Self {
+        Self::on(event, Way::ANY)
+    }
+}
+
+impl Signal {
+    pub fn on(event: Event, side: Way) -> Self {
+        Self { event, side, by_player: false, page: None }
+    }
+
+    pub fn by_player(event: Event, side: Way) -> Self {
+        Self { by_player: true, ..Self::on(event, side) }
+    }
+
+    pub fn change_by(page: u8) -> Self {
+        Self { page: Some(page), ..Event::ChangeOf.into() }
+    }
+
+    #[inline]
+    fn suits(self, page: &Page) -> bool {
+        page.sides.meets(self.side) && (page.for_first_player || !self.by_player)
+    }
+}
+
+impl Game<'_> {
+    /// Tells `element` at `at` of an event that involves `other`. True if a page set about
+    /// changing it.
+    #[inline]
+    pub(super) fn notify(
+        &mut self,
+        at: At,
+        element: Element,
+        signal: Signal,
+        other: Option<Element>,
+    ) -> bool {
+        self.traits(element).listens.contains(signal.event)
+            && self.run_own_pages(at, element, signal, other)
+    }
+
+    /// Tells all CEs that an event has happened to `subject` at `at`.
+    #[inline]
+    pub(super) fn announce(&mut self, at: At, subject: Element, signal: Signal) {
+        if self.traits(subject).announces.contains(signal.event) {
+            self.run_listeners(at, subject, signal);
+        }
+    }
+
+    /// Tells first `element` and then all CEs that the player has done something to it.
+    #[inline]
+    pub(super) fn player_did(&mut self, at: At, element: Element, events: [Event; 2], side: Way) {
+        self.notify(at, element, Signal::by_player(events[0], side), Some(EMPTY));
+        self.announce(at, element, Signal::by_player(events[1], side));
+    }
+
+    fn run_own_pages(
+        &mut self,
+        at: At,
+        element: Element,
+        signal: Signal,
+        other: Option<Element>,
+    ) -> bool {
+        let (at, element) = match self.tile(at) {
+            Element::BLOCKED => (self.origin(at), self.occupant(at)),
+            _ => (at, element),
+        };
+        let cell = self.cell(at);
+        if cell.recent.changed || cell.postponed.is_some() || !self.descend() {
+            return false;
+        }
+        let names_neighbour = Page::names_neighbour(signal.event);
+        let source = if names_neighbour { self.step(at, signal.side.back()) } else { at };
+        let mut changing = false;
+        for id in self.traits(element).pages.clone() {
+            let page = &self.rules.pages[usize::from(id)];
+            let involved = || other.is_some_and(|other| self.rules.matches(other, page.trigger));
+            if page.events.contains(signal.event)
+                && signal.suits(page)
+                && (!names_neighbour || involved())
+            {
+                self.note_trigger(id, source, other, signal);
+                let changes = page.spec.can_change && !changing;
+                self.run_page(at, id, signal.event, changes);
+                changing |= changes;
+            }
+        }
+        self.depth -= 1;
+        changing
+    }
+
+    fn run_listeners(&mut self, source: At, subject: Element, signal: Signal) {
+        if !self.descend() {
+            return;
+        }
+        // Of one CE's pages, only the first that can change it does so. The others only act.
+        let mut changed_owner = None;
+        for &id in self.rules.listeners(subject, signal.event) {
+            let page = &self.rules.pages[usize::from(id)];
+            let pages = page.spec.trigger_pages;
+            let right_page =
+                signal.page.map_or(pages.0 != 0, |number| pages.contains(number.into()));
+            if !(signal.suits(page) && right_page) {
+                continue;
+            }
+            self.note_trigger(id, source, Some(subject), signal);
+            let changes = page.spec.can_change && changed_owner != Some(page.owner);
+            if changes {
+                changed_owner = Some(page.owner);
+            } else if !page.spec.has_action {
+                continue;
+            }
+            let mut sweep = self.sweep();
+            while let Some(at) = self.field.next_of(page.owner, &mut sweep) {
+                if !self.cell(at).recent.changed || self.rules.acts_after_change {
+                    self.run_page(at, id, signal.event, changes);
+                    self.follow_scan_mode(&mut sweep);
+                }
+            }
+        }
+        self.depth -= 1;
+    }
+
+    /// Enters one more level of events, unless the game has given up on them.
+    #[inline]
+    fn descend(&mut self) -> bool {
+        if self.world.shared.endless_loop {
+            return false;
+        }
+        self.world.shared.endless_loop = self.depth > DEEPEST;
+        self.depth += 1;
+        true
+    }
+
+    #[inline]
+    fn note_trigger(&mut self, id: PageId, source: At, element: Option<Element>, signal: Signal) {
+        self.world.triggers[usize::from(id)] = Trigger {
+            fired: true,
+            by_player: signal.by_player,
+            element,
+            side: signal.side,
+            value: self.cell(source).value,
+            score: element.map_or(0, |element| self.score(element)),
+        };
+    }
+
+    /// Runs a triggered page in one cell, in full or only its action.
+    #[inline]
+    fn run_page(&mut self, at: At, id: PageId, event: Event, changes: bool) {
+        let page = &self.rules.pages[usize::from(id)];
+        self.enter_page(at, id, Some(event));
+        if changes {
+            let cell = self.cell_mut(at);
+            cell.countdown = 1;
+            cell.recent.by_event = true;
+            self.turn_page_now(at, page.number);
+        } else {
+            self.act(at, id);
+        }
+        self.leave_page();
+    }
+
+    #[inline]
+    pub(super) fn enter_page(&mut self, at: At, id: PageId, event: Option<Event>) {
+        if self.story.is_some() {
+            self.record_page(at, id, event);
+        }
+    }
+
+    #[cold]
+    fn record_page(&mut self, at: At, id: PageId, event: Option<Event>) {
+        let page = &self.rules.pages[usize::from(id)];
+        let cause = Cause::Page {
+            cell: self.field.pos(at),
+            element: page.owner,
+            page: usize::from(page.number) + 1,
+            event,
+            trigger: self.world.triggers[usize::from(id)].element.filter(|_| {
+                event.is_some_and(|event| event.kind() == crate::level::EventKind::Indirect)
+            }),
+        };
+        if let Some(story) = &mut self.story {
+            story.enter(cause);
+        }
+    }
+
+    #[inline]
+    pub(super) fn leave_page(&mut self) {
+        if let Some(story) = &mut self.story {
+            story.leave();
+        }
+    }
+
+    /// Passes the mouse on to the cell under it. Its buttons take the place of sides.
+    pub(super) fn click(&mut self, mouse: Mouse) {
+        let was_held = std::mem::replace(&mut self.world.shared.mouse_held, mouse.button != 0);
+        if mouse.button == 0 {
+            return;
+        }
+        let Some(at) = self.field.at(crate::grid::Pos::new(mouse.x.into(), mouse.y.into())) else {
+            return;
+        };
+        self.blame(|_| Cause::Mouse);
+        let side = match mouse.button {
+            1 => Way::LEFT,
+            2 => Way::VERTICAL,
+            3 => Way::RIGHT,
+            _ => Way::NONE,
+        };
+        let element = self.tile(at);
+        let events = [
+            (Event::ClickedByMouse, Event::MouseClickedOn),
+            (Event::PressedByMouse, Event::MousePressedOn),
+        ];
+        for &(own, announced) in &events[usize::from(was_held)..] {
+            self.notify(at, element, Signal::on(own, side), None);
+            self.announce(at, element, Signal::on(announced, side));
+        }
+        let traits = self.traits(element);
+        let heeded = |&(own, announced): &_| {
+            traits.listens.contains(own) || traits.announces.contains(announced)
+        };
+        if self.rules.settings.count_steps && !was_held && events.iter().any(heeded) {
+            self.spend_time();
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Exits, points, the level's time and the end of the game.
+
+use super::Game;
+use crate::element::Element as E;
+use crate::sim::state::{At, SECOND};
+use crate::sim::story::Cause;
+
+/// Each kind of exit while closed, opening, open and closing.
+const EXITS: [[E; 4]; 5] = [
+    [E::EXIT_CLOSED, E::EXIT_OPENING, E::EXIT_OPEN, E::EXIT_CLOSING],
+    [E::STEEL_EXIT_CLOSED, E::STEEL_EXIT_OPENING, E::STEEL_EXIT_OPEN, E::STEEL_EXIT_CLOSING],
+    [E::SP_EXIT_CLOSED, E::SP_EXIT_OPENING, E::SP_EXIT_OPEN, E::SP_EXIT_CLOSING],
+    [E::EM_EXIT_CLOSED, E::EM_EXIT_OPENING, E::EM_EXIT_OPEN, E::EM_EXIT_CLOSING],
+    [
+        E::EM_STEEL_EXIT_CLOSED,
+        E::EM_STEEL_EXIT_OPENING,
+        E::EM_STEEL_EXIT_OPEN,
+        E::EM_STEEL_EXIT_CLOSING,
+    ],
+];
+
+/// Whether a player who steps on `element` leaves the level.
+pub(super) fn is_way_out(element: E) -> bool {
+    EXITS.iter().any(|exit| exit[2] == element)
+        || matches!(element, E::EM_EXIT_OPENING | E::EM_STEEL_EXIT_OPENING | E::SP_EXIT_OPENING)
+}
+
+impl Game<'_> {
+    /// The turn of a closed exit. Supaplex's asks only for the gems.
+    pub(super) fn await_goals(&mut self, at: At) {
+        let (shared, element) = (&self.world.shared, self.tile(at));
+        let chores = shared.sokoban_fields_open > 0
+            || shared.sokoban_objects_loose > 0
+            || shared.lamps_unlit > 0;
+        if shared.gems_needed > 0 || shared.player_gone || (chores && element != E::SP_EXIT_CLOSED)
+        {
+            return;
+        }
+        if let Some(exit) = EXITS.iter().find(|exit| exit[0] == element) {
+            self.put(at, exit[1]);
+        }
+    }
+
+    /// Adds the points for collecting, cracking or killing `element`.
+    pub(super) fn award(&mut self, element: E) {
+        let points = self.traits(element).points.unwrap_or_else(|| self.score(element));
+        self.world.points = self.world.points.wrapping_add(points.into());
+    }
+
+    /// The level is solved, provided that the player has left or does not have to.
+    pub(super) fn declare_solved(&mut self) {
+        self.world.shared.solved |= self.world.shared.exits_needed == 0;
+    }
+
+    /// What the game does between two frames once the level is solved and the player stands still.
+    pub(in crate::sim) fn acknowledge_win(&mut self) {
+        let shared = &mut self.world.shared;
+        if !shared.solved || shared.won || (self.player.in_play && self.player.remaining != 0) {
+            return;
+        }
+        shared.won = true;
+        let (at, gone) = (shared.last_seen, shared.player_gone);
+        self.blame(|_| Cause::Timer);
+        let element = self.tile(at);
+        if let Some(exit) = EXITS.iter().find(|exit| exit[2] == element)
+            && (gone || matches!(element, E::EM_EXIT_OPEN | E::EM_STEEL_EXIT_OPEN))
+        {
+            self.put(at, exit[3]);
+        }
+        if self.player.in_play {
+            self.remove_player();
+        }
+    }
+
+    pub(super) fn run_level_time(&mut self) {
+        if self.world.clock.ticks_into_second < SECOND {
+            return;
+        }
+        self.world.clock.ticks_into_second = 0;
+        if !self.rules.from_4_4_2 {
+            self.wear_shield();
+        }
+        if !self.rules.settings.count_steps {
+            self.spend_time();
+        }
+    }
+
+    /// Takes a second or a step off the level's time.
+    pub(super) fn spend_time(&mut self) {
+        let clock = &mut self.world.clock;
+        clock.time_played += 1;
+        if clock.time_left > 0 {
+            clock.time_left -= 1;
+            if clock.time_left == 0 && !self.world.shared.solved {
+                self.kill_player();
+            }
+        }
+    }
+
+    fn wear_shield(&mut self) {
+        if self.player.shield > 0 {
+            self.player.shield -= 1;
+            self.player.deadly_shield = (self.player.deadly_shield - 1).max(0);
+        }
+    }
+
+    /// Advances the clock and the player's counters by a frame.
+    pub(super) fn tick(&mut self) {
+        self.world.clock.ticks = self.world.clock.ticks.wrapping_add(1);
+        self.world.clock.ticks_into_second += 1;
+        let player = &mut *self.player;
+        player.advanced = false;
+        player.cooldown -= i16::from(player.cooldown > 0);
+        player.drop_wait -= i32::from(player.drop_wait > 0);
+        player.drop_held_for += i32::from(player.drop_held || player.snap_held);
+        if let Some(frames) = &mut player.pushed_for {
+            *frames += 1;
+        }
+        if self.rules.from_4_4_2 {
+            self.wear_shield();
+        }
+    }
+}

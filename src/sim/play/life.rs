@@ -1,0 +1,58 @@
+//! The game of life and the biomaze.
+
+use super::changes::SQUARE;
+use super::{EMPTY, Game};
+use crate::element::Element;
+use crate::sim::state::At;
+use crate::sim::way::Way;
+
+const GENERATION: i16 = 40;
+
+impl Game<'_> {
+    /// Once a generation, each living cell decides on itself and on the cells around it.
+    pub(super) fn live(&mut self, at: At) {
+        if self.cell(at).recent.halted || !self.wait_is_over(at, GENERATION) {
+            return;
+        }
+        let (element, settings) = (self.tile(at), &self.rules.settings);
+        let is_life = element == Element::GAME_OF_LIFE;
+        let [stay_from, stay_to, born_from, born_to] =
+            if is_life { settings.game_of_life } else { settings.biomaze };
+        for way in SQUARE {
+            let to = self.field.leap(at, way);
+            if !self.inside(to) {
+                continue;
+            }
+            let company = self.living_neighbours(to, element);
+            let vacant =
+                self.is_free(to) && (settings.use_life_bugs || self.field.former_tile(to) == EMPTY);
+            if to == at && !(stay_from..=stay_to).contains(&company) {
+                self.put(at, EMPTY);
+                self.cell_mut(at).recent.halted = true;
+            } else if to != at
+                && (vacant || self.is_soil(self.tile(to)))
+                && (born_from..=born_to).contains(&company)
+            {
+                self.put(to, element);
+                let cell = self.cell_mut(to);
+                cell.wait = if is_life { 0 } else { GENERATION - 1 };
+                cell.recent.halted = true;
+            }
+        }
+    }
+
+    fn living_neighbours(&self, at: At, element: Element) -> u8 {
+        let lives = |at: At| {
+            let player = element == Element::GAME_OF_LIFE && self.has_player(at);
+            match (self.rules.settings.use_life_bugs, self.cell(at).recent.halted) {
+                (false, _) => player || self.field.former_tile(at) == element,
+                (true, false) => player || self.tile(at) == element,
+                (true, true) => self.is_free(at),
+            }
+        };
+        SQUARE
+            .into_iter()
+            .filter(|&way| way != Way::NONE && lives(self.field.leap(at, way)))
+            .count() as u8
+    }
+}

@@ -1,0 +1,150 @@
+//! What the player collects, carries and drops.
+
+use crate::element::{Element as E, Property};
+use crate::level::{Argument, Event, MovePattern, StartDirection};
+use crate::sim::play::{EMPTY, Game};
+use crate::sim::rules::key_bit;
+use crate::sim::state::SECOND;
+
+const INVENTORY_SIZE: usize = 1000;
+
+/// The frames for which the drop key must be held to light EM dynamite.
+const EM_DYNAMITE_HOLD: i32 = 40;
+
+impl Game<'_> {
+    /// Gives the player the benefit of a collected element.
+    pub(super) fn pocket(&mut self, element: E) {
+        let (settings, traits) = (&self.rules.settings, self.traits(element));
+        let player = &mut *self.player;
+        let shield_unit = if self.rules.from_4_4_2 { SECOND } else { 1 };
+        match element {
+            E::SPEED_PILL => player.pace = 4,
+            E::EXTRA_TIME if settings.time > 0 => {
+                self.world.clock.time_left += i32::from(settings.extra_time)
+            }
+            E::SHIELD_NORMAL => {
+                player.shield += i32::from(settings.shield_normal_time) * shield_unit
+            }
+            E::SHIELD_DEADLY => {
+                let time = i32::from(settings.shield_deadly_time) * shield_unit;
+                player.shield += time;
+                player.deadly_shield += time;
+            }
+            E::DYNAMITE | E::EM_DYNAMITE | E::SP_DISK_RED => self.stow(element),
+            E::DYNABOMB_INCREASE_NUMBER => player.dynabombs += 1,
+            E::DYNABOMB_INCREASE_SIZE => player.dynabomb_reach += 1,
+            E::DYNABOMB_INCREASE_POWER => player.dynabombs_pierce = true,
+            E::DC_KEY_WHITE => player.white_keys += 1,
+            E::EMC_LENSES => self.set_lenses(i32::from(settings.lenses_time) * SECOND),
+            E::EMC_MAGNIFIER => self.set_magnifier(i32::from(settings.magnifier_time) * SECOND),
+            _ if traits.is(Property::Droppable) || traits.is(Property::Throwable) => {
+                self.stow(element)
+            }
+            _ => {
+                player.keys |= key_bit(element).unwrap_or(0);
+                let gems = &mut self.world.shared.gems_needed;
+                *gems = (*gems - i32::from(traits.count)).max(0);
+            }
+        }
+        self.award(element);
+    }
+
+    /// Adds to the inventory. A CE comes in its own number, and 0 means an endless supply.
+    fn stow(&mut self, element: E) {
+        let count = if element.is_custom() { self.traits(element).count.into() } else { 1 };
+        if count == 0 {
+            self.player.endless_supply = Some(element);
+        }
+        let inventory = &mut self.player.inventory;
+        inventory.resize((inventory.len() + count).min(INVENTORY_SIZE), element);
+    }
+
+    /// Carries out the "set inventory" action. `pattern` is the group that `element` was picked from.
+    pub(in crate::sim::play) fn edit_inventory(
+        &mut self,
+        argument: Argument,
+        element: E,
+        pattern: E,
+    ) {
+        let (rules, player) = (self.rules, &mut *self.player);
+        match argument {
+            Argument::Target | Argument::Trigger | Argument::ActionElement => self.stow(element),
+            Argument::RemoveTarget | Argument::RemoveTrigger | Argument::RemoveActionElement => {
+                player.endless_supply.take_if(|item| rules.matches(*item, pattern));
+                player.inventory.retain(|&item| !rules.matches(item, pattern));
+            }
+            Argument::RemoveFirst if !player.inventory.is_empty() => _ = player.inventory.remove(0),
+            Argument::RemoveLast => _ = player.inventory.pop(),
+            Argument::RemoveAll | Argument::ResetInventory => {
+                player.endless_supply = None;
+                player.inventory.clear();
+                let initial = &rules.settings.players[0];
+                if argument == Argument::ResetInventory && initial.use_inventory {
+                    initial.inventory.iter().for_each(|&item| self.stow(item));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn next_to_drop(&self) -> Option<E> {
+        let player = &*self.player;
+        let dynabomb = (player.dynabombs > 0).then_some(E::DYNABOMB_PLAYER_1_ACTIVE);
+        player.inventory.last().copied().or(player.endless_supply).or(dynabomb)
+    }
+
+    pub(super) fn drop_item(&mut self) {
+        let Some(item) = self.next_to_drop() else { return };
+        let (player, traits) = (&*self.player, self.traits(item));
+        let way = player.facing;
+        let at = if traits.is(Property::Throwable) { self.step(player.at, way) } else { player.at };
+        let still_there = player.dropped_on == Some(player.at) && self.tile(player.at) != EMPTY;
+        if still_there || !self.inside(at) || player.remaining != 0 || player.drop_wait > 0 {
+            return;
+        }
+        self.player.drop_held = true;
+        let covered = self.tile(at);
+        let fits = match covered {
+            EMPTY => true,
+            E::EXPLOSION => false,
+            _ => !item.is_custom() && !self.is(covered, Property::ActiveBomb),
+        };
+        if !fits || (item == E::EM_DYNAMITE && self.player.drop_held_for < EM_DYNAMITE_HOLD) {
+            return;
+        }
+        if covered != EMPTY {
+            self.cell_mut(at).floor = covered;
+        }
+
+        let carried = self.player.inventory.pop().is_some();
+        let dropped = match item {
+            E::DYNAMITE if carried => E::DYNAMITE_ACTIVE,
+            E::EM_DYNAMITE if carried => E::EM_DYNAMITE_ACTIVE,
+            E::SP_DISK_RED if carried => E::SP_DISK_RED_ACTIVE,
+            _ => item,
+        };
+        self.put(at, dropped);
+        if carried || self.player.endless_supply.is_some() {
+            self.cell_mut(at).recent.changed = false;
+            self.player_did(at, dropped, [Event::DroppedByPlayer, Event::PlayerDrops], way);
+            self.touch_elements(at);
+        } else {
+            self.player.dynabombs -= 1;
+        }
+        if self.tile(at) == dropped {
+            self.be_born(at);
+        }
+
+        let result = self.traits(self.tile(at));
+        if result.is(Property::CanMove) && result.pattern == Some(MovePattern::WhenDropped) {
+            let cell = self.cell_mut(at);
+            if result.start_direction == StartDirection::Automatic {
+                cell.heading = way;
+            }
+            (cell.recent.changed, cell.recent.may_hit) = (false, 2);
+        }
+        self.player.drop_wait = self.random.within(traits.drop_delay);
+        self.player.release_drop_key();
+        self.player.dropped_on = Some(at);
+    }
+}

@@ -1,0 +1,65 @@
+//! What the simulator declines to guess at.
+
+use crate::diag::{Diagnostic, Error};
+use crate::element::Element;
+use crate::grid::Pos;
+
+/// The level has come to something that is not simulated.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// What it is.
+    pub what: Unsupported,
+    /// The cell in which it happened, unless it concerns the whole level.
+    pub cell: Option<Pos>,
+    /// The frame in which it happened; 0 is before the first.
+    pub frame: u32,
+}
+
+/// The things that are not simulated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unsupported {
+    /// Only `player_1` plays.
+    #[error("`{0}`, a player other than the first")]
+    OtherPlayer(Element),
+    /// The level is for one of the other engines inside the game.
+    #[error("a level for an engine other than the game's own")]
+    OtherEngine,
+    /// The playfield is empty or larger than the game's.
+    #[error("a playfield that is empty or larger than 128 × 128")]
+    Size,
+    /// A setting, by its name in the text form.
+    #[error("the setting `{0}`")]
+    Setting(&'static str),
+    /// A number that the editor does not offer, in the named property of an element.
+    #[error("the unknown {1} of `{0}`")]
+    UnknownOption(Element, &'static str),
+    /// The game itself reads or writes outside its tables here, so nobody knows what follows.
+    #[error("`{0}` {1}, which the game leaves undefined")]
+    Undefined(Element, &'static str),
+}
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "cannot simulate {}", self.what)?;
+        match self.cell {
+            Some(cell) => write!(f, " (cell {cell}, frame {})", self.frame),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+impl From<Refusal> for Diagnostic {
+    fn from(refusal: Refusal) -> Self {
+        Self::error(refusal.to_string())
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Diagnostic::from(refusal).into()
+    }
+}

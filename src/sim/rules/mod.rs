@@ -1,0 +1,136 @@
+//! A level, digested into the tables that play looks things up in. They never change.
+
+mod groups;
+mod pages;
+mod stock;
+mod traits;
+
+pub(super) use groups::Pool;
+pub(super) use pages::{Page, PageId};
+pub(super) use stock::{key_bit, lock_bit};
+pub(super) use traits::{Duty, Traits};
+
+use super::Unsupported;
+use super::state::{At, Field};
+use crate::element::{Element, Property};
+use crate::level::{Engine, Level, MovePattern, Settings, Version};
+
+#[derive(Debug)]
+pub(super) struct Rules {
+    pub settings: Settings,
+    /// The rules of game 4.4.2 apply.
+    pub from_4_4_2: bool,
+    pub acts_after_change: bool,
+    traits: Box<[Traits]>,
+    pub pages: Vec<Page>,
+    routes: pages::Routes,
+    pub pools: Vec<Pool>,
+    /// The number of the last CE that has pages.
+    pub tracked_customs: usize,
+    /// Some page listens for something being next to it or to the player.
+    pub watches_neighbours: bool,
+    /// Some page listens for a touch.
+    pub watches_touches: bool,
+    pub has_maze_runners: bool,
+    /// Play can bring about the game of life or the biomaze, which look at the previous frame.
+    pub may_have_life: bool,
+    /// The map as drawn.
+    pub map: Field,
+    /// Its cells that need more than their element before play starts.
+    pub to_prepare: Vec<At>,
+}
+
+impl Rules {
+    pub fn new(level: &Level, version: Version) -> Result<Self, Unsupported> {
+        let from_4_4_2 = version >= Version::new(4, 4, 2, 0);
+        check(level, from_4_4_2)?;
+        let mut traits = traits::table(level);
+        let pools = groups::pools(level, &mut traits);
+        let pages = pages::collect(level, &mut traits);
+        let routes = pages::Routes::new(&pages, &pools, &mut traits);
+        let tracked_customs =
+            pages.iter().filter_map(|page| page.owner.custom_number()).max().unwrap_or(0);
+        let mut rules = Self {
+            settings: level.settings.clone(),
+            from_4_4_2,
+            acts_after_change: level.use_action_after_change_bug(),
+            watches_neighbours: pages::any_listens(&pages, pages::NEIGHBOUR_EVENTS),
+            watches_touches: pages::any_listens(&pages, pages::TOUCH_EVENTS),
+            has_maze_runners: level.customs.iter().any(|custom| {
+                matches!(custom.move_pattern, MovePattern::MazeRunner | MovePattern::MazeHunter)
+            }),
+            may_have_life: may_have_life(level),
+            traits,
+            pages,
+            routes,
+            pools,
+            tracked_customs,
+            map: Field::new(level.map.size(), tracked_customs),
+            to_prepare: Vec::new(),
+        };
+        rules.draw_map(level);
+        Ok(rules)
+    }
+
+    fn draw_map(&mut self, level: &Level) {
+        for (pos, &drawn) in level.map.iter().filter(|(_, drawn)| **drawn != Element::EMPTY_SPACE) {
+            let at = self.map.at(pos).expect("the field has the map's size");
+            let element = stock::as_played(drawn);
+            self.map.set_tile(at, element);
+            let traits = &self.traits[element.index()];
+            if traits.needs_preparing {
+                self.to_prepare.push(at);
+            }
+            if traits.restless || traits.is(Property::CanFall) {
+                self.map.awake.insert(at);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn of(&self, element: Element) -> &Traits {
+        &self.traits[element.index()]
+    }
+
+    /// Whether `element` is what a page or a CE means by `pattern`.
+    #[inline]
+    pub fn matches(&self, element: Element, pattern: Element) -> bool {
+        match pattern.group_number() {
+            Some(number) => self.of(element).groups >> (number - 1) & 1 == 1,
+            None => element == pattern || pattern == Element::ANY_ELEMENT,
+        }
+    }
+}
+
+fn check(level: &Level, from_4_4_2: bool) -> Result<(), Unsupported> {
+    let (size, settings) = (level.map.size(), &level.settings);
+    if size.area() == 0
+        || size.width > Level::MAX_SIZE.width
+        || size.height > Level::MAX_SIZE.height
+    {
+        return Err(Unsupported::Size);
+    }
+    if settings.engine != Engine::RocksNDiamonds {
+        return Err(Unsupported::OtherEngine);
+    }
+    let newer_settings = [
+        ("em_use_moves_not_seconds", settings.em_use_moves_not_seconds),
+        ("em_magic_wall_behavior", settings.em_magic_wall_behavior),
+        ("dc_keep_wall_content", settings.dc_keep_wall_content),
+        ("dc_no_timeout_with_shield", settings.dc_no_timeout_with_shield),
+        ("dc_limit_max_shield_time", settings.dc_limit_max_shield_time),
+        ("dc_amoeba_behavior", settings.dc_amoeba_behavior),
+        ("use_diggable_landmines", settings.use_diggable_landmines),
+    ];
+    match newer_settings.into_iter().find(|&(_, set)| set && from_4_4_2) {
+        Some((name, _)) => Err(Unsupported::Setting(name)),
+        None => Ok(()),
+    }
+}
+
+fn may_have_life(level: &Level) -> bool {
+    let by_number = Element::TRIGGER_CE_VALUE..=Element::CURRENT_CE_SCORE;
+    level.elements().any(|element| {
+        matches!(element, Element::GAME_OF_LIFE | Element::BIOMAZE) || by_number.contains(&element)
+    })
+}

@@ -1,0 +1,164 @@
+//! Change pages, and the index that finds those listening for an event.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use enumset::{EnumSet, enum_set};
+
+use super::{Pool, Rules, Traits, stock};
+use crate::element::Element;
+use crate::level::{self, CustomElement, Event, Level};
+use crate::sim::way::Way;
+
+pub(super) const NEIGHBOUR_EVENTS: EnumSet<Event> =
+    enum_set!(Event::NextTo | Event::NextToPlayer | Event::PlayerNextTo);
+pub(super) const TOUCH_EVENTS: EnumSet<Event> =
+    enum_set!(Event::Touching | Event::TouchedByPlayer | Event::PlayerTouches);
+
+/// A page's place in [`Rules::pages`], where they stand by element and then by page number.
+pub(in crate::sim) type PageId = u16;
+
+#[derive(Debug)]
+pub(in crate::sim) struct Page {
+    pub owner: Element,
+    /// Its number among the owner's pages, from 0.
+    pub number: u8,
+    /// Empty if it neither changes nor acts.
+    pub events: EnumSet<Event>,
+    pub sides: Way,
+    pub for_first_player: bool,
+    /// With a relative reference resolved.
+    pub trigger: Element,
+    pub spec: level::Page,
+}
+
+impl Page {
+    fn new(owner: Element, number: usize, spec: level::Page) -> Self {
+        let or_all = |way| if way == Way::NONE { Way::ANY } else { way };
+        let players = spec.trigger_players;
+        Self {
+            owner,
+            number: number as u8,
+            events: if spec.can_change || spec.has_action { spec.events } else { EnumSet::empty() },
+            sides: or_all(spec.trigger_sides.into()),
+            for_first_player: players.is_empty() || players.contains(level::Player::One),
+            trigger: spec.trigger.resolved(owner),
+            spec,
+        }
+    }
+}
+
+/// The pages of all CEs that have a working one, and one for each of the game's own elements that
+/// turns into another after a while.
+pub(super) fn collect(level: &Level, traits: &mut [Traits]) -> Vec<Page> {
+    let mut pages = Vec::new();
+    let mut add = |owner: Element, specs: &[level::Page]| {
+        let first = pages.len();
+        let specs = specs.iter().take(CustomElement::MAX_PAGES).cloned().enumerate();
+        pages.extend(specs.map(|(number, spec)| Page::new(owner, number, spec)));
+        let (own, traits) = (&pages[first..], &mut traits[owner.index()]);
+        let delay_page = own.iter().position(|page| page.events.contains(Event::Delay));
+        traits.pages = first as PageId..pages.len() as PageId;
+        traits.delay_page = delay_page.map(|number| number as u8);
+        traits.listens = own.iter().fold(EnumSet::empty(), |all, page| all | page.events);
+        traits.restless |= delay_page.is_some() || traits.listens.contains(Event::NextTo);
+    };
+    for (owner, custom) in Element::customs().zip(level.customs.iter()) {
+        if custom.pages.iter().any(|page| page.can_change || page.has_action) {
+            add(owner, &custom.pages);
+        }
+    }
+    for &(owner, frames, target) in stock::PASSING {
+        add(owner, &[level::Page::default().after_frames(frames).change_to(target)]);
+    }
+    pages
+}
+
+pub(super) fn any_listens(pages: &[Page], events: EnumSet<Event>) -> bool {
+    pages.iter().any(|page| !page.events.is_disjoint(events))
+}
+
+/// For an event and the element that it happens to, the pages that are offered it.
+#[derive(Debug)]
+pub(super) struct Routes {
+    /// Each element's entries stand together, and its traits say where.
+    named: Vec<(Event, Range<usize>)>,
+    /// By event, for the elements that no page names.
+    unnamed: Vec<Range<usize>>,
+    pages: Vec<PageId>,
+}
+
+impl Routes {
+    pub fn new(pages: &[Page], pools: &[Pool], traits: &mut [Traits]) -> Self {
+        let mut named = BTreeMap::<(Element, Event), Vec<PageId>>::new();
+        let mut unnamed = vec![Vec::new(); EnumSet::<Event>::variant_count() as usize];
+        let mut always_announced = EnumSet::empty();
+        for (id, page) in (0..).zip(pages).filter(|(_, page)| page.owner.is_custom()) {
+            // One page with this box ticked opens the route for the pages without it.
+            let opens = page.events.contains(Event::ByOtherAction);
+            let announced = if opens { page.events } else { EnumSet::empty() };
+            let events = page.events.iter().filter(|&event| is_announced(event));
+            if page.trigger == Element::ANY_ELEMENT {
+                always_announced |= announced;
+                events.for_each(|event| unnamed[event as usize].push(id));
+                continue;
+            }
+            let subjects = match page.trigger.group_number() {
+                Some(number) => &pools[number - 1].members[..],
+                None => &[page.trigger],
+            };
+            for &subject in subjects {
+                traits[subject.index()].announces |= announced;
+                for event in events.clone() {
+                    named.entry((subject, event)).or_default().push(id);
+                }
+            }
+        }
+
+        let mut routes = Self { named: Vec::new(), unnamed: Vec::new(), pages: Vec::new() };
+        for ((subject, event), mut ids) in named {
+            ids.extend(&unnamed[event as usize]);
+            ids.sort_unstable();
+            ids.dedup();
+            let own = &mut traits[subject.index()].routes;
+            let end = routes.named.len() as u32 + 1;
+            *own = if own.start == own.end { end - 1 } else { own.start }..end;
+            let ids = routes.store(&ids);
+            routes.named.push((event, ids));
+        }
+        routes.unnamed = unnamed.iter().map(|ids| routes.store(ids)).collect();
+        for traits in traits {
+            traits.announces |= always_announced;
+        }
+        routes
+    }
+
+    fn store(&mut self, ids: &[PageId]) -> Range<usize> {
+        self.pages.extend(ids);
+        self.pages.len() - ids.len()..self.pages.len()
+    }
+}
+
+/// Whether the whole level hears of `event`, rather than only the cells involved.
+fn is_announced(event: Event) -> bool {
+    event.kind() == level::EventKind::Indirect && !Page::names_neighbour(event)
+}
+
+impl Page {
+    /// Whether `event` happens to a CE itself and yet counts only with the page's trigger element.
+    pub fn names_neighbour(event: Event) -> bool {
+        use Event::{Digging, HitBy, Hitting, NextTo, Touching};
+        matches!(event, NextTo | Touching | Hitting | HitBy | Digging)
+    }
+}
+
+impl Rules {
+    /// The pages that are offered `event` of `subject`, in order.
+    pub fn listeners(&self, subject: Element, event: Event) -> &[PageId] {
+        let own = &self.of(subject).routes;
+        let own = &self.routes.named[own.start as usize..own.end as usize];
+        let found = own.iter().find(|(named, _)| *named == event);
+        let ids = found.map_or(&self.routes.unnamed[event as usize], |(_, ids)| ids);
+        &self.routes.pages[ids.clone()]
+    }
+}

@@ -1,0 +1,277 @@
+//! The fixed facts about the game's own elements that are not properties.
+
+use super::Duty;
+use crate::element::{Element as E, Property};
+use crate::level::{Content, ExplosionShape, RandomRange, Settings};
+use crate::sim::way::Way;
+
+/// The elements that last some frames and then become another. Where the frames are 0, play works
+/// them out.
+pub(super) const PASSING: &[(E, u16, E)] = &[
+    (E::ACID_SPLASH_LEFT, 8, E::EMPTY_SPACE),
+    (E::ACID_SPLASH_RIGHT, 8, E::EMPTY_SPACE),
+    (E::DC_TIMEGATE_SWITCH_ACTIVE, 0, E::DC_TIMEGATE_SWITCH),
+    (E::DIAGONAL_GROWING, 0, E::EMPTY_SPACE),
+    (E::DIAGONAL_SHRINKING, 0, E::EMPTY_SPACE),
+    (E::EM_EXIT_CLOSING, 29, E::EMPTY_SPACE),
+    (E::EM_EXIT_OPENING, 29, E::EM_EXIT_OPEN),
+    (E::EM_STEEL_EXIT_CLOSING, 29, E::STEELWALL),
+    (E::EM_STEEL_EXIT_OPENING, 29, E::EM_STEEL_EXIT_OPEN),
+    (E::EMC_MAGIC_BALL_ACTIVE, 0, E::EMC_MAGIC_BALL_ACTIVE),
+    (E::EMC_SPRING_BUMPER_ACTIVE, 8, E::EMC_SPRING_BUMPER),
+    (E::EXIT_CLOSING, 29, E::EXIT_CLOSED),
+    (E::EXIT_OPENING, 29, E::EXIT_OPEN),
+    (E::NUT_BREAKING, 6, E::EMERALD),
+    (E::PEARL_BREAKING, 8, E::EMPTY_SPACE),
+    (E::ROBOT_WHEEL_ACTIVE, 0, E::ROBOT_WHEEL),
+    (E::SP_BUGGY_BASE, 0, E::SP_BUGGY_BASE_ACTIVATING),
+    (E::SP_BUGGY_BASE_ACTIVATING, 0, E::SP_BUGGY_BASE_ACTIVE),
+    (E::SP_BUGGY_BASE_ACTIVE, 0, E::SP_BUGGY_BASE),
+    (E::SP_EXIT_CLOSING, 29, E::SP_EXIT_CLOSED),
+    (E::SP_EXIT_OPENING, 29, E::SP_EXIT_OPEN),
+    (E::STEEL_EXIT_CLOSING, 29, E::STEEL_EXIT_CLOSED),
+    (E::STEEL_EXIT_OPENING, 29, E::STEEL_EXIT_OPEN),
+    (E::SWITCHGATE_CLOSING, 29, E::SWITCHGATE_CLOSED),
+    (E::SWITCHGATE_OPENING, 29, E::SWITCHGATE_OPEN),
+    (E::TIMEGATE_CLOSING, 29, E::TIMEGATE_CLOSED),
+    (E::TIMEGATE_OPENING, 29, E::TIMEGATE_OPEN),
+    (E::TIMEGATE_SWITCH_ACTIVE, 0, E::TIMEGATE_SWITCH),
+    (E::TRAP, 0, E::TRAP_ACTIVE),
+    (E::TRAP_ACTIVE, 31, E::TRAP),
+];
+
+pub(super) const EM_SLIPPERY_WALLS: [E; 11] = [
+    E::WALL,
+    E::STEELWALL,
+    E::EXPANDABLE_WALL,
+    E::EXPANDABLE_WALL_HORIZONTAL,
+    E::EXPANDABLE_WALL_VERTICAL,
+    E::EXPANDABLE_WALL_ANY,
+    E::EXPANDABLE_WALL_GROWING,
+    E::EXPANDABLE_STEELWALL_HORIZONTAL,
+    E::EXPANDABLE_STEELWALL_VERTICAL,
+    E::EXPANDABLE_STEELWALL_ANY,
+    E::EXPANDABLE_STEELWALL_GROWING,
+];
+
+/// What a map's element is in play: the game has stand-ins for some of its Boulder Dash engine's.
+pub(super) fn as_played(drawn: E) -> E {
+    match drawn {
+        _ if drawn < E::BDX_EMPTY_SPACE => drawn,
+        _ if drawn.is_runtime() => E::UNKNOWN,
+        E::BDX_AMOEBA_1 => E::BD_AMOEBA,
+        E::BDX_BUTTERFLY_1 => E::BD_BUTTERFLY,
+        E::BDX_BUTTERFLY_1_DOWN => E::BD_BUTTERFLY_DOWN,
+        E::BDX_BUTTERFLY_1_LEFT => E::BD_BUTTERFLY_LEFT,
+        E::BDX_BUTTERFLY_1_RIGHT => E::BD_BUTTERFLY_RIGHT,
+        E::BDX_BUTTERFLY_1_UP => E::BD_BUTTERFLY_UP,
+        E::BDX_DIAMOND => E::BD_DIAMOND,
+        E::BDX_EMPTY_SPACE => E::EMPTY_SPACE,
+        E::BDX_EXIT_CLOSED => E::EXIT_CLOSED,
+        E::BDX_EXIT_OPEN => E::EXIT_OPEN,
+        E::BDX_EXPANDABLE_WALL_HORIZONTAL => E::BD_EXPANDABLE_WALL,
+        E::BDX_FIREFLY_1 => E::BD_FIREFLY,
+        E::BDX_FIREFLY_1_DOWN => E::BD_FIREFLY_DOWN,
+        E::BDX_FIREFLY_1_LEFT => E::BD_FIREFLY_LEFT,
+        E::BDX_FIREFLY_1_RIGHT => E::BD_FIREFLY_RIGHT,
+        E::BDX_FIREFLY_1_UP => E::BD_FIREFLY_UP,
+        E::BDX_GRASS => E::EMC_GRASS,
+        E::BDX_INBOX | E::BDX_PLAYER => E::PLAYER_1,
+        E::BDX_MAGIC_WALL => E::BD_MAGIC_WALL,
+        E::BDX_ROCK => E::BD_ROCK,
+        E::BDX_SAND => E::SAND,
+        E::BDX_STEELWALL => E::STEELWALL,
+        E::BDX_WALL => E::BD_WALL,
+        E::BDX_WALL_DIAMOND => E::WALL_BD_DIAMOND,
+        _ => drawn,
+    }
+}
+
+/// False for the elements that are known to need nothing, which are most of a compiled map.
+pub(super) fn needs_preparing(element: E) -> bool {
+    let plain = [E::EMPTY_SPACE, E::SAND, E::WALL, E::STEELWALL, E::ROCK].contains(&element);
+    !(plain || element.has(Property::Inactive) || element.has(Property::Gem))
+}
+
+pub(super) fn duty(element: E) -> Duty {
+    match element {
+        E::ACID
+        | E::EXIT_OPEN
+        | E::EM_EXIT_OPEN
+        | E::SP_EXIT_OPEN
+        | E::STEEL_EXIT_OPEN
+        | E::EM_STEEL_EXIT_OPEN
+        | E::SP_TERMINAL
+        | E::SP_TERMINAL_ACTIVE
+        | E::EXTRA_TIME
+        | E::SHIELD_NORMAL
+        | E::SHIELD_DEADLY => Duty::StayPut,
+        E::AMOEBA_GROWING => Duty::Swell,
+        E::AMOEBA_SHRINKING => Duty::Shrink,
+        E::GAME_OF_LIFE | E::BIOMAZE => Duty::Live,
+        E::EXIT_CLOSED
+        | E::EM_EXIT_CLOSED
+        | E::SP_EXIT_CLOSED
+        | E::STEEL_EXIT_CLOSED
+        | E::EM_STEEL_EXIT_CLOSED => Duty::AwaitGoals,
+        E::EXPANDABLE_WALL_GROWING | E::EXPANDABLE_STEELWALL_GROWING => Duty::Harden,
+        E::EXPANDABLE_WALL
+        | E::BD_EXPANDABLE_WALL
+        | E::EXPANDABLE_WALL_HORIZONTAL
+        | E::EXPANDABLE_WALL_VERTICAL
+        | E::EXPANDABLE_WALL_ANY
+        | E::EXPANDABLE_STEELWALL_HORIZONTAL
+        | E::EXPANDABLE_STEELWALL_VERTICAL
+        | E::EXPANDABLE_STEELWALL_ANY => Duty::Expand,
+        E::FLAMES => Duty::Flicker,
+        _ if element.has(Property::ActiveBomb) => Duty::BurnFuse,
+        _ if element.has(Property::Amoebalive) => Duty::Spread,
+        _ => Duty::None,
+    }
+}
+
+pub(super) fn speed(element: E) -> u8 {
+    match element {
+        E::QUICKSAND_FILLING | E::QUICKSAND_EMPTYING => 1,
+        E::AMOEBA_DROP
+        | E::AMOEBA_DROPPING
+        | E::QUICKSAND_FAST_FILLING
+        | E::QUICKSAND_FAST_EMPTYING
+        | E::MAGIC_WALL_FILLING
+        | E::MAGIC_WALL_EMPTYING
+        | E::BD_MAGIC_WALL_FILLING
+        | E::BD_MAGIC_WALL_EMPTYING
+        | E::DC_MAGIC_WALL_FILLING
+        | E::DC_MAGIC_WALL_EMPTYING => 2,
+        _ => 4,
+    }
+}
+
+pub(super) fn gems(element: E) -> u16 {
+    match element {
+        E::CRYSTAL => 8,
+        E::PEARL => 5,
+        E::DIAMOND => 3,
+        E::SP_INFOTRON => 1,
+        _ => element.has(Property::Gem).into(),
+    }
+}
+
+/// The sides from which the player can enter. A tube's or port's token spells them out.
+pub(super) fn access(element: E) -> Way {
+    let port = element.has(Property::SpPort);
+    if !port && !element.has(Property::Tube) {
+        return Way::ANY;
+    }
+    let named = element.token().split('_').map(|word| match word {
+        "left" => Way::LEFT,
+        "right" => Way::RIGHT,
+        "up" => Way::UP,
+        "down" => Way::DOWN,
+        "horizontal" => Way::HORIZONTAL,
+        "vertical" => Way::VERTICAL,
+        "any" => Way::ANY,
+        _ => Way::NONE,
+    });
+    let named = named.fold(Way::NONE, |all, way| all | way);
+    // A port is named for the way through it, which starts at the other side.
+    if port && named.is_straight() { named.back() } else { named }
+}
+
+pub(super) fn push_delay(element: E) -> RandomRange {
+    match element {
+        _ if element.has(Property::SpElement) => RandomRange::fixed(8),
+        E::SPRING | E::BALLOON => RandomRange::fixed(0),
+        E::SOKOBAN_OBJECT | E::SOKOBAN_FIELD_FULL | E::SATELLITE => RandomRange::fixed(2),
+        _ => RandomRange { fixed: 8, random: 8 },
+    }
+}
+
+pub(super) fn explosion(element: E) -> ExplosionShape {
+    match element {
+        E::DC_LANDMINE | E::PENGUIN | E::LAMP | E::LAMP_ACTIVE | E::AMOEBA_TO_DIAMOND => {
+            ExplosionShape::Single
+        }
+        _ => ExplosionShape::Square,
+    }
+}
+
+/// What its explosion leaves.
+pub(super) fn content(element: E) -> Content {
+    let everywhere = match element {
+        E::BUG | E::WALL_EMERALD | E::PLAYER_3 => E::EMERALD,
+        E::PLAYER_1 | E::WALL_EMERALD_YELLOW => E::EMERALD_YELLOW,
+        E::PLAYER_2 | E::MOLE | E::WALL_EMERALD_RED => E::EMERALD_RED,
+        E::PLAYER_4 | E::PENGUIN | E::WALL_EMERALD_PURPLE => E::EMERALD_PURPLE,
+        E::BD_BUTTERFLY | E::WALL_BD_DIAMOND => E::BD_DIAMOND,
+        E::SP_ELECTRON => E::SP_INFOTRON,
+        E::WALL_DIAMOND => E::DIAMOND,
+        E::WALL_PEARL => E::PEARL,
+        E::WALL_CRYSTAL => E::CRYSTAL,
+        _ => E::EMPTY_SPACE,
+    };
+    let mut content = [[everywhere; 3]; 3];
+    if element == E::BUG {
+        content[1][1] = E::DIAMOND;
+    }
+    content
+}
+
+pub(super) fn points(element: E, settings: &Settings) -> Option<u16> {
+    Some(match element {
+        E::DIAMOND => settings.diamond_score,
+        E::CRYSTAL => settings.crystal_score,
+        E::PEARL => settings.pearl_score,
+        E::EMERALD
+        | E::EMERALD_YELLOW
+        | E::EMERALD_RED
+        | E::EMERALD_PURPLE
+        | E::BD_DIAMOND
+        | E::SP_INFOTRON => settings.emerald_score,
+        E::BUG | E::BD_BUTTERFLY => settings.bug_score,
+        E::SPACESHIP | E::BD_FIREFLY => settings.spaceship_score,
+        E::YAMYAM | E::DARK_YAMYAM => settings.yamyam_score,
+        E::ROBOT => settings.robot_score,
+        E::PACMAN => settings.pacman_score,
+        E::NUT => settings.nut_score,
+        E::DYNAMITE
+        | E::EM_DYNAMITE
+        | E::SP_DISK_RED
+        | E::DYNABOMB_INCREASE_NUMBER
+        | E::DYNABOMB_INCREASE_SIZE
+        | E::DYNABOMB_INCREASE_POWER => settings.dynamite_score,
+        E::SHIELD_NORMAL | E::SHIELD_DEADLY => settings.shield_score,
+        E::EXTRA_TIME => settings.extra_time_score,
+        _ if element == E::DC_KEY_WHITE || key_bit(element).is_some() => settings.key_score,
+        _ => return None,
+    })
+}
+
+/// The bit of the first of `families` that `element` is in. Each is four elements in a row.
+fn colour_bit(element: E, families: &[(E, u16)]) -> Option<u8> {
+    families.iter().find_map(|&(first, colour)| {
+        let offset = element.number().wrapping_sub(first.number());
+        (offset < 4).then(|| 1 << (colour + offset))
+    })
+}
+
+/// Which of the eight keys it is.
+pub(in crate::sim) fn key_bit(element: E) -> Option<u8> {
+    colour_bit(element, &[(E::KEY_1, 0), (E::EM_KEY_1, 0), (E::EMC_KEY_5, 4)])
+}
+
+/// Which of the eight keys opens it.
+pub(in crate::sim) fn lock_bit(element: E) -> Option<u8> {
+    let families = [
+        (E::GATE_1, 0),
+        (E::GATE_1_GRAY, 0),
+        (E::GATE_1_GRAY_ACTIVE, 0),
+        (E::EM_GATE_1, 0),
+        (E::EM_GATE_1_GRAY, 0),
+        (E::EM_GATE_1_GRAY_ACTIVE, 0),
+        (E::EMC_GATE_5, 4),
+        (E::EMC_GATE_5_GRAY, 4),
+        (E::EMC_GATE_5_GRAY_ACTIVE, 4),
+    ];
+    colour_bit(element, &families)
+}

@@ -1,0 +1,265 @@
+//! What each element is like in one level.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use enumset::EnumSet;
+
+use super::{PageId, stock};
+use crate::element::{Element, Property};
+use crate::level::{
+    Content, CustomElement, Event, ExplosionShape, LeaveRule, Level, MovePattern, Mover,
+    RandomRange, Settings, Slipperiness, StartDirection,
+};
+use crate::sim::state::OUTSIDE;
+use crate::sim::way::Way;
+
+/// What one of the game's own elements does in its turn, apart from falling and moving.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::sim) enum Duty {
+    #[default]
+    None,
+    /// Nothing, not even a move that it has inherited from the cell.
+    StayPut,
+    BurnFuse,
+    Swell,
+    Shrink,
+    Spread,
+    Live,
+    AwaitGoals,
+    Harden,
+    Expand,
+    Flicker,
+}
+
+/// The game's own elements are described in the same terms as CEs.
+#[derive(Clone, Debug)]
+#[repr(C)] // What every turn reads comes first, in one cache line.
+pub(in crate::sim) struct Traits {
+    pub properties: EnumSet<Property>,
+    /// The events that its own pages listen for.
+    pub listens: EnumSet<Event>,
+    /// The events of it that are passed on to other elements' pages.
+    pub announces: EnumSet<Event>,
+    /// It has something to do in every frame.
+    pub restless: bool,
+    /// A new cell of it needs more than the element.
+    pub needs_preparing: bool,
+    pub duty: Duty,
+    /// How far it moves in a frame.
+    pub speed: u8,
+    pub delay_page: Option<u8>,
+    pub pages: Range<PageId>,
+    pub step_delay: RandomRange,
+    /// One bit for each group that it is in.
+    pub groups: u32,
+    pub(super) routes: Range<u32>,
+
+    pub pattern: Option<MovePattern>,
+    /// The directions that its pattern names, if it is made of directions.
+    pub pattern_ways: Way,
+    pub start_direction: StartDirection,
+    pub move_delay: RandomRange,
+    pub digs: Element,
+    pub leaves: Element,
+    pub leaves_always: bool,
+    pub value: RandomRange,
+    pub keeps_value: bool,
+    pub score: u16,
+    /// The points for collecting, cracking or killing it, where the level's settings give them.
+    pub points: Option<u16>,
+    pub count: u16,
+    pub access: Way,
+    pub slipperiness: Slipperiness,
+    pub push_delay: RandomRange,
+    pub drop_delay: RandomRange,
+    pub explosion: ExplosionShape,
+    pub explosion_frames: i16,
+    pub ignition_frames: i16,
+    pub content: Content,
+}
+
+impl Traits {
+    #[inline]
+    pub fn is(&self, property: Property) -> bool {
+        self.properties.contains(property)
+    }
+
+    #[inline]
+    pub fn has_pages(&self) -> bool {
+        self.pages.start != self.pages.end
+    }
+
+    fn set(&mut self, property: Property, holds: bool) {
+        if holds {
+            self.properties.insert(property);
+        } else {
+            self.properties.remove(property);
+        }
+    }
+
+    fn stock(element: Element) -> Self {
+        let properties = if element == OUTSIDE { EnumSet::empty() } else { element.properties() };
+        let supaplex = properties.contains(Property::SpElement);
+        let duty = stock::duty(element);
+        let mut traits = Self {
+            properties,
+            listens: EnumSet::empty(),
+            announces: EnumSet::empty(),
+            restless: properties.contains(Property::CanMove)
+                || !matches!(duty, Duty::None | Duty::StayPut),
+            needs_preparing: stock::needs_preparing(element),
+            duty,
+            speed: stock::speed(element),
+            delay_page: None,
+            pages: 0..0,
+            step_delay: RandomRange::default(),
+            groups: 0,
+            routes: 0..0,
+            pattern: None,
+            pattern_ways: Way::NONE,
+            start_direction: StartDirection::Automatic,
+            move_delay: RandomRange::default(),
+            digs: Element::EMPTY_SPACE,
+            leaves: Element::EMPTY_SPACE,
+            leaves_always: true,
+            value: RandomRange::default(),
+            keeps_value: false,
+            score: 0,
+            points: None,
+            count: stock::gems(element),
+            access: stock::access(element),
+            slipperiness: if supaplex { Slipperiness::LeftThenRight } else { Slipperiness::Random },
+            push_delay: stock::push_delay(element),
+            drop_delay: RandomRange::default(),
+            explosion: stock::explosion(element),
+            explosion_frames: 0,
+            ignition_frames: 0,
+            content: stock::content(element),
+        };
+        traits.time_explosions(element, supaplex && element != Element::EMPTY_SPACE);
+        traits
+    }
+
+    fn time_explosions(&mut self, element: Element, slow: bool) {
+        (self.explosion_frames, self.ignition_frames) = if slow { (27, 12) } else { (18, 8) };
+        if element == Element::BLACK_ORB {
+            self.ignition_frames = 1;
+        }
+    }
+
+    fn define(&mut self, custom: &CustomElement) {
+        self.properties = custom.properties & Property::storable();
+        self.complete_properties();
+        self.restless = self.is(Property::CanMove);
+        self.needs_preparing = self.restless || custom.value != RandomRange::default();
+        self.speed = custom.speed.code();
+        self.step_delay = custom.step_delay;
+        self.pattern = Some(custom.move_pattern);
+        self.pattern_ways = Way::from_bits(custom.move_pattern.code() as u8);
+        self.start_direction = custom.start_direction;
+        self.move_delay = custom.move_delay;
+        self.digs = custom.digs;
+        self.leaves = custom.leaves;
+        self.leaves_always = custom.leave_rule == LeaveRule::Always;
+        self.value = custom.value;
+        self.keeps_value = custom.use_last_value;
+        self.score = custom.score;
+        self.count = custom.count;
+        self.access = custom.access.into();
+        self.slipperiness = custom.slipperiness;
+        self.push_delay = custom.push_delay;
+        self.drop_delay = custom.drop_delay;
+        self.explosion = custom.explosion;
+        self.explosion_frames = (custom.explosion_delay as i16).wrapping_add(1);
+        self.ignition_frames = custom.ignition_delay as i16;
+        self.content = custom.content;
+    }
+
+    /// Adds to a CE's stored properties those that follow from them.
+    fn complete_properties(&mut self) {
+        use Property::*;
+        let implied = [
+            (Walkable, WalkableOver | WalkableInside | WalkableUnder),
+            (Passable, PassableOver | PassableInside | PassableUnder),
+            (Accessible, Walkable | Passable),
+            (Collectible, CollectibleOnly | Droppable | Throwable),
+            (Snappable, Diggable | Collectible),
+        ];
+        for (property, reasons) in implied {
+            self.set(property, !self.properties.is_disjoint(reasons));
+        }
+        for (stronger, weaker) in [
+            (DontTouch, DontCollideWith),
+            (DontCollideWith, DontRunInto),
+            (CanSmashEverything, CanSmashEnemies),
+            (CanSmashEnemies, CanSmashPlayer),
+        ] {
+            self.set(weaker, self.is(weaker) || self.is(stronger));
+        }
+        let lively = DontRunInto | CanMove | CanFall | CanSmashPlayer | Pushable;
+        self.set(
+            Wall,
+            self.properties.is_disjoint(lively | Diggable | CollectibleOnly | Accessible),
+        );
+        self.set(SolidForPushing, self.properties.is_disjoint(Walkable | Diggable | Collectible));
+        self.set(DragonfireProof, self.is(Indestructible));
+        self.set(
+            ExplosionProof,
+            self.is(Indestructible) && (self.is(Protected) || !self.is(Walkable)),
+        );
+        self.set(CanExplodeSmashed, self.is(CanExplode) && self.is(ExplodesSmashed));
+        self.set(CanExplodeImpact, self.is(CanExplode) && self.is(ExplodesImpact));
+        self.set_flammable(self.is(CanExplode) && self.is(ExplodesByFire));
+    }
+
+    fn set_flammable(&mut self, flammable: bool) {
+        self.set(Property::CanExplodeByDragonfire, flammable);
+        self.set(Property::CanExplodeByExplosion, flammable);
+    }
+}
+
+/// The traits of all elements, by number, apart from what groups and pages add.
+pub(super) fn table(level: &Level) -> Box<[Traits]> {
+    static STOCK: LazyLock<Box<[Traits]>> =
+        LazyLock::new(|| Element::all().map(Traits::stock).collect());
+    let mut table = STOCK.clone();
+    for (element, custom) in Element::customs().zip(level.customs.iter()) {
+        table[element.index()].define(custom);
+    }
+    apply_settings(&level.settings, &mut table);
+
+    // A map made only of one classic game's elements gets that game's manners.
+    let only = |family| level.map.cells().iter().all(|&drawn| stock::as_played(drawn).has(family));
+    let (boulder_dash, supaplex) = (only(Property::BdElement), only(Property::SpElement));
+    if boulder_dash || supaplex {
+        for (element, traits) in Element::all().zip(&mut table).filter(|(it, _)| !it.is_custom()) {
+            match boulder_dash {
+                true => traits.slipperiness = Slipperiness::LeftThenRight,
+                false => traits.time_explosions(element, true),
+            }
+        }
+    }
+    table
+}
+
+fn apply_settings(settings: &Settings, table: &mut [Traits]) {
+    static MOVERS: LazyLock<Vec<(Element, Mover)>> =
+        LazyLock::new(|| Element::all().filter_map(|it| Some((it, Mover::of(it)?))).collect());
+    for &(element, mover) in MOVERS.iter() {
+        let allowed = settings.can_move_into_acid.contains(mover);
+        table[element.index()].set(Property::CanMoveIntoAcid, allowed);
+    }
+    table[Element::SP_SNIKSNAK.index()].set(Property::DontCollideWith, settings.sniksnak_deadly);
+    table[Element::SP_ELECTRON.index()].set(Property::DontCollideWith, settings.electron_deadly);
+    for wall in stock::EM_SLIPPERY_WALLS {
+        table[wall.index()].set(Property::EmSlipperyWall, settings.em_slippery_gems);
+    }
+    for element in [Element::EM_DYNAMITE, Element::EM_DYNAMITE_ACTIVE, Element::MOLE] {
+        table[element.index()].set_flammable(settings.em_explodes_by_fire);
+    }
+    table[Element::AMOEBA_TO_DIAMOND.index()].content = [[settings.amoeba_content; 3]; 3];
+    for (element, traits) in Element::all().zip(table) {
+        traits.points = stock::points(element, settings);
+    }
+}

@@ -1,0 +1,20 @@
+//! Everything that changes during play, as plain data that is cheap to clone.
+
+mod cell;
+mod cell_set;
+mod census;
+mod field;
+mod player;
+mod world;
+
+pub(super) use cell::{Blast, Cell};
+pub(super) use cell_set::{CellSet, Sweep};
+pub(super) use field::{At, Field, OUTSIDE};
+pub(super) use player::Player;
+pub(super) use world::{Belt, Trigger, World};
+
+/// The length of a cell, in the units in which things move.
+pub(super) const CELL: i16 = 32;
+
+/// The frames in a second.
+pub(super) const SECOND: i32 = 50;

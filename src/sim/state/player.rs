@@ -1,0 +1,108 @@
+//! The player.
+
+use super::At;
+use crate::element::Element;
+use crate::grid::Pos;
+use crate::sim::way::Way;
+use crate::tape::Keys;
+
+#[derive(Clone, Debug, Default, Hash)]
+pub(in crate::sim) struct Player {
+    /// The cell that the player is in or has started to enter; -1,-1 before the first appearance.
+    pub at: At,
+    pub came_from: At,
+    /// The cell that counts as taken by the player. It stays taken while the player explodes.
+    pub occupies: Option<At>,
+    pub in_play: bool,
+    pub dying: bool,
+    /// A CE has brought the player back in the middle of dying.
+    pub revived: bool,
+    /// Dead for good.
+    pub buried: bool,
+    /// `player_1` or `sp_murphy`.
+    pub body: Element,
+    pub artwork: Element,
+
+    pub held: Keys,
+    /// A step that gravity, a gate or a CE imposes instead of the keys.
+    pub forced: Way,
+    pub was_forced: bool,
+    pub facing: Way,
+    /// Whether the last step went sideways. Two held directions alternate by it.
+    pub went_sideways: bool,
+    /// What is left of the present step.
+    pub remaining: i16,
+    /// The step has advanced in this tick of the clock.
+    pub advanced: bool,
+    /// The frames that a step takes.
+    pub pace: i16,
+    pub next_pace: Option<i16>,
+    /// The frames until the next step may start.
+    pub cooldown: i16,
+    /// The steps left at double speed, through a gate.
+    pub hurried_steps: u8,
+    pub frozen: bool,
+    pub gravity: bool,
+    /// Whether the cell behind stays blocked during a step, and for how many frames more.
+    pub trail: Option<i16>,
+
+    pub moving: bool,
+    pub digging: bool,
+    pub collecting: bool,
+    pub snapping: bool,
+    pub pushing: bool,
+    /// The last attempt to step got as far as pushing or taking something.
+    pub engaged: bool,
+    pub last_taken: Option<Element>,
+    /// The cell that the player keeps pressing.
+    pub pressing: Option<Pos>,
+    /// For how long the player has pushed, and how long it takes.
+    pub pushed_for: Option<i32>,
+    pub push_takes: Option<i32>,
+    /// The cell of the last drop, while the key is still held.
+    pub dropped_on: Option<At>,
+    pub drop_held: bool,
+    /// Snap is held without a direction, which also lights EM dynamite from game 4.4.2.
+    pub snap_held: bool,
+    pub drop_held_for: i32,
+    pub drop_wait: i32,
+
+    /// The time left of any shield, and of a deadly one.
+    pub shield: i32,
+    pub deadly_shield: i32,
+    /// One bit for each of the eight keys.
+    pub keys: u8,
+    pub white_keys: u32,
+    pub inventory: Vec<Element>,
+    /// What the player can drop without limit once the inventory is empty.
+    pub endless_supply: Option<Element>,
+    pub dynabombs: i32,
+    pub dynabomb_reach: i32,
+    pub dynabombs_pierce: bool,
+}
+
+impl Player {
+    /// Ends whatever a player who stands still was doing to a cell.
+    pub fn relax(&mut self) {
+        if self.remaining == 0 {
+            self.moving = false;
+            self.digging = false;
+            self.collecting = false;
+        }
+    }
+
+    /// The same, and pushing and snapping too.
+    pub fn let_go(&mut self) {
+        if self.remaining == 0 {
+            self.relax();
+            self.snapping = false;
+            self.pushing = false;
+        }
+    }
+
+    pub fn release_drop_key(&mut self) {
+        self.dropped_on = None;
+        self.drop_held = false;
+        self.drop_held_for = 0;
+    }
+}

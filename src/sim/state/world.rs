@@ -1,0 +1,144 @@
+//! What belongs to the level as a whole: goals, timers, and the memory of CEs and groups.
+
+use super::At;
+use crate::element::Element;
+use crate::sim::rules::Rules;
+use crate::sim::way::Way;
+
+/// The position of a belt's switch, which goes round in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(in crate::sim) enum Belt {
+    Left,
+    StoppedAfterLeft,
+    Right,
+    #[default]
+    StoppedAfterRight,
+}
+
+/// What last triggered a page. The game keeps one such record a page, so an event that is nested
+/// in the page's own run overwrites it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::sim) struct Trigger {
+    /// Whether there was an event at all.
+    pub fired: bool,
+    pub by_player: bool,
+    /// A CE's own value and score events have no element.
+    pub element: Option<Element>,
+    pub side: Way,
+    pub value: i16,
+    pub score: u16,
+}
+
+impl Trigger {
+    pub const NONE: Self = Self {
+        fired: false,
+        by_player: false,
+        element: Some(Element::EMPTY_SPACE),
+        side: Way::NONE,
+        value: 0,
+        score: 0,
+    };
+}
+
+/// When a maze runner and the player last left a cell.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::sim) struct Footprints {
+    pub runner: i32,
+    pub player: i32,
+}
+
+/// The part that a search key leaves out, because it changes by the clock alone.
+#[derive(Clone, Debug, Default)]
+pub(in crate::sim) struct Clock {
+    pub frame: u32,
+    /// Runs ahead of `frame` when a player is moved in mid-step.
+    pub ticks: i32,
+    pub ticks_into_second: i32,
+    pub time_left: i32,
+    pub time_played: i32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::sim) struct World {
+    pub clock: Clock,
+    pub points: i32,
+    pub shared: Shared,
+    /// By page, in the order of [`Rules::pages`].
+    pub triggers: Box<[Trigger]>,
+    /// By cell, and only in a level with maze runners.
+    pub footprints: Box<[Footprints]>,
+    /// An element, a CE value or score, or the player's cell has changed in this frame.
+    pub changed: bool,
+}
+
+/// The part of the world that goes into a search key as it is.
+#[derive(Clone, Debug, Default, Hash)]
+pub(in crate::sim) struct Shared {
+    pub gems_needed: i32,
+    pub lamps_unlit: i32,
+    pub penguins_left: i32,
+    pub sokoban_fields_open: i32,
+    pub sokoban_objects_loose: i32,
+    pub exits_needed: i32,
+    pub solved: bool,
+    /// The game has acknowledged that it is solved.
+    pub won: bool,
+    pub player_gone: bool,
+    pub restarted: bool,
+    pub endless_loop: bool,
+    /// Where the player was last seen.
+    pub last_seen: At,
+
+    pub scan_backwards: bool,
+    pub wind: Way,
+    pub belts: [Belt; 4],
+    pub robot_lure: Option<At>,
+    pub magic_walls_run: bool,
+    pub magic_wall_time: i32,
+    pub light_time: i32,
+    pub timegate_time: i32,
+    pub lenses_time: i32,
+    pub magnifier_time: i32,
+    pub balls_run: bool,
+    pub ball_turn: usize,
+    pub yamyam_turn: usize,
+    /// Androids leave nothing behind until one has first found something to clone.
+    pub androids_clone: bool,
+    pub mouse_held: bool,
+
+    /// By CE number, up to the last CE that has pages. No other CE's score can change.
+    pub scores: Box<[u16]>,
+    /// How far each group has come through its members.
+    pub group_turns: [u16; Element::GROUP_COUNT],
+    /// By colony number: the cells that can still grow, and all cells.
+    pub colonies: Vec<(i16, i16)>,
+}
+
+impl Shared {
+    #[inline]
+    pub fn score(&self, rules: &Rules, element: Element) -> u16 {
+        let index = element.index().wrapping_sub(Element::CUSTOM_1.index());
+        self.scores.get(index).copied().unwrap_or_else(|| rules.of(element).score)
+    }
+}
+
+impl World {
+    pub fn new(rules: &Rules) -> Self {
+        let settings = &rules.settings;
+        let tracked = Element::customs().take(rules.tracked_customs);
+        let cells_with_footprints = if rules.has_maze_runners { rules.map.len() } else { 0 };
+        Self {
+            clock: Clock { time_left: settings.time.into(), ..Clock::default() },
+            shared: Shared {
+                gems_needed: settings.gems_needed.into(),
+                wind: Way::from_bits(settings.wind.code()),
+                balls_run: settings.ball_active,
+                scores: tracked.map(|custom| rules.of(custom).score).collect(),
+                ..Shared::default()
+            },
+            triggers: vec![Trigger::NONE; rules.pages.len()].into(),
+            footprints: vec![Footprints::default(); cells_with_footprints].into(),
+            ..Self::default()
+        }
+    }
+}
