@@ -1,10 +1,25 @@
 //! `rndtower inspect`.
 
-use rndtower::diag::{Diagnostic, Diagnostics, Error};
+use std::path::PathBuf;
 
+use rndtower::diag::{Diagnostics, Error};
+
+use super::print;
+
+/// Describes a level, a tape or a level set.
+///
+/// For a level it shows each custom element's pages and which elements trigger which, and warns
+/// of pages that can never fire.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A `.level`, `.rnd` or `.tape` file, or a level set's folder.
+    file: PathBuf,
+    /// Prints the description as JSON.
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_args: Args, _warnings: &mut Diagnostics) -> Result<(), Error> {
-    Err(Diagnostic::error("`inspect` is not built yet").into())
+pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
+    let report = rndtower::inspect::inspect(&args.file, warnings)?;
+    if args.json { print::json(&report) } else { print::stream(|out| write!(out, "{report}")) }
 }

@@ -17,11 +17,11 @@ mod tape;
 use std::io::Read;
 use std::path::Path;
 
-pub(crate) use container::FileKind;
+pub(crate) use container::{FileKind, identify};
 pub(crate) use fields::fixed_width;
 pub use latin1::fit_name;
 pub(crate) use latin1::is_storable;
-pub(crate) use level::{Section, is_known_chunk, is_known_field};
+pub(crate) use level::{Section, is_known_chunk, is_known_field, load_level_file};
 pub use level::{load_level, read_level, write_level};
 pub use level_info::LevelInfo;
 pub use tape::{load_tape, read_tape, write_tape};

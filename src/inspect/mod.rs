@@ -1,1 +1,73 @@
-//! The inspect layer.
+//! Descriptions of levels, tapes and level sets, as text and as JSON.
+
+mod level;
+mod set;
+mod tape;
+mod triggers;
+
+use std::fmt;
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::diag::{Diagnostics, Error};
+use crate::format::{self, FileKind, LevelInfo};
+
+/// What [`inspect`] found. `Display` gives it as lines of text, and `Serialize` as JSON.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    format: u32,
+    #[serde(flatten)]
+    subject: Subject,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Subject {
+    Level(level::LevelReport),
+    Tape(tape::TapeReport),
+    Set(set::SetReport),
+}
+
+/// Describes the level, tape or level set at `path`. A set is its folder or its `levelinfo.conf`.
+///
+/// Pages that can never fire are in the report, and among the warnings in `diagnostics`.
+pub fn inspect(path: &Path, diagnostics: &mut Diagnostics) -> Result<Report, Error> {
+    let subject = if path.is_dir() {
+        Subject::Set(set::describe(path, diagnostics)?)
+    } else if path.ends_with(LevelInfo::FILE_NAME) {
+        Subject::Set(set::describe(path.parent().unwrap_or(path), diagnostics)?)
+    } else if is_tape(path)? {
+        Subject::Tape(tape::describe(&format::load_tape(path, diagnostics)?))
+    } else {
+        Subject::Level(level::describe(path, diagnostics)?)
+    };
+    Ok(Report { format: 1, subject })
+}
+
+fn is_tape(path: &Path) -> Result<bool, Error> {
+    Ok(match format::identify(&format::read_file(path)?) {
+        Some(kind) => kind == FileKind::Tape,
+        None => path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tape")),
+    })
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.subject {
+            Subject::Level(level) => level.fmt(f),
+            Subject::Tape(tape) => tape.fmt(f),
+            Subject::Set(set) => set.fmt(f),
+        }
+    }
+}
+
+/// One line of a report's head.
+fn fact(f: &mut fmt::Formatter<'_>, label: &str, value: impl fmt::Display) -> fmt::Result {
+    writeln!(f, "{}", format!("{label:15} {}", printable(&value.to_string())).trim_end())
+}
+
+/// A file's text without the control characters that a terminal would act on.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}

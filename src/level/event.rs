@@ -58,7 +58,7 @@ events! {
     PlayerDrops Indirect "player drops",
     ValueGetsZero Direct "CE value gets 0",
     ValueGetsZeroOf Indirect "CE value gets 0 of",
-    /// Without it, the game does not pass indirect events on to a page that is not involved in them.
+    /// The game announces an indirect event only if some page with this bit listens for it.
     ByOtherAction CheckBox "other action",
     /// Only the editor reads it.
     ByDirectAction CheckBox "direct action",

@@ -71,7 +71,13 @@ impl<'a> Cursor<'a> {
         let phrases = || options.iter().map(|(phrase, _)| *phrase);
         let listed: Vec<_> = phrases().map(|phrase| format!("`{phrase}`")).collect();
         let error = self.expected(what).hint(format!("write one of {}", listed.join(", ")));
-        Err(error.suggest(self.span().text(), phrases()))
+        // A phrase is compared with as many words as it has, and the longest near miss wins.
+        let most = phrases().map(|phrase| phrase.split(' ').count()).max().unwrap_or(0);
+        Err((1..=most.min(self.rest.len())).fold(error, |error, count| {
+            let found: Vec<_> = self.rest[..count].iter().map(|token| token.span.text()).collect();
+            let as_long = phrases().filter(|phrase| phrase.split(' ').count() == count);
+            error.suggest(&found.join(" "), as_long)
+        }))
     }
 
     /// Reads any word. Its text is its span's.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{parse, print};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source};
-use crate::level::Level;
+use crate::level::{Level, Settings};
 use crate::{format, output};
 
 fn has_extension(path: &Path, extension: &str) -> bool {
@@ -23,9 +23,20 @@ pub fn load(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level, Error> 
     if !is_text_path(path) {
         return Ok(format::load_level(path, diagnostics)?);
     }
-    let bytes = write(&parse(&Source::read(path)?, diagnostics)?, path)?;
-    // Warnings would point into bytes that the designer never sees.
-    Ok(format::read_level(&bytes, &path.display().to_string(), &mut Diagnostics::new())?)
+    let written = parse(&Source::read(path)?, diagnostics)?;
+    let name = path.display().to_string();
+    // The reader's own warnings would point into bytes that the designer never sees.
+    let loaded = format::read_level(&write(&written, path)?, &name, &mut Diagnostics::new())?;
+    if written.settings.time != loaded.settings.time
+        && written.settings.time != Settings::default().time
+    {
+        diagnostics.push(
+            Diagnostic::warning(format!("the game ignores the time limit of {name}"))
+                .note("it takes a map of only steel, empty space, players and Sokoban elements for a puzzle")
+                .hint("put any other element on the map"),
+        );
+    }
+    Ok(loaded)
 }
 
 /// [`load`], then [`Level::upgrade`], with a warning where that changes how the level plays.

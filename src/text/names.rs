@@ -27,7 +27,7 @@ const KEYWORDS: &[&str] = &[
 ];
 
 /// The names of a level's CEs and groups. The default knows only the game's tokens.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Names(BTreeMap<Element, String>);
 
 impl Names {

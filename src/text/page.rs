@@ -222,11 +222,10 @@ fn change(page: &mut Page, cursor: &mut Cursor<'_>, resolve: Resolver<'_>) -> Re
         ("change area to", Change::Area),
         ("explode", Change::Explosion),
     ];
-    let change = cursor.one_of("a change or an action", &changes).map_err(|error| {
-        let actions = ActionKind::NAMED.iter().map(|(_, words)| *words);
-        let known: Vec<_> = changes.iter().map(|(words, _)| *words).chain(actions).collect();
-        error.hint(format!("write one of `{}`", known.join("`, `")))
-    })?;
+    // Actions are listed only so that a misspelt one gets its hint.
+    let actions = ActionKind::NAMED.iter().map(|&(_, words)| (words, Change::Cell));
+    let effects: Vec<_> = changes.into_iter().chain(actions).collect();
+    let change = cursor.one_of("a change or an action", &effects)?;
     match change {
         Change::Cell => page.target = Element::parse(cursor, resolve)?,
         Change::Explosion => page.explode = true,

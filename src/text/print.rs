@@ -93,7 +93,8 @@ fn custom(element: Element, custom: &CustomElement, names: &Names) -> Vec<String
     lines
 }
 
-fn page_line(page: &Page, names: &Names) -> String {
+/// The sentence for `page`, then whatever that leaves unsaid.
+pub(crate) fn page_line(page: &Page, names: &Names) -> String {
     let (sentence, said) = page::sentence(page, names);
     let mut details = changed(keys::PAGE, page, &said, names);
     details.extend(page.unknown.iter().map(unknown::print_field));

@@ -9,7 +9,8 @@ use crate::element::Element;
 use crate::level::Settings;
 use crate::syntax::{self, Cursor, Item};
 
-pub(super) fn lines(settings: &Settings, names: &Names) -> Vec<String> {
+/// A `key = value` line for each setting that is not at its default.
+pub(crate) fn lines(settings: &Settings, names: &Names) -> Vec<String> {
     let default = Settings::default();
     let mut lines = changed(SETTINGS, settings, &default, names);
     for key in PLAYER {

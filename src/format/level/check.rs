@@ -60,6 +60,13 @@ pub(super) fn check(level: &Level) -> Result {
     }
     text("the level's name", &level.name, Level::MAX_NAME_LENGTH)?;
     text("the level's author", &level.author, Level::MAX_NAME_LENGTH)?;
+    if level.game_version <= super::compat::OLD_EVENTS && level.defined_customs().next().is_some() {
+        let version = level.game_version;
+        return Err(Diagnostic::error(format!(
+            "the game would renumber the events in a level of version {version}"
+        ))
+        .hint(format!("upgrade it to game version {}", Version::REFERENCE)));
+    }
     elements(level)?;
     settings(&level.settings)?;
     for (element, envelope) in Element::envelopes().zip(&level.envelopes) {

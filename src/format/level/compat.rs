@@ -13,6 +13,9 @@ use crate::level::{
 /// The one release that inserted ten Boulder Dash elements instead of appending them.
 const MISNUMBERED: Version = Version::new(4, 4, 1, 0);
 
+/// The last release with the first numbering of events.
+pub(super) const OLD_EVENTS: Version = Version::new(3, 0, 0, 0);
+
 const fn v(generation: u8, major: u8, minor: u8, patch: u8) -> Version {
     Version::new(generation, major, minor, patch)
 }
@@ -109,7 +112,7 @@ fn old_custom_rules(level: &mut Level) {
 
 /// Fills in what a CE's game version did not store, or stored otherwise.
 fn repair(custom: &mut CustomElement, version: Version) {
-    if version <= v(3, 0, 0, 0) {
+    if version <= OLD_EVENTS {
         // 3.0.1 inserted an event at number 4 and another at 15.
         let old = custom.pages[0].events.as_u64();
         let (by_one, by_two) = (old & 0x3ff0, old & 0x1_c000);

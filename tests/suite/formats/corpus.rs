@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use rndtower::diag::{Diagnostics, Source};
+use rndtower::element::{Element, Property};
 use rndtower::format::{
     LevelInfo, load_level, load_tape, read_level, read_tape, write_level, write_tape,
 };
@@ -90,4 +91,24 @@ fn an_original_tape_has_the_keys_of_its_resaved_twin() {
 fn a_latin_1_level_set_keeps_its_umlauts() {
     let info = LevelInfo::load(&corpus().join("niko_boehm/original/levelinfo.conf")).unwrap();
     assert_eq!((info.get("author"), info.get("levels")), (Some("Niko Böhm"), Some("40")));
+}
+
+#[test]
+#[ignore = "needs the corpus, and the game's table of elements beside it"]
+fn every_element_has_the_games_token_and_properties() {
+    let table = std::fs::read_to_string(corpus().join("../elements.tsv")).unwrap();
+    assert_eq!(table.lines().count() - 1, Element::COUNT);
+    for (element, row) in Element::all().zip(table.lines().skip(1)) {
+        let [_, token, properties] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        let numbered_repeat = token.ends_with("char_unused") && element.token().starts_with(token);
+        assert!(numbered_repeat || element.token() == token.trim_matches(['[', ']']), "{row}");
+        // The editor's clipboard has whatever was last copied.
+        if !token.starts_with("internal_clipboard") {
+            let expected =
+                properties.split_whitespace().map(|name| name.parse::<Property>().unwrap());
+            assert_eq!(element.properties(), expected.collect::<enumset::EnumSet<_>>(), "{token}");
+        }
+    }
 }

@@ -1,8 +1,26 @@
 //! The game's files and the text form of levels.
 
+mod commands;
 mod corpus;
+mod damage;
+mod files;
+mod generated;
+mod old_levels;
 
 use std::fmt::Debug;
+
+use rndtower::diag::{Diagnostics, Source};
+use rndtower::level::Level;
+
+#[track_caller]
+fn parsed(text: &str) -> Level {
+    let level = rndtower::text::parse(&Source::new("level.rnd", text), &mut Diagnostics::new());
+    level.unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn chunk(name: &[u8; 4], content: &[u8]) -> Vec<u8> {
+    [name, &(content.len() as u32).to_be_bytes(), content].concat()
+}
 
 /// Like `assert_eq!`, but shows only the lines that differ: a level's debug form is long.
 #[track_caller]
