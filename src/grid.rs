@@ -289,3 +289,10 @@ impl<T> IndexMut<Pos> for Grid<T> {
         self.get_mut(pos).expect("a place inside the grid")
     }
 }
+
+/// A grid of no cells.
+impl<T> Default for Grid<T> {
+    fn default() -> Self {
+        Self { size: Size::default(), cells: Vec::new() }
+    }
+}

@@ -1,10 +1,14 @@
 //! Parses the arguments and prints. Results go to stdout; progress and diagnostics to stderr.
 
+mod build;
 mod convert;
 mod inspect;
-#[allow(dead_code)]
+mod new;
+mod play;
 mod print;
+mod render;
 mod sim;
+mod solve;
 
 use std::process::ExitCode;
 
@@ -21,6 +25,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    New(new::Args),
+    Build(build::Args),
+    Play(play::Args),
+    Render(render::Args),
+    Solve(solve::Args),
     Sim(sim::Args),
     Inspect(inspect::Args),
     Convert(convert::Args),
@@ -29,6 +38,11 @@ enum Command {
 pub fn run() -> ExitCode {
     let mut warnings = Diagnostics::new();
     let result = match Cli::parse().command {
+        Command::New(args) => new::run(args),
+        Command::Build(args) => build::run(args, &mut warnings),
+        Command::Play(args) => play::run(args, &mut warnings),
+        Command::Render(args) => render::run(args, &mut warnings),
+        Command::Solve(args) => solve::run(args, &mut warnings),
         Command::Sim(args) => sim::run(args, &mut warnings),
         Command::Inspect(args) => inspect::run(args, &mut warnings),
         Command::Convert(args) => convert::run(args, &mut warnings),

@@ -217,6 +217,15 @@ impl Error {
         &self.diagnostics
     }
 
+    /// Points the faults that have no text of their own at `span`.
+    #[must_use]
+    pub fn or_at(mut self, span: &Span) -> Self {
+        for diagnostic in &mut self.diagnostics {
+            diagnostic.span.get_or_insert_with(|| span.clone());
+        }
+        self
+    }
+
     /// Adds a fact to each fault, such as the floor that it is on.
     #[must_use]
     pub fn note(mut self, note: &str) -> Self {

@@ -1,24 +1,31 @@
 //! Writing results so that a failure leaves nothing half written.
 
-use std::io::Write;
+mod folder;
+
+use std::io::{self, Write};
 use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+pub use folder::{Overwrite, write_folder};
 
 use crate::diag::Diagnostic;
 
 /// Replaces the file at `path` with `bytes` in one step, and makes its folder if need be.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    let write = || {
-        let folder = folder_of(path);
-        std::fs::create_dir_all(folder)?;
-        // `File::create_new` gives the usual permissions, where `tempfile` would give private ones.
-        let mut staged =
-            tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-        staged.write_all(bytes)?;
-        staged.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    write().map_err(|error| Diagnostic::io("write", path, &error))
+    stage(path, bytes)
+        .and_then(|staged| staged.persist(path).map(drop).map_err(|failure| failure.error))
+        .map_err(|error| Diagnostic::io("write", path, &error))
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// Writes `bytes` beside `path`, under a name that goes away unless it is persisted.
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<tempfile::TempPath> {
+    let folder =
+        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    // `File::create_new` gives the usual permissions, where `tempfile` would give private ones.
+    let mut staged: NamedTempFile =
+        tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+    staged.write_all(bytes)?;
+    Ok(staged.into_temp_path())
 }

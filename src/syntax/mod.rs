@@ -11,10 +11,7 @@ mod lex;
 mod tree;
 
 pub(crate) use cursor::Cursor;
-#[allow(unused_imports)]
 pub(crate) use element::{element_among, element_named};
-#[allow(unused_imports)]
 pub(crate) use legend::{Choice, DEFAULT_SYMBOLS, LegendEntry, legend_entries};
 pub(crate) use lex::{Token, TokenKind};
-#[allow(unused_imports)]
 pub(crate) use tree::{Block, Item, Row, Statement, parse, rows_to_grid};

@@ -29,22 +29,18 @@ mod names;
 mod page;
 mod parse;
 mod print;
-#[allow(dead_code)]
 mod settings;
 mod unknown;
 mod value;
 
 pub(crate) use convert::is_text_path;
 pub use convert::{convert, load, load_upgraded};
-#[allow(unused_imports)]
 pub(crate) use definition::{parse_custom, parse_group};
-#[allow(unused_imports)]
 pub(crate) use names::{Names, check_name, description_of};
 pub use parse::parse;
 pub(crate) use print::page_line;
 pub use print::print;
 pub(crate) use settings::lines as setting_lines;
-#[allow(unused_imports)]
 pub(crate) use settings::set_setting;
 
 use crate::diag::{Diagnostic, Span};

@@ -3,7 +3,12 @@
 //! Tests with `corpus` in their path read other people's levels from the folder that
 //! `RNDTOWER_CORPUS` names. They are ignored unless asked for: `cargo test corpus -- --ignored`.
 
+mod dungeon;
 mod formats;
 mod sim;
+mod solve;
+mod stitch;
+mod studio;
 #[allow(dead_code)]
 mod support;
+mod tower;

@@ -1,0 +1,3 @@
+//! The dungeon benchmark.
+
+fn main() {}

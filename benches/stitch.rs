@@ -1,0 +1,3 @@
+//! The stitch benchmark.
+
+fn main() {}

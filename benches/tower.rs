@@ -1,0 +1,3 @@
+//! The tower benchmark.
+
+fn main() {}

@@ -1,0 +1,10 @@
+//! `rndtower solve`.
+
+use rndtower::diag::{Diagnostic, Diagnostics, Error};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _warnings: &mut Diagnostics) -> Result<(), Error> {
+    Err(Diagnostic::error("`solve` is not built yet").into())
+}

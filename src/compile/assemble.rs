@@ -1,0 +1,78 @@
+//! Making a level of a laid-out floor.
+
+use std::collections::BTreeSet;
+
+use super::{BuiltLevel, Promise};
+use crate::chunk::{Definitions, Fill, gem_value};
+use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::element::Element;
+use crate::grid::{Grid, Pos, Rect};
+use crate::layout::Area;
+use crate::layout::tower::Tower;
+use crate::level::{Level, Settings};
+use crate::manifest::{Gems, Spanned};
+
+/// What the levels of one floor have in common.
+pub(super) struct Assembler<'a> {
+    pub author: String,
+    pub settings: Settings,
+    pub gems: Option<&'a Spanned<Gems>>,
+    pub definitions: &'a Definitions,
+}
+
+impl Assembler<'_> {
+    /// A level that holds `area` in a steel frame.
+    pub fn baked(&self, name: String, area: Area) -> Result<BuiltLevel, Error> {
+        let definitions = area.definitions.as_ref().unwrap_or(self.definitions);
+        let play_area = Rect::new(Pos::new(1, 1), area.cells.size());
+        let map = Grid::from_fn(play_area.grown(1).size, |pos| {
+            area.cells.get(pos.offset(-1, -1)).copied().unwrap_or(Element::STEELWALL)
+        });
+        let cells = area.cells.cells().iter().copied();
+        let present =
+            cells.clone().map(|element| gem_value(&Fill::One(element), definitions)).sum();
+        let (level, _) = self.level(name, map, present, definitions, cells)?;
+        let mut built = BuiltLevel::new(&level, play_area, Promise::Baked(area.cells))?;
+        built.place_rooms(area.rooms);
+        (built.files, built.set_keys) = (area.files, area.set_keys);
+        Ok(built)
+    }
+
+    /// A level whose machine builds `tower`.
+    pub fn copied(
+        &self,
+        _name: String,
+        _tower: Tower,
+        _diagnostics: &mut Diagnostics,
+    ) -> Result<BuiltLevel, Error> {
+        Err(Diagnostic::error("the copiers are not built yet").into())
+    }
+
+    /// Also returns the custom elements and groups that are now taken.
+    fn level(
+        &self,
+        name: String,
+        map: Grid<Element>,
+        gems_present: u32,
+        definitions: &Definitions,
+        used: impl Iterator<Item = Element>,
+    ) -> Result<(Level, BTreeSet<Element>), Error> {
+        let mut level = Level::new(map);
+        (level.name, level.author) = (name, self.author.clone());
+        level.settings = self.settings.clone();
+        if let Some(Spanned { value: gems, span }) = self.gems {
+            let needed = gems.needed(gems_present);
+            level.settings.gems_needed = needed;
+            if u32::from(needed) > gems_present {
+                return Err(Error::check_failed(
+                    Diagnostic::error(format!("the exit needs {needed} gems, and the level is only sure to have {gems_present}"))
+                        .at(span)
+                        .hint("ask for fewer or for a share such as \"50%\", or add gems to the poorest chunks"),
+                ));
+            }
+        }
+        let in_settings: Vec<_> = level.settings.elements_mut().map(|element| *element).collect();
+        let taken = definitions.install(&mut level, used.chain(in_settings));
+        Ok((level, taken))
+    }
+}

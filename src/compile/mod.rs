@@ -1,0 +1,160 @@
+//! From a manifest to the files of a level set.
+
+mod assemble;
+mod set;
+
+use std::sync::Arc;
+
+pub(crate) use set::Promise;
+pub use set::{BuiltLevel, LevelSet};
+
+use crate::chunk::{Library, LibraryPath};
+use crate::diag::{Diagnostic, Diagnostics, Error, Source};
+use crate::dice::Dice;
+use crate::format::fit_name;
+use crate::layout::{Laid, Recipes, Site};
+use crate::level::Level;
+use crate::manifest::{Content, Floor, Generated, Manifest};
+use crate::text;
+use assemble::Assembler;
+
+/// A manifest with its files read, from which any floor can be compiled with any seed.
+pub(crate) struct Compiler<'a> {
+    manifest: &'a Manifest,
+    recipes: &'a Recipes,
+    /// One for each floor.
+    floors: Vec<(&'a Floor, Material<'a>)>,
+}
+
+#[derive(Clone)]
+enum Material<'a> {
+    Finished(Arc<Level>),
+    Generated(&'a Generated, Arc<Library>),
+}
+
+/// Which of a floor's possible levels to compile.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Draw {
+    /// In place of the manifest's seed.
+    pub seed: Option<u64>,
+    /// Counts the draws with that seed, from 0.
+    pub attempt: u32,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(
+        manifest: &'a Manifest,
+        recipes: &'a Recipes,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Error> {
+        let mut libraries: Vec<(&[LibraryPath], Vec<Source>, Arc<Library>)> = Vec::new();
+        let mut floors = Vec::new();
+        for floor in &manifest.floors {
+            let material = match &floor.content {
+                Content::File(path) => {
+                    let level = text::load_upgraded(&path.value, diagnostics);
+                    Material::Finished(Arc::new(level.map_err(|error| error.or_at(&path.span))?))
+                }
+                Content::Generated(generated) => {
+                    let (paths, built_in) = (&generated.chunks[..], generated.layout.built_in());
+                    let known =
+                        libraries.iter().find(|known| known.0 == paths && known.1 == built_in);
+                    let library = match known {
+                        Some((.., library)) => Arc::clone(library),
+                        None => Arc::new(Library::load(paths, &built_in, diagnostics)?),
+                    };
+                    libraries.push((paths, built_in, Arc::clone(&library)));
+                    Material::Generated(generated, library)
+                }
+            };
+            floors.extend(vec![(floor, material); floor.count as usize]);
+        }
+        Ok(Self { manifest, recipes, floors })
+    }
+
+    pub fn floor_count(&self) -> usize {
+        self.floors.len()
+    }
+
+    /// The levels of the floor at `index`: one, unless a stitched map runs on.
+    pub fn floor(
+        &self,
+        index: usize,
+        draw: Draw,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<BuiltLevel>, Error> {
+        let levels = self.compile(index, draw, diagnostics);
+        match self.floors.len() {
+            1 => levels,
+            _ => levels.map_err(|error| error.note(&format!("this is floor {}", index + 1))),
+        }
+    }
+
+    fn compile(
+        &self,
+        index: usize,
+        draw: Draw,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<BuiltLevel>, Error> {
+        let (floor, material) = &self.floors[index];
+        let (generated, library) = match material {
+            Material::Generated(generated, library) => (generated, library),
+            Material::Finished(level) => {
+                let mut level = Level::clone(level);
+                level.name =
+                    floor.name.as_ref().map_or(level.name, |name| fitted(name, "", diagnostics));
+                level.author = floor
+                    .author
+                    .as_ref()
+                    .map_or(level.author, |name| fitted(name, "", diagnostics));
+                return Ok(vec![BuiltLevel::new(&level, level.map.rect(), Promise::Finished)?]);
+            }
+        };
+        let stream = (index as u64) << 32 | u64::from(draw.attempt);
+        let site = Site {
+            library,
+            floor: index as u32 + 1,
+            floors: self.floors.len() as u32,
+            dice: Dice::new(draw.seed.unwrap_or(generated.seed), stream),
+            recipes: self.recipes,
+        };
+        let settings = generated.level.settings(&library.definitions, diagnostics);
+        diagnostics.check()?;
+        let laid = generated.layout.lay_out(site, diagnostics)?;
+
+        let is_alone = self.floors.len() == 1 || (floor.name.is_some() && floor.count == 1);
+        let number = if is_alone { String::new() } else { format!(" {}", index + 1) };
+        let name = floor.name.as_ref().unwrap_or(&self.manifest.name);
+        let author =
+            fitted(floor.author.as_ref().unwrap_or(&self.manifest.author), "", diagnostics);
+        let gems = generated.level.gems.as_ref();
+        let assembler = Assembler { author, settings, gems, definitions: &library.definitions };
+        let levels = match laid {
+            Laid::Copied(tower) => {
+                vec![assembler.copied(fitted(name, &number, diagnostics), tower, diagnostics)?]
+            }
+            Laid::Areas(areas) => {
+                let parts = areas.len();
+                let level = |(part, area)| {
+                    let part = if parts > 1 { format!(", part {part}") } else { String::new() };
+                    assembler.baked(fitted(name, &format!("{number}{part}"), diagnostics), area)
+                };
+                (1..).zip(areas).map(level).collect::<Result<_, _>>()?
+            }
+        };
+        diagnostics.check().map(|()| levels)
+    }
+}
+
+/// `text` and then `suffix`, as a level can hold them. The suffix is never cut.
+fn fitted(text: &str, suffix: &str, diagnostics: &mut Diagnostics) -> String {
+    let kept: String = fit_name(text).chars().take(Level::MAX_NAME_LENGTH - suffix.len()).collect();
+    if kept != text {
+        diagnostics.push(
+            Diagnostic::warning(format!("{text:?} is written into the level as {kept:?}"))
+                .note("a level's name, with its number, and its author are each one line of 32 Latin-1 characters")
+                .hint("reword it, if that is not good enough"),
+        );
+    }
+    kept + suffix
+}

@@ -1,0 +1,74 @@
+//! Drawing one tower from a plan, as the compiler does.
+
+use super::{ODDS_RANGE, Plan, Slot, Variant};
+use crate::chunk::{Appears, Role};
+use crate::diag::{Diagnostic, Error};
+use crate::dice::Dice;
+
+/// How often the compiler starts again when the chunks that may appear once have run out.
+const ATTEMPTS: usize = 1000;
+
+/// A tower's chunks, by the indices of their slots.
+pub(crate) struct Drawn {
+    /// Indices into the stock.
+    pub picks: Vec<usize>,
+    /// What each slot is to the way up.
+    pub kinds: Vec<Role>,
+}
+
+impl Plan {
+    /// Draws a way, then a chunk for each slot, those on the way first.
+    ///
+    /// # Errors
+    /// The slot for which no chunk was left.
+    pub fn draw(&self, stock: &[Variant], dice: &mut Dice) -> Result<Drawn, Slot> {
+        let mut wanted = Vec::new();
+        let mut fork = Some(0);
+        while let Some(steps) = fork.map(|fork| &self.forks[fork]) {
+            let taken =
+                steps.iter().find(|step| (dice.below(ODDS_RANGE as usize) as u32) < step.odds);
+            wanted.extend(taken.map(|step| (step.slot, step.pool, step.on_way)));
+            fork = taken.and_then(|step| step.next);
+        }
+        let mut off_way = vec![true; self.shape.slot_count()];
+        wanted.iter().for_each(|&(slot, ..)| off_way[self.shape.index(slot)] = false);
+        let rest = self.shape.slots().filter(|&slot| off_way[self.shape.index(slot)]);
+        wanted.extend(rest.map(|slot| (slot, Self::FILLER, false)));
+
+        let mut drawn =
+            Drawn { picks: vec![0; wanted.len()], kinds: vec![Role::Side; wanted.len()] };
+        let mut used_up = Vec::new();
+        for (slot, pool, on_way) in wanted {
+            let candidates = self.candidates(stock, pool, slot.row);
+            let left = candidates.filter(|&index| !used_up.contains(&stock[index].family));
+            let pick = dice.weighted(left, |&index| stock[index].weight).ok_or(slot)?;
+            let Variant { chunk, family, .. } = &stock[pick];
+            if chunk.rules.appears != Appears::Often {
+                used_up.push(*family);
+            }
+            drawn.picks[self.shape.index(slot)] = pick;
+            drawn.kinds[self.shape.index(slot)] = if on_way { chunk.role } else { Role::Side };
+        }
+        Ok(drawn)
+    }
+
+    pub(super) fn draw_patiently(
+        &self,
+        stock: &[Variant],
+        dice: &mut Dice,
+    ) -> Result<Drawn, Error> {
+        let mut drawn = self.draw(stock, dice);
+        for _ in 1..ATTEMPTS {
+            drawn = drawn.or_else(|_| self.draw(stock, dice));
+        }
+        drawn.map_err(|slot| {
+            Error::check_failed(
+                Diagnostic::error(format!("no chunk is left for the slot in {slot}"))
+                    .note(format!(
+                        "in each of {ATTEMPTS} draws, the chunks that appear at most once ran out"
+                    ))
+                    .hint("add chunks, or let one that is open on all sides appear often"),
+            )
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! The gems that a tower is sure to have, whoever chooses its chunks.
+
+use super::{Choice, Plan, Step, Tower};
+use crate::chunk::Role;
+
+impl Tower {
+    /// The fewest gems in any tower that can be built.
+    pub fn least_gems(&self) -> u32 {
+        match &self.choice {
+            Choice::Fixed(picks) => picks.iter().map(|&pick| self.stock[pick].gems).sum(),
+            Choice::Player => {
+                let least = |roles: &[Role]| {
+                    let suited = self.stock.iter().filter(|v| roles.contains(&v.chunk.role));
+                    suited.map(|variant| variant.gems).min().unwrap_or(0)
+                };
+                let ends = [least(&[Role::Start]), least(&[Role::Exit])];
+                let others = std::iter::repeat(least(&[Role::Path, Role::Side]));
+                ends.into_iter().chain(others).take(self.shape.slot_count()).sum()
+            }
+            Choice::Game(plan) => {
+                let least = |pool, row| {
+                    let gems =
+                        plan.candidates(&self.stock, pool, row).map(|at| self.stock[at].gems);
+                    i64::from(gems.min().unwrap_or(0))
+                };
+                let filled: i64 =
+                    self.shape.slots().map(|slot| least(Plan::FILLER, slot.row)).sum();
+                let gain = |step: &Step| {
+                    least(step.pool, step.slot.row) - least(Plan::FILLER, step.slot.row)
+                };
+                (filled + poorest_way(plan, gain)) as u32
+            }
+        }
+    }
+
+    /// Where the game chooses, the fewest gems that can be reached without leaving the way.
+    pub fn least_gems_on_way(&self) -> Option<u32> {
+        let Choice::Game(plan) = &self.choice else { return None };
+        Some(poorest_way(plan, |step| step.gems.into()) as u32)
+    }
+}
+
+/// The least that `worth` adds up to along a way.
+fn poorest_way(plan: &Plan, worth: impl Fn(&Step) -> i64) -> i64 {
+    let mut onwards = vec![0; plan.forks.len()];
+    for (fork, steps) in plan.forks.iter().enumerate().rev() {
+        let total = |step: &Step| worth(step) + step.next.map_or(0, |next| onwards[next]);
+        onwards[fork] = steps.iter().map(total).min().unwrap_or(0);
+    }
+    onwards[0]
+}

@@ -1,0 +1,177 @@
+//! The ways up that are sure to end at an exit, with the odds of each step.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::explore::{Explorer, FILLER, Move, Stage};
+use super::{Shape, Slot, Variant, unfit};
+use crate::chunk::Port;
+use crate::diag::{Diagnostic, Diagnostics, Error};
+
+/// What a step's odds are out of. It is odd because the game's generator is poor in its low bits,
+/// and small enough for a machine to store the odds in one cell.
+pub(crate) const ODDS_RANGE: u32 = 79;
+
+/// Who draws from a plan. The compiler can try again; the game has to succeed at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Chooser {
+    Compiler,
+    Game,
+}
+
+/// A graph in which every walk from the first fork is a whole way up.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub shape: Shape,
+    /// The steps on offer at each fork. A step leads to a later fork.
+    pub forks: Vec<Vec<Step>>,
+    /// Sets of indices into the stock. A draw also keeps to each variant's rows.
+    pub pools: Vec<Vec<usize>>,
+}
+
+/// Settling which pool one slot draws from.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub slot: Slot,
+    pub pool: usize,
+    /// False for a required side chunk.
+    pub on_way: bool,
+    /// The gems within reach of the way, at least.
+    pub gems: u32,
+    /// Its chance out of [`ODDS_RANGE`], once the fork's earlier steps have been passed over.
+    pub odds: u32,
+    /// The next fork; none at the exit.
+    pub next: Option<usize>,
+}
+
+/// A move that leads to an exit, and its share of all the ways that do.
+type Weighed<'a> = (&'a Move, f64);
+
+impl Plan {
+    /// The pool of the slots that no step settles.
+    pub const FILLER: usize = FILLER;
+
+    pub fn new(shape: Shape, stock: &[Variant], chooser: Chooser) -> Result<Self, Error> {
+        let mut explorer = Explorer::new(shape, stock, chooser)?;
+        let stages = explorer.explore()?;
+
+        // Each step is weighed by the ways that go on from it, which makes all ways about as likely.
+        let mut whole: BTreeMap<Stage, Vec<Weighed<'_>>> = BTreeMap::new();
+        for (&stage, moves) in stages.iter().rev() {
+            let ways_after = |step: &Move| match step.next {
+                Some(next) => whole.get(&next).map(|fork| fork.iter().map(|(_, ways)| ways).sum()),
+                None => (!step.marks & explorer.all_required() == 0).then_some(1.0),
+            };
+            let fork: Vec<Weighed<'_>> =
+                moves.iter().filter_map(|step| Some((step, ways_after(step)?))).collect();
+            if !fork.is_empty() {
+                whole.insert(stage, shared_by_weight(&explorer, &fork));
+            }
+        }
+
+        let is_start = |stage: &Stage| stage.entry == Port::Start && stage.marks == 0;
+        let first: Vec<_> =
+            whole.extract_if(.., |stage, _| is_start(stage)).flat_map(|(_, fork)| fork).collect();
+        if first.is_empty() {
+            return Err(Error::check_failed(unfit::explain(&explorer, &stages, chooser)));
+        }
+        let mut forks = vec![first];
+        let mut numbers = BTreeMap::new();
+        let mut pending: BTreeSet<Stage> = BTreeSet::new();
+        loop {
+            pending.extend(forks[forks.len() - 1].iter().filter_map(|(step, _)| step.next));
+            let Some(stage) = pending.pop_first() else { break };
+            numbers.insert(stage, forks.len());
+            forks.extend(whole.remove(&stage));
+        }
+        let forks = forks.iter().map(|fork| steps(fork, &numbers)).collect();
+        Ok(Self { shape, forks, pools: explorer.pools })
+    }
+
+    /// The members of `pool` that may stand in `row`.
+    pub fn candidates<'a>(
+        &'a self,
+        stock: &'a [Variant],
+        pool: usize,
+        row: usize,
+    ) -> impl Iterator<Item = usize> + Clone {
+        self.pools[pool].iter().copied().filter(move |&index| stock[index].fits_row(row))
+    }
+
+    /// Each pool that can be drawn from, with each row in which it can.
+    pub fn draws(&self) -> BTreeSet<(usize, usize)> {
+        let rows = if self.shape.columns > 1 { 0..self.shape.rows } else { 0..0 };
+        let steps = self.forks.iter().flatten().map(|step| (step.pool, step.slot.row));
+        steps.chain(rows.map(|row| (FILLER, row))).collect()
+    }
+
+    /// Leaves out the variants and pools that no draw can reach, and warns of chunks lost whole.
+    pub(super) fn drop_unused(
+        &mut self,
+        stock: Vec<Variant>,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Variant> {
+        let draws = self.draws();
+        let used: BTreeSet<usize> =
+            draws.iter().flat_map(|&(pool, row)| self.candidates(&stock, pool, row)).collect();
+        for variant in &stock {
+            if !used.iter().any(|&index| stock[index].family == variant.family) {
+                diagnostics.push(
+                    Diagnostic::warning(format!("`{}` can never be drawn", variant.chunk.name))
+                        .maybe_at(variant.chunk.span.as_ref())
+                        .note(unfit::why_unused(variant, self.shape))
+                        .hint("change its role, rules or openings, or give it `weight = 0`"),
+                );
+            }
+        }
+        // Variants that serve alike stand together, so that a machine can test them together.
+        let mut pools: Vec<usize> = draws.iter().map(|&(pool, _)| pool).chain([FILLER]).collect();
+        pools.sort_unstable();
+        pools.dedup();
+        let mut order: Vec<usize> = used.into_iter().collect();
+        order.sort_by_cached_key(|index| {
+            let member: Vec<_> =
+                pools.iter().map(|&pool| self.pools[pool].contains(index)).collect();
+            let rows = &stock[*index].chunk.rules.rows;
+            (member, *rows.start(), *rows.end(), stock[*index].weight)
+        });
+        let renumbered = |&pool: &usize| {
+            (0..order.len()).filter(|&at| self.pools[pool].contains(&order[at])).collect()
+        };
+        self.pools = pools.iter().map(renumbered).collect();
+        for step in self.forks.iter_mut().flatten() {
+            step.pool = pools.partition_point(|&pool| pool < step.pool);
+        }
+        order.into_iter().map(|index| stock[index].clone()).collect()
+    }
+}
+
+/// Moves in one direction are one way between them, which they share by their pools' weights.
+fn shared_by_weight<'a>(explorer: &Explorer<'_>, fork: &[Weighed<'a>]) -> Vec<Weighed<'a>> {
+    let weight = |step: &Move| -> f64 {
+        let members = explorer.pools[step.pool].iter().map(|&index| &explorer.stock[index]);
+        members.filter(|variant| variant.fits_row(step.slot.row)).map(|v| f64::from(v.weight)).sum()
+    };
+    let share = |step: &Move| {
+        let alike = fork
+            .iter()
+            .filter(|(other, _)| (other.heading, other.slot) == (step.heading, step.slot));
+        weight(step) / alike.map(|(other, _)| weight(other)).sum::<f64>()
+    };
+    fork.iter().map(|&(step, ways)| (step, ways * share(step))).collect()
+}
+
+fn steps(fork: &[Weighed<'_>], numbers: &BTreeMap<Stage, usize>) -> Vec<Step> {
+    let step = |(at, (step, ways)): (usize, &Weighed<'_>)| {
+        let rest: f64 = fork[at..].iter().map(|(_, ways)| ways).sum();
+        let odds = (ways / rest * f64::from(ODDS_RANGE)).round() as u32;
+        Step {
+            slot: step.slot,
+            pool: step.pool,
+            on_way: step.heading.is_some(),
+            gems: step.gems,
+            odds: if at + 1 == fork.len() { ODDS_RANGE } else { odds.clamp(1, ODDS_RANGE - 1) },
+            next: step.next.map(|next| numbers[&next]),
+        }
+    };
+    fork.iter().enumerate().map(step).collect()
+}

@@ -1,0 +1,130 @@
+//! The keys of `[tower]`.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+
+use crate::diag::{Diagnostic, Span};
+use crate::manifest::{Spanned, Table, Value};
+
+/// More chunks than any playfield holds in a line. The real limit depends on their size.
+const MOST_PER_LINE: usize = 9999;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Spec {
+    pub(super) span: Span,
+    pub(super) chunks_per_row: usize,
+    pub(super) chunks_per_column: usize,
+    pub(super) select: Select,
+    pub(super) copier: Copier,
+    /// A fixed choice by name, top row first.
+    pub(super) rows: Option<Vec<Vec<Spanned<String>>>>,
+    /// If not empty, a path or side chunk needs one of these tags.
+    pub(super) include: Vec<Spanned<String>>,
+    pub(super) exclude: Vec<Spanned<String>>,
+    /// The greatest difficulty on the set's first floor and on its last.
+    pub(super) difficulty: Option<(u32, u32)>,
+}
+
+/// Who picks the chunks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Select {
+    Seeded,
+    Manual,
+    Random,
+}
+
+/// How the chunks get into the play area.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Copier {
+    Baked,
+    Classic,
+    Lanes,
+}
+
+impl Spec {
+    pub(in crate::layout) fn read(table: &Table<'_, '_>) -> Self {
+        let select = table.plain("select").unwrap_or(Select::Seeded);
+        let names = |list: Vec<Value<'_, '_>>| -> Vec<Spanned<String>> {
+            list.iter().filter_map(Value::get).collect()
+        };
+        let rows = table.value("rows").and_then(|rows| fixed_rows(table, rows, select));
+        let count = |key, fixed: Option<usize>| {
+            let given = table.number(key, 1..=MOST_PER_LINE);
+            if let (Some(given), Some(fixed), Some(value)) = (given, fixed, table.value(key))
+                && given != fixed
+            {
+                let error =
+                    Diagnostic::error(format!("`{key}` is {given}, but `rows` has {fixed}"));
+                table.report(
+                    error.at(&value.span()).hint(format!("with `rows`, leave `{key}` out")),
+                );
+            }
+            fixed.or(given).unwrap_or(4)
+        };
+        Self {
+            span: table.span().clone(),
+            chunks_per_row: count("chunks_per_row", rows.as_ref().map(|rows| rows[0].len())),
+            chunks_per_column: count("chunks_per_column", rows.as_ref().map(Vec::len)),
+            select,
+            copier: copier(table, select),
+            include: names(table.list("include")),
+            exclude: names(table.list("exclude")),
+            difficulty: difficulty(table),
+            rows,
+        }
+    }
+}
+
+fn copier(table: &Table<'_, '_>, select: Select) -> Copier {
+    let usual = match select {
+        Select::Seeded => Copier::Baked,
+        Select::Manual => Copier::Classic,
+        Select::Random => Copier::Lanes,
+    };
+    let Some(Spanned { value: copier, span }) = table.get("copier") else { return usual };
+    if copier == Copier::Baked && select != Select::Seeded {
+        let error =
+            Diagnostic::error("a baked tower has no machine to choose its chunks during play");
+        table.report(error.at(&span).hint("use \"classic\" or \"lanes\", or select = \"seeded\""));
+    }
+    copier
+}
+
+/// At least one row, all of one length and none empty.
+fn fixed_rows(
+    table: &Table<'_, '_>,
+    value: Value<'_, '_>,
+    select: Select,
+) -> Option<Vec<Vec<Spanned<String>>>> {
+    let span = value.span();
+    let fail = |message: &str, hint: &str| {
+        table.report(Diagnostic::error(message).at(&span).hint(hint));
+        None
+    };
+    if select != Select::Seeded {
+        return fail(
+            "`rows` fixes the choice, which `select` leaves to the play",
+            "remove one of them",
+        );
+    }
+    let lengths: Option<Vec<Vec<String>>> = value.try_get();
+    let lengths: BTreeSet<usize> = lengths.iter().flatten().map(Vec::len).collect();
+    if lengths.len() != 1 || lengths.contains(&0) {
+        let hint = "write rows = [[\"a\", \"b\"], [\"c\", \"a\"]]; the number of rows is `chunks_per_column`";
+        return fail("expected lists of chunk names, all of one length", hint);
+    }
+    value.items().into_iter().map(|row| row.items().iter().map(Value::get).collect()).collect()
+}
+
+/// `3`, or `[1, 5]`.
+fn difficulty(table: &Table<'_, '_>) -> Option<(u32, u32)> {
+    let items = table.list("difficulty");
+    if let Some(extra) = items.get(2) {
+        let error = Diagnostic::error("expected one difficulty, or two").at(&extra.span());
+        table.report(error.hint("write [1, 5] for the first floor and the last"));
+    }
+    Some((items.first()?.number(1..=99)?, items.last()?.number(1..=99)?))
+}

@@ -1,0 +1,75 @@
+//! `[level]`: the settings of the levels that a floor compiles to.
+
+use super::{Spanned, Table, Value};
+use crate::chunk::Definitions;
+use crate::diag::{Diagnostic, Diagnostics};
+use crate::level::Settings;
+use crate::text::set_setting;
+
+/// The most gems that a level can ask for.
+const MOST_GEMS: u16 = 9999;
+
+/// Its values stay unread until the library is known, since they may name the designer's elements.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LevelTable {
+    pub gems: Option<Spanned<Gems>>,
+    others: Vec<(Spanned<String>, toml::Value)>,
+}
+
+/// What the exit asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gems {
+    Count(u16),
+    /// Of the gems that the level is sure to have.
+    Percent(u32),
+}
+
+impl Gems {
+    /// The number needed in a level that has `present`.
+    pub fn needed(self, present: u32) -> u16 {
+        match self {
+            Self::Count(count) => count,
+            Self::Percent(share) => (present * share / 100).min(MOST_GEMS.into()) as u16,
+        }
+    }
+}
+
+impl LevelTable {
+    pub(super) fn read(table: &Table<'_, '_>) -> Self {
+        let mut level = Self::default();
+        for (key, value) in table.entries() {
+            if ["gems", "gems_needed"].contains(&key.value.as_str()) {
+                level.gems =
+                    gems(table, &value).map(|gems| Spanned { value: gems, span: value.span() });
+            } else if let Some(Spanned { value, span }) = value.get() {
+                level.others.push((Spanned { span: key.span.to(&span), ..key }, value));
+            }
+        }
+        level
+    }
+
+    /// All but the gems. A compiled level has no time limit unless the table sets one.
+    pub fn settings(&self, definitions: &Definitions, diagnostics: &mut Diagnostics) -> Settings {
+        let mut settings = Settings { time: 0, ..Settings::default() };
+        for (key, value) in &self.others {
+            let set =
+                set_setting(&mut settings, &key.value, value, &|name| definitions.placeable(name));
+            diagnostics.keep(set.map_err(|error| error.at(&key.span)));
+        }
+        settings
+    }
+}
+
+fn gems(table: &Table<'_, '_>, value: &Value<'_, '_>) -> Option<Gems> {
+    if !value.is_text() {
+        return value.number(0..=MOST_GEMS).map(Gems::Count);
+    }
+    let text = value.get::<String>()?.value;
+    let share = if text == "all" { Some("100") } else { text.trim().strip_suffix('%') };
+    let share = share.and_then(|share| share.trim().parse().ok()).filter(|share| *share <= 100);
+    if share.is_none() {
+        let error = Diagnostic::error(format!("expected a number or a share, found \"{text}\""));
+        table.report(error.at(&value.span()).hint("write 20, or a share from \"0%\" to \"100%\""));
+    }
+    share.map(Gems::Percent)
+}

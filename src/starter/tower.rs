@@ -1,0 +1,3 @@
+//! The files of a new tower project.
+
+pub(super) const FILES: super::Files = &[];
