@@ -4,6 +4,7 @@ use crate::compile::{Compiler, Draw, LevelSet};
 use crate::diag::{Diagnostics, Error};
 use crate::layout::Recipes;
 use crate::manifest::Manifest;
+use crate::verify::check_level;
 
 /// What a build may do differently from its manifest.
 #[derive(Clone, Default)]
@@ -24,11 +25,12 @@ pub fn build(
     let compiler = Compiler::new(manifest, &options.recipes, diagnostics)?;
     let mut levels = Vec::new();
     for floor in 0..compiler.floor_count() {
-        levels.extend(compiler.floor(
-            floor,
-            Draw { seed: options.seed, attempt: 0 },
-            diagnostics,
-        )?);
+        for level in compiler.floor(floor, Draw { seed: options.seed, attempt: 0 }, diagnostics)? {
+            let note = || format!("this is level {}, {}", levels.len() + 1, level.name);
+            check_level(&level, diagnostics)
+                .map_err(|fault| Error::check_failed(fault.note(note())))?;
+            levels.push(level);
+        }
     }
     LevelSet::new(manifest, levels, diagnostics)
 }

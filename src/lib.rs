@@ -14,6 +14,7 @@ pub mod inspect;
 #[allow(dead_code, unused_imports)]
 pub mod layout;
 pub mod level;
+mod machine;
 #[allow(dead_code, unused_imports)]
 mod manifest;
 pub mod output;
@@ -26,8 +27,11 @@ mod starter;
 mod syntax;
 pub mod tape;
 pub mod text;
+#[allow(dead_code)]
+pub mod verify;
 
 pub use build::{BuildOptions, build};
 pub use compile::{BuiltLevel, LevelSet};
+pub use machine::Budget;
 pub use manifest::Manifest;
 pub use starter::Starter;

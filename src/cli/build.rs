@@ -43,11 +43,24 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
 }
 
 fn summary(level: &BuiltLevel) -> String {
-    format!(
-        "{}  {}: {} cells, {} rooms",
-        level.file,
-        level.name,
-        level.play_area.size,
-        level.rooms.len()
-    )
+    let (file, name, budget) = (&level.file, &level.name, level.budget);
+    let ready = match level.ready_frame {
+        Some(0) => String::new(),
+        Some(frame) => format!(", ready in frame {frame}"),
+        None => ", chosen by the player".to_owned(),
+    };
+    let mut text = format!("{file}  {name}: {} cells{ready}", level.play_area.size);
+    if budget.machine_ces > 0 {
+        let [width, height] = budget.playfield;
+        text += &format!(
+            "\n  playfield: {width} × {height} of 128 × 128, with {} stored chunks\
+             \n  custom elements: {} for the machine, {} stand-ins, {} your own, {} of 256 free",
+            budget.stored_chunks,
+            budget.machine_ces,
+            budget.stand_in_ces,
+            budget.own_ces,
+            budget.free_ces
+        );
+    }
+    text
 }

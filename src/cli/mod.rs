@@ -9,6 +9,7 @@ mod print;
 mod render;
 mod sim;
 mod solve;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -27,6 +28,7 @@ struct Cli {
 enum Command {
     New(new::Args),
     Build(build::Args),
+    Verify(verify::Args),
     Play(play::Args),
     Render(render::Args),
     Solve(solve::Args),
@@ -40,6 +42,7 @@ pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
         Command::New(args) => new::run(args),
         Command::Build(args) => build::run(args, &mut warnings),
+        Command::Verify(args) => verify::run(args, &mut warnings),
         Command::Play(args) => play::run(args, &mut warnings),
         Command::Render(args) => render::run(args, &mut warnings),
         Command::Solve(args) => solve::run(args, &mut warnings),

@@ -10,6 +10,7 @@ use crate::grid::{Grid, Pos, Rect};
 use crate::layout::Area;
 use crate::layout::tower::Tower;
 use crate::level::{Level, Settings};
+use crate::machine;
 use crate::manifest::{Gems, Spanned};
 
 /// What the levels of one floor have in common.
@@ -41,11 +42,33 @@ impl Assembler<'_> {
     /// A level whose machine builds `tower`.
     pub fn copied(
         &self,
-        _name: String,
-        _tower: Tower,
-        _diagnostics: &mut Diagnostics,
+        name: String,
+        mut tower: Tower,
+        diagnostics: &mut Diagnostics,
     ) -> Result<BuiltLevel, Error> {
-        Err(Diagnostic::error("the copiers are not built yet").into())
+        let cells = tower.stock.iter().flat_map(|variant| variant.chunk.cells.cells());
+        let used = cells.flat_map(|cell| cell.fill.choices());
+        let (mut level, taken) =
+            self.level(name, Grid::default(), tower.least_gems(), self.definitions, used)?;
+        let needed = level.settings.gems_needed;
+        if let Some(on_way) = tower.least_gems_on_way().filter(|&on_way| on_way < needed.into()) {
+            diagnostics.push(
+                Diagnostic::warning(format!(
+                    "the exit needs {needed} gems, and the way up is only sure to pass {on_way}"
+                ))
+                .maybe_at(self.gems.map(|gems| &gems.span))
+                .note("the rest lie in slots off the way, which a draw may wall in")
+                .hint("ask for fewer, or check with `verify` that the towers can be won"),
+            );
+        }
+        let machine = machine::install(&mut level, &tower, &taken, diagnostics);
+        let machine = machine.map_err(|error| error.or_at(&tower.span))?;
+
+        let mut built = BuiltLevel::new(&level, machine.play_area, Promise::Finished)?;
+        built.place_rooms(std::mem::take(&mut tower.rooms));
+        (built.ready_frame, built.budget) = (machine.ready_frame, machine.budget);
+        built.promise = Promise::Copied(Box::new(tower), Box::new(machine));
+        Ok(built)
     }
 
     /// Also returns the custom elements and groups that are now taken.

@@ -5,8 +5,8 @@ mod set;
 
 use std::sync::Arc;
 
-pub(crate) use set::Promise;
 pub use set::{BuiltLevel, LevelSet};
+pub(crate) use set::{Promise, REPORT_FORMAT};
 
 use crate::chunk::{Library, LibraryPath};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source};
@@ -74,6 +74,14 @@ impl<'a> Compiler<'a> {
 
     pub fn floor_count(&self) -> usize {
         self.floors.len()
+    }
+
+    /// The manifest's seed for the floor at `index`; none for a finished level.
+    pub fn seed(&self, index: usize) -> Option<u64> {
+        match self.floors[index].1 {
+            Material::Generated(generated, _) => Some(generated.seed),
+            Material::Finished(_) => None,
+        }
     }
 
     /// The levels of the floor at `index`: one, unless a stitched map runs on.

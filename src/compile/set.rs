@@ -10,7 +10,9 @@ use crate::element::Element;
 use crate::format::{LevelInfo, read_level, write_level};
 use crate::grid::{Grid, Rect};
 use crate::layout::Room;
+use crate::layout::tower::Tower;
 use crate::level::Level;
+use crate::machine::{Budget, Machine};
 use crate::manifest::{MOST_LEVELS, Manifest};
 use crate::output;
 
@@ -43,6 +45,8 @@ pub struct BuiltLevel {
     pub ready_frame: Option<u32>,
     /// The gems that the exit asks for.
     pub gems_needed: u16,
+    /// How much of the playfield and of the custom elements it uses.
+    pub budget: Budget,
     /// Its rooms; none where they are chosen during play.
     pub rooms: Vec<Room>,
     #[serde(skip)]
@@ -62,6 +66,7 @@ pub(crate) enum Promise {
     /// Nothing: the level is the designer's own.
     Finished,
     Baked(Grid<Element>),
+    Copied(Box<Tower>, Box<Machine>),
 }
 
 impl BuiltLevel {
@@ -76,6 +81,7 @@ impl BuiltLevel {
             play_area,
             ready_frame: Some(0),
             gems_needed: level.settings.gems_needed,
+            budget: Budget::plain(level),
             rooms: Vec::new(),
             bytes: write_level(level)?,
             promise,

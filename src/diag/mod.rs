@@ -217,6 +217,14 @@ impl Error {
         &self.diagnostics
     }
 
+    /// The first of the faults.
+    pub(crate) fn into_first(self) -> Diagnostic {
+        self.diagnostics
+            .into_iter()
+            .next()
+            .unwrap_or_else(|| Diagnostic::error("the work has stopped"))
+    }
+
     /// Points the faults that have no text of their own at `span`.
     #[must_use]
     pub fn or_at(mut self, span: &Span) -> Self {

@@ -52,11 +52,8 @@ impl Plan {
         Ok(drawn)
     }
 
-    pub(super) fn draw_patiently(
-        &self,
-        stock: &[Variant],
-        dice: &mut Dice,
-    ) -> Result<Drawn, Error> {
+    /// As [`Plan::draw`], trying again when the chunks have run out.
+    pub fn draw_patiently(&self, stock: &[Variant], dice: &mut Dice) -> Result<Drawn, Error> {
         let mut drawn = self.draw(stock, dice);
         for _ in 1..ATTEMPTS {
             drawn = drawn.or_else(|_| self.draw(stock, dice));

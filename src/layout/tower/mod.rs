@@ -23,7 +23,7 @@ pub(crate) use way::way_up;
 
 use super::{Area, Laid, Room, Site};
 use crate::chunk::{Cell, Fill, Role};
-use crate::diag::{Diagnostics, Error};
+use crate::diag::{Diagnostics, Error, Span};
 use crate::dice::Dice;
 use crate::element::Element;
 use crate::grid::Grid;
@@ -31,6 +31,8 @@ use crate::grid::Grid;
 /// A tower for a machine to build.
 #[derive(Clone, Debug)]
 pub(crate) struct Tower {
+    /// Its table in the manifest.
+    pub span: Span,
     pub shape: Shape,
     pub copier: Copier,
     /// What the level's library holds.
@@ -62,7 +64,14 @@ impl Spec {
         }
         let (shape, stock) = stock::gather(self, &site, diagnostics)?;
         let tower = |stock, choice| {
-            Laid::Copied(Tower { shape, copier: self.copier, stock, choice, rooms: Vec::new() })
+            Laid::Copied(Tower {
+                span: self.span.clone(),
+                shape,
+                copier: self.copier,
+                stock,
+                choice,
+                rooms: Vec::new(),
+            })
         };
         let unfit = |error: Error| error.or_at(&self.span);
         match self.select {
@@ -120,6 +129,13 @@ impl Spec {
             })
         };
         let choice = Choice::Fixed(placed.into_iter().map(shelve).collect());
-        Laid::Copied(Tower { shape, copier: self.copier, stock, choice, rooms })
+        Laid::Copied(Tower {
+            span: self.span.clone(),
+            shape,
+            copier: self.copier,
+            stock,
+            choice,
+            rooms,
+        })
     }
 }

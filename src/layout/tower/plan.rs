@@ -87,6 +87,41 @@ impl Plan {
         Ok(Self { shape, forks, pools: explorer.pools })
     }
 
+    /// The number of each fork's first step, when the steps are counted through all forks.
+    pub fn first_steps(&self) -> Vec<usize> {
+        let count = |count: &mut usize, fork: &Vec<Step>| {
+            Some(std::mem::replace(count, *count + fork.len()))
+        };
+        self.forks.iter().scan(0, count).collect()
+    }
+
+    /// The different sequences of slots that lead from a start to an exit.
+    pub fn count_ways(&self) -> u64 {
+        // Ways that differ only in their doors or keys are one, so this follows sets of forks.
+        let mut partial = BTreeMap::from([(BTreeSet::from([0]), 1_u64)]);
+        let mut whole = 0_u64;
+        while let Some((forks, ways)) = partial.pop_first() {
+            let mut by_slot: BTreeMap<Slot, BTreeSet<Option<usize>>> = BTreeMap::new();
+            let mut steps: Vec<&Step> = forks.iter().flat_map(|&fork| &self.forks[fork]).collect();
+            while let Some(step) = steps.pop() {
+                match step.next.filter(|_| !step.on_way) {
+                    Some(after_aside) => steps.extend(&self.forks[after_aside]),
+                    None => _ = by_slot.entry(step.slot).or_default().insert(step.next),
+                }
+            }
+            for mut next in by_slot.into_values() {
+                if next.remove(&None) {
+                    whole = whole.saturating_add(ways);
+                }
+                if !next.is_empty() {
+                    let count = partial.entry(next.into_iter().flatten().collect()).or_default();
+                    *count = count.saturating_add(ways);
+                }
+            }
+        }
+        whole
+    }
+
     /// The members of `pool` that may stand in `row`.
     pub fn candidates<'a>(
         &'a self,

@@ -1,0 +1,161 @@
+//! `rndtower verify`.
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use rndtower::diag::{Diagnostic, Diagnostics, Error};
+use rndtower::tape::Tape;
+use rndtower::verify::{self, ExpectedCopy, Snapshot, VerifyOptions};
+use rndtower::{BuildOptions, Manifest, format};
+use serde_json::json;
+
+use super::print;
+
+/// Check a manifest over many seeds, against a snapshot, or check a hand-built copy machine
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rndtower verify tower.toml --seeds 1000
+  rndtower verify tower.toml --snapshot snapshots --update
+  rndtower verify 001.level --copy 3,2,10x8=40,2 --tape tapes/001.tape")]
+pub struct Args {
+    /// A manifest; with --copy, a `.level` or `.rnd` file
+    file: PathBuf,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    seeds: Seeds,
+    /// Compare the set's text form with the one stored here
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["Seeds", "HandBuilt"])]
+    snapshot: Option<PathBuf>,
+    /// Store the snapshot instead
+    #[arg(long, requires = "snapshot")]
+    update: bool,
+    #[command(flatten)]
+    hand_built: HandBuilt,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Seeds")]
+struct Seeds {
+    /// How many seeds to try on each floor, of the compiler or the game, whichever chooses
+    #[arg(long, value_name = "N", default_value_t = VerifyOptions::default().seeds)]
+    seeds: u32,
+    /// The first seed [default: 1, or the manifest's]
+    #[arg(long, value_name = "N")]
+    first_seed: Option<NonZeroU32>,
+    /// The distance from one seed to the next
+    #[arg(long, value_name = "N", default_value = "1")]
+    seed_step: NonZeroU32,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Hand-built machines")]
+#[group(conflicts_with = "Seeds", requires = "copy")]
+struct HandBuilt {
+    /// A rectangle that must arrive at a destination; the space letter arrives as empty space
+    #[arg(long, value_name = "X,Y,WxH=X,Y")]
+    copy: Vec<ExpectedCopy>,
+    /// Play this tape
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["keys", "seed"])]
+    tape: Option<PathBuf>,
+    /// Play these keys, written as for `sim`
+    #[arg(long, default_value = ".30000")]
+    keys: String,
+    /// The game's seed
+    #[arg(long, value_name = "N", default_value = "1")]
+    seed: NonZeroU32,
+}
+
+pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
+    if !args.hand_built.copy.is_empty() {
+        return hand_built(&args, warnings);
+    }
+    if args.file.extension().is_some_and(|end| end == "level" || end == "rnd") {
+        let error = Diagnostic::error(format!(
+            "{} is a level, and nothing says what it should copy",
+            args.file.display()
+        ));
+        return Err(error
+            .hint("add --copy X,Y,WxH=X,Y, or verify the manifest that it was built from")
+            .into());
+    }
+    let manifest = Manifest::load(&args.file, warnings)?;
+    match &args.snapshot {
+        Some(folder) => snapshot(&args, &manifest, folder, warnings),
+        None => seeds(&args, &manifest, warnings),
+    }
+}
+
+fn seeds(args: &Args, manifest: &Manifest, warnings: &mut Diagnostics) -> Result<(), Error> {
+    let mut options = VerifyOptions::default();
+    Seeds { seeds: options.seeds, first_seed: options.first_seed, seed_step: options.seed_step } =
+        args.seeds;
+    let style = ProgressStyle::with_template("verifying {wide_bar} {pos}/{len}, {eta} left");
+    let bar =
+        ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let advance = |checks| {
+        bar.set_length(checks);
+        bar.inc(1);
+    };
+    let report = verify::verify(manifest, &options, &advance, warnings);
+    bar.finish_and_clear();
+    let report = report?;
+    if args.json { print::json(&report) } else { print::line(&report) }?;
+    report.check()
+}
+
+fn snapshot(
+    args: &Args,
+    manifest: &Manifest,
+    folder: &Path,
+    warnings: &mut Diagnostics,
+) -> Result<(), Error> {
+    let current = Snapshot::of(&rndtower::build(manifest, &BuildOptions::default(), warnings)?)?;
+    if args.update {
+        current.write(folder)?;
+    }
+    let changes = current.changes_from(&Snapshot::load(folder)?);
+    if args.json {
+        print::json(&json!({ "format": 1, "ok": changes.is_empty(), "changes": changes }))?;
+    } else if changes.is_empty() {
+        print::line(format_args!("the snapshot in {} is up to date", folder.display()))?;
+    } else {
+        print::stream(|out| {
+            changes.iter().try_for_each(|change| writeln!(out, "{}\n{}", change.file, change.diff))
+        })?;
+    }
+    if changes.is_empty() {
+        return Ok(());
+    }
+    let error =
+        Diagnostic::error(format!("the set differs from the snapshot in {}", folder.display()));
+    Err(Error::check_failed(error.hint("if the change is meant, store it with --update")))
+}
+
+fn hand_built(args: &Args, warnings: &mut Diagnostics) -> Result<(), Error> {
+    let HandBuilt { copy, tape, keys, seed } = &args.hand_built;
+    let level = rndtower::text::load(&args.file, warnings)?;
+    let tape = match tape {
+        Some(path) => format::load_tape(path, warnings)?,
+        None => Tape::from_keys(keys, seed.get(), level.game_version)
+            .map_err(|error| Diagnostic::error(error.to_string()))?,
+    };
+    warnings.extend(rndtower::sim::rules_warning(tape.engine_version));
+    let arrivals = verify::verify_copies(&level, &tape, copy);
+    if args.json {
+        let errors = arrivals.as_ref().err().map_or(&[][..], Error::diagnostics);
+        let errors: Vec<_> = errors.iter().map(|error| &error.message).collect();
+        let copies = arrivals.as_deref().unwrap_or_default();
+        print::json(
+            &json!({ "format": 1, "ok": arrivals.is_ok(), "copies": copies, "errors": errors }),
+        )?;
+        return arrivals.map(drop);
+    }
+    arrivals?.iter().try_for_each(|copy| {
+        let (size, from, to) = (copy.source.size, copy.source.origin, copy.destination.origin);
+        print::line(format_args!("{size} cells from {from} arrive at {to} in frame {}", copy.frame))
+    })
+}

@@ -1,0 +1,279 @@
+//! Checking that a level's machine builds the tower that its chunks draw.
+//!
+//! The simulator runs the written bytes, and what to expect comes from the chunks. The copy is
+//! checked twice: dormant, in the frame before it wakes, which works for any element; and awake.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::choice::{self, Drawn};
+use super::lamps::Lamplighter;
+use super::settled::Settled;
+use super::watch::{Fault, Watch, WrongCell, describe, rows_of, with_waiting};
+use crate::chunk::Fill;
+use crate::diag::{Diagnostic, Diagnostics};
+use crate::element::Element;
+use crate::grid::{Grid, Pos, Rect};
+use crate::layout::tower::{Choice, Slot, Tower};
+use crate::level::Level;
+use crate::machine::Machine;
+use crate::sim::{Outcome, Refusal, Simulation};
+use crate::tape::{Keys, Tape};
+
+/// A machine has stalled if the play area stays the same for this many frames. That is longer than
+/// any pause of a working one, and than the longest walk between two lamps.
+const PATIENCE: u32 = 4000;
+
+/// All that the checks of one level share, whatever the seed.
+pub(crate) struct CopyCheck<'a> {
+    level: Level,
+    tower: &'a Tower,
+    machine: &'a Machine,
+    start: Simulation,
+    /// Each variant of the stock as its stand-ins.
+    dormant: Vec<Grid<Element>>,
+    is_stand_in: Vec<bool>,
+    settled: Settled,
+}
+
+/// A tower that was built as it should be.
+pub(crate) struct Woken {
+    /// In the frame in which it woke.
+    pub sim: Simulation,
+    /// The keys up to there, which light the lamps where the player chooses.
+    pub opening: Tape,
+    pub drawn: Drawn,
+    pub warnings: Diagnostics,
+}
+
+impl<'a> CopyCheck<'a> {
+    /// `level` is what the game will read from the file.
+    pub fn new(level: Level, tower: &'a Tower, machine: &'a Machine) -> Result<Self, Diagnostic> {
+        let stand_ins: BTreeMap<&Fill, Element> =
+            machine.stand_ins.iter().map(|(&element, fill)| (fill, element)).collect();
+        Ok(Self {
+            start: Simulation::new(&level, 1)?,
+            dormant: tower
+                .stock
+                .iter()
+                .map(|variant| variant.chunk.cells.map(|cell| stand_ins[&cell.fill]))
+                .collect(),
+            is_stand_in: Element::all()
+                .map(|element| machine.stand_ins.contains_key(&element))
+                .collect(),
+            settled: Settled::new(&level, machine.stand_ins.values()),
+            level,
+            tower,
+            machine,
+        })
+    }
+
+    /// Plays until the tower wakes. `seed` is the game's, and also picks the lamps to light.
+    pub fn run(&self, seed: u32) -> Result<Woken, Fault> {
+        let mut sim = self.start.restarted(seed).map_err(Diagnostic::from)?;
+        let mut lamplighter = Lamplighter::new(self.tower, self.machine, seed);
+        let mut opening = Tape::new(seed, self.level.game_version);
+        let mut watch = Watch::new(&sim, self.machine.play_area);
+        let (mut news, mut steps, mut written) = (Vec::new(), Vec::new(), 0);
+        let refusal = loop {
+            let keys = lamplighter.as_mut().map_or(Keys::default(), |player| player.keys(&sim));
+            opening.push(keys, 1);
+            let refusal = sim.step(keys).err();
+            if sim.frame() == 1 {
+                let taken = |&index: &usize| {
+                    sim.element(self.machine.steps[index]) != Some(Element::EMPTY_SPACE)
+                };
+                steps = (0..self.machine.steps.len()).filter(taken).collect();
+            }
+            news.clear();
+            news.extend(watch.news(&sim));
+            let count = |element: Element| usize::from(self.is_stand_in[element.index()]);
+            let gone: usize =
+                news.iter().map(|&(index, _)| count(watch.cells.cells()[index])).sum();
+            let left =
+                written + news.iter().map(|&(_, element)| count(element)).sum::<usize>() - gone;
+            if (written > 0 && left == 0) || refusal.is_some() {
+                break refusal;
+            }
+            watch.update(&news, sim.frame());
+            written = left;
+            if sim.frame() - watch.changed > PATIENCE {
+                return Err(self.stalled(&sim, &watch, lamplighter.as_ref(), written));
+            }
+        };
+        if let (Some(refusal), true) = (&refusal, written < watch.rect.size.area()) {
+            return Err(Diagnostic::from(refusal.clone()).into());
+        }
+
+        let candidates = self.candidates(&watch, lamplighter.as_ref());
+        let placed: Vec<usize> = candidates.iter().map(|twins| twins[0]).collect();
+        Fault::of_cells(self.wrong_dormant(&watch, &placed, sim.frame(), |_| true))?;
+        let drawn = choice::check(self.tower, &candidates, &steps)?;
+        let mut warnings = Diagnostics::new();
+        match (refusal, sim.outcome()) {
+            (Some(refusal), _) => warnings.push(cannot_follow(refusal)),
+            (None, Outcome::Playing) => self.check_awake(&sim, &placed)?,
+            (None, _) => warnings.push(
+                Diagnostic::warning("the level is over in the frame in which the player arrives")
+                    .hint("keep enemies away from the player's cell"),
+            ),
+        }
+        self.check_library(&sim)?;
+        if let Some(promised) = self.machine.ready_frame.filter(|&frame| frame != sim.frame()) {
+            let message =
+                format!("the tower wakes in frame {}, and not in frame {promised}", sim.frame());
+            return Err(Diagnostic::error(message).into());
+        }
+        Ok(Woken { sim, opening, drawn, warnings })
+    }
+
+    /// The variants that each slot should hold. Where the game chooses, those that it is most like.
+    fn candidates(&self, watch: &Watch, lamplighter: Option<&Lamplighter<'_>>) -> Vec<Vec<usize>> {
+        let picks = match (&self.tower.choice, lamplighter) {
+            (_, Some(lamplighter)) => lamplighter.picks(),
+            (Choice::Fixed(picks), _) => picks,
+            _ => return self.tower.shape.slots().map(|slot| self.most_like(watch, slot)).collect(),
+        };
+        picks.iter().map(|&pick| vec![pick]).collect()
+    }
+
+    fn most_like(&self, watch: &Watch, slot: Slot) -> Vec<usize> {
+        let found: Vec<Element> =
+            self.tower.shape.rect(slot).positions().map(|pos| watch.cells[pos]).collect();
+        let all = 0..self.dormant.len();
+        let same: Vec<usize> =
+            all.clone().filter(|&index| self.dormant[index].cells() == found).collect();
+        if !same.is_empty() {
+            return same;
+        }
+        let differences = |&index: &usize| {
+            self.dormant[index].cells().iter().zip(&found).filter(|(a, b)| a != b).count()
+        };
+        all.min_by_key(differences).into_iter().collect()
+    }
+
+    /// Each cell of the tower that has `placed`: its place in the play area, its variant, and its place in that.
+    fn cells(&self, placed: &'a [usize]) -> impl Iterator<Item = (Pos, usize, Pos)> {
+        let shape = self.tower.shape;
+        shape.slots().zip(placed).flat_map(move |(slot, &variant)| {
+            let rect = shape.rect(slot);
+            Rect::new(Pos::default(), rect.size)
+                .positions()
+                .map(move |pos| (rect.at(pos), variant, pos))
+        })
+    }
+
+    fn wrong_cell(
+        &self,
+        pos: Pos,
+        frame: u32,
+        (variant, within): (usize, Pos),
+        found: Element,
+    ) -> WrongCell {
+        let cell = &self.tower.stock[variant].chunk.cells[within];
+        let found = self
+            .machine
+            .stand_ins
+            .get(&found)
+            .map_or_else(|| describe(&self.level, found), Fill::to_string);
+        WrongCell { pos, frame, expected: cell.fill.to_string(), found, span: cell.span.clone() }
+    }
+
+    /// A cell that no stand-in has reached counts as wrong in frame `now`.
+    fn wrong_dormant(
+        &self,
+        watch: &Watch,
+        placed: &[usize],
+        now: u32,
+        counts: impl Fn(Element) -> bool,
+    ) -> Vec<WrongCell> {
+        let wrong = |(pos, variant, within): (Pos, usize, Pos)| {
+            let found = watch.cells[pos];
+            (found != self.dormant[variant][within] && counts(found)).then(|| {
+                let frame = if self.is_stand_in[found.index()] { watch.since(pos) } else { now };
+                self.wrong_cell(watch.rect.at(pos), frame, (variant, within), found)
+            })
+        };
+        self.cells(placed).filter_map(wrong).collect()
+    }
+
+    fn check_awake(&self, sim: &Simulation, placed: &[usize]) -> Result<(), Fault> {
+        let area = self.machine.play_area;
+        let mut players = BTreeSet::new();
+        let wrong = |(pos, variant, within): (Pos, usize, Pos)| {
+            let (pos, dormant) = (area.at(pos), self.dormant[variant][within]);
+            let fill = &self.tower.stock[variant].chunk.cells[within].fill;
+            players.extend(fill.is_player().then_some(pos));
+            let found = sim.element(pos).unwrap_or_default();
+            (found == dormant || !self.settled.allows(fill, found))
+                .then(|| self.wrong_cell(pos, sim.frame(), (variant, within), found))
+        };
+        Fault::of_cells(self.cells(placed).filter_map(wrong).collect())?;
+        if let Some(gap) = area
+            .grown(1)
+            .positions()
+            .find(|&pos| !area.contains(pos) && sim.element(pos) != Some(Element::STEELWALL))
+        {
+            return Err(Diagnostic::error(format!(
+                "the steel frame is open at {gap} when the tower wakes"
+            ))
+            .into());
+        }
+        match players.last() {
+            Some(start) if !sim.player().is_some_and(|player| players.contains(&player)) => {
+                Err(Diagnostic::error(format!("the player is not at {start} when the tower wakes"))
+                    .into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_library(&self, sim: &Simulation) -> Result<(), Fault> {
+        let mut wrong = Vec::new();
+        for (variant, (&shelf, dormant)) in
+            self.machine.shelves.iter().zip(&self.dormant).enumerate()
+        {
+            if !rows_of(sim, shelf).eq(dormant.rows()) {
+                let found = dormant.iter().filter_map(|(pos, cell)| {
+                    Some((pos, sim.element(shelf.at(pos)).filter(|found| found != cell)?))
+                });
+                wrong.extend(found.map(|(pos, found)| {
+                    self.wrong_cell(shelf.at(pos), sim.frame(), (variant, pos), found)
+                }));
+            }
+        }
+        Fault::of_cells(wrong).map_err(|fault| Fault {
+            diagnostic: fault.diagnostic.note("that cell is in the library"),
+            ..fault
+        })
+    }
+
+    /// A machine that has written a wrong cell is reported for that, since it came first.
+    fn stalled(
+        &self,
+        sim: &Simulation,
+        watch: &Watch,
+        lamplighter: Option<&Lamplighter<'_>>,
+        written: usize,
+    ) -> Fault {
+        let placed: Vec<usize> =
+            self.candidates(watch, lamplighter).iter().map(|twins| twins[0]).collect();
+        let wrong = self
+            .wrong_dormant(watch, &placed, sim.frame(), |found| self.is_stand_in[found.index()]);
+        Fault::of_cells(wrong).err().unwrap_or_else(|| {
+            let (frame, cells) = (watch.changed, watch.rect.size.area());
+            let message = format!(
+                "the machine stalls after frame {frame}, with {written} of {cells} cells written"
+            );
+            with_waiting(Diagnostic::error(message), &self.level, sim).into()
+        })
+    }
+}
+
+/// The warning for a level whose play the simulator refuses.
+pub(super) fn cannot_follow(refusal: Refusal) -> Diagnostic {
+    Diagnostic::warning(format!(
+        "the level's play cannot be checked: {}",
+        Diagnostic::from(refusal).message
+    ))
+    .hint("the level is built all the same; play it in the game to check it")
+}

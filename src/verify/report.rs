@@ -1,0 +1,255 @@
+//! What `verify` finds over many seeds.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::diag::{Diagnostic, Error, ErrorKind};
+use crate::dice::Dice;
+use crate::layout::tower::{Choice, Slot, Tower};
+
+/// The failures of a floor that are explained in full.
+const MOST_EXPLAINED: usize = 3;
+
+/// The outcome of verifying a manifest.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    pub(super) format: u32,
+    /// Whether no seed of any floor failed.
+    pub ok: bool,
+    /// One for each floor of the manifest.
+    pub floors: Vec<FloorReport>,
+}
+
+/// The outcome for one floor.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FloorReport {
+    /// Its number, from 1.
+    pub floor: usize,
+    /// Its level's name.
+    pub name: String,
+    /// Whose seed was varied.
+    pub varied: Varied,
+    /// The seeds that were checked.
+    pub seeds: usize,
+    /// Those that failed.
+    pub failures: Vec<Failure>,
+    /// The different choices of chunks among the others.
+    pub distinct: usize,
+    /// The ways up, where the game draws them.
+    pub ways: Option<Ways>,
+    /// How often each chunk was drawn, by name.
+    pub chunks: Vec<Frequency>,
+}
+
+/// What differs from one seed to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Varied {
+    /// The compiler's seed, so each is another level.
+    Compiler,
+    /// The game's seed, on one level. In a manual tower it also picks the lamps to light.
+    Game,
+    /// Nothing: the floor is a finished level.
+    Nothing,
+}
+
+/// A seed that failed.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The seed.
+    pub seed: u64,
+    /// What went wrong. In JSON it is the message alone.
+    #[serde(rename = "message", serialize_with = "message_of")]
+    pub diagnostic: Diagnostic,
+}
+
+fn message_of<S: serde::Serializer>(
+    diagnostic: &Diagnostic,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&diagnostic.message)
+}
+
+/// The different sequences of slots from the start to the exit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Ways {
+    /// Those that turned up.
+    pub seen: usize,
+    /// Those that the library allows, or the greatest `u64` if that is less.
+    pub possible: u64,
+}
+
+/// How often a chunk was drawn.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Frequency {
+    /// Its name. Its mirror image counts as the chunk.
+    pub chunk: String,
+    /// Its weight, where the game draws.
+    pub weight: Option<u32>,
+    /// The slots that held it.
+    pub drawn: usize,
+    /// What its weight and the slots that it fits lead one to expect, where the game draws.
+    pub expected: Option<f64>,
+}
+
+/// A level that passed: its chunks, and its way if the game drew it.
+pub(super) struct Sample {
+    pub chunks: Vec<String>,
+    /// Tells one choice of chunks from another.
+    pub fingerprint: u64,
+    pub way: Vec<Slot>,
+}
+
+impl FloorReport {
+    /// `tower` is the floor's machine-built tower, where the game's seed was varied.
+    pub(super) fn new(
+        floor: usize,
+        name: String,
+        varied: Varied,
+        results: Vec<Result<Sample, Failure>>,
+        tower: Option<&Tower>,
+    ) -> Self {
+        let seeds = results.len();
+        let (mut samples, mut failures) = (Vec::new(), Vec::new());
+        results
+            .into_iter()
+            .for_each(|result| result.map_or_else(|f| failures.push(f), |s| samples.push(s)));
+        let mut drawn: BTreeMap<&str, usize> = BTreeMap::new();
+        for chunk in samples.iter().flat_map(|sample| &sample.chunks) {
+            *drawn.entry(chunk).or_default() += 1;
+        }
+        let expected = tower.map(|tower| expected(tower, samples.len())).unwrap_or_default();
+        expected.keys().for_each(|chunk| _ = drawn.entry(chunk).or_default());
+        let frequency = |(chunk, drawn): (&str, usize)| {
+            let (weight, expected) = expected.get(chunk).copied().unzip();
+            Frequency { chunk: chunk.to_owned(), weight, drawn, expected }
+        };
+        let ways = tower.and_then(|tower| match &tower.choice {
+            Choice::Game(plan) => {
+                let seen = samples.iter().map(|sample| &sample.way).collect::<HashSet<_>>().len();
+                Some(Ways { seen, possible: plan.count_ways() })
+            }
+            _ => None,
+        });
+        let distinct =
+            samples.iter().map(|sample| sample.fingerprint).collect::<HashSet<_>>().len();
+        Self {
+            floor,
+            name,
+            varied,
+            seeds,
+            failures,
+            distinct,
+            ways,
+            chunks: drawn.into_iter().map(frequency).collect(),
+        }
+    }
+}
+
+/// Each chunk's weight, and its count in `towers` towers as the compiler would draw them.
+///
+/// Chunks that appear once make the slots depend on each other, so this is a sample, and a much
+/// larger one than it is compared with.
+fn expected(tower: &Tower, towers: usize) -> BTreeMap<&str, (u32, f64)> {
+    let Choice::Game(plan) = &tower.choice else { return BTreeMap::new() };
+    let draws = (10 * towers).clamp(2000, 100_000);
+    let mut counts = vec![0_u32; tower.stock.len()];
+    let mut dice = Dice::new(0, 0);
+    for drawn in (0..draws).filter_map(|_| plan.draw(&tower.stock, &mut dice).ok()) {
+        drawn.picks.iter().for_each(|&pick| counts[pick] += 1);
+    }
+    let mut expected = BTreeMap::new();
+    for (variant, count) in tower.stock.iter().zip(counts) {
+        let entry =
+            expected.entry(variant.chunk.name.as_str()).or_insert((variant.chunk.weight, 0.0));
+        entry.1 += f64::from(count);
+    }
+    let scaled = |count: f64| (count * towers as f64 / draws as f64 * 10.0).round() / 10.0;
+    expected.values_mut().for_each(|(_, count)| *count = scaled(*count));
+    expected
+}
+
+impl Report {
+    /// The first failures of each floor, as an error.
+    pub fn check(&self) -> Result<(), Error> {
+        let explained = self.floors.iter().flat_map(|floor| {
+            floor.failures.iter().take(MOST_EXPLAINED).map(|failure| {
+                let seed = match floor.varied {
+                    Varied::Nothing => String::new(),
+                    whose => format!(", with the {whose}'s seed {}", failure.seed),
+                };
+                failure.diagnostic.clone().note(format!("this is floor {}{seed}", floor.floor))
+            })
+        });
+        if self.ok { Ok(()) } else { Err(Error::new(ErrorKind::CheckFailed, explained)) }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for floor in &self.floors {
+            write!(f, "{floor}")?;
+            if self.floors.len() == 1 {
+                floor.write_frequencies(f)?;
+            }
+        }
+        f.write_str(if self.ok { "ok" } else { "FAILED" })
+    }
+}
+
+impl fmt::Display for FloorReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_LISTED: usize = 20;
+        let (passed, seeds) = (self.seeds - self.failures.len(), self.seeds);
+        write!(f, "floor {}, {}: ", self.floor, self.name)?;
+        match self.varied {
+            Varied::Nothing => write!(f, "a finished level")?,
+            whose => {
+                write!(f, "{passed} of {seeds} {whose} seeds pass, {} distinct", self.distinct)?
+            }
+        }
+        if let Some(Ways { seen, possible }) = self.ways {
+            write!(f, ", {seen} of {possible} ways up")?;
+        }
+        writeln!(f)?;
+        if !self.failures.is_empty() {
+            let listed: Vec<_> = self
+                .failures
+                .iter()
+                .take(MOST_LISTED)
+                .map(|failure| failure.seed.to_string())
+                .collect();
+            let more = if self.failures.len() > MOST_LISTED { ", …" } else { "" };
+            writeln!(f, "  failing seeds: {}{more}", listed.join(", "))?;
+        }
+        Ok(())
+    }
+}
+
+impl FloorReport {
+    fn write_frequencies(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(width) = self.chunks.iter().map(|row| row.chunk.chars().count().max(5)).max()
+        else {
+            return Ok(());
+        };
+        let by_weight = if self.chunks[0].weight.is_some() { "  expected  weight" } else { "" };
+        writeln!(f, "  {:width$}    drawn{by_weight}", "chunk")?;
+        for row in &self.chunks {
+            write!(f, "  {:width$} {:8}", row.chunk, row.drawn)?;
+            if let Some((expected, weight)) = row.expected.zip(row.weight) {
+                write!(f, " {expected:9.0} {weight:7}")?;
+            }
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! Machines with a fault put in, which the check has to find.

@@ -1,0 +1,62 @@
+//! What an element is once the game has placed it: `bug.left` is a bug, and the player's cell is empty.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::chunk::Fill;
+use crate::element::{Element, Property};
+use crate::grid::{Grid, Pos, Size};
+use crate::level::Level;
+use crate::sim::Simulation;
+
+/// The elements that each one may be found as, other than itself.
+pub(super) struct Settled(BTreeMap<Element, BTreeSet<Element>>);
+
+impl Settled {
+    /// Learns it from the start of a level that has the elements of `fills` and no machine.
+    pub fn new<'a>(level: &Level, fills: impl Iterator<Item = &'a Fill>) -> Self {
+        let drawn: BTreeSet<Element> = fills.flat_map(Fill::choices).collect();
+        let outcomes: BTreeMap<_, _> =
+            drawn.into_iter().map(|element| (element, members(level, element))).collect();
+        let placed: BTreeSet<Element> = outcomes.values().flatten().copied().collect();
+        let placed: Vec<Element> =
+            placed.into_iter().filter(|element| !element.has(Property::Player)).collect();
+
+        let place = |index: usize| Pos::new(index as i32 % 64 * 2, index as i32 / 64 * 2);
+        let mut sample =
+            Level::new(Grid::filled(Size::new(128, place(placed.len()).y + 1), Element::WALL));
+        placed.iter().enumerate().for_each(|(index, &element)| sample.map[place(index)] = element);
+        sample.settings.ball_active = level.settings.ball_active;
+        let sim = Simulation::new(&sample, 1).ok();
+        let settled = |element: &Element| match (placed.binary_search(element), *element) {
+            (Ok(index), _) => sim.as_ref().and_then(|sim| sim.element(place(index))),
+            (_, Element::SOKOBAN_FIELD_PLAYER) => Some(Element::SOKOBAN_FIELD_EMPTY),
+            _ => Some(Element::EMPTY_SPACE),
+        };
+        let found = |members: &BTreeSet<Element>| {
+            members.iter().filter_map(settled).chain(members.clone()).collect()
+        };
+        Self(outcomes.iter().map(|(&element, members)| (element, found(members))).collect())
+    }
+
+    pub fn allows(&self, fill: &Fill, found: Element) -> bool {
+        // A stone block beside acid becomes part of the pool's rim.
+        let becomes = |drawn| drawn == Element::STONEBLOCK && found.has(Property::AcidPool);
+        fill.choices().any(|drawn| {
+            drawn == found
+                || self.0.get(&drawn).is_some_and(|set| set.contains(&found))
+                || becomes(drawn)
+        })
+    }
+}
+
+/// `element`, or the members of that group, which does not contain itself.
+fn members(level: &Level, element: Element) -> BTreeSet<Element> {
+    let mut found = BTreeSet::from([element]);
+    let mut pending = vec![element];
+    while let Some(next) = pending.pop() {
+        let inside = level.group(next).map_or(&[][..], |group| &group.members);
+        pending.extend(inside.iter().filter(|&&member| found.insert(member)));
+    }
+    found.retain(|element| !element.is_group());
+    found
+}
