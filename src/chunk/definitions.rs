@@ -27,6 +27,11 @@ impl Definitions {
         self.groups.get(element.group_number()? - 1)
     }
 
+    /// How many custom elements are taken.
+    pub fn custom_count(&self) -> usize {
+        self.customs.len()
+    }
+
     /// Gives `custom` the next free number.
     pub fn add_custom(&mut self, custom: CustomElement) -> Result<Element, Diagnostic> {
         has_room(self.customs.len(), Element::CUSTOM_COUNT, "custom elements")?;

@@ -8,14 +8,8 @@ use crate::element::{Element, Property};
 use crate::syntax::{Block, DEFAULT_SYMBOLS, LegendEntry, legend_entries};
 
 /// The default legend, with what a file or a chunk adds to it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Legend(BTreeMap<char, Cell>);
-
-impl Default for Legend {
-    fn default() -> Self {
-        Self(DEFAULT_SYMBOLS.iter().map(|&(symbol, element)| (symbol, Cell::of(element))).collect())
-    }
-}
 
 impl Legend {
     /// Adds the lines of `block`, which override what was there.
@@ -32,10 +26,16 @@ impl Legend {
         }
     }
 
+    /// Whether `symbol` has a line of its own, rather than its default meaning.
+    pub fn defines(&self, symbol: char) -> bool {
+        self.0.contains_key(&symbol)
+    }
+
     /// The cell that `symbol` draws at `span`.
     pub fn cell(&self, symbol: char, span: Span) -> Result<Cell, Diagnostic> {
-        match self.0.get(&symbol) {
-            Some(cell) => Ok(Cell { span: Some(span), ..cell.clone() }),
+        let default = || DEFAULT_SYMBOLS.iter().find(|it| it.0 == symbol).map(|it| Cell::of(it.1));
+        match self.0.get(&symbol).cloned().or_else(default) {
+            Some(cell) => Ok(Cell { span: Some(span), ..cell }),
             None => {
                 let shown = symbol.escape_debug();
                 Err(Diagnostic::error(format!("the legend has no '{shown}'")).at(&span).hint(

@@ -17,7 +17,7 @@ pub(crate) use crossings::{Crossing, Crossings, Port};
 pub(crate) use definitions::Definitions;
 pub(crate) use legend::Legend;
 pub(crate) use library::{Library, LibraryPath};
-pub(crate) use parse::block_name;
+pub(crate) use parse::{Setter, block_name, range, setting};
 pub(crate) use passage::{gem_value, is_exit};
 
 use crate::diag::Span;

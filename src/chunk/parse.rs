@@ -8,9 +8,10 @@ use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::grid::Grid;
 use crate::syntax::{Block, Cursor, Item, Statement, TokenKind, rows_to_grid};
 
-type Setter = fn(&mut Chunk, &mut Cursor<'_>) -> Result<(), Diagnostic>;
+/// Reads the value of one key.
+pub(crate) type Setter<T> = fn(&mut T, &mut Cursor<'_>) -> Result<(), Diagnostic>;
 
-const KEYS: &[(&str, Setter)] = &[
+const KEYS: &[(&str, Setter<Chunk>)] = &[
     ("role", |chunk, at| at.one_of("a role", ROLES).map(|role| chunk.role = role)),
     ("weight", |chunk, at| at.number(0..=Chunk::MOST_WEIGHT).map(|weight| chunk.weight = weight)),
     ("mirror", |chunk, at| at.boolean().map(|mirror| chunk.mirror = mirror)),
@@ -68,7 +69,7 @@ pub(super) fn chunk(
         match item {
             Item::Row(row) => rows.push(row),
             Item::Statement(statement) => {
-                diagnostics.keep(setting(&mut chunk, statement, &mut given));
+                diagnostics.keep(setting(&mut chunk, statement, ("chunk", KEYS), &mut given));
             }
             Item::Block(inner) if inner.head.cursor().eat("legend") => {
                 legend.extend(inner, definitions, diagnostics);
@@ -88,9 +89,11 @@ pub(super) fn chunk(
     Some(chunk)
 }
 
-fn setting(
-    chunk: &mut Chunk,
+/// Applies `key = value` to `owner`, a `kind` of block with `keys`, each of which may be `given` once.
+pub(crate) fn setting<T>(
+    owner: &mut T,
     statement: &Statement,
+    (kind, keys): (&str, &[(&str, Setter<T>)]),
     given: &mut BTreeMap<String, Span>,
 ) -> Result<(), Diagnostic> {
     let mut cursor = statement.cursor();
@@ -99,7 +102,7 @@ fn setting(
         let error = cursor.expected("a setting or a row");
         return Err(error.hint("draw each row between bars, as in `|#..#|`"));
     }
-    let set = cursor.one_of("a chunk's setting", KEYS)?;
+    let set = cursor.one_of(&format!("a {kind}'s setting"), keys)?;
     if let Some(first) = given.insert(key.text().to_lowercase(), key.clone()) {
         return Err(Diagnostic::error(format!("`{}` is set twice", key.text()))
             .at(&key)
@@ -107,12 +110,12 @@ fn setting(
             .hint("remove one of the two"));
     }
     cursor.expect("=")?;
-    set(chunk, &mut cursor)?;
+    set(owner, &mut cursor)?;
     cursor.finish()
 }
 
 /// `3`, `3..5`, `3..` or `..5`, with both ends included.
-fn range(cursor: &mut Cursor<'_>) -> Result<RangeInclusive<u32>, Diagnostic> {
+pub(crate) fn range(cursor: &mut Cursor<'_>) -> Result<RangeInclusive<u32>, Diagnostic> {
     const MOST: u32 = 999;
     let first = if cursor.clone().eat("..") { 1 } else { cursor.number(1..=MOST)? };
     Ok(match cursor.eat("..") {

@@ -9,8 +9,8 @@ use crate::element::Element;
 use crate::grid::{Grid, Pos, Rect};
 use crate::layout::Area;
 use crate::layout::tower::Tower;
-use crate::level::{Level, Settings};
 use crate::machine;
+use crate::level::{Level, OptionalElement, Settings};
 use crate::manifest::{Gems, Spanned};
 
 /// What the levels of one floor have in common.
@@ -32,7 +32,11 @@ impl Assembler<'_> {
         let cells = area.cells.cells().iter().copied();
         let present =
             cells.clone().map(|element| gem_value(&Fill::One(element), definitions)).sum();
-        let (level, _) = self.level(name, map, present, definitions, cells)?;
+        let (mut level, _) = self.level(name, map, present, definitions, cells)?;
+        if let Some(ground) = area.ground {
+            level.empty_spaces[0].graphic = OptionalElement::on(ground);
+        }
+        level.envelopes[0] = area.envelope.unwrap_or_default();
         let mut built = BuiltLevel::new(&level, play_area, Promise::Baked(area.cells))?;
         built.place_rooms(area.rooms);
         (built.files, built.set_keys) = (area.files, area.set_keys);

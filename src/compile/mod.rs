@@ -126,7 +126,8 @@ impl<'a> Compiler<'a> {
             dice: Dice::new(draw.seed.unwrap_or(generated.seed), stream),
             recipes: self.recipes,
         };
-        let settings = generated.level.settings(&library.definitions, diagnostics);
+        let settings = generated.layout.settings(&library.definitions);
+        let settings = generated.level.settings(settings, &library.definitions, diagnostics);
         diagnostics.check()?;
         let laid = generated.layout.lay_out(site, diagnostics)?;
 
@@ -135,7 +136,8 @@ impl<'a> Compiler<'a> {
         let name = floor.name.as_ref().unwrap_or(&self.manifest.name);
         let author =
             fitted(floor.author.as_ref().unwrap_or(&self.manifest.author), "", diagnostics);
-        let gems = generated.level.gems.as_ref();
+        let usual_gems = generated.layout.gems();
+        let gems = generated.level.gems.as_ref().or(usual_gems.as_ref());
         let assembler = Assembler { author, settings, gems, definitions: &library.definitions };
         let levels = match laid {
             Laid::Copied(tower) => {

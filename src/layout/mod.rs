@@ -13,7 +13,8 @@ use crate::diag::{Diagnostics, Error, Source};
 use crate::dice::Dice;
 use crate::element::Element;
 use crate::grid::{Grid, Rect};
-use crate::manifest::Table;
+use crate::level::{Envelope, Settings};
+use crate::manifest::{Gems, Spanned, Table};
 
 /// A manifest's `[tower]`, `[dungeon]` or `[stitch]`.
 #[derive(Clone, Debug)]
@@ -54,6 +55,10 @@ pub(crate) struct Area {
     pub files: Vec<(String, Vec<u8>)>,
     /// Keys that `levelinfo.conf` needs for those files.
     pub set_keys: Vec<(String, String)>,
+    /// What plain empty space looks like.
+    pub ground: Option<Element>,
+    /// What the first envelope says.
+    pub envelope: Option<Envelope>,
 }
 
 /// A room of a built level.
@@ -110,6 +115,23 @@ impl Layout {
         match self {
             Self::Dungeon(_) => dungeon::built_in(),
             Self::Tower(_) | Self::Stitch(_) => Vec::new(),
+        }
+    }
+
+    /// The settings before `[level]` applies. A compiled level has no time limit.
+    pub fn settings(&self, definitions: &Definitions) -> Settings {
+        let mut settings = Settings { time: 0, ..Settings::default() };
+        if let Self::Dungeon(_) = self {
+            dungeon::adjust(&mut settings, definitions);
+        }
+        settings
+    }
+
+    /// What the exit asks for where `[level]` does not say.
+    pub fn gems(&self) -> Option<Spanned<Gems>> {
+        match self {
+            Self::Dungeon(spec) => Some(spec.gems()),
+            Self::Tower(_) | Self::Stitch(_) => None,
         }
     }
 

@@ -48,9 +48,13 @@ impl LevelTable {
         level
     }
 
-    /// All but the gems. A compiled level has no time limit unless the table sets one.
-    pub fn settings(&self, definitions: &Definitions, diagnostics: &mut Diagnostics) -> Settings {
-        let mut settings = Settings { time: 0, ..Settings::default() };
+    /// `settings` with all of the table applied but the gems.
+    pub fn settings(
+        &self,
+        mut settings: Settings,
+        definitions: &Definitions,
+        diagnostics: &mut Diagnostics,
+    ) -> Settings {
         for (key, value) in &self.others {
             let set =
                 set_setting(&mut settings, &key.value, value, &|name| definitions.placeable(name));

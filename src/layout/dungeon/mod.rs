@@ -1,22 +1,145 @@
-//! `[dungeon]`.
+//! `[dungeon]`: rooms on a grid, joined as a tree and seen from above.
+//!
+//! | Phase | Step |
+//! |---|---|
+//! | 1 Start room | [`Plan::start`] |
+//! | 2 Expansion | [`Plan::expand`] |
+//! | 3 Specialization | [`Plan::specialize`] |
+//! | 4 Connection | [`Plan::connect`] |
+//! | 5 Carving | [`carve::carve`] |
+//! | 6 Autotiling | [`autotile::autotile`] |
+//! | 7 Obstacles | [`furnish::Furnisher::furnish`] |
+//! | 8 Corridors | [`carve::pierce`] |
+//!
+//! The phases work on a map of [`map::Tile`]s, which [`cast`] then turns into the game's elements.
 
-use super::{Area, Site};
-use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::manifest::Table;
+mod art;
+mod autotile;
+mod carve;
+mod cast;
+mod deck;
+mod fixtures;
+mod floor;
+mod furnish;
+mod map;
+mod nature;
+mod pattern;
+mod plan;
+mod routes;
+mod spec;
+#[cfg(test)]
+mod tests;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Spec;
+pub(crate) use spec::Spec;
 
-impl Spec {
-    pub fn read(_: &Table<'_, '_>) -> Option<Self> {
-        Some(Self)
-    }
+use super::{Area, Room, Site};
+use crate::chunk::Definitions;
+use crate::diag::{Diagnostics, Error, Source};
+use crate::dice::Dice;
+use crate::level::{Envelope, Settings};
+use crate::manifest::{Gems, Spanned};
+use deck::Decks;
+use furnish::Furnisher;
+use map::{Chamber, Map};
+use plan::Plan;
 
-    pub fn lay_out(&self, _: Site<'_>, _: &mut Diagnostics) -> Result<Area, Error> {
-        Err(Diagnostic::error("[dungeon] is not built yet").into())
-    }
+/// What the envelope in the start room says.
+const WELCOME: &str = "The drop key throws a bolt.\n\n\
+    Gems open the exit. Kill the boss, or take its keys, to pass the gates before it.\n\n\
+    Your score is your money. Walk into a ware to buy it.";
+
+/// The files of `chunks/dungeon/`.
+pub(super) fn built_in() -> Vec<Source> {
+    let files = [
+        ("elements", include_str!("../../../chunks/dungeon/elements.chunk")),
+        ("enemies", include_str!("../../../chunks/dungeon/enemies.chunk")),
+        ("layouts", include_str!("../../../chunks/dungeon/layouts.chunk")),
+        ("waves", include_str!("../../../chunks/dungeon/waves.chunk")),
+    ];
+    files.map(|(name, text)| Source::new(format!("{BUILT_IN}{name}.chunk"), text)).into()
 }
 
-pub(super) fn built_in() -> Vec<crate::diag::Source> {
-    Vec::new()
+/// How the names of the built-in files begin.
+const BUILT_IN: &str = "<built-in>/";
+
+/// Arms the player. The manifest's `[level]` table applies after this.
+pub(super) fn adjust(settings: &mut Settings, definitions: &Definitions) {
+    settings.instant_relocation = true;
+    let player = &mut settings.players[0];
+    (player.use_inventory, player.inventory) = (true, vec![nature::named(definitions, "bolt")]);
+}
+
+/// A dungeon after its eight phases.
+struct Dungeon {
+    chambers: Vec<Chamber>,
+    /// Each room's layout or chunk, and whether it is flipped.
+    drawings: Vec<(String, bool)>,
+    map: Map,
+}
+
+impl Spec {
+    /// What the exit asks for, unless the manifest says otherwise.
+    pub(super) fn gems(&self) -> Spanned<Gems> {
+        Spanned { value: Gems::Percent(50), span: self.span.clone() }
+    }
+
+    pub(super) fn lay_out(
+        &self,
+        mut site: Site<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Area, Error> {
+        let decks = Decks::read(site.library, self, site.floor, diagnostics)?;
+        let mut definitions = site.library.definitions.clone();
+        let dungeon = self.generate(&decks, &definitions, &mut site.dice, diagnostics)?;
+        let cells = cast::elements(&dungeon.map, self, &mut definitions)?;
+        let room = |(chamber, (name, mirrored)): (&Chamber, (String, bool))| Room {
+            chunk: name,
+            kind: chamber.room.kind.to_string(),
+            rect: chamber.rect(),
+            mirrored,
+            grid: Some([chamber.room.place.x, chamber.room.place.y]),
+            difficulty: Some(chamber.room.difficulty()),
+            doors: Some(chamber.room.neighbours().map(|place| [place.x, place.y]).collect()),
+            ..Room::default()
+        };
+        Ok(Area {
+            cells,
+            rooms: dungeon.chambers.iter().zip(dungeon.drawings).map(room).collect(),
+            definitions: Some(definitions),
+            files: art::files(&self.walls),
+            ground: Some(floor::Paving::Flagstone.element()),
+            envelope: Some(Envelope {
+                text: WELCOME.to_owned(),
+                width: 28,
+                height: 10,
+                autowrap: true,
+                ..Envelope::default()
+            }),
+            ..Area::default()
+        })
+    }
+
+    fn generate(
+        &self,
+        decks: &Decks,
+        definitions: &Definitions,
+        dice: &mut Dice,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Dungeon, Error> {
+        let plan = Plan::draw(self.rooms, self.span_in_rooms(), dice)
+            .map_err(|most| Error::check_failed(self.too_tight(most)))?;
+        let chambers = Chamber::all(&plan, self);
+        let hands = decks.deal(&chambers, definitions, dice);
+        let floors: Vec<_> = hands.iter().map(|hand| hand.floor(&self.floors, dice)).collect();
+
+        let mut map = carve::carve(&chambers, &floors, dice);
+        for chamber in &chambers {
+            autotile::autotile(&mut map, chamber.rect());
+        }
+        for (chamber, hand) in chambers.iter().zip(&hands) {
+            Furnisher::new(&mut map, chamber, definitions, dice).furnish(hand, diagnostics);
+        }
+        carve::pierce(&mut map, &chambers);
+        Ok(Dungeon { chambers, drawings: hands.iter().map(deck::Hand::title).collect(), map })
+    }
 }

@@ -1,0 +1,117 @@
+//! The artwork that a dungeon's level set carries.
+
+mod canvas;
+mod ground;
+mod masonry;
+mod sprites;
+
+use std::fmt::Write;
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use super::autotile::Joins;
+use super::floor::Paving;
+use super::spec::Walls;
+use crate::diag::Diagnostic;
+use crate::element::Element;
+use canvas::TILE;
+
+/// The 47 shapes of wall and the two door frames.
+pub(super) const WALL_TILES: usize = Joins::COUNT + 2;
+
+/// The tiles in a row of a sheet.
+const COLUMNS: usize = 7;
+
+const WALL_FILE: &str = "dungeon_walls.png";
+const FLOOR_FILE: &str = "dungeon_floors.png";
+
+/// The CE that shows the wall sheet's tile at `index`. Other floors of a set number their CEs from
+/// the lowest up, and so keep their looks.
+pub(super) fn wall_element(index: usize) -> Element {
+    Element::custom(Element::CUSTOM_COUNT - WALL_TILES + 1 + index)
+}
+
+/// A PNG of 7 × 7 square tiles.
+#[derive(Clone, Debug)]
+pub(super) struct Sheet {
+    png: Vec<u8>,
+    /// The pixels along a tile's side.
+    tile: usize,
+}
+
+impl Sheet {
+    const TILE_SIZES: std::ops::RangeInclusive<usize> = 8..=256;
+
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
+        let png = std::fs::read(path).map_err(|error| Diagnostic::io("read", path, &error))?;
+        let damaged = |error| {
+            Diagnostic::error(format!("{} is not a whole PNG image: {error}", path.display()))
+                .hint("export the sheet again, as PNG")
+        };
+        let mut reader = png::Decoder::new(Cursor::new(&png)).read_info().map_err(damaged)?;
+        let (width, height) = (reader.info().width as usize, reader.info().height as usize);
+        let tile = width / COLUMNS;
+        if (width, height) != (tile * COLUMNS, tile * COLUMNS) || !Self::TILE_SIZES.contains(&tile)
+        {
+            let (least, most) = Self::TILE_SIZES.into_inner();
+            return Err(Diagnostic::error(format!(
+                "{} is {width} × {height} pixels",
+                path.display()
+            ))
+            .note(format!(
+                "a wall sheet is {COLUMNS} × {COLUMNS} square tiles of {least} to {most} pixels"
+            ))
+            .hint(format!("build with walls = \"stone\", and paint over graphics/{WALL_FILE}")));
+        }
+        while reader.next_row().map_err(damaged)?.is_some() {}
+        Ok(Self { png, tile })
+    }
+}
+
+static STONE: LazyLock<Sheet> = LazyLock::new(|| {
+    let tiles: Vec<_> = Joins::all().map(masonry::wall).chain(masonry::frames()).collect();
+    Sheet { png: canvas::sheet(&tiles, COLUMNS), tile: TILE as usize }
+});
+
+/// The pictures of the kinds of empty space: floors, and what the built-in elements look like.
+static FLOORS: LazyLock<(Vec<Element>, Vec<u8>)> = LazyLock::new(|| {
+    let floors = Paving::ALL.map(|paving| (paving.element(), ground::paving(paving)));
+    let (elements, tiles): (Vec<_>, Vec<_>) = floors.into_iter().chain(sprites::all()).unzip();
+    (elements, canvas::sheet(&tiles, COLUMNS))
+});
+
+/// The files of the set's `graphics` folder. Steel walls get the stone sheet too, so that a set
+/// can have floors of both.
+pub(super) fn files(walls: &Walls) -> Vec<(String, Vec<u8>)> {
+    let sheet = match walls {
+        Walls::Painted(sheet) => sheet,
+        Walls::Stone | Walls::Steel => &STONE,
+    };
+    let mut conf = String::from("name: rndtower dungeon\n");
+    describe(&mut conf, WALL_FILE, sheet.tile, (0..WALL_TILES).map(wall_element));
+    describe(&mut conf, FLOOR_FILE, TILE as usize, FLOORS.0.iter().copied());
+    [
+        ("graphicsinfo.conf", conf.into_bytes()),
+        (WALL_FILE, sheet.png.clone()),
+        (FLOOR_FILE, FLOORS.1.clone()),
+    ]
+    .map(|(name, bytes)| (format!("graphics/{name}"), bytes))
+    .into()
+}
+
+/// Gives each of `elements` its tile of `file`, in reading order.
+fn describe(conf: &mut String, file: &str, tile: usize, elements: impl Iterator<Item = Element>) {
+    for (index, element) in elements.enumerate() {
+        let keys = [
+            ("xpos", index % COLUMNS),
+            ("ypos", index / COLUMNS),
+            ("frames", 1),
+            ("tile_size", tile),
+        ];
+        _ = writeln!(conf, "\n{element}: {file}");
+        for (key, value) in keys {
+            _ = writeln!(conf, "{element}.{key}: {value}");
+        }
+    }
+}

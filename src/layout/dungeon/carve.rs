@@ -1,0 +1,46 @@
+//! Phases 5 and 8: cutting the rooms out of solid wall, and the corridors between them.
+
+use super::autotile::Joins;
+use super::floor::FloorPattern;
+use super::map::{Chamber, Frame, Map, Tile};
+use crate::dice::Dice;
+use crate::element::Element;
+use crate::grid::{Direction, Rect, Size};
+
+/// Phase 5: a map of wall, with each room's floor paved in its pattern.
+pub(super) fn carve(chambers: &[Chamber], patterns: &[FloorPattern], dice: &mut Dice) -> Map {
+    let extent = |edge: fn(Rect) -> i32| chambers.iter().map(|room| edge(room.rect())).max();
+    let size = Size::new(extent(Rect::right).unwrap_or(0), extent(Rect::bottom).unwrap_or(0));
+    let mut map = Map::filled(size, Tile::Wall(Joins::SOLID));
+    for (Chamber { floor, .. }, pattern) in chambers.iter().zip(patterns) {
+        for pos in floor.positions() {
+            let local = pos.offset(-floor.origin.x, -floor.origin.y);
+            map[pos] = Tile::Floor(pattern.pave(local, floor.size, dice));
+        }
+    }
+    map
+}
+
+/// Phase 8: opens the walls between neighbours, and sets a frame on both sides of each opening.
+pub(super) fn pierce(map: &mut Map, chambers: &[Chamber]) {
+    for chamber in chambers {
+        let guarded = chamber.floor.positions().any(|pos| matches!(map[pos], Tile::Sleeper(..)));
+        let sill = if guarded {
+            Tile::Threshold(chamber.index)
+        } else {
+            Tile::Floor(Element::EMPTY_SPACE)
+        };
+        for (pos, side) in chamber.door_cells() {
+            let (frame, along) = match side.is_horizontal() {
+                true => (Frame::Vertical, Direction::Down),
+                false => (Frame::Horizontal, Direction::Right),
+            };
+            map[pos] = sill;
+            for beside in [pos.step(along), pos.step(along.opposite())] {
+                if let Tile::Wall(_) = map[beside] {
+                    map[beside] = Tile::Frame(frame);
+                }
+            }
+        }
+    }
+}

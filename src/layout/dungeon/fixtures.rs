@@ -1,0 +1,130 @@
+//! What a room of each kind must have, added where its drawing lacks it.
+
+use super::autotile::Joins;
+use super::furnish::Furnisher;
+use super::map::{Tile, centre};
+use super::nature::{Nature, named};
+use super::plan::Kind;
+use crate::chunk::is_exit;
+use crate::element::{Element, Property};
+use crate::grid::{Direction, Pos, Rect, Size};
+
+const LOCKS: [(Element, Element); 4] = [
+    (Element::KEY_1, Element::GATE_1),
+    (Element::KEY_2, Element::GATE_2),
+    (Element::KEY_3, Element::GATE_3),
+    (Element::KEY_4, Element::GATE_4),
+];
+
+impl Furnisher<'_> {
+    pub(super) fn add_fixtures(&mut self) {
+        match self.chamber.room.kind {
+            Kind::Start => self.add_player(),
+            Kind::Boss => self.add_boss(),
+            Kind::Treasure => self.add_chest(),
+            Kind::Shop => self.add_wares(),
+            Kind::Combat => {}
+        }
+    }
+
+    /// Puts `element` on the free cell nearest to `wish`, and makes sure of a way there.
+    fn add(&mut self, element: Element, wish: Pos) {
+        let pos = self.free_cell(wish, |_| true).unwrap_or(wish);
+        self.fix(pos, Tile::Thing(element));
+        self.goals.push(pos);
+    }
+
+    fn add_player(&mut self) {
+        if self.find(|element| element.has(Property::Player)).is_empty() {
+            self.add(Element::PLAYER_1, self.chamber.centre());
+            self.add(Element::ENVELOPE_1, self.chamber.centre().offset(0, -2));
+        }
+    }
+
+    fn add_chest(&mut self) {
+        let chest = named(self.definitions, "chest");
+        let is_treasure = |it| it == chest || Nature::of(it, self.definitions) == Nature::Item;
+        if self.find(is_treasure).is_empty() {
+            self.fix(self.chamber.centre(), Tile::Thing(chest));
+            self.goals.push(self.chamber.centre().step(Direction::Down));
+        }
+    }
+
+    fn add_boss(&mut self) {
+        let boss = named(self.definitions, "boss");
+        let guarded = !self
+            .find(|it| it == boss || Nature::of(it, self.definitions) == Nature::Enemy)
+            .is_empty();
+        let exit = self.find(|element| is_exit(element, self.definitions)).first().copied();
+        let post = exit.unwrap_or_else(|| self.add_vault());
+        if !guarded {
+            self.put_to_sleep(boss, post);
+        }
+    }
+
+    /// The exit, across the room from the door and behind a row of gates whose keys lie in the
+    /// corners. Returns the cell before the first gate.
+    fn add_vault(&mut self) -> Pos {
+        let floor = self.chamber.floor;
+        let out = self.chamber.room.doors.iter().next().unwrap_or(Direction::Left);
+        let (depth, across) = match out.is_horizontal() {
+            true => (floor.size.width, Direction::Down),
+            false => (floor.size.height, Direction::Right),
+        };
+        let locks = &LOCKS[..(depth as usize / 2 - 1).min(LOCKS.len())];
+        let far_wall = centre(self.chamber.doorway(out.opposite()));
+        let mut pos = match out.is_horizontal() {
+            true => Pos::new(far_wall.x, self.chamber.centre().y),
+            false => Pos::new(self.chamber.centre().x, far_wall.y),
+        };
+        for element in [Element::EXIT_CLOSED].into_iter().chain(locks.iter().map(|lock| lock.1)) {
+            pos = pos.step(out);
+            self.fix(pos, Tile::Thing(element));
+            self.fix(pos.step(across), Tile::Wall(Joins::SOLID));
+            self.fix(pos.step(across.opposite()), Tile::Wall(Joins::SOLID));
+        }
+        let post = pos.step(out);
+        self.clear_obstacle(post);
+        self.goals.push(post);
+
+        let inner = floor.grown(-(floor.size.width.min(floor.size.height) / 6));
+        let (left, top, right, bottom) =
+            (inner.origin.x, inner.origin.y, inner.right() - 1, inner.bottom() - 1);
+        let corners = [(left, top), (right, bottom), (right, top), (left, bottom)];
+        for (&(key, _), (x, y)) in locks.iter().zip(corners) {
+            self.clear_obstacle(Pos::new(x, y));
+            self.add(key, Pos::new(x, y));
+        }
+        post
+    }
+
+    /// As many wares as fit, in a row across the middle, each under its price.
+    fn add_wares(&mut self) {
+        let mut wares = self.definitions.outcomes(named(self.definitions, "wares"));
+        if !self.find(|element| wares.contains(&element)).is_empty() {
+            return;
+        }
+        let price = |ware| self.definitions.custom(ware).map_or(0, |custom| custom.score);
+        let digits = wares.iter().map(|&ware| price(ware).to_string().len()).max().unwrap_or(1);
+        let (pitch, floor) = (digits as i32 + 2, self.chamber.floor);
+        self.dice.shuffle(&mut wares);
+        wares.truncate((floor.size.width / pitch) as usize);
+        wares.sort_by_key(|&ware| price(ware));
+
+        let tags: Vec<_> = wares.iter().map(|&ware| (ware, price(ware).to_string())).collect();
+        let left = floor.origin.x + (floor.size.width - pitch * tags.len() as i32) / 2;
+        for (index, (ware, tag)) in (0..).zip(tags) {
+            let stall = Rect::new(
+                Pos::new(left + index * pitch, self.chamber.centre().y - 1),
+                Size::new(pitch, 3),
+            );
+            stall.positions().for_each(|pos| self.clear_obstacle(pos));
+            self.fix(centre(stall), Tile::Thing(ware));
+            self.goals.push(centre(stall).step(Direction::Down));
+            for (x, digit) in ((pitch - tag.len() as i32) / 2..).zip(tag.chars()) {
+                let sign = Element::from_token(&format!("char_{digit}")).unwrap_or(Element::WALL);
+                self.fix(stall.at(Pos::new(x, 0)), Tile::Thing(sign));
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The map that phases 5 to 8 work on, and where each room lies in it.
+
+use super::Spec;
+use super::autotile::Joins;
+use super::plan::{Plan, Room};
+use crate::element::Element;
+use crate::grid::{Direction, Grid, Pos, Rect, Size};
+
+pub(super) type Map = Grid<Tile>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tile {
+    Wall(Joins),
+    Frame(Frame),
+    /// A kind of empty space.
+    Floor(Element),
+    /// The doorway of the room with this index.
+    Threshold(usize),
+    Thing(Element),
+    /// An enemy that waits until the player enters the room with this index.
+    Sleeper(usize, Element),
+}
+
+/// The post on either side of a doorway, named for the way that its wall runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Frame {
+    Horizontal,
+    Vertical,
+}
+
+/// A room of the plan, in its place on the map.
+#[derive(Clone, Debug)]
+pub(super) struct Chamber {
+    pub index: usize,
+    pub room: Room,
+    /// Its cells without the walls.
+    pub floor: Rect,
+    /// The middle block of the floor, counted from the floor's corner. The doors are in line with it.
+    middle: Rect,
+}
+
+impl Chamber {
+    pub fn all(plan: &Plan, spec: &Spec) -> Vec<Self> {
+        let (corner, pitch, block) = (plan.bounds.origin, spec.room_size(), spec.block);
+        let middle =
+            Pos::new(spec.grid.width / 2 * block.width, spec.grid.height / 2 * block.height);
+        let chamber = |(index, room): (usize, &Room)| {
+            let (column, row) = (room.place.x - corner.x, room.place.y - corner.y);
+            let origin = Pos::new(column * pitch.width + 1, row * pitch.height + 1);
+            let floor = Rect::new(origin, spec.floor_size());
+            Self { index, room: room.clone(), floor, middle: Rect::new(middle, block) }
+        };
+        plan.rooms.iter().enumerate().map(chamber).collect()
+    }
+
+    /// Its cells with the walls.
+    pub fn rect(&self) -> Rect {
+        self.floor.grown(1)
+    }
+
+    pub fn centre(&self) -> Pos {
+        centre(self.floor)
+    }
+
+    /// The cells of its wall that a door on `side` takes.
+    pub fn doorway(&self, side: Direction) -> Rect {
+        let (Pos { x, y }, floor) = (self.floor.at(self.middle.origin), self.floor);
+        let (upright, level) =
+            (Size::new(1, self.middle.size.height), Size::new(self.middle.size.width, 1));
+        match side {
+            Direction::Left => Rect::new(Pos::new(floor.origin.x - 1, y), upright),
+            Direction::Right => Rect::new(Pos::new(floor.right(), y), upright),
+            Direction::Up => Rect::new(Pos::new(x, floor.origin.y - 1), level),
+            Direction::Down => Rect::new(Pos::new(x, floor.bottom()), level),
+        }
+    }
+
+    /// Each cell of each of its doorways, with its side.
+    pub fn door_cells(&self) -> impl Iterator<Item = (Pos, Direction)> {
+        let cells = |side| self.doorway(side).positions().map(move |pos| (pos, side));
+        self.room.doors.iter().flat_map(cells)
+    }
+}
+
+/// The middle cell; of two, the lower or the right one.
+pub(super) fn centre(rect: Rect) -> Pos {
+    rect.at(Pos::new(rect.size.width / 2, rect.size.height / 2))
+}
+
+/// The steps from `a` to `b` on an open floor.
+pub(super) fn steps(a: Pos, b: Pos) -> i32 {
+    (a.x - b.x).abs() + (a.y - b.y).abs()
+}

@@ -1,0 +1,230 @@
+//! Phases 1 to 4: which places of the grid are rooms, of what kind, with which doors.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use enumset::{EnumSet, EnumSetType};
+
+use crate::dice::Dice;
+use crate::grid::{Direction, Pos, Rect, Size};
+
+/// The rooms that all walks together may be asked for, before a request counts as too tight.
+const PATIENCE: usize = 500_000;
+
+pub(super) const MOST_DIFFICULTY: u32 = 3;
+
+#[derive(Debug, EnumSetType, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum Kind {
+    Start,
+    Combat,
+    Boss,
+    Treasure,
+    Shop,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Room {
+    /// On the grid, where the start is 0,0.
+    pub place: Pos,
+    pub kind: Kind,
+    pub doors: EnumSet<Direction>,
+    /// The doors between it and the start.
+    depth: u32,
+}
+
+impl Room {
+    /// The Manhattan distance from the start.
+    pub fn distance(&self) -> u32 {
+        self.place.x.unsigned_abs() + self.place.y.unsigned_abs()
+    }
+
+    pub fn difficulty(&self) -> u32 {
+        (self.distance() / 2 + 1).min(MOST_DIFFICULTY)
+    }
+
+    /// The places that its doors lead to.
+    pub fn neighbours(&self) -> impl Iterator<Item = Pos> {
+        self.doors.iter().map(|side| self.place.step(side))
+    }
+}
+
+/// A tree of rooms, the start first.
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    pub rooms: Vec<Room>,
+    /// The smallest rectangle of places that holds them.
+    pub bounds: Rect,
+    taken: BTreeSet<Pos>,
+}
+
+impl Plan {
+    /// Runs the four phases, and draws again until a walk has `rooms` rooms and three leaves.
+    /// If none does, the error is the most rooms that one placed.
+    pub fn draw(rooms: usize, span: Size, dice: &mut Dice) -> Result<Self, usize> {
+        let mut most = 0;
+        for _ in 0..PATIENCE / rooms {
+            let mut plan = Self::start();
+            plan.expand(rooms, span, dice);
+            if plan.rooms.len() == rooms && plan.specialize() {
+                plan.connect();
+                return Ok(plan);
+            }
+            most = most.max(plan.rooms.len());
+        }
+        Err(most)
+    }
+
+    /// Phase 1: a safe room at 0,0.
+    pub fn start() -> Self {
+        let place = Pos::new(0, 0);
+        Self {
+            rooms: vec![Room { place, kind: Kind::Start, doors: EnumSet::empty(), depth: 0 }],
+            bounds: Rect::new(place, Size::new(1, 1)),
+            taken: [place].into(),
+        }
+    }
+
+    /// Phase 2: a random walk that stays within `span` places, until there are `rooms` or it is stuck.
+    pub fn expand(&mut self, rooms: usize, span: Size, dice: &mut Dice) {
+        let mut active: Vec<usize> = (0..self.rooms.len()).collect();
+        while self.rooms.len() < rooms && !active.is_empty() {
+            let pick = dice.below(active.len());
+            let Room { place: parent, depth, .. } = self.rooms[active[pick]];
+            let place = parent.step(Direction::ALL[dice.below(4)]);
+            if self.admits(place, span) {
+                active.push(self.rooms.len());
+                let (kind, doors) = (Kind::Combat, EnumSet::empty());
+                self.rooms.push(Room { place, kind, doors, depth: depth + 1 });
+                self.bounds = reaching(self.bounds, place);
+                self.taken.insert(place);
+            } else if !Direction::ALL.iter().any(|&side| self.admits(parent.step(side), span)) {
+                active.swap_remove(pick);
+            }
+        }
+    }
+
+    /// Phase 3: the boss, the treasure and the shop take the farthest leaves, if there are three.
+    /// Of two as far, the one at the end of the longer walk counts as farther.
+    pub fn specialize(&mut self) -> bool {
+        let is_leaf = |&index: &usize| self.occupied_sides(self.rooms[index].place).len() == 1;
+        let mut leaves: Vec<usize> = (1..self.rooms.len()).filter(is_leaf).collect();
+        leaves
+            .sort_by_key(|&index| Reverse((self.rooms[index].distance(), self.rooms[index].depth)));
+        let [boss, treasure, shop, ..] = leaves[..] else { return false };
+        self.rooms[boss].kind = Kind::Boss;
+        self.rooms[treasure].kind = Kind::Treasure;
+        self.rooms[shop].kind = Kind::Shop;
+        true
+    }
+
+    /// Phase 4: a door towards every neighbour.
+    pub fn connect(&mut self) {
+        for index in 0..self.rooms.len() {
+            self.rooms[index].doors = self.occupied_sides(self.rooms[index].place);
+        }
+    }
+
+    /// The rule of one: a new room touches its parent and no other.
+    fn admits(&self, place: Pos, span: Size) -> bool {
+        let Size { width, height } = reaching(self.bounds, place).size;
+        (width <= span.width && height <= span.height)
+            && !self.taken.contains(&place)
+            && self.occupied_sides(place).len() == 1
+    }
+
+    fn occupied_sides(&self, place: Pos) -> EnumSet<Direction> {
+        Direction::ALL.into_iter().filter(|&side| self.taken.contains(&place.step(side))).collect()
+    }
+}
+
+/// `rect`, widened to hold `place`.
+fn reaching(rect: Rect, place: Pos) -> Rect {
+    let origin = Pos::new(rect.origin.x.min(place.x), rect.origin.y.min(place.y));
+    let (right, bottom) = (rect.right().max(place.x + 1), rect.bottom().max(place.y + 1));
+    Rect::new(origin, Size::new(right - origin.x, bottom - origin.y))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SPAN: Size = Size::new(4, 7);
+
+    fn plan_of(places: &[(i32, i32)]) -> Plan {
+        let mut plan = Plan::start();
+        for (depth, &(x, y)) in (1..).zip(places) {
+            let place = Pos::new(x, y);
+            plan.rooms.push(Room { place, kind: Kind::Combat, doors: EnumSet::empty(), depth });
+            plan.taken.insert(place);
+        }
+        plan
+    }
+
+    #[test]
+    fn a_walk_that_is_hemmed_in_stops() {
+        let mut plan = Plan::start();
+        plan.expand(12, Size::new(2, 2), &mut Dice::new(1, 0));
+        assert_eq!(plan.rooms.len(), 3);
+        assert_eq!(Plan::draw(500, SPAN, &mut Dice::new(1, 0)).map(drop), Err(20));
+    }
+
+    #[test]
+    fn the_start_does_not_count_as_a_leaf() {
+        assert!(!plan_of(&[(1, 0), (1, 1), (1, -1)]).specialize());
+        let mut plan = plan_of(&[(1, 0), (1, 1), (1, -1), (2, 0), (3, 0)]);
+        assert!(plan.specialize());
+        let kinds: Vec<_> = plan.rooms.iter().map(|room| room.kind).collect();
+        use Kind::*;
+        assert_eq!(kinds, [Start, Combat, Shop, Treasure, Combat, Boss]);
+    }
+
+    #[test]
+    fn doors_face_neighbours() {
+        let mut plan = plan_of(&[(1, 0), (1, 1)]);
+        plan.connect();
+        assert_eq!(plan.rooms[1].doors, Direction::Left | Direction::Down);
+    }
+
+    #[test]
+    fn every_plan_is_a_tree_with_its_special_rooms_on_the_farthest_leaves() {
+        for seed in 0..5000 {
+            let count = 4 + seed as usize % 14;
+            let Plan { rooms, bounds, .. } =
+                Plan::draw(count, SPAN, &mut Dice::new(seed, 0)).unwrap();
+            assert_eq!((rooms.len(), rooms[0].place), (count, Pos::new(0, 0)));
+            assert!(bounds.size.width <= SPAN.width && bounds.size.height <= SPAN.height);
+            let apart =
+                |a: &Room, b: &Room| a.place.x.abs_diff(b.place.x) + a.place.y.abs_diff(b.place.y);
+            let touching = |room, others: &[Room]| {
+                others.iter().filter(|other| apart(room, other) <= 1).count()
+            };
+
+            let mut leaves = Vec::new();
+            for (index, room) in rooms.iter().enumerate().skip(1) {
+                assert!(bounds.contains(room.place));
+                assert_eq!(touching(room, &rooms[..index]), 1, "the rule of one, seed {seed}");
+                assert_eq!(room.doors.len(), touching(room, &rooms) - 1);
+                let distance = apart(room, &rooms[0]);
+                assert_eq!(
+                    room.difficulty(),
+                    [1, 1, 2, 2].get(distance as usize).map_or(3, |&d| d)
+                );
+                if room.doors.len() == 1 {
+                    leaves.push(distance);
+                }
+            }
+            leaves.sort_by_key(|&distance| Reverse(distance));
+            for (kind, distance) in [Kind::Boss, Kind::Treasure, Kind::Shop].into_iter().zip(leaves)
+            {
+                let room = rooms.iter().find(|room| room.kind == kind).unwrap();
+                assert_eq!(
+                    (room.doors.len(), apart(room, &rooms[0])),
+                    (1, distance),
+                    "seed {seed}"
+                );
+            }
+            assert_eq!(rooms.iter().filter(|room| room.kind == Kind::Combat).count(), count - 4);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Keeping a room's doors, and whatever else matters in it, within reach of each other.
+
+use std::collections::VecDeque;
+
+use super::map::Chamber;
+use crate::grid::{Direction, Grid, Pos};
+
+/// The cells to clear so that each of `goals` can be reached from the room's first door, by the
+/// route that clears the fewest. `blocked` says whether a cell of the floor is in the way, or none
+/// if it is and must stay.
+pub(super) fn cuts(
+    chamber: &Chamber,
+    goals: &[Pos],
+    blocked: impl Fn(Pos) -> Option<bool>,
+) -> Vec<Pos> {
+    let rect = chamber.rect();
+    let local = |pos: Pos| pos.offset(-rect.origin.x, -rect.origin.y);
+    let mut costs = Grid::from_fn(rect.size, |pos| {
+        Some(rect.at(pos)).filter(|&pos| chamber.floor.contains(pos)).and_then(&blocked)
+    });
+    chamber.door_cells().for_each(|(pos, _)| costs[local(pos)] = Some(false));
+    let Some((entrance, _)) = chamber.door_cells().next() else { return Vec::new() };
+
+    let mut routes = cheapest(&costs, local(entrance));
+    let mut cuts = Vec::new();
+    for &goal in goals {
+        let before = cuts.len();
+        let mut pos = local(goal);
+        while let Some(Route { cuts: 1.., from }) = routes[pos] {
+            if costs[pos].replace(false) == Some(true) {
+                cuts.push(rect.at(pos));
+            }
+            pos = from;
+        }
+        if cuts.len() > before {
+            routes = cheapest(&costs, local(entrance));
+        }
+    }
+    cuts
+}
+
+/// The cheapest way to a cell.
+#[derive(Clone, Copy)]
+struct Route {
+    cuts: u32,
+    from: Pos,
+}
+
+fn cheapest(costs: &Grid<Option<bool>>, start: Pos) -> Grid<Option<Route>> {
+    let mut routes = costs.map(|_| None);
+    routes[start] = Some(Route { cuts: 0, from: start });
+    // The cost is that of the cell entered, so the first route to reach a cell is its cheapest.
+    let mut pending = VecDeque::from([(start, 0)]);
+    while let Some((from, cuts)) = pending.pop_front() {
+        for pos in Direction::ALL.map(|side| from.step(side)) {
+            if let (Some(&Some(blocked)), Some(route @ None)) =
+                (costs.get(pos), routes.get_mut(pos))
+            {
+                let cuts = cuts + u32::from(blocked);
+                *route = Some(Route { cuts, from });
+                if blocked {
+                    pending.push_back((pos, cuts))
+                } else {
+                    pending.push_front((pos, cuts))
+                }
+            }
+        }
+    }
+    routes
+}

@@ -1,0 +1,154 @@
+//! The keys of `[dungeon]`.
+
+use super::art::Sheet;
+use super::floor::FloorPattern;
+use crate::diag::{Diagnostic, Span};
+use crate::grid::Size;
+use crate::level::Level;
+use crate::manifest::{Table, Value};
+
+/// The start and the three rooms on its leaves.
+const LEAST_ROOMS: usize = 4;
+
+/// What the boss's room needs for its exit, a gate, the boss and a way round.
+const LEAST_FLOOR: Size = Size::new(5, 5);
+
+/// The playfield inside its steel frame.
+const FIELD: Size = Size::new(Level::MAX_SIZE.width - 2, Level::MAX_SIZE.height - 2);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Spec {
+    /// Where the manifest asks for the rooms.
+    pub(super) span: Span,
+    pub(super) rooms: usize,
+    /// The symbols of a layout.
+    pub(super) grid: Size,
+    /// The cells that a symbol stands for.
+    pub(super) block: Size,
+    pub(super) floors: Vec<FloorPattern>,
+    pub(super) walls: Walls,
+    /// Whether the built-in layouts and waves are drawn besides the designer's.
+    pub(super) built_in: bool,
+}
+
+/// What the walls are made of.
+#[derive(Clone, Debug)]
+pub(super) enum Walls {
+    /// CEs with the generated artwork.
+    Stone,
+    /// The game's own pieces.
+    Steel,
+    /// CEs with the designer's artwork.
+    Painted(Sheet),
+}
+
+impl Spec {
+    pub(in crate::layout) fn read(table: &Table<'_, '_>) -> Option<Self> {
+        let named = table.list("floor_patterns");
+        let floors: Vec<_> = named.iter().filter_map(Value::get).map(|name| name.value).collect();
+        let sizes = (size(table, "grid", Size::new(9, 7)), size(table, "block", Size::new(3, 2)));
+        let span = table.value("rooms").map_or_else(|| table.span().clone(), |rooms| rooms.span());
+        let rooms = table.number("rooms", 0..=usize::from(u16::MAX)).unwrap_or(12);
+        let walls = table.value("walls").and_then(|value| walls(table, &value));
+        let built_in = table.plain("built_in").unwrap_or(true);
+        let spec = Self {
+            span,
+            rooms,
+            grid: sizes.0?,
+            block: sizes.1?,
+            floors: if floors.is_empty() { FloorPattern::USUAL.into() } else { floors },
+            walls: walls.unwrap_or(Walls::Stone),
+            built_in,
+        };
+        spec.check().map_err(|error| table.report(error)).ok().map(|()| spec)
+    }
+
+    /// A room without its walls.
+    pub(super) fn floor_size(&self) -> Size {
+        Size::new(self.grid.width * self.block.width, self.grid.height * self.block.height)
+    }
+
+    /// A room with its walls.
+    pub(super) fn room_size(&self) -> Size {
+        Size::new(self.floor_size().width + 2, self.floor_size().height + 2)
+    }
+
+    /// How many rooms the playfield holds across and down.
+    pub(super) fn span_in_rooms(&self) -> Size {
+        Size::new(FIELD.width / self.room_size().width, FIELD.height / self.room_size().height)
+    }
+
+    fn check(&self) -> Result<(), Diagnostic> {
+        let (floor, Size { width, height }) = (self.floor_size(), self.span_in_rooms());
+        if floor.width < LEAST_FLOOR.width || floor.height < LEAST_FLOOR.height {
+            let message =
+                format!("a room's floor is {floor} cells, and the least is {LEAST_FLOOR}");
+            return Err(Diagnostic::error(message).at(&self.span).hint("raise `grid` or `block`"));
+        }
+        if self.rooms < LEAST_ROOMS {
+            return Err(Diagnostic::error(format!(
+                "a dungeon has at least {LEAST_ROOMS} rooms, not {}",
+                self.rooms
+            ))
+            .at(&self.span)
+            .hint("it needs a start, a boss, a treasure room and a shop"));
+        }
+        // Each place without a room takes at most four of the grid's edges, and a tree keeps n - 1.
+        let most = match (width.min(height), width.max(height)) {
+            (..=1, _) | (_, ..=2) => 0,
+            _ => (2 * width * height + width + height - 1) as usize / 3,
+        };
+        if self.rooms > most {
+            let message = format!("{} rooms do not fit the playfield", self.rooms);
+            return Err(self.crowded(message).note(match most {
+                0 => "three dead ends need 3 × 2 places or more".to_owned(),
+                _ => format!("no more than {most} of those can be rooms if none may form a loop"),
+            }));
+        }
+        Ok(())
+    }
+
+    /// The error for a request that no walk has met, when the longest reached `most` rooms.
+    pub(super) fn too_tight(&self, most: usize) -> Diagnostic {
+        self.crowded(format!("no walk found {} rooms with three dead ends", self.rooms))
+            .note(format!("the most that a walk placed was {most}"))
+    }
+
+    fn crowded(&self, message: String) -> Diagnostic {
+        Diagnostic::error(message)
+            .at(&self.span)
+            .note(format!(
+                "a room is {} cells with its walls, so the playfield of {} has {} places",
+                self.room_size(),
+                Level::MAX_SIZE,
+                self.span_in_rooms()
+            ))
+            .hint("ask for fewer `rooms`, or make them smaller with `grid` or `block`")
+    }
+}
+
+/// `[width, height]`; none if it is faulty.
+fn size(table: &Table<'_, '_>, key: &str, default: Size) -> Option<Size> {
+    let Some(value) = table.value(key) else { return Some(default) };
+    let span = value.span();
+    let [width, height] = &value.items()[..] else {
+        let hint = format!("write {key} = [{}, {}]", default.width, default.height);
+        table.report(Diagnostic::error("expected a width and a height").at(&span).hint(hint));
+        return None;
+    };
+    let sides = (width.number(1..=FIELD.width), height.number(1..=FIELD.height));
+    Some(Size::new(sides.0?, sides.1?))
+}
+
+fn walls(table: &Table<'_, '_>, value: &Value<'_, '_>) -> Option<Walls> {
+    let name = value.get::<String>()?.value;
+    let walls = match name.to_lowercase().as_str() {
+        "stone" => Ok(Walls::Stone),
+        "steel" => Ok(Walls::Steel),
+        file if file.ends_with(".png") => Sheet::load(&value.path()?.value).map(Walls::Painted),
+        _ => Err(Diagnostic::error(format!("no walls are called \"{name}\""))
+            .hint("write \"stone\", \"steel\" or the path of a .png sheet")
+            .suggest(&name, ["stone", "steel"])),
+    };
+    walls.map_err(|error| table.report(error.at(&value.span()))).ok()
+}
