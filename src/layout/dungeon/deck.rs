@@ -182,8 +182,8 @@ impl<'a> Card<'a> {
             .filter(|(_, mark)| !is_open(mark))
             .map(|(cell, _)| cell.origin)
             .collect();
-        let doors: Vec<Pos> = chamber.door_cells().map(|(pos, _)| pos).collect();
-        routes::cuts(chamber, &doors, |pos| Some(blocked.contains(&pos))).is_empty()
+        let goals = routes::essentials(chamber, |pos| !blocked.contains(&pos));
+        routes::cuts(chamber, &goals, |pos| Some(blocked.contains(&pos))).is_empty()
     }
 }
 

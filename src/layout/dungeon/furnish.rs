@@ -56,7 +56,7 @@ impl<'a> Furnisher<'a> {
         }
         self.add_fixtures();
 
-        let mut goals: Vec<_> = chamber.door_cells().map(|(pos, _)| pos).collect();
+        let mut goals = routes::essentials(chamber, |pos| self.nature(pos) <= Nature::Ground);
         goals.append(&mut self.goals);
         let cuts = self.open_routes(&goals, Nature::Ground);
         match chunk {

@@ -62,9 +62,11 @@ pub(super) fn built_in() -> Vec<Source> {
 /// How the names of the built-in files begin.
 const BUILT_IN: &str = "<built-in>/";
 
-/// Arms the player. The manifest's `[level]` table applies after this.
+/// Arms the player, and makes a shield last long enough to be worth its price.
+/// The manifest's `[level]` table applies after this.
 pub(super) fn adjust(settings: &mut Settings, definitions: &Definitions) {
     settings.instant_relocation = true;
+    settings.shield_deadly_time = 30;
     let player = &mut settings.players[0];
     (player.use_inventory, player.inventory) = (true, vec![nature::named(definitions, "bolt")]);
 }

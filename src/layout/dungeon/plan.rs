@@ -166,7 +166,7 @@ mod tests {
         let mut plan = Plan::start();
         plan.expand(12, Size::new(2, 2), &mut Dice::new(1, 0));
         assert_eq!(plan.rooms.len(), 3);
-        assert_eq!(Plan::draw(500, SPAN, &mut Dice::new(1, 0)).map(drop), Err(20));
+        assert_eq!(Plan::draw(500, Size::new(2, 2), &mut Dice::new(1, 0)).map(drop), Err(3));
     }
 
     #[test]

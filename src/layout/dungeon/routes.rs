@@ -2,8 +2,17 @@
 
 use std::collections::VecDeque;
 
-use super::map::Chamber;
+use super::map::{Chamber, steps};
 use crate::grid::{Direction, Grid, Pos};
+
+/// Where a player must get to in any room: its doorways and, in a dead end, the nearest open cell.
+pub(super) fn essentials(chamber: &Chamber, is_open: impl Fn(Pos) -> bool) -> Vec<Pos> {
+    let mut goals: Vec<_> = chamber.door_cells().map(|(pos, _)| pos).collect();
+    let first = goals.first().copied().unwrap_or_default();
+    let inside = chamber.floor.positions().min_by_key(|&pos| (!is_open(pos), steps(pos, first)));
+    goals.extend(inside.filter(|_| chamber.room.doors.len() == 1));
+    goals
+}
 
 /// The cells to clear so that each of `goals` can be reached from the room's first door, by the
 /// route that clears the fewest. `blocked` says whether a cell of the floor is in the way, or none
