@@ -9,8 +9,8 @@ use crate::element::Element;
 use crate::grid::{Grid, Pos, Rect};
 use crate::layout::Area;
 use crate::layout::tower::Tower;
-use crate::machine;
 use crate::level::{Level, OptionalElement, Settings};
+use crate::machine;
 use crate::manifest::{Gems, Spanned};
 
 /// What the levels of one floor have in common.

@@ -26,7 +26,9 @@ fn of_kind<'a>(rooms: &'a [Room], kind: &'a str) -> impl Iterator<Item = &'a Roo
 /// The cells that the player can walk to without breaking anything.
 fn walkable(level: &Level) -> BTreeSet<Pos> {
     let mut open = described(level, "sleeping enemy");
-    open.extend(described(level, "threshold").into_iter().chain([Element::SAND, Element::ENVELOPE_1]));
+    open.extend(
+        described(level, "threshold").into_iter().chain([Element::SAND, Element::ENVELOPE_1]),
+    );
     let start = Simulation::new(level, 1).unwrap().player().unwrap();
     let (mut reached, mut pending) = (BTreeSet::from([start]), vec![start]);
     while let Some(from) = pending.pop() {
