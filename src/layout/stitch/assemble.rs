@@ -1,0 +1,211 @@
+//! From placed rooms to the cells of each level.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::door::Door;
+use super::partial::Placed;
+use super::recipes::Cookbook;
+use super::shape::Shape;
+use super::stock::{Entry, Stock};
+use super::{RoomCanvas, Spec};
+use crate::chunk::painted::{element_named, is_open};
+use crate::chunk::{Connector, Definitions, Fill, is_exit};
+use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::dice::Dice;
+use crate::element::{Element, Property};
+use crate::grid::{Grid, Pos, Rect};
+use crate::layout::{Area, Room};
+use crate::manifest::Spanned;
+
+/// What fills the cells that no drawing does.
+pub(super) struct Materials {
+    floor: Element,
+    /// None for the wall beside the connector.
+    wall: Option<Element>,
+    outside: Element,
+}
+
+impl Materials {
+    pub fn new(spec: &Spec, definitions: &Definitions, diagnostics: &mut Diagnostics) -> Self {
+        let mut named = |name: &Option<Spanned<String>>, must_be_open: bool| {
+            let name = name.as_ref()?;
+            let element = diagnostics.keep(element_named(name, definitions))?;
+            if element.has(Property::Player)
+                || (must_be_open && !is_open(&Fill::One(element), definitions))
+            {
+                let error = Diagnostic::error(format!("`{}` cannot serve here", name.value));
+                let example = if must_be_open { "sand" } else { "steelwall" };
+                diagnostics
+                    .push(error.at(&name.span).hint(format!("use an element such as `{example}`")));
+            }
+            Some(element)
+        };
+        Self {
+            floor: named(&spec.floor, true).unwrap_or(Element::EMPTY_SPACE),
+            wall: named(&spec.wall, false),
+            outside: named(&spec.outside, false).unwrap_or(Element::STEELWALL),
+        }
+    }
+}
+
+pub(super) struct Assembler<'a> {
+    pub stock: &'a Stock,
+    pub rooms: &'a [Placed],
+    pub definitions: &'a Definitions,
+    pub materials: Materials,
+    pub cookbook: Cookbook<'a>,
+}
+
+impl Assembler<'_> {
+    pub fn areas(
+        &self,
+        dice: &mut Dice,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Area>, Error> {
+        let mut first = 0;
+        let levels = self.rooms.chunk_by(|_, next| next.parent.is_some()).map(|level| {
+            first += level.len();
+            self.area(first - level.len()..first, dice, diagnostics)
+        });
+        levels.collect()
+    }
+
+    fn area(
+        &self,
+        level: Range<usize>,
+        dice: &mut Dice,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Area, Error> {
+        let Placed { extent, exit_room, .. } = self.rooms[level.end - 1];
+        let mut area = Area {
+            cells: Grid::filled(extent.size, self.materials.outside),
+            definitions: Some(self.definitions.clone()),
+            ..Area::default()
+        };
+        for (room, joined) in level.clone().zip(self.joined(level)) {
+            let (placed, shape) = (&self.rooms[room], self.shape(room));
+            let rect =
+                Rect::new(placed.origin.offset(-extent.origin.x, -extent.origin.y), shape.size());
+            let cells = self.furnish(room, &joined, room == exit_room, dice, diagnostics)?;
+            for (pos, element) in cells.iter().filter_map(|(pos, &cell)| Some((pos, cell?))) {
+                area.cells[rect.at(pos)] = element;
+            }
+            let drawing = &self.stock.pieces[shape.piece].drawing;
+            area.rooms.push(Room {
+                chunk: drawing.name.clone(),
+                kind: drawing.kind.clone(),
+                rect,
+                mirrored: shape.orientation.mirrored,
+                turns: Some(shape.orientation.turns),
+                distance: Some(placed.distance),
+                ..Room::default()
+            });
+        }
+        Ok(area)
+    }
+
+    fn entry(&self, room: usize) -> &Entry {
+        &self.stock.entries[self.rooms[room].entry]
+    }
+
+    fn shape(&self, room: usize) -> &Shape {
+        &self.stock.shapes[self.entry(room).shape]
+    }
+
+    /// The joined doors of each room of a level.
+    fn joined(&self, level: Range<usize>) -> Vec<Vec<usize>> {
+        let mut joined = vec![Vec::new(); level.len()];
+        let mut within: FxHashMap<Door, (usize, usize)> = FxHashMap::default();
+        let mut males = Vec::new();
+        for room in level.clone() {
+            if let Some((parent, door)) = self.rooms[room].parent.zip(self.entry(room).door) {
+                joined[parent.room - level.start].push(parent.door);
+                joined[room - level.start].push(door);
+            }
+            for &door in self.stock.doors_within(self.entry(room)) {
+                let placed = self.shape(room).doors[door].moved(self.rooms[room].origin);
+                match placed.gender {
+                    Connector::Female => drop(within.insert(placed, (room, door))),
+                    Connector::Male => males.push((room, door, placed)),
+                }
+            }
+        }
+        for (room, door, male) in males.into_iter().filter(|_| self.stock.settings.loops) {
+            let Some(&(other, female)) = within.get(&male.mate()) else { continue };
+            let kind = self.entry(room).kind;
+            let makes_row =
+                kind == self.entry(other).kind && self.stock.kinds[kind].rule.in_a_row.is_some();
+            if self.rooms[room].distance.abs_diff(self.rooms[other].distance) <= 1 && !makes_row {
+                joined[room - level.start].push(door);
+                joined[other - level.start].push(female);
+            }
+        }
+        joined
+    }
+
+    fn furnish(
+        &self,
+        room: usize,
+        joined: &[usize],
+        has_exit: bool,
+        dice: &mut Dice,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Grid<Option<Element>>, Diagnostic> {
+        let (entry, shape) = (self.entry(room), self.shape(room));
+        let piece = &self.stock.pieces[entry.piece];
+        let (drawing, floor) = (&piece.drawing, self.materials.floor);
+        let start = piece.start.as_ref().filter(|_| entry.door.is_none());
+        let start = start.map(|&(pos, _)| shape.orientation.pos(pos, drawing.cells.size()));
+
+        // A level has one player and one room with an exit, however often their rooms are used.
+        let spare = |element: Element| {
+            element.has(Property::Player)
+                || (!has_exit && !element.is_custom() && is_exit(element, self.definitions))
+        };
+        let mut cells = shape.cells.map(|cell| {
+            cell.as_ref()
+                .map(|(fill, _)| fill.draw(dice))
+                .map(|it| if spare(it) { floor } else { it })
+        });
+        let mut anchors = Vec::from_iter(start);
+        for (index, &door) in shape.doors.iter().enumerate() {
+            let is_joined = joined.contains(&index);
+            let element = if is_joined { floor } else { self.wall(shape, door) };
+            door.cells().for_each(|pos| cells[pos] = Some(element));
+            anchors.extend(door.cells().filter(|_| is_joined));
+        }
+        if let Some(start) = start {
+            cells[start] = Some(Element::PLAYER_1);
+        }
+
+        let entrance = start.unwrap_or_else(|| self.stock.female(entry).first);
+        let subject = (drawing, self.rooms[room].distance);
+        let mut canvas = RoomCanvas::new(subject, cells, entrance, anchors, self.definitions, dice);
+        if has_exit && !canvas.add_exit() {
+            return Err(drawing.fault("has no cell for the exit", "give it more floor, or walls"));
+        }
+        if let Some(recipe) = &drawing.create {
+            self.cookbook.fill(&recipe.value, &mut canvas, diagnostics);
+        }
+        Ok(canvas.into_cells())
+    }
+
+    /// What an unused connector becomes: the plain wall that is nearest to it.
+    fn wall(&self, shape: &Shape, door: Door) -> Element {
+        let plain = |pos: Pos| {
+            let (Fill::One(element), _) = shape.cells.get(pos)?.as_ref()? else { return None };
+            let loose =
+                Property::CanFall | Property::CanMove | Property::Pushable | Property::CanGrow;
+            let stays = self.definitions.properties(*element).is_disjoint(loose);
+            let is_wall = !is_open(&Fill::One(*element), self.definitions)
+                && !is_exit(*element, self.definitions);
+            (stays && is_wall).then_some(*element)
+        };
+        let mut nearest = [door.cell(-1), door.cell(door.length)]
+            .into_iter()
+            .chain(shape.cells.rect().positions());
+        self.materials.wall.or_else(|| nearest.find_map(plain)).unwrap_or(Element::STEELWALL)
+    }
+}
