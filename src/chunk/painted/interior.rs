@@ -6,6 +6,7 @@ use crate::chunk::passage::Passage;
 use crate::chunk::{Definitions, Fill};
 use crate::element::{Element, Property};
 use crate::grid::{Direction, Grid, Pos};
+use crate::level::CustomElement;
 
 /// Whether the player can get past the cell and live, however it is drawn. Gates and ports count
 /// as open from every side: whether the level can be won is the solver's to say.
@@ -22,7 +23,7 @@ pub(crate) fn is_open(fill: &Fill, definitions: &Definitions) -> bool {
 /// Whether `element` is bare ground, on which something else may be put.
 pub(crate) fn is_floor(element: Element, definitions: &Definitions) -> bool {
     let properties = definitions.properties(element);
-    let inert = |custom: &crate::level::CustomElement| {
+    let inert = |custom: &CustomElement| {
         custom.properties.contains(Property::WalkableOver)
             && custom.pages.iter().all(|page| page.events.is_empty())
     };

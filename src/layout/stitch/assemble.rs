@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::RoomCanvas;
 use super::door::Door;
 use super::partial::Placed;
 use super::recipes::Cookbook;
 use super::shape::Shape;
+use super::spec::MaterialNames;
 use super::stock::{Entry, Stock};
-use super::{RoomCanvas, Spec};
 use crate::chunk::painted::{element_named, is_open};
 use crate::chunk::{Connector, Definitions, Fill, is_exit};
 use crate::diag::{Diagnostic, Diagnostics, Error};
@@ -28,7 +29,11 @@ pub(super) struct Materials {
 }
 
 impl Materials {
-    pub fn new(spec: &Spec, definitions: &Definitions, diagnostics: &mut Diagnostics) -> Self {
+    pub fn new(
+        names: &MaterialNames,
+        definitions: &Definitions,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
         let mut named = |name: &Option<Spanned<String>>, must_be_open: bool| {
             let name = name.as_ref()?;
             let element = diagnostics.keep(element_named(name, definitions))?;
@@ -43,9 +48,9 @@ impl Materials {
             Some(element)
         };
         Self {
-            floor: named(&spec.floor, true).unwrap_or(Element::EMPTY_SPACE),
-            wall: named(&spec.wall, false),
-            outside: named(&spec.outside, false).unwrap_or(Element::STEELWALL),
+            floor: named(&names.floor, true).unwrap_or(Element::EMPTY_SPACE),
+            wall: named(&names.wall, false),
+            outside: named(&names.outside, false).unwrap_or(Element::STEELWALL),
         }
     }
 }

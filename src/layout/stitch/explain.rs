@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::partial::Obstacle;
+use super::piece::Piece;
 use super::proof::Proof;
 use super::search::{Failure, Log, Stuck, Unmet};
 use super::stock::Stock;
@@ -37,7 +38,7 @@ impl Explainer<'_> {
                 let message =
                     format!("gave up at the search limit; a map of {size} may still exist");
                 let limit = self.stock.settings.work_limit();
-                let hint = format!("raise `search_limit` from {limit}, or {}", self.more_freedom());
+                let hint = format!("raise `search_limit` from {limit}, {}", self.more_freedom());
                 self.dead_ends(Diagnostic::error(message), log).hint(hint)
             }
         };
@@ -198,9 +199,8 @@ impl Explainer<'_> {
     }
 
     fn supply(&self) -> String {
-        let has_female = |piece: &&super::piece::Piece| {
-            piece.doors.iter().any(|it| it.gender == Connector::Female)
-        };
+        let has_female =
+            |piece: &&Piece| piece.doors.iter().any(|it| it.gender == Connector::Female);
         let joining = self.stock.pieces.iter().filter(has_female).count();
         let once = if self.stock.settings.repeat { "" } else { ", and `repeat` is off" };
         format!(
@@ -242,7 +242,7 @@ impl Explainer<'_> {
             [("rotate", settings.rotate), ("mirror", settings.mirror), ("repeat", settings.repeat)];
         let off: Vec<&str> = options.iter().filter(|(_, on)| !on).map(|(key, _)| *key).collect();
         match off[..] {
-            [] => "loosen a rule or add rooms that fit".to_owned(),
+            [] => "loosen a rule, or add rooms that fit".to_owned(),
             _ => format!("loosen a rule, add rooms that fit, or turn on `{}`", off.join("` or `")),
         }
     }

@@ -20,6 +20,8 @@ mod shape;
 mod spec;
 mod stock;
 
+use std::collections::BTreeSet;
+
 pub use canvas::RoomCanvas;
 pub use recipes::Recipes;
 pub use settings::{StitchSettings, TypeRule};
@@ -48,7 +50,7 @@ impl Spec {
         let sheet = self.map.as_ref().and_then(|map| {
             painted::sheet(map, self.name.as_ref(), &self.meanings, &mut definitions, diagnostics)
         });
-        let materials = Materials::new(self, &definitions, diagnostics);
+        let materials = Materials::new(&self.materials, &definitions, diagnostics);
         let cookbook = Cookbook::new(&self.recipes, recipes, &definitions, diagnostics);
         let Sheet { image, create, rooms } = sheet.unwrap_or_default();
 
@@ -125,8 +127,7 @@ fn check_types<'a>(
     rule_span: impl Fn(&str) -> Option<&'a Span>,
     diagnostics: &mut Diagnostics,
 ) {
-    let kinds: std::collections::BTreeSet<&str> =
-        drawings.iter().map(|it| it.kind.as_str()).collect();
+    let kinds: BTreeSet<&str> = drawings.iter().map(|it| it.kind.as_str()).collect();
     for name in settings.types.keys().filter(|name| !kinds.contains(name.as_str())) {
         diagnostics.push(
             Diagnostic::warning(format!("no room has the type `{name}`"))

@@ -1,6 +1,7 @@
 //! A room that the search may place, whether painted or written as text.
 
 use super::StitchSettings;
+use super::board::hull;
 use super::door::{self, Door, Misdrawn};
 use crate::chunk::painted::{self, BOSS, Interior, SPAWN, is_floor, is_open};
 use crate::chunk::{Appears, Cell, Chunk, Connector, Definitions, Role};
@@ -42,7 +43,7 @@ impl Drawing {
     pub fn painted(room: painted::Room, image: &str) -> Self {
         let used = || room.cells.iter().filter(|(_, cell)| cell.is_some()).map(|(pos, _)| pos);
         let cell = |pos| Rect::new(pos, Size::new(1, 1));
-        let rect = used().map(cell).reduce(super::board::hull).unwrap_or_default();
+        let rect = used().map(cell).reduce(hull).unwrap_or_default();
         Self {
             painted: Some((image.to_owned(), room.origin.offset(rect.origin.x, rect.origin.y))),
             cells: Grid::from_fn(rect.size, |pos| room.cells[rect.at(pos)].clone()),

@@ -215,7 +215,7 @@ impl Try<'_> {
         };
 
         let entries = &stock.sockets[opening.socket].entries;
-        self.log.work += (entries.len() + barred.len()) as u64;
+        self.log.work += entries.len() as u64 * stock.fitting_work + barred.len() as u64;
         let mut untried = vec![Move { entry: None, rank: Rank::Wall }];
         for &entry in entries {
             match obstacle(entry) {
@@ -275,5 +275,60 @@ impl Try<'_> {
             self.choices.pop();
         }
         false
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::piece::{Drawing, Piece};
+    use super::*;
+    use crate::chunk::Library;
+    use crate::diag::{Diagnostics, Source};
+    use crate::layout::stitch::StitchSettings;
+
+    /// A room with a female connector of one length on its left and a male of another on its right.
+    fn link(name: &str, setting: &str, female: usize, male: usize) -> String {
+        let side = |symbol, length, y| if y < length { symbol } else { '#' };
+        let rows: String = (0..6)
+            .map(|y| format!("|{}.{}|\n", side('F', female, y), side('M', male, y)))
+            .collect();
+        format!("chunk {name} {{ {setting}\n|###|\n{rows}|###|\n}}\n")
+    }
+
+    #[test]
+    fn a_likely_start_that_ends_four_rooms_later_is_undone_room_by_room() {
+        let chunks = [
+            "legend { 'M' = male_connector; 'F' = female_connector }\n".to_owned(),
+            link("home", "role = start", 0, 1),
+            link("lure", "weight = 1000", 1, 2),
+            link("second", "", 2, 3),
+            link("third", "", 3, 4),
+            link("dead_end", "", 4, 5),
+            link("way", "", 1, 6),
+            link("onwards", "", 6, 6),
+        ];
+        let diagnostics = &mut Diagnostics::new();
+        let library =
+            Library::parse(&[Source::new("test", &chunks.concat())], diagnostics).unwrap();
+        let settings = StitchSettings { rooms: 6, ..StitchSettings::default() };
+        let drawings = library.chunks.iter().filter_map(|chunk| Drawing::written(chunk, &settings));
+        let pieces = drawings
+            .map(|it| Piece::new(it, settings.area(), &library.definitions, diagnostics).unwrap());
+        let stock = Stock::new(pieces.collect(), settings);
+
+        let mut log = Log::default();
+        let rooms = find(&stock, &mut Dice::new(1, 0), &mut log).ok().unwrap();
+        let name =
+            |room: &Placed| stock.pieces[stock.entries[room.entry].piece].drawing.name.as_str();
+        assert_eq!(rooms.iter().map(name).collect::<Vec<_>>()[..3], ["home", "way", "onwards"]);
+        assert_eq!((log.tries, log.placed), (1, 6 + 4));
+    }
+
+    #[test]
+    fn tries_grow_as_lubys_sequence() {
+        assert_eq!(
+            (1..=15).map(luby).collect::<Vec<_>>(),
+            [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]
+        );
     }
 }

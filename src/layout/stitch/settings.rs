@@ -41,7 +41,7 @@ impl StitchSettings {
     }
 
     pub(super) fn work_limit(&self) -> u64 {
-        self.search_limit.unwrap_or(10_000_000 + 5_000 * u64::from(self.rooms))
+        self.search_limit.unwrap_or(25_000_000 + 5_000 * u64::from(self.rooms))
     }
 }
 

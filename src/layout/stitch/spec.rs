@@ -16,14 +16,19 @@ pub(crate) struct Spec {
     pub(super) map: Option<Spanned<PathBuf>>,
     pub(super) name: Option<Spanned<String>>,
     pub(super) settings: Adjustment,
-    /// What joined connectors become.
-    pub(super) floor: Option<Spanned<String>>,
-    /// What unused connectors become.
-    pub(super) wall: Option<Spanned<String>>,
-    /// What lies between the rooms.
-    pub(super) outside: Option<Spanned<String>>,
+    pub(super) materials: Box<MaterialNames>,
     pub(super) meanings: Meanings,
     pub(super) recipes: BTreeMap<String, Recipe>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct MaterialNames {
+    /// What joined connectors become.
+    pub floor: Option<Spanned<String>>,
+    /// What unused connectors become.
+    pub wall: Option<Spanned<String>>,
+    /// What lies between the rooms.
+    pub outside: Option<Spanned<String>>,
 }
 
 /// The generation settings that one table gives.
@@ -87,9 +92,11 @@ impl Spec {
             map: table.value("map").and_then(|map| map.path()),
             name: table.get("name"),
             settings: Adjustment::read(table),
-            floor: table.get("floor"),
-            wall: table.get("wall"),
-            outside: table.get("outside"),
+            materials: Box::new(MaterialNames {
+                floor: table.get("floor"),
+                wall: table.get("wall"),
+                outside: table.get("outside"),
+            }),
             meanings,
             recipes: recipes.into_iter().map(|(name, recipe)| (name.value, recipe)).collect(),
         })

@@ -26,6 +26,8 @@ pub(super) struct Stock {
     pub sockets: Vec<Socket>,
     /// The pieces that must appear.
     pub required: Vec<usize>,
+    /// What it costs to hold a room against a connector, so that work stays a measure of time.
+    pub fitting_work: u64,
 }
 
 /// A type of room.
@@ -68,7 +70,9 @@ impl Stock {
         }
         shapes.retain(|it| it.size().width <= area.width && it.size().height <= area.height);
         let required = |&index: &usize| pieces[index].drawing.appears == Appears::ExactlyOnce;
+        let rows: usize = shapes.iter().map(|shape| shape.rows.len()).sum();
         let mut stock = Self {
+            fitting_work: 1 + (rows / shapes.len().max(1) / 16) as u64,
             kinds: kinds(&pieces, &settings),
             required: (0..pieces.len()).filter(required).collect(),
             settings,
