@@ -173,6 +173,13 @@ impl Rect {
         )
     }
 
+    /// The smallest rectangle that holds this one and `pos`.
+    pub(crate) fn including(self, pos: Pos) -> Self {
+        let origin = Pos::new(self.origin.x.min(pos.x), self.origin.y.min(pos.y));
+        let (right, bottom) = (self.right().max(pos.x + 1), self.bottom().max(pos.y + 1));
+        Self::new(origin, Size::new(right - origin.x, bottom - origin.y))
+    }
+
     /// Its cells in reading order.
     pub fn positions(self) -> impl Iterator<Item = Pos> + Clone {
         (self.origin.y..self.bottom())

@@ -185,8 +185,12 @@ impl Definitions {
         used: impl IntoIterator<Item = Element>,
     ) -> BTreeSet<Element> {
         let mut installed = closure(used, |element| {
-            let of_custom = self.custom(element).into_iter().flat_map(CustomElement::elements);
-            let of_group = self.group(element).into_iter().flat_map(Group::elements);
+            // Artwork goes by number, so what an element looks like needs no definition.
+            let plain =
+                |it: &CustomElement| CustomElement { graphic: Default::default(), ..it.clone() };
+            let custom = self.custom(element).map(plain);
+            let of_custom = custom.iter().flat_map(CustomElement::elements);
+            let of_group = self.members(element);
             of_custom.chain(of_group).map(|other| other.resolved(element)).collect()
         });
         installed.retain(|&element| {
