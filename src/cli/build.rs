@@ -3,20 +3,26 @@
 use std::path::PathBuf;
 
 use rndtower::diag::{Diagnostics, Error};
-use rndtower::output::Overwrite;
+use rndtower::output::{self, Overwrite};
+use rndtower::render::{self, Format};
 use rndtower::{BuildOptions, BuiltLevel, Manifest};
 
-use super::print;
+use super::progress::while_busy;
+use super::{print, watch};
 
 /// Compile a manifest into a level set
 ///
 /// Each level is simulated first, and nothing is written if a copy is wrong.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  rndtower build tower.toml -o out/my_tower")]
+#[command(after_help = "\
+Examples:
+  rndtower build tower.toml -o out/my_tower
+  rndtower build tower.toml -o my_tower.zip
+  rndtower build tower.toml -o out --watch")]
 pub struct Args {
     /// The set's description
     manifest: PathBuf,
-    /// The folder for the set
+    /// The folder for the set, or a `.zip` file to drop on the game's window
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// The compiler's seed, in place of the manifest's
@@ -28,18 +34,46 @@ pub struct Args {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+    /// Build again, with a preview, whenever a source is saved
+    #[arg(long)]
+    watch: bool,
+    /// Also draw the set to this `.png`, `.gif` or `.html` [default with --watch: DIR.png]
+    #[arg(long, value_name = "FILE")]
+    preview: Option<PathBuf>,
 }
 
 pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
+    let preview = args.preview.clone().or_else(|| args.watch.then(|| watch::preview(&args.output)));
+    let preview = preview.map(|path| Format::of(&path).map(|format| (path, format))).transpose()?;
+    if !args.watch {
+        return build(&args, preview.as_ref(), warnings);
+    }
+    let results: Vec<_> = preview.iter().map(|it| it.0.as_path()).chain([&*args.output]).collect();
+    watch::run(&args.manifest, &results, |warnings| build(&args, preview.as_ref(), warnings))
+}
+
+fn build(
+    args: &Args,
+    preview: Option<&(PathBuf, Format)>,
+    warnings: &mut Diagnostics,
+) -> Result<(), Error> {
     let mut options = BuildOptions::default();
     options.seed = args.seed;
-    let set = rndtower::build(&Manifest::load(&args.manifest, warnings)?, &options, warnings)?;
-    set.write(&args.output, if args.force { Overwrite::Any } else { Overwrite::Own })?;
-    if args.json {
-        return print::json(&set);
+    let manifest = Manifest::load(&args.manifest, warnings)?;
+    let set = while_busy("building", || rndtower::build(&manifest, &options, warnings))?;
+    let overwrite = if args.force { Overwrite::Any } else { Overwrite::Own };
+    if args.output.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip")) {
+        output::write_zip(&args.output, &set.files(), overwrite)?;
+    } else {
+        set.write(&args.output, overwrite)?;
     }
-    let lines: Vec<_> = set.levels.iter().map(summary).collect();
-    print::line(format_args!("{}\nwrote {}", lines.join("\n"), args.output.display()))
+    let mut lines: Vec<_> = set.levels.iter().map(summary).collect();
+    lines.push(format!("wrote {}", args.output.display()));
+    if let Some((path, format)) = preview {
+        output::write_file(path, &render::preview(&set, *format, warnings)?)?;
+        lines.push(format!("wrote {}", path.display()));
+    }
+    if args.json { print::json(&set) } else { print::line(lines.join("\n")) }
 }
 
 fn summary(level: &BuiltLevel) -> String {

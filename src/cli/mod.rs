@@ -1,15 +1,18 @@
 //! Parses the arguments and prints. Results go to stdout; progress and diagnostics to stderr.
 
 mod build;
+mod completions;
 mod convert;
 mod inspect;
 mod new;
 mod play;
 mod print;
+mod progress;
 mod render;
 mod sim;
 mod solve;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -18,7 +21,16 @@ use rndtower::diag::{Diagnostics, ErrorKind};
 
 /// A level compiler and simulator for Rocks'n'Diamonds.
 #[derive(Parser)]
-#[command(version)]
+#[command(
+    version,
+    after_help = "\
+Getting started:
+  rndtower new my_tower
+  rndtower play my_tower/tower.toml
+
+Each command's --help has examples.
+Exit status: 0 fine; 1 a check failed, or no layout or solution exists; 2 bad input or usage."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -35,6 +47,7 @@ enum Command {
     Sim(sim::Args),
     Inspect(inspect::Args),
     Convert(convert::Args),
+    Completions(completions::Args),
 }
 
 pub fn run() -> ExitCode {
@@ -49,6 +62,7 @@ pub fn run() -> ExitCode {
         Command::Sim(args) => sim::run(args, &mut warnings),
         Command::Inspect(args) => inspect::run(args, &mut warnings),
         Command::Convert(args) => convert::run(args, &mut warnings),
+        Command::Completions(args) => completions::run(args),
     };
     print::diagnostics(warnings.as_slice());
     let Err(error) = result else { return ExitCode::SUCCESS };

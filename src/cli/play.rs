@@ -1,10 +1,72 @@
 //! `rndtower play`.
 
-use rndtower::diag::{Diagnostic, Diagnostics, Error};
+use std::path::PathBuf;
 
+use rndtower::diag::{Diagnostics, Error};
+use rndtower::play::{Game, Home, chunk_trial};
+use rndtower::{BuildOptions, Manifest};
+
+use super::print;
+use super::progress::while_busy;
+
+/// Build a set, install it among your levels, and start the game on it
+///
+/// It never replaces a set that it did not write, or a level that has been edited since.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  rndtower play tower.toml
+  rndtower play tower.toml --chunk landslide
+  rndtower play tower.toml --level 7 --game ~/games/rocksndiamonds")]
+pub struct Args {
+    /// The set's description
+    manifest: PathBuf,
+    /// Play only this chunk, with a path around it
+    #[arg(long, value_name = "NAME")]
+    chunk: Option<String>,
+    /// Open on this level, in place of the one last played
+    #[arg(long, value_name = "N", conflicts_with_all = ["chunk", "install_only"])]
+    level: Option<usize>,
+    /// The game's program or folder [default: $RNDTOWER_GAME, the PATH, the usual places]
+    #[arg(long, value_name = "PATH")]
+    game: Option<PathBuf>,
+    /// The compiler's seed, in place of the manifest's
+    #[arg(long, value_name = "N")]
+    build_seed: Option<u64>,
+    /// Name the set's folder after this, in place of the set's name
+    #[arg(long = "as", value_name = "NAME")]
+    name: Option<String>,
+    /// Do not start the game
+    #[arg(long)]
+    install_only: bool,
+}
 
-pub fn run(_args: Args, _warnings: &mut Diagnostics) -> Result<(), Error> {
-    Err(Diagnostic::error("`play` is not built yet").into())
+pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
+    let game = Game::find(args.game.as_deref())?;
+    let manifest = Manifest::load(&args.manifest, warnings)?;
+    let mut options = BuildOptions::default();
+    options.seed = args.build_seed;
+    let (set, name) = match &args.chunk {
+        Some(chunk) => (
+            chunk_trial(&manifest, chunk, options.seed, warnings)?,
+            format!("{} chunk", manifest.name()),
+        ),
+        None => (
+            while_busy("building", || rndtower::build(&manifest, &options, warnings))?,
+            manifest.name().to_owned(),
+        ),
+    };
+    let installed = Home::of(game.as_ref())?.install(&set, &args.name.unwrap_or(name))?;
+    print::line(format_args!("installed {}", installed.folder().display()))?;
+    if args.install_only {
+        return Ok(());
+    }
+    installed.select(args.level)?;
+    let game = game.ok_or_else(|| {
+        let folder = installed.folder();
+        Game::missing().note(format!("the set is ready for it in {}", folder.display()))
+    })?;
+    print::diagnostics(std::mem::take(warnings).as_slice());
+    print::line(format_args!("starting {}; choose \"start game\"", game.program().display()))?;
+    Ok(game.run()?)
 }

@@ -1,10 +1,193 @@
 //! `rndtower render`.
 
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
+use rndtower::grid::{Pos, Rect, Size};
+use rndtower::render::{self, Crop, Floors, Format, Scene};
+use rndtower::tape::Tape;
+use rndtower::verify::ExpectedCopy;
+use rndtower::{BuildOptions, Manifest, format, output, text};
+
+use super::print;
+use super::progress::while_busy;
+
+/// Draw a level, a set or its chunks as a PNG, a GIF or a web page
+///
+/// A PNG shows the frame in which the player can start. A GIF shows the play up to there and a
+/// little further, or a whole tape. A web page steps through that play and explains each change.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rndtower render tower.toml -o tower.png
+  rndtower render tower.toml --seeds 12 -o seeds.png
+  rndtower render tower.toml --chunks -o chunks.png
+  rndtower render tower.toml --slow 4 -o assembly.gif
+  rndtower render out/001.level --tape out/tapes/001.tape -o solution.gif
+  rndtower render out/001.level --seed 7 -o machine.html")]
+pub struct Args {
+    /// A `.level` or `.rnd` file, a manifest, or a chunk file or a folder of them
+    input: PathBuf,
+    /// The file to write: `.png`, `.gif` or `.html`
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Which of a manifest's floors [default: all in a PNG, else the first]
+    #[arg(long, value_name = "N")]
+    floor: Option<usize>,
+    /// The compiler's seed, in place of the manifest's
+    #[arg(long, value_name = "N")]
+    build_seed: Option<u64>,
+    /// A sheet of this many seeds: the game's, or the compiler's where that picks the rooms
+    #[arg(long, value_name = "N", conflicts_with = "tape",
+        value_parser = clap::value_parser!(u32).range(1..=400))]
+    seeds: Option<u32>,
+    /// A sheet of all chunks, with their openings
+    #[arg(long, conflicts_with_all = ["floor", "build_seed", "seeds", "Play", "area", "numbers"])]
+    chunks: bool,
+    #[command(flatten)]
+    play: Play,
+    #[command(flatten)]
+    look: Look,
+}
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(next_help_heading = "The play")]
+struct Play {
+    /// The game's seed, or the first of a sheet
+    #[arg(long, value_name = "N", default_value = "1")]
+    seed: NonZeroU32,
+    /// Play this tape
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "keys"])]
+    tape: Option<PathBuf>,
+    /// Play these keys, written as for `sim`
+    #[arg(long)]
+    keys: Option<String>,
+    /// Stop at this frame; 0 is the level as it starts
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    frame: Option<u32>,
+    /// Mark the cells in which a hand-built machine gets this copy wrong, as for `verify`
+    #[arg(long, value_name = "X,Y,WxH=X,Y")]
+    copy: Vec<ExpectedCopy>,
+}
 
-pub fn run(_args: Args, _warnings: &mut Diagnostics) -> Result<(), Error> {
-    Err(Diagnostic::error("`render` is not built yet").into())
+#[derive(clap::Args)]
+#[command(next_help_heading = "The look")]
+struct Look {
+    /// `play`, `all` or X,Y,WxH [default: play for a manifest's PNG or GIF, else all]
+    #[arg(long, value_parser = crop)]
+    area: Option<Crop>,
+    /// Show custom elements by number, and not as they look in the game
+    #[arg(long)]
+    numbers: bool,
+    /// Make a cell N times 16 pixels wide
+    #[arg(long, value_name = "N", default_value_t = 1,
+        value_parser = clap::value_parser!(u8).range(1..=8))]
+    scale: u8,
+    /// Run a GIF N times slower than the game
+    #[arg(long, value_name = "N", default_value_t = 1,
+        value_parser = clap::value_parser!(u8).range(1..=100))]
+    slow: u8,
+}
+
+fn crop(text: &str) -> Result<Crop, &'static str> {
+    let numbers = text.split([',', 'x']).map(|number| number.trim().parse::<u8>().map(i32::from));
+    match (text, numbers.collect::<Result<Vec<_>, _>>().as_deref()) {
+        ("play", _) => Ok(Crop::PlayArea),
+        ("all", _) => Ok(Crop::All),
+        (_, Ok(&[x, y, width, height])) => {
+            Ok(Crop::Cells(Rect::new(Pos::new(x, y), Size::new(width, height))))
+        }
+        _ => Err("expected `play`, `all` or X,Y,WxH, such as 3,2,10x8"),
+    }
+}
+
+pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
+    let format = Format::of(&args.output)?;
+    let is_library = args.input.is_dir() || args.input_is("chunk");
+    if (is_library || args.chunks || args.seeds.is_some()) && format != Format::Png {
+        return Err(Diagnostic::error("a sheet is a PNG").hint("end its name in `.png`").into());
+    }
+    let bytes = while_busy("drawing", || {
+        if args.chunks && args.input_is("toml") {
+            let manifest = Manifest::load(&args.input, warnings)?;
+            return render::manifest_chunks(&manifest, args.look.scale, warnings);
+        }
+        if args.chunks || is_library {
+            return render::file_chunks(&args.input, args.look.scale, warnings);
+        }
+        let mut scenes = args.scenes(format, warnings)?;
+        for (_, scene) in &mut scenes {
+            args.adjust(scene, format, warnings)?;
+        }
+        match &scenes[..] {
+            [_, _, ..] if format == Format::Png => render::gallery(&scenes, warnings),
+            _ => format.draw(&scenes[0].1, warnings),
+        }
+    })?;
+    output::write_file(&args.output, &bytes)?;
+    print::line(format_args!("wrote {}", args.output.display()))
+}
+
+impl Args {
+    fn input_is(&self, extension: &str) -> bool {
+        self.input.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+    }
+
+    /// At least one, each with its caption.
+    fn scenes(
+        &self,
+        format: Format,
+        warnings: &mut Diagnostics,
+    ) -> Result<Vec<(String, Scene)>, Error> {
+        let seeds: Vec<_> =
+            (0..self.seeds.unwrap_or(1)).filter_map(|n| self.play.seed.checked_add(n)).collect();
+        let captions = seeds.iter().map(|seed| format!("seed {seed}"));
+        if !self.input_is("toml") {
+            if self.floor.is_some() || self.build_seed.is_some() {
+                let error = Diagnostic::error("--floor and --build-seed are for a manifest");
+                return Err(error.hint("leave them out for a level file").into());
+            }
+            let scene = Scene::new(text::load(&self.input, warnings)?);
+            let seeded = |seed: &NonZeroU32| {
+                let mut scene = scene.clone();
+                scene.seed = seed.get();
+                scene
+            };
+            return Ok(captions.zip(seeds.iter().map(seeded)).collect());
+        }
+        let manifest = Manifest::load(&self.input, warnings)?;
+        let mut options = BuildOptions::default();
+        options.seed = self.build_seed;
+        let floors = Floors::new(&manifest, &options, warnings)?;
+        let first = self.floor.unwrap_or(1);
+        if self.seeds.is_some() {
+            return Ok(captions.zip(floors.with_seeds(first, &seeds, warnings)?).collect());
+        }
+        let is_sheet = format == Format::Png && self.floor.is_none() && self.play.tape.is_none();
+        let mut scenes = Vec::new();
+        for floor in first..=if is_sheet { floors.count() } else { first } {
+            scenes.extend(floors.scenes(floor, self.play.seed, warnings)?);
+        }
+        Ok(scenes.into_iter().map(|scene| (scene.level().name.clone(), scene)).collect())
+    }
+
+    fn adjust(
+        &self,
+        scene: &mut Scene,
+        format: Format,
+        warnings: &mut Diagnostics,
+    ) -> Result<(), Error> {
+        let Self { play, look, .. } = self;
+        if let Some(path) = &play.tape {
+            scene.tape = Some(format::load_tape(path, warnings)?);
+        } else if let Some(keys) = &play.keys {
+            let tape = Tape::from_keys(keys, scene.seed, scene.level().game_version);
+            scene.tape = Some(tape.map_err(|error| Diagnostic::error(error.to_string()))?);
+        }
+        let usual = if format == Format::Html { Crop::All } else { scene.crop };
+        (scene.frame, scene.crop) = (play.frame, look.area.unwrap_or(usual));
+        (scene.numbers, scene.scale, scene.slowdown) = (look.numbers, look.scale, look.slow);
+        if play.copy.is_empty() { Ok(()) } else { scene.mark_wrong(&play.copy) }
+    }
 }

@@ -2,11 +2,13 @@
 
 mod assemble;
 mod set;
+mod trial;
 
 use std::sync::Arc;
 
 pub use set::{BuiltLevel, LevelSet};
 pub(crate) use set::{Promise, REPORT_FORMAT};
+pub(crate) use trial::trial_level;
 
 use crate::chunk::{Library, LibraryPath};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source};

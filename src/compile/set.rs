@@ -119,6 +119,7 @@ impl LevelSet {
                 format!("the floors make {} levels, and a set holds {MOST_LEVELS}", levels.len());
             return Err(Diagnostic::error(message).hint("split the set in two").into());
         }
+        output::add_artwork(&manifest.folder, &mut levels)?;
         let mut info = LevelInfo::new(&manifest.name, &manifest.author, levels.len());
         for (number, level) in (1..).zip(&mut levels) {
             level.file = format!("{number:03}.level");

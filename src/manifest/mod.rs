@@ -5,7 +5,7 @@ mod level_table;
 mod table;
 
 use std::cell::RefCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::de::DeTable;
 
@@ -27,6 +27,8 @@ pub(crate) const MOST_LEVELS: u32 = 999;
 pub struct Manifest {
     pub(crate) name: String,
     pub(crate) author: String,
+    /// What its paths are relative to.
+    pub(crate) folder: PathBuf,
     pub(crate) floors: Vec<Floor>,
     /// Further keys for `levelinfo.conf`.
     pub(crate) set: Vec<(Spanned<String>, String)>,
@@ -55,6 +57,7 @@ impl Manifest {
             name: root.plain("name").unwrap_or_else(|| "Random Tower".to_owned()),
             author: root.plain("author").unwrap_or_else(|| "anonymous".to_owned()),
             set: root.table("set").map_or(Vec::new(), |set| set_entries(&set)),
+            folder: folder.to_owned(),
             floors: floor::read_all(&root),
         };
         root.finish();
@@ -64,6 +67,14 @@ impl Manifest {
     /// The set's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The entries that are compiled, as opposed to included.
+    pub(crate) fn generated(&self) -> impl Iterator<Item = &Generated> {
+        self.floors.iter().filter_map(|floor| match &floor.content {
+            Content::Generated(generated) => Some(&**generated),
+            Content::File(_) => None,
+        })
     }
 }
 

@@ -85,6 +85,11 @@ pub fn write_folder(
     Ok(())
 }
 
+/// Whether [`write_folder`] has written into `folder`.
+pub(crate) fn is_own_folder(folder: &Path) -> bool {
+    folder.join(RECEIPT).is_file()
+}
+
 fn read_receipt(folder: &Path) -> Vec<(u32, String)> {
     let entry = |line: &str| {
         let (sum, path) = line.split_once(' ').filter(|(_, path)| stays_inside(path))?;

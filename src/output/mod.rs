@@ -1,13 +1,20 @@
 //! Writing results so that a failure leaves nothing half written.
 
+mod archive;
+mod artwork;
 mod folder;
+mod watch;
 
 use std::io::{self, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+pub use archive::write_zip;
+pub(crate) use artwork::add_artwork;
+pub(crate) use folder::is_own_folder;
 pub use folder::{Overwrite, write_folder};
+pub use watch::Sources;
 
 use crate::diag::Diagnostic;
 

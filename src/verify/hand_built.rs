@@ -76,13 +76,7 @@ pub fn verify_copies(
     tape: &Tape,
     copies: &[ExpectedCopy],
 ) -> Result<Vec<Arrival>, Error> {
-    let mut playback = Playback::new(level, tape)?;
-    let pending = copies.iter().map(|copy| Pending::new(playback.simulation(), copy));
-    let mut pending: Vec<Pending> = pending.collect::<Result<_, _>>()?;
-    while pending.iter().any(|copy| copy.arrived.is_none()) && playback.step()? {
-        pending.iter_mut().for_each(|copy| copy.follow(playback.simulation()));
-    }
-    let sim = playback.simulation();
+    let (pending, sim) = &follow_all(level, tape, copies)?;
     let faults: Vec<_> = pending.iter().filter_map(|copy| copy.fault(level, sim)).collect();
     if !faults.is_empty() {
         return Err(Error::new(ErrorKind::CheckFailed, faults));
@@ -91,6 +85,40 @@ pub fn verify_copies(
         Some(Arrival { source: copy.source, destination: copy.watch.rect, frame: copy.arrived? })
     };
     Ok(pending.iter().filter_map(arrival).collect())
+}
+
+/// The cells of each copy that were wrong when it was nearest to right, in the frame of that.
+pub(crate) fn wrong_cells(
+    level: &Level,
+    tape: &Tape,
+    copies: &[ExpectedCopy],
+) -> Result<Vec<WrongCell>, Error> {
+    let mut wrong = Vec::new();
+    for Pending { expected, best: (watch, _), .. } in follow_all(level, tape, copies)?.0 {
+        let cells = watch.cells.iter().filter(|&(pos, &found)| found != expected[pos]);
+        wrong.extend(cells.map(|(pos, &found)| WrongCell {
+            pos: watch.rect.at(pos),
+            frame: watch.changed,
+            expected: describe(level, expected[pos]),
+            found: describe(level, found),
+            span: None,
+        }));
+    }
+    Ok(wrong)
+}
+
+fn follow_all(
+    level: &Level,
+    tape: &Tape,
+    copies: &[ExpectedCopy],
+) -> Result<(Vec<Pending>, Simulation), Error> {
+    let mut playback = Playback::new(level, tape)?;
+    let pending = copies.iter().map(|copy| Pending::new(playback.simulation(), copy));
+    let mut pending: Vec<Pending> = pending.collect::<Result<_, _>>()?;
+    while pending.iter().any(|copy| copy.arrived.is_none()) && playback.step()? {
+        pending.iter_mut().for_each(|copy| copy.follow(playback.simulation()));
+    }
+    Ok((pending, playback.simulation().clone()))
 }
 
 impl Pending {

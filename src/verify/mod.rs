@@ -21,10 +21,12 @@ use std::num::NonZeroU32;
 use rayon::prelude::*;
 
 pub(crate) use copy::CopyCheck;
+pub(crate) use hand_built::wrong_cells;
 pub use hand_built::{Arrival, ExpectedCopy, verify_copies};
 pub(crate) use level::check_level;
 pub use report::{Failure, FloorReport, Frequency, Report, Varied, Ways};
 pub use snapshot::{Difference, Snapshot};
+pub(crate) use watch::WrongCell;
 
 use crate::compile::{BuiltLevel, Compiler, Draw, Promise, REPORT_FORMAT};
 use crate::diag::{Diagnostic, Diagnostics, Error};

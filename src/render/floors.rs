@@ -1,0 +1,124 @@
+//! The scenes of a manifest's floors.
+
+use std::num::NonZeroU32;
+
+use rayon::prelude::*;
+
+use super::{Format, Scene, gallery};
+use crate::compile::{BuiltLevel, Compiler, Draw, LevelSet, Promise};
+use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
+use crate::verify::CopyCheck;
+use crate::{BuildOptions, Manifest};
+
+/// A manifest with its files read. Its floors count from 1.
+pub struct Floors<'a> {
+    compiler: Compiler<'a>,
+    seed: Option<u64>,
+}
+
+impl<'a> Floors<'a> {
+    /// Reads the files that `manifest` names.
+    ///
+    /// # Errors
+    /// If one of them is faulty.
+    pub fn new(
+        manifest: &'a Manifest,
+        options: &'a BuildOptions,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            compiler: Compiler::new(manifest, &options.recipes, diagnostics)?,
+            seed: options.seed,
+        })
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.compiler.floor_count()
+    }
+
+    /// The levels of `floor`: one, unless a stitched map runs on. A level that a build would
+    /// refuse comes with a warning, and its wrong cells for the game's `seed` are marked.
+    ///
+    /// # Errors
+    /// If there is no such floor, or it does not compile.
+    pub fn scenes(
+        &self,
+        floor: usize,
+        seed: NonZeroU32,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Scene>, Error> {
+        let levels = self.levels(floor, self.seed, diagnostics)?;
+        levels.iter().map(|level| scene(level, seed.get(), diagnostics)).collect()
+    }
+
+    /// The first level of `floor` for each of `seeds`, which are the game's where that picks the
+    /// rooms and otherwise the compiler's.
+    ///
+    /// # Errors
+    /// As for [`Floors::scenes`].
+    pub fn with_seeds(
+        &self,
+        floor: usize,
+        seeds: &[NonZeroU32],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Scene>, Error> {
+        let usual = self.levels(floor, self.seed, diagnostics)?.swap_remove(0);
+        let one = |seed: &NonZeroU32| {
+            let mut warnings = Diagnostics::new();
+            let scene = if usual.rooms.is_empty() {
+                scene(&usual, seed.get(), &mut warnings)
+            } else {
+                let levels = self.levels(floor, Some(seed.get().into()), &mut warnings);
+                levels.and_then(|levels| scene(&levels[0], 1, &mut warnings))
+            };
+            (scene, warnings)
+        };
+        let (scenes, warnings): (Vec<_>, Vec<_>) = seeds.par_iter().map(one).unzip();
+        diagnostics.extend(warnings.into_iter().flatten());
+        scenes.into_iter().collect()
+    }
+
+    fn levels(
+        &self,
+        floor: usize,
+        seed: Option<u64>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<BuiltLevel>, Error> {
+        if !(1..=self.count()).contains(&floor) {
+            let error = Diagnostic::error(format!("there is no floor {floor}"));
+            return Err(error.hint(format!("this set has floors 1 to {}", self.count())).into());
+        }
+        self.compiler.floor(floor - 1, Draw { seed, attempt: 0 }, diagnostics)
+    }
+}
+
+fn scene(built: &BuiltLevel, seed: u32, diagnostics: &mut Diagnostics) -> Result<Scene, Error> {
+    let mut scene = Scene::of_built(built)?;
+    scene.seed = seed;
+    if let Promise::Copied(tower, machine) = &built.promise
+        && let Err(fault) = CopyCheck::new(scene.level().clone(), tower, machine)?.run(seed)
+    {
+        diagnostics.push(Diagnostic { severity: Severity::Warning, ..fault.diagnostic });
+        scene.wrong = fault.wrong;
+    }
+    Ok(scene)
+}
+
+/// A quick look at `set`: in a PNG all of its levels, and otherwise the first.
+///
+/// # Errors
+/// As for [`Format::draw`].
+pub fn preview(
+    set: &LevelSet,
+    format: Format,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<u8>, Error> {
+    let captioned = |level: &BuiltLevel| Ok((level.name.clone(), Scene::of_built(level)?));
+    let shown = set.levels.iter().take(if format == Format::Png { usize::MAX } else { 1 });
+    let scenes: Vec<_> = shown.map(captioned).collect::<Result<_, Error>>()?;
+    match &scenes[..] {
+        [(_, scene)] => format.draw(scene, diagnostics),
+        _ => gallery(&scenes, diagnostics),
+    }
+}

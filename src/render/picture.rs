@@ -1,0 +1,120 @@
+//! Pixels, and the PNG file of them.
+
+use super::font;
+use super::palette::{self, Colour, Tint};
+use crate::diag::Diagnostic;
+use crate::grid::{Grid, Pos, Rect, Size};
+
+/// More than this would take a viewer gigabytes.
+const MOST_PIXELS: i64 = 200_000_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Picture(pub Grid<Colour>);
+
+impl Picture {
+    pub fn new(size: Size, colour: Colour) -> Self {
+        Self(Grid::filled(size, colour))
+    }
+
+    pub fn size(&self) -> Size {
+        self.0.size()
+    }
+
+    /// Copies `other`, which must fit, with its top left corner at `origin`.
+    pub fn paste(&mut self, other: &Self, origin: Pos) {
+        let width = self.size().width;
+        for (y, row) in (origin.y..).zip(other.0.rows()) {
+            let start = (y * width + origin.x) as usize;
+            self.0.cells_mut()[start..start + row.len()].copy_from_slice(row);
+        }
+    }
+
+    /// Writes `text` with dots of `dot` × `dot` pixels.
+    pub fn write(&mut self, text: &str, origin: Pos, dot: i32, colour: Colour) {
+        for pos in font::pixels(text) {
+            let corner = origin.offset(pos.x * dot, pos.y * dot);
+            self.0.fill(Rect::new(corner, Size::new(dot, dot)), colour);
+        }
+    }
+
+    /// Draws a line of two pixels along the inside of `rect`.
+    pub fn outline(&mut self, rect: Rect, colour: Colour) {
+        for pos in rect.positions().filter(|&pos| !rect.grown(-2).contains(pos)) {
+            self.0[pos] = colour;
+        }
+    }
+
+    /// The colours of `rect`, with each pixel `scale` times as wide and high.
+    pub fn indices(&self, rect: Rect, scale: u8) -> Vec<u8> {
+        let scale = usize::from(scale);
+        let mut indices = Vec::with_capacity(rect.size.area() * scale * scale);
+        for row in self.0.rows().take(rect.bottom() as usize).skip(rect.origin.y as usize) {
+            let row = &row[rect.origin.x as usize..rect.right() as usize];
+            for _ in 0..scale {
+                indices.extend(row.iter().flat_map(|colour| std::iter::repeat_n(colour.0, scale)));
+            }
+        }
+        indices
+    }
+
+    pub fn to_png(&self, scale: u8) -> Result<Vec<u8>, Diagnostic> {
+        let Size { width, height } = scaled(self.size(), scale)?;
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette::rgb());
+        encoder.set_filter(png::Filter::NoFilter);
+        let written = encoder.write_header().and_then(|mut writer| {
+            writer.write_image_data(&self.indices(self.0.rect(), scale))?;
+            writer.finish()
+        });
+        written.map_err(|error| Diagnostic::error(format!("cannot make the PNG: {error}")))?;
+        Ok(bytes)
+    }
+}
+
+/// `size` times `scale`, if a picture can be so large.
+pub(super) fn scaled(size: Size, scale: u8) -> Result<Size, Diagnostic> {
+    let (width, height) = (size.width * i32::from(scale), size.height * i32::from(scale));
+    if !(1..=MOST_PIXELS).contains(&(i64::from(width) * i64::from(height))) {
+        return Err(Diagnostic::error(format!("a picture cannot have {width} × {height} pixels"))
+            .hint("choose a smaller scale, a smaller area or fewer seeds"));
+    }
+    Ok(Size::new(width, height))
+}
+
+/// A picture on a sheet, with a line in large letters and one in small letters under it.
+pub(super) struct Card {
+    pub picture: Picture,
+    pub title: String,
+    pub remark: String,
+}
+
+/// `cards` in rows, on a sheet that is somewhat wider than high.
+pub(super) fn sheet(cards: &[Card]) -> Result<Picture, Diagnostic> {
+    const GAP: i32 = 12;
+    const CAPTION: i32 = 24;
+    let most = |side: fn(&Card) -> i32| cards.iter().map(side).max().unwrap_or(0);
+    let width = most(|card| card.picture.size().width).max(96) + GAP;
+    let height = most(|card| card.picture.size().height) + CAPTION + GAP;
+    let count = cards.len().max(1) as i32;
+    let rows = |columns: i32| (count + columns - 1) / columns;
+    let is_wide = |&columns: &i32| 4 * columns * width >= 5 * rows(columns) * height;
+    let columns = (1..count).find(is_wide).unwrap_or(count);
+
+    let size = scaled(Size::new(columns * width + GAP, rows(columns) * height + GAP), 1)?;
+    let mut sheet = Picture::new(size, Colour::PAPER);
+    for (index, card) in (0..).zip(cards) {
+        let origin = Pos::new(GAP + index % columns * width, GAP + index / columns * height);
+        sheet.paste(&card.picture, origin);
+        let below = origin.offset(0, card.picture.size().height + 4);
+        let lines =
+            [(&card.title, 0, 2, Colour::WHITE), (&card.remark, 13, 1, Tint::Stone.plain())];
+        for (text, y, dot, colour) in lines {
+            let room = (width - GAP) / (dot * (font::GLYPH.width + 1));
+            let text: String = text.chars().take(room as usize).collect();
+            sheet.write(&text, below.offset(0, y), dot, colour);
+        }
+    }
+    Ok(sheet)
+}

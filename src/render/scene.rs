@@ -1,0 +1,266 @@
+//! A level, a play of it, and the part of both that a picture shows.
+
+use std::collections::BTreeSet;
+
+use super::palette::Tint;
+use super::picture::{Card, Picture, sheet};
+use super::tiles::{self, Tiles};
+use crate::BuiltLevel;
+use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::element::Element;
+use crate::grid::{Direction, Grid, Pos, Rect, Size};
+use crate::level::Level;
+use crate::sim::{Playback, Simulation};
+use crate::tape::{Keys, Tape};
+use crate::verify::{ExpectedCopy, WrongCell, wrong_cells};
+
+/// How long a machine may take to bring the player in: the classic copier's time for a full playfield.
+const LONGEST_WAIT: u32 = 40_000;
+/// A machine that has changed nothing for so many frames is taken to have stopped.
+const LONGEST_SILENCE: u32 = 100;
+/// How long a play without keys goes on once the player is in.
+const AFTERMATH: u32 = 150;
+
+/// Which cells a picture shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Crop {
+    /// The whole level, with any machine.
+    All,
+    /// The play area and its frame; the whole level where it has no machine.
+    PlayArea,
+    /// These cells.
+    Cells(Rect),
+}
+
+/// What to draw, and how.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(super) level: Level,
+    /// The game's seed, unless there is a tape.
+    pub seed: u32,
+    /// The keys that are played. Without a tape the player stands still.
+    pub tape: Option<Tape>,
+    /// The last frame, which is the one that a PNG shows. Left out, it is the tape's last, or else
+    /// the one in which a machine brings the player in; an animation goes on a little longer.
+    pub frame: Option<u32>,
+    /// The cells to show.
+    pub crop: Crop,
+    /// Whether custom elements show their numbers in place of their looks.
+    pub numbers: bool,
+    /// How many times 16 pixels a cell is wide.
+    pub scale: u8,
+    /// How many times slower than the game a GIF runs.
+    pub slowdown: u8,
+    play_area: Option<Rect>,
+    ready_frame: Option<u32>,
+    /// The cells of a copy that do not hold what their source has.
+    pub(super) wrong: Vec<WrongCell>,
+}
+
+/// The frame in which a machine brings the player in, and the cells that wake around them.
+#[derive(Clone, Copy)]
+struct Arrival {
+    frame: u32,
+    area: Rect,
+}
+
+impl Scene {
+    /// All of `level`, with seed 1.
+    pub fn new(level: Level) -> Self {
+        Self {
+            level,
+            seed: 1,
+            tape: None,
+            frame: None,
+            crop: Crop::All,
+            numbers: false,
+            scale: 1,
+            slowdown: 1,
+            play_area: None,
+            ready_frame: None,
+            wrong: Vec::new(),
+        }
+    }
+
+    /// The play area of `built`, or all of it where the player chooses the chunks.
+    ///
+    /// # Errors
+    /// If its bytes cannot be read back.
+    pub fn of_built(built: &BuiltLevel) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            crop: if built.ready_frame.is_some() { Crop::PlayArea } else { Crop::All },
+            play_area: Some(built.play_area),
+            ready_frame: built.ready_frame,
+            ..Self::new(built.level()?)
+        })
+    }
+
+    /// The level that it shows.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// Marks the cells that keep a hand-built machine from making `copies` in this scene's play.
+    ///
+    /// # Errors
+    /// As for [`verify_copies`](crate::verify::verify_copies), but a wrong copy is none.
+    pub fn mark_wrong(&mut self, copies: &[ExpectedCopy]) -> Result<(), Error> {
+        let mut idle = Tape::new(self.seed, self.level.game_version);
+        idle.push(Keys::NONE, self.frame.unwrap_or(LONGEST_WAIT));
+        self.wrong = wrong_cells(&self.level, self.tape.as_ref().unwrap_or(&idle), copies)?;
+        Ok(())
+    }
+
+    /// One frame as a PNG.
+    ///
+    /// # Errors
+    /// If the level cannot be simulated at all, or the picture would be too large.
+    pub fn png(&self, diagnostics: &mut Diagnostics) -> Result<Vec<u8>, Error> {
+        Ok(self.still(diagnostics)?.to_png(self.scale)?)
+    }
+
+    fn still(&self, diagnostics: &mut Diagnostics) -> Result<Picture, Error> {
+        let area = self.area()?;
+        let frame = self.frame.or(self.tape.as_ref().map(|_| u32::MAX));
+        let frame = frame.unwrap_or_else(|| self.ready_frame());
+        let mut tiles = Tiles::new(&self.level, self.numbers);
+        // Levels that the simulator refuses, such as those for two players, still have a map.
+        if frame == 0 && Simulation::new(&self.level, self.seed).is_err() {
+            return Ok(tiles.picture(&Grid::from_fn(area.size, |pos| self.level.map[area.at(pos)])));
+        }
+        let last = self.play(frame, false, diagnostics, |_| true)?;
+        let mut picture = tiles.picture(&cells(&last, area));
+        for wrong in
+            self.wrong.iter().filter(|it| area.contains(it.pos) && it.frame <= last.frame())
+        {
+            let rect = tiles::cell(wrong.pos.offset(-area.origin.x, -area.origin.y));
+            picture.outline(rect, Tint::Red.plain());
+        }
+        Ok(picture)
+    }
+
+    pub(super) fn area(&self) -> Result<Rect, Diagnostic> {
+        let whole = self.level.map.rect();
+        let fits = |rect: Rect| {
+            let last = Pos::new(rect.right() - 1, rect.bottom() - 1);
+            rect.size.area() > 0 && whole.contains(rect.origin) && whole.contains(last)
+        };
+        match self.crop {
+            Crop::All => Ok(whole),
+            Crop::PlayArea => {
+                let area = self.play_area.or_else(|| Some(self.arrival()?.area)).unwrap_or(whole);
+                Ok(if fits(area.grown(1)) { area.grown(1) } else { area })
+            }
+            Crop::Cells(rect) if fits(rect) => Ok(rect),
+            Crop::Cells(Rect { origin, size }) => Err(Diagnostic::error(format!(
+                "the {size} cells from {origin} do not lie inside the level, which is {}",
+                whole.size
+            ))
+            .hint("columns and rows count from 0")),
+        }
+    }
+
+    fn ready_frame(&self) -> u32 {
+        let arrival = || self.arrival().map(|arrival| arrival.frame);
+        let ready = self.ready_frame.or_else(arrival).unwrap_or(0);
+        self.wrong.iter().map(|wrong| wrong.frame).fold(ready, u32::max)
+    }
+
+    /// Where an animation ends.
+    pub(super) fn last_frame(&self) -> u32 {
+        let frame = self.frame.or(self.tape.as_ref().map(|_| u32::MAX));
+        frame.unwrap_or_else(|| self.ready_frame() + AFTERMATH)
+    }
+
+    /// A level file does not say where its play area is, so this watches for the player's jump.
+    fn arrival(&self) -> Option<Arrival> {
+        let leads_to_player = |(_, custom): (_, &crate::level::CustomElement)| {
+            custom.elements().any(|element| element == Element::PLAYER_1)
+        };
+        self.level.defined_customs().any(leads_to_player).then_some(())?;
+        let seed = self.tape.as_ref().map_or(self.seed, |tape| tape.seed);
+        let start = Simulation::new(&self.level, seed).ok()?;
+        let (mut simulation, mut silence) = (start.clone(), 0);
+        let player = loop {
+            let before = simulation.player()?;
+            simulation.step(Keys::NONE).ok()?;
+            let after = simulation.player()?;
+            if before.x.abs_diff(after.x) + before.y.abs_diff(after.y) > 1 {
+                break after;
+            }
+            silence = if simulation.changed() { 0 } else { silence + 1 };
+            (silence < LONGEST_SILENCE && simulation.frame() < LONGEST_WAIT).then_some(())?;
+        };
+        let mut before = start;
+        (1..simulation.frame()).try_for_each(|_| before.step(Keys::NONE)).ok()?;
+        let (mut woken, mut pending) = (BTreeSet::from([player]), vec![player]);
+        while let Some(pos) = pending.pop() {
+            let around = Direction::ALL.into_iter().map(|side| pos.step(side));
+            let changed = around.filter(|&pos| before.element(pos) != simulation.element(pos));
+            pending.extend(changed.filter(|&pos| woken.insert(pos)));
+        }
+        let area = woken.iter().copied().fold(Rect::new(player, Size::new(1, 1)), Rect::including);
+        let area = if woken.len() > 1 { area } else { self.level.map.rect() };
+        Some(Arrival { frame: simulation.frame(), area })
+    }
+
+    /// Shows `watch` each frame from 0 to `last`, while it says to go on. Returns the last one.
+    pub(super) fn play(
+        &self,
+        last: u32,
+        explain: bool,
+        diagnostics: &mut Diagnostics,
+        mut watch: impl FnMut(&Simulation) -> bool,
+    ) -> Result<Simulation, Error> {
+        let mut tape = self.tape.clone().unwrap_or(Tape::new(self.seed, self.level.game_version));
+        if tape.seed == 0 {
+            let error = Diagnostic::error("with the seed 0, the game draws a new one at each play");
+            return Err(error.hint("use a seed of 1 or more").into());
+        }
+        if last != u32::MAX {
+            tape.push(Keys::NONE, u64::from(last).saturating_sub(tape.frames()) as u32);
+        }
+        let mut simulation =
+            Simulation::with_rules_of(tape.engine_version, &self.level, tape.seed)?;
+        simulation.explain(explain);
+        let mut playback = Playback::resume(simulation, &tape);
+        while watch(playback.simulation()) && playback.simulation().frame() < last {
+            let frame = playback.simulation().frame();
+            let early = |why| Diagnostic::warning(format!("the play ends early: {why}"));
+            match playback.step() {
+                Ok(true) => continue,
+                Ok(false) if self.frame.is_none() => {}
+                Ok(false) => diagnostics.push(early(format!("the game is over in frame {frame}"))),
+                Err(refusal) => diagnostics.push(early(refusal.to_string())),
+            }
+            break;
+        }
+        Ok(playback.simulation().clone())
+    }
+}
+
+/// The elements of `area`, with the player among them.
+pub(super) fn cells(simulation: &Simulation, area: Rect) -> Grid<Element> {
+    let player = simulation.player();
+    Grid::from_fn(area.size, |pos| match area.at(pos) {
+        pos if Some(pos) == player => Element::PLAYER_1,
+        pos => simulation.element(pos).unwrap_or_default(),
+    })
+}
+
+/// A PNG of `scenes` side by side, each with its caption, at the scale of the first.
+///
+/// # Errors
+/// As for [`Scene::png`].
+pub fn gallery(
+    scenes: &[(String, Scene)],
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<u8>, Error> {
+    let mut cards = Vec::new();
+    for (title, scene) in scenes {
+        let picture = scene.still(diagnostics)?;
+        cards.push(Card { picture, title: title.clone(), remark: String::new() });
+    }
+    Ok(sheet(&cards)?.to_png(scenes.first().map_or(1, |(_, scene)| scene.scale))?)
+}

@@ -1,0 +1,146 @@
+//! The picture of each element, and of a map of them.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::font;
+use super::look::{Layer, Look};
+use super::palette::{Colour, Tint};
+use super::picture::Picture;
+use crate::element::Element;
+use crate::grid::{Direction, Grid, Pos, Rect, Size};
+use crate::level::Level;
+
+/// A tile's width and height in pixels.
+pub(super) const SIDE: i32 = 16;
+const TILE: Size = Size::new(SIDE, SIDE);
+
+static SPRITES: LazyLock<BTreeMap<&str, Grid<u8>>> = LazyLock::new(|| {
+    let mut sprites = BTreeMap::new();
+    let lines = include_str!("sprites.txt").lines();
+    let lines: Vec<Vec<&str>> = (lines.filter(|line| !line.is_empty() && !line.starts_with("//")))
+        .map(|line| line.split_whitespace().collect())
+        .collect();
+    for band in lines.chunks(SIDE as usize + 1) {
+        for (column, &name) in band[0].iter().enumerate() {
+            let pixel = |pos: Pos| {
+                let row = band[pos.y as usize + 1][column].as_bytes();
+                *row.get(pos.x as usize).unwrap_or_else(|| &row[(SIDE - 1 - pos.x) as usize])
+            };
+            sprites.insert(name, Grid::from_fn(TILE, pixel));
+        }
+    }
+    sprites
+});
+
+/// The tiles of one level. Each is drawn when it is first needed.
+pub(super) struct Tiles<'a> {
+    level: &'a Level,
+    /// Whether a custom element shows its number, and not what it looks like in the game.
+    numbers: bool,
+    drawn: BTreeMap<Element, Picture>,
+}
+
+impl<'a> Tiles<'a> {
+    pub fn new(level: &'a Level, numbers: bool) -> Self {
+        Self { level, numbers, drawn: BTreeMap::new() }
+    }
+
+    pub fn get(&mut self, element: Element) -> &Picture {
+        self.drawn.entry(element).or_insert_with(|| {
+            let empty = element.empty_number().map(|number| &self.level.empty_spaces[number]);
+            draw(&match self.level.custom(element).filter(|_| !self.numbers) {
+                Some(custom) => Look::custom(element, custom),
+                None => Look::stock(empty.and_then(|it| it.graphic.get()).unwrap_or(element)),
+            })
+        })
+    }
+
+    pub fn picture(&mut self, cells: &Grid<Element>) -> Picture {
+        let mut picture = Picture::new(pixels(cells.rect()).size, Colour::BLACK);
+        for (pos, &element) in cells.iter() {
+            picture.paste(self.get(element), cell(pos).origin);
+        }
+        picture
+    }
+}
+
+/// The pixels of a rectangle of cells.
+pub(super) fn pixels(Rect { origin, size }: Rect) -> Rect {
+    let origin = Pos::new(origin.x * SIDE, origin.y * SIDE);
+    Rect::new(origin, Size::new(size.width * SIDE, size.height * SIDE))
+}
+
+/// The pixels of one cell.
+pub(super) fn cell(pos: Pos) -> Rect {
+    pixels(Rect::new(pos, Size::new(1, 1)))
+}
+
+fn draw(look: &Look) -> Picture {
+    let mut tile = Picture::new(TILE, Colour::BLACK);
+    for &layer in &look.layers {
+        paint(&mut tile, layer, look.facing.unwrap_or(Direction::Up));
+    }
+    let dot = if look.label.chars().count() == 1 { 2 } else { 1 };
+    let margin = |length: i32| (SIDE - length * dot + 1) / 2;
+    let origin = Pos::new(margin(font::width(&look.label)), margin(font::GLYPH.height));
+    tile.write(&look.label, origin, dot, Colour::WHITE);
+    tile
+}
+
+fn paint(tile: &mut Picture, (name, tint): Layer, facing: Direction) {
+    let sprite = &SPRITES[name];
+    let at = |Pos { x, y }| {
+        let turned = match facing {
+            Direction::Up => Pos::new(x, y),
+            Direction::Down => Pos::new(x, SIDE - 1 - y),
+            Direction::Left => Pos::new(y, x),
+            Direction::Right => Pos::new(y, SIDE - 1 - x),
+        };
+        sprite.get(turned).copied().unwrap_or(b'.')
+    };
+    for pos in sprite.rect().positions() {
+        let ends = |sides: [Direction; 2]| sides.iter().any(|&side| at(pos.step(side)) == b'.');
+        tile.0[pos] = match at(pos) {
+            b'#' if ends([Direction::Up, Direction::Left]) => tint.light(),
+            b'#' if ends([Direction::Down, Direction::Right]) => tint.dark(),
+            b'#' | b'=' => tint.plain(),
+            b'+' => tint.light(),
+            b'-' => tint.dark(),
+            b'k' => Colour::BLACK,
+            b'w' => Colour::WHITE,
+            b's' => Tint::Steel.light(),
+            b'r' => Tint::Red.plain(),
+            b'y' => Tint::Yellow.plain(),
+            b'f' => Tint::Skin.light(),
+            _ => continue,
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::DEFAULT_SYMBOLS;
+
+    #[test]
+    fn every_element_has_a_tile_and_few_are_blank() {
+        let level = Level::default();
+        let mut tiles = Tiles::new(&level, false);
+        let blank = tiles.get(Element::EMPTY_SPACE).clone();
+        let blanks = Element::all().filter(|&element| *tiles.get(element) == blank).count();
+        assert_eq!(blanks, Element::EMPTY_COUNT + 6);
+    }
+
+    #[test]
+    fn the_default_legend_and_all_custom_elements_can_be_told_apart() {
+        let level = Level::default();
+        let mut tiles = Tiles::new(&level, false);
+        let mut seen = Vec::new();
+        for element in DEFAULT_SYMBOLS.iter().map(|symbol| symbol.1).chain(Element::customs()) {
+            let tile = tiles.get(element).clone();
+            assert!(!seen.contains(&tile), "{element} looks like another");
+            seen.push(tile);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! `play`, with a script for the game and a throw-away home folder.
+
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use rndtower::element::Element;
+
+use super::Folder;
+use crate::support::Run;
+
+const DATA: &str = if cfg!(target_os = "macos") {
+    "home/Documents/Rocks'n'Diamonds"
+} else {
+    "home/.rocksndiamonds"
+};
+
+impl Folder {
+    /// Puts a script at `path` that leaves that path in `home/started`.
+    pub(super) fn add_game(&self, path: &str) {
+        self.write(path, &format!("#!/bin/sh\necho '{path}' > \"$HOME/started\"\n"));
+        std::fs::set_permissions(self.path(path), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    /// Runs the command for a user whose home is `home` and whose `PATH` is `bin`.
+    pub(super) fn as_user(&self, command: &str, variables: &[(&str, &str)]) -> Run {
+        let output = (Command::new(env!("CARGO_BIN_EXE_rndtower")).current_dir(self.path("")))
+            .env_clear()
+            .envs([("HOME", self.path("home")), ("PATH", self.path("bin"))])
+            .envs(variables.iter().copied())
+            .args(command.split(' '))
+            .output()
+            .unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let status = output.status.code().unwrap();
+        Run { status, stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    fn play(&self, options: &str) -> Run {
+        self.as_user(format!("play tower.toml {options}").trim(), &[])
+    }
+}
+
+fn project() -> Folder {
+    let folder = Folder::baked_starter();
+    folder.add_game("bin/rocksndiamonds");
+    folder
+}
+
+#[test]
+fn the_game_is_found_by_flag_then_variable_then_path_then_place() {
+    let folder = Folder::baked_starter();
+    let variable = [("RNDTOWER_GAME", "by/variable")];
+    for (game, options, variables) in [
+        ("home/Games/rocksndiamonds-4.4/rocksndiamonds", "", &[][..]),
+        ("bin/rocksndiamonds", "", &[]),
+        ("by/variable", "", &variable),
+        ("flag/rocksndiamonds", " --game flag", &variable),
+    ] {
+        folder.add_game(game);
+        let run = folder.as_user(&format!("play tower.toml{options}"), variables);
+        assert_eq!((run.status, folder.text("home/started").trim()), (0, game), "{run:?}");
+    }
+    let run = folder.play("--game nowhere");
+    assert!(run.status == 2 && run.stderr.contains("there is no game at nowhere"), "{run:?}");
+}
+
+#[test]
+fn the_set_is_selected_for_the_last_player_and_other_settings_stay() {
+    let folder = project();
+    let setup = format!("{DATA}/users/002/levelsetup.conf");
+    folder.write(&format!("{DATA}/usersetup.conf"), "last_user: 2\n");
+    folder.write(&setup, "# mine\nlast_level_series:  old\nlast_level_series.000: old");
+    assert_eq!(folder.play("--level 1").status, 0);
+    let expected = "# mine\nlast_level_series.000: old\nlast_level_series: rndtower_my_tower\n";
+    assert_eq!(folder.text(&setup), expected);
+    let of_set = format!("{DATA}/users/002/levelsetup/rndtower_my_tower/levelsetup.conf");
+    assert_eq!(folder.text(&of_set), "handicap_level: 1\nlast_played_level: 1\n");
+    assert!(folder.play("--level 2").stderr.contains("there is no level 2"));
+    folder.ok("build tower.toml -o out");
+    let installed = folder.read(&format!("{DATA}/levels/rndtower_my_tower/001.level"));
+    assert_eq!(installed, folder.read("out/001.level"));
+}
+
+#[test]
+fn nobodys_work_is_overwritten() {
+    let folder = project();
+    let theirs = format!("{DATA}/levels/rndtower_my_tower/002.level");
+    folder.write(&theirs, "theirs");
+    let run = folder.play("");
+    assert!(run.status == 2 && run.stderr.contains("--as NAME"), "{run:?}");
+    assert!(!folder.path("home/started").exists());
+    assert_eq!(folder.path(&theirs).parent().unwrap().read_dir().unwrap().count(), 1);
+
+    assert_eq!(folder.play("--as other").status, 0);
+    let edited = format!("{DATA}/levels/rndtower_other/001.level");
+    folder.write(&edited, "edited in the game");
+    let run = folder.play("--as other");
+    assert!(run.status == 2 && run.stderr.contains("has been changed"), "{run:?}");
+    assert_eq!(folder.text(&edited), "edited in the game");
+}
+
+#[test]
+fn one_chunk_comes_with_a_player_an_exit_and_the_key_that_it_lacks() {
+    let folder = project();
+    folder.write("chunks/gate.chunk", "chunk gate {\n|#.#|\n|#8#|\n|#.#|\n}");
+    assert_eq!(folder.play("--chunk gate").status, 0);
+    let level = folder.level(&format!("{DATA}/levels/rndtower_my_tower_chunk/001.level"));
+    for element in [Element::PLAYER_1, Element::EXIT_CLOSED, Element::KEY_4, Element::GATE_4] {
+        assert_eq!(
+            level.map.cells().iter().filter(|&&cell| cell == element).count(),
+            1,
+            "{element}"
+        );
+    }
+    let run = folder.play("--chunk gat");
+    assert!(run.status == 2 && run.stderr.contains("did you mean `gate`?"), "{run:?}");
+}
+
+#[test]
+fn without_the_game_it_says_where_to_get_it_and_where_the_set_is() {
+    let message = rndtower::play::Game::missing().to_string();
+    assert!(message.contains("artsoft.org") && message.contains("--game"), "{message}");
+    // `--install-only`, because a game in one of this machine's usual places must not be started.
+    let folder = Folder::baked_starter();
+    let run = folder.play("--install-only");
+    assert!(run.status == 0 && run.stdout.contains("levels/rndtower_my_tower"), "{run:?}");
+}
