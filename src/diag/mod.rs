@@ -146,9 +146,12 @@ impl Diagnostics {
         self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
-    /// Takes the errors out, as bad input, and leaves the warnings.
+    /// Takes the errors out, as bad input and in the order of their places, and leaves the warnings.
     pub fn check(&mut self) -> Result<(), Error> {
-        let errors: Vec<_> = self.0.extract_if(.., |d| d.severity == Severity::Error).collect();
+        let mut errors: Vec<_> = self.0.extract_if(.., |d| d.severity == Severity::Error).collect();
+        errors.sort_by_cached_key(|error| {
+            error.span.as_ref().map(|span| (span.source().name().to_owned(), span.range().start))
+        });
         if errors.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::BadInput, errors)) }
     }
 

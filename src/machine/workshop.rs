@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::circuit::{Circuit, Tile};
+use super::circuit::Circuit;
 use super::part::{NONE, Op, Operand, Part, SCORE, VALUE, below, when, when_other};
 use crate::diag::{Diagnostic, Error};
 use crate::element::Element;
@@ -145,14 +145,15 @@ impl<'a> Workshop<'a> {
     ///
     /// Its cell is the last that the game visits, so nothing moves in the frame in which it wakes.
     pub fn finish_with(&mut self, trigger: Element, run_out: usize, player_walks: bool) {
-        self.circuit.push(Tile::from(trigger));
-        let done = || when(Event::ValueGetsZero);
-        let (wake, time) = (self.wake, self.level.settings.time);
-        self.part(wake).value(1).run(Page::default().after_frames(run_out as u16), [VALUE.set(0)]);
-        if time > 0 {
-            let restart_clock = Action::new(ActionKind::SetTime, Operator::Set, Argument::Reset);
-            self.part(wake).page(done().run(restart_clock));
+        if self.level.settings.time > 0 {
+            let hold_clock = Action::new(ActionKind::SetTime, Operator::Set, Argument::Reset);
+            self.register("clock held").page(below().run(hold_clock));
         }
+        self.circuit.push(trigger);
+        let done = || when(Event::ValueGetsZero);
+        let wake = self.wake;
+        self.part(wake).value(1).run(Page::default().after_frames(run_out as u16), [VALUE.set(0)]);
+        // A hall has to be walked without gravity.
         let players = &mut self.level.settings.players;
         if player_walks && std::mem::take(&mut players[0].gravity) {
             let gravity = Action::new(ActionKind::SetGravity, Operator::Set, Argument::GravityOn);

@@ -1,1 +1,129 @@
 //! Machines with a fault put in, which the check has to find.
+
+use std::path::Path;
+
+use super::CopyCheck;
+use crate::compile::{Compiler, Draw, Promise};
+use crate::diag::{Diagnostics, Source};
+use crate::element::Element;
+use crate::format::{read_level, write_level};
+use crate::grid::Pos;
+use crate::layout::Recipes;
+use crate::level::{Argument, CustomElement, Level};
+use crate::machine::Machine;
+use crate::manifest::Manifest;
+
+const FIXED: &str = r#"rows = [["roof", "corridor"], ["porch", "crossing"]]"#;
+
+/// What the check says of a tower of 2 × 2 chunks once `damage` is done, with seeds 1 to 8.
+fn verdict(keys: &str, damage: impl FnOnce(&mut Level, &Machine)) -> Result<(), String> {
+    let text = format!(
+        "chunks = 'chunks/small'\n[tower]\nchunks_per_row = 2\nchunks_per_column = 2\n{keys}"
+    );
+    let diagnostics = &mut Diagnostics::new();
+    let manifest =
+        Manifest::parse(&Source::new("tower.toml", &text), Path::new(""), diagnostics).unwrap();
+    let recipes = Recipes::default();
+    let compiler = Compiler::new(&manifest, &recipes, diagnostics).unwrap();
+    let built = compiler.floor(0, Draw::default(), diagnostics).unwrap().remove(0);
+    let Promise::Copied(tower, machine) = &built.promise else { panic!("the tower has a machine") };
+    let mut level = built.level().unwrap();
+    damage(&mut level, machine);
+    let level = read_level(&write_level(&level).unwrap(), "damaged", diagnostics).unwrap();
+    let check = CopyCheck::new(level, tower, machine).unwrap();
+    (1..=8)
+        .try_for_each(|seed| check.run(seed).map(drop))
+        .map_err(|fault| fault.diagnostic.to_string())
+}
+
+fn fixed(copier: &str) -> String {
+    format!("copier = '{copier}'\n{FIXED}")
+}
+
+fn named(level: &Level, name: &str) -> Element {
+    let mut customs = level.defined_customs();
+    customs.find(|(_, custom)| custom.description.as_deref() == Some(name)).expect(name).0
+}
+
+fn part<'a>(level: &'a mut Level, name: &str) -> &'a mut CustomElement {
+    level.custom_mut(named(level, name)).unwrap()
+}
+
+#[test]
+fn machines_pass_while_they_are_whole() {
+    for keys in [fixed("classic"), fixed("lanes"), "select = 'random'".to_owned()] {
+        assert_eq!(verdict(&keys, |_, _| {}), Ok(()));
+    }
+}
+
+#[test]
+fn every_counter_off_by_one_is_found() {
+    let counters = [
+        ("classic", "write spawner parent (primed)"),
+        ("classic", "write spawner child (primed)"),
+        ("classic", "write spawner catalyst (idle)"),
+        ("classic", "level load trigger"),
+        ("classic", "read spawner (primed)"),
+        ("lanes", "level load trigger"),
+    ];
+    for (copier, name) in counters {
+        for by in [-1, 1] {
+            let verdict = verdict(&fixed(copier), |level, _| {
+                let value = &mut part(level, name).value.fixed;
+                *value = value.saturating_add_signed(by);
+            });
+            assert!(verdict.is_err(), "{copier}: {name} off by {by} passes");
+        }
+    }
+}
+
+#[test]
+fn a_stall_is_reported_with_the_waiting_spawners() {
+    let report = verdict(&fixed("classic"), |level, _| {
+        part(level, "write spawner child (primed)").value.fixed += 1
+    });
+    insta::assert_snapshot!(report.unwrap_err());
+}
+
+#[test]
+fn a_missing_cooldown_is_found() {
+    let report = verdict(&fixed("classic"), |level, _| {
+        let primed = named(level, "write head (primed)");
+        part(level, "write head (primed)").pages[0].content[1][2] = primed;
+    });
+    insta::assert_snapshot!(report.unwrap_err());
+}
+
+#[test]
+fn a_changed_library_cell_is_traced_to_its_chunk_line() {
+    let change_cell = |level: &mut Level, machine: &Machine| {
+        level.map[machine.shelves[0].at(Pos::new(1, 1))] = named(level, "dormant sand");
+    };
+    insta::assert_snapshot!(verdict(&fixed("classic"), change_cell).unwrap_err());
+    for keys in [fixed("lanes"), "select = 'random'".to_owned(), "select = 'manual'".to_owned()] {
+        let report = verdict(&keys, |level, machine| {
+            level.map[machine.shelves[0].origin] = named(level, "dormant sand")
+        });
+        assert!(report.unwrap_err().contains("expected steelwall, found sand"), "{keys}");
+    }
+}
+
+#[test]
+fn a_stand_in_that_wakes_into_the_wrong_element_is_found() {
+    let report = verdict(&fixed("lanes"), |level, _| {
+        part(level, "dormant emerald").pages[1].target = Element::ROCK
+    });
+    assert!(report.unwrap_err().contains("expected emerald, found rock"));
+}
+
+#[test]
+fn a_lottery_that_ignores_the_layout_is_found() {
+    let report = verdict("select = 'random'", |level, _| {
+        for page in &mut part(level, "pool").pages {
+            if page.action.argument == Argument::Trigger {
+                page.has_action = false;
+            }
+        }
+    });
+    assert!(report.unwrap_err().contains("which may not be there"));
+}

@@ -1,1 +1,142 @@
-//! Tests of tower.
+//! Towers, from chunk files and manifests to checked levels.
+
+mod commands;
+mod corpus;
+mod diagnostics;
+mod layout;
+mod machines;
+mod rules;
+
+use std::path::Path;
+
+use rndtower::diag::{Diagnostics, Error};
+use rndtower::element::Element;
+use rndtower::grid::{Grid, Pos};
+use rndtower::sim::Simulation;
+use rndtower::tape::Keys;
+use rndtower::{BuildOptions, LevelSet, Manifest};
+use tempfile::TempDir;
+
+use crate::support::{Run, rndtower};
+
+/// Rooms of 5 × 3 that are open on all sides. A letter in the top left corner tells them apart.
+const OPEN_ROOMS: &str = "
+    chunk start { role = start
+        |##.##|
+        |..@..|
+        |##.##|
+    }
+    chunk exit { role = exit
+        |#E.##|
+        |.....|
+        |##.##|
+    }
+";
+
+/// An open room that is marked with `letter` and has `settings`.
+fn room(letter: char, settings: &str) -> String {
+    format!(
+        "chunk {letter} {{ {settings}
+            legend {{ '%' = char_{letter} }}
+            |%#.##|
+            |..*..|
+            |##.##|
+        }}\n"
+    )
+}
+
+/// A folder with `tower.toml` and `rooms.chunk`.
+struct Project(TempDir);
+
+impl Project {
+    fn new(chunks: &str, manifest: &str) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        project.write("rooms.chunk", chunks);
+        project.write("tower.toml", &format!("chunks = [\"rooms.chunk\"]\n{manifest}"));
+        project
+    }
+
+    fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        std::fs::write(self.path().join(file), text).unwrap();
+    }
+
+    fn run(&self, args: &str) -> Run {
+        rndtower(self.path(), args.split(' '))
+    }
+
+    fn manifest(&self) -> Manifest {
+        Manifest::load(&self.path().join("tower.toml"), &mut Diagnostics::new()).unwrap()
+    }
+
+    fn try_build(&self, seed: u64) -> Result<LevelSet, Error> {
+        let mut options = BuildOptions::default();
+        options.seed = Some(seed);
+        rndtower::build(&self.manifest(), &options, &mut Diagnostics::new())
+    }
+
+    fn build(&self, seed: u64) -> LevelSet {
+        self.try_build(seed).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// The play areas of `count` towers as they wake, whether the compiler chooses or the game.
+    fn towers(&self, count: u32) -> Vec<Grid<Element>> {
+        let first = self.build(1).levels.remove(0);
+        let start = Simulation::new(&first.level().unwrap(), 1).unwrap();
+        let tower = |seed: u32| {
+            let mut sim = match first.rooms.is_empty() {
+                true => start.restarted(seed).unwrap(),
+                false => {
+                    Simulation::new(&self.build(seed.into()).levels[0].level().unwrap(), 1).unwrap()
+                }
+            };
+            (0..first.ready_frame.unwrap()).for_each(|_| sim.step(Keys::NONE).unwrap());
+            Grid::from_fn(first.play_area.size, |pos| match first.play_area.at(pos) {
+                pos if sim.player() == Some(pos) => Element::PLAYER_1,
+                pos => sim.element(pos).unwrap(),
+            })
+        };
+        (1..=count).map(tower).collect()
+    }
+}
+
+/// The cells of `tower` that hold `element`.
+fn places(tower: &Grid<Element>, element: Element) -> Vec<Pos> {
+    tower.iter().filter(|(_, cell)| **cell == element).map(|(pos, _)| pos).collect()
+}
+
+/// What the player can get to by walking and digging, with the gates shut until their key is reached.
+fn reach(tower: &Grid<Element>) -> Vec<Element> {
+    let mut found = Vec::new();
+    loop {
+        let is_open = |cell: Element| match cell {
+            Element::GATE_1 => found.contains(&Element::KEY_1),
+            _ => [
+                Element::SAND,
+                Element::EMPTY_SPACE,
+                Element::EMERALD,
+                Element::KEY_1,
+                Element::PLAYER_1,
+            ]
+            .contains(&cell),
+        };
+        let mut seen = tower.map(|_| false);
+        let mut pending = places(tower, Element::PLAYER_1);
+        let mut met = Vec::new();
+        while let Some(pos) = pending.pop() {
+            if seen.get_mut(pos).is_some_and(|seen| !std::mem::replace(seen, true)) {
+                met.push(tower[pos]);
+                if is_open(tower[pos]) {
+                    pending.extend(rndtower::grid::Direction::ALL.map(|way| pos.step(way)));
+                }
+            }
+        }
+        if met.len() == found.len() {
+            return met;
+        }
+        found = met;
+    }
+}

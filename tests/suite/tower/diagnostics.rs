@@ -1,0 +1,114 @@
+//! What a designer is told, word for word.
+
+use super::{OPEN_ROOMS, Project, room};
+
+/// Builds, and checks the exit status and the messages.
+macro_rules! says {
+    ($status:literal, $chunks:expr, $manifest:expr) => {
+        let project = Project::new($chunks, $manifest);
+        let run = project.run("build tower.toml -o out");
+        assert_eq!(run.status, $status, "{run:?}");
+        assert_eq!(project.path().join("out").exists(), $status == 0);
+        insta::assert_snapshot!(run.stderr);
+    };
+}
+
+fn open_rooms() -> String {
+    OPEN_ROOMS.to_owned() + &room('a', "")
+}
+
+#[test]
+fn every_fault_of_a_chunk_file_in_one_run() {
+    let chunks = "legend {
+    'x' = emerlad
+    'y' = rock 0
+}
+chunk one {
+    role = strat
+    wieght = 3
+    |#..#|
+    |#.#|
+    |#&.#|
+}
+chunk two {
+    mirror = yes
+    |#\t#|
+    #..#
+}
+chunk three {
+    |##|
+";
+    says!(2, chunks, "[tower]");
+}
+
+#[test]
+fn every_fault_of_a_manifest_in_one_run() {
+    let manifest = "nmae = 'x'\nlevels = 0\n[tower]\nchunks_per_row = '4'\nselect = 'randon'\ncopeir = 'lanes'\n[level]\ngems_needed = 'half'";
+    says!(2, &open_rooms(), manifest);
+}
+
+#[test]
+fn a_newer_format() {
+    says!(2, &open_rooms(), "format = 2\nanything = 1");
+}
+
+#[test]
+fn unknown_names_and_settings() {
+    says!(2, &open_rooms(), "[tower]\nrows = [['exti'], ['strat']]");
+    says!(2, &open_rooms(), "[tower]\n[level]\ngravty = true");
+}
+
+#[test]
+fn chunks_that_do_not_suit_a_tower() {
+    let chunks = open_rooms()
+        + "chunk small {\n|..|\n}\n"
+        + &room('b', "role = start")
+        + &room('c', "role = exit");
+    says!(2, &chunks, "[tower]");
+}
+
+#[test]
+fn the_slot_that_nothing_fits() {
+    let corridor = "chunk corridor {\n|##.##|\n|#####|\n|##.##|\n}\nchunk bend {\n|#####|\n|.....|\n|##.##|\n}";
+    says!(1, &(OPEN_ROOMS.to_owned() + corridor), "[tower]");
+    says!(1, &room('a', ""), "[tower]");
+}
+
+#[test]
+fn what_the_game_cannot_guarantee() {
+    let few = OPEN_ROOMS.to_owned() + &room('a', "appears = at most once");
+    says!(1, &few, "[tower]\nselect = 'random'");
+    says!(1, &open_rooms(), "[tower]\nselect = 'random'\n[level]\ngems_needed = 15");
+    says!(1, &(open_rooms() + &room('b', "appears = exactly once; rows = 9")), "[tower]");
+}
+
+#[test]
+fn a_chunk_that_can_never_be_drawn() {
+    says!(0, &(open_rooms() + &room('b', "needs = torch")), "[tower]\nselect = 'random'");
+}
+
+#[test]
+fn a_fixed_choice_that_cannot_be_won() {
+    let chunks = open_rooms() + "chunk wall {\n|#####|\n|#####|\n|#####|\n}";
+    says!(0, &chunks, "[tower]\nrows = [['exit'], ['wall'], ['a'], ['start']]");
+    says!(0, &chunks, "[tower]\nrows = [['a'], ['start']]");
+}
+
+#[test]
+fn a_tower_beyond_the_playfield() {
+    says!(2, &open_rooms(), "[tower]\nchunks_per_row = 26");
+    says!(
+        2,
+        &open_rooms(),
+        "[tower]\nchunks_per_row = 25\nchunks_per_column = 40\ncopier = 'lanes'"
+    );
+}
+
+#[test]
+fn a_tower_beyond_the_custom_elements() {
+    let elements: String = (0..240)
+        .map(|n| format!("element own{n} {{ after 1 second: change to own{} }}\n", (n + 1) % 240))
+        .collect();
+    let chunks = format!("{elements}legend {{ 'x' = own0 }}\nchunk a {{\n|x@.E|\n}}");
+    says!(2, &chunks, "[tower]\ncopier = 'classic'\nrows = [['a']]");
+}

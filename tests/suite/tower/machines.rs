@@ -1,0 +1,190 @@
+//! What the copiers write, compared here with the drawings themselves.
+
+use rndtower::diag::Diagnostics;
+use rndtower::element::Element;
+use rndtower::grid::{Grid, Pos};
+use rndtower::sim::Simulation;
+use rndtower::tape::Keys;
+use rndtower::verify::{VerifyOptions, verify};
+use rndtower::{Manifest, text};
+
+use super::{OPEN_ROOMS, Project, places, room};
+use crate::support::project;
+
+const SYMBOLS: [(char, Element); 7] = [
+    ('#', Element::STEELWALL),
+    (' ', Element::EMPTY_SPACE),
+    ('o', Element::ROCK),
+    ('*', Element::EMERALD),
+    ('Y', Element::YAMYAM),
+    ('E', Element::EXIT_CLOSED),
+    ('.', Element::SAND),
+];
+
+/// Three chunks of everything that the original pipeline cannot copy, used over and over.
+fn check_shape(copier: &str, (columns, rows): (i32, i32), (width, height): (i32, i32)) {
+    let symbol =
+        |chunk: i32, x: i32, y: i32| SYMBOLS[((chunk + 1) * (x + 1) + 3 * y + x * y) as usize % 7];
+    let chunk_at = |column: i32, row: i32| (column / 2 + row) % 3;
+    let drawing = |chunk| {
+        let line =
+            |y| format!("|{}|\n", (0..width).map(|x| symbol(chunk, x, y).0).collect::<String>());
+        format!("chunk c{chunk} {{\n{}}}\n", (0..height).map(line).collect::<String>())
+    };
+    let names: Vec<Vec<_>> = (0..rows)
+        .map(|row| (0..columns).map(|column| format!("c{}", chunk_at(column, row))).collect())
+        .collect();
+    let project = Project::new(
+        &[0, 1, 2].map(drawing).concat(),
+        &format!("[tower]\ncopier = '{copier}'\nrows = {names:?}"),
+    );
+    let tower = project.towers(1).remove(0);
+    let drawn = |Pos { x, y }| symbol(chunk_at(x / width, y / height), x % width, y % height).1;
+    assert_eq!(
+        tower,
+        Grid::from_fn(tower.size(), drawn),
+        "{copier}, {columns} × {rows} of {width} × {height}"
+    );
+}
+
+#[test]
+fn every_shape_is_copied_as_drawn() {
+    let shapes = [
+        ((1, 1), (1, 1)),
+        ((1, 1), (10, 8)),
+        ((3, 1), (2, 4)),
+        ((1, 4), (4, 1)),
+        ((5, 5), (1, 2)),
+        ((2, 9), (3, 3)),
+        ((4, 4), (10, 8)),
+    ];
+    for copier in ["baked", "classic", "lanes"] {
+        shapes.iter().for_each(|&(slots, chunk)| check_shape(copier, slots, chunk));
+    }
+}
+
+#[test]
+fn a_tower_of_more_cells_than_a_counter_holds_is_copied() {
+    for copier in ["classic", "lanes"] {
+        check_shape(copier, (9, 14), (10, 8));
+    }
+}
+
+#[test]
+fn the_tower_is_blank_then_still_then_awake_with_the_player_in_it() {
+    let chunks = "chunk a {\n|o B #.............|\n|  ###.............|\n|@.*.E.............|\n}";
+    for copier in ["classic", "lanes"] {
+        let keys = format!("[tower]\ncopier = '{copier}'\nrows = [['a']]\n[level]\ntime = 2");
+        let built = Project::new(chunks, &keys).build(1).levels.remove(0);
+        let mut sim = Simulation::new(&built.level().unwrap(), 1).unwrap();
+        let area = |sim: &Simulation| {
+            built.play_area.positions().map(|pos| sim.element(pos).unwrap()).collect::<Vec<_>>()
+        };
+        assert_eq!(area(&sim), [Element::EMPTY_SPACE; 54]);
+        while sim.frame() < built.ready_frame.unwrap() {
+            assert!(
+                area(&sim).iter().all(|&cell| cell.is_custom() || cell == Element::EMPTY_SPACE)
+            );
+            assert!(!built.play_area.contains(sim.player().unwrap()));
+            sim.step(Keys::RIGHT).unwrap();
+        }
+        assert!(area(&sim).iter().all(|cell| !cell.is_custom()));
+        assert_eq!(sim.player(), Some(built.play_area.at(Pos::new(0, 2))));
+        assert_eq!(sim.time_left(), Some(2));
+    }
+}
+
+#[test]
+fn no_machinery_is_in_view_during_play() {
+    let set =
+        rndtower::build(&example("tower"), &Default::default(), &mut Diagnostics::new()).unwrap();
+    let built = &set.levels[0];
+    let mut sim = Simulation::new(&built.level().unwrap(), 1).unwrap();
+    (0..built.ready_frame.unwrap()).for_each(|_| sim.step(Keys::NONE).unwrap());
+    let around = built
+        .play_area
+        .grown(11)
+        .positions()
+        .filter(|&pos| !built.play_area.grown(1).contains(pos));
+    assert!(around.filter_map(|pos| sim.element(pos)).all(|cell| cell == Element::EMPTY_SPACE));
+    assert!(
+        built.ready_frame <= Some(50)
+            && built.budget.stored_chunks >= 64
+            && built.budget.free_ces >= 96
+    );
+}
+
+#[test]
+fn the_game_draws_weighted_cells_by_their_weights() {
+    let row = "?".repeat(50);
+    let chunks = format!(
+        "legend {{ '?' = key_1 1, wall 2, empty_space 5 }}\nchunk a {{ role = start\n|@E{row}|\n}}"
+    );
+    let keys = "[tower]\nchunks_per_row = 1\nchunks_per_column = 1\nselect = 'random'";
+    let towers = Project::new(&chunks, keys).towers(160);
+    for (element, eighths) in [(Element::KEY_1, 1), (Element::WALL, 2), (Element::EMPTY_SPACE, 5)] {
+        let count: usize = towers.iter().map(|tower| places(tower, element).len()).sum();
+        assert!(count.abs_diff(1000 * eighths) < 150, "{count} of {element}");
+    }
+}
+
+#[test]
+fn every_way_of_choosing_works_with_both_copiers() {
+    let chunks =
+        [OPEN_ROOMS, &room('a', "mirror = true"), &room('b', "appears = at most once")].concat();
+    for (select, copier) in ["seeded", "manual", "random"]
+        .into_iter()
+        .flat_map(|select| [(select, "classic"), (select, "lanes")])
+    {
+        for columns in [1, 3] {
+            let keys = format!(
+                "[tower]\nchunks_per_row = {columns}\nchunks_per_column = 3\nselect = '{select}'\ncopier = '{copier}'"
+            );
+            let mut options = VerifyOptions::default();
+            options.seeds = 6;
+            let report = verify(
+                &Project::new(&chunks, &keys).manifest(),
+                &options,
+                &|_| {},
+                &mut Diagnostics::new(),
+            )
+            .unwrap();
+            report.check().unwrap_or_else(|error| panic!("{keys}\n{error}"));
+            assert!(report.floors[0].distinct > 1, "{keys}");
+        }
+    }
+}
+
+#[test]
+fn every_way_up_turns_up_among_seeds_that_share_their_low_bits() {
+    let keys = "[tower]\nchunks_per_row = 2\nchunks_per_column = 3\nselect = 'random'";
+    let project = Project::new(&(OPEN_ROOMS.to_owned() + &room('a', "")), keys);
+    let manifest = project.manifest();
+    let mut options = VerifyOptions::default();
+    (options.seeds, options.seed_step) = (200, (1 << 24).try_into().unwrap());
+    let ways = verify(&manifest, &options, &|_| {}, &mut Diagnostics::new()).unwrap().floors[0]
+        .ways
+        .unwrap();
+    // Either column for the start, for each of the two climbs, and for the exit.
+    assert_eq!((ways.seen, ways.possible), (16, 16));
+}
+
+fn example(name: &str) -> Manifest {
+    Manifest::load(&project(&format!("levels/{name}.toml")), &mut Diagnostics::new()).unwrap()
+}
+
+#[test]
+fn compiled_levels_read_as_they_did() {
+    let chunks =
+        [OPEN_ROOMS, &room('a', "appears = at most once"), &room('b', "weight = 2")].concat();
+    for (select, copier) in [("seeded", "baked"), ("manual", "classic"), ("random", "lanes")] {
+        let keys = format!(
+            "[tower]\nchunks_per_row = 2\nchunks_per_column = 2\nselect = '{select}'\ncopier = '{copier}'"
+        );
+        let set = Project::new(&chunks, &keys).build(1);
+        insta::assert_snapshot!(
+            format!("{select}_{copier}"),
+            text::print(&set.levels[0].level().unwrap())
+        );
+    }
+}
