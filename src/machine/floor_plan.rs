@@ -25,8 +25,8 @@ const SHELF_ENDS: i32 = 3;
 /// What a hall adds to the left of its shelves: a wall, a shaft and a wall.
 const SHAFT: i32 = 3;
 
-/// What a hall adds above each band of shelves: a corridor, and a lid with the lamps.
-const CORRIDOR: i32 = 2;
+/// What a hall adds above each band of shelves: a wall, a corridor, and a lid with the lamps.
+const CORRIDOR: i32 = 3;
 
 pub(super) struct FloorPlan {
     pub size: Size,
@@ -49,12 +49,16 @@ struct Needs<'a> {
 }
 
 impl FloorPlan {
-    /// The smallest level that holds it all, since the game's work grows with the playfield.
+    /// The smallest level that holds it all, since the game's work grows with the playfield; or the
+    /// one whose hall is quickest to walk.
     pub fn new(tower: &Tower, heading: Direction, circuit: &Circuit) -> Result<Self, Diagnostic> {
         let play_area = Rect::new(Pos::new(1, 1), tower.shape.size());
         let needs = Needs { tower, circuit, heading, play_area };
         let fits = |plan: &Self| plan.size.height <= Level::MAX_SIZE.height;
-        let smallest = |sight| needs.plans(sight).filter(fits).min_by_key(|plan| plan.size.area());
+        let cost = |plan: &Self| {
+            (plan.hall.map(|hall| hall.size.width + hall.size.height), plan.size.area())
+        };
+        let smallest = |sight| needs.plans(sight).filter(fits).min_by_key(cost);
         SIGHTS.into_iter().find_map(smallest).ok_or_else(|| needs.too_large())
     }
 
@@ -67,7 +71,7 @@ impl FloorPlan {
     ) {
         if let Some(hall) = self.hall {
             map.fill(hall, Element::STEELWALL);
-            let corridor = |shelf: &Rect| shelf.origin.y - CORRIDOR;
+            let corridor = |shelf: &Rect| shelf.origin.y - CORRIDOR + 1;
             let (left, top) = (hall.origin.x + 1, hall.origin.y + 1);
             for shelf in &self.shelves {
                 let (width, depth) = (shelf.right() - left, corridor(shelf) + 1 - top);
@@ -135,7 +139,7 @@ impl Needs<'_> {
         let pitch = chunk.width + SHELF_ENDS;
 
         let mut shelves = Vec::new();
-        let mut y = top + i32::from(has_hall);
+        let mut y = top;
         while shelves.len() < self.tower.stock.len() {
             let left = left_at(if has_hall { top } else { y }) + inset;
             let count =

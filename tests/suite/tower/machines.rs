@@ -8,7 +8,7 @@ use rndtower::tape::Keys;
 use rndtower::verify::{VerifyOptions, verify};
 use rndtower::{Manifest, text};
 
-use super::{OPEN_ROOMS, Project, places, room};
+use super::{OPEN_ROOMS, Project, places, reach, room};
 use crate::support::project;
 
 const SYMBOLS: [(char, Element); 7] = [
@@ -187,4 +187,14 @@ fn compiled_levels_read_as_they_did() {
             text::print(&set.levels[0].level().unwrap())
         );
     }
+}
+
+#[test]
+fn the_player_can_reach_every_lamp_of_a_hall_and_nothing_of_the_library() {
+    let set =
+        rndtower::build(&example("manual"), &Default::default(), &mut Diagnostics::new()).unwrap();
+    let level = set.levels[0].level().unwrap();
+    let name = |element| level.custom(element).and_then(|custom| custom.description.as_deref());
+    let met: Vec<_> = reach(&level.map).into_iter().filter_map(name).collect();
+    assert_eq!(met, vec!["lamp"; set.levels[0].budget.stored_chunks]);
 }
