@@ -4,10 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
-use rndtower::format;
 use rndtower::grid::Pos;
 use rndtower::sim::{self, Outcome, Playback, Refusal, Simulation, Tracer};
 use rndtower::tape::Tape;
+use rndtower::text::Names;
+use rndtower::{format, text};
 
 use super::print;
 
@@ -55,7 +56,7 @@ fn cell(text: &str) -> Result<Pos, &'static str> {
 }
 
 pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
-    let level = format::load_level(&args.level, warnings)?;
+    let level = text::load(&args.level, warnings)?;
     let tape = match &args.tape {
         Some(path) => format::load_tape(path, warnings)?,
         None => Tape::from_keys(&args.keys, args.seed, level.game_version)
@@ -86,13 +87,14 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
 
     let mut playback = Playback::resume(simulation, &tape);
     let mut tracer = Tracer::new(playback.simulation());
+    let names = Names::of(&level);
     let mut played = Ok(true);
     print::stream(|out| {
         while played == Ok(true) {
             if args.trace {
                 writeln!(out, "{}", tracer.line(playback.simulation()))?;
             } else if let Some(cell) = args.explain {
-                explain(out, playback.simulation(), cell)?;
+                explain(out, playback.simulation(), cell, &names)?;
             }
             played = playback.step();
         }
@@ -106,20 +108,26 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     played.map(drop).map_err(refused)
 }
 
-fn explain(out: &mut dyn Write, simulation: &Simulation, cell: Pos) -> io::Result<()> {
+fn explain(
+    out: &mut dyn Write,
+    simulation: &Simulation,
+    cell: Pos,
+    names: &Names,
+) -> io::Result<()> {
     let frame = simulation.frame();
     if frame == 0 {
         let element = simulation.element(cell).unwrap_or_default();
-        write!(out, "frame 0: {cell} holds {element}")?;
+        write!(out, "frame 0: {cell} holds {}", names.get(element))?;
         if element.is_custom() {
             write!(out, " with CE value {}", simulation.value(cell))?;
         }
         writeln!(out)?;
     }
     for change in simulation.changes().iter().filter(|change| change.cell == cell) {
-        writeln!(out, "frame {frame}: {}", change.effect)?;
+        writeln!(out, "frame {frame}: {}", change.effect.describe(names))?;
         for (depth, cause) in change.causes().enumerate() {
-            writeln!(out, "  {} {cause}", if depth == 0 { "by" } else { "in" })?;
+            let link = if depth == 0 { "by" } else { "within" };
+            writeln!(out, "  {link} {}", cause.describe(names))?;
         }
     }
     Ok(())

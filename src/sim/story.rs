@@ -1,11 +1,11 @@
 //! Why cells change: the record behind `sim --explain`.
 
-use std::fmt;
 use std::sync::Arc;
 
 use crate::element::Element;
 use crate::grid::Pos;
-use crate::level::{Event, EventKind};
+use crate::level::Event;
+use crate::text::Names;
 
 /// One link in the chain that leads to a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,23 +44,25 @@ pub enum Cause {
     },
 }
 
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Player => write!(f, "the player's turn"),
-            Self::Mouse => write!(f, "the mouse"),
-            Self::Turn { cell, element } => write!(f, "the turn of {element} at {cell}"),
-            Self::Explosion { cell } => write!(f, "the explosion at {cell}"),
-            Self::Timer => write!(f, "the level's clock"),
+impl Cause {
+    /// In words, with the level's own `names` for its CEs.
+    pub fn describe(self, names: &Names) -> String {
+        match self {
+            Self::Player => "the player's turn".to_owned(),
+            Self::Mouse => "the mouse".to_owned(),
+            Self::Turn { cell, element } => format!("the turn of {} at {cell}", names.get(element)),
+            Self::Explosion { cell } => format!("the explosion at {cell}"),
+            Self::Timer => "the level's clock".to_owned(),
             Self::Page { cell, element, page, event, trigger } => {
-                write!(f, "page {page} of {element} at {cell}, ")?;
-                match (event, trigger) {
-                    (None, _) => write!(f, "postponed during its move"),
-                    (Some(event), Some(trigger)) if event.kind() == EventKind::Indirect => {
-                        write!(f, "when {} {trigger}", event.words())
+                let reason = match (event, trigger) {
+                    (None, _) => "postponed until the end of its move".to_owned(),
+                    (Some(Event::Delay), _) => "after its delay".to_owned(),
+                    (Some(event), Some(trigger)) => {
+                        format!("when {} {}", event.words(), names.get(trigger))
                     }
-                    (Some(event), _) => write!(f, "when {}", event.words()),
-                }
+                    (Some(event), None) => format!("when {}", event.words()),
+                };
+                format!("page {page} of {} at {cell}, {reason}", names.get(element))
             }
         }
     }
@@ -93,12 +95,13 @@ pub enum Effect {
     },
 }
 
-impl fmt::Display for Effect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Effect {
+    /// In words, with the level's own `names` for its CEs.
+    pub fn describe(self, names: &Names) -> String {
         match self {
-            Self::Element { from, to } => write!(f, "{from} → {to}"),
-            Self::Value { from, to } => write!(f, "CE value {from} → {to}"),
-            Self::Score { from, to } => write!(f, "CE score {from} → {to}"),
+            Self::Element { from, to } => format!("{} → {}", names.get(from), names.get(to)),
+            Self::Value { from, to } => format!("CE value {from} → {to}"),
+            Self::Score { from, to } => format!("CE score {from} → {to}"),
         }
     }
 }

@@ -73,7 +73,10 @@ impl Game<'_> {
     fn page_id(&mut self, at: At, element: Element, number: u8) -> Option<PageId> {
         let id = self.traits(element).pages.clone().nth(number.into());
         if id.is_none() {
-            self.refuse(at, Unsupported::Undefined(element, "runs a page that it does not have"));
+            self.refuse(
+                at,
+                Unsupported::Undefined(element, "running a page that it does not have"),
+            );
         }
         id
     }
@@ -225,7 +228,10 @@ impl Game<'_> {
             let owner = self.rules.pages[usize::from(id)].owner;
             self.refuse(
                 at,
-                Unsupported::Undefined(owner, "uses the trigger element of an event that has none"),
+                Unsupported::Undefined(
+                    owner,
+                    "using the trigger element of an event that has none",
+                ),
             );
             EMPTY
         })

@@ -3,6 +3,7 @@
 use super::{EMPTY, Game};
 use crate::element::Element;
 use crate::level::Event;
+use crate::sim::Unsupported;
 use crate::sim::rules::{Page, PageId};
 use crate::sim::state::{At, Trigger};
 use crate::sim::story::Cause;
@@ -11,6 +12,10 @@ use crate::tape::Mouse;
 
 /// The game gives up on a chain of events that is nested deeper than this.
 const DEEPEST: u32 = 1280;
+
+/// Events can also multiply without nesting that deep, and then hang the game. The simulator gives
+/// up on a frame that runs more pages than this.
+const MOST_PAGES: u32 = 20_000_000;
 
 /// An event with its circumstances.
 #[derive(Clone, Copy, Debug)]
@@ -171,6 +176,11 @@ impl Game<'_> {
     #[inline]
     fn run_page(&mut self, at: At, id: PageId, event: Event, changes: bool) {
         let page = &self.rules.pages[usize::from(id)];
+        self.pages_run += 1;
+        if self.pages_run > MOST_PAGES {
+            self.world.shared.endless_loop = true;
+            return self.refuse(at, Unsupported::Avalanche(page.owner));
+        }
         self.enter_page(at, id, Some(event));
         if changes {
             let cell = self.cell_mut(at);

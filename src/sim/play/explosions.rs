@@ -101,7 +101,9 @@ impl Game<'_> {
     /// A cell's part in the last phase of a frame.
     pub(super) fn burn(&mut self, at: At) {
         self.blame(|field| Cause::Explosion { cell: field.pos(at) });
-        match self.cell(at).blast {
+        // A fire that has outlasted its time, or that a CE has made, starts afresh.
+        let stale = self.tile(at) == E::EXPLOSION && self.cell(at).fire_age == 0;
+        match self.cell(at).blast.or(stale.then_some(Blast::Square)) {
             Some(blast) => {
                 self.erupt(at, blast);
                 self.cell_mut(at).blast = None;
@@ -218,7 +220,7 @@ impl Game<'_> {
         numbered(number).unwrap_or_else(|| {
             self.refuse(
                 core.at,
-                Unsupported::Undefined(core.element, "explodes into a number that is no element"),
+                Unsupported::Undefined(core.element, "exploding into a number that is no element"),
             );
             EMPTY
         })

@@ -46,6 +46,7 @@ pub(super) struct Game<'a> {
     pub refusal: &'a mut Option<Refusal>,
     /// How many events are running inside each other.
     pub depth: u32,
+    pub pages_run: u32,
     /// Explosions start at once, rather than at the end of the frame.
     pub exploding: bool,
 }
@@ -158,7 +159,7 @@ impl Game<'_> {
     fn put(&mut self, at: At, new: Element) {
         let old = self.tile(at);
         if old == OUTSIDE {
-            return self.refuse(at, Unsupported::Undefined(new, "leaves the playfield"));
+            return self.refuse(at, Unsupported::Undefined(new, "leaving the playfield"));
         }
         self.tell(at, Effect::Element { from: old, to: new });
         if self.rules.may_have_life {

@@ -115,7 +115,7 @@ impl Game<'_> {
         let to = self.step(from, way);
         if !self.inside(to) {
             self.clear(from);
-            return self.refuse(from, Unsupported::Undefined(mover, "leaves the playfield"));
+            return self.refuse(from, Unsupported::Undefined(mover, "leaving the playfield"));
         }
         let dug = self.cell(to).cargo;
         let by_player = before.pushed && self.has_player(from);

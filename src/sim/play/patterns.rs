@@ -156,7 +156,7 @@ impl Game<'_> {
         if wind != Way::NONE && !wind.is_straight() {
             self.refuse(
                 at,
-                Unsupported::Undefined(self.tile(at), "follows a wind from several sides"),
+                Unsupported::Undefined(self.tile(at), "following a wind from several sides"),
             );
             return Way::NONE;
         }

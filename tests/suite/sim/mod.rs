@@ -1,3 +1,9 @@
 //! The simulator against recorded traces.
 
+mod api;
+mod command;
 mod corpus;
+mod fixtures;
+mod generator;
+mod random_levels;
+mod recording;

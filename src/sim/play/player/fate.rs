@@ -26,7 +26,9 @@ impl Game<'_> {
     pub(in crate::sim::play) fn prepare_player(&mut self, at: At, element: E, on_map: bool) {
         let settings = &self.rules.settings;
         if !on_map {
-            self.put(at, E::PLAYER_1);
+            if element != E::SP_MURPHY {
+                self.put(at, E::PLAYER_1);
+            }
             self.player.revived |= self.player.in_play && self.player.dying;
         } else if element != E::SP_MURPHY {
             self.put(at, EMPTY);

@@ -154,7 +154,7 @@ impl Game<'_> {
         self.player.remaining = 0;
         self.refuse(
             self.player.at,
-            Unsupported::Undefined(self.player.body, "cannot finish a step"),
+            Unsupported::Undefined(self.player.body, "failing to finish a step"),
         );
     }
 

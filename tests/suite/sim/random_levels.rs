@@ -1,0 +1,163 @@
+//! Random levels against the game: live, or through one recorded hash a level.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use enumset::EnumSet;
+use rayon::prelude::*;
+use rndtower::diag::Diagnostics;
+use rndtower::level::{ActionKind, Event, EventKind, Level, Version};
+use rndtower::sim::{Cause, Change, Playback, Simulation};
+use rndtower::tape::Tape;
+use rndtower::{format, text};
+use serde::Deserialize;
+
+use super::generator::generate;
+use super::recording::{Recording, Replay};
+use crate::support;
+
+const RECORDED: &str = "tests/traces/random-levels.txt";
+const RECORDED_SEEDS: Range<u32> = 0..1500;
+
+/// A generated level and tape as files, and the level as it is read back.
+struct Case {
+    level_bytes: Vec<u8>,
+    level: Level,
+    tape: Tape,
+}
+
+impl Case {
+    fn new(seed: u32, version: Version) -> Self {
+        let (level, tape) = generate(seed, version);
+        let level_bytes = format::write_level(&level).unwrap();
+        let level = format::read_level(&level_bytes, "random", &mut Diagnostics::new()).unwrap();
+        Self { level_bytes, level, tape }
+    }
+
+    fn replay(&self) -> Replay {
+        Replay::of(Playback::new(&self.level, &self.tape), |_| {})
+    }
+
+    fn save(&self, stem: &Path) {
+        fs::write(stem.with_extension("level"), &self.level_bytes).unwrap();
+        fs::write(stem.with_extension("tape"), format::write_tape(&self.tape).unwrap()).unwrap();
+    }
+}
+
+/// Has the game at `$RND_ENGINE` play the cases.
+fn record(cases: &[Case]) -> Vec<Recording> {
+    #[derive(Deserialize)]
+    struct File {
+        recorded: Recording,
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let stem = |index: usize| folder.path().join(format!("{index:06}"));
+    cases.iter().enumerate().for_each(|(index, case)| case.save(&stem(index)));
+    let recorder = Command::new(support::project("tools/record-traces"))
+        .arg("--folder")
+        .arg(folder.path())
+        .status();
+    assert!(recorder.unwrap().success());
+    let read = |index| fs::read_to_string(stem(index).with_extension("trace")).unwrap();
+    (0..cases.len()).map(|index| toml::from_str::<File>(&read(index)).unwrap().recorded).collect()
+}
+
+fn seeds_asked_for() -> Range<u32> {
+    let Ok(seeds) = env::var("RNDTOWER_SEEDS") else { return RECORDED_SEEDS };
+    let (first, end) = seeds.split_once("..").expect("RNDTOWER_SEEDS is a range such as 0..1000");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+#[test]
+#[ignore = "needs the game's binary in RND_ENGINE"]
+fn random_levels_agree_with_the_running_game() {
+    let version =
+        env::var("RNDTOWER_RULES").map_or(Version::REFERENCE, |version| version.parse().unwrap());
+    let seeds = seeds_asked_for();
+    let cases: Vec<_> = seeds.clone().map(|seed| Case::new(seed, version)).collect();
+    let (mut frames, mut refused, mut failures) = (0, 0, Vec::new());
+    for ((seed, case), recording) in seeds.zip(&cases).zip(record(&cases)) {
+        let replay = case.replay();
+        frames += replay.hashes.len();
+        refused += usize::from(replay.refusal.is_some());
+        if let Some(refusal) = &replay.refusal {
+            println!("level {seed}: {refusal}");
+        }
+        if let Err(why) = recording.compare(&replay) {
+            let stem = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random-{seed}"));
+            case.save(&stem);
+            fs::write(stem.with_extension("rnd"), text::print(&case.level)).unwrap();
+            failures.push(format!("{}: {why}", stem.display()));
+        }
+    }
+    println!(
+        "{} levels, {frames} frames, {refused} levels compared only up to a refusal",
+        cases.len()
+    );
+    assert!(failures.is_empty(), "{} levels differ:\n{}", failures.len(), failures.join("\n"));
+}
+
+/// A level's number of frames and the hash of the last, which covers all before it.
+fn summary(hashes: &[u16]) -> String {
+    format!("{}:{:04x}", hashes.len(), hashes.last().copied().unwrap_or(0))
+}
+
+#[test]
+#[ignore = "tools/record-traces runs it, with the game's binary in RND_ENGINE"]
+fn record_random_levels() {
+    let cases: Vec<_> = RECORDED_SEEDS.map(|seed| Case::new(seed, Version::REFERENCE)).collect();
+    let word = |(case, recording): (&Case, Recording)| {
+        let (mut hashes, replay) = (recording.hashes(), case.replay());
+        if replay.refusal.is_some() {
+            hashes.truncate(replay.hashes.len());
+        }
+        summary(&hashes)
+    };
+    let words: Vec<_> = cases.iter().zip(record(&cases)).map(word).collect();
+    let lines: String = words.chunks(10).map(|line| line.join(" ") + "\n").collect();
+    fs::write(support::project(RECORDED), lines).unwrap();
+}
+
+/// The events and actions of the pages that took part in a change.
+fn pages_at_work(level: &Level, change: &Change) -> impl Iterator<Item = (Event, ActionKind)> {
+    change.causes().filter_map(|cause| {
+        let Cause::Page { element, page, event, .. } = cause else { return None };
+        let page = &level.custom(element)?.pages[page - 1];
+        Some((event?, if page.has_action { page.action.kind } else { ActionKind::None }))
+    })
+}
+
+#[test]
+fn random_levels_match_their_recording_and_run_every_event_and_action() {
+    let recorded = fs::read_to_string(support::project(RECORDED)).unwrap();
+    let recorded: Vec<_> = recorded.split_whitespace().collect();
+    assert_eq!(recorded.len(), RECORDED_SEEDS.len());
+    let check = |(seed, expected): (u32, &str)| {
+        let Case { level, tape, .. } = Case::new(seed, Version::REFERENCE);
+        let playback = Simulation::new(&level, tape.seed).map(|mut simulation| {
+            simulation.explain(true);
+            Playback::resume(simulation, &tape)
+        });
+        let mut seen = HashSet::new();
+        let replay = Replay::of(playback, |simulation| {
+            let changes = simulation.changes().iter().take(50);
+            seen.extend(changes.flat_map(|change| pages_at_work(&level, change).take(3)));
+        });
+        assert_eq!(summary(&replay.hashes), expected, "level {seed} differs from the game");
+        (seen, replay.refusal.is_some())
+    };
+    let results: Vec<_> = RECORDED_SEEDS.into_par_iter().zip(recorded).map(check).collect();
+    assert!(results.iter().filter(|(_, refused)| *refused).count() <= 15);
+
+    let seen = || results.iter().flat_map(|(seen, _)| seen);
+    // The editor offers "blocked", but the game never raises it.
+    let silent =
+        EnumSet::all() - seen().map(|seen| seen.0).collect::<EnumSet<_>>() - Event::Blocked;
+    assert!(silent.iter().all(|event| event.kind() == EventKind::CheckBox), "{silent:?}");
+    for kind in (0..=21).map(ActionKind::from_code) {
+        assert!(seen().any(|seen| seen.1 == kind), "{kind:?} never ran");
+    }
+}
