@@ -28,7 +28,7 @@ const KEYWORDS: &[&str] = &[
 
 /// The names of a level's CEs and groups. The default knows only the game's tokens.
 #[derive(Debug, Default)]
-pub(crate) struct Names(BTreeMap<Element, String>);
+pub struct Names(BTreeMap<Element, String>);
 
 impl Names {
     /// Names each CE and group after its description. A name that is taken gets the element's
@@ -63,7 +63,7 @@ impl Names {
         self.own(element).unwrap_or(element.token())
     }
 
-    pub fn own(&self, element: Element) -> Option<&str> {
+    pub(crate) fn own(&self, element: Element) -> Option<&str> {
         self.0.get(&element).map(String::as_str)
     }
 }
