@@ -2,7 +2,7 @@
 //!
 //! Any change here needs `tools/record-traces` to be run again.
 
-use enumset::{EnumSet, EnumSetType};
+use enumset::{EnumSet, EnumSetType, enum_set};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rndtower::element::{Element as E, Property};
@@ -54,6 +54,29 @@ const REFERENCES: [E; 10] = [
     E::PREV_CE_2,
     E::PLAYER_1,
 ];
+
+/// The events through which CEs set each other off.
+const BETWEEN_CUSTOMS: EnumSet<Event> = {
+    use Event::*;
+    enum_set!(
+        ChangeOf
+            | CreationOf
+            | MoveOf
+            | ExplosionOf
+            | Touching
+            | Digging
+            | Hitting
+            | HitBy
+            | ValueChanges
+            | ValueChangesOf
+            | ValueGetsZero
+            | ValueGetsZeroOf
+            | ScoreChanges
+            | ScoreChangesOf
+            | ScoreGetsZero
+            | ScoreGetsZeroOf
+    )
+};
 
 const SPEEDS: [u8; 10] = [0, 1, 2, 4, 4, 8, 8, 16, 32, 32];
 
@@ -292,7 +315,7 @@ impl Generator {
 
     fn trigger(&mut self) -> E {
         let special = [E::ANY_ELEMENT, E::ANY_ELEMENT, E::PLAYER_1, E::SELF, E::NEXT_CE_1];
-        if self.one_in(3) { self.pick(&special) } else { self.element() }
+        if self.one_in(2) { self.pick(&special) } else { self.element() }
     }
 
     fn page(&mut self) -> Page {
@@ -317,8 +340,11 @@ impl Generator {
             ..Page::default()
         };
         for _ in 0..1 + self.below(3) {
-            page =
-                page.when(if self.one_in(7) { Event::Delay } else { self.member(EnumSet::all()) });
+            page = page.when(match self.below(8) {
+                0 => Event::Delay,
+                1..4 => self.member(BETWEEN_CUSTOMS),
+                _ => self.member(EnumSet::all()),
+            });
         }
         if self.one_in(6) {
             page.trigger_pages = PageSet::only(self.below(3));
@@ -334,7 +360,7 @@ impl Generator {
         let ends_game = [ExitPlayer, KillPlayer, RestartLevel];
         let mut kind = ActionKind::from_code(self.below(22) as u8);
         if self.one_in(3) || (ends_game.contains(&kind) && !self.one_in(5)) {
-            kind = self.pick(&[SetCeValue, SetCeValue, SetCeScore]);
+            kind = self.pick(&[SetCeValue, SetCeScore]);
         }
         let elements = [12000, 12001, 12002, 12007];
         let code = match kind {
