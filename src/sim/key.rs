@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::Simulation;
+use super::state::{At, Cell};
 use crate::level::Event;
 use crate::tape::Keys;
 
@@ -52,7 +53,11 @@ impl Simulation {
     /// Left out with the clock are the time left, the points and the trails that maze runners
     /// follow. Its cost grows with the cells that remember something, not with the playfield.
     pub fn search_key(&self) -> u64 {
-        let memories = self.field.memories().map(mix).fold(0, u64::wrapping_add);
+        let memory = |(at, cell): (At, &Cell)| {
+            let [a, b, c, d] = cell.packed();
+            mix((at, a, b, c, d))
+        };
+        let memories = self.field.memories().map(memory).fold(0, u64::wrapping_add);
         // Only a page that a delay can run ever reads what an earlier frame's event left behind.
         let triggers = (self.rules.pages.iter().zip(&self.world.triggers).enumerate())
             .filter(|(_, (page, trigger))| trigger.fired && page.events.contains(Event::Delay))

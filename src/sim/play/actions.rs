@@ -2,17 +2,18 @@
 
 use super::{EMPTY, Game};
 use crate::element::Element;
-use crate::level::{Action, ActionKind as Kind, Argument as Arg, Event, Operator, Speed};
+use crate::level::{Action, ActionKind as Kind, Argument as Arg, Event, Operator};
 use crate::sim::random::Random;
-use crate::sim::rules::{Page, PageId, key_bit};
-use crate::sim::state::{At, CELL, Trigger};
+use crate::sim::rules::{Number, Page, Subject, key_bit};
+use crate::sim::state::{At, CELL, Mark, Trigger};
 use crate::sim::story::Effect;
 use crate::sim::way::Way;
 
 /// The time of a shield that an action gives.
 const LASTING: i32 = 999_999;
 
-fn combine(old: i32, operator: Operator, operand: i32, most: i32) -> i32 {
+#[inline(always)]
+pub(super) fn combine(old: i32, operator: Operator, operand: i32, most: i32) -> i32 {
     let new = match operator {
         Operator::Set => operand,
         Operator::Add => old.wrapping_add(operand),
@@ -23,15 +24,6 @@ fn combine(old: i32, operator: Operator, operand: i32, most: i32) -> i32 {
         _ => old,
     };
     new.clamp(0, most)
-}
-
-fn ceiling(kind: Kind) -> i32 {
-    match kind {
-        Kind::SetSpeed => CELL.into(),
-        Kind::SetGems => 999,
-        Kind::SetScore => 99_999,
-        _ => 9999,
-    }
 }
 
 /// An action's argument, read in each of the ways that some action needs.
@@ -46,106 +38,111 @@ struct Operand {
 }
 
 impl Game<'_> {
-    #[inline]
-    pub(super) fn act(&mut self, at: At, id: PageId) {
-        if self.rules.pages[usize::from(id)].spec.has_action {
-            self.run_action(at, id);
-        }
-    }
-
-    fn run_action(&mut self, at: At, id: PageId) {
-        let page = &self.rules.pages[usize::from(id)];
+    #[inline(always)]
+    pub(super) fn act(&mut self, at: At, page: &Page) {
         let Action { kind, operator, .. } = page.spec.action;
-        let operand = self.operand(at, id);
-        let apply = |old| combine(old, operator, operand.number, ceiling(kind));
-        match kind {
-            Kind::SetCeValue => self.set_value(at, page.owner, apply(self.cell(at).value.into())),
-            Kind::SetCeScore => {
-                self.set_score(at, page.owner, apply(self.score(page.owner).into()))
-            }
-            _ => self.act_on_level(at, id, operand),
+        if !page.spec.has_action {
+            return;
+        }
+        if !matches!(kind, Kind::SetCeValue | Kind::SetCeScore) {
+            return self.act_on_level(at, page);
+        }
+        let number = match page.readings.has_side_effects {
+            true => self.operand(at, page).number,
+            false => self.number(at, page, 0),
+        };
+        let apply = |old| combine(old, operator, number, page.readings.ceiling);
+        if kind == Kind::SetCeValue {
+            let old = self.cell(at).value.into();
+            self.set_value(at, page.owner, old, apply(old));
+        } else {
+            let old = self.score(page.owner).into();
+            self.set_score(at, page.owner, old, apply(old));
         }
     }
 
-    /// The game works out every reading of the argument, with all their draws, whichever is used.
-    #[inline]
-    fn operand(&mut self, at: At, id: PageId) -> Operand {
-        let (page, settings) = (&self.rules.pages[usize::from(id)], &self.rules.settings);
-        let (spec, trigger) = (&page.spec, self.world.triggers[usize::from(id)]);
-        let Action { kind, argument, .. } = spec.action;
-        let pattern = match argument {
-            Arg::TriggerPlayer if trigger.fired => Element::PLAYER_1,
-            Arg::Trigger | Arg::RemoveTrigger => trigger.element.unwrap_or(Element::DEFAULT),
-            Arg::Target | Arg::RemoveTarget => spec.target,
-            Arg::ActionElement | Arg::RemoveActionElement => spec.action_element,
-            _ => EMPTY,
+    #[inline(never)]
+    fn operand(&mut self, at: At, page: &Page) -> Operand {
+        let pattern = match page.readings.subject {
+            Subject::Fixed(element) => element,
+            Subject::Trigger => self.trigger(page).element.unwrap_or(Element::DEFAULT),
+            Subject::TriggerPlayer if self.trigger(page).fired => Element::PLAYER_1,
+            Subject::TriggerPlayer => EMPTY,
         };
         let element = self.pick_member(at, pattern);
-        let initial = match kind {
-            Kind::SetCeValue => self.random.within(self.rules.of(page.owner).value),
-            Kind::SetSpeed => settings.players[0].speed.code().into(),
-            Kind::SetGems => settings.gems_needed.into(),
-            Kind::SetTime => settings.time.into(),
-            _ => 0,
-        };
-        let number = match argument {
-            Arg::Number(number @ ..=9999) => number.into(),
-            Arg::Min => 0,
-            Arg::Max => ceiling(kind),
-            Arg::Reset | Arg::ResetSpeed => initial,
-            Arg::CeValue => self.cell(at).value.into(),
-            Arg::CeScore => self.score(page.owner).into(),
-            Arg::CeDelay => self.random.within(spec.delay),
-            Arg::Time if settings.time > 0 => self.world.clock.time_left,
-            Arg::Time => self.world.clock.time_played,
-            Arg::Gems => self.world.shared.gems_needed,
-            Arg::Score => self.world.points,
-            Arg::Target => self.random.within(self.rules.of(spec.target).value),
-            Arg::Trigger => trigger.value.into(),
-            Arg::ActionElement => self.random.within(self.rules.of(spec.action_element).value),
-            Arg::CeScoreOfTarget => self.score(spec.target).into(),
-            Arg::CeScoreOfTrigger => trigger.score.into(),
-            Arg::CeScoreOfActionElement => self.score(spec.action_element).into(),
-            Arg::NumberOfTarget => spec.target.number().into(),
-            Arg::NumberOfTrigger => trigger.element.map_or(-1, |element| element.number().into()),
-            Arg::NumberOfActionElement => spec.action_element.number().into(),
-            _ => match argument.code().wrapping_sub(Arg::NotMoving.code()) {
-                speed if speed <= Speed::EvenFaster.code().into() => speed.into(),
-                _ => -1,
-            },
-        };
-        Operand { pattern, element, number }
+        let initial_value = self.random.within(page.readings.initial_value);
+        Operand { pattern, element, number: self.number(at, page, initial_value) }
     }
 
-    fn set_value(&mut self, at: At, owner: Element, new: i32) {
-        let old = i32::from(self.cell(at).value);
+    #[inline(always)]
+    pub(super) fn number(&mut self, at: At, page: &Page, initial_value: i32) -> i32 {
+        match page.readings.number {
+            Number::Fixed(number) => number,
+            Number::Drawn(range) => self.random.within(range),
+            Number::InitialValue => initial_value,
+            Number::OwnValue => self.cell(at).value.into(),
+            Number::ScoreOf(element) => self.score(element).into(),
+            Number::TriggerValue => self.trigger(page).value.into(),
+            Number::TriggerScore => self.trigger(page).score.into(),
+            Number::TriggerNumber => self.trigger(page).element.map_or(-1, |it| it.number().into()),
+            Number::TimeLeft => self.world.clock.time_left,
+            Number::TimePlayed => self.world.clock.time_played,
+            Number::Gems => self.world.shared.gems_needed,
+            Number::Points => self.world.points,
+        }
+    }
+
+    #[inline(always)]
+    fn set_value(&mut self, at: At, owner: Element, old: i32, new: i32) {
         if old == new {
             return;
         }
-        self.cell_mut(at).value = new as i16;
+        self.field.set_value(at, new as i16);
         self.world.changed = true;
         self.tell(at, Effect::Value { from: old, to: new });
+        let traits = self.traits(owner);
+        if new == 0
+            || traits.listens.contains(Event::ValueChanges)
+            || traits.announces.contains(Event::ValueChangesOf)
+        {
+            self.report_value(at, owner);
+        }
+    }
+
+    #[inline(never)]
+    fn report_value(&mut self, at: At, owner: Element) {
         self.report(at, owner, [Event::ValueChanges, Event::ValueChangesOf]);
         if self.cell(at).value == 0 {
             // Reaching zero lets a cell change a second time in one frame.
-            self.cell_mut(at).recent.changed = false;
+            self.field.marks.unset(at, Mark::CHANGED);
             self.report(at, owner, [Event::ValueGetsZero, Event::ValueGetsZeroOf]);
         }
     }
 
-    fn set_score(&mut self, at: At, owner: Element, new: i32) {
-        let index = owner.index() - Element::CUSTOM_1.index();
-        let old = i32::from(std::mem::replace(&mut self.world.shared.scores[index], new as u16));
+    #[inline(always)]
+    fn set_score(&mut self, at: At, owner: Element, old: i32, new: i32) {
         if old == new {
             return;
         }
+        self.world.shared.scores[owner.index() - Element::CUSTOM_1.index()] = new as u16;
         self.world.changed = true;
         self.tell(at, Effect::Score { from: old, to: new });
+        let traits = self.traits(owner);
+        if new == 0
+            || traits.listens.contains(Event::ScoreChanges)
+            || traits.announces.contains(Event::ScoreChangesOf)
+        {
+            self.report_score(at, owner);
+        }
+    }
+
+    #[inline(never)]
+    fn report_score(&mut self, at: At, owner: Element) {
         self.report(at, owner, [Event::ScoreChanges, Event::ScoreChangesOf]);
         if self.score(owner) != 0 {
             return;
         }
-        self.cell_mut(at).recent.changed = false;
+        self.field.marks.unset(at, Mark::CHANGED);
         self.report(at, owner, [Event::ScoreGetsZero, Event::ScoreGetsZeroOf]);
         if self.traits(owner).listens.contains(Event::ScoreGetsZero) {
             let mut sweep = self.sweep();
@@ -163,11 +160,10 @@ impl Game<'_> {
     }
 
     #[inline(never)]
-    fn act_on_level(&mut self, at: At, id: PageId, operand: Operand) {
-        let page = &self.rules.pages[usize::from(id)];
-        let trigger = self.world.triggers[usize::from(id)];
+    pub(super) fn act_on_level(&mut self, at: At, page: &Page) {
+        let (operand, trigger) = (self.operand(at, page), self.trigger(page));
         let Action { kind, operator, argument } = page.spec.action;
-        let apply = |old| combine(old, operator, operand.number, ceiling(kind));
+        let apply = |old| combine(old, operator, operand.number, page.readings.ceiling);
         let way = match (argument, argument.code().wrapping_sub(Arg::NoDirection.code())) {
             (Arg::TriggerSide, _) => trigger.side,
             (Arg::OppositeTriggerSide, _) => trigger.side.back(),
@@ -207,15 +203,15 @@ impl Game<'_> {
                 }
                 self.declare_solved();
             }
-            _ if triggered_by_first => self.act_on_player(at, id, operand, way),
+            _ if triggered_by_first => self.act_on_player(at, page, operand, way),
             _ => {}
         }
     }
 
-    fn act_on_player(&mut self, at: At, id: PageId, operand: Operand, way: Way) {
-        let Action { kind, operator, argument } = self.rules.pages[usize::from(id)].spec.action;
+    fn act_on_player(&mut self, at: At, page: &Page, operand: Operand, way: Way) {
+        let Action { kind, operator, argument } = page.spec.action;
         if argument == Arg::Trigger && matches!(kind, Kind::SetPlayerArtwork | Kind::SetInventory) {
-            self.trigger_element(at, id);
+            self.trigger_element(at, page);
         }
         let player = &mut *self.player;
         match (kind, argument) {

@@ -2,7 +2,7 @@
 
 use super::{EMPTY, Game};
 use crate::element::{Element as E, Property};
-use crate::sim::state::{At, SECOND};
+use crate::sim::state::{At, Mark, SECOND};
 use crate::sim::way::Way;
 
 /// Colonies are numbered below this. Any more share the number 0.
@@ -74,7 +74,7 @@ impl Game<'_> {
     pub(super) fn shrink(&mut self, at: At) {
         if self.wait_is_over(at, 7) {
             self.put(at, EMPTY);
-            self.cell_mut(at).recent.halted = true;
+            self.mark(at, Mark::HALTED);
         }
     }
 

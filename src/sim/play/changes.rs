@@ -5,8 +5,8 @@ use super::{EMPTY, Game};
 use crate::element::{Element, Property};
 use crate::level::{ActionKind, Event, ReplaceRule, StartDirection};
 use crate::sim::Unsupported;
-use crate::sim::rules::{Page, PageId};
-use crate::sim::state::{At, Trigger};
+use crate::sim::rules::Page;
+use crate::sim::state::{At, Cell, Mark, Trigger};
 use crate::sim::way::Way;
 
 /// The ways to the cells of a 3 × 3 content, in reading order.
@@ -34,7 +34,7 @@ struct Before {
     score: u16,
 }
 
-impl Game<'_> {
+impl<'a> Game<'a> {
     /// Lets a frame of the delay of page `number` pass, and runs the page if that was the last.
     #[inline]
     pub(super) fn count_down(&mut self, at: At, number: u8) {
@@ -42,35 +42,46 @@ impl Game<'_> {
         if !self.traits(element).has_pages() {
             return;
         }
-        if self.cell(at).countdown == 0 {
-            let Some(id) = self.page_id(at, element, number) else { return };
-            let spec = &self.rules.pages[usize::from(id)].spec;
-            let unit = i32::from(spec.delay_unit.code());
-            let spread = self.random.below(i32::from(spec.delay.random).wrapping_mul(unit));
-            let frames =
-                i32::from(spec.delay.fixed).wrapping_mul(unit).wrapping_add(spread).wrapping_add(1);
-            self.cell_mut(at).countdown = self.stock_lifetime(at, element).unwrap_or(frames) as i16;
-        }
-        let countdown = self.cell(at).countdown.wrapping_sub(1);
-        if countdown != 0 && countdown != -1 {
-            self.field.busy_cell_mut(at).countdown = countdown;
-        } else if countdown == 0 {
-            self.turn_page(at, element, number, true);
-        } else {
-            self.cell_mut(at).countdown = countdown;
+        match self.cell(at).countdown {
+            0 => match self.lifetime(at, element, number) {
+                1 => self.turn_page(at, element, number, true),
+                frames => self.cell_mut(at).countdown = frames.wrapping_sub(1),
+            },
+            1 => self.turn_page(at, element, number, true),
+            frames => self.field.busy_cell_mut(at).countdown = frames.wrapping_sub(1),
         }
     }
 
-    /// Runs page `number` of whatever is in the cell by now.
+    /// Draws the frames of a delay, with the one in which the page runs.
+    #[inline]
+    fn lifetime(&mut self, at: At, element: Element, number: u8) -> i16 {
+        let Some(Page { spec, .. }) = self.page(at, element, number) else { return 0 };
+        let unit = i32::from(spec.delay_unit.code());
+        let spread = self.random.below(i32::from(spec.delay.random).wrapping_mul(unit));
+        let frames =
+            i32::from(spec.delay.fixed).wrapping_mul(unit).wrapping_add(spread).wrapping_add(1);
+        (if element.is_custom() {
+            frames
+        } else {
+            self.stock_lifetime(at, element).unwrap_or(frames)
+        }) as i16
+    }
+
+    /// Runs page `number` of whatever is in the cell by now, because of an event.
     #[inline]
     pub(super) fn turn_page_now(&mut self, at: At, number: u8) {
         let element = self.occupant(at);
+        self.mark(at, Mark::BY_EVENT);
         if self.traits(element).has_pages() {
             self.turn_page(at, element, number, false);
+        } else {
+            // The next element with pages to be put here finds its delay nearly over.
+            self.cell_mut(at).countdown = 1;
         }
     }
 
-    fn page_id(&mut self, at: At, element: Element, number: u8) -> Option<PageId> {
+    #[inline]
+    fn page(&mut self, at: At, element: Element, number: u8) -> Option<&'a Page> {
         let id = self.traits(element).pages.clone().nth(number.into());
         if id.is_none() {
             self.refuse(
@@ -78,35 +89,36 @@ impl Game<'_> {
                 Unsupported::Undefined(element, "running a page that it does not have"),
             );
         }
-        id
+        Some(&self.rules.pages[usize::from(id?)])
     }
 
-    #[inline]
     fn turn_page(&mut self, at: At, element: Element, number: u8, by_delay: bool) {
-        let cell = self.cell_mut(at);
-        let postponed = cell.postponed.take();
+        let Cell { postponed, progress, countdown, .. } = *self.cell(at);
         let number = postponed.unwrap_or(number);
-        cell.countdown = 0;
-        if cell.progress != 0 {
+        if progress != 0 {
+            let cell = self.field.busy_cell_mut(at);
             (cell.countdown, cell.postponed) = (1, Some(number));
-            return;
+            return self.field.awake.insert(at);
         }
-        let Some(id) = self.page_id(at, element, number) else { return };
-        let spec = &self.rules.pages[usize::from(id)].spec;
+        if countdown != 0 || postponed.is_some() {
+            let cell = self.cell_mut(at);
+            (cell.countdown, cell.postponed) = (0, None);
+        }
+        let Some(page) = self.page(at, element, number) else { return };
         let told = by_delay && element.is_custom();
         if told {
-            self.enter_page(at, id, postponed.is_none().then_some(Event::Delay));
+            self.enter_page(at, page, postponed.is_none().then_some(Event::Delay));
         }
         // A new seed has to be in place before the change draws from it.
-        let acts_first = spec.action.kind == ActionKind::SetRandomSeed;
+        let acts_first = page.spec.has_action && page.spec.action.kind == ActionKind::SetRandomSeed;
         if acts_first {
-            self.act(at, id);
+            self.act_on_level(at, page);
         }
-        if spec.can_change && self.change(at, id) && !element.is_custom() {
+        if page.spec.can_change && self.change(at, page) && !element.is_custom() {
             self.after_stock_change(at, element);
         }
         if !acts_first {
-            self.act(at, id);
+            self.act(at, page);
         }
         if told {
             self.leave_page();
@@ -115,17 +127,15 @@ impl Game<'_> {
 
     /// False if the cell has already changed in this frame, or chance has called the change off.
     #[inline]
-    fn change(&mut self, at: At, id: PageId) -> bool {
-        let page = &self.rules.pages[usize::from(id)];
-        let old = self.tile(at);
-        let cell = self.field.cell_mut(at);
-        let value = cell.value;
-        if !cell.recent.by_event {
-            self.world.triggers[usize::from(id)] = Trigger::NONE;
+    fn change(&mut self, at: At, page: &Page) -> bool {
+        let (old, value) = (self.tile(at), self.cell(at).value);
+        if !self.is_marked(at, Mark::BY_EVENT) {
+            self.world.triggers[usize::from(page.id)] = Trigger::NONE;
         }
-        if std::mem::replace(&mut cell.recent.changed, true) {
+        if self.is_marked(at, Mark::CHANGED) {
             return false;
         }
+        self.mark(at, Mark::CHANGED);
         if page.spec.explode {
             self.detonate(at);
             return true;
@@ -136,21 +146,20 @@ impl Game<'_> {
                 Element::DIAGONAL_GROWING | Element::DIAGONAL_SHRINKING => {
                     std::mem::take(&mut self.cell_mut(at).cargo)
                 }
-                _ => self.target(at, id, page.spec.target, before),
+                _ => self.target(at, page, page.spec.target, before),
             };
             if self.is(target, Property::Player) && !self.rules.settings.keep_walkable_ce {
                 self.change_into(at, EMPTY);
             }
             self.change_into(at, target);
-        } else if !self.change_square(at, id, before) {
+        } else if !self.change_square(at, page, before) {
             return false;
         }
         self.announce(at, old, Signal::change_by(page.number));
         true
     }
 
-    fn change_square(&mut self, centre: At, id: PageId, before: Before) -> bool {
-        let page = &self.rules.pages[usize::from(id)];
+    fn change_square(&mut self, centre: At, page: &Page, before: Before) -> bool {
         let (spec, content) = (&page.spec, page.spec.content.as_flattened());
         let (mut chosen, mut complete) = (1_u16 << 4, true);
         for index in (0..9).filter(|&index| index != 4 && content[index] != EMPTY) {
@@ -175,11 +184,11 @@ impl Game<'_> {
             }
             let at = self.field.leap(centre, SQUARE[index]);
             self.abort_move(at);
-            self.cell_mut(at).recent.by_event = self.cell(centre).recent.by_event;
-            let target = self.target(at, id, content[index], before);
+            self.field.marks.copy(centre, at, Mark::BY_EVENT);
+            let target = self.target(at, page, content[index], before);
             self.change_into(at, target);
             if at != centre {
-                self.cell_mut(at).recent.halted = true;
+                self.mark(at, Mark::HALTED);
             }
         }
         true
@@ -206,26 +215,34 @@ impl Game<'_> {
     }
 
     /// What a page's `target` stands for now.
-    #[inline]
-    fn target(&mut self, at: At, id: PageId, target: Element, before: Before) -> Element {
-        let trigger = self.world.triggers[usize::from(id)];
-        let owner = self.rules.pages[usize::from(id)].owner;
-        let by_number = |number| numbered(number).unwrap_or(Element::UNKNOWN);
-        match target {
-            Element::TRIGGER_PLAYER if trigger.fired => Element::PLAYER_1,
-            Element::TRIGGER_PLAYER => EMPTY,
-            Element::TRIGGER_ELEMENT => self.trigger_element(at, id),
-            Element::TRIGGER_CE_VALUE => by_number(trigger.value.into()),
-            Element::TRIGGER_CE_SCORE => by_number(trigger.score.into()),
-            Element::CURRENT_CE_VALUE => by_number(before.value.into()),
-            Element::CURRENT_CE_SCORE => by_number(before.score.into()),
-            _ => target.resolved(owner),
-        }
+    #[inline(always)]
+    fn target(&mut self, at: At, page: &Page, target: Element, before: Before) -> Element {
+        let trigger = self.trigger(page);
+        let number = match target {
+            Element::TRIGGER_PLAYER if trigger.fired => return Element::PLAYER_1,
+            Element::TRIGGER_PLAYER => return EMPTY,
+            Element::TRIGGER_ELEMENT => return self.trigger_element(at, page),
+            Element::TRIGGER_CE_VALUE => trigger.value.into(),
+            Element::TRIGGER_CE_SCORE => trigger.score.into(),
+            Element::CURRENT_CE_VALUE => before.value.into(),
+            Element::CURRENT_CE_SCORE => before.score.into(),
+            _ => return target.resolved(page.owner),
+        };
+        numbered(number).unwrap_or_else(|| {
+            // For a single cell, the game looks the number up before it checks it, and may crash.
+            if !page.spec.use_content && number >= Element::COUNT as i32 {
+                self.refuse(
+                    at,
+                    Unsupported::Undefined(page.owner, "changing into a number that is no element"),
+                );
+            }
+            Element::UNKNOWN
+        })
     }
 
-    pub(super) fn trigger_element(&mut self, at: At, id: PageId) -> Element {
-        self.world.triggers[usize::from(id)].element.unwrap_or_else(|| {
-            let owner = self.rules.pages[usize::from(id)].owner;
+    pub(super) fn trigger_element(&mut self, at: At, page: &Page) -> Element {
+        self.trigger(page).element.unwrap_or_else(|| {
+            let owner = page.owner;
             self.refuse(
                 at,
                 Unsupported::Undefined(
@@ -242,7 +259,7 @@ impl Game<'_> {
         // Something that goes on falling or moving does so without losing a frame.
         let shared = self.traits(self.tile(at)).properties & self.traits(new).properties;
         if !shared.contains(Property::CanFall) && !shared.contains(Property::CanMove) {
-            self.cell_mut(at).recent.halted = true;
+            self.mark(at, Mark::HALTED);
         }
         self.create(at, new, true);
     }
@@ -273,7 +290,7 @@ impl Game<'_> {
             self.relocate_player(at, new);
         }
         if counts_as_change {
-            self.cell_mut(at).recent.changed = true;
+            self.mark(at, Mark::CHANGED);
         }
         self.endanger(at, Way::NONE);
         self.touch_player(at);

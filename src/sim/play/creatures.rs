@@ -4,7 +4,7 @@ use super::patterns::Hand;
 use super::roaming::Prospect;
 use super::{EMPTY, Game};
 use crate::element::{Element as E, Property};
-use crate::sim::state::At;
+use crate::sim::state::{At, Mark};
 use crate::sim::way::Way;
 
 /// The frames that a bug, spaceship or mole takes over a quarter turn.
@@ -222,7 +222,7 @@ impl Game<'_> {
             E::DRAGON if self.is_free(ahead) => return self.dragon_prospect(at, ahead),
             E::MOLE
                 if found == E::AMOEBA_SHRINKING
-                    || (found == EMPTY && self.cell(ahead).recent.halted) =>
+                    || (found == EMPTY && self.is_marked(ahead, Mark::HALTED)) =>
             {
                 return Prospect::Stay;
             }

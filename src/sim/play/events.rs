@@ -5,7 +5,7 @@ use crate::element::Element;
 use crate::level::Event;
 use crate::sim::Unsupported;
 use crate::sim::rules::{Page, PageId};
-use crate::sim::state::{At, Trigger};
+use crate::sim::state::{At, Mark, Trigger};
 use crate::sim::story::Cause;
 use crate::sim::way::Way;
 use crate::tape::Mouse;
@@ -93,8 +93,8 @@ impl Game<'_> {
             Element::BLOCKED => (self.origin(at), self.occupant(at)),
             _ => (at, element),
         };
-        let cell = self.cell(at);
-        if cell.recent.changed || cell.postponed.is_some() || !self.descend() {
+        if self.is_marked(at, Mark::CHANGED) || self.cell(at).postponed.is_some() || !self.descend()
+        {
             return false;
         }
         let names_neighbour = Page::names_neighbour(signal.event);
@@ -109,7 +109,7 @@ impl Game<'_> {
             {
                 self.note_trigger(id, source, other, signal);
                 let changes = page.spec.can_change && !changing;
-                self.run_page(at, id, signal.event, changes);
+                self.run_page(at, page, signal.event, changes);
                 changing |= changes;
             }
         }
@@ -139,9 +139,13 @@ impl Game<'_> {
                 continue;
             }
             let mut sweep = self.sweep();
-            while let Some(at) = self.field.next_of(page.owner, &mut sweep) {
-                if !self.cell(at).recent.changed || self.rules.acts_after_change {
-                    self.run_page(at, id, signal.event, changes);
+            let tallies = !changes && page.tallies && self.story.is_none();
+            while let Some(at) = match tallies {
+                true => self.tally(page, &mut sweep),
+                false => self.field.next_of(page.owner, &mut sweep),
+            } {
+                if !self.is_marked(at, Mark::CHANGED) || self.rules.acts_after_change {
+                    self.run_page(at, page, signal.event, changes);
                     self.follow_scan_mode(&mut sweep);
                 }
             }
@@ -160,7 +164,13 @@ impl Game<'_> {
         true
     }
 
+    /// What last triggered the page.
     #[inline]
+    pub(super) fn trigger(&self, page: &Page) -> Trigger {
+        self.world.triggers[usize::from(page.id)]
+    }
+
+    #[inline(always)]
     fn note_trigger(&mut self, id: PageId, source: At, element: Option<Element>, signal: Signal) {
         self.world.triggers[usize::from(id)] = Trigger {
             fired: true,
@@ -173,42 +183,37 @@ impl Game<'_> {
     }
 
     /// Runs a triggered page in one cell, in full or only its action.
-    #[inline]
-    fn run_page(&mut self, at: At, id: PageId, event: Event, changes: bool) {
-        let page = &self.rules.pages[usize::from(id)];
+    #[inline(always)]
+    fn run_page(&mut self, at: At, page: &Page, event: Event, changes: bool) {
         self.pages_run += 1;
         if self.pages_run > MOST_PAGES {
             self.world.shared.endless_loop = true;
             return self.refuse(at, Unsupported::Avalanche(page.owner));
         }
-        self.enter_page(at, id, Some(event));
+        self.enter_page(at, page, Some(event));
         if changes {
-            let cell = self.cell_mut(at);
-            cell.countdown = 1;
-            cell.recent.by_event = true;
             self.turn_page_now(at, page.number);
         } else {
-            self.act(at, id);
+            self.act(at, page);
         }
         self.leave_page();
     }
 
     #[inline]
-    pub(super) fn enter_page(&mut self, at: At, id: PageId, event: Option<Event>) {
+    pub(super) fn enter_page(&mut self, at: At, page: &Page, event: Option<Event>) {
         if self.story.is_some() {
-            self.record_page(at, id, event);
+            self.record_page(at, page, event);
         }
     }
 
     #[cold]
-    fn record_page(&mut self, at: At, id: PageId, event: Option<Event>) {
-        let page = &self.rules.pages[usize::from(id)];
+    fn record_page(&mut self, at: At, page: &Page, event: Option<Event>) {
         let cause = Cause::Page {
             cell: self.field.pos(at),
             element: page.owner,
             page: usize::from(page.number) + 1,
             event,
-            trigger: self.world.triggers[usize::from(id)].element.filter(|_| {
+            trigger: self.trigger(page).element.filter(|_| {
                 event.is_some_and(|event| event.kind() == crate::level::EventKind::Indirect)
             }),
         };

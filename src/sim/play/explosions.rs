@@ -5,7 +5,7 @@ use super::{EMPTY, Game};
 use crate::element::{Element as E, Property};
 use crate::level::{Event, ExplosionShape};
 use crate::sim::Unsupported;
-use crate::sim::state::{At, Blast};
+use crate::sim::state::{At, Blast, Mark};
 use crate::sim::story::Cause;
 use crate::sim::way::Way;
 
@@ -109,7 +109,7 @@ impl Game<'_> {
                 self.cell_mut(at).blast = None;
             }
             None if self.tile(at) != E::EXPLOSION => self.field.burning.remove(at),
-            None if self.cell(at).recent.halted => {}
+            None if self.is_marked(at, Mark::HALTED) => {}
             None => self.burn_on(at),
         }
     }
@@ -185,8 +185,8 @@ impl Game<'_> {
         if at_edge || core.element == E::AMOEBA_TO_DIAMOND {
             cell.victim = element;
         }
-        (cell.cargo, cell.fire_age, cell.fire_span, cell.recent.halted) =
-            (remains, 1, core.frames, true);
+        (cell.cargo, cell.fire_age, cell.fire_span) = (remains, 1, core.frames);
+        self.mark(at, Mark::HALTED);
     }
 
     /// What will be left of `swallowed` when the fire is out.
@@ -263,7 +263,7 @@ impl Game<'_> {
         let (mut element, floor) =
             (std::mem::take(&mut cell.cargo), std::mem::take(&mut cell.floor));
         (cell.victim, cell.heading, cell.postponed) = (EMPTY, Way::NONE, None);
-        (cell.progress, cell.wait, cell.countdown, cell.value) = (0, 0, 0, 0);
+        (cell.progress, cell.wait, cell.countdown, cell.value, cell.fire_span) = (0, 0, 0, 0, 0);
         if self.is(floor, Property::Indestructible) {
             element = floor;
         }

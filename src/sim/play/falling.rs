@@ -3,7 +3,7 @@
 use super::{EMPTY, Game};
 use crate::element::{Element, Property};
 use crate::level::Slipperiness;
-use crate::sim::state::At;
+use crate::sim::state::{At, Mark};
 use crate::sim::way::Way;
 
 /// What came of a loose element's look at the cells below it.
@@ -24,7 +24,7 @@ impl Game<'_> {
     pub(super) fn set_off(&mut self, at: At) {
         let element = self.tile(at);
         let traits = self.traits(element);
-        if self.cell(at).recent.halted {
+        if self.is_marked(at, Mark::HALTED) {
             return;
         }
         let footing = match traits.is(Property::CanFall) {

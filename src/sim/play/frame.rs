@@ -3,7 +3,7 @@
 use super::Game;
 use crate::element::{Element, Property};
 use crate::sim::rules::Duty;
-use crate::sim::state::{At, CellSet, Field};
+use crate::sim::state::{At, Mark, Sweep};
 use crate::sim::story::Cause;
 use crate::tape::{Keys, Mouse};
 
@@ -11,13 +11,12 @@ impl Game<'_> {
     pub(in crate::sim) fn play_frame(&mut self, keys: Keys, mouse: Mouse) {
         self.world.clock.frame += 1;
         self.blame(|_| Cause::Player);
+        self.field.marks.wipe();
         self.player_turn(keys);
-        self.each(|field| &field.fresh, Self::age);
+        self.age_cells();
         self.click(mouse);
-        self.each(|field| &field.awake, Self::take_turn);
-        self.exploding = true;
-        self.each(|field| &field.burning, Self::burn);
-        self.exploding = false;
+        self.take_turns();
+        self.run_explosions();
         self.blame(|_| Cause::Timer);
         self.run_switch_timers();
         // The game wastes one draw a frame, so that the time of an event changes what it draws.
@@ -26,57 +25,70 @@ impl Game<'_> {
         self.tick();
     }
 
-    /// Visits the members of a set in the scan order, which a CE can reverse at any moment.
-    #[inline]
-    fn each(&mut self, set: impl Fn(&Field) -> &CellSet, visit: impl Fn(&mut Self, At)) {
+    fn run_explosions(&mut self) {
+        self.exploding = true;
         let mut sweep = self.sweep();
-        while let Some(at) = set(self.field).next(&mut sweep) {
-            visit(self, at);
+        while let Some(at) = self.field.burning.next(&mut sweep) {
+            self.burn(at);
             self.follow_scan_mode(&mut sweep);
         }
+        self.exploding = false;
     }
 
     /// A scan that is under way when the order is reversed turns round where it is.
     #[inline]
-    pub(super) fn follow_scan_mode(&self, sweep: &mut crate::sim::state::Sweep) {
+    pub(super) fn follow_scan_mode(&self, sweep: &mut Sweep) {
         sweep.backwards = self.world.shared.scan_backwards;
     }
 
-    /// Lets every cell change again. The game does so before the player's turn and after it.
-    pub(super) fn allow_changes(&mut self) {
-        let mut sweep = self.field.sweep(false);
+    /// Lets memories fade and wipes the marks that the player's turn has left.
+    ///
+    /// The game does so cell by cell, ending snaps on the way, so what a snap's end changes keeps
+    /// its marks only in the cells already passed.
+    fn age_cells(&mut self) {
+        let (mut sweep, mut wiped_to) = (self.sweep(), None);
+        let start = sweep.last;
         while let Some(at) = self.field.fresh.next(&mut sweep) {
-            if self.cell(at).recent.changed || self.cell(at).recent.by_event {
-                let recent = &mut self.field.busy_cell_mut(at).recent;
-                (recent.changed, recent.by_event) = (false, false);
+            let element = self.tile(at);
+            if !matches!(element, Element::PLAYER_IS_LEAVING | Element::ELEMENT_SNAPPING) {
+                self.field.fade(at);
+                continue;
+            }
+            let cell = self.cell_mut(at);
+            cell.wait = cell.wait.wrapping_sub(1);
+            if cell.wait <= 0 {
+                self.wipe_marks_past(wiped_to.replace(sweep.last).unwrap_or(start), sweep.last);
+                match element {
+                    Element::PLAYER_IS_LEAVING => self.clear(at),
+                    _ => self.finish_snap(at),
+                }
+                self.field.marks.unset(at, Mark::HALTED);
+                self.follow_scan_mode(&mut sweep);
+            }
+            self.cell_mut(at).recent.fade();
+        }
+        match wiped_to {
+            Some(last) => self.wipe_marks_past(last, self.field.sweep(!sweep.backwards).last),
+            None => self.field.marks.wipe(),
+        }
+    }
+
+    fn wipe_marks_past(&mut self, from: usize, to: usize) {
+        self.field.marks.wipe_range(if from < to { from + 1..to + 1 } else { to..from });
+    }
+
+    #[inline]
+    fn take_turns(&mut self) {
+        let mut sweep = self.sweep();
+        while let Some(at) = self.field.awake.next(&mut sweep) {
+            if !self.coast(at, self.traits(self.tile(at))) {
+                self.take_turn(at);
+                self.follow_scan_mode(&mut sweep);
             }
         }
     }
 
-    #[inline]
-    fn age(&mut self, at: At) {
-        let lingers = |tile| matches!(tile, Element::PLAYER_IS_LEAVING | Element::ELEMENT_SNAPPING);
-        self.field.forget_former_tile(at);
-        if !lingers(self.tile(at)) {
-            return self.field.fade(at);
-        }
-        let cell = self.cell_mut(at);
-        (cell.recent.changed, cell.recent.by_event) = (false, false);
-        cell.wait = cell.wait.wrapping_sub(1);
-        if cell.wait <= 0 {
-            match self.tile(at) {
-                Element::PLAYER_IS_LEAVING => self.clear(at),
-                _ => self.finish_snap(at),
-            }
-        }
-        // A change that this has set off counts for the rest of the frame.
-        let recent = &mut self.cell_mut(at).recent;
-        let flags = (recent.changed, recent.by_event);
-        recent.fade();
-        (recent.changed, recent.by_event) = flags;
-    }
-
-    #[inline]
+    #[inline(never)]
     fn take_turn(&mut self, at: At) {
         let element = self.tile(at);
         let mut traits = self.traits(element);
@@ -85,7 +97,8 @@ impl Game<'_> {
         }
         self.blame(|field| Cause::Turn { cell: field.pos(at), element });
         let cell = self.cell(at);
-        if (traits.delay_page.is_some() || cell.countdown != 0) && !cell.recent.halted {
+        if (traits.delay_page.is_some() || cell.countdown != 0) && !self.is_marked(at, Mark::HALTED)
+        {
             self.count_down(at, traits.delay_page.unwrap_or(0));
             traits = self.traits(self.tile(at));
         }

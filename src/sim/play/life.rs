@@ -3,7 +3,7 @@
 use super::changes::SQUARE;
 use super::{EMPTY, Game};
 use crate::element::Element;
-use crate::sim::state::At;
+use crate::sim::state::{At, Mark};
 use crate::sim::way::Way;
 
 const GENERATION: i16 = 40;
@@ -11,7 +11,7 @@ const GENERATION: i16 = 40;
 impl Game<'_> {
     /// Once a generation, each living cell decides on itself and on the cells around it.
     pub(super) fn live(&mut self, at: At) {
-        if self.cell(at).recent.halted || !self.wait_is_over(at, GENERATION) {
+        if self.is_marked(at, Mark::HALTED) || !self.wait_is_over(at, GENERATION) {
             return;
         }
         let (element, settings) = (self.tile(at), &self.rules.settings);
@@ -25,10 +25,10 @@ impl Game<'_> {
             }
             let company = self.living_neighbours(to, element);
             let vacant =
-                self.is_free(to) && (settings.use_life_bugs || self.field.former_tile(to) == EMPTY);
+                self.is_free(to) && (settings.use_life_bugs || self.former_tile(to) == EMPTY);
             if to == at && !(stay_from..=stay_to).contains(&company) {
                 self.put(at, EMPTY);
-                self.cell_mut(at).recent.halted = true;
+                self.mark(at, Mark::HALTED);
             } else if to != at
                 && (vacant || self.is_soil(self.tile(to)))
                 && (born_from..=born_to).contains(&company)
@@ -36,16 +36,21 @@ impl Game<'_> {
                 self.put(to, element);
                 let cell = self.cell_mut(to);
                 cell.wait = if is_life { 0 } else { GENERATION - 1 };
-                cell.recent.halted = true;
+                self.mark(to, Mark::HALTED);
             }
         }
+    }
+
+    /// What the cell held before the turns of this frame.
+    fn former_tile(&self, at: At) -> Element {
+        self.field.marks.former(at).unwrap_or(self.tile(at))
     }
 
     fn living_neighbours(&self, at: At, element: Element) -> u8 {
         let lives = |at: At| {
             let player = element == Element::GAME_OF_LIFE && self.has_player(at);
-            match (self.rules.settings.use_life_bugs, self.cell(at).recent.halted) {
-                (false, _) => player || self.field.former_tile(at) == element,
+            match (self.rules.settings.use_life_bugs, self.is_marked(at, Mark::HALTED)) {
+                (false, _) => player || self.former_tile(at) == element,
                 (true, false) => player || self.tile(at) == element,
                 (true, true) => self.is_free(at),
             }

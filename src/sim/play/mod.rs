@@ -20,6 +20,7 @@ mod motion;
 mod patterns;
 mod player;
 mod roaming;
+mod shortcuts;
 mod sinking;
 mod switches;
 mod timed;
@@ -27,7 +28,7 @@ mod walls;
 
 use super::random::Random;
 use super::rules::{Rules, Traits};
-use super::state::{At, Cell, Field, OUTSIDE, Player, Sweep, World};
+use super::state::{At, Cell, Field, Mark, OUTSIDE, Player, Sweep, World};
 use super::story::{Cause, Effect, Story};
 use super::way::Way;
 use super::{Refusal, Unsupported};
@@ -138,11 +139,18 @@ impl<'a> Game<'a> {
         }
     }
 
+    #[inline]
+    fn is_marked(&self, at: At, mark: Mark) -> bool {
+        self.field.marks.has(at, mark)
+    }
+
+    #[inline]
     fn score(&self, element: Element) -> u16 {
         self.world.shared.score(self.rules, element)
     }
 
     /// A walk over the field in the direction that is set now.
+    #[inline]
     fn sweep(&self) -> Sweep {
         self.field.sweep(self.world.shared.scan_backwards)
     }
@@ -151,6 +159,11 @@ impl<'a> Game<'a> {
 /// Changing cells.
 impl Game<'_> {
     #[inline]
+    fn mark(&mut self, at: At, mark: Mark) {
+        self.field.marks.set(at, mark);
+    }
+
+    #[inline(always)]
     fn cell_mut(&mut self, at: At) -> &mut Cell {
         self.field.cell_mut(at)
     }
@@ -163,10 +176,17 @@ impl Game<'_> {
         }
         self.tell(at, Effect::Element { from: old, to: new });
         if self.rules.may_have_life {
-            self.field.note_former_tile(at);
+            self.field.marks.note_replaced(at, old);
         }
         self.field.set_tile(at, new);
-        self.field.awake.insert(at);
+        let (traits, cell) = (self.traits(new), self.cell(at));
+        if traits.restless
+            || traits.is(Property::CanFall)
+            || cell.progress | cell.countdown != 0
+            || self.has_player(at)
+        {
+            self.field.awake.insert(at);
+        }
         match new {
             EMPTY | Element::ACID => return self.wake_around(at),
             Element::EXPLOSION => self.field.burning.insert(at),
@@ -192,11 +212,15 @@ impl Game<'_> {
 
     /// Empties a cell and forgets the element's own part of its memory.
     fn clear(&mut self, at: At) {
-        self.put(at, EMPTY);
         self.forget(at);
+        self.put(at, EMPTY);
     }
 
+    #[inline]
     fn forget(&mut self, at: At) {
+        if !self.field.remembers(at) {
+            return;
+        }
         let cell = self.cell_mut(at);
         cell.progress = 0;
         cell.heading = Way::NONE;

@@ -6,7 +6,7 @@ use crate::element::{Element, Property};
 use crate::level::{Event, MovePattern, RandomRange, StartDirection};
 use crate::sim::Unsupported;
 use crate::sim::rules::Traits;
-use crate::sim::state::{At, CELL};
+use crate::sim::state::{At, CELL, Mark};
 use crate::sim::way::Way;
 
 impl Game<'_> {
@@ -36,19 +36,26 @@ impl Game<'_> {
             let ahead = self.step(at, way);
             if self.tile(ahead) == EMPTY {
                 self.put(ahead, Element::BLOCKED);
+            } else {
+                self.field.awake.insert(ahead);
             }
             let cell = self.cell_mut(ahead);
             (cell.heading, cell.value) = (way, value);
-            self.field.awake.insert(ahead);
         }
     }
 
     /// Takes an element that is between two cells off the field. Either cell may be named.
+    #[inline]
     pub(super) fn abort_move(&mut self, at: At) {
+        if self.in_transit(at) {
+            self.remove_mover(at);
+        }
+    }
+
+    fn remove_mover(&mut self, at: At) {
         let (from, to) = match self.is_moving(at) {
             true => (at, self.field.leap(at, self.cell(at).heading)),
-            false if self.tile(at) == Element::BLOCKED => (self.origin(at), at),
-            false => return,
+            false => (self.origin(at), at),
         };
         if !self.is_moving(from) {
             return;
@@ -77,7 +84,6 @@ impl Game<'_> {
     }
 
     /// Moves the element at `at` on by a frame's worth.
-    #[inline]
     pub(super) fn advance(&mut self, at: At) {
         let cell = self.cell(at);
         let step_delay = self.traits(self.tile(at)).step_delay;
@@ -108,6 +114,7 @@ impl Game<'_> {
         }
     }
 
+    #[inline(never)]
     fn arrive(&mut self, from: At) {
         let mover = self.tile(from);
         let before = *self.cell(from);
@@ -129,8 +136,8 @@ impl Game<'_> {
         let falling = traits.is(Property::CanFall) && way == Way::DOWN;
         let thrown =
             matches!(traits.pattern, Some(MovePattern::WhenPushed | MovePattern::WhenDropped));
+        self.mark(to, Mark::HALTED);
         let cell = self.cell_mut(to);
-        cell.recent.halted = true;
         if !traits.is(Property::CanMove) || (falling && (thrown || element == Element::SPRING)) {
             cell.heading = Way::NONE;
         }
@@ -191,11 +198,11 @@ impl Game<'_> {
         (new.wait, new.value, new.pushed) = (0, kept.value, false);
         if has_pages {
             (new.countdown, new.postponed) = (kept.countdown, kept.postponed);
-            (new.recent.changed, new.recent.by_event) = (kept.recent.changed, kept.recent.by_event);
+            self.field.marks.copy(from, to, Mark::OF_CHANGE);
         }
         let old = self.field.busy_cell_mut(from);
         (old.countdown, old.postponed, old.value, old.pushed) = (0, None, 0, false);
-        (old.recent.changed, old.recent.by_event) = (false, false);
+        self.field.marks.unset(from, Mark::OF_CHANGE);
     }
 
     /// `dug` is what the mover dug out of the cell that it now leaves.

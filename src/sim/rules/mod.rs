@@ -1,10 +1,12 @@
 //! A level, digested into the tables that play looks things up in. They never change.
 
+mod arguments;
 mod groups;
 mod pages;
 mod stock;
 mod traits;
 
+pub(super) use arguments::{Number, Subject};
 pub(super) use groups::Pool;
 pub(super) use pages::{Page, PageId};
 pub(super) use stock::{key_bit, lock_bit};
@@ -46,8 +48,11 @@ impl Rules {
         check(level, from_4_4_2)?;
         let mut traits = traits::table(level);
         let pools = groups::pools(level, &mut traits);
-        let pages = pages::collect(level, &mut traits);
+        let mut pages = pages::collect(level, &mut traits);
         let routes = pages::Routes::new(&pages, &pools, &mut traits);
+        if !level.use_action_after_change_bug() {
+            pages::find_tallies(&mut pages, &traits);
+        }
         let tracked_customs =
             pages.iter().filter_map(|page| page.owner.custom_number()).max().unwrap_or(0);
         let mut rules = Self {

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use enumset::{EnumSet, enum_set};
 
-use super::{Pool, Rules, Traits, stock};
+use super::arguments::Readings;
+use super::{Number, Pool, Rules, Traits, stock};
 use crate::element::Element;
-use crate::level::{self, CustomElement, Event, Level};
+use crate::level::{self, ActionKind, CustomElement, Event, Level};
 use crate::sim::way::Way;
 
 pub(super) const NEIGHBOUR_EVENTS: EnumSet<Event> =
@@ -20,6 +21,7 @@ pub(in crate::sim) type PageId = u16;
 
 #[derive(Debug)]
 pub(in crate::sim) struct Page {
+    pub id: PageId,
     pub owner: Element,
     /// Its number among the owner's pages, from 0.
     pub number: u8,
@@ -29,20 +31,32 @@ pub(in crate::sim) struct Page {
     pub for_first_player: bool,
     /// With a relative reference resolved.
     pub trigger: Element,
+    pub readings: Readings,
+    /// Its action is a sum on a CE value or score that matters to others only on reaching zero.
+    pub tallies: bool,
     pub spec: level::Page,
 }
 
 impl Page {
-    fn new(owner: Element, number: usize, spec: level::Page) -> Self {
+    fn new(
+        id: usize,
+        owner: Element,
+        number: usize,
+        spec: level::Page,
+        readings: Readings,
+    ) -> Self {
         let or_all = |way| if way == Way::NONE { Way::ANY } else { way };
         let players = spec.trigger_players;
         Self {
+            id: id as PageId,
             owner,
             number: number as u8,
             events: if spec.can_change || spec.has_action { spec.events } else { EnumSet::empty() },
             sides: or_all(spec.trigger_sides.into()),
             for_first_player: players.is_empty() || players.contains(level::Player::One),
             trigger: spec.trigger.resolved(owner),
+            readings,
+            tallies: false,
             spec,
         }
     }
@@ -55,12 +69,16 @@ pub(super) fn collect(level: &Level, traits: &mut [Traits]) -> Vec<Page> {
     let mut add = |owner: Element, specs: &[level::Page]| {
         let first = pages.len();
         let specs = specs.iter().take(CustomElement::MAX_PAGES).cloned().enumerate();
-        pages.extend(specs.map(|(number, spec)| Page::new(owner, number, spec)));
+        pages.extend(specs.map(|(number, spec)| {
+            let readings = Readings::of(&spec, owner, &level.settings, traits);
+            Page::new(first + number, owner, number, spec, readings)
+        }));
         let (own, traits) = (&pages[first..], &mut traits[owner.index()]);
         let delay_page = own.iter().position(|page| page.events.contains(Event::Delay));
         traits.pages = first as PageId..pages.len() as PageId;
         traits.delay_page = delay_page.map(|number| number as u8);
         traits.listens = own.iter().fold(EnumSet::empty(), |all, page| all | page.events);
+        traits.may_coast &= !traits.listens.contains(Event::NextTo);
         traits.restless |= delay_page.is_some() || traits.listens.contains(Event::NextTo);
     };
     for (owner, custom) in Element::customs().zip(level.customs.iter()) {
@@ -72,6 +90,22 @@ pub(super) fn collect(level: &Level, traits: &mut [Traits]) -> Vec<Page> {
         add(owner, &[level::Page::default().after_frames(frames).change_to(target)]);
     }
     pages
+}
+
+/// Finds the pages that [tally](Page::tallies), once it is known who listens for what.
+pub(super) fn find_tallies(pages: &mut [Page], traits: &[Traits]) {
+    for page in pages {
+        let owner = &traits[page.owner.index()];
+        let (own, announced) = match page.spec.action.kind {
+            ActionKind::SetCeValue => (Event::ValueChanges, Event::ValueChangesOf),
+            ActionKind::SetCeScore => (Event::ScoreChanges, Event::ScoreChangesOf),
+            _ => continue,
+        };
+        let heard = owner.listens.contains(own) || owner.announces.contains(announced);
+        let draws =
+            page.readings.has_side_effects || matches!(page.readings.number, Number::Drawn(_));
+        page.tallies = page.spec.has_action && !heard && !draws;
+    }
 }
 
 pub(super) fn any_listens(pages: &[Page], events: EnumSet<Event>) -> bool {

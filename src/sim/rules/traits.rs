@@ -43,6 +43,8 @@ pub(in crate::sim) struct Traits {
     pub announces: EnumSet<Event>,
     /// It has something to do in every frame.
     pub restless: bool,
+    /// It moves evenly, and does nothing else while it waits.
+    pub may_coast: bool,
     /// A new cell of it needs more than the element.
     pub needs_preparing: bool,
     pub duty: Duty,
@@ -108,6 +110,9 @@ impl Traits {
             announces: EnumSet::empty(),
             restless: properties.contains(Property::CanMove)
                 || !matches!(duty, Duty::None | Duty::StayPut),
+            may_coast: !matches!(element, Element::DRAGON | Element::BLOCKED)
+                && !properties.contains(Property::Inactive)
+                && duty != Duty::StayPut,
             needs_preparing: stock::needs_preparing(element),
             duty,
             speed: stock::speed(element),
@@ -155,6 +160,7 @@ impl Traits {
         self.needs_preparing = self.restless || custom.value != RandomRange::default();
         self.speed = custom.speed.code();
         self.step_delay = custom.step_delay;
+        self.may_coast = custom.step_delay == RandomRange::default();
         self.pattern = Some(custom.move_pattern);
         self.pattern_ways = Way::from_bits(custom.move_pattern.code() as u8);
         self.start_direction = custom.start_direction;
@@ -261,5 +267,6 @@ fn apply_settings(settings: &Settings, table: &mut [Traits]) {
     table[Element::AMOEBA_TO_DIAMOND.index()].content = [[settings.amoeba_content; 3]; 3];
     for (element, traits) in Element::all().zip(table) {
         traits.points = stock::points(element, settings);
+        traits.may_coast &= traits.duty != Duty::Spread || settings.amoeba_speed > 0;
     }
 }

@@ -17,7 +17,7 @@ pub(in crate::sim) enum Blast {
 /// behaviour depends on that, so nothing is cleared unless the game clears it.
 ///
 /// The counters are as narrow as the game's and wrap as they do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(in crate::sim) struct Cell {
     /// How far the element has come towards the next cell; negative to the left and up.
     pub progress: i16,
@@ -46,14 +46,8 @@ pub(in crate::sim) struct Cell {
 }
 
 /// The part of a cell's memory that fades within three frames.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(in crate::sim) struct Recent {
-    /// The element has had its turn in this frame.
-    pub halted: bool,
-    /// A page has changed the cell in this frame.
-    pub changed: bool,
-    /// An event rather than a delay asked for that change.
-    pub by_event: bool,
     /// Frames left in which it counts as having just arrived.
     pub arrived: u8,
     /// The same, for an arrival from above.
@@ -64,6 +58,55 @@ pub(in crate::sim) struct Recent {
     pub may_land: u8,
 }
 
+impl Cell {
+    /// Everything in it as four numbers, which are all zero just if it is blank.
+    #[inline]
+    pub fn packed(&self) -> [u64; 4] {
+        let Self {
+            progress,
+            heading,
+            wait,
+            countdown,
+            postponed,
+            value,
+            cargo,
+            victim,
+            floor,
+            colony,
+            pushed,
+            blast,
+            fire_age,
+            fire_span,
+            recent,
+        } = *self;
+        let Recent { arrived, fell, may_hit, may_land } = recent;
+        let join =
+            |parts: [u16; 4]| parts.into_iter().rfold(0, |word, part| word << 16 | u64::from(part));
+        let (postponed, blast) =
+            (postponed.map_or(0, |page| page + 1), blast.map_or(0, |blast| blast as u8 + 1));
+        [
+            join([progress, wait, countdown, value].map(i16::cast_unsigned)),
+            join([cargo.number(), victim.number(), floor.number(), colony.into()]),
+            join([fire_age.cast_unsigned(), fire_span.cast_unsigned(), 0, 0]),
+            u64::from_le_bytes([
+                arrived,
+                fell,
+                may_hit,
+                may_land,
+                heading.index() as u8,
+                postponed,
+                pushed.into(),
+                blast,
+            ]),
+        ]
+    }
+
+    #[inline]
+    pub fn is_blank(&self) -> bool {
+        self.packed().into_iter().fold(0, |all, word| all | word) == 0
+    }
+}
+
 impl Recent {
     /// Lets a frame pass.
     pub fn fade(&mut self) {
@@ -72,7 +115,6 @@ impl Recent {
             fell: self.fell.saturating_sub(1),
             may_hit: self.may_hit.saturating_sub(1),
             may_land: self.may_land.saturating_sub(1),
-            ..Self::default()
         };
     }
 

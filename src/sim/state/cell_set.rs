@@ -42,7 +42,7 @@ impl CellSet {
     }
 
     /// The first member past `sweep`, to which that moves on.
-    #[inline]
+    #[inline(always)]
     pub fn next(&self, sweep: &mut Sweep) -> Option<At> {
         let (word, bit) = (sweep.last / 64, sweep.last % 64);
         let (word, bits) = match beyond(self.words[word], bit, sweep.backwards) {
@@ -72,8 +72,13 @@ impl Summary {
         self.0[run / 64] &= !(1 << (run % 64));
     }
 
-    pub fn contains(&self, run: usize) -> bool {
-        self.0[run / 64] >> (run % 64) & 1 == 1
+    pub fn for_each(self, mut visit: impl FnMut(usize)) {
+        for (word, mut bits) in self.0.into_iter().enumerate() {
+            while bits != 0 {
+                visit(word * 64 + first(bits, false));
+                bits &= bits - 1;
+            }
+        }
     }
 
     /// The first member after `run`, or the last one before it.
@@ -89,10 +94,12 @@ impl Summary {
     }
 }
 
-fn beyond(bits: u64, bit: usize, backwards: bool) -> u64 {
+#[inline]
+pub(super) fn beyond(bits: u64, bit: usize, backwards: bool) -> u64 {
     bits & if backwards { (1 << bit) - 1 } else { !1 << bit }
 }
 
-fn first(bits: u64, backwards: bool) -> usize {
+#[inline]
+pub(super) fn first(bits: u64, backwards: bool) -> usize {
     (if backwards { 63 - bits.leading_zeros() } else { bits.trailing_zeros() }) as usize
 }

@@ -1,8 +1,7 @@
 //! Where the cells of each CE are, so that an event finds them without a scan of the field.
 
 use super::At;
-use super::cell_set::{Summary, Sweep};
-use crate::element::Element;
+use super::cell_set::{Summary, Sweep, beyond, first};
 
 /// The cells of one CE. Keeping it up costs a few instructions, and a copy 48 bytes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,42 +31,39 @@ impl Census {
         self.count.into()
     }
 
-    /// The first cell of `element` past `sweep`.
-    #[inline]
-    pub fn next(&mut self, element: Element, tiles: &[Element], sweep: Sweep) -> Option<usize> {
-        let only = usize::from(self.places);
-        match self.count {
-            0 => None,
-            1 if sweep.backwards => (only < sweep.last).then_some(only),
-            1 => (only > sweep.last).then_some(only),
-            _ => self.search(element, tiles, sweep),
+    /// Offers its cells past `sweep` in order, and returns the first that is `wanted`. `customs`
+    /// has a bit for each cell with any CE, and `is_it` tells those with this one.
+    #[inline(always)]
+    pub fn find(
+        &mut self,
+        customs: &[u64],
+        Sweep { last, backwards }: Sweep,
+        is_it: impl Fn(usize) -> bool,
+        mut wanted: impl FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        if self.count <= 1 {
+            let only = usize::from(self.places);
+            let ahead = self.count == 1 && only != last && (only < last) == backwards;
+            return (ahead && wanted(only)).then_some(only);
         }
-    }
-
-    fn search(&mut self, element: Element, tiles: &[Element], sweep: Sweep) -> Option<usize> {
-        let find = |from: usize, to: usize| {
-            let mut cells = tiles[from..to].iter();
-            let is_it = |&tile| tile == element;
-            let found =
-                if sweep.backwards { cells.rposition(is_it) } else { cells.position(is_it) };
-            found.map(|offset| from + offset)
-        };
-        let mut run = sweep.last / 64;
-        if self.runs.contains(run) {
-            let found = match sweep.backwards {
-                true => find(run * 64, sweep.last),
-                false => find(sweep.last + 1, run * 64 + 64),
-            };
-            if found.is_some() {
-                return found;
-            }
-        }
+        let mut run = last / 64;
+        let (mut candidates, mut in_use) = (beyond(customs[run], last % 64, backwards), true);
         loop {
-            run = self.runs.past(run, sweep.backwards)?;
-            match find(run * 64, run * 64 + 64) {
-                None => self.runs.remove(run),
-                found => return found,
+            while candidates != 0 {
+                let bit = first(candidates, backwards);
+                candidates ^= 1 << bit;
+                if is_it(run * 64 + bit) {
+                    if wanted(run * 64 + bit) {
+                        return Some(run * 64 + bit);
+                    }
+                    in_use = true;
+                }
             }
+            if !in_use {
+                self.runs.remove(run);
+            }
+            run = self.runs.past(run, backwards)?;
+            (candidates, in_use) = (customs[run], false);
         }
     }
 }

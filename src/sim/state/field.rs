@@ -1,7 +1,8 @@
 //! The playfield: an element for every cell, and a memory for the few that need one.
 
 use super::census::Census;
-use super::{Cell, CellSet, Sweep};
+use super::marks::Marks;
+use super::{Cell, CellSet, Mark, Sweep};
 use crate::element::Element;
 use crate::grid::{Pos, Rect, Size};
 use crate::sim::way::Way;
@@ -27,8 +28,6 @@ impl At {
 struct Slot {
     cell: Cell,
     home: At,
-    /// The element from before this frame's turns, if it has been replaced since.
-    former: Option<Element>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +44,8 @@ pub(in crate::sim) struct Field {
     spare_slots: Vec<u16>,
     /// By CE number, up to the last CE that has pages.
     censuses: Box<[Census]>,
+    /// A bit for each cell that holds one of those CEs.
+    customs: Box<[u64]>,
     /// A hash of `tiles`, kept up as they change.
     tile_hash: u64,
     /// The cells that may have something to do in their turn.
@@ -53,6 +54,7 @@ pub(in crate::sim) struct Field {
     pub fresh: CellSet,
     /// The cells that explode or are about to.
     pub burning: CellSet,
+    pub marks: Marks,
 }
 
 impl Field {
@@ -74,10 +76,12 @@ impl Field {
             slots: vec![Slot::default()],
             spare_slots: Vec::new(),
             censuses: vec![Census::default(); tracked].into(),
+            customs: vec![0; cells / 64].into(),
             tile_hash: 0,
             awake: CellSet::new(cells),
             fresh: CellSet::new(cells),
             burning: CellSet::new(cells),
+            marks: Marks::new(cells),
         };
         for y in 0..size.height {
             let first = ((y + 1) * stride + 1) as usize;
@@ -126,28 +130,35 @@ impl Field {
         self.tiles[at.index()]
     }
 
-    /// The element that the cell had before this frame's turns.
-    pub fn former_tile(&self, at: At) -> Element {
-        self.slots[usize::from(self.slot_of[at.index()])].former.unwrap_or(self.tile(at))
-    }
-
     /// Replaces the element, and nothing else.
     #[inline]
     pub fn set_tile(&mut self, at: At, new: Element) {
         let old = std::mem::replace(&mut self.tiles[at.index()], new);
-        self.tile_hash ^= tile_hash(at, old) ^ tile_hash(at, new);
+        let difference = u64::from(new.number()).wrapping_sub(old.number().into());
+        self.tile_hash = self.tile_hash.wrapping_add(difference.wrapping_mul(weight(at)));
         if let Some(census) = self.censuses.get_mut(census_index(old)) {
             census.remove(at);
+            self.customs[at.index() / 64] &= !(1 << (at.index() % 64));
         }
         if let Some(census) = self.censuses.get_mut(census_index(new)) {
             census.add(at);
+            self.customs[at.index() / 64] |= 1 << (at.index() % 64);
         }
     }
 
-    /// Makes [`Field::former_tile`] give the present element until the cell's memory next fades.
-    pub fn note_former_tile(&mut self, at: At) {
-        let tile = self.tile(at);
-        self.slot_mut(at).former.get_or_insert(tile);
+    /// False only if the cell's memory is blank.
+    #[inline]
+    pub fn remembers(&self, at: At) -> bool {
+        self.slot_of[at.index()] != 0
+    }
+
+    /// Sets a CE value, at less cost than [`Field::cell_mut`].
+    #[inline(always)]
+    pub fn set_value(&mut self, at: At, value: i16) {
+        match self.slot_of[at.index()] {
+            slot @ 1.. if value != 0 => self.slots[usize::from(slot)].cell.value = value,
+            _ => self.cell_mut(at).value = value,
+        }
     }
 
     #[inline]
@@ -155,9 +166,14 @@ impl Field {
         &self.slots[usize::from(self.slot_of[at.index()])].cell
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cell_mut(&mut self, at: At) -> &mut Cell {
-        &mut self.slot_mut(at).cell
+        self.fresh.insert(at);
+        let slot = match self.slot_of[at.index()] {
+            0 => self.claim_slot(at),
+            slot => slot,
+        };
+        &mut self.slots[usize::from(slot)].cell
     }
 
     /// The memory of a cell that is known to have some, for a change that neither needs to fade
@@ -167,16 +183,6 @@ impl Field {
         let slot = usize::from(self.slot_of[at.index()]);
         debug_assert!(slot != 0);
         &mut self.slots[slot].cell
-    }
-
-    #[inline]
-    fn slot_mut(&mut self, at: At) -> &mut Slot {
-        self.fresh.insert(at);
-        let slot = match self.slot_of[at.index()] {
-            0 => self.claim_slot(at),
-            slot => slot,
-        };
-        &mut self.slots[usize::from(slot)]
     }
 
     fn claim_slot(&mut self, at: At) -> u16 {
@@ -189,30 +195,54 @@ impl Field {
         slot
     }
 
-    pub fn forget_former_tile(&mut self, at: At) {
-        self.slots[usize::from(self.slot_of[at.index()])].former = None;
-    }
-
     /// Lets a frame pass over a fresh cell, and takes its slot back if that leaves it blank.
     #[inline]
     pub fn fade(&mut self, at: At) {
         let index = self.slot_of[at.index()];
         let slot = &mut self.slots[usize::from(index)];
         slot.cell.recent.fade();
-        if slot.cell.recent.is_fading() || slot.former.is_some() {
+        if slot.cell.recent.is_fading() {
             return;
         }
         self.fresh.remove(at);
-        if index != 0 && slot.cell == Cell::default() {
+        if index != 0 && slot.cell.is_blank() {
             self.slot_of[at.index()] = 0;
             self.spare_slots.push(index);
         }
     }
 
     /// The first cell of `element` past `sweep`, to which that moves on. It must be a tracked CE.
-    #[inline]
+    #[inline(always)]
     pub fn next_of(&mut self, element: Element, sweep: &mut Sweep) -> Option<At> {
-        sweep.last = self.censuses[census_index(element)].next(element, &self.tiles, *sweep)?;
+        let is_it = |cell: usize| self.tiles[cell] == element;
+        sweep.last =
+            self.censuses[census_index(element)].find(&self.customs, *sweep, is_it, |_| true)?;
+        Some(At::from_index(sweep.last))
+    }
+
+    /// Replaces the values of the cells of a tracked CE past `sweep`, except those marked as
+    /// changed, until `update` declines one, which is returned. It must not make a value zero or
+    /// change one that is.
+    #[inline(always)]
+    pub fn visit_values(
+        &mut self,
+        element: Element,
+        sweep: &mut Sweep,
+        mut update: impl FnMut(i16) -> Option<i16>,
+    ) -> Option<At> {
+        let Self { tiles, slot_of, slots, customs, censuses, marks, .. } = self;
+        let (tiles, slot_of, slots) = (&tiles[..], &slot_of[..], &mut slots[..]);
+        let found = censuses[census_index(element)].find(
+            customs,
+            *sweep,
+            |index| tiles[index] == element,
+            |index| {
+                let value = &mut slots[usize::from(slot_of[index])].cell.value;
+                !marks.has(At::from_index(index), Mark::CHANGED)
+                    && update(*value).map(|new| *value = new).is_none()
+            },
+        );
+        sweep.last = found?;
         Some(At::from_index(sweep.last))
     }
 
@@ -244,7 +274,7 @@ impl Field {
 
     /// The cells that remember anything, in no particular order.
     pub fn memories(&self) -> impl Iterator<Item = (At, &Cell)> {
-        let in_use = self.slots.iter().filter(|slot| slot.cell != Cell::default());
+        let in_use = self.slots.iter().filter(|slot| !slot.cell.is_blank());
         in_use.map(|slot| (slot.home, &slot.cell))
     }
 
@@ -258,8 +288,9 @@ fn census_index(element: Element) -> usize {
     element.index().wrapping_sub(Element::CUSTOM_1.index())
 }
 
-fn tile_hash(at: At, element: Element) -> u64 {
-    let product =
-        (u64::from(at.0) << 16 | u64::from(element.number())).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (product ^ product >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+/// What a cell's element number is multiplied by in the hash of all.
+#[inline]
+fn weight(at: At) -> u64 {
+    let product = u64::from(at.0).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (product ^ product >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) | 1
 }

@@ -4,12 +4,14 @@ mod cell;
 mod cell_set;
 mod census;
 mod field;
+mod marks;
 mod player;
 mod world;
 
 pub(super) use cell::{Blast, Cell};
 pub(super) use cell_set::{CellSet, Sweep};
 pub(super) use field::{At, Field, OUTSIDE};
+pub(super) use marks::Mark;
 pub(super) use player::Player;
 pub(super) use world::{Belt, Trigger, World};
 

@@ -113,6 +113,13 @@ fn a_second_player_is_refused_when_it_appears_and_that_frame_can_be_read() {
 }
 
 #[test]
+fn a_change_that_can_crash_the_game_is_refused() {
+    let text = "legend { 'a' = huge }\nmap {\n|a.|\n}\nelement huge { score = 9999; after 0 frames: change to current_ce_score }";
+    let refusal = Simulation::new(&level(text), 1).unwrap().step(Keys::NONE).unwrap_err();
+    assert!(matches!(refusal.what, Unsupported::Undefined(Element::CUSTOM_1, _)), "{refusal}");
+}
+
+#[test]
 fn whole_levels_are_refused_by_name() {
     let refused = |level: &Level| Simulation::new(level, 1).unwrap_err().what;
     assert_eq!(

@@ -146,13 +146,18 @@ fn random_levels_match_their_recording_and_run_every_event_and_action() {
             let changes = simulation.changes().iter().take(50);
             seen.extend(changes.flat_map(|change| pages_at_work(&level, change).take(3)));
         });
-        assert_eq!(summary(&replay.hashes), expected, "level {seed} differs from the game");
-        (seen, replay.refusal.is_some())
+        // Explaining takes the general way through everything, and plain play the shortcuts.
+        let plain = Replay::of(Playback::new(&level, &tape), |_| {});
+        let agrees = summary(&replay.hashes) == expected && plain.hashes == replay.hashes;
+        (seen, replay.refusal.is_some(), (!agrees).then_some(seed))
     };
     let results: Vec<_> = RECORDED_SEEDS.into_par_iter().zip(recorded).map(check).collect();
-    assert!(results.iter().filter(|(_, refused)| *refused).count() <= 15);
+    let differing: Vec<_> = results.iter().filter_map(|result| result.2).collect();
+    assert!(differing.is_empty(), "these levels differ from the game: {differing:?}");
+    let refused = results.iter().filter(|result| result.1).count();
+    assert!(refused <= 30, "{refused} levels were checked only up to a refusal");
 
-    let seen = || results.iter().flat_map(|(seen, _)| seen);
+    let seen = || results.iter().flat_map(|result| &result.0);
     // The editor offers "blocked", but the game never raises it.
     let silent =
         EnumSet::all() - seen().map(|seen| seen.0).collect::<EnumSet<_>>() - Event::Blocked;

@@ -4,7 +4,7 @@ use crate::element::{Element as E, Property};
 use crate::level::{Argument, Event, MovePattern, StartDirection};
 use crate::sim::play::{EMPTY, Game};
 use crate::sim::rules::key_bit;
-use crate::sim::state::SECOND;
+use crate::sim::state::{Mark, SECOND};
 
 const INVENTORY_SIZE: usize = 1000;
 
@@ -125,7 +125,7 @@ impl Game<'_> {
         };
         self.put(at, dropped);
         if carried || self.player.endless_supply.is_some() {
-            self.cell_mut(at).recent.changed = false;
+            self.field.marks.unset(at, Mark::CHANGED);
             self.player_did(at, dropped, [Event::DroppedByPlayer, Event::PlayerDrops], way);
             self.touch_elements(at);
         } else {
@@ -141,7 +141,8 @@ impl Game<'_> {
             if result.start_direction == StartDirection::Automatic {
                 cell.heading = way;
             }
-            (cell.recent.changed, cell.recent.may_hit) = (false, 2);
+            cell.recent.may_hit = 2;
+            self.field.marks.unset(at, Mark::CHANGED);
         }
         self.player.drop_wait = self.random.within(traits.drop_delay);
         self.player.release_drop_key();

@@ -25,9 +25,6 @@ impl Game<'_> {
             Way::NONE => self.player.held,
             forced => Keys::from_bits(forced.index() as u8),
         };
-        if self.rules.tracked_customs > 0 && (keys != Keys::NONE || self.player.remaining != 0) {
-            self.allow_changes();
-        }
         let way = Way::from_bits(keys.bits()).settled();
         if keys == Keys::NONE {
             self.stand_idle();
@@ -65,9 +62,6 @@ impl Game<'_> {
             && self.is_moving(at)
         {
             self.advance(at);
-            if !self.is_moving(at) {
-                self.cell_mut(at).recent.halted = false;
-            }
         }
     }
 }
