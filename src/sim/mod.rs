@@ -141,7 +141,7 @@ impl Simulation {
             story: self.story.as_deref_mut(),
             refusal: &mut self.refusal,
             depth: 0,
-            pages_run: 0,
+            events_run: 0,
             exploding: false,
         }
     }

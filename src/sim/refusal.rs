@@ -35,9 +35,9 @@ pub enum Unsupported {
     /// A number that the editor does not offer, in the named property of an element.
     #[error("the unknown {1} of `{0}`")]
     UnknownOption(Element, &'static str),
-    /// One frame has run more than 20 million pages, the last of them this element's.
-    #[error("an avalanche of events around `{0}`, which would hang the game")]
-    Avalanche(Element),
+    /// One frame has more than ten million events that pages answer.
+    #[error("an avalanche of events that would hang the game")]
+    Avalanche,
     /// The game itself reads or writes outside its tables here, so nobody knows what follows.
     #[error("`{0}` {1}, which the game leaves undefined")]
     Undefined(Element, &'static str),

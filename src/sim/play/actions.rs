@@ -110,7 +110,7 @@ impl Game<'_> {
     }
 
     #[inline(never)]
-    fn report_value(&mut self, at: At, owner: Element) {
+    pub(super) fn report_value(&mut self, at: At, owner: Element) {
         self.report(at, owner, [Event::ValueChanges, Event::ValueChangesOf]);
         if self.cell(at).value == 0 {
             // Reaching zero lets a cell change a second time in one frame.
@@ -137,7 +137,7 @@ impl Game<'_> {
     }
 
     #[inline(never)]
-    fn report_score(&mut self, at: At, owner: Element) {
+    pub(super) fn report_score(&mut self, at: At, owner: Element) {
         self.report(at, owner, [Event::ScoreChanges, Event::ScoreChangesOf]);
         if self.score(owner) != 0 {
             return;

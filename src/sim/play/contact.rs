@@ -83,39 +83,49 @@ impl Game<'_> {
     }
 
     /// Raises the "next to" events, which unlike touches repeat in every frame.
+    #[inline]
     pub(super) fn feel_neighbours(&mut self, at: At) {
-        let element = self.tile(at);
-        let at_rest = |game: &Self, at| game.inside(at) && !game.in_transit(at);
+        let watches = self.traits(self.tile(at)).watched_sides != Way::NONE;
         if self.has_player(at) && !self.player.moving {
-            for way in Way::AROUND {
-                let neighbour = self.step(at, way);
-                if at_rest(self, neighbour) {
-                    let other = self.tile(neighbour);
-                    self.player_did(
-                        neighbour,
-                        other,
-                        [Event::NextToPlayer, Event::PlayerNextTo],
-                        way.back(),
-                    );
-                    self.notify(
-                        neighbour,
-                        other,
-                        Signal::on(Event::NextTo, way.back()),
-                        Some(self.player.body),
-                    );
-                }
-            }
+            self.stand_next_to_player(at);
         }
-        if self.traits(element).listens.contains(Event::NextTo) && at_rest(self, at) {
-            let element = self.tile(at);
-            for way in Way::AROUND {
+        if !watches || !self.is_at_rest(at) {
+            return;
+        }
+        let element = self.tile(at);
+        let watched = self.traits(element).watched_sides;
+        for way in Way::AROUND {
+            // The game takes the side from the neighbour's point of view.
+            let side = way.back();
+            if watched.meets(side) {
                 let neighbour = self.step(at, way);
-                let signal = Signal::on(Event::NextTo, way.back());
-                if at_rest(self, neighbour)
-                    && self.notify(at, element, signal, Some(self.tile(neighbour)))
+                let signal = Signal::on(Event::NextTo, side);
+                if self.is_at_rest(neighbour)
+                    && self.run_own_pages(at, element, signal, Some(self.tile(neighbour)))
                 {
                     return;
                 }
+            }
+        }
+    }
+
+    #[inline]
+    fn is_at_rest(&self, at: At) -> bool {
+        self.inside(at) && !self.in_transit(at)
+    }
+
+    fn stand_next_to_player(&mut self, at: At) {
+        for way in Way::AROUND {
+            let neighbour = self.step(at, way);
+            if self.is_at_rest(neighbour) {
+                let (other, side) = (self.tile(neighbour), way.back());
+                self.player_did(neighbour, other, [Event::NextToPlayer, Event::PlayerNextTo], side);
+                self.notify(
+                    neighbour,
+                    other,
+                    Signal::on(Event::NextTo, side),
+                    Some(self.player.body),
+                );
             }
         }
     }

@@ -4,7 +4,7 @@ use super::{EMPTY, Game};
 use crate::element::Element;
 use crate::level::Event;
 use crate::sim::Unsupported;
-use crate::sim::rules::{Page, PageId};
+use crate::sim::rules::{Page, PageId, Reaction};
 use crate::sim::state::{At, Mark, Trigger};
 use crate::sim::story::Cause;
 use crate::sim::way::Way;
@@ -14,14 +14,14 @@ use crate::tape::Mouse;
 const DEEPEST: u32 = 1280;
 
 /// Events can also multiply without nesting that deep, and then hang the game. The simulator gives
-/// up on a frame that runs more pages than this.
-const MOST_PAGES: u32 = 20_000_000;
+/// up on a frame that runs more events than this.
+const MOST_EVENTS: u32 = 10_000_000;
 
 /// An event with its circumstances.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Signal {
-    event: Event,
-    side: Way,
+    pub event: Event,
+    pub side: Way,
     by_player: bool,
     /// The page that made a change.
     page: Option<u8>,
@@ -82,7 +82,7 @@ impl Game<'_> {
         self.announce(at, element, Signal::by_player(events[1], side));
     }
 
-    fn run_own_pages(
+    pub(super) fn run_own_pages(
         &mut self,
         at: At,
         element: Element,
@@ -93,21 +93,21 @@ impl Game<'_> {
             Element::BLOCKED => (self.origin(at), self.occupant(at)),
             _ => (at, element),
         };
-        if self.is_marked(at, Mark::CHANGED) || self.cell(at).postponed.is_some() || !self.descend()
+        if self.is_marked(at, Mark::CHANGED)
+            || self.cell(at).postponed.is_some()
+            || !self.descend(at)
         {
             return false;
         }
-        let names_neighbour = Page::names_neighbour(signal.event);
-        let source = if names_neighbour { self.step(at, signal.side.back()) } else { at };
         let mut changing = false;
-        for id in self.traits(element).pages.clone() {
-            let page = &self.rules.pages[usize::from(id)];
-            let involved = || other.is_some_and(|other| self.rules.matches(other, page.trigger));
-            if page.events.contains(signal.event)
-                && signal.suits(page)
-                && (!names_neighbour || involved())
-            {
-                self.note_trigger(id, source, other, signal);
+        let mut reactions = self.rules.reactions(element, signal.event, signal.side);
+        loop {
+            reactions = self.do_sums(at, element, reactions, signal, other);
+            let Some((reaction, later)) = reactions.split_first() else { break };
+            reactions = later;
+            if self.applies(reaction, signal, other) {
+                let page = &self.rules.pages[usize::from(reaction.page)];
+                self.note_own_trigger(page.id, at, other, signal);
                 let changes = page.spec.can_change && !changing;
                 self.run_page(at, page, signal.event, changes);
                 changing |= changes;
@@ -117,8 +117,34 @@ impl Game<'_> {
         changing
     }
 
+    #[inline(always)]
+    pub(super) fn applies(
+        &self,
+        reaction: &Reaction,
+        signal: Signal,
+        other: Option<Element>,
+    ) -> bool {
+        !reaction.conditional || {
+            let page = &self.rules.pages[usize::from(reaction.page)];
+            let involved = || other.is_some_and(|other| self.rules.matches(other, page.trigger));
+            signal.suits(page) && (!Page::names_neighbour(signal.event) || involved())
+        }
+    }
+
+    #[inline]
+    pub(super) fn note_own_trigger(
+        &mut self,
+        id: PageId,
+        at: At,
+        other: Option<Element>,
+        signal: Signal,
+    ) {
+        let way = if Page::names_neighbour(signal.event) { signal.side.back() } else { Way::NONE };
+        self.note_trigger(id, self.step(at, way), other, signal);
+    }
+
     fn run_listeners(&mut self, source: At, subject: Element, signal: Signal) {
-        if !self.descend() {
+        if !self.descend(source) {
             return;
         }
         // Of one CE's pages, only the first that can change it does so. The others only act.
@@ -139,11 +165,8 @@ impl Game<'_> {
                 continue;
             }
             let mut sweep = self.sweep();
-            let tallies = !changes && page.tallies && self.story.is_none();
-            while let Some(at) = match tallies {
-                true => self.tally(page, &mut sweep),
-                false => self.field.next_of(page.owner, &mut sweep),
-            } {
+            let sum = page.sum.filter(|_| !changes);
+            while let Some(at) = self.tally(page, sum, &mut sweep) {
                 if !self.is_marked(at, Mark::CHANGED) || self.rules.acts_after_change {
                     self.run_page(at, page, signal.event, changes);
                     self.follow_scan_mode(&mut sweep);
@@ -155,12 +178,17 @@ impl Game<'_> {
 
     /// Enters one more level of events, unless the game has given up on them.
     #[inline]
-    fn descend(&mut self) -> bool {
+    fn descend(&mut self, at: At) -> bool {
         if self.world.shared.endless_loop {
             return false;
         }
         self.world.shared.endless_loop = self.depth > DEEPEST;
         self.depth += 1;
+        self.events_run += 1;
+        if self.events_run > MOST_EVENTS {
+            self.world.shared.endless_loop = true;
+            self.refuse(at, Unsupported::Avalanche);
+        }
         true
     }
 
@@ -185,11 +213,6 @@ impl Game<'_> {
     /// Runs a triggered page in one cell, in full or only its action.
     #[inline(always)]
     fn run_page(&mut self, at: At, page: &Page, event: Event, changes: bool) {
-        self.pages_run += 1;
-        if self.pages_run > MOST_PAGES {
-            self.world.shared.endless_loop = true;
-            return self.refuse(at, Unsupported::Avalanche(page.owner));
-        }
         self.enter_page(at, page, Some(event));
         if changes {
             self.turn_page_now(at, page.number);

@@ -47,7 +47,7 @@ pub(super) struct Game<'a> {
     pub refusal: &'a mut Option<Refusal>,
     /// How many events are running inside each other.
     pub depth: u32,
-    pub pages_run: u32,
+    pub events_run: u32,
     /// Explosions start at once, rather than at the end of the frame.
     pub exploding: bool,
 }

@@ -1,15 +1,19 @@
-//! Quick ways through the two things that take most of the time.
+//! Quick ways through the three things that take most of the time.
 //!
 //! Nothing here is a rule. Each does what the general code would do in a common case, and leaves
 //! any other case to that.
 
 use super::Game;
 use super::actions::combine;
+use super::events::Signal;
 use crate::element::{Element, Property};
-use crate::level::ActionKind;
-use crate::sim::rules::{Duty, Number, Page, Traits};
+use crate::level::Operator;
+use crate::sim::rules::{Duty, Number, Page, Reaction, Sum, Traits};
 use crate::sim::state::{At, CELL, Mark, Sweep};
 use crate::sim::way::Way;
+
+/// The greatest CE value or score.
+const MOST: i32 = 9999;
 
 impl Game<'_> {
     /// Takes a turn in which the element only glides on, waits or counts its delay down. False,
@@ -49,42 +53,137 @@ impl Game<'_> {
         true
     }
 
-    /// Runs a page that only does sums in the cells of its CE, for as long as nobody needs to hear
-    /// of the result. Returns the first cell that takes more, with the page not yet run there.
+    /// Runs a CE's own pages for as long as they are mere sums, and returns the rest.
     #[inline(always)]
-    pub(super) fn tally(&mut self, page: &Page, sweep: &mut Sweep) -> Option<At> {
-        let (operator, owner) = (page.spec.action.operator, page.owner);
+    pub(super) fn do_sums<'r>(
+        &mut self,
+        at: At,
+        owner: Element,
+        mut reactions: &'r [Reaction],
+        signal: Signal,
+        other: Option<Element>,
+    ) -> &'r [Reaction] {
+        if self.story.is_some() || reactions.first().is_none_or(|first| first.sum.is_none()) {
+            return reactions;
+        }
         let own_score = owner.index() - Element::CUSTOM_1.index();
-        let mut score = i32::from(self.world.shared.scores[own_score]);
-        let of_score = page.spec.action.kind == ActionKind::SetCeScore;
-        let (by_value, by_score) = match page.readings.number {
-            Number::OwnValue => (true, false),
-            Number::ScoreOf(element) => (false, element == owner),
-            _ => (false, false),
-        };
-        let number = self.number(At::default(), page, 0);
-        let mut changed = false;
-        let stop = self.field.visit_values(owner, sweep, |value| {
-            let operand = if by_value {
-                value.into()
-            } else if by_score {
-                score
-            } else {
-                number
+        let before =
+            (i32::from(self.cell(at).value), i32::from(self.world.shared.scores[own_score]));
+        let (mut value, mut score) = before;
+        let (mut got_zero, mut loud) = (false, None);
+        while let [reaction @ Reaction { sum: Some(sum), .. }, later @ ..] = reactions {
+            if !self.applies(reaction, signal, other) {
+                reactions = later;
+                continue;
+            }
+            let operand = match sum.number {
+                Number::Fixed(number) => number,
+                Number::OwnValue => value,
+                Number::ScoreOf(element) if element == owner => score,
+                Number::ScoreOf(element) => self.score(element).into(),
+                Number::Drawn(range) => self.random.within(range),
+                Number::TriggerNumber => {
+                    self.world.triggers[usize::from(reaction.page)].element = other;
+                    other.map_or(-1, |other| other.number().into())
+                }
+                _ => break,
             };
-            let old = if of_score { score } else { value.into() };
-            let new = combine(old, operator, operand, page.readings.ceiling);
-            if new != old && (new == 0 || (old == 0 && !of_score)) {
-                return None;
+            reactions = later;
+            let old = if sum.of_score { score } else { value };
+            let new = combine(old, sum.operator, operand, MOST);
+            (value, score) = if sum.of_score { (value, new) } else { (new, score) };
+            if new == 0 && old != 0 {
+                got_zero = true;
+                if sum.loud_at_zero {
+                    loud = Some(sum.of_score);
+                    break;
+                }
             }
-            changed |= new != old;
-            if of_score {
-                score = new;
-            }
-            Some(if of_score { value } else { new as i16 })
-        });
+        }
+        if value != before.0 {
+            self.field.set_value(at, value as i16);
+        }
         self.world.shared.scores[own_score] = score as u16;
+        self.world.changed |= (value, score) != before;
+        if got_zero {
+            self.field.marks.unset(at, Mark::CHANGED);
+        }
+        match loud {
+            Some(true) => self.report_score(at, owner),
+            Some(false) => self.report_value(at, owner),
+            None => {}
+        }
+        reactions
+    }
+
+    /// The next cell in which to run a page that an event has triggered. If the page is a `sum`, it
+    /// is first run in the cells before that one, where it is of no interest to anybody.
+    #[inline(always)]
+    pub(super) fn tally(&mut self, page: &Page, sum: Option<Sum>, sweep: &mut Sweep) -> Option<At> {
+        let plain = !sweep.backwards && self.story.is_none() && !self.rules.acts_after_change;
+        match sum.filter(|sum| plain && !matches!(sum.number, Number::Drawn(_))) {
+            Some(sum) => self.tally_sum(page, sum, sweep),
+            None => self.field.next_of(page.owner, sweep),
+        }
+    }
+
+    #[inline(never)]
+    fn tally_sum(&mut self, page: &Page, sum: Sum, sweep: &mut Sweep) -> Option<At> {
+        let own_score = page.owner.index() - Element::CUSTOM_1.index();
+        let number = self.number(At::default(), page, 0);
+        let by_value = matches!(sum.number, Number::OwnValue);
+        let mut changed = false;
+        let stop = if sum.of_score {
+            let by_score = matches!(sum.number, Number::ScoreOf(element) if element == page.owner);
+            let score = &mut self.world.shared.scores[own_score];
+            self.field.update_values(page.owner, sweep, |value| {
+                let old = i32::from(*score);
+                let operand = if by_value {
+                    value.into()
+                } else if by_score {
+                    old
+                } else {
+                    number
+                };
+                let new = combine(old, sum.operator, operand, MOST);
+                if new != old {
+                    (*score, changed) = (Some(new as u16).filter(|&new| new != 0)?, true);
+                }
+                Some(value)
+            })
+        } else if by_value {
+            self.field.next_of(page.owner, sweep)
+        } else {
+            // A loop of its own for each common operator spares a branch in every cell.
+            let owner = page.owner;
+            match sum.operator {
+                Operator::Add => self.map_values(owner, sweep, &mut changed, |old| {
+                    combine(old, Operator::Add, number, MOST)
+                }),
+                Operator::Modulo => self.map_values(owner, sweep, &mut changed, |old| {
+                    combine(old, Operator::Modulo, number, MOST)
+                }),
+                operator => self.map_values(owner, sweep, &mut changed, |old| {
+                    combine(old, operator, number, MOST)
+                }),
+            }
+        };
         self.world.changed |= changed;
         stop
+    }
+
+    #[inline(always)]
+    fn map_values(
+        &mut self,
+        owner: Element,
+        sweep: &mut Sweep,
+        changed: &mut bool,
+        sum: impl Fn(i32) -> i32,
+    ) -> Option<At> {
+        self.field.update_values(owner, sweep, |old| {
+            let new = sum(old.into()) as i16;
+            *changed |= new != old;
+            ((new == 0) == (old == 0)).then_some(new)
+        })
     }
 }

@@ -3,12 +3,14 @@
 mod arguments;
 mod groups;
 mod pages;
+mod reactions;
 mod stock;
 mod traits;
 
 pub(super) use arguments::{Number, Subject};
 pub(super) use groups::Pool;
 pub(super) use pages::{Page, PageId};
+pub(super) use reactions::{Reaction, Sum};
 pub(super) use stock::{key_bit, lock_bit};
 pub(super) use traits::{Duty, Traits};
 
@@ -26,6 +28,7 @@ pub(super) struct Rules {
     traits: Box<[Traits]>,
     pub pages: Vec<Page>,
     routes: pages::Routes,
+    reactions: reactions::Reactions,
     pub pools: Vec<Pool>,
     /// The number of the last CE that has pages.
     pub tracked_customs: usize,
@@ -50,8 +53,8 @@ impl Rules {
         let pools = groups::pools(level, &mut traits);
         let mut pages = pages::collect(level, &mut traits);
         let routes = pages::Routes::new(&pages, &pools, &mut traits);
-        if !level.use_action_after_change_bug() {
-            pages::find_tallies(&mut pages, &traits);
+        for page in &mut pages {
+            page.sum = Sum::of(page, &traits[page.owner.index()]);
         }
         let tracked_customs =
             pages.iter().filter_map(|page| page.owner.custom_number()).max().unwrap_or(0);
@@ -65,6 +68,7 @@ impl Rules {
                 matches!(custom.move_pattern, MovePattern::MazeRunner | MovePattern::MazeHunter)
             }),
             may_have_life: may_have_life(level),
+            reactions: reactions::Reactions::new(&pages, &traits, tracked_customs),
             traits,
             pages,
             routes,

@@ -6,9 +6,9 @@ use std::ops::Range;
 use enumset::{EnumSet, enum_set};
 
 use super::arguments::Readings;
-use super::{Number, Pool, Rules, Traits, stock};
+use super::{Pool, Rules, Sum, Traits, stock};
 use crate::element::Element;
-use crate::level::{self, ActionKind, CustomElement, Event, Level};
+use crate::level::{self, CustomElement, Event, Level};
 use crate::sim::way::Way;
 
 pub(super) const NEIGHBOUR_EVENTS: EnumSet<Event> =
@@ -32,8 +32,8 @@ pub(in crate::sim) struct Page {
     /// With a relative reference resolved.
     pub trigger: Element,
     pub readings: Readings,
-    /// Its action is a sum on a CE value or score that matters to others only on reaching zero.
-    pub tallies: bool,
+    /// Its action, if that is a mere sum.
+    pub sum: Option<Sum>,
     pub spec: level::Page,
 }
 
@@ -56,7 +56,7 @@ impl Page {
             for_first_player: players.is_empty() || players.contains(level::Player::One),
             trigger: spec.trigger.resolved(owner),
             readings,
-            tallies: false,
+            sum: None,
             spec,
         }
     }
@@ -78,6 +78,8 @@ pub(super) fn collect(level: &Level, traits: &mut [Traits]) -> Vec<Page> {
         traits.pages = first as PageId..pages.len() as PageId;
         traits.delay_page = delay_page.map(|number| number as u8);
         traits.listens = own.iter().fold(EnumSet::empty(), |all, page| all | page.events);
+        let watching = own.iter().filter(|page| page.events.contains(Event::NextTo));
+        traits.watched_sides = watching.fold(Way::NONE, |sides, page| sides | page.sides);
         traits.may_coast &= !traits.listens.contains(Event::NextTo);
         traits.restless |= delay_page.is_some() || traits.listens.contains(Event::NextTo);
     };
@@ -90,22 +92,6 @@ pub(super) fn collect(level: &Level, traits: &mut [Traits]) -> Vec<Page> {
         add(owner, &[level::Page::default().after_frames(frames).change_to(target)]);
     }
     pages
-}
-
-/// Finds the pages that [tally](Page::tallies), once it is known who listens for what.
-pub(super) fn find_tallies(pages: &mut [Page], traits: &[Traits]) {
-    for page in pages {
-        let owner = &traits[page.owner.index()];
-        let (own, announced) = match page.spec.action.kind {
-            ActionKind::SetCeValue => (Event::ValueChanges, Event::ValueChangesOf),
-            ActionKind::SetCeScore => (Event::ScoreChanges, Event::ScoreChangesOf),
-            _ => continue,
-        };
-        let heard = owner.listens.contains(own) || owner.announces.contains(announced);
-        let draws =
-            page.readings.has_side_effects || matches!(page.readings.number, Number::Drawn(_));
-        page.tallies = page.spec.has_action && !heard && !draws;
-    }
 }
 
 pub(super) fn any_listens(pages: &[Page], events: EnumSet<Event>) -> bool {
@@ -179,6 +165,11 @@ fn is_announced(event: Event) -> bool {
 }
 
 impl Page {
+    /// Whether `event` happens to a CE itself.
+    pub(super) fn is_told(event: Event) -> bool {
+        event.kind() == level::EventKind::Direct || Self::names_neighbour(event)
+    }
+
     /// Whether `event` happens to a CE itself and yet counts only with the page's trigger element.
     pub fn names_neighbour(event: Event) -> bool {
         use Event::{Digging, HitBy, Hitting, NextTo, Touching};

@@ -47,6 +47,8 @@ pub(in crate::sim) struct Traits {
     pub may_coast: bool,
     /// A new cell of it needs more than the element.
     pub needs_preparing: bool,
+    /// The sides that its "next to" pages name.
+    pub watched_sides: Way,
     pub duty: Duty,
     /// How far it moves in a frame.
     pub speed: u8,
@@ -114,6 +116,7 @@ impl Traits {
                 && !properties.contains(Property::Inactive)
                 && duty != Duty::StayPut,
             needs_preparing: stock::needs_preparing(element),
+            watched_sides: Way::NONE,
             duty,
             speed: stock::speed(element),
             delay_page: None,

@@ -95,11 +95,11 @@ impl Summary {
 }
 
 #[inline]
-pub(super) fn beyond(bits: u64, bit: usize, backwards: bool) -> u64 {
+fn beyond(bits: u64, bit: usize, backwards: bool) -> u64 {
     bits & if backwards { (1 << bit) - 1 } else { !1 << bit }
 }
 
 #[inline]
-pub(super) fn first(bits: u64, backwards: bool) -> usize {
+fn first(bits: u64, backwards: bool) -> usize {
     (if backwards { 63 - bits.leading_zeros() } else { bits.trailing_zeros() }) as usize
 }

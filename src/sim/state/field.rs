@@ -44,8 +44,6 @@ pub(in crate::sim) struct Field {
     spare_slots: Vec<u16>,
     /// By CE number, up to the last CE that has pages.
     censuses: Box<[Census]>,
-    /// A bit for each cell that holds one of those CEs.
-    customs: Box<[u64]>,
     /// A hash of `tiles`, kept up as they change.
     tile_hash: u64,
     /// The cells that may have something to do in their turn.
@@ -76,7 +74,7 @@ impl Field {
             slots: vec![Slot::default()],
             spare_slots: Vec::new(),
             censuses: vec![Census::default(); tracked].into(),
-            customs: vec![0; cells / 64].into(),
+
             tile_hash: 0,
             awake: CellSet::new(cells),
             fresh: CellSet::new(cells),
@@ -134,15 +132,16 @@ impl Field {
     #[inline]
     pub fn set_tile(&mut self, at: At, new: Element) {
         let old = std::mem::replace(&mut self.tiles[at.index()], new);
+        if old == new {
+            return;
+        }
         let difference = u64::from(new.number()).wrapping_sub(old.number().into());
         self.tile_hash = self.tile_hash.wrapping_add(difference.wrapping_mul(weight(at)));
         if let Some(census) = self.censuses.get_mut(census_index(old)) {
             census.remove(at);
-            self.customs[at.index() / 64] &= !(1 << (at.index() % 64));
         }
         if let Some(census) = self.censuses.get_mut(census_index(new)) {
             census.add(at);
-            self.customs[at.index() / 64] |= 1 << (at.index() % 64);
         }
     }
 
@@ -205,7 +204,10 @@ impl Field {
             return;
         }
         self.fresh.remove(at);
-        if index != 0 && slot.cell.is_blank() {
+        if index != 0
+            && slot.cell.value | slot.cell.progress | slot.cell.wait == 0
+            && slot.cell.is_blank()
+        {
             self.slot_of[at.index()] = 0;
             self.spare_slots.push(index);
         }
@@ -213,37 +215,35 @@ impl Field {
 
     /// The first cell of `element` past `sweep`, to which that moves on. It must be a tracked CE.
     #[inline(always)]
-    pub fn next_of(&mut self, element: Element, sweep: &mut Sweep) -> Option<At> {
-        let is_it = |cell: usize| self.tiles[cell] == element;
-        sweep.last =
-            self.censuses[census_index(element)].find(&self.customs, *sweep, is_it, |_| true)?;
-        Some(At::from_index(sweep.last))
+    pub fn next_of(&self, element: Element, sweep: &mut Sweep) -> Option<At> {
+        let ahead = self.censuses[census_index(element)].ahead_of(*sweep);
+        let at = *if sweep.backwards { ahead.last() } else { ahead.first() }?;
+        sweep.last = at.index();
+        Some(at)
     }
 
-    /// Replaces the values of the cells of a tracked CE past `sweep`, except those marked as
-    /// changed, until `update` declines one, which is returned. It must not make a value zero or
+    /// Replaces the values of the cells of a tracked CE past a forward `sweep`, except those marked
+    /// as changed, until `update` declines one, which is returned. It must not make a value zero or
     /// change one that is.
     #[inline(always)]
-    pub fn visit_values(
+    pub fn update_values(
         &mut self,
         element: Element,
         sweep: &mut Sweep,
         mut update: impl FnMut(i16) -> Option<i16>,
     ) -> Option<At> {
-        let Self { tiles, slot_of, slots, customs, censuses, marks, .. } = self;
-        let (tiles, slot_of, slots) = (&tiles[..], &slot_of[..], &mut slots[..]);
-        let found = censuses[census_index(element)].find(
-            customs,
-            *sweep,
-            |index| tiles[index] == element,
-            |index| {
-                let value = &mut slots[usize::from(slot_of[index])].cell.value;
-                !marks.has(At::from_index(index), Mark::CHANGED)
-                    && update(*value).map(|new| *value = new).is_none()
-            },
-        );
-        sweep.last = found?;
-        Some(At::from_index(sweep.last))
+        let (slot_of, slots, marks) = (&self.slot_of[..], &mut self.slots[..], &self.marks);
+        for &at in self.censuses[census_index(element)].ahead_of(*sweep) {
+            if !marks.has(at, Mark::CHANGED) {
+                let value = &mut slots[usize::from(slot_of[at.index()])].cell.value;
+                let Some(new) = update(*value) else {
+                    sweep.last = at.index();
+                    return Some(at);
+                };
+                *value = new;
+            }
+        }
+        None
     }
 
     /// The first cell past `sweep` whose element is `wanted`, found by looking at every cell.

@@ -85,14 +85,17 @@ struct Generator {
     stock: Vec<E>,
     /// The CEs and groups in use.
     own: Vec<E>,
+    /// The CEs are mostly things for the player to handle.
+    hands_on: bool,
 }
 
-/// Level `seed` with a tape for it. Two in three have CEs.
+/// Level `seed` with a tape for it. One in three has no CEs, and one has CEs for the player.
 pub fn generate(seed: u32, version: Version) -> (Level, Tape) {
     let mut generator = Generator {
         random: ChaCha8Rng::seed_from_u64(seed.into()),
         stock: Vec::new(),
         own: Vec::new(),
+        hands_on: seed % 3 == 2,
     };
     let mut level = generator.level(!seed.is_multiple_of(3));
     level.game_version = version;
@@ -173,7 +176,7 @@ impl Generator {
                 E::EMPTY_SPACE
             }
         });
-        if !self.one_in(6) && !map.cells().contains(&E::SP_MURPHY) {
+        if (self.hands_on || !self.one_in(5)) && !map.cells().contains(&E::SP_MURPHY) {
             map[self.place(size)] = E::PLAYER_1;
         }
         let mut level = Level::new(map);
@@ -275,7 +278,17 @@ impl Generator {
             | Property::DontCollideWith
             | Property::DontRunInto
             | Property::DontGetHitBy;
+        let handled = Property::Pushable
+            | Property::Diggable
+            | Property::CollectibleOnly
+            | Property::Droppable
+            | Property::Throwable
+            | Property::WalkableOver
+            | Property::PassableInside;
+        let (hands_on, main_use) = (self.hands_on, self.member(handled));
         let odds = |property| match property {
+            _ if hands_on && property == main_use => 1,
+            _ if hands_on => 14,
             Property::CanMove | Property::CanExplode | Property::CanMoveIntoAcid => 2,
             Property::CanFall | Property::Pushable | Property::ExplodesByFire => 4,
             _ if deadly.contains(property) => 25,
@@ -339,10 +352,15 @@ impl Generator {
             action_element: self.element(),
             ..Page::default()
         };
+        let with_player = EnumSet::<Event>::all()
+            .iter()
+            .filter(|event| event.words().contains("player"))
+            .collect();
         for _ in 0..1 + self.below(3) {
             page = page.when(match self.below(8) {
                 0 => Event::Delay,
-                1..4 => self.member(BETWEEN_CUSTOMS),
+                1..5 if self.hands_on => self.member(with_player),
+                1..5 => self.member(BETWEEN_CUSTOMS),
                 _ => self.member(EnumSet::all()),
             });
         }
