@@ -84,7 +84,9 @@ impl Game<'_> {
             Number::ScoreOf(element) => self.score(element).into(),
             Number::TriggerValue => self.trigger(page).value.into(),
             Number::TriggerScore => self.trigger(page).score.into(),
-            Number::TriggerNumber => self.trigger(page).element.map_or(-1, |it| it.number().into()),
+            Number::TriggerElement => {
+                self.trigger(page).element.map_or(-1, |it| it.number().into())
+            }
             Number::TimeLeft => self.world.clock.time_left,
             Number::TimePlayed => self.world.clock.time_played,
             Number::Gems => self.world.shared.gems_needed,

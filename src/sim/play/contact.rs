@@ -83,7 +83,7 @@ impl Game<'_> {
     }
 
     /// Raises the "next to" events, which unlike touches repeat in every frame.
-    #[inline]
+    #[inline(never)]
     pub(super) fn feel_neighbours(&mut self, at: At) {
         let watches = self.traits(self.tile(at)).watched_sides != Way::NONE;
         if self.has_player(at) && !self.player.moving {
@@ -101,7 +101,7 @@ impl Game<'_> {
                 let neighbour = self.step(at, way);
                 let signal = Signal::on(Event::NextTo, side);
                 if self.is_at_rest(neighbour)
-                    && self.run_own_pages(at, element, signal, Some(self.tile(neighbour)))
+                    && self.react(at, element, signal, Some(self.tile(neighbour)))
                 {
                     return;
                 }

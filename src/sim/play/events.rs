@@ -82,7 +82,8 @@ impl Game<'_> {
         self.announce(at, element, Signal::by_player(events[1], side));
     }
 
-    pub(super) fn run_own_pages(
+    #[inline(never)]
+    fn run_own_pages(
         &mut self,
         at: At,
         element: Element,
@@ -93,6 +94,18 @@ impl Game<'_> {
             Element::BLOCKED => (self.origin(at), self.occupant(at)),
             _ => (at, element),
         };
+        self.react(at, element, signal, other)
+    }
+
+    /// The same as [`Game::notify`], for a cell that is not a reservation.
+    #[inline(always)]
+    pub(super) fn react(
+        &mut self,
+        at: At,
+        element: Element,
+        signal: Signal,
+        other: Option<Element>,
+    ) -> bool {
         if self.is_marked(at, Mark::CHANGED)
             || self.cell(at).postponed.is_some()
             || !self.descend(at)

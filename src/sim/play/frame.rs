@@ -5,6 +5,7 @@ use crate::element::{Element, Property};
 use crate::sim::rules::Duty;
 use crate::sim::state::{At, Mark, Sweep};
 use crate::sim::story::Cause;
+use crate::sim::way::Way;
 use crate::tape::{Keys, Mouse};
 
 impl Game<'_> {
@@ -103,7 +104,9 @@ impl Game<'_> {
             traits = self.traits(self.tile(at));
         }
         // The game goes on with the element from before this, even if it has changed by it.
-        if self.rules.watches_neighbours {
+        if traits.watched_sides != Way::NONE
+            || (self.rules.watches_neighbours && self.has_player(at))
+        {
             self.feel_neighbours(at);
         }
         if self.is_moving(at) {
@@ -121,6 +124,7 @@ impl Game<'_> {
     fn do_duty(&mut self, at: At, duty: Duty) {
         match duty {
             Duty::None | Duty::StayPut if self.holds(at, Property::CanFall) => {}
+            Duty::None | Duty::StayPut if self.traits(self.tile(at)).restless => {}
             Duty::None | Duty::StayPut => self.doze(at),
             Duty::BurnFuse => self.burn_fuse(at),
             Duty::Swell => self.swell(at),

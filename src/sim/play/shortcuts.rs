@@ -82,7 +82,7 @@ impl Game<'_> {
                 Number::ScoreOf(element) if element == owner => score,
                 Number::ScoreOf(element) => self.score(element).into(),
                 Number::Drawn(range) => self.random.within(range),
-                Number::TriggerNumber => {
+                Number::TriggerElement => {
                     self.world.triggers[usize::from(reaction.page)].element = other;
                     other.map_or(-1, |other| other.number().into())
                 }

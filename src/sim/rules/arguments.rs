@@ -16,7 +16,7 @@ pub(in crate::sim) enum Number {
     ScoreOf(Element),
     TriggerValue,
     TriggerScore,
-    TriggerNumber,
+    TriggerElement,
     TimeLeft,
     TimePlayed,
     Gems,
@@ -97,7 +97,7 @@ impl Readings {
             Arg::CeScoreOfTrigger => Number::TriggerScore,
             Arg::CeScoreOfActionElement => Number::ScoreOf(page.action_element),
             Arg::NumberOfTarget => Number::Fixed(page.target.number().into()),
-            Arg::NumberOfTrigger => Number::TriggerNumber,
+            Arg::NumberOfTrigger => Number::TriggerElement,
             Arg::NumberOfActionElement => Number::Fixed(page.action_element.number().into()),
             _ => match argument.code().wrapping_sub(Arg::NotMoving.code()) {
                 speed if speed <= Speed::EvenFaster.code().into() => Number::Fixed(speed.into()),

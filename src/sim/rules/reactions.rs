@@ -106,7 +106,7 @@ impl Rules {
         else {
             return &[];
         };
-        let side = [4, 0, 1, 4, 2, 4, 4, 4, 3, 4, 4, 4, 4, 4, 4, 4][side.index()];
+        let side = if side.is_straight() { side.index().trailing_zeros() as usize } else { 4 };
         let range = &index.by_side[usize::from(by_event[event as usize])][side];
         &index.all[range.start as usize..range.end as usize]
     }
