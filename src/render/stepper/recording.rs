@@ -163,7 +163,7 @@ impl<'a> Recording<'a> {
                 self.elements.insert(element);
                 (Reason { what, when, page: Some((element.number(), page)) }, Some(cell))
             }
-            _ => (plain(cause.to_string()), None),
+            _ => (plain(cause.describe(self.names)), None),
         };
         let number = self.reason_numbers.entry(reason).or_insert_with_key(|reason| {
             self.reasons.push(reason.clone());
