@@ -8,8 +8,8 @@ use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::element::Element;
 use crate::grid::{Grid, Pos, Rect};
 use crate::layout::Area;
-use crate::layout::tower::Tower;
-use crate::level::{Level, OptionalElement, Settings};
+use crate::layout::tower::{Choice, Tower};
+use crate::level::{Envelope, Level, OptionalElement, Settings};
 use crate::machine;
 use crate::manifest::{Gems, Spanned};
 
@@ -18,12 +18,18 @@ pub(super) struct Assembler<'a> {
     pub author: String,
     pub settings: Settings,
     pub gems: Option<&'a Spanned<Gems>>,
+    pub envelopes: &'a [Option<String>; 4],
     pub definitions: &'a Definitions,
 }
 
 impl Assembler<'_> {
     /// A level that holds `area` in a steel frame.
-    pub fn baked(&self, name: String, area: Area) -> Result<BuiltLevel, Error> {
+    pub fn baked(
+        &self,
+        name: String,
+        area: Area,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<BuiltLevel, Error> {
         let definitions = area.definitions.as_ref().unwrap_or(self.definitions);
         let play_area = Rect::new(Pos::new(1, 1), area.cells.size());
         let map = Grid::from_fn(play_area.grown(1).size, |pos| {
@@ -32,11 +38,14 @@ impl Assembler<'_> {
         let cells = area.cells.cells().iter().copied();
         let present =
             cells.clone().map(|element| gem_value(&Fill::One(element), definitions)).sum();
-        let (mut level, _) = self.level(name, map, present, definitions, cells)?;
+        let (mut level, _) = self.level(name, map, present, definitions, cells);
+        diagnostics.extend(self.too_few_gems(present, Diagnostic::warning));
         if let Some(ground) = area.ground {
             level.empty_spaces[0].graphic = OptionalElement::on(ground);
         }
-        level.envelopes[0] = area.envelope.unwrap_or_default();
+        if let (Some(envelope), None) = (area.envelope, &self.envelopes[0]) {
+            level.envelopes[0] = envelope;
+        }
         let mut built = BuiltLevel::new(&level, play_area, Promise::Baked(area.cells))?;
         built.place_rooms(area.rooms);
         (built.files, built.set_keys) = (area.files, area.set_keys);
@@ -52,8 +61,13 @@ impl Assembler<'_> {
     ) -> Result<BuiltLevel, Error> {
         let cells = tower.stock.iter().flat_map(|variant| variant.chunk.cells.cells());
         let used = cells.flat_map(|cell| cell.fill.choices());
-        let (mut level, taken) =
-            self.level(name, Grid::default(), tower.least_gems(), self.definitions, used)?;
+        let present = tower.least_gems();
+        match (&tower.choice, self.too_few_gems(present, Diagnostic::error)) {
+            // Nobody sees the game's draw before it is played.
+            (Choice::Game(_), Some(error)) => return Err(Error::check_failed(error)),
+            _ => diagnostics.extend(self.too_few_gems(present, Diagnostic::warning)),
+        }
+        let (mut level, taken) = self.level(name, Grid::default(), present, self.definitions, used);
         let needed = level.settings.gems_needed;
         if let Some(on_way) = tower.least_gems_on_way().filter(|&on_way| on_way < needed.into()) {
             diagnostics.push(
@@ -83,23 +97,30 @@ impl Assembler<'_> {
         gems_present: u32,
         definitions: &Definitions,
         used: impl Iterator<Item = Element>,
-    ) -> Result<(Level, BTreeSet<Element>), Error> {
+    ) -> (Level, BTreeSet<Element>) {
         let mut level = Level::new(map);
         (level.name, level.author) = (name, self.author.clone());
         level.settings = self.settings.clone();
-        if let Some(Spanned { value: gems, span }) = self.gems {
-            let needed = gems.needed(gems_present);
-            level.settings.gems_needed = needed;
-            if u32::from(needed) > gems_present {
-                return Err(Error::check_failed(
-                    Diagnostic::error(format!("the exit needs {needed} gems, and the level is only sure to have {gems_present}"))
-                        .at(span)
-                        .hint("ask for fewer or for a share such as \"50%\", or add gems to the poorest chunks"),
-                ));
+        level.settings.gems_needed = self.gems.map_or(0, |gems| gems.value.needed(gems_present));
+        for (envelope, text) in level.envelopes.iter_mut().zip(self.envelopes) {
+            if let Some(text) = text {
+                *envelope = Envelope { text: text.clone(), autowrap: true, ..Envelope::default() };
             }
         }
         let in_settings: Vec<_> = level.settings.elements_mut().map(|element| *element).collect();
         let taken = definitions.install(&mut level, used.chain(in_settings));
-        Ok((level, taken))
+        (level, taken)
+    }
+
+    fn too_few_gems(&self, present: u32, severity: fn(String) -> Diagnostic) -> Option<Diagnostic> {
+        let Spanned { value: gems, span } = self.gems?;
+        let needed = gems.needed(present);
+        (u32::from(needed) > present).then(|| {
+            severity(format!(
+                "the exit needs {needed} gems, and the level is only sure to have {present}"
+            ))
+            .at(span)
+            .hint("ask for fewer or for a share such as \"50%\", or add gems to the poorest chunks")
+        })
     }
 }

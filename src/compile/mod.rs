@@ -140,7 +140,13 @@ impl<'a> Compiler<'a> {
             fitted(floor.author.as_ref().unwrap_or(&self.manifest.author), "", diagnostics);
         let usual_gems = generated.layout.gems();
         let gems = generated.level.gems.as_ref().or(usual_gems.as_ref());
-        let assembler = Assembler { author, settings, gems, definitions: &library.definitions };
+        let assembler = Assembler {
+            author,
+            settings,
+            gems,
+            envelopes: &generated.level.envelopes,
+            definitions: &library.definitions,
+        };
         let levels = match laid {
             Laid::Copied(tower) => {
                 vec![assembler.copied(fitted(name, &number, diagnostics), tower, diagnostics)?]
@@ -149,7 +155,11 @@ impl<'a> Compiler<'a> {
                 let parts = areas.len();
                 let level = |(part, area)| {
                     let part = if parts > 1 { format!(", part {part}") } else { String::new() };
-                    assembler.baked(fitted(name, &format!("{number}{part}"), diagnostics), area)
+                    assembler.baked(
+                        fitted(name, &format!("{number}{part}"), diagnostics),
+                        area,
+                        diagnostics,
+                    )
                 };
                 (1..).zip(areas).map(level).collect::<Result<_, _>>()?
             }

@@ -20,6 +20,6 @@ pub(crate) fn trial_level(
         floor.level.settings(floor.layout.settings(definitions), definitions, diagnostics);
     diagnostics.check()?;
     let author = fitted(&manifest.author, "", diagnostics);
-    Assembler { author, settings, gems: None, definitions }
-        .baked(fitted(name, "", diagnostics), area)
+    Assembler { author, settings, gems: None, envelopes: &floor.level.envelopes, definitions }
+        .baked(fitted(name, "", diagnostics), area, diagnostics)
 }

@@ -164,6 +164,13 @@ impl Element {
         self.number_among(Self::PREV_CE_8, Self::NEXT_CE_8).is_some()
     }
 
+    /// Whether it stands for some other element, as `trigger_element` and `self` do.
+    pub fn is_reference(self) -> bool {
+        self.is_relative()
+            || matches!(self, Self::TRIGGER_PLAYER | Self::TRIGGER_ELEMENT | Self::ANY_ELEMENT)
+            || (Self::TRIGGER_CE_VALUE..=Self::CURRENT_CE_SCORE).contains(&self)
+    }
+
     /// What it means inside the CE `owner`: a relative reference becomes the CE that it points at,
     /// stopping at the first and the last CE. Any other element is itself.
     #[must_use]

@@ -3,7 +3,8 @@
 use super::{Spanned, Table, Value};
 use crate::chunk::Definitions;
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::level::Settings;
+use crate::element::Element;
+use crate::level::{Envelope, Settings};
 use crate::text::set_setting;
 
 /// The most gems that a level can ask for.
@@ -13,6 +14,8 @@ const MOST_GEMS: u16 = 9999;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LevelTable {
     pub gems: Option<Spanned<Gems>>,
+    /// The texts of `envelope_1` to `envelope_4`.
+    pub envelopes: [Option<String>; 4],
     others: Vec<(Spanned<String>, toml::Value)>,
 }
 
@@ -41,6 +44,10 @@ impl LevelTable {
             if ["gems", "gems_needed"].contains(&key.value.as_str()) {
                 level.gems =
                     gems(table, &value).map(|gems| Spanned { value: gems, span: value.span() });
+            } else if let Some(number) =
+                Element::from_token(&key.value).and_then(Element::envelope_number)
+            {
+                level.envelopes[number - 1] = envelope(table, &value);
             } else if let Some(Spanned { value, span }) = value.get() {
                 level.others.push((Spanned { span: key.span.to(&span), ..key }, value));
             }
@@ -76,4 +83,15 @@ fn gems(table: &Table<'_, '_>, value: &Value<'_, '_>) -> Option<Gems> {
         table.report(error.at(&value.span()).hint("write 20, or a share from \"0%\" to \"100%\""));
     }
     share.map(Gems::Percent)
+}
+
+fn envelope(table: &Table<'_, '_>, value: &Value<'_, '_>) -> Option<String> {
+    let text = value.get::<String>()?.value;
+    let fault = match text.chars().find(|&c| c > 'ÿ' || (c.is_control() && c != '\n')) {
+        Some(odd) => format!("an envelope holds Latin-1 text, and so no {odd:?}"),
+        None if text.chars().count() <= Envelope::MAX_LENGTH => return Some(text),
+        None => format!("an envelope holds at most {} characters", Envelope::MAX_LENGTH),
+    };
+    table.report(Diagnostic::error(fault).at(&value.span()).hint("reword the message"));
+    None
 }

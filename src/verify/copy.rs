@@ -19,9 +19,9 @@ use crate::machine::Machine;
 use crate::sim::{Outcome, Refusal, Simulation};
 use crate::tape::{Keys, Tape};
 
-/// A machine has stalled if the play area stays the same for this many frames. That is longer than
-/// any pause of a working one, and than the longest walk between two lamps.
-const PATIENCE: u32 = 4000;
+/// A machine has stalled if for this many frames the play area stays the same and no lamp is walked
+/// to. A working one never pauses for a tenth of that.
+const PATIENCE: u32 = 2000;
 
 /// All that the checks of one level share, whatever the seed.
 pub(crate) struct CopyCheck<'a> {
@@ -74,9 +74,13 @@ impl<'a> CopyCheck<'a> {
         let mut opening = Tape::new(seed, self.level.game_version);
         let mut watch = Watch::new(&sim, self.machine.play_area);
         let (mut news, mut steps, mut written) = (Vec::new(), Vec::new(), 0);
+        let (mut stood, mut walked) = (Pos::default(), 0);
         let refusal = loop {
             let keys = lamplighter.as_mut().map_or(Keys::default(), |player| player.keys(&sim));
             opening.push(keys, 1);
+            if keys != Keys::NONE && sim.player() != Some(stood) {
+                (stood, walked) = (sim.player().unwrap_or(stood), sim.frame());
+            }
             let refusal = sim.step(keys).err();
             if sim.frame() == 1 {
                 let taken = |&index: &usize| {
@@ -96,7 +100,7 @@ impl<'a> CopyCheck<'a> {
             }
             watch.update(&news, sim.frame());
             written = left;
-            if sim.frame() - watch.changed > PATIENCE {
+            if sim.frame() - watch.changed.max(walked) > PATIENCE {
                 return Err(self.stalled(&sim, &watch, lamplighter.as_ref(), written));
             }
         };

@@ -86,7 +86,7 @@ fn dead_end(explorer: &Explorer<'_>, stages: &BTreeMap<Stage, Vec<Move>>) -> Dia
             "the way can move along that row, but no chunk leads to {goal} from {sideways}"
         ));
     }
-    error.hint("draw such a chunk, or check the `role`, `rows` and `floors` of those that you have")
+    error.hint("draw such a chunk, or check the `role`, `rows`, `floors` and `difficulty` of those that you have")
 }
 
 /// Why no tower holds `variant`.

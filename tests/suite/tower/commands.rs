@@ -155,3 +155,13 @@ fn a_hand_built_machine_is_checked_cell_by_cell() {
     assert_eq!(run("1,0,30x1=0,1").status, 2);
     assert_eq!(run("1,0,3=0,1").status, 2);
 }
+
+#[test]
+fn an_envelope_takes_its_message_from_the_manifest() {
+    let set = project(&format!("{SMALL}[level]\nenvelope_2 = 'Mind the café.'")).build(1);
+    assert_eq!(set.levels[0].level().unwrap().envelopes[1].text, "Mind the café.");
+    assert_eq!(
+        project(&format!("{SMALL}[level]\nenvelope_2 = '→'")).run("build tower.toml -o out").status,
+        2
+    );
+}

@@ -22,6 +22,7 @@ fn every_fault_of_a_chunk_file_in_one_run() {
     let chunks = "legend {
     'x' = emerlad
     'y' = rock 0
+    'z' = trigger_element
 }
 chunk one {
     role = strat
@@ -92,6 +93,7 @@ fn a_fixed_choice_that_cannot_be_won() {
     let chunks = open_rooms() + "chunk wall {\n|#####|\n|#####|\n|#####|\n}";
     says!(0, &chunks, "[tower]\nrows = [['exit'], ['wall'], ['a'], ['start']]");
     says!(0, &chunks, "[tower]\nrows = [['a'], ['start']]");
+    says!(0, &chunks, "[tower]\nrows = [['exit'], ['start']]\n[level]\ngems_needed = 1");
 }
 
 #[test]

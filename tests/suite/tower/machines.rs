@@ -198,3 +198,10 @@ fn the_player_can_reach_every_lamp_of_a_hall_and_nothing_of_the_library() {
     let met: Vec<_> = reach(&level.map).into_iter().filter_map(name).collect();
     assert_eq!(met, vec!["lamp"; set.levels[0].budget.stored_chunks]);
 }
+
+#[test]
+fn a_long_walk_between_lamps_is_no_stall() {
+    let rooms: String = ('a'..='z').map(|letter| room(letter, "")).collect();
+    let keys = "[tower]\nchunks_per_row = 20\nchunks_per_column = 1\nselect = 'manual'\n[level]\nspeed = 'slow'";
+    assert_eq!(Project::new(&(rooms + OPEN_ROOMS), keys).build(1).levels[0].ready_frame, None);
+}
