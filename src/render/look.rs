@@ -108,7 +108,9 @@ impl Look {
 
     /// How `element` looks when it is the custom element `custom`.
     pub fn custom(element: Element, custom: &CustomElement) -> Self {
-        let shown = custom.graphic.get().unwrap_or(element);
+        // A set's artwork can give the other kinds of empty space any look.
+        let is_known = |graphic: &Element| graphic.empty_number().is_none_or(|number| number == 0);
+        let shown = custom.graphic.get().filter(is_known).unwrap_or(element);
         let tint = Tint::numbered(shown.index());
         let has = |property| custom.properties.contains(property);
         match shown.is_custom() {
@@ -116,6 +118,7 @@ impl Look {
                 Self::of(&[("creature", tint)])
             }
             true if has(Property::CollectibleOnly) => Self::of(&[("gem", tint)]),
+            true if is_steel(custom) => Self::of(&[("block", Steel)]),
             _ => Self::stock(shown),
         }
     }
@@ -164,6 +167,12 @@ impl Look {
             }
         }
     }
+}
+
+/// Whether it does nothing but stand in the way, for good.
+fn is_steel(custom: &CustomElement) -> bool {
+    let acts = custom.pages.iter().any(|page| page.can_change || page.has_action);
+    !acts && custom.properties - Property::CanMoveIntoAcid == Property::Indestructible
 }
 
 /// Empty space, and the marks that the game leaves in it around something that moves.

@@ -94,25 +94,30 @@ pub(super) struct Card {
 pub(super) fn sheet(cards: &[Card]) -> Result<Picture, Diagnostic> {
     const GAP: i32 = 12;
     const CAPTION: i32 = 24;
-    let most = |side: fn(&Card) -> i32| cards.iter().map(side).max().unwrap_or(0);
-    let width = most(|card| card.picture.size().width).max(96) + GAP;
-    let height = most(|card| card.picture.size().height) + CAPTION + GAP;
-    let count = cards.len().max(1) as i32;
-    let rows = |columns: i32| (count + columns - 1) / columns;
-    let is_wide = |&columns: &i32| 4 * columns * width >= 5 * rows(columns) * height;
-    let columns = (1..count).find(is_wide).unwrap_or(count);
+    let room = |card: &Card| {
+        let Size { width, height } = card.picture.size();
+        Size::new(width.max(96) + GAP, height + CAPTION + GAP)
+    };
+    let area: usize = cards.iter().map(|card| room(card).area()).sum();
+    let full_width = (area * 5 / 4).isqrt() as i32;
+    let (mut next, mut size) = (Pos::new(GAP, GAP), Size::default());
+    let place = |card: &Card| {
+        let origin = if next.x - GAP < full_width { next } else { Pos::new(GAP, size.height) };
+        next = origin.offset(room(card).width, 0);
+        size = Size::new(size.width.max(next.x), size.height.max(origin.y + room(card).height));
+        origin
+    };
+    let origins: Vec<Pos> = cards.iter().map(place).collect();
 
-    let size = scaled(Size::new(columns * width + GAP, rows(columns) * height + GAP), 1)?;
-    let mut sheet = Picture::new(size, Colour::PAPER);
-    for (index, card) in (0..).zip(cards) {
-        let origin = Pos::new(GAP + index % columns * width, GAP + index / columns * height);
+    let mut sheet = Picture::new(scaled(size, 1)?, Colour::PAPER);
+    for (card, origin) in cards.iter().zip(origins) {
         sheet.paste(&card.picture, origin);
         let below = origin.offset(0, card.picture.size().height + 4);
         let lines =
             [(&card.title, 0, 2, Colour::WHITE), (&card.remark, 13, 1, Tint::Stone.plain())];
         for (text, y, dot, colour) in lines {
-            let room = (width - GAP) / (dot * (font::GLYPH.width + 1));
-            let text: String = text.chars().take(room as usize).collect();
+            let letters = (room(card).width - GAP) / (dot * (font::GLYPH.width + 1));
+            let text: String = text.chars().take(letters as usize).collect();
             sheet.write(&text, below.offset(0, y), dot, colour);
         }
     }
