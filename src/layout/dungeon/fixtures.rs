@@ -52,11 +52,11 @@ impl Furnisher<'_> {
 
     fn add_boss(&mut self) {
         let boss = named(self.definitions, "boss");
+        let exit = self.find(|element| is_exit(element, self.definitions)).first().copied();
+        let post = exit.unwrap_or_else(|| self.add_vault());
         let guarded = !self
             .find(|it| it == boss || Nature::of(it, self.definitions) == Nature::Enemy)
             .is_empty();
-        let exit = self.find(|element| is_exit(element, self.definitions)).first().copied();
-        let post = exit.unwrap_or_else(|| self.add_vault());
         if !guarded {
             self.put_to_sleep(boss, post);
         }

@@ -18,7 +18,7 @@ const HEAD: &str = concat!(
     legend {
         'S' = skulker; 'H' = shooter; 'D' = dasher; 'B' = boss
         'P' = pit; 'R' = boulder; 'C' = crate; 'T' = chest; 'J' = jewel
-        's' = shield_for_sale; 'l' = life_for_sale; '+' = shield_normal
+        's' = shield_for_sale; 'q' = bolt_for_sale; 'l' = life_for_sale; '+' = shield_normal
     }"
 );
 
@@ -83,7 +83,7 @@ fn a_shooter_stays_put_and_hits_only_along_its_row_and_column() {
     assert!(!Scene::play("@/ / / /H", ".200").is_alive());
     let beside = Scene::play("@       /       H", ".600");
     assert!(beside.is_alive());
-    assert_eq!(beside.count("shooter") + beside.count("shooter firing"), 1);
+    assert_eq!(beside.count("shooter"), 1);
     assert!(Scene::play("@  R   H", ".600").is_alive());
 }
 
@@ -105,17 +105,19 @@ fn a_dasher_can_be_lured_into_a_pit() {
 fn the_boss_breaks_through_boulders_and_fires() {
     assert!(!Scene::play("@ RR B", ".150").is_alive());
     assert!(Scene::play("@ P     B", ".300").is_alive());
-    assert_eq!(Scene::play("@           B", ".80").count("shot left"), 1);
+    let aiming = Scene::play("@           B", ".76");
+    assert_eq!((aiming.count("spark left"), aiming.count("shot left")), (1, 0));
+    assert_eq!(aiming.then(".20").count("shot left"), 1);
 }
 
 #[test]
 fn killing_the_boss_wins_its_keys() {
     // The player takes a shield, and then backs off, turns and throws.
-    let round = "L16 sR1 d1 .14 ";
-    let hurt = Scene::play(&format!("{:60}@+    B", ""), &format!("R8 {}", round.repeat(4)));
+    let round = "L16 sR1 d1 .24 d1 .24 ";
+    let hurt = Scene::play(&format!("{:60}@+    B", ""), &format!("R8 {}", round.repeat(2)));
     assert!((1..12).contains(&hurt.game.score(described(&hurt.level, "boss")[0])));
     assert!(!hurt.game.has_key(Element::KEY_1));
-    let dead = hurt.then(&round.repeat(24));
+    let dead = hurt.then(&round.repeat(20));
     assert_eq!(dead.count("boss"), 0);
     assert!([Element::KEY_1, Element::KEY_4].iter().all(|&key| dead.game.has_key(key)));
 }
@@ -134,6 +136,15 @@ fn a_ware_is_sold_only_at_its_price() {
     let rich = poor.then("L32 R33 .1");
     assert_eq!((rich.game.points(), rich.count("shield for sale")), (20, 0));
     assert_eq!(rich.game.count(Element::SHIELD_DEADLY), 1);
+}
+
+#[test]
+fn quick_bolts_are_thrown_faster() {
+    let thrown = |ware| {
+        let scene = Scene::play(&format!("@JJJJJJJ{ware}{:40}", ""), "R80 d20");
+        (scene.count("bolt"), scene.count("quick bolt"))
+    };
+    assert_eq!([thrown(' '), thrown('q')], [(1, 0), (0, 3)]);
 }
 
 #[test]
