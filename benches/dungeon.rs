@@ -13,6 +13,7 @@ fn dungeon(c: &mut Criterion) {
         let source = Source::new("tower.toml", &format!("levels = {floors}\n[dungeon]"));
         let manifest = Manifest::parse(&source, Path::new(""), &mut Diagnostics::new()).unwrap();
         let mut options = BuildOptions::default();
+        options.no_tapes = true;
         c.bench_function(name, |b| {
             b.iter(|| {
                 options.seed = Some(options.seed.map_or(1, |seed| seed + 1));

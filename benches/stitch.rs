@@ -19,6 +19,7 @@ fn example(changes: &str) -> Manifest {
 fn build(manifest: &Manifest, seed: &mut u64) -> Result<LevelSet, Error> {
     *seed += 1;
     let mut options = BuildOptions::default();
+    options.no_tapes = true;
     options.seed = Some(*seed);
     rndtower::build(manifest, &options, &mut Diagnostics::new())
 }

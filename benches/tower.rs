@@ -12,6 +12,7 @@ fn towers(criterion: &mut Criterion) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("levels/tower.toml");
     let manifest = Manifest::load(&path, &mut Diagnostics::new()).expect("the example loads");
     let mut options = VerifyOptions::default();
+    options.solve = 0;
     options.seeds = 1000;
 
     let mut group = criterion.benchmark_group("tower");

@@ -1,10 +1,12 @@
-//! The whole job: compile each floor, check it, and gather the set.
+//! The whole job: compile each floor, check it, solve it, and gather the set.
 
-use crate::compile::{Compiler, Draw, LevelSet};
-use crate::diag::{Diagnostics, Error};
+use rayon::prelude::*;
+
+use crate::compile::{BuiltLevel, Compiler, Draw, LevelSet};
+use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
 use crate::layout::Recipes;
 use crate::manifest::Manifest;
-use crate::verify::check_level;
+use crate::verify::{Shipped, check_level, ship};
 
 /// What a build may do differently from its manifest.
 #[derive(Clone, Default)]
@@ -12,25 +14,79 @@ use crate::verify::check_level;
 pub struct BuildOptions {
     /// The compiler's seed, in place of the manifest's.
     pub seed: Option<u64>,
+    /// Skips the search for tapes, so each floor is its first or its pinned draw.
+    pub no_tapes: bool,
     /// Closures that stitched maps can name.
     pub recipes: Recipes,
 }
 
-/// Compiles `manifest` and checks each level by simulation. It writes nothing.
+/// Compiles `manifest`, checks each level by simulation and finds a tape that wins it. It writes
+/// nothing.
 pub fn build(
     manifest: &Manifest,
     options: &BuildOptions,
     diagnostics: &mut Diagnostics,
 ) -> Result<LevelSet, Error> {
     let compiler = Compiler::new(manifest, &options.recipes, diagnostics)?;
-    let mut levels = Vec::new();
-    for floor in 0..compiler.floor_count() {
-        for level in compiler.floor(floor, Draw { seed: options.seed, attempt: 0 }, diagnostics)? {
-            let note = || format!("this is level {}, {}", levels.len() + 1, level.name);
-            check_level(&level, diagnostics)
-                .map_err(|fault| Error::check_failed(fault.note(note())))?;
-            levels.push(level);
+    let mut floors = Vec::new();
+    let mut count = 0;
+    for index in 0..compiler.floor_count() {
+        let (draw, pinned) = first_draw(manifest, &compiler, index, options.seed);
+        let mut levels = compiler.floor(index, draw, diagnostics)?;
+        for level in &mut levels {
+            count += 1;
+            check_level(level, diagnostics)
+                .map_err(|fault| Error::check_failed(place(fault, count, level)))?;
+            level.draw = compiler.seed(index).map(|_| draw.attempt + 1);
+        }
+        floors.push(((draw, pinned), levels));
+    }
+    if options.no_tapes {
+        let levels = floors.into_iter().flat_map(|(_, levels)| levels).collect();
+        return LevelSet::new(manifest, levels, diagnostics);
+    }
+
+    let shipped: Vec<Shipped> = (floors.into_par_iter().enumerate())
+        .map(|(index, (draw, levels))| ship(&compiler, index, draw, levels))
+        .collect();
+    let mut all = Vec::new();
+    for Shipped { levels, misses, .. } in shipped {
+        for (index, miss) in misses {
+            let warning = Diagnostic { severity: Severity::Warning, ..miss.diagnostic };
+            diagnostics.push(place(warning, all.len() + index + 1, &levels[index]));
+        }
+        for level in levels {
+            check_redrawn(&level, all.len() + 1, diagnostics)?;
+            all.push(level);
         }
     }
-    LevelSet::new(manifest, levels, diagnostics)
+    LevelSet::new(manifest, all, diagnostics)
+}
+
+/// The draw that the floor at `index` starts from, and whether the manifest pins it. A pin holds
+/// for the manifest's own seed only.
+pub(crate) fn first_draw(
+    manifest: &Manifest,
+    compiler: &Compiler<'_>,
+    index: usize,
+    seed: Option<u64>,
+) -> (Draw, bool) {
+    let mut pins = manifest.floors.iter().flat_map(|floor| floor.pins());
+    let pin = pins.nth(index).flatten().filter(|_| seed.is_none() || seed == compiler.seed(index));
+    (Draw { seed, attempt: pin.map_or(0, |draw| draw - 1) }, pin.is_some())
+}
+
+fn check_redrawn(
+    level: &BuiltLevel,
+    number: usize,
+    warnings: &mut Diagnostics,
+) -> Result<(), Error> {
+    if level.draw.is_none_or(|draw| draw == 1) {
+        return Ok(());
+    }
+    check_level(level, warnings).map_err(|fault| Error::check_failed(place(fault, number, level)))
+}
+
+fn place(diagnostic: Diagnostic, number: usize, level: &BuiltLevel) -> Diagnostic {
+    diagnostic.note(format!("this is level {number}, {}", level.name))
 }

@@ -31,7 +31,7 @@ pub mod text;
 pub mod verify;
 
 pub use build::{BuildOptions, build};
-pub use compile::{BuiltLevel, LevelSet};
+pub use compile::{BuiltLevel, BuiltTape, LevelSet};
 pub use machine::Budget;
 pub use manifest::Manifest;
 pub use starter::Starter;

@@ -69,6 +69,15 @@ impl Crossings {
         Self { openings, walks, has_exit: !terrain.exits.is_empty() }
     }
 
+    /// Keeps the walks for which `holds` is true. It may also change what they yield.
+    pub(super) fn retain(&mut self, mut holds: impl FnMut(Port, Port, &mut Crossing) -> bool) {
+        self.walks.retain(|&(from, to), crossing| holds(from, to, crossing));
+    }
+
+    pub(super) fn most_keys_needed(&self) -> usize {
+        self.walks.values().map(|crossing| crossing.needs.len()).max().unwrap_or(0)
+    }
+
     /// Whether the chunk holds an exit, within reach or not.
     pub fn has_exit(&self) -> bool {
         self.has_exit

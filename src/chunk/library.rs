@@ -15,6 +15,7 @@ pub(crate) struct Library {
     /// In the order of their names, so that moving a chunk to another file changes no level.
     pub chunks: Vec<Chunk>,
     pub definitions: Definitions,
+    pub rehearsals: super::Rehearsals,
     /// The blocks that one layout reads for itself, each with its file's legend.
     #[allow(dead_code)]
     pub patterns: Vec<(Block, Legend)>,

@@ -8,6 +8,7 @@ mod library;
 pub(crate) mod painted;
 mod parse;
 mod passage;
+mod rehearsal;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -19,6 +20,7 @@ pub(crate) use legend::Legend;
 pub(crate) use library::{Library, LibraryPath};
 pub(crate) use parse::{Setter, block_name, range, setting};
 pub(crate) use passage::{gem_value, is_exit};
+pub(crate) use rehearsal::{Rehearsal, Rehearsals};
 
 use crate::diag::Span;
 use crate::dice::Dice;

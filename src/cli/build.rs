@@ -28,6 +28,9 @@ pub struct Args {
     /// The compiler's seed, in place of the manifest's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Skip the search for a winning tape for each level
+    #[arg(long)]
+    no_tapes: bool,
     /// Replace files that were edited since the last build, or that it did not write
     #[arg(long)]
     force: bool,
@@ -59,6 +62,7 @@ fn build(
 ) -> Result<(), Error> {
     let mut options = BuildOptions::default();
     options.seed = args.seed;
+    options.no_tapes = args.no_tapes;
     let manifest = Manifest::load(&args.manifest, warnings)?;
     let set = while_busy("building", || rndtower::build(&manifest, &options, warnings))?;
     let overwrite = if args.force { Overwrite::Any } else { Overwrite::Own };
@@ -84,6 +88,12 @@ fn summary(level: &BuiltLevel) -> String {
         None => ", chosen by the player".to_owned(),
     };
     let mut text = format!("{file}  {name}: {} cells{ready}", level.play_area.size);
+    if let Some(tape) = &level.tape {
+        text += &format!(", won in {} s", tape.frames.div_ceil(50));
+    }
+    if let Some(draw) = level.draw.filter(|&draw| draw > 1) {
+        text += &format!("\n  this is draw {draw}; `draws` in the manifest pins it");
+    }
     if budget.machine_ces > 0 {
         let [width, height] = budget.playfield;
         text += &format!(

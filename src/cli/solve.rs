@@ -1,10 +1,61 @@
 //! `rndtower solve`.
 
+use std::path::PathBuf;
+
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
+use rndtower::solve::{Options, Verdict, solve};
+use rndtower::tape::Tape;
+use rndtower::{format, output, sim, text};
 
+use super::print;
+
+/// Finds a tape that wins a level.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  rndtower solve 001.level -o tapes/001.tape
+  rndtower solve cave.rnd --seed 7 --budget 5000 -o cave.tape")]
+pub struct Args {
+    /// A `.level` or `.rnd` file.
+    level: PathBuf,
+    /// Where the tape goes. Without it, the keys are printed.
+    #[arg(short, long, value_name = "TAPE")]
+    output: Option<PathBuf>,
+    /// The seed of the game's generator.
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    seed: u32,
+    /// The work after which to give up, in millions of units; 40 is about a second.
+    #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_BUDGET)]
+    budget: u32,
+    /// Keys to play before the search begins, as for `sim`.
+    #[arg(long, default_value = "", hide_default_value = true)]
+    keys: String,
+}
 
-pub fn run(_args: Args, _warnings: &mut Diagnostics) -> Result<(), Error> {
-    Err(Diagnostic::error("`solve` is not built yet").into())
+pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
+    let level = text::load(&args.level, warnings)?;
+    let name = args.level.display().to_string();
+    if let Some(warning) = sim::rules_warning(level.game_version) {
+        warnings.push(warning);
+    }
+    let opening = Tape::from_keys(&args.keys, args.seed, level.game_version)
+        .map_err(|error| Diagnostic::error(error.to_string()))?;
+    let mut options = Options::default();
+    (options.seed, options.budget) = (args.seed, args.budget);
+    options.opening = opening.runs.iter().map(|run| (run.input.keys[0], run.frames)).collect();
+
+    let verdict = solve(&level, &options)
+        .map_err(|refusal| Diagnostic::error(format!("{name}: {refusal}")))?;
+    let is_open = matches!(verdict, Verdict::NotFound(_));
+    let mut tape = verdict.into_tape(&name).map_err(|error| {
+        let hint = "raise `--budget`, or play the hard part yourself with `--keys`";
+        Error::check_failed(if is_open { error.hint(hint) } else { error })
+    })?;
+    let Some(path) = &args.output else {
+        return print::line(tape.keys_of(rndtower::level::Player::One));
+    };
+    let number = args.level.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+    tape.level_number = number.unwrap_or(tape.level_number);
+    output::write_file(path, &format::write_tape(&tape)?)?;
+    print::line(format!("solved in {} frames; wrote {}", tape.frames(), path.display()))
 }

@@ -2,11 +2,13 @@
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
+use rndtower::play::Game;
 use rndtower::tape::Tape;
-use rndtower::verify::{self, ExpectedCopy, Snapshot, VerifyOptions};
+use rndtower::verify::{self, ExpectedCopy, Referee, Snapshot, VerifyOptions};
 use rndtower::{BuildOptions, Manifest, format};
 use serde_json::json;
 
@@ -17,6 +19,7 @@ use super::print;
 #[command(after_help = "\
 Examples:
   rndtower verify tower.toml --seeds 1000
+  rndtower verify tower.toml --game ~/games/rocksndiamonds/rocksndiamonds
   rndtower verify tower.toml --snapshot snapshots --update
   rndtower verify 001.level --copy 3,2,10x8=40,2 --tape tapes/001.tape")]
 pub struct Args {
@@ -49,6 +52,16 @@ struct Seeds {
     /// The distance from one seed to the next
     #[arg(long, value_name = "N", default_value = "1")]
     seed_step: NonZeroU32,
+    /// How many of the seeds to solve as well, from the first; 0 for none
+    #[arg(long, value_name = "N", default_value_t = VerifyOptions::default().solve)]
+    solve: u32,
+    /// Have this copy of the game replay the tapes
+    #[arg(long, value_name = "BINARY")]
+    game: Option<PathBuf>,
+    /// The time that the game may take over one tape
+    #[arg(long, value_name = "SECONDS", requires = "game", default_value_t = Referee::DEFAULT_SECONDS)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    game_timeout: u64,
 }
 
 #[derive(clap::Args)]
@@ -91,8 +104,20 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
 
 fn seeds(args: &Args, manifest: &Manifest, warnings: &mut Diagnostics) -> Result<(), Error> {
     let mut options = VerifyOptions::default();
-    Seeds { seeds: options.seeds, first_seed: options.first_seed, seed_step: options.seed_step } =
-        args.seeds;
+    let Seeds { seeds, first_seed, seed_step, solve, ref game, game_timeout } = args.seeds;
+    (options.seeds, options.first_seed, options.seed_step) = (seeds, first_seed, seed_step);
+    options.solve = solve;
+    if let Some(program) = game {
+        if solve == 0 {
+            let error =
+                Diagnostic::error("with --solve 0 there are no tapes for the game to replay");
+            return Err(error.hint("leave out either --solve or --game").into());
+        }
+        let game = Game::find(Some(program))?.ok_or_else(Game::missing)?;
+        let mut referee = Referee::new(game.program());
+        referee.time_limit = Duration::from_secs(game_timeout);
+        options.referee = Some(referee);
+    }
     let style = ProgressStyle::with_template("verifying {wide_bar} {pos}/{len}, {eta} left");
     let bar =
         ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));

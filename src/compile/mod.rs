@@ -6,7 +6,7 @@ mod trial;
 
 use std::sync::Arc;
 
-pub use set::{BuiltLevel, LevelSet};
+pub use set::{BuiltLevel, BuiltTape, LevelSet};
 pub(crate) use set::{Promise, REPORT_FORMAT};
 pub(crate) use trial::trial_level;
 

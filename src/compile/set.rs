@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::element::Element;
-use crate::format::{LevelInfo, read_level, write_level};
+use crate::format::{LevelInfo, read_level, write_level, write_tape};
 use crate::grid::{Grid, Rect};
 use crate::layout::Room;
 use crate::layout::tower::Tower;
@@ -15,6 +15,7 @@ use crate::level::Level;
 use crate::machine::{Budget, Machine};
 use crate::manifest::{MOST_LEVELS, Manifest};
 use crate::output;
+use crate::tape::Tape;
 
 /// The version of the JSON reports.
 pub(crate) const REPORT_FORMAT: u32 = 1;
@@ -49,6 +50,10 @@ pub struct BuiltLevel {
     pub budget: Budget,
     /// Its rooms; none where they are chosen during play.
     pub rooms: Vec<Room>,
+    /// The compiler's draw that was kept, from 1; none for a finished level.
+    pub draw: Option<u32>,
+    /// The tape that wins it, if one was found.
+    pub tape: Option<BuiltTape>,
     #[serde(skip)]
     pub(crate) bytes: Vec<u8>,
     #[serde(skip)]
@@ -58,6 +63,34 @@ pub struct BuiltLevel {
     pub(crate) files: Vec<(String, Vec<u8>)>,
     #[serde(skip)]
     pub(crate) set_keys: Vec<(String, String)>,
+}
+
+/// A level's winning tape.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BuiltTape {
+    /// Its file's path in the set, such as `tapes/001.tape`.
+    pub file: String,
+    /// The game's seed that it plays with.
+    pub seed: u32,
+    /// Its length.
+    pub frames: u64,
+    #[serde(skip)]
+    pub(crate) tape: Tape,
+    #[serde(skip)]
+    bytes: Vec<u8>,
+}
+
+impl BuiltTape {
+    pub(crate) fn new(tape: Tape) -> Self {
+        let (file, bytes) = Default::default();
+        Self { file, seed: tape.seed, frames: tape.frames(), tape, bytes }
+    }
+
+    /// The tape itself.
+    pub fn tape(&self) -> &Tape {
+        &self.tape
+    }
 }
 
 /// What a level's play area should hold, according to its sources.
@@ -83,6 +116,8 @@ impl BuiltLevel {
             gems_needed: level.settings.gems_needed,
             budget: Budget::plain(level),
             rooms: Vec::new(),
+            draw: None,
+            tape: None,
             bytes: write_level(level)?,
             promise,
             files: Vec::new(),
@@ -123,6 +158,10 @@ impl LevelSet {
         let mut info = LevelInfo::new(&manifest.name, &manifest.author, levels.len());
         for (number, level) in (1..).zip(&mut levels) {
             level.file = format!("{number:03}.level");
+            if let Some(BuiltTape { file, tape, bytes, .. }) = &mut level.tape {
+                tape.level_number = number;
+                (*file, *bytes) = (format!("tapes/{number:03}.tape"), write_tape(tape)?);
+            }
             level.set_keys.iter().for_each(|(key, value)| info.set(key, value));
         }
         manifest.set.iter().for_each(|(key, value)| info.set(&key.value, value));
@@ -145,6 +184,7 @@ impl LevelSet {
         let mut files = BTreeMap::from([(LevelInfo::FILE_NAME, &self.info[..])]);
         for level in &self.levels {
             files.insert(&level.file, &level.bytes);
+            files.extend(level.tape.iter().map(|tape| (tape.file.as_str(), &tape.bytes[..])));
             files.extend(level.files.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])));
         }
         files

@@ -17,6 +17,15 @@ pub(crate) struct Floor {
     pub name: Option<String>,
     pub author: Option<String>,
     pub content: Content,
+    /// The draws that the first of them are pinned to, each counted from 1.
+    draws: Vec<u32>,
+}
+
+impl Floor {
+    /// The pinned draw of each of its floors.
+    pub fn pins(&self) -> impl Iterator<Item = Option<u32>> {
+        (0..self.count as usize).map(|index| self.draws.get(index).copied())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -55,9 +64,25 @@ pub(super) fn read_all(root: &Table<'_, '_>) -> Vec<Floor> {
     let rest = levels.unwrap_or(entries.is_empty().into()).saturating_sub(listed);
     let own = generated(root, layout_name(root), rest > 0);
     if let (Some(generated), 1..) = (own, rest) {
-        floors.push(Floor { count: rest, name: None, author: None, content: generated });
+        let draws = Vec::new();
+        floors.push(Floor { count: rest, name: None, author: None, content: generated, draws });
     }
+    pin_draws(root, &mut floors);
     floors
+}
+
+/// `draws` has a number for each floor of the set, from the first.
+fn pin_draws(root: &Table<'_, '_>, floors: &mut [Floor]) {
+    let listed = root.list("draws");
+    let mut draws = listed.iter();
+    for floor in &mut *floors {
+        let own = draws.by_ref().take(floor.count as usize);
+        floor.draws = own.map(|draw| draw.number(1..=u32::MAX).unwrap_or(1)).collect();
+    }
+    if let Some(extra) = draws.next().filter(|_| !floors.is_empty()) {
+        let error = Diagnostic::error("`draws` has more numbers than the set has floors");
+        root.report(error.at(&extra.span()).hint("list one draw for each floor, from the first"));
+    }
 }
 
 fn read_entry<'a, 'd>(root: &Table<'a, 'd>, entry: &Table<'a, 'd>) -> Option<Floor> {
@@ -74,7 +99,7 @@ fn read_entry<'a, 'd>(root: &Table<'a, 'd>, entry: &Table<'a, 'd>) -> Option<Flo
         }
     };
     entry.finish();
-    Some(Floor { count, name, author, content: content? })
+    Some(Floor { count, name, author, content: content?, draws: Vec::new() })
 }
 
 /// Which of the layouts' tables `table` has.

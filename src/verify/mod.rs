@@ -8,15 +8,19 @@ mod copy;
 mod hand_built;
 mod lamps;
 mod level;
+mod replay;
 mod report;
 #[cfg(test)]
 mod sabotage;
 mod settled;
 mod snapshot;
+mod solving;
 mod watch;
+mod winning;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -24,16 +28,25 @@ pub(crate) use copy::CopyCheck;
 pub(crate) use hand_built::wrong_cells;
 pub use hand_built::{Arrival, ExpectedCopy, verify_copies};
 pub(crate) use level::check_level;
+pub use replay::Referee;
 pub use report::{Failure, FloorReport, Frequency, Report, Varied, Ways};
 pub use snapshot::{Difference, Snapshot};
+pub use solving::{Blame, Replays, Solving};
 pub(crate) use watch::WrongCell;
+pub(crate) use winning::{Shipped, ship};
 
+use crate::build::first_draw;
 use crate::compile::{BuiltLevel, Compiler, Draw, Promise, REPORT_FORMAT};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::Recipes;
 use crate::layout::tower::{Choice, Tower};
 use crate::manifest::Manifest;
+use crate::solve::Solver;
 use report::Sample;
+use solving::Attempt;
+
+/// A tower that the game draws cannot be drawn again, so it gets this many times the usual search.
+const EFFORT_ON_A_GAME_SEED: u32 = 4;
 
 /// Which seeds [`verify`] tries.
 #[derive(Clone)]
@@ -45,6 +58,10 @@ pub struct VerifyOptions {
     pub first_seed: Option<NonZeroU32>,
     /// The distance from one to the next.
     pub seed_step: NonZeroU32,
+    /// How many of them, from the first, are also solved.
+    pub solve: u32,
+    /// The game that is to replay the tapes.
+    pub referee: Option<Referee>,
     /// Closures that stitched maps can name.
     pub recipes: Recipes,
 }
@@ -67,6 +84,8 @@ impl Default for VerifyOptions {
             seeds: 20,
             first_seed: None,
             seed_step: NonZeroU32::MIN,
+            solve: 500,
+            referee: None,
             recipes: Recipes::default(),
         }
     }
@@ -97,14 +116,15 @@ pub fn verify(
     let all = 0..compiler.floor_count();
     let checks =
         all.clone().map(|floor| compiler.seed(floor).map_or(1, |_| options.seeds.into())).sum();
-    let run = Run { compiler: &compiler, options, advance: &|| progress(checks) };
+    let run = Run { manifest, compiler: &compiler, options, advance: &|| progress(checks) };
     let floors: Vec<_> =
         all.map(|floor| run.floor(floor, diagnostics)).collect::<Result<_, _>>()?;
-    let ok = floors.iter().all(|floor| floor.failures.is_empty());
+    let ok = floors.iter().all(|floor| floor.all_failures().next().is_none());
     Ok(Report { format: REPORT_FORMAT, ok, floors })
 }
 
 struct Run<'a> {
+    manifest: &'a Manifest,
     compiler: &'a Compiler<'a>,
     options: &'a VerifyOptions,
     advance: &'a (dyn Fn() + Sync),
@@ -114,8 +134,13 @@ impl Run<'_> {
     fn floor(&self, index: usize, diagnostics: &mut Diagnostics) -> Result<FloorReport, Error> {
         let levels = self.compiler.floor(index, Draw::default(), diagnostics)?;
         let name = levels.first().map_or(String::new(), |level| level.name.clone());
-        let report =
-            |varied, results, tower| FloorReport::new(index + 1, name, varied, results, tower);
+        let report = |varied, mut results: Vec<Result<Sample, Failure>>, tower| {
+            let samples = results.iter_mut().flatten();
+            let attempts: Vec<_> = samples.filter_map(|sample| sample.attempt.take()).collect();
+            let solving = Solving::new(&attempts, self.options.referee.as_ref())?;
+            let report = FloorReport::new(index + 1, name, varied, results, tower);
+            Ok(FloorReport { solving: (!attempts.is_empty()).then_some(solving), ..report })
+        };
         if let [built @ BuiltLevel { promise: Promise::Copied(tower, machine), .. }] = &levels[..]
             && !matches!(tower.choice, Choice::Fixed(_))
         {
@@ -127,36 +152,51 @@ impl Run<'_> {
                 ));
                 return Err(error.hint("use fewer seeds or a smaller step").into());
             }
-            let check = CopyCheck::new(built.level()?, tower, machine)?;
-            let results = self.each(&seeds, diagnostics, |seed, warnings| {
-                game_sample(&check, tower, seed as u32, warnings)
+            let (level, bytes) = (built.level()?, Arc::from(built.bytes()));
+            let solver = Solver::new(&level);
+            let check = CopyCheck::new(level, tower, machine)?;
+            let results = self.each(&seeds, diagnostics, |seed, solves, warnings| {
+                let mut woken = check.run(seed as u32).map_err(|fault| fault.diagnostic)?;
+                warnings.extend(std::mem::take(&mut woken.warnings));
+                let sample = game_sample(&woken.drawn, tower);
+                let effort = EFFORT_ON_A_GAME_SEED;
+                let won = solves
+                    .then(|| winning::win_tower(&solver, tower, built.play_area, woken, effort));
+                Ok(self.with_attempt(sample, seed, won.map(|won| Attempt::of_tower(&bytes, won))))
             });
-            return Ok(report(Varied::Game, results, Some(tower)));
+            return report(Varied::Game, results, Some(tower));
         }
         let (varied, seeds) = match self.compiler.seed(index) {
             Some(own) => (Varied::Compiler, self.options.seeds_from(own)),
             None => (Varied::Nothing, vec![1]),
         };
-        let results = self.each(&seeds, diagnostics, |seed, warnings| {
-            self.compiler_sample(index, seed, warnings)
+        let results = self.each(&seeds, diagnostics, |seed, solves, warnings| {
+            self.compiler_sample(index, seed, solves, warnings)
         });
-        Ok(report(varied, results, None))
+        report(varied, results, None)
+    }
+
+    fn with_attempt(&self, sample: Sample, seed: u64, attempt: Option<Attempt>) -> Sample {
+        let is_replayed = self.options.referee.is_some();
+        let attempt = attempt.map(|it| (seed, if is_replayed { it } else { it.without_plays() }));
+        Sample { attempt, ..sample }
     }
 
     fn each(
         &self,
         seeds: &[u64],
         diagnostics: &mut Diagnostics,
-        check: impl Fn(u64, &mut Diagnostics) -> Result<Sample, Diagnostic> + Sync,
+        check: impl Fn(u64, bool, &mut Diagnostics) -> Result<Sample, Diagnostic> + Sync,
     ) -> Vec<Result<Sample, Failure>> {
-        let one = |&seed: &u64| {
+        let one = |(index, &seed): (usize, &u64)| {
+            let solves = index < self.options.solve as usize;
             let mut warnings = Diagnostics::new();
-            let result =
-                check(seed, &mut warnings).map_err(|diagnostic| Failure { seed, diagnostic });
+            let result = check(seed, solves, &mut warnings)
+                .map_err(|diagnostic| Failure { seed, diagnostic });
             (self.advance)();
             (result, warnings)
         };
-        let (results, warnings): (Vec<_>, Vec<_>) = seeds.par_iter().map(one).unzip();
+        let (results, warnings): (Vec<_>, Vec<_>) = seeds.par_iter().enumerate().map(one).unzip();
         diagnostics.extend(warnings.into_iter().flatten());
         results
     }
@@ -165,33 +205,29 @@ impl Run<'_> {
         &self,
         floor: usize,
         seed: u64,
+        solves: bool,
         warnings: &mut Diagnostics,
     ) -> Result<Sample, Diagnostic> {
-        let levels = self.compiler.floor(floor, Draw { seed: Some(seed), attempt: 0 }, warnings);
-        let levels = levels.map_err(Error::into_first)?;
+        let draw = first_draw(self.manifest, self.compiler, floor, Some(seed));
+        let levels = self.compiler.floor(floor, draw.0, warnings).map_err(Error::into_first)?;
         levels.iter().try_for_each(|level| check_level(level, warnings))?;
         let rooms = || levels.iter().flat_map(|level| &level.rooms);
         let choice: Vec<_> =
             rooms().map(|room| (&room.chunk, room.mirrored, room.turns, room.rect)).collect();
-        Ok(Sample {
+        let sample = Sample {
             chunks: rooms().map(|room| room.chunk.clone()).collect(),
             fingerprint: fingerprint(choice),
             way: Vec::new(),
-        })
+            attempt: None,
+        };
+        let shipped = solves.then(|| ship(self.compiler, floor, draw, levels));
+        Ok(self.with_attempt(sample, seed, shipped.map(Attempt::of_floor)))
     }
 }
 
-fn game_sample(
-    check: &CopyCheck<'_>,
-    tower: &Tower,
-    seed: u32,
-    warnings: &mut Diagnostics,
-) -> Result<Sample, Diagnostic> {
-    let woken = check.run(seed).map_err(|fault| fault.diagnostic)?;
-    warnings.extend(woken.warnings);
-    let picks = &woken.drawn.picks;
-    let chunks = picks.iter().map(|&pick| tower.stock[pick].chunk.name.clone()).collect();
-    Ok(Sample { chunks, fingerprint: fingerprint(picks), way: woken.drawn.way })
+fn game_sample(drawn: &choice::Drawn, tower: &Tower) -> Sample {
+    let chunks = drawn.picks.iter().map(|&pick| tower.stock[pick].chunk.name.clone()).collect();
+    Sample { chunks, fingerprint: fingerprint(&drawn.picks), way: drawn.way.clone(), attempt: None }
 }
 
 fn fingerprint(choice: impl Hash) -> u64 {

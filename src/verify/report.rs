@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::solving::{Attempt, Solving};
 use crate::diag::{Diagnostic, Error, ErrorKind};
 use crate::dice::Dice;
 use crate::layout::tower::{Choice, Slot, Tower};
@@ -43,6 +44,8 @@ pub struct FloorReport {
     pub ways: Option<Ways>,
     /// How often each chunk was drawn, by name.
     pub chunks: Vec<Frequency>,
+    /// The search for tapes, unless it was switched off.
+    pub solving: Option<Solving>,
 }
 
 /// What differs from one seed to the next.
@@ -107,6 +110,8 @@ pub(super) struct Sample {
     /// Tells one choice of chunks from another.
     pub fingerprint: u64,
     pub way: Vec<Slot>,
+    /// Its seed and the search for its tapes, if there was one.
+    pub attempt: Option<(u64, Attempt)>,
 }
 
 impl FloorReport {
@@ -151,7 +156,13 @@ impl FloorReport {
             distinct,
             ways,
             chunks: drawn.into_iter().map(frequency).collect(),
+            solving: None,
         }
+    }
+
+    /// The seeds that failed, and then those that were not won.
+    pub(super) fn all_failures(&self) -> impl Iterator<Item = &Failure> {
+        self.failures.iter().chain(self.solving.iter().flat_map(|solving| &solving.failures))
     }
 }
 
@@ -182,7 +193,7 @@ impl Report {
     /// The first failures of each floor, as an error.
     pub fn check(&self) -> Result<(), Error> {
         let explained = self.floors.iter().flat_map(|floor| {
-            floor.failures.iter().take(MOST_EXPLAINED).map(|failure| {
+            floor.all_failures().take(MOST_EXPLAINED).map(|failure| {
                 let seed = match floor.varied {
                     Varied::Nothing => String::new(),
                     whose => format!(", with the {whose}'s seed {}", failure.seed),
@@ -201,6 +212,17 @@ impl fmt::Display for Report {
             if self.floors.len() == 1 {
                 floor.write_frequencies(f)?;
             }
+        }
+        let is_sampled = |floor: &FloorReport| floor.varied != Varied::Nothing;
+        if self.floors.iter().any(is_sampled) {
+            let what = match self.floors.iter().any(|floor| floor.solving.is_some()) {
+                true => "copies and wins were checked for these seeds only",
+                false => "copies were checked for these seeds only, and wins not at all",
+            };
+            writeln!(f, "sampled: {what}")?;
+        }
+        if self.floors.iter().any(|floor| floor.ways.is_some()) {
+            writeln!(f, "proved for all of the game's draws: openings and keys lead to the exit")?;
         }
         f.write_str(if self.ok { "ok" } else { "FAILED" })
     }
@@ -221,14 +243,11 @@ impl fmt::Display for FloorReport {
             write!(f, ", {seen} of {possible} ways up")?;
         }
         writeln!(f)?;
-        if !self.failures.is_empty() {
-            let listed: Vec<_> = self
-                .failures
-                .iter()
-                .take(MOST_LISTED)
-                .map(|failure| failure.seed.to_string())
-                .collect();
-            let more = if self.failures.len() > MOST_LISTED { ", …" } else { "" };
+        self.solving.iter().try_for_each(|solving| write!(f, "{solving}"))?;
+        let mut failing = self.all_failures().map(|failure| failure.seed.to_string());
+        let listed: Vec<_> = failing.by_ref().take(MOST_LISTED).collect();
+        if !listed.is_empty() {
+            let more = if failing.next().is_some() { ", …" } else { "" };
             writeln!(f, "  failing seeds: {}{more}", listed.join(", "))?;
         }
         Ok(())

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
+
 use super::{Select, Shape, Spec};
 use crate::chunk::{
-    Chunk, Crossing, Crossings, Definitions, Port, Role, Rules, gem_value, is_exit, mirrored,
+    Chunk, Crossing, Crossings, Definitions, Port, Rehearsal, Role, Rules, gem_value, is_exit,
+    mirrored,
 };
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::element::Element;
@@ -107,7 +110,27 @@ pub(super) fn gather(
         stock.extend([plain].into_iter().chain(flipped));
     }
     let shape = shape_of(spec, &stock, diagnostics)?;
+    rehearse(&mut stock, site, diagnostics);
     Ok((shape, stock))
+}
+
+/// Leaves each variant with the crossings that hold when it is played.
+fn rehearse(stock: &mut [Variant], site: &Site<'_>, diagnostics: &mut Diagnostics) {
+    let library = site.library;
+    let rehearsal = |variant: &Variant| {
+        let rehearse = || Rehearsal::of(&variant.chunk, &library.definitions);
+        library.rehearsals.get((variant.family, variant.mirrored), rehearse)
+    };
+    let rehearsals: Vec<_> = stock.par_iter().map(rehearsal).collect();
+    let mut as_drawn = 0;
+    for (variant, rehearsal) in stock.iter_mut().zip(rehearsals) {
+        // A mirror image follows its chunk, and mostly fails in the same way.
+        if !variant.mirrored || rehearsal.failures() > as_drawn {
+            diagnostics.extend(rehearsal.warning(&variant.chunk, variant.mirrored));
+        }
+        as_drawn = rehearsal.failures();
+        variant.crossings = rehearsal.crossings;
+    }
 }
 
 /// Checks that `stock` has chunks, all of one size, and that a tower of them fits.

@@ -16,9 +16,11 @@ fn try_build(manifest: &str, files: &[(&str, &[u8])]) -> (Result<LevelSet, Error
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
     let mut diagnostics = Diagnostics::new();
+    let mut options = BuildOptions::default();
+    options.no_tapes = true;
     let set =
         Manifest::parse(&Source::new("tower.toml", manifest), folder.path(), &mut diagnostics)
-            .and_then(|it| rndtower::build(&it, &BuildOptions::default(), &mut diagnostics));
+            .and_then(|it| rndtower::build(&it, &options, &mut diagnostics));
     (set, diagnostics.to_string())
 }
 

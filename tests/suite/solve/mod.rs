@@ -1,1 +1,39 @@
-//! Tests of solve.
+//! Tests of the solver, and of the tapes in `build` and `verify`.
+
+mod corpus;
+mod levels;
+mod proofs;
+#[cfg(unix)]
+mod replay;
+mod sets;
+
+use rndtower::diag::{Diagnostics, Source};
+use rndtower::level::Level;
+use rndtower::sim::{Outcome, Playback};
+use rndtower::solve::{Options, Verdict, solve};
+use rndtower::tape::Tape;
+use rndtower::text;
+
+/// A level of `rows`, which are separated by `/`, after the lines of `head`.
+fn level(head: &str, rows: &str) -> Level {
+    let source = format!("{head}\nmap {{\n|{}|\n}}\n", rows.replace('/', "|\n|"));
+    text::parse(&Source::new("test.rnd", &source), &mut Diagnostics::new()).unwrap()
+}
+
+fn verdict(level: &Level, budget: u32) -> Verdict {
+    let mut options = Options::default();
+    options.budget = budget;
+    solve(level, &options).unwrap()
+}
+
+fn wins(level: &Level, tape: &Tape) -> bool {
+    Playback::new(level, tape).unwrap().finish().unwrap().outcome() == Outcome::Won
+}
+
+/// The solver's tape, which has been played again from the start.
+#[track_caller]
+fn solved(level: &Level) -> Tape {
+    let tape = verdict(level, 50).into_tape("the level").unwrap_or_else(|error| panic!("{error}"));
+    assert!(wins(level, &tape));
+    tape
+}

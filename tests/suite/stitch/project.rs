@@ -118,6 +118,7 @@ pub fn build(
 ) -> (Result<LevelSet, Error>, Diagnostics) {
     let mut diagnostics = Diagnostics::new();
     let mut options = BuildOptions::default();
+    options.no_tapes = true;
     (options.seed, options.recipes) = (Some(seed), recipes);
     let set = Manifest::load(manifest, &mut diagnostics)
         .and_then(|manifest| rndtower::build(&manifest, &options, &mut diagnostics));

@@ -141,6 +141,7 @@ fn every_way_of_choosing_works_with_both_copiers() {
                 "[tower]\nchunks_per_row = {columns}\nchunks_per_column = 3\nselect = '{select}'\ncopier = '{copier}'"
             );
             let mut options = VerifyOptions::default();
+            options.solve = 0;
             options.seeds = 6;
             let report = verify(
                 &Project::new(&chunks, &keys).manifest(),
@@ -161,6 +162,7 @@ fn every_way_up_turns_up_among_seeds_that_share_their_low_bits() {
     let project = Project::new(&(OPEN_ROOMS.to_owned() + &room('a', "")), keys);
     let manifest = project.manifest();
     let mut options = VerifyOptions::default();
+    options.solve = 0;
     (options.seeds, options.seed_step) = (200, (1 << 24).try_into().unwrap());
     let ways = verify(&manifest, &options, &|_| {}, &mut Diagnostics::new()).unwrap().floors[0]
         .ways

@@ -74,6 +74,7 @@ impl Project {
 
     fn try_build(&self, seed: u64) -> Result<LevelSet, Error> {
         let mut options = BuildOptions::default();
+        options.no_tapes = true;
         options.seed = Some(seed);
         rndtower::build(&self.manifest(), &options, &mut Diagnostics::new())
     }

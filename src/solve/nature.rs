@@ -1,0 +1,427 @@
+//! What each element of a level means to a player who makes plans.
+//!
+//! These are guesses that steer the search. Only the simulator decides what a move does.
+
+use enumset::{EnumSet, EnumSetType, enum_set};
+
+use crate::element::{Element as E, Property};
+use crate::grid::Direction;
+use crate::level::{ActionKind, Content, CustomElement, Event, Level, Page, Speed};
+
+/// How the player gets past an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ground {
+    /// By walking.
+    Floor,
+    /// By digging or collecting it.
+    Soft,
+    /// By crossing it without a stop.
+    Port,
+    /// It will walk off.
+    Creature,
+    /// It will be gone in a moment.
+    Fleeting,
+    Pushable,
+    /// By leaning on it.
+    Yielding,
+    /// Something elsewhere opens it.
+    Door,
+    /// Only an explosion removes it.
+    Brittle,
+    Exit,
+    Solid,
+}
+
+/// Why an element is of interest.
+#[derive(Debug, EnumSetType)]
+pub(super) enum Interest {
+    Falls,
+    /// It is worth having, though it is neither a gem nor a key.
+    Prize,
+    /// The player sets something off with it.
+    Switch,
+    /// The exit stays shut while it is there.
+    Chore,
+    /// It is about to change its surroundings.
+    Busy,
+    /// It can blow a hole in something.
+    Explosive,
+    /// It costs the simulator work in every frame.
+    Restless,
+}
+
+/// One of the eight keys, or the white one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Key(u8);
+
+impl Key {
+    const ELEMENTS: [E; 9] = [
+        E::KEY_1,
+        E::KEY_2,
+        E::KEY_3,
+        E::KEY_4,
+        E::EMC_KEY_5,
+        E::EMC_KEY_6,
+        E::EMC_KEY_7,
+        E::EMC_KEY_8,
+        E::DC_KEY_WHITE,
+    ];
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::ELEMENTS.len() as u8).map(Self)
+    }
+
+    pub fn element(self) -> E {
+        Self::ELEMENTS[usize::from(self.0)]
+    }
+
+    /// Its place in a set of keys.
+    pub fn bit(self) -> u16 {
+        1 << self.0
+    }
+
+    /// The key that a token such as `em_gate_2_gray` names after `word`.
+    fn named_by(element: E, word: &str) -> Option<Self> {
+        let (style, rest) = element.token().split_once(word)?;
+        let index = match rest.split(['_', '.']).next()? {
+            "white" => 8,
+            number => number.parse::<u8>().ok()?.checked_sub(1)?,
+        };
+        ["", "em_", "emc_", "dc_"].contains(&style).then_some(Self(index))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Nature {
+    pub ground: Ground,
+    /// The sides through which the player enters and leaves.
+    pub sides: EnumSet<Direction>,
+    pub interests: EnumSet<Interest>,
+    /// The key that it takes.
+    pub lock: Option<Key>,
+    /// The key that it is.
+    pub key: Option<Key>,
+    pub gems: u16,
+    /// The gems that cracking or blowing it up would yield.
+    pub hidden_gems: u16,
+}
+
+impl Nature {
+    pub fn is(&self, interest: Interest) -> bool {
+        self.interests.contains(interest)
+    }
+}
+
+/// The natures of all elements in one level.
+pub(super) struct Natures {
+    table: Box<[Nature]>,
+    /// The player may have a supply to drop that the inventory does not show.
+    pub hidden_supply: bool,
+    pub throws: bool,
+    pub gravity: bool,
+    /// The most frames that a push takes to start.
+    pub longest_push: u32,
+}
+
+/// What the player does to a CE, and the same as another CE hears of it.
+const BY_PLAYER: EnumSet<Event> = enum_set!(
+    Event::TouchedByPlayer
+        | Event::PressedByPlayer
+        | Event::PushedByPlayer
+        | Event::EnteredByPlayer
+        | Event::LeftByPlayer
+        | Event::Switched
+        | Event::SwitchedByPlayer
+        | Event::SnappedByPlayer
+        | Event::NextToPlayer
+);
+const OF_PLAYER: EnumSet<Event> = enum_set!(
+    Event::PlayerTouches
+        | Event::PlayerPresses
+        | Event::PlayerPushes
+        | Event::PlayerEnters
+        | Event::PlayerLeaves
+        | Event::SwitchOf
+        | Event::PlayerSwitches
+        | Event::PlayerSnaps
+        | Event::PlayerNextTo
+        | Event::PlayerCollects
+        | Event::PlayerDigs
+);
+
+impl Natures {
+    pub fn of(level: &Level) -> Self {
+        static STOCK: std::sync::LazyLock<Box<[Nature]>> =
+            std::sync::LazyLock::new(|| E::all().map(stock).collect());
+        let player = &level.settings.players[0];
+        let mut natures = Self {
+            table: STOCK.clone(),
+            hidden_supply: level.elements().any(|it| it == E::DYNABOMB_INCREASE_NUMBER),
+            throws: false,
+            gravity: player.gravity,
+            longest_push: 16,
+        };
+        let customs: Vec<_> = level.defined_customs().collect();
+        for &(element, custom) in &customs {
+            natures.table[element.index()] = custom_nature(custom);
+            let has = |property| custom.properties.contains(property);
+            natures.throws |= has(Property::Throwable);
+            natures.hidden_supply |=
+                custom.count == 0 && (has(Property::Throwable) || has(Property::Droppable));
+            let push = u32::from(custom.push_delay.fixed) + u32::from(custom.push_delay.random);
+            natures.longest_push = natures.longest_push.max(push);
+        }
+        natures.find_doors(level, &customs);
+        natures.find_triggers(level, &customs);
+        natures.find_hidden_gems(level, &customs);
+        natures
+    }
+
+    #[inline]
+    pub fn get(&self, element: E) -> &Nature {
+        &self.table[element.index()]
+    }
+
+    /// Marks the CEs that are in the way now but can change into something that is not.
+    fn find_doors(&mut self, level: &Level, customs: &[(E, &CustomElement)]) {
+        let mut found = true;
+        while std::mem::take(&mut found) {
+            for &(element, custom) in customs {
+                if !matches!(self.get(element).ground, Ground::Solid | Ground::Brittle) {
+                    continue;
+                }
+                let after = |page: &Page| {
+                    let grounds = outcomes(level, element, page).into_iter().map(|outcome| {
+                        let is_placeholder = (E::TRIGGER_CE_VALUE..=E::CURRENT_CE_SCORE)
+                            .contains(&outcome)
+                            || outcome == E::TRIGGER_ELEMENT;
+                        if is_placeholder { Ground::Door } else { self.get(outcome).ground }
+                    });
+                    let mut open =
+                        grounds.filter(|g| !matches!(g, Ground::Solid | Ground::Brittle));
+                    Some(match open.next()? {
+                        Ground::Exit => Ground::Exit,
+                        Ground::Door => Ground::Door,
+                        _ if page.events.contains(Event::Delay) => Ground::Fleeting,
+                        _ if !page.events.is_disjoint(BY_PLAYER) => Ground::Yielding,
+                        _ => Ground::Door,
+                    })
+                };
+                let grounds = custom.pages.iter().filter_map(after);
+                if let Some(ground) = grounds.min_by_key(|&ground| ground as u8) {
+                    self.table[element.index()].ground = ground;
+                    found = true;
+                }
+            }
+        }
+    }
+
+    /// Marks what a page waits for the player to meet.
+    fn find_triggers(&mut self, level: &Level, customs: &[(E, &CustomElement)]) {
+        for &(owner, custom) in customs {
+            for page in custom.pages.iter().filter(|page| page.can_change || page.has_action) {
+                let mut triggers = Vec::new();
+                if !page.events.is_disjoint(BY_PLAYER) {
+                    triggers.push(owner);
+                }
+                if !page.events.is_disjoint(OF_PLAYER) {
+                    triggers.extend(members(level, page.trigger.resolved(owner)));
+                }
+                let action = Some(page.action.kind).filter(|_| page.has_action);
+                for trigger in triggers {
+                    let nature = &mut self.table[trigger.index()];
+                    match (action, nature.ground) {
+                        _ if trigger == E::EMPTY_SPACE || trigger == E::SAND => {}
+                        (Some(ActionKind::ExitPlayer), _) => nature.ground = Ground::Exit,
+                        (Some(ActionKind::KillPlayer), _) => {}
+                        (_, Ground::Soft) => nature.interests |= Interest::Prize,
+                        _ => nature.interests |= Interest::Switch,
+                    }
+                }
+            }
+        }
+    }
+
+    fn find_hidden_gems(&mut self, level: &Level, customs: &[(E, &CustomElement)]) {
+        let gems_in = |natures: &Self, content: &Content| {
+            let gems = content.as_flattened().iter().map(|&element| natures.get(element).gems);
+            gems.fold(0, u16::saturating_add)
+        };
+        let settings = &level.settings;
+        let yamyam = settings.yamyam_contents.iter().map(|content| gems_in(self, content)).max();
+        self.table[E::YAMYAM.index()].hidden_gems = yamyam.unwrap_or(0);
+        let amoeba = self.get(settings.amoeba_content).gems;
+        for element in [E::AMOEBA_WET, E::AMOEBA_DRY, E::AMOEBA_FULL, E::AMOEBA_DEAD] {
+            self.table[element.index()].hidden_gems = amoeba;
+        }
+        let magic = [E::MAGIC_WALL, E::BD_MAGIC_WALL, E::DC_MAGIC_WALL];
+        if level.map.cells().iter().any(|element| magic.contains(element)) {
+            for element in [E::ROCK, E::BD_ROCK, E::QUICKSAND_FULL] {
+                self.table[element.index()].hidden_gems = 1;
+            }
+        }
+        for &(element, custom) in customs {
+            let changed = custom.pages.iter().flat_map(|page| outcomes(level, element, page));
+            let by_change = changed.map(|outcome| self.get(outcome).gems).max().unwrap_or(0);
+            let explodes = custom.properties.contains(Property::CanExplode);
+            let by_blast = if explodes { gems_in(self, &custom.content) } else { 0 };
+            self.table[element.index()].hidden_gems = by_change.max(by_blast);
+        }
+    }
+}
+
+/// What `page` can turn its own cell into.
+fn outcomes(level: &Level, owner: E, page: &Page) -> Vec<E> {
+    match page {
+        _ if !page.can_change || page.events.is_empty() => Vec::new(),
+        Page { explode: true, .. } => vec![E::EMPTY_SPACE],
+        Page { use_content: true, .. } => members(level, page.content[1][1].resolved(owner)),
+        _ => members(level, page.target.resolved(owner)),
+    }
+}
+
+/// `element` itself or, for a group, all that is in it.
+fn members(level: &Level, element: E) -> Vec<E> {
+    let mut found = vec![element];
+    let mut next = 0;
+    while let Some(&element) = found.get(next) {
+        for member in level.group(element).iter().flat_map(|group| &group.members) {
+            if !found.contains(member) {
+                found.push(*member);
+            }
+        }
+        next += 1;
+    }
+    found.retain(|element| !element.is_group());
+    found
+}
+
+fn by_properties(properties: EnumSet<Property>) -> Nature {
+    use Property::*;
+    let has = |any: EnumSet<Property>| !properties.is_disjoint(any);
+    let ground = match () {
+        () if has(Pushable.into()) && !has(DontRunInto.into()) => Ground::Pushable,
+        () if has(CanMove.into()) && !has(CollectibleOnly | Droppable | Throwable) => {
+            Ground::Creature
+        }
+        () if has(DontRunInto.into()) && has(Indestructible.into()) => Ground::Solid,
+        () if has(DontRunInto.into()) => Ground::Brittle,
+        () if has(WalkableOver | WalkableInside | WalkableUnder | Player) => Ground::Floor,
+        () if has(PassableOver | PassableInside | PassableUnder) => Ground::Port,
+        () if has(Diggable | CollectibleOnly | Droppable | Throwable) => Ground::Soft,
+        () if has(Indestructible.into()) => Ground::Solid,
+        () => Ground::Brittle,
+    };
+    let interests = [
+        (Interest::Falls, CanFall.into()),
+        (Interest::Prize, Droppable | Throwable),
+        (Interest::Switch, Switchable.into()),
+        (Interest::Busy, ActiveBomb.into()),
+        (Interest::Explosive, CanExplode | ClassicEnemy),
+        (Interest::Restless, CanMove | CanGrow | CanChange),
+    ];
+    Nature {
+        ground,
+        sides: EnumSet::all(),
+        interests: interests.into_iter().filter(|&(_, any)| has(any)).map(|(it, _)| it).collect(),
+        lock: None,
+        key: None,
+        gems: 0,
+        hidden_gems: 0,
+    }
+}
+
+fn custom_nature(custom: &CustomElement) -> Nature {
+    let mut properties = custom.properties;
+    if custom.speed == Speed::NotMoving {
+        properties.remove(Property::CanMove);
+    }
+    let mut nature = by_properties(properties);
+    if matches!(nature.ground, Ground::Floor | Ground::Port) {
+        nature.sides = custom.access;
+    }
+    if properties.contains(Property::CollectibleOnly) && !nature.is(Interest::Prize) {
+        nature.gems = custom.count;
+    }
+    if custom.pages.iter().any(|page| page.events.contains(Event::Delay)) {
+        nature.interests |= Interest::Restless;
+    }
+    nature
+}
+
+fn stock(element: E) -> Nature {
+    let token = element.token();
+    let stem = token.split('.').next().unwrap_or(token);
+    let mut nature = by_properties(element.properties());
+    nature.key = Key::named_by(element, "key_").filter(|_| nature.ground == Ground::Soft);
+    nature.lock = Key::named_by(element, "gate_").filter(|_| element.has(Property::Keygate));
+    if element.has(Property::Tube) || element.has(Property::SpPort) {
+        nature.sides = token.split('_').flat_map(|word| sides_named(element, word)).collect();
+    }
+    nature.gems = match element {
+        E::DIAMOND => 3,
+        E::PEARL => 5,
+        E::CRYSTAL => 8,
+        _ => u16::from(element.has(Property::Gem) || element == E::SP_INFOTRON),
+    };
+    nature.hidden_gems = match stem {
+        "bug" => 11,
+        "bd_butterfly" | "sp_electron" | "mole" => 9,
+        "wall_crystal" => 8,
+        "wall_pearl" => 5,
+        "wall_diamond" => 3,
+        "nut" | "bd_amoeba" | "wall_bd_diamond" => 1,
+        _ => stem.starts_with("wall_emerald").into(),
+    };
+    let exit = stem.trim_start_matches("em_").trim_start_matches("steel_");
+    nature.ground = match element {
+        _ if exit.starts_with("exit") || stem.starts_with("sp_exit") => Ground::Exit,
+        E::SWITCHGATE_CLOSED | E::SWITCHGATE_CLOSING | E::TIMEGATE_CLOSED | E::TIMEGATE_CLOSING => {
+            Ground::Door
+        }
+        E::SWITCHGATE_OPENING | E::TIMEGATE_OPENING => Ground::Port,
+        E::BLOCKED
+        | E::PLAYER_IS_LEAVING
+        | E::ELEMENT_SNAPPING
+        | E::TRAP_ACTIVE
+        | E::SP_BUGGY_BASE_ACTIVE
+        | E::ACID_SPLASH_LEFT
+        | E::ACID_SPLASH_RIGHT
+        | E::AMOEBA_DROP
+        | E::FLAMES
+        | E::GAME_OF_LIFE
+        | E::BIOMAZE => Ground::Fleeting,
+        E::EXPLOSION | E::NUT_BREAKING | E::DIAMOND_BREAKING | E::PEARL_BREAKING => {
+            nature.interests |= Interest::Busy;
+            Ground::Fleeting
+        }
+        _ if element.has(Property::ActiveBomb) => Ground::Fleeting,
+        _ => nature.ground,
+    };
+    match element {
+        E::LAMP | E::SOKOBAN_FIELD_EMPTY | E::PENGUIN => nature.interests |= Interest::Chore,
+        E::DYNAMITE
+        | E::EM_DYNAMITE
+        | E::SP_DISK_RED
+        | E::DYNABOMB_INCREASE_NUMBER
+        | E::DYNABOMB_INCREASE_SIZE
+        | E::DYNABOMB_INCREASE_POWER => nature.interests |= Interest::Prize | Interest::Explosive,
+        E::SPEED_PILL | E::EXTRA_TIME | E::SHIELD_NORMAL | E::SHIELD_DEADLY => {
+            nature.interests |= Interest::Prize;
+        }
+        _ => {}
+    }
+    nature
+}
+
+fn sides_named(element: E, word: &str) -> EnumSet<Direction> {
+    match (word, word.parse::<Direction>()) {
+        ("any", _) => EnumSet::all(),
+        ("horizontal", _) => Direction::Left | Direction::Right,
+        ("vertical", _) => Direction::Up | Direction::Down,
+        // A port is named for the way that it leads, so it is entered from the other side.
+        (_, Ok(way)) if element.has(Property::SpPort) => way.opposite().into(),
+        (_, Ok(way)) => way.into(),
+        _ => EnumSet::empty(),
+    }
+}

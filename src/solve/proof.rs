@@ -1,0 +1,185 @@
+//! Proves a level unsolvable, where that is certain.
+//!
+//! The proof gives the player every benefit: whatever can move, fall or be blown up counts as
+//! gone. It is not attempted if anything could make an exit or a key, or move the player.
+
+use super::Reason;
+use super::nature::{Ground, Key, Natures};
+use crate::element::{Element as E, Property};
+use crate::grid::{Direction, Grid, Pos};
+use crate::level::Level;
+use crate::sim::Simulation;
+
+/// Elements through which gems can come about without limit, or in ways not counted here.
+const GEM_MAKERS: [&str; 8] =
+    ["amoeba", "magic_wall", "dripper", "yamyam", "bug", "butterfly", "electron", "mole"];
+
+struct Facts<'a> {
+    natures: &'a Natures,
+    level: &'a Level,
+    map: Grid<E>,
+    /// Nothing explodes, eats or burns, so every wall stays.
+    is_peaceful: bool,
+}
+
+/// Why no keys win `game`, which is `level` at its start.
+pub(super) fn unsolvable(level: &Level, game: &Simulation, natures: &Natures) -> Option<Reason> {
+    let map = game.map();
+    let carried = &level.settings.players[0];
+    let mut present: Vec<E> = map.cells().to_vec();
+    present.extend(carried.inventory.iter().filter(|_| carried.use_inventory));
+    present.sort_unstable();
+    present.dedup();
+    if !present.iter().all(|&element| is_understood(element, level, natures)) {
+        return None;
+    }
+    let Some(player) = game.player() else { return Some(Reason::NoPlayer) };
+    let is_exit = |element| natures.get(element).ground == Ground::Exit;
+    let Some((exit, _)) = map.iter().find(|&(_, &element)| is_exit(element)) else {
+        return Some(Reason::NoExit);
+    };
+    let is_peaceful = !present.iter().any(|&element| is_violent(element, level));
+    let facts = Facts { natures, level, map, is_peaceful };
+
+    let (reach, keys) = facts.reach(player, 0);
+    let exits = |reach: &Grid<bool>| -> Vec<E> {
+        facts
+            .map
+            .iter()
+            .filter(|&(pos, &it)| reach[pos] && is_exit(it))
+            .map(|(_, &it)| it)
+            .collect()
+    };
+    let in_reach = exits(&reach);
+    if in_reach.is_empty() {
+        let opens_the_way = |key: &Key| !exits(&facts.reach(player, key.bit()).0).is_empty();
+        let is_locked = !exits(&facts.reach(player, u16::MAX).0).is_empty();
+        let gates = facts.gates_at(&reach, keys);
+        let gate = gates.iter().find(|(_, key)| opens_the_way(key)).or(gates.first());
+        return Some(match gate.filter(|_| is_locked) {
+            Some(&(gate, key)) => facts.locked_out(player, gate, key),
+            None => Reason::SealedExit { exit },
+        });
+    }
+
+    let is_shut = |exit: &E| exit.token().ends_with("_closed");
+    let makes_gems = |element: &E| GEM_MAKERS.iter().any(|word| element.token().contains(word));
+    if !in_reach.iter().all(is_shut) || present.iter().any(makes_gems) {
+        return None;
+    }
+    // Anything else could carry gems to the player: a blast, or a fall through quicksand.
+    let stay_put = is_peaceful && !present.iter().any(|it| it.token().contains("quicksand"));
+    let gems = facts.map.iter().filter(|&(pos, _)| reach[pos] || !stay_put).map(|(_, &element)| {
+        let nature = natures.get(element);
+        u32::from(nature.gems) + u32::from(nature.hidden_gems)
+    });
+    let (needed, at_most) = (game.gems_needed(), gems.sum());
+    (at_most < needed).then_some(Reason::TooFewGems { needed, at_most })
+}
+
+impl Facts<'_> {
+    /// Whether `element` stays where it is and keeps a player with `keys` out.
+    fn bars(&self, element: E, keys: u16) -> bool {
+        let (nature, properties) = (self.natures.get(element), properties(element, self.level));
+        let lasts = self.is_peaceful || properties.contains(Property::Indestructible);
+        // A growing wall or amoeba stays too, but the proof can do without that.
+        let is_loose =
+            !properties.is_disjoint(Property::CanFall | Property::CanMove | Property::CanGrow);
+        let is_locked = nature.lock.is_some_and(|key| keys & key.bit() == 0);
+        let is_wall = matches!(nature.ground, Ground::Solid | Ground::Brittle)
+            && properties.contains(Property::Wall)
+            && !element.has(Property::Amoeboid);
+        lasts && !is_loose && (is_wall || is_locked)
+    }
+
+    /// Every cell that the player might ever enter with `keys` and those found, and all those keys.
+    fn reach(&self, player: Pos, mut keys: u16) -> (Grid<bool>, u16) {
+        loop {
+            let (before, mut reach, mut pending) = (keys, self.map.map(|_| false), vec![player]);
+            reach[player] = true;
+            while let Some(pos) = pending.pop() {
+                keys |= self.natures.get(self.map[pos]).key.map_or(0, Key::bit);
+                for next in Direction::ALL.map(|way| pos.step(way)) {
+                    if reach.get(next) == Some(&false) && !self.bars(self.map[next], before) {
+                        reach[next] = true;
+                        pending.push(next);
+                    }
+                }
+            }
+            if keys == before {
+                return (reach, keys);
+            }
+        }
+    }
+
+    /// The gates at the edge of `reach` that `keys` do not open.
+    fn gates_at(&self, reach: &Grid<bool>, keys: u16) -> Vec<(Pos, Key)> {
+        let borders =
+            |pos: Pos| Direction::ALL.iter().any(|&way| reach.get(pos.step(way)) == Some(&true));
+        let gates =
+            self.map.iter().filter_map(|(pos, &it)| Some((pos, self.natures.get(it).lock?)));
+        gates.filter(|&(pos, key)| keys & key.bit() == 0 && borders(pos)).collect()
+    }
+
+    fn locked_out(&self, player: Pos, gate: Pos, key: Key) -> Reason {
+        let (beyond, _) = self.reach(player, key.bit());
+        let mut copies = self.map.iter().filter(|(_, it)| self.natures.get(**it).key == Some(key));
+        match copies.find(|&(pos, _)| beyond[pos]) {
+            Some((at, &key)) => Reason::KeyBehindItsGate { key, at, gate },
+            None => Reason::KeyOutOfReach { key: key.element(), gate },
+        }
+    }
+}
+
+fn properties(element: E, level: &Level) -> enumset::EnumSet<Property> {
+    match level.custom(element) {
+        Some(custom)
+            if custom.properties.is_subset(
+                Property::Indestructible | Property::Slippery | Property::CanMoveIntoAcid,
+            ) =>
+        {
+            custom.properties | Property::Wall
+        }
+        Some(custom) => custom.properties,
+        None => element.properties(),
+    }
+}
+
+/// False for what could make an exit or a key, move the player, or win without an exit.
+fn is_understood(element: E, level: &Level, natures: &Natures) -> bool {
+    let settings = &level.settings;
+    let is_plain = |made: &E| {
+        natures.get(*made).gems > 0 && !made.is_custom()
+            || [E::EMPTY_SPACE, E::SAND, E::ROCK, E::BD_ROCK, E::BOMB, E::NUT].contains(made)
+    };
+    if let Some(custom) = level.custom(element) {
+        let lively =
+            Property::CanMove | Property::CanExplode | Property::Pushable | Property::CanFall;
+        return custom.properties.is_disjoint(lively | Property::Droppable | Property::Throwable)
+            && !custom.pages.iter().any(|page| page.can_change || page.has_action);
+    }
+    let token = element.token();
+    match element {
+        E::PENGUIN | E::EMC_ANDROID => false,
+        _ if element.is_group() => false,
+        _ if token.contains("magic_ball") => false,
+        _ if token.starts_with("sokoban") => !settings.auto_exit_sokoban,
+        _ if token.starts_with("yamyam") => {
+            settings.yamyam_contents.iter().flatten().flatten().all(is_plain)
+        }
+        _ if token.contains("amoeba") || token.contains("dripper") => {
+            is_plain(&settings.amoeba_content)
+        }
+        _ => true,
+    }
+}
+
+/// Whether `element` can bring about an explosion or otherwise remove a wall.
+fn is_violent(element: E, level: &Level) -> bool {
+    use Property::*;
+    let explosives = ["dyna", "landmine", "sp_disk", "amoeba", "dripper"];
+    !properties(element, level).is_disjoint(CanMove | CanExplode | CanGrow | ExplodesByFire)
+        || explosives.iter().any(|word| element.token().contains(word))
+        // A falling rock blows a lamp up, and a deadly shield anything deadly.
+        || matches!(element, E::LAMP | E::LAMP_ACTIVE | E::SHIELD_DEADLY)
+}

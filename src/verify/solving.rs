@@ -1,0 +1,154 @@
+//! How many of a floor's seeds are won, by the solver and then in the game.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::winning::{Miss, Shipped};
+use super::{Failure, Referee};
+use crate::diag::Diagnostic;
+use crate::tape::Tape;
+
+/// The search for tapes on one floor.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Solving {
+    /// The seeds that were searched.
+    pub tried: usize,
+    /// Those that were won at the first draw.
+    pub solved: usize,
+    /// Those that were won only by trying again, as a build does.
+    pub retried: usize,
+    /// The seeds that stay unsolved, or whose tape does not win in the game.
+    pub failures: Vec<Failure>,
+    /// Where first draws got stuck, the most frequent first.
+    pub at_fault: Vec<Blame>,
+    /// The game's verdict, if it was asked.
+    pub replays: Option<Replays>,
+}
+
+/// A chunk in which the player was held up.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Blame {
+    /// Its name.
+    pub chunk: String,
+    /// The seeds with which that happened.
+    pub seeds: Vec<u64>,
+}
+
+/// The tapes that the game replayed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Replays {
+    /// All of them.
+    pub tapes: usize,
+    /// Those that won.
+    pub won: usize,
+}
+
+/// What came of solving with one seed.
+pub(super) struct Attempt {
+    first_miss: Option<Miss>,
+    last_miss: Option<Miss>,
+    /// Each level's file and its tape, if the game is to replay them.
+    plays: Vec<(Arc<[u8]>, Tape)>,
+}
+
+impl Attempt {
+    pub fn of_tower(level: &Arc<[u8]>, result: Result<Tape, Miss>) -> Self {
+        let miss = result.as_ref().err().cloned();
+        let plays = result.into_iter().map(|tape| (Arc::clone(level), tape)).collect();
+        Self { first_miss: miss.clone(), last_miss: miss, plays }
+    }
+
+    pub fn of_floor(Shipped { levels, first_miss, misses }: Shipped) -> Self {
+        let plays = levels.into_iter().filter_map(|it| Some((it.bytes.into(), it.tape?.tape)));
+        let last_miss = misses.into_iter().next().map(|(_, miss)| miss);
+        Self { first_miss, last_miss, plays: plays.collect() }
+    }
+
+    pub fn without_plays(self) -> Self {
+        Self { plays: Vec::new(), ..self }
+    }
+}
+
+impl Solving {
+    pub(super) fn new(
+        attempts: &[(u64, Attempt)],
+        referee: Option<&Referee>,
+    ) -> Result<Self, Diagnostic> {
+        let mut failures = Vec::new();
+        let mut blamed: BTreeMap<&String, Vec<u64>> = BTreeMap::new();
+        for &(seed, ref attempt) in attempts {
+            let last = attempt.last_miss.iter();
+            failures.extend(last.map(|miss| Failure { seed, diagnostic: miss.diagnostic.clone() }));
+            if let Some(chunk) = attempt.first_miss.as_ref().and_then(|miss| miss.chunk.as_ref()) {
+                blamed.entry(chunk).or_default().push(seed);
+            }
+        }
+        let mut at_fault: Vec<_> = blamed
+            .into_iter()
+            .map(|(chunk, seeds)| Blame { chunk: chunk.clone(), seeds })
+            .collect();
+        at_fault.sort_by_key(|blame| std::cmp::Reverse(blame.seeds.len()));
+        let solved = attempts.iter().filter(|(_, attempt)| attempt.first_miss.is_none()).count();
+        let retried = attempts.len() - solved - failures.len();
+        let replays =
+            referee.map(|referee| replay(attempts, referee, &mut failures)).transpose()?;
+        Ok(Self { tried: attempts.len(), solved, retried, failures, at_fault, replays })
+    }
+}
+
+fn replay(
+    attempts: &[(u64, Attempt)],
+    referee: &Referee,
+    failures: &mut Vec<Failure>,
+) -> Result<Replays, Diagnostic> {
+    let (seeds, plays): (Vec<u64>, Vec<_>) = (attempts.iter())
+        .flat_map(|(seed, it)| it.plays.iter().map(|(level, tape)| (*seed, (&level[..], tape))))
+        .unzip();
+    let wins = referee.wins(&plays)?;
+    for (&seed, _) in seeds.iter().zip(&wins).filter(|&(_, &won)| !won) {
+        let diagnostic =
+            Diagnostic::error("the game does not win with a tape that wins in the simulator")
+                .note("so the two differ, which is rndtower's fault and not the level's")
+                .hint("report it, with the manifest, the seed and the game's version");
+        failures.push(Failure { seed, diagnostic });
+    }
+    Ok(Replays { tapes: wins.len(), won: wins.iter().filter(|&&won| won).count() })
+}
+
+impl fmt::Display for Solving {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_LISTED: usize = 5;
+        let Self { tried, solved, retried, .. } = *self;
+        let share = 1000 * solved / tried.max(1);
+        write!(
+            f,
+            "  solved at the first draw: {solved} of {tried} ({}.{}%)",
+            share / 10,
+            share % 10
+        )?;
+        if retried > 0 {
+            write!(f, ", and {retried} by trying again")?;
+        }
+        writeln!(f)?;
+        for Blame { chunk, seeds } in self.at_fault.iter().take(MOST_LISTED) {
+            writeln!(
+                f,
+                "  stuck in `{chunk}`: {} of them, first with seed {}",
+                seeds.len(),
+                seeds[0]
+            )?;
+        }
+        match self.replays {
+            Some(Replays { tapes, won }) => {
+                writeln!(f, "  the game wins with {won} of {tapes} tapes")
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Finding a winning tape for a built level, and drawing again where there is none.
+
+use super::copy::{CopyCheck, Woken};
+use crate::compile::{BuiltLevel, BuiltTape, Compiler, Draw, Promise};
+use crate::diag::{Diagnostic, Diagnostics};
+use crate::grid::{Pos, Rect};
+use crate::layout::tower::Tower;
+use crate::solve::{Solver, Verdict};
+use crate::tape::Tape;
+
+/// The solver's budget for one level with one seed, in millions.
+const BUDGET: u32 = 60;
+
+/// The compiler's draws, or else the game's seeds, that are tried for a floor.
+const TRIES: u32 = 4;
+
+/// A level that was not solved.
+#[derive(Clone, Debug)]
+pub(crate) struct Miss {
+    pub diagnostic: Diagnostic,
+    /// The chunk in which the player was held up.
+    pub chunk: Option<String>,
+    /// No other seed of the game would help, or a greater budget.
+    is_final: bool,
+}
+
+impl From<Diagnostic> for Miss {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostic, chunk: None, is_final: true }
+    }
+}
+
+/// A floor's levels as they go into the set, each with its tape if it has one.
+pub(crate) struct Shipped {
+    pub levels: Vec<BuiltLevel>,
+    /// Why the first try gave no tape for some level.
+    pub first_miss: Option<Miss>,
+    /// Why there is still none, with the level's index.
+    pub misses: Vec<(usize, Miss)>,
+}
+
+/// Solves `levels`, which are the floor at `index` in `draw`. Unless that is `pinned`, a level that
+/// is not solved has the floor drawn again.
+pub(crate) fn ship(
+    compiler: &Compiler<'_>,
+    index: usize,
+    (draw, pinned): (Draw, bool),
+    mut levels: Vec<BuiltLevel>,
+) -> Shipped {
+    let mut misses = give_tapes(&mut levels, 1);
+    let first_miss = misses.first().map(|(_, miss)| miss.clone());
+    let mut is_drawn = false;
+    for attempt in (1..TRIES).take_while(|_| !pinned && !misses.is_empty()) {
+        // Its warnings are those of the first draw, and a draw that does not fit is one less.
+        let again = compiler.floor(index, Draw { attempt, ..draw }, &mut Diagnostics::new());
+        let Ok(mut again) = again else { continue };
+        if again.iter().map(BuiltLevel::bytes).eq(levels.iter().map(BuiltLevel::bytes)) {
+            continue;
+        }
+        is_drawn = true;
+        if give_tapes(&mut again, 1).is_empty() {
+            again.iter_mut().for_each(|level| level.draw = Some(attempt + 1));
+            return Shipped { levels: again, first_miss, misses: Vec::new() };
+        }
+    }
+    for seed in (2..=TRIES).filter(|_| !is_drawn) {
+        misses.retain(|(at, miss)| miss.is_final || give_tape(&mut levels[*at], seed).is_err());
+    }
+    Shipped { levels, first_miss, misses }
+}
+
+fn give_tapes(levels: &mut [BuiltLevel], seed: u32) -> Vec<(usize, Miss)> {
+    let miss = |(index, level)| Some((index, give_tape(level, seed).err()?));
+    levels.iter_mut().enumerate().filter_map(miss).collect()
+}
+
+fn give_tape(built: &mut BuiltLevel, seed: u32) -> Result<(), Miss> {
+    let level = built.level()?;
+    let solver = Solver::new(&level);
+    let tape = if let Promise::Copied(tower, machine) = &built.promise {
+        let woken = CopyCheck::new(level, tower, machine)?.run(seed);
+        win_tower(&solver, tower, built.play_area, woken.map_err(|fault| fault.diagnostic)?, 1)?
+    } else {
+        let verdict = solver.solve(&level, seed, BUDGET, &[]).map_err(Diagnostic::from)?;
+        // A group on the map may come out otherwise with another seed.
+        let has_groups = level.map.cells().iter().any(|element| element.is_group());
+        let room_at = |pos| built.rooms.iter().find(|room| room.rect.contains(pos));
+        judge(verdict, |pos| room_at(pos).map(|room| room.chunk.clone()))
+            .map_err(|miss| Miss { is_final: miss.is_final && !has_groups, ..miss })?
+    };
+    built.tape = Some(BuiltTape::new(tape));
+    Ok(())
+}
+
+/// Plays on from the frame in which a machine's tower woke, with `effort` times the usual budget.
+pub(super) fn win_tower(
+    solver: &Solver,
+    tower: &Tower,
+    play_area: Rect,
+    woken: Woken,
+    effort: u32,
+) -> Result<Tape, Miss> {
+    let verdict = solver.finish(woken.sim, woken.opening, effort * BUDGET);
+    judge(verdict, |pos| {
+        let local = pos.offset(-play_area.origin.x, -play_area.origin.y);
+        let mut slots = tower.shape.slots().zip(&woken.drawn.picks);
+        let (_, &pick) = slots.find(|&(slot, _)| tower.shape.rect(slot).contains(local))?;
+        Some(tower.stock[pick].chunk.name.clone())
+    })
+}
+
+fn judge(verdict: Verdict, chunk_at: impl Fn(Pos) -> Option<String>) -> Result<Tape, Miss> {
+    let chunk = verdict.sticking_point().and_then(chunk_at);
+    let is_final = matches!(verdict, Verdict::Unsolvable(_));
+    verdict.into_tape("the level").map_err(|diagnostic| {
+        let diagnostic = match &chunk {
+            Some(chunk) => diagnostic.note(format!("that is in the chunk `{chunk}`")),
+            None => diagnostic,
+        };
+        Miss { diagnostic, chunk, is_final }
+    })
+}

@@ -1,0 +1,56 @@
+//! `verify --game`, with scripts in the place of the game.
+
+use std::os::unix::fs::PermissionsExt;
+
+use super::sets::{SHAFT, project, run};
+use crate::support::Run;
+
+fn verify_with(script: &str, flags: &str) -> Run {
+    let folder = project(SHAFT, "", "seeded");
+    let game = folder.path().join("game");
+    std::fs::write(&game, format!("#!/bin/sh\n{script}\n")).unwrap();
+    std::fs::set_permissions(&game, std::fs::Permissions::from_mode(0o755)).unwrap();
+    run(&folder, format!("verify tower.toml --seeds 2 --game ./game {flags}").trim())
+}
+
+#[test]
+fn the_game_gets_a_home_of_its_own_with_the_score_server_off() {
+    let script = r#"grep -q 'use_api_server: false' "$HOME/.rocksndiamonds/serversetup.conf" || exit
+        [ "$2" = "$HOME/levels" ] && [ "$SDL_VIDEODRIVER" = dummy ] || exit
+        for tape in "$2"/*/tapes/*.tape; do
+            echo "Tape $(basename "$tape" .tape) [00:01]: (00:00.001 / 0.10 %) - solved."
+        done"#;
+    let run = verify_with(script, "");
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    assert!(run.stdout.contains("the game wins with 2 of 2 tapes"));
+}
+
+#[test]
+fn a_tape_that_loses_in_the_game_fails_the_check() {
+    let script = "echo 'Tape 001 [00:01]: (00:00.001 / 0.10 %) - solved.'
+        echo 'Tape 002 [00:01]: (00:00.001 / 0.10 %) - NOT SOLVED.'";
+    let run = verify_with(script, "");
+    assert_eq!(run.status, 1);
+    assert!(run.stdout.contains("the game wins with 1 of 2 tapes\n  failing seeds: 2"));
+}
+
+#[test]
+fn the_headless_fault_is_not_blamed_on_the_level() {
+    let run = verify_with("echo 'SDLGetNativeSurface() failed' >&2; exit 1", "");
+    assert_eq!(run.status, 2);
+    assert!(run.stderr.contains("a fault of game 4.4.2.x"));
+}
+
+#[test]
+fn silence_is_no_verdict() {
+    let run = verify_with("echo hello", "");
+    assert_eq!(run.status, 2);
+    assert!(run.stderr.contains("gave no verdict") && run.stderr.contains("hello"));
+}
+
+#[test]
+fn a_game_that_hangs_is_stopped() {
+    let run = verify_with("exec sleep 600", "--game-timeout 1");
+    assert_eq!(run.status, 2);
+    assert!(run.stderr.contains("finished no tape in 1 s"));
+}
