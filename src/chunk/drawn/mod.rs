@@ -66,10 +66,12 @@ fn cut_up(
     let has_text = |element: Element| {
         element.envelope_number().is_some_and(|number| !level.envelopes[number - 1].text.is_empty())
     };
-    if let Some((pos, _)) = cells().find(|(_, element)| has_text(*element)) {
+    if let Some((pos, envelope)) = cells().find(|(_, element)| has_text(*element)) {
         diagnostics.push(
-            Diagnostic::warning(format!("the envelope at {pos} loses its text")).note(
-                "a chunk brings its custom elements and groups, and nothing else of its level",
+            Diagnostic::warning(format!("the envelope at {pos} leaves its text behind")).hint(
+                format!(
+                    "give it as `{envelope}` in the manifest's [level], and clear it in the level"
+                ),
             ),
         );
     }

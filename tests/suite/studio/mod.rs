@@ -7,6 +7,7 @@ mod packaging;
 mod playing;
 mod previews;
 mod stepper;
+#[cfg(unix)]
 mod tutorial;
 
 use std::path::{Path, PathBuf};

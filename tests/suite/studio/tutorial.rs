@@ -1,11 +1,32 @@
-//! The tutorial, followed step by step.
+//! The tutorial, followed step by step, and the examples of the pages that it leads to.
 
 use super::Folder;
 use crate::support::project;
 
+/// A watching build never ends, and has a test of its own.
+fn run(folder: &Folder, command: &str) {
+    let run = folder.as_user(&command.replace(" --watch", ""), &[]);
+    assert!(run.status == 0 && run.stderr.is_empty(), "{command}\n{}", run.stderr);
+}
+
+#[test]
+fn the_examples_of_previews_and_playing_work() {
+    let folder = Folder::baked_starter();
+    folder.edit("tower.toml", "chunks = ", "levels = 2\nchunks = ");
+    folder.add_game("bin/rocksndiamonds");
+    folder.ok("build tower.toml -o out");
+    for page in ["docs/previews.md", "docs/playing.md"] {
+        let text = std::fs::read_to_string(project(page)).unwrap();
+        let examples: Vec<_> = text.lines().filter_map(|it| it.strip_prefix("rndtower ")).collect();
+        assert!(examples.len() >= 5);
+        examples
+            .iter()
+            .for_each(|line| run(&folder, line.split(['#', '>']).next().unwrap().trim()));
+    }
+}
+
 /// Runs each `sh` block, and applies each `diff` block to the file in its first line.
 #[test]
-#[cfg(unix)]
 fn the_tutorial_works_as_written() {
     let tutorial = std::fs::read_to_string(project("docs/tutorial.md")).unwrap();
     let mut folder = Folder::with(&[]);
@@ -29,11 +50,8 @@ fn the_tutorial_works_as_written() {
                     folder = entered;
                     folder.add_game("bin/rocksndiamonds");
                 }
-                // It never ends, and has a test of its own.
-                ("rndtower", command) if command.contains("--watch") => {}
                 ("rndtower", command) => {
-                    let run = folder.as_user(command, &[]);
-                    assert!(run.status == 0 && run.stderr.is_empty(), "{line}\n{}", run.stderr);
+                    run(&folder, command);
                     commands += 1;
                 }
                 _ => panic!("the test cannot run `{line}`"),
