@@ -5,15 +5,17 @@ use std::num::NonZeroU32;
 use rayon::prelude::*;
 
 use super::{Format, Scene, gallery};
-use crate::compile::{BuiltLevel, Compiler, Draw, LevelSet, Promise};
+use crate::build::first_draw;
+use crate::compile::{BuiltLevel, Compiler, LevelSet, Promise};
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
-use crate::verify::CopyCheck;
+use crate::verify::{CopyCheck, ship};
 use crate::{BuildOptions, Manifest};
 
 /// A manifest with its files read. Its floors count from 1.
 pub struct Floors<'a> {
+    manifest: &'a Manifest,
+    options: &'a BuildOptions,
     compiler: Compiler<'a>,
-    seed: Option<u64>,
 }
 
 impl<'a> Floors<'a> {
@@ -26,10 +28,8 @@ impl<'a> Floors<'a> {
         options: &'a BuildOptions,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
-        Ok(Self {
-            compiler: Compiler::new(manifest, &options.recipes, diagnostics)?,
-            seed: options.seed,
-        })
+        let compiler = Compiler::new(manifest, &options.recipes, diagnostics)?;
+        Ok(Self { manifest, options, compiler })
     }
 
     /// How many there are.
@@ -48,7 +48,7 @@ impl<'a> Floors<'a> {
         seed: NonZeroU32,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Scene>, Error> {
-        let levels = self.levels(floor, self.seed, diagnostics)?;
+        let levels = self.levels(floor, self.options.seed, diagnostics)?;
         levels.iter().map(|level| scene(level, seed.get(), diagnostics)).collect()
     }
 
@@ -63,7 +63,7 @@ impl<'a> Floors<'a> {
         seeds: &[NonZeroU32],
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Scene>, Error> {
-        let usual = self.levels(floor, self.seed, diagnostics)?.swap_remove(0);
+        let usual = self.levels(floor, self.options.seed, diagnostics)?.swap_remove(0);
         let one = |seed: &NonZeroU32| {
             let mut warnings = Diagnostics::new();
             let scene = if usual.rooms.is_empty() {
@@ -89,7 +89,14 @@ impl<'a> Floors<'a> {
             let error = Diagnostic::error(format!("there is no floor {floor}"));
             return Err(error.hint(format!("this set has floors 1 to {}", self.count())).into());
         }
-        self.compiler.floor(floor - 1, Draw { seed, attempt: 0 }, diagnostics)
+        let (draw, is_pinned) = first_draw(self.manifest, &self.compiler, floor - 1, seed);
+        let levels = self.compiler.floor(floor - 1, draw, diagnostics)?;
+        // A build draws the rooms again if it finds no way to win, and a picture shows what it writes.
+        let has_rooms = levels.iter().any(|level| !level.rooms.is_empty());
+        if is_pinned || !has_rooms || self.options.no_tapes {
+            return Ok(levels);
+        }
+        Ok(ship(&self.compiler, floor - 1, (draw, is_pinned), levels).levels)
     }
 }
 

@@ -66,6 +66,16 @@ fn a_sheet_of_baked_towers_varies_the_compilers_seed() {
 }
 
 #[test]
+fn a_manifests_picture_is_of_the_draw_that_a_build_writes() {
+    let folder = Folder::baked_starter();
+    let first = picture(&folder, "tower.toml");
+    folder.edit("tower.toml", "chunks = ", "draws = [3]\nchunks = ");
+    folder.ok("build tower.toml -o out");
+    let pinned = picture(&folder, "tower.toml");
+    assert!(pinned == picture(&folder, "out/001.level") && pinned != first);
+}
+
+#[test]
 fn openings_that_lead_to_each_other_share_a_colour() {
     let folder = Folder::with(&[("a.chunk", "chunk a {\n|#.##|\n|..#.|\n|####|\n}")]);
     let sheet = picture(&folder, "a.chunk");
