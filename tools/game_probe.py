@@ -24,6 +24,7 @@ VARIABLES = ["Tile", "CustomValue", "randtbl_0", "lev_fieldx", "lev_fieldy", "le
 TRACE_ME, PEEK_USER, POKE_USER, CONTINUE, SINGLE_STEP = 0, 3, 6, 7, 9
 INSTRUCTION_POINTER = 16 * 8
 TRAP = b"\xcc"
+PATIENCE = 60  # The seconds after which a frame counts as hanging.
 
 libc = ctypes.CDLL(None)
 libc.ptrace.restype = ctypes.c_long
@@ -75,7 +76,7 @@ class Game:
             raise ProbeError("game 4.4.2 cannot run without a display; use xvfb-run")
 
     def play(self, games):
-        """Yields (frames, solved) for each (level bytes, tape bytes); solved is None after a crash."""
+        """Yields (frames, solved) for each (level bytes, tape bytes); solved is None after a crash or hang."""
         done = 0
         while done < len(games):
             before = done
@@ -137,11 +138,14 @@ class Session:
         return int.from_bytes(self.read(self.game.addresses[name], 4), "little", signed=True)
 
     def stops(self):
-        """Yields what each breakpoint means as it is hit, until the game ends or crashes."""
+        """Yields what each breakpoint means as it is hit, until the game ends, crashes or hangs."""
         pending = 0
+        signal.signal(signal.SIGALRM, lambda *_: os.kill(self.pid, signal.SIGKILL))
         while True:
             libc.ptrace(CONTINUE, self.pid, 0, pending)
+            signal.alarm(PATIENCE)
             status = os.waitpid(self.pid, 0)[1]
+            signal.alarm(0)
             pending = os.WSTOPSIG(status) if os.WIFSTOPPED(status) else signal.SIGABRT
             if pending in (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGBUS):
                 return
