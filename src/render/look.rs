@@ -60,6 +60,7 @@ const BY_TOKEN: &[(&str, &[Layer])] = &[
     ("quicksand", &[("sand", Skin), ("rock", Stone)]),
     ("landmine", &[("sand", Earth), ("mine", Red)]),
     ("trap", &[("sand", Earth), ("mine", Red)]),
+    ("plant", &[("sand", Earth), ("mine", Red)]),
     ("sand", &[("sand", Earth)]),
     ("grass", &[("sand", Green)]),
     ("_base", &[("sand", Green)]),
