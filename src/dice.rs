@@ -42,7 +42,6 @@ impl Dice {
     }
 
     /// Puts `items` in a random order.
-    #[allow(dead_code)]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

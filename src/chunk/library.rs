@@ -17,7 +17,6 @@ pub(crate) struct Library {
     pub definitions: Definitions,
     pub rehearsals: super::Rehearsals,
     /// The blocks that one layout reads for itself, each with its file's legend.
-    #[allow(dead_code)]
     pub patterns: Vec<(Block, Legend)>,
 }
 

@@ -3,12 +3,8 @@
 use crate::diag::{Diagnostic, Span};
 use crate::element::Element;
 
-/// The element that a level can hold and whose token `name` is, in any letter case.
-pub(crate) fn element_named(name: &Span) -> Result<Element, Diagnostic> {
-    element_among(name, [])
-}
-
-/// [`element_named`], which also offers the names in `others` if `name` is misspelt.
+/// The element that a level can hold and whose token `name` is, in any letter case. If `name` is
+/// misspelt, the names in `others` are offered too.
 pub(crate) fn element_among<'a>(
     name: &Span,
     others: impl IntoIterator<Item = &'a str>,

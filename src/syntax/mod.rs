@@ -11,7 +11,7 @@ mod lex;
 mod tree;
 
 pub(crate) use cursor::Cursor;
-pub(crate) use element::{element_among, element_named};
-pub(crate) use legend::{Choice, DEFAULT_SYMBOLS, LegendEntry, legend_entries};
+pub(crate) use element::element_among;
+pub(crate) use legend::{DEFAULT_SYMBOLS, LegendEntry, legend_entries};
 pub(crate) use lex::{Token, TokenKind};
-pub(crate) use tree::{Block, Item, Row, Statement, parse, rows_to_grid};
+pub(crate) use tree::{Block, Item, Statement, parse, rows_to_grid};

@@ -118,7 +118,7 @@ mod tests {
     fn from_toml(text: &str) -> Result<Settings> {
         let mut settings = Settings::default();
         for (key, value) in text.parse::<toml::Table>().unwrap() {
-            set_setting(&mut settings, &key, &value, &syntax::element_named)?;
+            set_setting(&mut settings, &key, &value, &|name| syntax::element_among(name, []))?;
         }
         Ok(settings)
     }

@@ -9,6 +9,5 @@ mod sim;
 mod solve;
 mod stitch;
 mod studio;
-#[allow(dead_code)]
 mod support;
 mod tower;

@@ -29,11 +29,6 @@ impl Joins {
         (0..=u8::MAX).filter(|&mask| Self::of(mask).0 == mask).map(Self)
     }
 
-    /// Its place in [`Joins::all`].
-    pub fn index(self) -> usize {
-        Self::all().take_while(|&other| other < self).count()
-    }
-
     /// The steps to the neighbours that it does not join.
     pub fn gaps(self) -> impl Iterator<Item = (i32, i32)> + Clone {
         (0..8).filter(move |bit| self.0 >> bit & 1 == 0).map(|bit| AROUND[bit])
@@ -97,8 +92,9 @@ mod tests {
 
     #[test]
     fn the_256_neighbourhoods_map_onto_exactly_47_tiles() {
-        let indices: BTreeSet<_> = (0..=u8::MAX).map(|mask| shape(mask).index()).collect();
-        assert_eq!(indices, (0..47).collect());
+        let tiles: BTreeSet<_> = (0..=u8::MAX).map(shape).collect();
+        assert_eq!(tiles.len(), 47);
+        assert_eq!(tiles, Joins::all().collect());
         assert_eq!(Joins::all().count(), Joins::COUNT);
     }
 
