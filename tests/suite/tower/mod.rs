@@ -5,6 +5,7 @@ mod corpus;
 mod diagnostics;
 mod layout;
 mod machines;
+mod manual;
 mod rules;
 
 use std::path::Path;
