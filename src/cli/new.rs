@@ -20,9 +20,6 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Error> {
     let manifest = args.layout.write(&args.dir)?;
-    let (manifest, out) = (manifest.display(), args.dir.join("out"));
-    print::line(format_args!(
-        "wrote {manifest}\nnext: rndtower build {manifest} -o {}",
-        out.display()
-    ))
+    let manifest = manifest.display();
+    print::line(format_args!("wrote {manifest}\nnext: rndtower play {manifest}"))
 }

@@ -85,7 +85,7 @@ impl Game<'_> {
             E::EM_DYNAMITE_ACTIVE => self.cell_mut(at).wait = 32,
             _ if element.has(Property::ActiveBomb) => self.cell_mut(at).wait = 96,
             _ if element.has(Property::CanMove) => self.aim_creature(at, element),
-            _ if is_reference(element) || element.has(Property::EmptySpace) => self.put(at, EMPTY),
+            _ if element.is_reference() || element.has(Property::EmptySpace) => self.put(at, EMPTY),
             _ => self.prepare_switched(at, element, on_map),
         }
     }
@@ -132,11 +132,4 @@ impl Game<'_> {
         *counter = next_turn as u16;
         pool.members[index]
     }
-}
-
-/// Whether it only stands for something else in a page.
-fn is_reference(element: E) -> bool {
-    element.is_relative()
-        || matches!(element, E::TRIGGER_PLAYER | E::TRIGGER_ELEMENT | E::ANY_ELEMENT)
-        || (E::TRIGGER_CE_VALUE..=E::CURRENT_CE_SCORE).contains(&element)
 }
