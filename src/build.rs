@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::compile::{BuiltLevel, Compiler, Draw, LevelSet};
+use crate::compile::{BuiltLevel, Compiler, LevelSet};
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
 use crate::layout::Recipes;
 use crate::manifest::Manifest;
@@ -31,7 +31,7 @@ pub fn build(
     let mut floors = Vec::new();
     let mut count = 0;
     for index in 0..compiler.floor_count() {
-        let (draw, pinned) = first_draw(manifest, &compiler, index, options.seed);
+        let draw = compiler.first_draw(index, options.seed);
         let mut levels = compiler.floor(index, draw, diagnostics)?;
         for level in &mut levels {
             count += 1;
@@ -39,7 +39,7 @@ pub fn build(
                 .map_err(|fault| Error::check_failed(place(fault, count, level)))?;
             level.draw = compiler.seed(index).map(|_| draw.attempt + 1);
         }
-        floors.push(((draw, pinned), levels));
+        floors.push((draw, levels));
     }
     if options.no_tapes {
         let levels = floors.into_iter().flat_map(|(_, levels)| levels).collect();
@@ -61,19 +61,6 @@ pub fn build(
         }
     }
     LevelSet::new(manifest, all, diagnostics)
-}
-
-/// The draw that the floor at `index` starts from, and whether the manifest pins it. A pin holds
-/// for the manifest's own seed only.
-pub(crate) fn first_draw(
-    manifest: &Manifest,
-    compiler: &Compiler<'_>,
-    index: usize,
-    seed: Option<u64>,
-) -> (Draw, bool) {
-    let mut pins = manifest.floors.iter().flat_map(|floor| floor.pins());
-    let pin = pins.nth(index).flatten().filter(|_| seed.is_none() || seed == compiler.seed(index));
-    (Draw { seed, attempt: pin.map_or(0, |draw| draw - 1) }, pin.is_some())
 }
 
 fn check_redrawn(

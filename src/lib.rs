@@ -1,4 +1,41 @@
 //! A level compiler and simulator for Rocks'n'Diamonds.
+//!
+//! A [`Manifest`] describes a level set, and [`build`] compiles it, checks each level by simulation
+//! and finds a tape that wins it:
+//!
+//! ```
+//! use rndtower::diag::Diagnostics;
+//! use rndtower::output::Overwrite;
+//! use rndtower::sim::{Outcome, Playback};
+//! use rndtower::{BuildOptions, Manifest, Starter};
+//!
+//! # let scratch = tempfile::tempdir()?;
+//! # let folder = scratch.path();
+//! let warnings = &mut Diagnostics::new();
+//! let manifest = Manifest::load(&Starter::Tower.write(folder)?, warnings)?;
+//! let set = rndtower::build(&manifest, &BuildOptions::default(), warnings)?;
+//! set.write(&folder.join("out"), Overwrite::Own, warnings)?;
+//!
+//! let first = &set.levels[0];
+//! let solution = first.tape.as_ref().expect("the starter can be won");
+//! let end = Playback::new(&first.level()?, solution.tape())?.finish()?;
+//! assert_eq!(end.outcome(), Outcome::Won);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Hold a level or a tape | [`level`], [`element`], [`grid`], [`tape`] |
+//! | Read and write the game's files, or their text form | [`format`](mod@format), [`text`], [`inspect`] |
+//! | Play a level without the game, or win it | [`sim`], [`solve`] |
+//! | Check a manifest over many seeds | [`verify`] |
+//! | Fill the rooms of a stitched map from Rust | [`stitch`] |
+//! | Draw levels and chunks | [`render`] |
+//! | Write files, notice changes, start the game | [`output`], [`watch`], [`play`] |
+//! | Report what went wrong | [`diag`] |
+//!
+//! A function that takes [`Diagnostics`](diag::Diagnostics) leaves its warnings there and returns
+//! its errors. No file makes one panic.
 
 mod build;
 mod chunk;
@@ -8,8 +45,9 @@ mod dice;
 pub mod element;
 pub mod format;
 pub mod grid;
+mod input;
 pub mod inspect;
-pub mod layout;
+mod layout;
 pub mod level;
 mod machine;
 mod manifest;
@@ -20,12 +58,23 @@ pub mod sim;
 pub mod solve;
 mod starter;
 mod syntax;
+mod table;
 pub mod tape;
 pub mod text;
 pub mod verify;
+pub mod watch;
 
 pub use build::{BuildOptions, build};
-pub use compile::{BuiltLevel, BuiltTape, LevelSet};
+pub use compile::{BuiltLevel, BuiltTape, LevelSet, chunk_trial};
+/// The set of properties, events, directions or players.
+#[doc(no_inline)]
+pub use enumset::EnumSet;
+pub use layout::Room;
 pub use machine::Budget;
 pub use manifest::Manifest;
 pub use starter::Starter;
+
+/// Closures that a stitched map can name under `create`.
+pub mod stitch {
+    pub use crate::layout::stitch::{Recipes, RoomCanvas, StitchSettings, TypeRule};
+}

@@ -54,15 +54,16 @@ impl Crossings {
         let openings = terrain.openings();
         let doors = openings.iter().map(|opening| Port::Door(opening.side, opening.cells.start));
         let locks: BTreeSet<_> = terrain.passages.cells().iter().filter_map(|p| p.lock).collect();
-        let mut walks = BTreeMap::new();
+        let (mut walks, mut onwards) = (BTreeMap::new(), Onwards::new());
         for from in doors.clone().chain([Port::Start]) {
             let unaided = terrain.walk(terrain.entrance(from), BTreeSet::new());
             let foreign = &locks - &unaided.keys;
             let aided = (!foreign.is_empty())
                 .then(|| terrain.walk(terrain.entrance(from), foreign.clone()));
             for to in doors.clone().chain([Port::Exit]) {
-                let crossing = terrain.crossing(&unaided, to, BTreeSet::new());
-                let with_keys = || terrain.crossing(aided.as_ref()?, to, foreign.clone());
+                let crossing = terrain.crossing(&unaided, to, BTreeSet::new(), &mut onwards);
+                let with_keys =
+                    || terrain.crossing(aided.as_ref()?, to, foreign.clone(), &mut onwards);
                 walks.extend(crossing.or_else(with_keys).map(|crossing| ((from, to), crossing)));
             }
         }
@@ -70,11 +71,11 @@ impl Crossings {
     }
 
     /// Keeps the walks for which `holds` is true. It may also change what they yield.
-    pub(super) fn retain(&mut self, mut holds: impl FnMut(Port, Port, &mut Crossing) -> bool) {
+    pub fn retain(&mut self, mut holds: impl FnMut(Port, Port, &mut Crossing) -> bool) {
         self.walks.retain(|&(from, to), crossing| holds(from, to, crossing));
     }
 
-    pub(super) fn most_keys_needed(&self) -> usize {
+    pub fn most_keys_needed(&self) -> usize {
         self.walks.values().map(|crossing| crossing.needs.len()).max().unwrap_or(0)
     }
 
@@ -120,7 +121,11 @@ struct Reach {
     /// The directions in which the player can leave each cell.
     ways_on: Grid<EnumSet<Direction>>,
     keys: BTreeSet<Element>,
+    gems: u32,
 }
+
+/// The walks that go on from a key's cell, by the keys held there.
+type Onwards = BTreeMap<(Pos, BTreeSet<Element>), Reach>;
 
 impl<'a> Terrain<'a> {
     fn new(cells: &'a Grid<Cell>, definitions: &Definitions) -> Self {
@@ -200,7 +205,8 @@ impl<'a> Terrain<'a> {
             let before = keys.len();
             keys.extend(self.keys.iter().filter(|(pos, _)| !ways_on[*pos].is_empty()).map(|k| k.1));
             if keys.len() == before {
-                return Reach { ways_on, keys };
+                let reached = self.gems.iter().filter(|(pos, _)| !ways_on[*pos].is_empty());
+                return Reach { gems: reached.map(|(_, value)| value).sum(), ways_on, keys };
             }
         }
     }
@@ -216,18 +222,26 @@ impl<'a> Terrain<'a> {
         }
     }
 
-    fn crossing(&self, reach: &Reach, to: Port, needs: BTreeSet<Element>) -> Option<Crossing> {
-        let reached = |pos: Pos| !reach.ways_on[pos].is_empty();
-        // A key behind a one-way port is no use to a player who then cannot go on.
-        let leads_on =
-            |pos| self.arrives(&self.walk(Some((pos, Direction::Down)), reach.keys.clone()), to);
-        self.arrives(reach, to).then(|| Crossing {
-            needs,
-            gives: (self.keys.iter().filter(|(pos, _)| reached(*pos) && leads_on(*pos)))
-                .map(|&(_, key)| key)
-                .collect(),
-            gems: self.gems.iter().filter(|(pos, _)| reached(*pos)).map(|(_, value)| value).sum(),
-        })
+    fn crossing(
+        &self,
+        reach: &Reach,
+        to: Port,
+        needs: BTreeSet<Element>,
+        onwards: &mut Onwards,
+    ) -> Option<Crossing> {
+        self.arrives(reach, to).then_some(())?;
+        let mut gives = BTreeSet::new();
+        for &(pos, key) in self.keys.iter().filter(|(pos, _)| !reach.ways_on[*pos].is_empty()) {
+            // A key behind a one-way port is no use to a player who then cannot go on.
+            let mut leads_on = || {
+                let walk = || self.walk(Some((pos, Direction::Down)), reach.keys.clone());
+                self.arrives(onwards.entry((pos, reach.keys.clone())).or_insert_with(walk), to)
+            };
+            if !gives.contains(&key) && leads_on() {
+                gives.insert(key);
+            }
+        }
+        Some(Crossing { needs, gives, gems: reach.gems })
     }
 }
 

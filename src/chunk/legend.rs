@@ -38,9 +38,13 @@ impl Legend {
             Some(cell) => Ok(Cell { span: Some(span), ..cell }),
             None => {
                 let shown = symbol.escape_debug();
-                Err(Diagnostic::error(format!("the legend has no '{shown}'")).at(&span).hint(
-                    format!("add a line such as `legend {{ '{shown}' = wall }}` to this file"),
-                ))
+                let hint = match symbol.is_whitespace() {
+                    true => "it only looks like a space; type a plain one in its place".to_owned(),
+                    false => {
+                        format!("add a line such as `legend {{ '{shown}' = wall }}` to this file")
+                    }
+                };
+                Err(Diagnostic::error(format!("the legend has no '{shown}'")).at(&span).hint(hint))
             }
         }
     }

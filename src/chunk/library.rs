@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::{Chunk, Definitions, Legend, drawn, painted, parse};
-use crate::diag::{Diagnostic, Diagnostics, Error, Source, Span};
+use crate::diag::{Diagnostic, Diagnostics, Error, Source, Span, Spanned, composed};
 use crate::grid::Size;
-use crate::manifest::Spanned;
+use crate::input;
 use crate::syntax::{self, Block, Item};
 
 /// All that a floor can be built from.
@@ -15,7 +15,6 @@ pub(crate) struct Library {
     /// In the order of their names, so that moving a chunk to another file changes no level.
     pub chunks: Vec<Chunk>,
     pub definitions: Definitions,
-    pub rehearsals: super::Rehearsals,
     /// The blocks that one layout reads for itself, each with its file's legend.
     pub patterns: Vec<(Block, Legend)>,
 }
@@ -63,10 +62,10 @@ impl Library {
                 imports.push((import, listed));
                 continue;
             }
-            let files = files_under(path).map_err(|error| error.at(span));
+            let files = chunk_files(path).map_err(|error| error.at(span));
             for file in diagnostics.keep(files).into_iter().flatten() {
                 if seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
-                    let source = Source::read(&file).map_err(|error| error.at(span));
+                    let source = input::read_text(&file).map_err(|error| error.at(span));
                     sources.extend(diagnostics.keep(source));
                 }
             }
@@ -123,9 +122,18 @@ impl Library {
         diagnostics.check().map(|()| self)
     }
 
+    /// The index of the chunk `name`, in any letter case as long as that leaves no doubt.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let lower = composed(name).to_lowercase();
+        let mut alike =
+            (0..self.chunks.len()).filter(|&at| self.chunks[at].name.to_lowercase() == lower);
+        let exact = self.chunks.binary_search_by(|chunk| chunk.name.as_str().cmp(name));
+        exact.ok().or_else(|| alike.next().filter(|_| alike.next().is_none()))
+    }
+
     /// The chunk that `name` names, or an error at `span`.
     pub fn chunk_named(&self, name: &str, span: &Span) -> Result<usize, Diagnostic> {
-        self.chunks.iter().position(|chunk| chunk.name == name).ok_or_else(|| {
+        self.position(name).ok_or_else(|| {
             Diagnostic::error(format!("no chunk is named `{name}`"))
                 .at(span)
                 .hint("check that its file is among `chunks`")
@@ -178,23 +186,12 @@ fn blocks(source: &Source, diagnostics: &mut Diagnostics) -> Vec<(Kind, Block)> 
 }
 
 /// `path` if it is a file, else the `.chunk` files in and below it, in the order of their names.
-fn files_under(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+fn chunk_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-    };
-    let walk = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name();
-    let mut files = Vec::new();
-    for entry in walk.into_iter().filter_entry(visible) {
-        let entry = entry.map_err(|error| Diagnostic::io("read", path, &error.into()))?;
-        let is_chunk =
-            entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("chunk"));
-        if is_chunk && entry.file_type().is_file() {
-            files.push(entry.into_path());
-        }
-    }
+    let mut files = input::files_under(path)?;
+    files.retain(|file| input::has_extension(file, &["chunk"]));
     if files.is_empty() {
         return Err(Diagnostic::error(format!("{} has no chunk files", path.display()))
             .hint("a chunk file's name ends in `.chunk`"));

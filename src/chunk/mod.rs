@@ -20,7 +20,7 @@ pub(crate) use legend::Legend;
 pub(crate) use library::{Library, LibraryPath};
 pub(crate) use parse::{Setter, block_name, range, setting};
 pub(crate) use passage::{gem_value, is_exit};
-pub(crate) use rehearsal::{Rehearsal, Rehearsals};
+pub(crate) use rehearsal::Rehearsal;
 
 use crate::diag::Span;
 use crate::dice::Dice;

@@ -12,10 +12,10 @@ pub(crate) use interior::{Interior, is_floor, is_open};
 pub(crate) use palette::{Meanings, element_named};
 
 use super::{Cell, Chunk, Connector, Definitions, Fill, LibraryPath, Role, is_exit};
-use crate::diag::{Diagnostic, Diagnostics, Source};
+use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::element::Element;
 use crate::grid::{Grid, Pos};
-use crate::manifest::Spanned;
+use crate::input;
 use image::{Image, Rgb};
 use map::{Entry, Map};
 use palette::Palette;
@@ -24,6 +24,15 @@ use palette::Palette;
 pub(crate) const SPAWN: &str = "spawn";
 /// The type of the room that holds the exit.
 pub(crate) const BOSS: &str = "boss";
+
+/// The type of a tower's chunk that stays off the way.
+const SIDE: &str = "side";
+
+/// A room's type as it is `written`, but those with a meaning of their own in any letter case.
+pub(crate) fn type_name(written: &str) -> String {
+    let known = [SPAWN, BOSS, SIDE].into_iter().find(|known| known.eq_ignore_ascii_case(written));
+    known.unwrap_or(written).to_owned()
+}
 
 /// One map's rooms.
 #[derive(Default)]
@@ -98,10 +107,13 @@ pub(super) fn chunks(
 }
 
 fn maps_in(file: &Spanned<PathBuf>) -> Result<Vec<(Spanned<String>, json::Node)>, Diagnostic> {
-    let source = Source::read(&file.value).map_err(|error| error.at(&file.span))?;
+    let source = input::read_text(&file.value).map_err(|error| error.at(&file.span))?;
     let root = json::parse(&source)?;
     let maps = root.members()?;
-    if maps.is_empty() || maps.iter().any(|(key, node)| key.value == "path" && node.text().is_ok())
+    if maps.is_empty()
+        || maps
+            .iter()
+            .any(|(key, node)| key.value.eq_ignore_ascii_case("path") && node.text().is_ok())
     {
         return Err(Diagnostic::error("expected maps by their names")
             .at(&source.span(0..0))
@@ -178,7 +190,7 @@ fn chunk(room: Room, definitions: &Definitions) -> Chunk {
         BOSS => Role::Exit,
         _ if has_player => Role::Start,
         _ if has_exit => Role::Exit,
-        "side" => Role::Side,
+        SIDE => Role::Side,
         _ => Role::Path,
     };
 

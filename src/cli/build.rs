@@ -7,6 +7,7 @@ use rndtower::output::{self, Overwrite};
 use rndtower::render::{self, Format};
 use rndtower::{BuildOptions, BuiltLevel, Manifest};
 
+use super::interrupt::uninterrupted;
 use super::progress::while_busy;
 use super::{print, watch};
 
@@ -66,15 +67,12 @@ fn build(
     let manifest = Manifest::load(&args.manifest, warnings)?;
     let set = while_busy("building", || rndtower::build(&manifest, &options, warnings))?;
     let overwrite = if args.force { Overwrite::Any } else { Overwrite::Own };
-    if args.output.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip")) {
-        output::write_zip(&args.output, &set.files(), overwrite)?;
-    } else {
-        set.write(&args.output, overwrite)?;
-    }
+    uninterrupted(|| set.write(&args.output, overwrite, warnings))?;
     let mut lines: Vec<_> = set.levels.iter().map(summary).collect();
     lines.push(format!("wrote {}", args.output.display()));
     if let Some((path, format)) = preview {
-        output::write_file(path, &render::preview(&set, *format, warnings)?)?;
+        let bytes = render::preview(&set, *format, warnings)?;
+        uninterrupted(|| output::write_file(path, &bytes))?;
         lines.push(format!("wrote {}", path.display()));
     }
     if args.json { print::json(&set) } else { print::line(lines.join("\n")) }

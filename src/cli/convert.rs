@@ -3,25 +3,34 @@
 use std::path::PathBuf;
 
 use rndtower::diag::{Diagnostics, Error};
+use rndtower::text;
 
-/// Converts a level between the game's file and text.
+use super::interrupt::uninterrupted;
+use super::print;
+
+/// Convert a level between the game's file and text
 ///
 /// A level of any age can be read. One from before game 4.3.8.2 is upgraded as the game's editor
 /// would do it.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rndtower convert 001.level cave.rnd
+  rndtower convert cave.rnd 001.level
+  rndtower convert 001.level -")]
 pub struct Args {
-    /// The `.level` or `.rnd` file to read.
+    /// The `.level` or `.rnd` file to read
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The `.level` or `.rnd` file to write, or `-` for text on stdout.
+    /// The `.level` or `.rnd` file to write, or `-` for text on stdout
     #[arg(value_name = "OUT")]
     output: PathBuf,
 }
 
 pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     if args.output.as_os_str() != "-" {
-        return rndtower::text::convert(&args.input, &args.output, warnings);
+        return uninterrupted(|| text::convert(&args.input, &args.output, warnings));
     }
-    let level = rndtower::text::load_upgraded(&args.input, warnings)?;
-    super::print::line(rndtower::text::print(&level).trim_end())
+    let level = text::load_upgraded(&args.input, warnings)?;
+    print::line(text::print(&level).trim_end())
 }

@@ -6,15 +6,19 @@ use rndtower::diag::{Diagnostics, Error};
 
 use super::print;
 
-/// Describes a level, a tape or a level set.
+/// Describe a level, a tape or a level set
 ///
 /// For a level it shows each custom element's pages and which elements trigger which, and warns
 /// of pages that can never fire.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rndtower inspect 001.level
+  rndtower inspect out/my_tower --json")]
 pub struct Args {
-    /// A `.level`, `.rnd` or `.tape` file, or a level set's folder.
+    /// A `.level`, `.rnd` or `.tape` file, or a level set's folder
     file: PathBuf,
-    /// Prints the description as JSON.
+    /// Print the description as JSON
     #[arg(long)]
     json: bool,
 }

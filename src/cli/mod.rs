@@ -4,6 +4,7 @@ mod build;
 mod completions;
 mod convert;
 mod inspect;
+mod interrupt;
 mod new;
 mod play;
 mod print;
@@ -11,6 +12,7 @@ mod progress;
 mod render;
 mod sim;
 mod solve;
+mod values;
 mod verify;
 mod watch;
 

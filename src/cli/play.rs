@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use rndtower::diag::{Diagnostics, Error};
-use rndtower::play::{Game, Home, chunk_trial};
-use rndtower::{BuildOptions, Manifest};
+use rndtower::play::{Game, Home};
+use rndtower::{BuildOptions, Manifest, chunk_trial};
 
+use super::interrupt::uninterrupted;
 use super::print;
 use super::progress::while_busy;
 
@@ -56,12 +57,13 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
             manifest.name().to_owned(),
         ),
     };
-    let installed = Home::of(game.as_ref())?.install(&set, &args.name.unwrap_or(name))?;
+    let (home, name) = (Home::of(game.as_ref())?, args.name.unwrap_or(name));
+    let installed = uninterrupted(|| home.install(&set, &name, warnings))?;
     print::line(format_args!("installed {}", installed.folder().display()))?;
     if args.install_only {
         return Ok(());
     }
-    installed.select(args.level)?;
+    uninterrupted(|| installed.select(args.level))?;
     let game = game.ok_or_else(|| {
         let folder = installed.folder();
         Game::missing().note(format!("the set is ready for it in {}", folder.display()))

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
 use rndtower::grid::{Pos, Rect, Size};
 use rndtower::render::{self, Crop, Floors, Format, Scene};
-use rndtower::tape::Tape;
 use rndtower::verify::ExpectedCopy;
-use rndtower::{BuildOptions, Manifest, format, output, text};
+use rndtower::{BuildOptions, Manifest, output, text};
 
-use super::print;
+use super::interrupt::uninterrupted;
 use super::progress::while_busy;
+use super::{print, values};
 
 /// Draw a level, a set or its chunks as a PNG, a GIF or a web page
 ///
@@ -55,7 +55,7 @@ pub struct Args {
 #[command(next_help_heading = "The play")]
 struct Play {
     /// The game's seed, or the first of a sheet
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = values::seed)]
     seed: NonZeroU32,
     /// Play this tape
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "keys"])]
@@ -64,7 +64,7 @@ struct Play {
     #[arg(long)]
     keys: Option<String>,
     /// Stop at this frame; 0 is the level as it starts
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(Scene::MOST_FRAMES)))]
     frame: Option<u32>,
     /// Mark the cells in which a hand-built machine gets this copy wrong, as for `verify`
     #[arg(long, value_name = "X,Y,WxH=X,Y")]
@@ -104,12 +104,12 @@ fn crop(text: &str) -> Result<Crop, &'static str> {
 
 pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     let format = Format::of(&args.output)?;
-    let is_library = args.input.is_dir() || args.input_is("chunk");
+    let is_library = args.input.is_dir() || values::ends_in(&args.input, &["chunk"]);
     if (is_library || args.chunks || args.seeds.is_some()) && format != Format::Png {
         return Err(Diagnostic::error("a sheet is a PNG").hint("end its name in `.png`").into());
     }
     let bytes = while_busy("drawing", || {
-        if args.chunks && args.input_is("toml") {
+        if args.chunks && values::ends_in(&args.input, &["toml"]) {
             let manifest = Manifest::load(&args.input, warnings)?;
             return render::manifest_chunks(&manifest, args.look.scale, warnings);
         }
@@ -125,15 +125,11 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
             _ => format.draw(&scenes[0].1, warnings),
         }
     })?;
-    output::write_file(&args.output, &bytes)?;
+    uninterrupted(|| output::write_file(&args.output, &bytes))?;
     print::line(format_args!("wrote {}", args.output.display()))
 }
 
 impl Args {
-    fn input_is(&self, extension: &str) -> bool {
-        self.input.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-    }
-
     /// At least one, each with its caption.
     fn scenes(
         &self,
@@ -143,7 +139,7 @@ impl Args {
         let seeds: Vec<_> =
             (0..self.seeds.unwrap_or(1)).filter_map(|n| self.play.seed.checked_add(n)).collect();
         let captions = seeds.iter().map(|seed| format!("seed {seed}"));
-        if !self.input_is("toml") {
+        if !values::ends_in(&self.input, &["toml"]) {
             if self.floor.is_some() || self.build_seed.is_some() {
                 let error = Diagnostic::error("--floor and --build-seed are for a manifest");
                 return Err(error.hint("leave them out for a level file").into());
@@ -179,11 +175,9 @@ impl Args {
         warnings: &mut Diagnostics,
     ) -> Result<(), Error> {
         let Self { play, look, .. } = self;
-        if let Some(path) = &play.tape {
-            scene.tape = Some(format::load_tape(path, warnings)?);
-        } else if let Some(keys) = &play.keys {
-            let tape = Tape::from_keys(keys, scene.seed, scene.level().game_version);
-            scene.tape = Some(tape.map_err(|error| Diagnostic::error(error.to_string()))?);
+        if play.tape.is_some() || play.keys.is_some() {
+            let keys = (play.keys.as_deref().unwrap_or_default(), scene.seed);
+            scene.tape = Some(values::tape(play.tape.as_deref(), keys, scene.level(), warnings)?);
         }
         let usual = if format == Format::Html { Crop::All } else { scene.crop };
         (scene.frame, scene.crop) = (play.frame, look.area.unwrap_or(usual));

@@ -1,18 +1,17 @@
 //! `rndtower sim`.
 
 use std::io::{self, Write};
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
 use rndtower::grid::Pos;
 use rndtower::sim::{self, Outcome, Playback, Refusal, Simulation, Tracer};
-use rndtower::tape::Tape;
-use rndtower::text::Names;
-use rndtower::{format, text};
+use rndtower::text::{self, Names};
 
-use super::print;
+use super::{print, values};
 
-/// Plays a level without the game, and tells how it ends.
+/// Play a level without the game, and tell how it ends
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -20,33 +19,26 @@ Examples:
   rndtower sim 001.level --seed 7 --keys 'R8 .40 sU4' --trace
   rndtower sim 001.level --keys .100 --explain 12,5")]
 pub struct Args {
-    /// A `.level` or `.rnd` file.
+    /// A `.level` or `.rnd` file
     level: PathBuf,
-    /// Plays this tape, with its seed and by its rules.
+    /// Play this tape, with its seed and by its rules
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "keys"])]
     tape: Option<PathBuf>,
-    /// The seed of the game's generator.
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = seed)]
-    seed: u32,
-    /// Runs of L, R, U, D, s (snap), d (drop) or . (none), each with a frame count.
+    /// The game's seed
+    #[arg(long, value_name = "N", default_value = "1", value_parser = values::seed)]
+    seed: NonZeroU32,
+    /// Runs of L, R, U, D, s (snap), d (drop) or . (none), each with a frame count
     #[arg(long, default_value = ".500")]
     keys: String,
-    /// Prints the changes of every frame, one JSON object a line.
+    /// Print the changes of every frame, one JSON object a line
     #[arg(long, group = "output")]
     trace: bool,
-    /// Prints the whole last frame as one JSON object.
+    /// Print the whole last frame as one JSON object
     #[arg(long = "final", group = "output")]
     last: bool,
-    /// Tells every change of this cell, with its chain of causes.
+    /// Tell every change of this cell, with its chain of causes
     #[arg(long, value_name = "X,Y", group = "output", value_parser = cell)]
     explain: Option<Pos>,
-}
-
-fn seed(text: &str) -> Result<u32, String> {
-    match text.parse() {
-        Ok(0) => Err("the game takes 0 to mean a seed of its own; use 1 or more".to_owned()),
-        parsed => parsed.map_err(|_| format!("expected a number from 1 to {}", u32::MAX)),
-    }
 }
 
 fn cell(text: &str) -> Result<Pos, &'static str> {
@@ -57,23 +49,7 @@ fn cell(text: &str) -> Result<Pos, &'static str> {
 
 pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     let level = text::load(&args.level, warnings)?;
-    let tape = match &args.tape {
-        Some(path) => format::load_tape(path, warnings)?,
-        None => Tape::from_keys(&args.keys, args.seed, level.game_version)
-            .map_err(|error| Diagnostic::error(error.to_string()))?,
-    };
-    if let Some(path) = args.tape.as_ref().filter(|_| tape.seed == 0) {
-        let message = format!(
-            "{} has the seed 0, so the game draws a new one at each replay",
-            path.display()
-        );
-        return Err(Diagnostic::error(message)
-            .hint("pass the keys with `--keys` and a seed with `--seed`")
-            .into());
-    }
-    if let Some(warning) = sim::rules_warning(tape.engine_version) {
-        warnings.push(warning);
-    }
+    let tape = values::tape(args.tape.as_deref(), (&args.keys, args.seed.get()), &level, warnings)?;
     let refused = |refusal: Refusal| {
         Error::from(Diagnostic::error(format!("{}: {refusal}", args.level.display())))
     };

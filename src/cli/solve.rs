@@ -1,33 +1,35 @@
 //! `rndtower solve`.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
 use rndtower::solve::{Options, Verdict, solve};
-use rndtower::tape::Tape;
-use rndtower::{format, output, sim, text};
+use rndtower::{format, output, text};
 
-use super::print;
+use super::interrupt::uninterrupted;
+use super::progress::while_busy;
+use super::{print, values};
 
-/// Finds a tape that wins a level.
+/// Find a tape that wins a level
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   rndtower solve 001.level -o tapes/001.tape
   rndtower solve cave.rnd --seed 7 --budget 5000 -o cave.tape")]
 pub struct Args {
-    /// A `.level` or `.rnd` file.
+    /// A `.level` or `.rnd` file
     level: PathBuf,
-    /// Where the tape goes. Without it, the keys are printed.
+    /// Where the tape goes [default: print the keys]
     #[arg(short, long, value_name = "TAPE")]
     output: Option<PathBuf>,
-    /// The seed of the game's generator.
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    seed: u32,
-    /// The work after which to give up, in millions of units; 40 is about a second.
+    /// The game's seed
+    #[arg(long, value_name = "N", default_value = "1", value_parser = values::seed)]
+    seed: NonZeroU32,
+    /// The work after which to give up, in millions of units; 40 is about a second
     #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_BUDGET)]
     budget: u32,
-    /// Keys to play before the search begins, as for `sim`.
+    /// Keys to play before the search begins, written as for `sim`
     #[arg(long, default_value = "", hide_default_value = true)]
     keys: String,
 }
@@ -35,16 +37,12 @@ pub struct Args {
 pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     let level = text::load(&args.level, warnings)?;
     let name = args.level.display().to_string();
-    if let Some(warning) = sim::rules_warning(level.game_version) {
-        warnings.push(warning);
-    }
-    let opening = Tape::from_keys(&args.keys, args.seed, level.game_version)
-        .map_err(|error| Diagnostic::error(error.to_string()))?;
+    let opening = values::tape(None, (&args.keys, args.seed.get()), &level, warnings)?;
     let mut options = Options::default();
-    (options.seed, options.budget) = (args.seed, args.budget);
+    (options.seed, options.budget) = (args.seed.get(), args.budget);
     options.opening = opening.runs.iter().map(|run| (run.input.keys[0], run.frames)).collect();
 
-    let verdict = solve(&level, &options)
+    let verdict = while_busy("solving", || solve(&level, &options))
         .map_err(|refusal| Diagnostic::error(format!("{name}: {refusal}")))?;
     let is_open = matches!(verdict, Verdict::NotFound(_));
     let mut tape = verdict.into_tape(&name).map_err(|error| {
@@ -56,6 +54,7 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     };
     let number = args.level.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
     tape.level_number = number.unwrap_or(tape.level_number);
-    output::write_file(path, &format::write_tape(&tape)?)?;
+    let bytes = format::write_tape(&tape)?;
+    uninterrupted(|| output::write_file(path, &bytes))?;
     print::line(format!("solved in {} frames; wrote {}", tape.frames(), path.display()))
 }

@@ -7,12 +7,13 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
 use rndtower::play::Game;
-use rndtower::tape::Tape;
 use rndtower::verify::{self, ExpectedCopy, Referee, Snapshot, VerifyOptions};
-use rndtower::{BuildOptions, Manifest, format};
+use rndtower::{BuildOptions, Manifest};
 use serde_json::json;
 
-use super::print;
+use super::interrupt::uninterrupted;
+use super::progress::while_busy;
+use super::{print, values};
 
 /// Check a manifest over many seeds, against a snapshot, or check a hand-built copy machine
 #[derive(clap::Args)]
@@ -78,7 +79,7 @@ struct HandBuilt {
     #[arg(long, default_value = ".30000")]
     keys: String,
     /// The game's seed
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = values::seed)]
     seed: NonZeroU32,
 }
 
@@ -86,7 +87,7 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     if !args.hand_built.copy.is_empty() {
         return hand_built(&args, warnings);
     }
-    if args.file.extension().is_some_and(|end| end == "level" || end == "rnd") {
+    if values::ends_in(&args.file, &["level", "rnd"]) {
         let error = Diagnostic::error(format!(
             "{} is a level, and nothing says what it should copy",
             args.file.display()
@@ -138,9 +139,11 @@ fn snapshot(
     folder: &Path,
     warnings: &mut Diagnostics,
 ) -> Result<(), Error> {
-    let current = Snapshot::of(&rndtower::build(manifest, &BuildOptions::default(), warnings)?)?;
+    let set =
+        while_busy("building", || rndtower::build(manifest, &BuildOptions::default(), warnings))?;
+    let current = Snapshot::of(&set)?;
     if args.update {
-        current.write(folder)?;
+        uninterrupted(|| current.write(folder, warnings))?;
     }
     let changes = current.changes_from(&Snapshot::load(folder)?);
     if args.json {
@@ -163,12 +166,7 @@ fn snapshot(
 fn hand_built(args: &Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     let HandBuilt { copy, tape, keys, seed } = &args.hand_built;
     let level = rndtower::text::load(&args.file, warnings)?;
-    let tape = match tape {
-        Some(path) => format::load_tape(path, warnings)?,
-        None => Tape::from_keys(keys, seed.get(), level.game_version)
-            .map_err(|error| Diagnostic::error(error.to_string()))?,
-    };
-    warnings.extend(rndtower::sim::rules_warning(tape.engine_version));
+    let tape = values::tape(tape.as_deref(), (keys, seed.get()), &level, warnings)?;
     let arrivals = verify::verify_copies(&level, &tape, copy);
     if args.json {
         let errors = arrivals.as_ref().err().map_or(&[][..], Error::diagnostics);

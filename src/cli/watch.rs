@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rndtower::diag::{Diagnostics, Error};
-use rndtower::output::Sources;
+use rndtower::watch::Sources;
 
 use super::print;
 

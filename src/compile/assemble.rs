@@ -4,14 +4,13 @@ use std::collections::BTreeSet;
 
 use super::{BuiltLevel, Promise};
 use crate::chunk::{Definitions, Fill, gem_value};
-use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::element::Element;
 use crate::grid::{Grid, Pos, Rect};
-use crate::layout::Area;
 use crate::layout::tower::{Choice, Tower};
+use crate::layout::{Area, Gems};
 use crate::level::{Envelope, Level, OptionalElement, Settings};
 use crate::machine;
-use crate::manifest::{Gems, Spanned};
 
 /// What the levels of one floor have in common.
 pub(super) struct Assembler<'a> {

@@ -1,14 +1,17 @@
 //! From a manifest to the files of a level set.
 
+mod artwork;
 mod assemble;
+mod rehearsal;
 mod set;
 mod trial;
 
 use std::sync::Arc;
 
+pub(crate) use artwork::ARTWORK_FOLDERS;
 pub use set::{BuiltLevel, BuiltTape, LevelSet};
 pub(crate) use set::{Promise, REPORT_FORMAT};
-pub(crate) use trial::trial_level;
+pub use trial::chunk_trial;
 
 use crate::chunk::{Library, LibraryPath};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source};
@@ -19,6 +22,7 @@ use crate::level::Level;
 use crate::manifest::{Content, Floor, Generated, Manifest};
 use crate::text;
 use assemble::Assembler;
+use rehearsal::Rehearsals;
 
 /// A manifest with its files read, from which any floor can be compiled with any seed.
 pub(crate) struct Compiler<'a> {
@@ -31,7 +35,13 @@ pub(crate) struct Compiler<'a> {
 #[derive(Clone)]
 enum Material<'a> {
     Finished(Arc<Level>),
-    Generated(&'a Generated, Arc<Library>),
+    Generated(&'a Generated, Arc<Shelf>),
+}
+
+/// A library, which floors with the same chunk files share.
+struct Shelf {
+    library: Library,
+    rehearsals: Rehearsals,
 }
 
 /// Which of a floor's possible levels to compile.
@@ -41,6 +51,8 @@ pub(crate) struct Draw {
     pub seed: Option<u64>,
     /// Counts the draws with that seed, from 0.
     pub attempt: u32,
+    /// The manifest asks for this one, so no other may take its place.
+    pub is_pinned: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -49,7 +61,7 @@ impl<'a> Compiler<'a> {
         recipes: &'a Recipes,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
-        let mut libraries: Vec<(&[LibraryPath], Vec<Source>, Arc<Library>)> = Vec::new();
+        let mut shelves: Vec<(&[LibraryPath], Vec<Source>, Arc<Shelf>)> = Vec::new();
         let mut floors = Vec::new();
         for floor in &manifest.floors {
             let material = match &floor.content {
@@ -59,14 +71,16 @@ impl<'a> Compiler<'a> {
                 }
                 Content::Generated(generated) => {
                     let (paths, built_in) = (&generated.chunks[..], generated.layout.built_in());
-                    let known =
-                        libraries.iter().find(|known| known.0 == paths && known.1 == built_in);
-                    let library = match known {
-                        Some((.., library)) => Arc::clone(library),
-                        None => Arc::new(Library::load(paths, &built_in, diagnostics)?),
-                    };
-                    libraries.push((paths, built_in, Arc::clone(&library)));
-                    Material::Generated(generated, library)
+                    match shelves.iter().find(|known| known.0 == paths && known.1 == built_in) {
+                        Some((.., shelf)) => Material::Generated(generated, Arc::clone(shelf)),
+                        None => {
+                            let library = Library::load(paths, &built_in, diagnostics)?;
+                            let shelf =
+                                Arc::new(Shelf { library, rehearsals: Rehearsals::default() });
+                            shelves.push((paths, built_in, Arc::clone(&shelf)));
+                            Material::Generated(generated, shelf)
+                        }
+                    }
                 }
             };
             floors.extend(vec![(floor, material); floor.count as usize]);
@@ -84,6 +98,13 @@ impl<'a> Compiler<'a> {
             Material::Generated(generated, _) => Some(generated.seed),
             Material::Finished(_) => None,
         }
+    }
+
+    /// The draw that the floor at `index` starts from. A pin holds for the manifest's own seed only.
+    pub fn first_draw(&self, index: usize, seed: Option<u64>) -> Draw {
+        let mut pins = self.manifest.floors.iter().flat_map(Floor::pins);
+        let pin = pins.nth(index).flatten().filter(|_| seed.is_none() || seed == self.seed(index));
+        Draw { seed, attempt: pin.map_or(0, |draw| draw - 1), is_pinned: pin.is_some() }
     }
 
     /// The levels of the floor at `index`: one, unless a stitched map runs on.
@@ -107,8 +128,8 @@ impl<'a> Compiler<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<BuiltLevel>, Error> {
         let (floor, material) = &self.floors[index];
-        let (generated, library) = match material {
-            Material::Generated(generated, library) => (generated, library),
+        let (generated, Shelf { library, rehearsals }) = match material {
+            Material::Generated(generated, shelf) => (generated, &**shelf),
             Material::Finished(level) => {
                 let mut level = Level::clone(level);
                 level.name =
@@ -127,6 +148,7 @@ impl<'a> Compiler<'a> {
             floors: self.floors.len() as u32,
             dice: Dice::new(draw.seed.unwrap_or(generated.seed), stream),
             recipes: self.recipes,
+            rehearse: &|variant| rehearsals.of(variant, &library.definitions),
         };
         let settings = generated.layout.settings(&library.definitions);
         let settings = generated.level.settings(settings, &library.definitions, diagnostics);

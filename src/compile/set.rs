@@ -9,12 +9,13 @@ use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::element::Element;
 use crate::format::{LevelInfo, read_level, write_level, write_tape};
 use crate::grid::{Grid, Rect};
+use crate::input;
 use crate::layout::Room;
 use crate::layout::tower::Tower;
 use crate::level::Level;
 use crate::machine::{Budget, Machine};
 use crate::manifest::{MOST_LEVELS, Manifest};
-use crate::output;
+use crate::output::{self, Overwrite};
 use crate::tape::Tape;
 
 /// The version of the JSON reports.
@@ -154,7 +155,7 @@ impl LevelSet {
                 format!("the floors make {} levels, and a set holds {MOST_LEVELS}", levels.len());
             return Err(Diagnostic::error(message).hint("split the set in two").into());
         }
-        output::add_artwork(&manifest.folder, &mut levels)?;
+        super::artwork::add_artwork(&manifest.folder, &mut levels)?;
         let mut info = LevelInfo::new(&manifest.name, &manifest.author, levels.len());
         for (number, level) in (1..).zip(&mut levels) {
             level.file = format!("{number:03}.level");
@@ -190,8 +191,22 @@ impl LevelSet {
         files
     }
 
-    /// Writes the set into `folder`, as [`output::write_folder`] does.
-    pub fn write(&self, folder: &Path, overwrite: output::Overwrite) -> Result<(), Error> {
-        output::write_folder(folder, &self.files(), overwrite)
+    /// Writes the set into the folder at `path`, or as a zip file if that ends in `.zip`.
+    ///
+    /// All files are written under other names first, so a full disk changes nothing. The files of
+    /// an earlier write that it no longer has are removed, unless they have been changed since.
+    ///
+    /// # Errors
+    /// If a file is in the way that `overwrite` protects, or cannot be written.
+    pub fn write(
+        &self,
+        path: &Path,
+        overwrite: Overwrite,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Error> {
+        if input::has_extension(path, &["zip"]) {
+            return Ok(output::write_zip(path, &self.files(), overwrite)?);
+        }
+        output::write_folder(path, &self.files(), overwrite, diagnostics)
     }
 }

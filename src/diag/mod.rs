@@ -7,9 +7,11 @@ mod render;
 mod source;
 
 use std::fmt;
+use std::io::ErrorKind as Io;
 use std::path::Path;
 
 pub use source::{Source, Span};
+pub(crate) use source::{Spanned, composed};
 
 /// Whether a diagnostic stops the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +42,9 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// Anything longer is no misspelt name, and comparing it would take long.
+    const LONGEST_WORD: usize = 80;
+
     /// A fault that stops the work.
     pub fn error(message: impl Into<String>) -> Self {
         Self {
@@ -61,7 +66,17 @@ impl Diagnostic {
     pub fn io(verb: &str, path: &Path, error: &std::io::Error) -> Self {
         let diagnostic = Self::error(format!("cannot {verb} {}: {error}", path.display()));
         match error.kind() {
-            std::io::ErrorKind::NotFound => diagnostic.hint("check the spelling of the path"),
+            Io::NotFound | Io::NotADirectory => diagnostic.hint("check the spelling of the path"),
+            Io::IsADirectory => diagnostic.hint("name a file, not a folder"),
+            Io::AlreadyExists => {
+                diagnostic.hint("a file is where a folder has to be; move it away")
+            }
+            Io::PermissionDenied | Io::ReadOnlyFilesystem => {
+                diagnostic.hint("check its permissions, or choose another place")
+            }
+            Io::StorageFull | Io::QuotaExceeded | Io::FileTooLarge => {
+                diagnostic.hint("make room on the disk, or choose another place")
+            }
             _ => diagnostic,
         }
     }
@@ -102,9 +117,12 @@ impl Diagnostic {
     #[must_use]
     pub fn suggest<S: AsRef<str>>(self, found: &str, known: impl IntoIterator<Item = S>) -> Self {
         let found = found.to_lowercase();
-        let tolerance = 1 + found.chars().count() / 4;
+        let length = found.chars().count();
+        let tolerance = 1 + length / 4;
         let nearest = known
             .into_iter()
+            .take_while(|_| length <= Self::LONGEST_WORD)
+            .filter(|name| name.as_ref().chars().count().abs_diff(length) <= tolerance)
             .map(|name| (strsim::osa_distance(&found, &name.as_ref().to_lowercase()), name))
             .filter(|(distance, _)| *distance <= tolerance)
             .min_by_key(|(distance, _)| *distance);

@@ -39,3 +39,5 @@ impl fmt::Display for Diagnostic {
         f.write_str(&self.render(&Renderer::plain()))
     }
 }
+
+impl std::error::Error for Diagnostic {}

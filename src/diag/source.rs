@@ -1,17 +1,13 @@
 //! Text files, and pieces of them to point at.
 
 use std::fmt;
-use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::Diagnostic;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-/// The largest text file that is read.
-const MOST_BYTES: u64 = 16 << 20;
-
-/// A text file's name and contents, with `\n` for every line end. Clones share the text.
+/// A text file's name and contents, with `\n` for every line end and with composed accents.
+/// Clones share the text.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Source(Arc<File>);
 
@@ -25,25 +21,7 @@ impl Source {
     /// `text`, which diagnostics will call `name`.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self(Arc::new(File { name: name.into(), text }))
-    }
-
-    /// Reads a file in UTF-8, UTF-16 or Latin-1.
-    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| Diagnostic::io("read", path, &error))?;
-        let name = path.display().to_string();
-        if bytes.len() as u64 > MOST_BYTES {
-            let message = format!("{name} is larger than {} MB", MOST_BYTES >> 20);
-            return Err(Diagnostic::error(message).hint("split it into several files"));
-        }
-        match decode(bytes) {
-            Some(text) if !text.contains('\0') => Ok(Self::new(name, &text)),
-            _ => Err(Diagnostic::error(format!("{name} is not a text file"))
-                .hint("check the path, or save the file as UTF-8")),
-        }
+        Self(Arc::new(File { name: name.into(), text: composed(&text) }))
     }
 
     /// What diagnostics call it.
@@ -72,19 +50,11 @@ impl fmt::Debug for Source {
     }
 }
 
-fn decode(bytes: Vec<u8>) -> Option<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks::<2>();
-        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok().filter(|_| odd.is_empty())
-    };
-    match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => Some(String::from_utf8(bytes).unwrap_or_else(|not_utf8| {
-            not_utf8.as_bytes().iter().copied().map(char::from).collect()
-        })),
-    }
+/// `text` with one character for what looks like one: an accent joins its letter, and an emoji
+/// loses the mark that asks for colour.
+pub(crate) fn composed(text: &str) -> String {
+    let text = text.replace(['\u{fe0e}', '\u{fe0f}'], "");
+    if is_nfc(&text) { text } else { text.nfc().collect() }
 }
 
 /// A piece of a [`Source`]. It prints as `file:line:column`.
@@ -134,19 +104,16 @@ impl fmt::Display for Span {
     }
 }
 
+/// A value, and where a file says it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Spanned<T> {
+    pub value: T,
+    pub span: Span,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_encoding_gives_the_same_text() {
-        let text = "\u{feff}é = 1\r\n";
-        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for bytes in [text.as_bytes().to_vec(), little, big, b"\xe9 = 1\r".to_vec()] {
-            assert_eq!(Source::new("f", &decode(bytes).unwrap()).text(), "é = 1\n");
-        }
-    }
 
     #[test]
     fn a_span_covers_whole_characters_inside_the_text() {

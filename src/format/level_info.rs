@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::{latin1, read_file};
+use super::latin1;
 use crate::diag::{Diagnostic, Diagnostics};
+use crate::input;
 
 /// The game reads a longer line as several.
 const MAX_LINE: usize = 1022;
@@ -32,7 +33,7 @@ impl LevelInfo {
 
     /// Reads the file at `path`.
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
-        read_file(path).map(|bytes| Self::from_bytes(&bytes))
+        input::read_bytes(path).map(|bytes| Self::from_bytes(&bytes))
     }
 
     /// Reads UTF-8 or Latin-1 by the game's rules, under which no line is an error.
@@ -108,6 +109,10 @@ impl LevelInfo {
                 );
             }
             text.extend([&start, &safe, "\n"]);
+        }
+        // Such as "Ã«", whose bytes a reader would take for the UTF-8 of "ë".
+        if !text.is_ascii() && str::from_utf8(&latin1::encode(&text)).is_ok() {
+            text += "# Latin-1: é\n";
         }
         Ok(latin1::encode(&text))
     }

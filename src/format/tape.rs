@@ -5,9 +5,10 @@ use std::path::Path;
 use enumset::EnumSet;
 
 use super::container::{self, Append, Chunk, FILE_1_2, FILE_2_0, FILE_3_0, FileKind, VERS, Writer};
+use super::latin1;
 use super::reader::{Reader, Result};
-use super::{latin1, read_file};
 use crate::diag::{Diagnostic, Diagnostics};
+use crate::input;
 use crate::level::Version;
 use crate::tape::{Devices, Input, Keys, Mouse, Tape};
 
@@ -31,7 +32,7 @@ pub fn load_tape(
     path: &Path,
     diagnostics: &mut Diagnostics,
 ) -> std::result::Result<Tape, Diagnostic> {
-    read_tape(&read_file(path)?, &path.display().to_string(), diagnostics)
+    read_tape(&input::read_bytes(path)?, &path.display().to_string(), diagnostics)
 }
 
 /// Reads a tape of any file version. Messages call it `name`.

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::diag::{Diagnostics, Error};
 use crate::format::{self, FileKind, LevelInfo};
+use crate::input;
 
 /// What [`inspect`] found. `Display` gives it as lines of text, and `Serialize` as JSON.
 #[derive(Debug, Serialize)]
@@ -46,9 +47,9 @@ pub fn inspect(path: &Path, diagnostics: &mut Diagnostics) -> Result<Report, Err
 }
 
 fn is_tape(path: &Path) -> Result<bool, Error> {
-    Ok(match format::identify(&format::read_file(path)?) {
+    Ok(match format::identify(&input::read_bytes(path)?) {
         Some(kind) => kind == FileKind::Tape,
-        None => path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tape")),
+        None => input::has_extension(path, &["tape"]),
     })
 }
 

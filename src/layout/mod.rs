@@ -1,20 +1,20 @@
 //! Which room goes where: towers, dungeons and stitched maps.
 
 mod dungeon;
-pub mod stitch;
+pub(crate) mod stitch;
 pub(crate) mod tower;
 
 use serde::Serialize;
 
 pub(crate) use stitch::Recipes;
 
-use crate::chunk::{Definitions, Library};
-use crate::diag::{Diagnostics, Error, Source};
+use crate::chunk::{Definitions, Library, Rehearsal};
+use crate::diag::{Diagnostics, Error, Source, Spanned};
 use crate::dice::Dice;
 use crate::element::Element;
 use crate::grid::{Grid, Rect};
 use crate::level::{Envelope, Settings};
-use crate::manifest::{Gems, Spanned, Table};
+use crate::table::Table;
 
 /// A manifest's `[tower]`, `[dungeon]` or `[stitch]`.
 #[derive(Clone, Debug)]
@@ -33,6 +33,8 @@ pub(crate) struct Site<'a> {
     pub floors: u32,
     pub dice: Dice,
     pub recipes: &'a Recipes,
+    /// Tells which crossings of a tower's chunk hold.
+    pub rehearse: &'a (dyn Fn(&tower::Variant) -> Rehearsal + Sync),
 }
 
 /// What a layout makes of one floor.
@@ -59,6 +61,29 @@ pub(crate) struct Area {
     pub ground: Option<Element>,
     /// What the first envelope says.
     pub envelope: Option<Envelope>,
+}
+
+/// What the exit asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gems {
+    Count(u16),
+    /// Of the gems that the level is sure to have.
+    Percent(u32),
+}
+
+impl Gems {
+    /// The most that a level can ask for.
+    pub const MOST: u16 = 9999;
+
+    /// The number needed in a level that has `present`.
+    pub fn needed(self, present: u32) -> u16 {
+        match self {
+            Self::Count(count) => count,
+            Self::Percent(share) => {
+                (u64::from(present) * u64::from(share) / 100).min(Self::MOST.into()) as u16
+            }
+        }
+    }
 }
 
 /// A room of a built level.

@@ -97,6 +97,21 @@ impl Level {
         element.group_number().map(|number| &mut self.groups[number - 1])
     }
 
+    /// `element` itself or, for a group, all that is in it and in the groups within.
+    pub(crate) fn outcomes(&self, element: Element) -> Vec<Element> {
+        let (mut found, mut next) = (vec![element], 0);
+        while let Some(&element) = found.get(next) {
+            for member in self.group(element).iter().flat_map(|group| &group.members) {
+                if !found.contains(member) {
+                    found.push(*member);
+                }
+            }
+            next += 1;
+        }
+        found.retain(|element| !element.is_group());
+        found
+    }
+
     /// The CEs that differ from the default, in number order.
     pub fn defined_customs(&self) -> impl Iterator<Item = (Element, &CustomElement)> {
         let default = CustomElement::default();

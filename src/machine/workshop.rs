@@ -172,6 +172,14 @@ impl<'a> Workshop<'a> {
         if self.short {
             let (own, stand_ins) = (self.own, self.used - machine_ces);
             let needed = own + self.used;
+            if needed <= Element::CUSTOM_COUNT {
+                return Err(Diagnostic::error(
+                    "the machine finds no run of free custom elements that is long enough",
+                )
+                .note("some of its parts need consecutive numbers, and your own lie scattered")
+                .hint("define the elements that this floor uses one after the other")
+                .into());
+            }
             return Err(Diagnostic::error(format!("this tower needs {needed} custom elements, and a level has 256"))
                 .note(format!("{machine_ces} are the machine's, {stand_ins} stand in for the chunks' elements, and {own} are your own"))
                 .hint("draw with fewer kinds of element, or use copier = \"baked\"")

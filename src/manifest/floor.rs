@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{LevelTable, MOST_LEVELS, Spanned, Table, Value};
+use super::{LevelTable, MOST_LEVELS};
 use crate::chunk::LibraryPath;
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Spanned};
 use crate::grid::Size;
 use crate::layout::Layout;
 use crate::level::Level;
+use crate::table::{Table, Value};
 
 /// One or more floors that are made in the same way.
 #[derive(Clone, Debug)]

@@ -1,14 +1,12 @@
 //! `[level]`: the settings of the levels that a floor compiles to.
 
-use super::{Spanned, Table, Value};
 use crate::chunk::Definitions;
-use crate::diag::{Diagnostic, Diagnostics};
+use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::element::Element;
+use crate::layout::Gems;
 use crate::level::{Envelope, Settings};
+use crate::table::{Table, Value};
 use crate::text::set_setting;
-
-/// The most gems that a level can ask for.
-const MOST_GEMS: u16 = 9999;
 
 /// Its values stay unread until the library is known, since they may name the designer's elements.
 #[derive(Clone, Debug, Default)]
@@ -19,28 +17,11 @@ pub(crate) struct LevelTable {
     others: Vec<(Spanned<String>, toml::Value)>,
 }
 
-/// What the exit asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Gems {
-    Count(u16),
-    /// Of the gems that the level is sure to have.
-    Percent(u32),
-}
-
-impl Gems {
-    /// The number needed in a level that has `present`.
-    pub fn needed(self, present: u32) -> u16 {
-        match self {
-            Self::Count(count) => count,
-            Self::Percent(share) => (present * share / 100).min(MOST_GEMS.into()) as u16,
-        }
-    }
-}
-
 impl LevelTable {
     pub(super) fn read(table: &Table<'_, '_>) -> Self {
         let mut level = Self::default();
-        for (key, value) in table.entries() {
+        for (mut key, value) in table.entries() {
+            key.value.make_ascii_lowercase();
             if ["gems", "gems_needed"].contains(&key.value.as_str()) {
                 level.gems =
                     gems(table, &value).map(|gems| Spanned { value: gems, span: value.span() });
@@ -73,10 +54,11 @@ impl LevelTable {
 
 fn gems(table: &Table<'_, '_>, value: &Value<'_, '_>) -> Option<Gems> {
     if !value.is_text() {
-        return value.number(0..=MOST_GEMS).map(Gems::Count);
+        return value.number(0..=Gems::MOST).map(Gems::Count);
     }
     let text = value.get::<String>()?.value;
-    let share = if text == "all" { Some("100") } else { text.trim().strip_suffix('%') };
+    let share =
+        if text.eq_ignore_ascii_case("all") { Some("100") } else { text.trim().strip_suffix('%') };
     let share = share.and_then(|share| share.trim().parse().ok()).filter(|share| *share <= 100);
     if share.is_none() {
         let error = Diagnostic::error(format!("expected a number or a share, found \"{text}\""));

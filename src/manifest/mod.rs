@@ -2,7 +2,6 @@
 
 mod floor;
 mod level_table;
-mod table;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -10,11 +9,11 @@ use std::path::{Path, PathBuf};
 use toml::de::DeTable;
 
 pub(crate) use floor::{Content, Floor, Generated};
-pub(crate) use level_table::{Gems, LevelTable};
-pub(crate) use table::{Spanned, Table, Value};
+pub(crate) use level_table::LevelTable;
 
-use crate::diag::{Diagnostic, Diagnostics, Error, Source};
-use table::Document;
+use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
+use crate::input;
+use crate::table::{Document, Table};
 
 /// The version of the manifest's format that this crate reads.
 const FORMAT: u32 = 1;
@@ -37,7 +36,7 @@ pub struct Manifest {
 impl Manifest {
     /// Reads the manifest at `path`.
     pub fn load(path: &Path, diagnostics: &mut Diagnostics) -> Result<Self, Error> {
-        Self::parse(&Source::read(path)?, path.parent().unwrap_or(Path::new("")), diagnostics)
+        Self::parse(&input::read_text(path)?, path.parent().unwrap_or(Path::new("")), diagnostics)
     }
 
     /// Reads a manifest whose paths are relative to `folder`.
@@ -104,7 +103,8 @@ fn check_format(root: &Table<'_, '_>) -> Result<(), Diagnostic> {
 
 fn set_entries(set: &Table<'_, '_>) -> Vec<(Spanned<String>, String)> {
     let mut entries = Vec::new();
-    for (key, value) in set.entries() {
+    for (mut key, value) in set.entries() {
+        key.value.make_ascii_lowercase();
         if ["levels", "first_level"].contains(&key.value.as_str()) {
             let error = Diagnostic::error(format!("`{}` follows from the floors", key.value));
             set.report(error.at(&key.span).hint("remove it from [set]"));

@@ -8,7 +8,7 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, System, ZipArchive, ZipWriter};
 
-use super::{Overwrite, write_file};
+use super::{Overwrite, check_inside, write_file};
 use crate::diag::Diagnostic;
 
 /// The archive's comment, by which a later write knows it.
@@ -17,8 +17,8 @@ const SIGNATURE: &str = "written by rndtower";
 /// Writes `files` to `path`, inside one folder that is named after it.
 ///
 /// # Errors
-/// If a file is at `path` that `overwrite` protects.
-pub fn write_zip(
+/// If a path leads out of that folder, or a file is at `path` that `overwrite` protects.
+pub(crate) fn write_zip(
     path: &Path,
     files: &BTreeMap<&str, &[u8]>,
     overwrite: Overwrite,
@@ -30,6 +30,7 @@ pub fn write_zip(
             .hint("move it away, choose another name, or pass --force to replace it"));
     }
     let top = path.file_stem().unwrap_or_default().to_string_lossy();
+    files.keys().copied().chain([&*top]).try_for_each(check_inside)?;
     let bytes = zipped(&top, files)
         .map_err(|error| Diagnostic::error(format!("cannot make {}: {error}", path.display())))?;
     write_file(path, &bytes)

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::game::{Game, PROGRAM, TITLE};
-use crate::LevelSet;
-use crate::diag::{Diagnostic, Error};
+use crate::compile::LevelSet;
+use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::format::LevelInfo;
-use crate::output::{Overwrite, is_own_folder, write_file};
+use crate::output::{Overwrite, in_the_way, is_own_folder, write_file};
 
 const LEVEL_SETUP: &str = "levelsetup.conf";
 
@@ -43,7 +43,12 @@ impl Home {
     ///
     /// # Errors
     /// If that folder is somebody else's, or a level in it has been edited since.
-    pub fn install(&self, set: &LevelSet, name: &str) -> Result<Installed, Error> {
+    pub fn install(
+        &self,
+        set: &LevelSet,
+        name: &str,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Installed, Error> {
         let installed = Installed {
             home: self.clone(),
             identifier: identifier(name),
@@ -57,13 +62,8 @@ impl Home {
                 Diagnostic::error(format!("{} was not written by rndtower", folder.display()));
             return Err(error.hint(hint).into());
         }
-        set.write(&folder, Overwrite::Own).map_err(|error| {
-            let reworded = |fault: &Diagnostic| match &fault.hint {
-                Some(own) if own.contains("--force") => fault.clone().hint(hint),
-                _ => fault.clone(),
-            };
-            Error::new(error.kind(), error.diagnostics().iter().map(reworded))
-        })?;
+        in_the_way(&folder, &set.files(), hint)?;
+        set.write(&folder, Overwrite::Own, diagnostics)?;
         Ok(installed)
     }
 

@@ -2,8 +2,6 @@
 
 mod game;
 mod home;
-mod trial;
 
 pub use game::Game;
 pub use home::{Home, Installed};
-pub use trial::chunk_trial;

@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use super::palette::{Colour, Tint};
-use super::picture::{Card, Picture, sheet};
+use super::picture::{Card, Picture, Sheet};
 use super::tiles::{self, Tiles};
 use crate::chunk::{
     Appears, Chunk, Crossings, Definitions, Fill, Library, LibraryPath, Port, gem_value,
 };
-use crate::diag::{Diagnostic, Diagnostics, Error, Source};
+use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
 use crate::element::Element;
 use crate::grid::{Direction, Pos, Rect, Size};
 use crate::level::Level;
-use crate::manifest::{Manifest, Spanned};
+use crate::manifest::Manifest;
 
 /// The pixels around a chunk, in which its openings are marked.
 const MARGIN: i32 = 4;
@@ -27,12 +27,12 @@ pub fn manifest_chunks(
     scale: u8,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u8>, Error> {
-    let mut cards: Vec<Card> = Vec::new();
+    let mut sheet = Sheet::default();
     for floor in manifest.generated() {
         let library = Library::load(&floor.chunks, &floor.layout.built_in(), diagnostics)?;
-        add_cards(&mut cards, &library);
+        add_cards(&mut sheet, &library)?;
     }
-    finish(&cards, scale)
+    finish(&sheet, scale)
 }
 
 /// As [`manifest_chunks`], for a chunk file or a folder of them.
@@ -47,20 +47,20 @@ pub fn file_chunks(
     let written = path.display().to_string();
     let span = Source::new("command line", &written).span(0..written.len());
     let listed = LibraryPath { path: Spanned { value: path.to_owned(), span }, grid: None };
-    let mut cards = Vec::new();
-    add_cards(&mut cards, &Library::load(&[listed], &[], diagnostics)?);
-    finish(&cards, scale)
+    let mut sheet = Sheet::default();
+    add_cards(&mut sheet, &Library::load(&[listed], &[], diagnostics)?)?;
+    finish(&sheet, scale)
 }
 
-fn finish(cards: &[Card], scale: u8) -> Result<Vec<u8>, Error> {
-    if cards.is_empty() {
+fn finish(sheet: &Sheet, scale: u8) -> Result<Vec<u8>, Error> {
+    if sheet.cards().is_empty() {
         let error = Diagnostic::error("there are no chunks to draw");
         return Err(error.hint("a chunk is a block `chunk NAME { … }` in a chunk file").into());
     }
-    Ok(sheet(cards)?.to_png(scale)?)
+    Ok(sheet.to_png(scale)?)
 }
 
-fn add_cards(cards: &mut Vec<Card>, library: &Library) {
+fn add_cards(sheet: &mut Sheet, library: &Library) -> Result<(), Diagnostic> {
     let mut level = Level::default();
     library.definitions.install(&mut level, Element::customs());
     let mut tiles = Tiles::new(&level, false);
@@ -72,10 +72,15 @@ fn add_cards(cards: &mut Vec<Card>, library: &Library) {
             title: chunk.name.clone(),
             remark: remark(chunk, &library.definitions),
         };
-        if !cards.iter().any(|known| known.title == card.title && known.picture == card.picture) {
-            cards.push(card);
+        if !sheet
+            .cards()
+            .iter()
+            .any(|known| known.title == card.title && known.picture == card.picture)
+        {
+            sheet.add(card)?;
         }
     }
+    Ok(())
 }
 
 fn remark(chunk: &Chunk, definitions: &Definitions) -> String {

@@ -5,15 +5,14 @@ use std::num::NonZeroU32;
 use rayon::prelude::*;
 
 use super::{Format, Scene, gallery};
-use crate::build::first_draw;
+use crate::build::BuildOptions;
 use crate::compile::{BuiltLevel, Compiler, LevelSet, Promise};
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
+use crate::manifest::Manifest;
 use crate::verify::{CopyCheck, ship};
-use crate::{BuildOptions, Manifest};
 
 /// A manifest with its files read. Its floors count from 1.
 pub struct Floors<'a> {
-    manifest: &'a Manifest,
     options: &'a BuildOptions,
     compiler: Compiler<'a>,
 }
@@ -29,7 +28,7 @@ impl<'a> Floors<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
         let compiler = Compiler::new(manifest, &options.recipes, diagnostics)?;
-        Ok(Self { manifest, options, compiler })
+        Ok(Self { options, compiler })
     }
 
     /// How many there are.
@@ -89,14 +88,14 @@ impl<'a> Floors<'a> {
             let error = Diagnostic::error(format!("there is no floor {floor}"));
             return Err(error.hint(format!("this set has floors 1 to {}", self.count())).into());
         }
-        let (draw, is_pinned) = first_draw(self.manifest, &self.compiler, floor - 1, seed);
+        let draw = self.compiler.first_draw(floor - 1, seed);
         let levels = self.compiler.floor(floor - 1, draw, diagnostics)?;
         // A build draws the rooms again if it finds no way to win, and a picture shows what it writes.
         let has_rooms = levels.iter().any(|level| !level.rooms.is_empty());
-        if is_pinned || !has_rooms || self.options.no_tapes {
+        if draw.is_pinned || !has_rooms || self.options.no_tapes {
             return Ok(levels);
         }
-        Ok(ship(&self.compiler, floor - 1, (draw, is_pinned), levels).levels)
+        Ok(ship(&self.compiler, floor - 1, draw, levels).levels)
     }
 }
 

@@ -7,6 +7,11 @@ use crate::grid::{Grid, Pos, Rect, Size};
 
 /// More than this would take a viewer gigabytes.
 const MOST_PIXELS: i64 = 200_000_000;
+const TOO_LARGE: &str = "choose a smaller scale, a smaller area or fewer seeds";
+
+/// The pixels between two cards, and those under one for its caption.
+const GAP: i32 = 12;
+const CAPTION: i32 = 24;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Picture(pub Grid<Colour>);
@@ -78,7 +83,7 @@ pub(super) fn scaled(size: Size, scale: u8) -> Result<Size, Diagnostic> {
     let (width, height) = (size.width * i32::from(scale), size.height * i32::from(scale));
     if !(1..=MOST_PIXELS).contains(&(i64::from(width) * i64::from(height))) {
         return Err(Diagnostic::error(format!("a picture cannot have {width} × {height} pixels"))
-            .hint("choose a smaller scale, a smaller area or fewer seeds"));
+            .hint(TOO_LARGE));
     }
     Ok(Size::new(width, height))
 }
@@ -90,36 +95,61 @@ pub(super) struct Card {
     pub remark: String,
 }
 
-/// `cards` in rows, on a sheet that is somewhat wider than high.
-pub(super) fn sheet(cards: &[Card]) -> Result<Picture, Diagnostic> {
-    const GAP: i32 = 12;
-    const CAPTION: i32 = 24;
-    let room = |card: &Card| {
-        let Size { width, height } = card.picture.size();
+impl Card {
+    /// What it takes of a sheet.
+    fn room(&self) -> Size {
+        let Size { width, height } = self.picture.size();
         Size::new(width.max(96) + GAP, height + CAPTION + GAP)
-    };
-    let area: usize = cards.iter().map(|card| room(card).area()).sum();
-    let full_width = (area * 5 / 4).isqrt() as i32;
-    let (mut next, mut size) = (Pos::new(GAP, GAP), Size::default());
-    let place = |card: &Card| {
-        let origin = if next.x - GAP < full_width { next } else { Pos::new(GAP, size.height) };
-        next = origin.offset(room(card).width, 0);
-        size = Size::new(size.width.max(next.x), size.height.max(origin.y + room(card).height));
-        origin
-    };
-    let origins: Vec<Pos> = cards.iter().map(place).collect();
-
-    let mut sheet = Picture::new(scaled(size, 1)?, Colour::PAPER);
-    for (card, origin) in cards.iter().zip(origins) {
-        sheet.paste(&card.picture, origin);
-        let below = origin.offset(0, card.picture.size().height + 4);
-        let lines =
-            [(&card.title, 0, 2, Colour::WHITE), (&card.remark, 13, 1, Tint::Stone.plain())];
-        for (text, y, dot, colour) in lines {
-            let letters = (room(card).width - GAP) / (dot * (font::GLYPH.width + 1));
-            let text: String = text.chars().take(letters as usize).collect();
-            sheet.write(&text, below.offset(0, y), dot, colour);
-        }
     }
-    Ok(sheet)
+}
+
+/// Cards in rows, somewhat wider than high.
+#[derive(Default)]
+pub(super) struct Sheet {
+    cards: Vec<Card>,
+    pixels: usize,
+}
+
+impl Sheet {
+    pub fn cards(&self) -> &[Card] {
+        &self.cards
+    }
+
+    /// Refuses as soon as there are too many, so that the rest need not be drawn.
+    pub fn add(&mut self, card: Card) -> Result<(), Diagnostic> {
+        self.pixels += card.room().area();
+        if self.pixels > MOST_PIXELS as usize {
+            let message = format!("a sheet cannot have more than {MOST_PIXELS} pixels");
+            return Err(Diagnostic::error(message).hint(TOO_LARGE));
+        }
+        self.cards.push(card);
+        Ok(())
+    }
+
+    pub fn to_png(&self, scale: u8) -> Result<Vec<u8>, Diagnostic> {
+        let full_width = (self.pixels * 5 / 4).isqrt() as i32;
+        let (mut next, mut size) = (Pos::new(GAP, GAP), Size::default());
+        let place = |card: &Card| {
+            let origin = if next.x - GAP < full_width { next } else { Pos::new(GAP, size.height) };
+            next = origin.offset(card.room().width, 0);
+            size =
+                Size::new(size.width.max(next.x), size.height.max(origin.y + card.room().height));
+            origin
+        };
+        let origins: Vec<Pos> = self.cards.iter().map(place).collect();
+
+        let mut sheet = Picture::new(scaled(size, 1)?, Colour::PAPER);
+        for (card, origin) in self.cards.iter().zip(origins) {
+            sheet.paste(&card.picture, origin);
+            let below = origin.offset(0, card.picture.size().height + 4);
+            let lines =
+                [(&card.title, 0, 2, Colour::WHITE), (&card.remark, 13, 1, Tint::Stone.plain())];
+            for (text, y, dot, colour) in lines {
+                let letters = (card.room().width - GAP) / (dot * (font::GLYPH.width + 1));
+                let text: String = text.chars().take(letters as usize).collect();
+                sheet.write(&text, below.offset(0, y), dot, colour);
+            }
+        }
+        sheet.to_png(scale)
+    }
 }

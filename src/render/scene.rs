@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::palette::Tint;
-use super::picture::{Card, Picture, sheet};
+use super::picture::{Card, Picture, Sheet};
 use super::tiles::{self, Tiles};
-use crate::BuiltLevel;
+use crate::compile::BuiltLevel;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::element::Element;
 use crate::grid::{Direction, Grid, Pos, Rect, Size};
@@ -66,6 +66,9 @@ struct Arrival {
 }
 
 impl Scene {
+    /// The most frames that are played for a picture, which is five and a half hours.
+    pub const MOST_FRAMES: u32 = 1_000_000;
+
     /// All of `level`, with seed 1.
     pub fn new(level: Level) -> Self {
         Self {
@@ -218,6 +221,12 @@ impl Scene {
             let error = Diagnostic::error("with the seed 0, the game draws a new one at each play");
             return Err(error.hint("use a seed of 1 or more").into());
         }
+        let frames = if last == u32::MAX { tape.frames() } else { last.into() };
+        if frames > Self::MOST_FRAMES.into() {
+            let message =
+                format!("a picture plays at most {} frames, not {frames}", Self::MOST_FRAMES);
+            return Err(Diagnostic::error(message).hint("stop at an earlier frame").into());
+        }
         if last != u32::MAX {
             tape.push(Keys::NONE, u64::from(last).saturating_sub(tape.frames()) as u32);
         }
@@ -257,10 +266,10 @@ pub fn gallery(
     scenes: &[(String, Scene)],
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u8>, Error> {
-    let mut cards = Vec::new();
+    let mut sheet = Sheet::default();
     for (title, scene) in scenes {
         let picture = scene.still(diagnostics)?;
-        cards.push(Card { picture, title: title.clone(), remark: String::new() });
+        sheet.add(Card { picture, title: title.clone(), remark: String::new() })?;
     }
-    Ok(sheet(&cards)?.to_png(scenes.first().map_or(1, |(_, scene)| scene.scale))?)
+    Ok(sheet.to_png(scenes.first().map_or(1, |(_, scene)| scene.scale))?)
 }

@@ -225,7 +225,7 @@ impl Natures {
                     triggers.push(owner);
                 }
                 if !page.events.is_disjoint(OF_PLAYER) {
-                    triggers.extend(members(level, page.trigger.resolved(owner)));
+                    triggers.extend(level.outcomes(page.trigger.resolved(owner)));
                 }
                 let action = Some(page.action.kind).filter(|_| page.has_action);
                 for trigger in triggers {
@@ -275,25 +275,9 @@ fn outcomes(level: &Level, owner: E, page: &Page) -> Vec<E> {
     match page {
         _ if !page.can_change || page.events.is_empty() => Vec::new(),
         Page { explode: true, .. } => vec![E::EMPTY_SPACE],
-        Page { use_content: true, .. } => members(level, page.content[1][1].resolved(owner)),
-        _ => members(level, page.target.resolved(owner)),
+        Page { use_content: true, .. } => level.outcomes(page.content[1][1].resolved(owner)),
+        _ => level.outcomes(page.target.resolved(owner)),
     }
-}
-
-/// `element` itself or, for a group, all that is in it.
-fn members(level: &Level, element: E) -> Vec<E> {
-    let mut found = vec![element];
-    let mut next = 0;
-    while let Some(&element) = found.get(next) {
-        for member in level.group(element).iter().flat_map(|group| &group.members) {
-            if !found.contains(member) {
-                found.push(*member);
-            }
-        }
-        next += 1;
-    }
-    found.retain(|element| !element.is_group());
-    found
 }
 
 fn by_properties(properties: EnumSet<Property>) -> Nature {

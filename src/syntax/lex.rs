@@ -75,7 +75,8 @@ fn skip_blank(text: &str) -> &str {
 /// The cells of the row that `line` starts with. A bar may be a cell too, so the row ends at the
 /// first bar that only a comment or a closing brace follows.
 fn row(line: &str) -> Option<&str> {
-    let closes = |after: &str| matches!(skip_blank(after).trim_end(), "" | "}");
+    let line = line.trim_end();
+    let closes = |after: &str| matches!(skip_blank(after), "" | "}");
     let (end, _) = line.match_indices('|').skip(1).find(|(at, _)| closes(&line[at + 1..]))?;
     Some(&line[1..end])
 }

@@ -4,6 +4,7 @@ use super::Cursor;
 use super::lex::{Token, TokenKind, lex};
 use crate::diag::{Diagnostic, Diagnostics, Source, Span};
 use crate::grid::{Grid, Size};
+use crate::level::Level;
 
 /// How deep blocks may nest.
 const MOST_DEPTH: usize = 16;
@@ -164,6 +165,13 @@ pub(crate) fn rows_to_grid<T>(
     let mut widths: Vec<usize> = rows.iter().map(|row| width_of(row)).collect();
     widths.sort_unstable();
     let width = *widths.get(widths.len() / 2)?;
+    let (widest, most) = (widths[widths.len() - 1], Level::MAX_SIZE);
+    if widest > most.width as usize || rows.len() > most.height as usize {
+        let message = format!("expected at most {most} cells, found {widest} × {}", rows.len());
+        let hint = "the game's playfield holds no more; draw it smaller";
+        diagnostics.push(Diagnostic::error(message).at(&rows[0].span).hint(hint));
+        return None;
+    }
     let mut cells = Vec::new();
     let mut whole = true;
     for row in rows {

@@ -3,17 +3,13 @@
 use std::path::Path;
 
 use super::{parse, print};
-use crate::diag::{Diagnostic, Diagnostics, Error, Source};
+use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::level::{Level, Settings};
-use crate::{format, output};
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
+use crate::{format, input, output};
 
 /// Whether `path` ends in `.rnd`.
 pub(crate) fn is_text_path(path: &Path) -> bool {
-    has_extension(path, "rnd")
+    input::has_extension(path, &["rnd"])
 }
 
 /// Reads the level at `path`: as text if that ends in `.rnd`, and otherwise as the game's file.
@@ -23,7 +19,7 @@ pub fn load(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level, Error> 
     if !is_text_path(path) {
         return Ok(format::load_level(path, diagnostics)?);
     }
-    let written = parse(&Source::read(path)?, diagnostics)?;
+    let written = parse(&input::read_text(path)?, diagnostics)?;
     let name = path.display().to_string();
     // The reader's own warnings would point into bytes that the designer never sees.
     let loaded = format::read_level(&write(&written, path)?, &name, &mut Diagnostics::new())?;
@@ -57,7 +53,7 @@ pub fn load_upgraded(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level
 
 /// Writes the level at `input`, upgraded, to `output` in the form that its extension names.
 pub fn convert(input: &Path, output: &Path, diagnostics: &mut Diagnostics) -> Result<(), Error> {
-    if !is_text_path(output) && !has_extension(output, "level") {
+    if !is_text_path(output) && !input::has_extension(output, &["level"]) {
         let message = format!("cannot tell what to write to {}", output.display());
         return Err(Diagnostic::error(message).hint("end its name in `.level` or `.rnd`").into());
     }

@@ -233,13 +233,9 @@ fn map(
             ),
         }
     }
-    let most = Level::MAX_SIZE;
-    let width = rows.iter().map(|row| row.span.text().chars().count()).max().unwrap_or(0);
-    if rows.is_empty() || width > most.width as usize || rows.len() > most.height as usize {
-        let message =
-            format!("expected a map of 1 × 1 to {most} cells, found {width} × {}", rows.len());
-        diagnostics.push(Diagnostic::error(message).at(&block.head.span()));
-        return None;
+    if rows.is_empty() {
+        let error = Diagnostic::error("this map has no rows").at(&block.head.span());
+        diagnostics.push(error.hint("draw each row between bars, as in `|#..#|`"));
     }
     let mut missing = BTreeSet::new();
     syntax::rows_to_grid(&rows, diagnostics, |symbol, span| match legend.get(&symbol) {

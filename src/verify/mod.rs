@@ -35,7 +35,6 @@ pub use solving::{Blame, Replays, Solving};
 pub(crate) use watch::WrongCell;
 pub(crate) use winning::{Shipped, ship};
 
-use crate::build::first_draw;
 use crate::compile::{BuiltLevel, Compiler, Draw, Promise, REPORT_FORMAT};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::Recipes;
@@ -116,7 +115,7 @@ pub fn verify(
     let all = 0..compiler.floor_count();
     let checks =
         all.clone().map(|floor| compiler.seed(floor).map_or(1, |_| options.seeds.into())).sum();
-    let run = Run { manifest, compiler: &compiler, options, advance: &|| progress(checks) };
+    let run = Run { compiler: &compiler, options, advance: &|| progress(checks) };
     let floors: Vec<_> =
         all.map(|floor| run.floor(floor, diagnostics)).collect::<Result<_, _>>()?;
     let ok = floors.iter().all(|floor| floor.all_failures().next().is_none());
@@ -124,7 +123,6 @@ pub fn verify(
 }
 
 struct Run<'a> {
-    manifest: &'a Manifest,
     compiler: &'a Compiler<'a>,
     options: &'a VerifyOptions,
     advance: &'a (dyn Fn() + Sync),
@@ -208,8 +206,8 @@ impl Run<'_> {
         solves: bool,
         warnings: &mut Diagnostics,
     ) -> Result<Sample, Diagnostic> {
-        let draw = first_draw(self.manifest, self.compiler, floor, Some(seed));
-        let levels = self.compiler.floor(floor, draw.0, warnings).map_err(Error::into_first)?;
+        let draw = self.compiler.first_draw(floor, Some(seed));
+        let levels = self.compiler.floor(floor, draw, warnings).map_err(Error::into_first)?;
         levels.iter().try_for_each(|level| check_level(level, warnings))?;
         let rooms = || levels.iter().flat_map(|level| &level.rooms);
         let choice: Vec<_> =

@@ -16,7 +16,7 @@ impl Settled {
     pub fn new<'a>(level: &Level, fills: impl Iterator<Item = &'a Fill>) -> Self {
         let drawn: BTreeSet<Element> = fills.flat_map(Fill::choices).collect();
         let outcomes: BTreeMap<_, _> =
-            drawn.into_iter().map(|element| (element, members(level, element))).collect();
+            drawn.into_iter().map(|element| (element, level.outcomes(element))).collect();
         let placed: BTreeSet<Element> = outcomes.values().flatten().copied().collect();
         let placed: Vec<Element> =
             placed.into_iter().filter(|element| !element.has(Property::Player)).collect();
@@ -32,7 +32,7 @@ impl Settled {
             (_, Element::SOKOBAN_FIELD_PLAYER) => Some(Element::SOKOBAN_FIELD_EMPTY),
             _ => Some(Element::EMPTY_SPACE),
         };
-        let found = |members: &BTreeSet<Element>| {
+        let found = |members: &Vec<Element>| {
             members.iter().filter_map(settled).chain(members.clone()).collect()
         };
         Self(outcomes.iter().map(|(&element, members)| (element, found(members))).collect())
@@ -47,16 +47,4 @@ impl Settled {
                 || becomes(drawn)
         })
     }
-}
-
-/// `element`, or the members of that group, which does not contain itself.
-fn members(level: &Level, element: Element) -> BTreeSet<Element> {
-    let mut found = BTreeSet::from([element]);
-    let mut pending = vec![element];
-    while let Some(next) = pending.pop() {
-        let inside = level.group(next).map_or(&[][..], |group| &group.members);
-        pending.extend(inside.iter().filter(|&&member| found.insert(member)));
-    }
-    found.retain(|element| !element.is_group());
-    found
 }

@@ -8,8 +8,9 @@ use serde::Serialize;
 use similar::TextDiff;
 
 use crate::compile::LevelSet;
-use crate::diag::{Diagnostic, Error, Source};
+use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::format::LevelInfo;
+use crate::input;
 use crate::output::{Overwrite, write_folder};
 use crate::text;
 
@@ -53,15 +54,15 @@ impl Snapshot {
             .chain([LevelInfo::FILE_NAME.to_owned()])
             .filter(|name| folder.join(name).exists())
         {
-            files.insert(name.clone(), Source::read(&folder.join(name))?.text().to_owned());
+            files.insert(name.clone(), input::read_text(&folder.join(name))?.text().to_owned());
         }
         Ok(Self(files))
     }
 
     /// Stores it in `folder`, in place of the snapshot there.
-    pub fn write(&self, folder: &Path) -> Result<(), Error> {
+    pub fn write(&self, folder: &Path, diagnostics: &mut Diagnostics) -> Result<(), Error> {
         let files = self.0.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect();
-        write_folder(folder, &files, Overwrite::Any)
+        write_folder(folder, &files, Overwrite::Any, diagnostics)
     }
 
     /// What has changed from `stored` to this one.

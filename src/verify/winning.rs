@@ -39,18 +39,18 @@ pub(crate) struct Shipped {
     pub misses: Vec<(usize, Miss)>,
 }
 
-/// Solves `levels`, which are the floor at `index` in `draw`. Unless that is `pinned`, a level that
+/// Solves `levels`, which are the floor at `index` in `draw`. Unless that is pinned, a level that
 /// is not solved has the floor drawn again.
 pub(crate) fn ship(
     compiler: &Compiler<'_>,
     index: usize,
-    (draw, pinned): (Draw, bool),
+    draw: Draw,
     mut levels: Vec<BuiltLevel>,
 ) -> Shipped {
     let mut misses = give_tapes(&mut levels, 1);
     let first_miss = misses.first().map(|(_, miss)| miss.clone());
     let mut is_drawn = false;
-    for attempt in (1..TRIES).take_while(|_| !pinned && !misses.is_empty()) {
+    for attempt in (1..TRIES).take_while(|_| !draw.is_pinned && !misses.is_empty()) {
         // Its warnings are those of the first draw, and a draw that does not fit is one less.
         let again = compiler.floor(index, Draw { attempt, ..draw }, &mut Diagnostics::new());
         let Ok(mut again) = again else { continue };

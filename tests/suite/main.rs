@@ -5,6 +5,7 @@
 
 mod dungeon;
 mod formats;
+mod robust;
 mod sim;
 mod solve;
 mod stitch;

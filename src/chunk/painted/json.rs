@@ -8,8 +8,7 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
-use crate::diag::{Diagnostic, Source, Span};
-use crate::manifest::Spanned;
+use crate::diag::{Diagnostic, Source, Span, Spanned};
 
 /// Plain JSON, with comments and trailing commas.
 const DIALECT: ParseOptions = ParseOptions {
@@ -118,9 +117,10 @@ impl Node {
         }
     }
 
-    /// The value under `key`, unless that is null.
+    /// The value under `key` in any letter case, unless that is null.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        let (_, node) = self.members().ok()?.iter().find(|(known, _)| known.value == key)?;
+        let (_, node) =
+            self.members().ok()?.iter().find(|(known, _)| known.value.eq_ignore_ascii_case(key))?;
         (!matches!(node.content, Content::Null)).then_some(node)
     }
 

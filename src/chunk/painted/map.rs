@@ -1,17 +1,21 @@
 //! What the JSON file says of one map.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::image::Rgb;
 use super::json::Node;
+use super::type_name;
 use crate::chunk::Chunk;
-use crate::diag::{Diagnostic, Diagnostics};
+use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::grid::{Pos, Rect, Size};
-use crate::manifest::Spanned;
+use crate::input;
 
 /// The longest side of a room: the game's playfield without its steel frame.
 const MOST_SIDE: u32 = 126;
+
+/// The cells of all rooms of a map together. Rooms may overlap, so the image does not limit them.
+const MOST_CELLS: usize = 4_000_000;
 
 pub(super) struct Map {
     pub path: Spanned<PathBuf>,
@@ -59,10 +63,18 @@ impl Map {
         }
         let mut entries: Vec<_> =
             rooms?.iter().filter_map(|(name, node)| entry(name, node, diagnostics)).collect();
+        let cells: usize = entries.iter().map(|entry| entry.location.value.size.area()).sum();
+        if cells > MOST_CELLS {
+            let message =
+                format!("this map's rooms have {cells} cells, and the limit is {MOST_CELLS}");
+            diagnostics
+                .push(Diagnostic::error(message).at(&node.span).hint("split it into several maps"));
+            return None;
+        }
         entries.sort_by(|a, b| a.name.value.cmp(&b.name.value));
 
         let Spanned { value, span } = path?;
-        let path = Spanned { value: file.parent()?.join(value.replace('\\', "/")), span };
+        let path = Spanned { value: input::resolve(file.parent()?, &value), span };
         let whole = units.len() == colors?.len() && entries.len() == rooms?.len();
         whole.then_some(Self { path, create: create?, colors: units, rooms: entries })
     }
@@ -111,7 +123,7 @@ fn entry(name: &Spanned<String>, node: &Node, diagnostics: &mut Diagnostics) -> 
         Ok(Entry {
             name: name.clone(),
             location: location(fields.required("location")?)?,
-            kind: fields.required("type")?.text()?.value,
+            kind: type_name(&fields.required("type")?.text()?.value),
             create: fields.text("create")?,
             weight: node.get("weight").map_or(Ok(1), |it| it.number(0, Chunk::MOST_WEIGHT))?,
         })
@@ -146,8 +158,15 @@ impl<'a> Fields<'a> {
         keys: &[&str],
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
+        let mut seen = BTreeSet::new();
         for (key, _) in diagnostics.keep(node.members())? {
-            if !keys.contains(&key.value.as_str()) {
+            let lower = key.value.to_ascii_lowercase();
+            if keys.contains(&lower.as_str()) {
+                if !seen.insert(lower) {
+                    let error = Diagnostic::error(format!("`{}` appears twice", key.value));
+                    diagnostics.push(error.at(&key.span).hint("remove one of them"));
+                }
+            } else {
                 diagnostics.push(
                     Diagnostic::warning(format!("`{}` means nothing in a {what}", key.value))
                         .at(&key.span)

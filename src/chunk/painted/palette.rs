@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use super::image::Rgb;
 use super::map::Unit;
 use crate::chunk::{Cell, Definitions, Fill};
-use crate::diag::{Diagnostic, Diagnostics, Source, Span};
+use crate::diag::{Diagnostic, Diagnostics, Source, Span, Spanned};
 use crate::element::{Element, Property};
 use crate::level::{ActionKind, CustomElement, OptionalElement, Page};
-use crate::manifest::Spanned;
 use crate::syntax::{self, Item};
 use crate::text::{description_of, parse_custom};
 
@@ -116,7 +115,9 @@ fn collision(
     meanings: &Meanings,
     definitions: &Definitions,
 ) -> Result<Page, Diagnostic> {
-    let built_in = |name: &str| COLLISIONS.iter().find(|(known, _)| *known == name).map(|it| it.1);
+    let built_in = |name: &str| {
+        COLLISIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|it| it.1)
+    };
     let (effects, span) = match (meanings.collisions.get(&name.value), built_in(&name.value)) {
         (Some(own), _) => (built_in(&own.value).unwrap_or(&own.value), &own.span),
         (None, Some(effects)) => (effects, &name.span),
@@ -158,7 +159,7 @@ fn colliding(
     definitions: &Definitions,
 ) -> Result<CustomElement, Diagnostic> {
     let mut custom = definitions.custom(element).cloned().unwrap_or_else(|| CustomElement {
-        description: Some(description_of(&name.value)),
+        description: Some(description_of(&name.value.to_lowercase())),
         graphic: OptionalElement::on(element),
         properties: element.properties() & Property::Indestructible,
         ..CustomElement::default()

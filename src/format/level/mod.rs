@@ -13,10 +13,10 @@ use std::path::Path;
 pub(crate) use check::{Section, is_known_chunk, is_known_field};
 pub use write::write_level;
 
-use super::read_file;
 use super::set::Surroundings;
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::element::Element;
+use crate::input;
 use crate::level::{Level, Version};
 
 /// A level, and what its file says besides.
@@ -83,7 +83,7 @@ pub(crate) fn load_level_file(
 }
 
 fn parse_file(path: &Path, diagnostics: &mut Diagnostics) -> Result<LevelFile, Diagnostic> {
-    read::parse(&read_file(path)?, &path.display().to_string(), diagnostics)
+    read::parse(&input::read_bytes(path)?, &path.display().to_string(), diagnostics)
 }
 
 fn adopt(level: &mut Level, template: Level) {

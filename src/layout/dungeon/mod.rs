@@ -34,10 +34,10 @@ pub(crate) use spec::Spec;
 
 use super::{Area, Room, Site};
 use crate::chunk::Definitions;
-use crate::diag::{Diagnostics, Error, Source};
+use crate::diag::{Diagnostics, Error, Source, Spanned};
 use crate::dice::Dice;
+use crate::layout::Gems;
 use crate::level::{Envelope, Settings};
-use crate::manifest::{Gems, Spanned};
 use deck::Decks;
 use furnish::Furnisher;
 use map::{Chamber, Map};

@@ -5,7 +5,7 @@ use super::floor::FloorPattern;
 use crate::diag::{Diagnostic, Span};
 use crate::grid::Size;
 use crate::level::Level;
-use crate::manifest::{Table, Value};
+use crate::table::{Table, Value};
 
 /// The start and the three rooms on its leaves.
 const LEAST_ROOMS: usize = 4;

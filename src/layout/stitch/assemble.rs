@@ -13,12 +13,11 @@ use super::spec::MaterialNames;
 use super::stock::{Entry, Stock};
 use crate::chunk::painted::{element_named, is_open};
 use crate::chunk::{Connector, Definitions, Fill, is_exit};
-use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::dice::Dice;
 use crate::element::{Element, Property};
 use crate::grid::{Grid, Pos, Rect};
 use crate::layout::{Area, Room};
-use crate::manifest::Spanned;
 
 /// What fills the cells that no drawing does.
 pub(super) struct Materials {

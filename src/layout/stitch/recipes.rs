@@ -8,9 +8,8 @@ use super::spec::{Adjustment, Filling, Recipe};
 use super::{RoomCanvas, StitchSettings};
 use crate::chunk::Definitions;
 use crate::chunk::painted::element_named;
-use crate::diag::{Diagnostic, Diagnostics};
+use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::element::{Element, Property};
-use crate::manifest::Spanned;
 
 type MapClosure = dyn Fn(&mut StitchSettings) + Send + Sync;
 type RoomClosure = dyn Fn(&mut RoomCanvas<'_>) + Send + Sync;
@@ -19,7 +18,7 @@ type RoomClosure = dyn Fn(&mut RoomCanvas<'_>) + Send + Sync;
 ///
 /// ```
 /// use rndtower::element::Element;
-/// use rndtower::layout::stitch::Recipes;
+/// use rndtower::stitch::Recipes;
 ///
 /// let recipes = Recipes::default()
 ///     .map("caves_create", |settings| settings.rule("boss").least = 1)

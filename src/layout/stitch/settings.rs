@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::chunk::painted::type_name;
 use crate::grid::Size;
 
 /// The generation settings of a stitched map, which a map's recipe may adjust.
@@ -32,7 +33,7 @@ impl StitchSettings {
 
     /// The rule on the type `name`, to read or to change.
     pub fn rule(&mut self, name: &str) -> &mut TypeRule {
-        self.types.entry(name.to_owned()).or_default()
+        self.types.entry(type_name(name)).or_default()
     }
 
     /// The largest play area.

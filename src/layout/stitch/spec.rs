@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use super::StitchSettings;
 use crate::chunk::Chunk;
-use crate::chunk::painted::Meanings;
-use crate::diag::{Diagnostic, Span};
-use crate::manifest::{Spanned, Table, Value};
+use crate::chunk::painted::{Meanings, type_name};
+use crate::diag::{Diagnostic, Span, Spanned};
+use crate::table::{Table, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Spec {
@@ -146,7 +146,10 @@ impl Adjustment {
 
     /// Where it gives a rule on the type `name`.
     pub fn rule_span(&self, name: &str) -> Option<&Span> {
-        self.types.iter().find(|(known, _)| known.value == name).map(|(known, _)| &known.span)
+        self.types
+            .iter()
+            .find(|(known, _)| type_name(&known.value) == name)
+            .map(|(known, _)| &known.span)
     }
 }
 

@@ -2,12 +2,11 @@
 
 use super::way::{Stuck, way_up};
 use super::{Shape, Spec, Variant, stock};
-use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::Site;
-use crate::manifest::Spanned;
 
 /// What follows a name in `rows` to ask for the mirror image.
-const MIRRORED: &str = " mirrored";
+const MIRRORED: &str = "mirrored";
 
 /// The variant of each slot. A tower that cannot be climbed is built all the same, with a warning.
 pub(super) fn place(
@@ -19,7 +18,9 @@ pub(super) fn place(
     let library = site.library;
     let names: Vec<_> = rows.iter().rev().flatten().collect();
     let variant = |name: &&Spanned<String>| {
-        let bare = name.value.strip_suffix(MIRRORED);
+        let bare =
+            name.value.rsplit_once(' ').filter(|(_, last)| last.eq_ignore_ascii_case(MIRRORED));
+        let bare = bare.map(|(bare, _)| bare.trim_end());
         let family =
             diagnostics.keep(library.chunk_named(bare.unwrap_or(&name.value), &name.span))?;
         Some(Variant::new(family, &library.chunks[family], bare.is_some(), &library.definitions))

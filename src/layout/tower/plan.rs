@@ -24,7 +24,7 @@ pub(crate) struct Plan {
     pub shape: Shape,
     /// The steps on offer at each fork. A step leads to a later fork.
     pub forks: Vec<Vec<Step>>,
-    /// Sets of indices into the stock. A draw also keeps to each variant's rows.
+    /// Sorted indices into the stock. A draw also keeps to each variant's rows.
     pub pools: Vec<Vec<usize>>,
 }
 
@@ -148,8 +148,9 @@ impl Plan {
         let draws = self.draws();
         let used: BTreeSet<usize> =
             draws.iter().flat_map(|&(pool, row)| self.candidates(&stock, pool, row)).collect();
+        let families: BTreeSet<usize> = used.iter().map(|&index| stock[index].family).collect();
         for variant in &stock {
-            if !used.iter().any(|&index| stock[index].family == variant.family) {
+            if !families.contains(&variant.family) {
                 diagnostics.push(
                     Diagnostic::warning(format!("`{}` can never be drawn", variant.chunk.name))
                         .maybe_at(variant.chunk.span.as_ref())
@@ -165,12 +166,14 @@ impl Plan {
         let mut order: Vec<usize> = used.into_iter().collect();
         order.sort_by_cached_key(|index| {
             let member: Vec<_> =
-                pools.iter().map(|&pool| self.pools[pool].contains(index)).collect();
+                pools.iter().map(|&pool| self.pools[pool].binary_search(index).is_ok()).collect();
             let rows = &stock[*index].chunk.rules.rows;
             (member, *rows.start(), *rows.end(), stock[*index].weight)
         });
         let renumbered = |&pool: &usize| {
-            (0..order.len()).filter(|&at| self.pools[pool].contains(&order[at])).collect()
+            (0..order.len())
+                .filter(|&at| self.pools[pool].binary_search(&order[at]).is_ok())
+                .collect()
         };
         self.pools = pools.iter().map(renumbered).collect();
         for step in self.forks.iter_mut().flatten() {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
-use crate::diag::{Diagnostic, Span};
-use crate::manifest::{Spanned, Table, Value};
+use crate::diag::{Diagnostic, Span, Spanned};
+use crate::table::{Table, Value};
 
 /// More chunks than any playfield holds in a line. The real limit depends on their size.
 const MOST_PER_LINE: usize = 9999;

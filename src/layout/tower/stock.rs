@@ -3,15 +3,19 @@
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::{Select, Shape, Spec};
 use crate::chunk::{
-    Chunk, Crossing, Crossings, Definitions, Port, Rehearsal, Role, Rules, gem_value, is_exit,
-    mirrored,
+    Chunk, Crossing, Crossings, Definitions, Port, Role, Rules, gem_value, is_exit, mirrored,
 };
-use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::element::Element;
+use crate::grid::Size;
 use crate::layout::Site;
+
+/// The crossings between each two openings of a chunk are played.
+const MOST_OPENINGS: usize = 64;
 
 /// A chunk as drawn, or its mirror image.
 #[derive(Clone, Debug)]
@@ -99,6 +103,7 @@ pub(super) fn gather(
             continue;
         }
         let mut plain = Variant::new(family, chunk, false, definitions);
+        diagnostics.keep(check_openings(&plain));
         if spec.select != Select::Manual {
             diagnostics.keep(check_role(&plain, definitions));
         }
@@ -116,19 +121,14 @@ pub(super) fn gather(
 
 /// Leaves each variant with the crossings that hold when it is played.
 fn rehearse(stock: &mut [Variant], site: &Site<'_>, diagnostics: &mut Diagnostics) {
-    let library = site.library;
-    let rehearsal = |variant: &Variant| {
-        let rehearse = || Rehearsal::of(&variant.chunk, &library.definitions);
-        library.rehearsals.get((variant.family, variant.mirrored), rehearse)
-    };
-    let rehearsals: Vec<_> = stock.par_iter().map(rehearsal).collect();
+    let rehearsals: Vec<_> = stock.par_iter().map(site.rehearse).collect();
     let mut as_drawn = 0;
     for (variant, rehearsal) in stock.iter_mut().zip(rehearsals) {
         // A mirror image follows its chunk, and mostly fails in the same way.
-        if !variant.mirrored || rehearsal.failures() > as_drawn {
+        if !variant.mirrored || rehearsal.failed.len() > as_drawn {
             diagnostics.extend(rehearsal.warning(&variant.chunk, variant.mirrored));
         }
-        as_drawn = rehearsal.failures();
+        as_drawn = rehearsal.failed.len();
         variant.crossings = rehearsal.crossings;
     }
 }
@@ -140,14 +140,16 @@ pub(super) fn shape_of(
     diagnostics: &mut Diagnostics,
 ) -> Result<Shape, Error> {
     let size = |variant: &Variant| variant.chunk.cells.size();
-    let alike = |one: &&Variant| stock.iter().filter(|other| size(other) == size(one)).count();
-    let usual = stock.iter().rev().max_by_key(alike).ok_or_else(|| {
-        Error::check_failed(
+    let mut alike: FxHashMap<Size, usize> = FxHashMap::default();
+    stock.iter().for_each(|variant| *alike.entry(size(variant)).or_default() += 1);
+    let usual =
+        stock.iter().rev().max_by_key(|variant| alike[&size(variant)]).ok_or_else(|| {
+            Error::check_failed(
             Diagnostic::error("no chunk may be used on this floor").at(&spec.span).hint(
                 "check `chunks`, `include` and `exclude`, and the chunks' `floors` and `weight`",
             ),
         )
-    })?;
+        })?;
     for odd in stock.iter().filter(|variant| size(variant) != size(usual)) {
         let message = format!("expected a chunk of {}, found {}", size(usual), size(odd));
         diagnostics.push(
@@ -176,8 +178,7 @@ fn hardest(spec: &Spec, site: &Site<'_>) -> u32 {
 
 fn admits(spec: &Spec, chunk: &Chunk, floor: u32, hardest: u32) -> bool {
     let rules = &chunk.rules;
-    let tagged =
-        |tag: &crate::manifest::Spanned<String>| rules.tags.contains(&tag.value.to_lowercase());
+    let tagged = |tag: &Spanned<String>| rules.tags.contains(&tag.value.to_lowercase());
     // Every tower needs its two ends, so those without tags belong to every theme.
     let neutral = rules.tags.is_empty() && matches!(chunk.role, Role::Start | Role::Exit);
     chunk.weight > 0
@@ -195,6 +196,16 @@ fn check_tags(spec: &Spec, chunks: &[Chunk], diagnostics: &mut Diagnostics) {
             diagnostics.push(warning.at(&tag.span).suggest(&tag.value, known()));
         }
     }
+}
+
+fn check_openings(variant: &Variant) -> Result<(), Diagnostic> {
+    let (chunk, openings) = (&variant.chunk, variant.crossings.openings().len());
+    if openings <= MOST_OPENINGS {
+        return Ok(());
+    }
+    let message =
+        format!("`{}` has {openings} openings, and the limit is {MOST_OPENINGS}", chunk.name);
+    Err(Diagnostic::error(message).maybe_at(chunk.span.as_ref()).hint("close more of its border"))
 }
 
 fn check_role(variant: &Variant, definitions: &Definitions) -> Result<(), Diagnostic> {

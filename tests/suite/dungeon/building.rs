@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use rndtower::Room;
 use rndtower::element::{Element, Property};
 use rndtower::grid::{Direction, Pos, Rect, Size};
-use rndtower::layout::Room;
 use rndtower::level::Level;
 use rndtower::sim::Simulation;
 use rndtower::tape::Keys;

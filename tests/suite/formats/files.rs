@@ -132,6 +132,8 @@ fn any_text_can_name_a_level_set() {
     let values = ["name", "author", "levels"].map(|key| again.get(key).unwrap());
     assert_eq!(values, ["Tower 1 levels: 99", "Zoë's ?", "2"]);
     assert_eq!((again.get("year").unwrap().len(), warnings.as_slice().len()), (990, 3));
+    let like_utf_8 = LevelInfo::new("Ã«", "me", 1);
+    assert_eq!(LevelInfo::from_bytes(&like_utf_8.to_bytes(&mut warnings).unwrap()), like_utf_8);
     info.set("a: b", 1);
     assert!(info.to_bytes(&mut warnings).is_err());
     assert_eq!(fit_name(&"é…".repeat(20)), "é...".repeat(8));

@@ -4,6 +4,6 @@ mod api;
 mod command;
 mod corpus;
 mod fixtures;
-mod generator;
+pub mod generator;
 mod random_levels;
 mod recording;

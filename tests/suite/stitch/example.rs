@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rndtower::layout::stitch::Recipes;
+use rndtower::stitch::Recipes;
 
 use super::project::build;
 use crate::support::{project, rndtower};

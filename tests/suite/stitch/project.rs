@@ -6,7 +6,7 @@ use std::path::Path;
 use rndtower::diag::{Diagnostics, Error, ErrorKind};
 use rndtower::element::Element;
 use rndtower::grid::{Grid, Pos};
-use rndtower::layout::stitch::Recipes;
+use rndtower::stitch::Recipes;
 use rndtower::{BuildOptions, BuiltLevel, LevelSet, Manifest};
 use tempfile::TempDir;
 

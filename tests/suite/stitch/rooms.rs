@@ -3,8 +3,8 @@
 use rndtower::diag::ErrorKind::BadInput;
 use rndtower::element::Element;
 use rndtower::grid::{Direction, Pos};
-use rndtower::layout::stitch::Recipes;
 use rndtower::sim::{Outcome, Simulation};
+use rndtower::stitch::Recipes;
 use rndtower::tape::Keys;
 
 use super::project::{BOSS, HALL, Painting, Project, SPAWN, cells, find, flood};

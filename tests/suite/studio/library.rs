@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use rndtower::Manifest;
+use rndtower::chunk_trial;
 use rndtower::diag::{Diagnostics, Source};
 use rndtower::element::{Element, Property};
 use rndtower::grid::{Direction, Grid, Pos, Rect, Size};
-use rndtower::play::chunk_trial;
 use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
 

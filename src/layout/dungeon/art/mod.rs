@@ -15,6 +15,7 @@ use super::floor::Paving;
 use super::spec::Walls;
 use crate::diag::Diagnostic;
 use crate::element::Element;
+use crate::input;
 use canvas::TILE;
 
 /// The 47 shapes of wall and the two door frames.
@@ -44,7 +45,7 @@ impl Sheet {
     const TILE_SIZES: std::ops::RangeInclusive<usize> = 8..=256;
 
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
-        let png = std::fs::read(path).map_err(|error| Diagnostic::io("read", path, &error))?;
+        let png = input::read_bytes(path)?;
         let damaged = |error| {
             Diagnostic::error(format!("{} is not a whole PNG image: {error}", path.display()))
                 .hint("export the sheet again, as PNG")

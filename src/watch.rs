@@ -9,8 +9,9 @@ use std::time::{Duration, SystemTime};
 
 use walkdir::WalkDir;
 
-use super::artwork::{FOLDERS, is_visible};
+use crate::compile::ARTWORK_FOLDERS;
 use crate::diag::Diagnostics;
+use crate::input::{has_extension, is_visible};
 use crate::manifest::{Content, Manifest};
 
 const INTERVAL: Duration = Duration::from_millis(150);
@@ -35,7 +36,7 @@ impl Sources {
         let folder = Path::new(".").join(manifest.parent().unwrap_or(Path::new("")));
         let mut roots = vec![(manifest.to_owned(), 0, &[][..])];
         roots.push((folder.clone(), MAP_DEPTH, &["json", "jsonc", "png"]));
-        roots.extend(FOLDERS.map(|name| (folder.join(name), usize::MAX, &[][..])));
+        roots.extend(ARTWORK_FOLDERS.map(|name| (folder.join(name), usize::MAX, &[][..])));
         for floor in
             Manifest::load(manifest, &mut Diagnostics::new()).iter().flat_map(|it| &it.floors)
         {
@@ -80,10 +81,9 @@ impl Sources {
         for (root, depth, extensions) in &self.roots {
             let walk = WalkDir::new(root).max_depth(*depth).follow_links(true);
             for entry in walk.into_iter().filter_entry(counts).flatten() {
-                let extension = entry.path().extension().unwrap_or_default();
                 let is_source = entry.depth() == 0
                     || extensions.is_empty()
-                    || extensions.iter().any(|it| extension.eq_ignore_ascii_case(it));
+                    || has_extension(entry.path(), extensions);
                 if let Some(file) = entry.metadata().ok().filter(|it| is_source && it.is_file()) {
                     stamps.insert(entry.into_path(), (file.modified().ok(), file.len()));
                 }

@@ -1,6 +1,7 @@
 //! Reading a TOML table key by key, so that one run reports every fault in it.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -8,24 +9,18 @@ use std::path::{Path, PathBuf};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::de::{DeTable, DeValue};
 
-use crate::diag::{Diagnostic, Diagnostics, Source, Span};
-
-/// A value, and where the manifest says it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Spanned<T> {
-    pub value: T,
-    pub span: Span,
-}
+use crate::diag::{Diagnostic, Diagnostics, Source, Span, Spanned};
+use crate::input;
 
 /// The manifest that a table is part of.
-pub(super) struct Document<'a> {
+pub(crate) struct Document<'a> {
     pub source: &'a Source,
     /// What its paths are relative to.
     pub folder: &'a Path,
     pub diagnostics: RefCell<&'a mut Diagnostics>,
 }
 
-/// A table, or several that override each other key by key.
+/// A table, or several that override each other key by key. Keys match in any letter case.
 ///
 /// A getter reports a faulty value and returns `None`, as it does for a missing key.
 pub(crate) struct Table<'a, 'd> {
@@ -43,7 +38,7 @@ pub(crate) struct Value<'a, 'd> {
 }
 
 impl<'a, 'd> Table<'a, 'd> {
-    pub(super) fn new(document: &'a Document<'d>, table: &'a DeTable<'a>, span: Span) -> Self {
+    pub fn new(document: &'a Document<'d>, table: &'a DeTable<'a>, span: Span) -> Self {
         Self { document, layers: vec![table], span, asked: RefCell::default() }
     }
 
@@ -53,7 +48,7 @@ impl<'a, 'd> Table<'a, 'd> {
     }
 
     /// This table with the keys of `over` in place of its own.
-    pub(super) fn overridden(&self, over: &Self) -> Self {
+    pub fn overridden(&self, over: &Self) -> Self {
         Self {
             document: self.document,
             layers: [&self.layers[..], &over.layers].concat(),
@@ -68,7 +63,7 @@ impl<'a, 'd> Table<'a, 'd> {
 
     pub fn value(&self, key: &str) -> Option<Value<'a, 'd>> {
         self.asked.borrow_mut().push(key.to_owned());
-        let value = self.layers.iter().rev().find_map(|layer| layer.get(key))?;
+        let value = self.layers.iter().rev().find_map(|layer| lookup(layer, key))?;
         Some(Value { document: self.document, value })
     }
 
@@ -97,7 +92,7 @@ impl<'a, 'd> Table<'a, 'd> {
     /// The table under `key`, with its layers from each of this table's.
     pub fn table(&self, key: &str) -> Option<Self> {
         self.asked.borrow_mut().push(key.to_owned());
-        let values = self.layers.iter().filter_map(|layer| layer.get(key));
+        let values = self.layers.iter().filter_map(|layer| lookup(layer, key));
         let tables = values.filter_map(|value| Value { document: self.document, value }.table());
         tables.reduce(|base, over| base.overridden(&over))
     }
@@ -112,12 +107,23 @@ impl<'a, 'd> Table<'a, 'd> {
             .collect()
     }
 
-    /// Reports the keys that no getter has asked for.
+    /// Reports the keys that no getter has asked for, and those that differ only in letter case.
     pub fn finish(&self) {
         let mut known = self.asked.take();
         known.sort();
         known.dedup();
-        for key in self.keys().into_iter().filter(|key| !known.contains(&key.value)) {
+        let is_known = |key: &str| known.iter().any(|known| known.eq_ignore_ascii_case(key));
+        for layer in &self.layers {
+            let mut seen = BTreeSet::new();
+            for key in layer.keys().filter(|key| is_known(key.get_ref())) {
+                if !seen.insert(key.get_ref().to_ascii_lowercase()) {
+                    let error = Diagnostic::error(format!("`{}` is set twice", key.get_ref()));
+                    let span = self.document.source.span(key.span());
+                    self.report(error.at(&span).hint("remove one of the two"));
+                }
+            }
+        }
+        for key in self.keys().into_iter().filter(|key| !is_known(&key.value)) {
             let error = Diagnostic::error(format!("unknown key `{}`", key.value)).at(&key.span);
             let listed = format!("the keys here are {}", known.join(", "));
             self.report(error.hint(listed).suggest(&key.value, &known));
@@ -132,6 +138,11 @@ impl<'a, 'd> Table<'a, 'd> {
         })
         .collect()
     }
+}
+
+fn lookup<'a>(table: &'a DeTable<'a>, key: &str) -> Option<&'a toml::Spanned<DeValue<'a>>> {
+    let alike = || table.iter().find(|(known, _)| known.get_ref().eq_ignore_ascii_case(key));
+    table.get(key).or_else(|| alike().map(|(_, value)| value))
 }
 
 impl<'a, 'd> Value<'a, 'd> {
@@ -157,6 +168,12 @@ impl<'a, 'd> Value<'a, 'd> {
             Ok(value) => return Some(Spanned { value, span: self.span() }),
             Err(error) => error,
         };
+        // A name from a fixed list may be in any letter case.
+        let lower =
+            self.value.get_ref().as_str().map(|name| toml::Value::from(name.to_lowercase()));
+        if let Some(Ok(value)) = lower.map(T::deserialize) {
+            return Some(Spanned { value, span: self.span() });
+        }
         let span = error.span().map_or_else(|| self.span(), |at| self.document.source.span(at));
         // serde says "unknown variant `x`, expected one of `a`, `b`" or "invalid type: …, expected …".
         let (found, expected) = error.message().split_once(", expected ").unwrap_or_default();
@@ -195,10 +212,10 @@ impl<'a, 'd> Value<'a, 'd> {
         )
     }
 
-    /// A path, made relative to the manifest. Either slash separates its parts.
+    /// A path, made relative to the manifest.
     pub fn path(&self) -> Option<Spanned<PathBuf>> {
         let Spanned { value, span } = self.get::<String>()?;
-        Some(Spanned { value: self.document.folder.join(value.replace('\\', "/")), span })
+        Some(Spanned { value: input::resolve(self.document.folder, &value), span })
     }
 
     /// The items of a list; a lone value is a list of one.

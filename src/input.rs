@@ -1,0 +1,98 @@
+//! Reading a designer's files, however their system has saved and named them.
+
+use std::ffi::OsStr;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::diag::{Diagnostic, Source, composed};
+
+/// The largest file that is parsed. The largest level is under 1 MB and the longest tape 4 MB.
+const MOST_BYTES: u64 = 16 << 20;
+
+/// The contents of a file that is to be parsed.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    read_at_most(path, MOST_BYTES)?.ok_or_else(|| {
+        Diagnostic::error(format!("{} is larger than {} MB", path.display(), MOST_BYTES >> 20))
+            .hint("check the path; a chunk file can be split into several")
+    })
+}
+
+/// The contents of a file, unless it has more than `most` bytes.
+pub(crate) fn read_at_most(path: &Path, most: u64) -> Result<Option<Vec<u8>>, Diagnostic> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
+        .map_err(|error| Diagnostic::io("read", path, &error))?;
+    Ok((bytes.len() as u64 <= most).then_some(bytes))
+}
+
+/// Reads a file in UTF-8, UTF-16 or Latin-1, with the additions that Windows makes to that.
+pub(crate) fn read_text(path: &Path) -> Result<Source, Diagnostic> {
+    let (bytes, name) = (read_bytes(path)?, path.display().to_string());
+    let usual = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let (encoding, start) = Encoding::for_bom(&bytes).unwrap_or((usual, 0));
+    match encoding.decode_without_bom_handling_and_without_replacement(&bytes[start..]) {
+        Some(text) if !text.contains('\0') => Ok(Source::new(name, &text)),
+        _ => Err(Diagnostic::error(format!("{name} is not a text file"))
+            .hint("check the path, or save the file as UTF-8")),
+    }
+}
+
+/// Whether `path` ends in one of `extensions`, in any letter case.
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|end| extensions.iter().any(|it| end.eq_ignore_ascii_case(it)))
+}
+
+/// The path that a file in `folder` means by `written`.
+///
+/// Either slash separates its parts. Like Windows and macOS, it finds a part that is spelt in
+/// another letter case or with its accents stored apart, so a project builds on any system.
+pub(crate) fn resolve(folder: &Path, written: &str) -> PathBuf {
+    let exact = folder.join(written.replace('\\', "/"));
+    if exact.exists() {
+        return exact;
+    }
+    let folded = |name: &OsStr| composed(&name.to_string_lossy()).to_lowercase();
+    let only_match = |parent: &Path, part: &OsStr| {
+        let entries = Path::new(".").join(parent).read_dir().ok()?.flatten();
+        let mut names =
+            entries.map(|it| it.file_name()).filter(|name| folded(name) == folded(part));
+        names.next().filter(|_| names.next().is_none())
+    };
+    let step = |parent: PathBuf, part: &OsStr| match parent.join(part) {
+        path if path.exists() => Some(path),
+        _ => only_match(&parent, part).map(|name| parent.join(name)),
+    };
+    exact.iter().try_fold(PathBuf::new(), step).unwrap_or(exact)
+}
+
+/// The files in and below `folder` that are not hidden, in the order of their names.
+pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    let mut files = Vec::new();
+    for entry in walk.into_iter().filter_entry(is_visible) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(_) => {}
+            // An editor's lock is a hidden link that leads nowhere.
+            Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                return Err(Diagnostic::io("read", &path, &error.into()));
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// Whether a walk through a folder looks at `entry`.
+pub(crate) fn is_visible(entry: &DirEntry) -> bool {
+    entry.depth() == 0 || !is_hidden(entry.path())
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
