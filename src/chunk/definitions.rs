@@ -110,7 +110,7 @@ impl Definitions {
                 .at(name)
                 .hint("it counts `element` blocks; name the element that you mean instead"));
         }
-        if closure(self.members(element), |member| self.members(member)).contains(&element) {
+        if self.contains_itself(element) {
             return Err(Diagnostic::error(format!("group `{}` contains itself", name.text()))
                 .at(name)
                 .hint("take it out of its own members, and out of theirs"));
@@ -159,6 +159,28 @@ impl Definitions {
         Err(Diagnostic::error(format!("`{element}` {reason}"))
             .at(name)
             .hint("draw with an element that the game's editor offers"))
+    }
+
+    /// The element that `name` names, if a cell of a compiled level can hold it.
+    pub fn drawable(&self, name: &Span) -> Result<Element, Diagnostic> {
+        let element = self.placeable(name)?;
+        self.check_drawable(element).map_err(|error| error.at(name)).map(|()| element)
+    }
+
+    /// Checks that a cell with `element` comes to hold a real element.
+    pub(super) fn check_drawable(&self, element: Element) -> Result<(), Diagnostic> {
+        let within = closure([element], |group| self.members(group));
+        let in_group = if element.is_group() { ", and not in a group on the map" } else { "" };
+        if let Some(reference) = within.iter().find(|it| it.is_reference()) {
+            let message = format!("`{reference}` has a meaning on a change page only{in_group}");
+            return Err(Diagnostic::error(message).hint("name the element that the map is to hold"));
+        }
+        Ok(())
+    }
+
+    /// Whether `element` is a group among its own members, or among theirs.
+    pub(super) fn contains_itself(&self, element: Element) -> bool {
+        closure(self.members(element), |member| self.members(member)).contains(&element)
     }
 
     /// The properties of a stock element, or of one of the designer's.

@@ -65,14 +65,7 @@ fn cell(entry: &LegendEntry, definitions: &Definitions) -> Result<Cell, Diagnost
 fn fill(entry: &LegendEntry, definitions: &Definitions) -> Result<Fill, Diagnostic> {
     let mut choices: Vec<(Element, u32)> = Vec::new();
     for choice in &entry.choices {
-        let element = definitions.placeable(&choice.name)?;
-        if element.is_reference() {
-            return Err(Diagnostic::error(format!(
-                "`{element}` has a meaning on a change page only"
-            ))
-            .at(&choice.name)
-            .hint("name the element that the map is to hold"));
-        }
+        let element = definitions.drawable(&choice.name)?;
         if element.has(Property::Player) && entry.choices.len() > 1 {
             return Err(Diagnostic::error("the player cannot be left to chance")
                 .at(&choice.name)

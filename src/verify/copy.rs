@@ -19,9 +19,12 @@ use crate::machine::Machine;
 use crate::sim::{Outcome, Refusal, Simulation};
 use crate::tape::{Keys, Tape};
 
-/// A machine has stalled if for this many frames the play area stays the same and no lamp is walked
+/// A machine has stalled if for this many frames no more cells are written and no lamp is walked
 /// to. A working one never pauses for a tenth of that.
 const PATIENCE: u32 = 2000;
+
+/// No lamp is more steps away than this.
+const LONGEST_WALK: u32 = 512;
 
 /// All that the checks of one level share, whatever the seed.
 pub(crate) struct CopyCheck<'a> {
@@ -74,12 +77,15 @@ impl<'a> CopyCheck<'a> {
         let mut opening = Tape::new(seed, self.level.game_version);
         let mut watch = Watch::new(&sim, self.machine.play_area);
         let (mut news, mut steps, mut written) = (Vec::new(), Vec::new(), 0);
-        let (mut stood, mut walked) = (Pos::default(), 0);
+        let (mut stood, mut walked, mut best, mut progressed) = (Pos::default(), 0, (0, 0), 0);
         let refusal = loop {
             let keys = lamplighter.as_mut().map_or(Keys::default(), |player| player.keys(&sim));
             opening.push(keys, 1);
-            if keys != Keys::NONE && sim.player() != Some(stood) {
-                (stood, walked) = (sim.player().unwrap_or(stood), sim.frame());
+            if let Some(pos) = sim.player().filter(|&pos| pos != stood)
+                && keys != Keys::NONE
+                && walked < LONGEST_WALK
+            {
+                (stood, walked, progressed) = (pos, walked + 1, sim.frame());
             }
             let refusal = sim.step(keys).err();
             if sim.frame() == 1 {
@@ -100,7 +106,11 @@ impl<'a> CopyCheck<'a> {
             }
             watch.update(&news, sim.frame());
             written = left;
-            if sim.frame() - watch.changed.max(walked) > PATIENCE {
+            let lit = lamplighter.as_ref().map_or(0, Lamplighter::lit);
+            if written > best.0 || lit > best.1 {
+                (best, walked, progressed) = ((written.max(best.0), lit), 0, sim.frame());
+            }
+            if sim.frame() - progressed > PATIENCE {
                 return Err(self.stalled(&sim, &watch, lamplighter.as_ref(), written));
             }
         };

@@ -35,6 +35,11 @@ impl<'a> Lamplighter<'a> {
         &self.picks
     }
 
+    /// How many lamps it has pressed.
+    pub fn lit(&self) -> usize {
+        self.lit
+    }
+
     /// What to press in the next frame.
     pub fn keys(&mut self, sim: &Simulation) -> Keys {
         self.direction(sim).map_or(Keys::default(), Keys::from)

@@ -9,7 +9,7 @@ use crate::element::Element;
 use crate::format::{read_level, write_level};
 use crate::grid::Pos;
 use crate::layout::Recipes;
-use crate::level::{Argument, CustomElement, Level};
+use crate::level::{Argument, CustomElement, Level, Page};
 use crate::machine::Machine;
 use crate::manifest::Manifest;
 
@@ -126,4 +126,18 @@ fn a_lottery_that_ignores_the_layout_is_found() {
         }
     });
     assert!(report.unwrap_err().contains("which may not be there"));
+}
+
+#[test]
+fn a_machine_that_churns_without_progress_counts_as_stalled() {
+    let report = verdict(&fixed("classic"), |level, machine| {
+        part(level, "write spawner child (primed)").value.fixed += 1;
+        let (tick, tock) = (Element::custom(255), Element::custom(256));
+        for (from, to) in [(tick, tock), (tock, tick)] {
+            level.custom_mut(from).unwrap().pages =
+                vec![Page::default().after_frames(3).change_to(to)];
+        }
+        level.map[machine.play_area.at(Pos::new(1, 0))] = tick;
+    });
+    assert!(report.unwrap_err().contains("stalls"));
 }

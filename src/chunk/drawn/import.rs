@@ -12,6 +12,10 @@ use crate::level::{CustomElement, Group, Level, OptionalElement};
 pub(super) struct Numbers(BTreeMap<Element, Element>);
 
 impl Numbers {
+    pub fn has(&self, element: Element) -> bool {
+        self.0.contains_key(&element)
+    }
+
     pub fn get(&self, element: Element) -> Element {
         self.0.get(&element).copied().unwrap_or(element)
     }

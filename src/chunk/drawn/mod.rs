@@ -77,6 +77,16 @@ fn cut_up(
     }
 
     let numbers = import::bring(level, cells().map(|(_, element)| element), definitions)?;
+    if let Some(group) = Element::groups()
+        .find(|&it| numbers.has(it) && definitions.contains_itself(numbers.get(it)))
+    {
+        return Err(Diagnostic::error(format!("`{group}` of this level contains itself"))
+            .hint("take it out of its own members, and out of theirs"));
+    }
+    for (pos, element) in cells() {
+        let checked = definitions.check_drawable(numbers.get(element));
+        checked.map_err(|error| error.note(format!("it is in the cell at {pos}")))?;
+    }
     let stem = listed.path.value.file_stem().unwrap_or_default().to_string_lossy();
     let chunk = |(number, rect): (usize, &Rect)| {
         let cells = Grid::from_fn(rect.size, |pos| Cell::of(numbers.get(level.map[rect.at(pos)])));

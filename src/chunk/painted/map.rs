@@ -109,6 +109,7 @@ fn unit(node: &Node, diagnostics: &mut Diagnostics) -> Option<Unit> {
                 let message = format!("expected `tile` or `wall`, found `{other}`");
                 return Err(Diagnostic::error(message)
                     .at(&kind.span)
+                    .hint(r#"write "tile" for what is walked on, and else "wall""#)
                     .suggest(other, ["tile", "wall"]));
             }
         };

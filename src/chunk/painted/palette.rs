@@ -70,7 +70,7 @@ pub(crate) fn element_named(
     definitions: &Definitions,
 ) -> Result<Element, Diagnostic> {
     let word = Source::new("", &name.value).span(0..name.value.len());
-    definitions.placeable(&word).map_err(|error| error.at(&name.span))
+    definitions.drawable(&word).map_err(|error| error.at(&name.span))
 }
 
 fn fill(

@@ -203,3 +203,25 @@ fn more_elements_than_a_level_holds_are_an_error() {
     ]);
     folder.refuses("build tower.toml -o out", "room for 256 custom elements");
 }
+
+#[test]
+fn no_cell_holds_a_reference_or_a_group_that_contains_itself() {
+    for (definitions, words) in [
+        ("legend { '%' = next_ce_1 }", "a change page only"),
+        ("legend { '%' = g }\ngroup g { members = rock, trigger_element }", "a change page only"),
+        ("legend { '%' = g }\ngroup g { members = rock, g }", "contains itself"),
+    ] {
+        let folder = Folder::with(&[
+            ("rooms.rnd", &format!("{definitions}\n{}", map(&["@%E"]))),
+            ("rooms.chunk", &format!("{definitions}\nchunk rooms-1 {{\n|@%E|\n}}")),
+        ]);
+        for file in ["'rooms.rnd'", "'rooms.chunk'"] {
+            folder.write("tower.toml", &manifest(file, &["rooms-1"], "lanes"));
+            folder.refuses("build tower.toml -o out", words);
+        }
+    }
+    let folder = Folder::with(&[]);
+    folder.ok("new . --layout stitch");
+    folder.edit("rooms.json", "\"diamond\"", "\"next_ce_1\"");
+    folder.refuses("build tower.toml -o out", "a change page only");
+}
