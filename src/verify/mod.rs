@@ -93,7 +93,7 @@ impl Default for VerifyOptions {
 /// Checks each floor of `manifest` with many seeds, on all cores. It varies the seed of whichever
 /// chooses the floor's rooms, the compiler or the game.
 ///
-/// `progress` is called after each check, with the number of checks in the whole run.
+/// `progress` is called after each check and each replay, with their number in the whole run.
 ///
 /// # Errors
 /// If the manifest does not compile. A seed that fails is in the report.
@@ -113,8 +113,11 @@ pub fn verify(
     }
     let compiler = Compiler::new(manifest, &options.recipes, diagnostics)?;
     let all = 0..compiler.floor_count();
-    let checks =
-        all.clone().map(|floor| compiler.seed(floor).map_or(1, |_| options.seeds.into())).sum();
+    let checks = |floor| {
+        let seeds = compiler.seed(floor).map_or(1, |_| options.seeds);
+        u64::from(seeds + options.referee.as_ref().map_or(0, |_| seeds.min(options.solve)))
+    };
+    let checks = all.clone().map(checks).sum();
     let run = Run { compiler: &compiler, options, advance: &|| progress(checks) };
     let floors: Vec<_> =
         all.map(|floor| run.floor(floor, diagnostics)).collect::<Result<_, _>>()?;
@@ -135,7 +138,7 @@ impl Run<'_> {
         let report = |varied, mut results: Vec<Result<Sample, Failure>>, tower| {
             let samples = results.iter_mut().flatten();
             let attempts: Vec<_> = samples.filter_map(|sample| sample.attempt.take()).collect();
-            let solving = Solving::new(&attempts, self.options.referee.as_ref())?;
+            let solving = Solving::new(&attempts, self.options.referee.as_ref(), self.advance)?;
             let report = FloorReport::new(index + 1, name, varied, results, tower);
             Ok(FloorReport { solving: (!attempts.is_empty()).then_some(solving), ..report })
         };

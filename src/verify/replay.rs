@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use rayon::prelude::*;
 use wait_timeout::ChildExt;
 
 use crate::diag::{Diagnostic, Diagnostics};
@@ -16,7 +17,7 @@ use crate::tape::Tape;
 const SET: &str = "rndtower_replay";
 
 /// The levels in one run of the game.
-const BATCH: usize = 50;
+const BATCH: usize = 25;
 
 /// What game 4.4.2 says when it tries to start without a screen.
 const HEADLESS_FAULT: &str = "SDLGetNativeSurface";
@@ -41,15 +42,19 @@ impl Referee {
     }
 
     /// Whether the game wins each level, given as the bytes of its file, with the tape beside it.
-    ///
-    /// # Errors
-    /// If the game does not run, gives no verdict, or takes too long.
-    pub fn wins(&self, plays: &[(&[u8], &Tape)]) -> Result<Vec<bool>, Diagnostic> {
+    /// One game runs on each core, and `advance` is called for each tape that is judged.
+    pub(super) fn wins(
+        &self,
+        plays: &[(&[u8], &Tape)],
+        advance: &(dyn Fn() + Sync),
+    ) -> Result<Vec<bool>, Diagnostic> {
         if cfg!(windows) {
             return Err(Diagnostic::error("the game cannot be given a throw-away home on Windows")
                 .hint("use the Linux build of the game under WSL"));
         }
-        let batches: Result<Vec<_>, _> = plays.chunks(BATCH).map(|it| self.batch(it)).collect();
+        let batches: Result<Vec<_>, _> = (plays.par_chunks(BATCH))
+            .map(|batch| self.batch(batch).inspect(|wins| wins.iter().for_each(|_| advance())))
+            .collect();
         Ok(batches?.concat())
     }
 

@@ -79,6 +79,7 @@ impl Solving {
     pub(super) fn new(
         attempts: &[(u64, Attempt)],
         referee: Option<&Referee>,
+        advance: &(dyn Fn() + Sync),
     ) -> Result<Self, Diagnostic> {
         let mut failures = Vec::new();
         let mut blamed: BTreeMap<&String, Vec<u64>> = BTreeMap::new();
@@ -97,7 +98,7 @@ impl Solving {
         let solved = attempts.iter().filter(|(_, attempt)| attempt.first_miss.is_none()).count();
         let retried = attempts.len() - solved - failures.len();
         let replays =
-            referee.map(|referee| replay(attempts, referee, &mut failures)).transpose()?;
+            referee.map(|referee| replay(attempts, referee, advance, &mut failures)).transpose()?;
         Ok(Self { tried: attempts.len(), solved, retried, failures, at_fault, replays })
     }
 }
@@ -105,12 +106,13 @@ impl Solving {
 fn replay(
     attempts: &[(u64, Attempt)],
     referee: &Referee,
+    advance: &(dyn Fn() + Sync),
     failures: &mut Vec<Failure>,
 ) -> Result<Replays, Diagnostic> {
     let (seeds, plays): (Vec<u64>, Vec<_>) = (attempts.iter())
         .flat_map(|(seed, it)| it.plays.iter().map(|(level, tape)| (*seed, (&level[..], tape))))
         .unzip();
-    let wins = referee.wins(&plays)?;
+    let wins = referee.wins(&plays, advance)?;
     for (&seed, _) in seeds.iter().zip(&wins).filter(|&(_, &won)| !won) {
         let diagnostic =
             Diagnostic::error("the game does not win with a tape that wins in the simulator")
