@@ -63,7 +63,7 @@ impl Diagnostic {
     }
 
     /// The system refused to `verb` ("read", "write") the file at `path`.
-    pub fn io(verb: &str, path: &Path, error: &std::io::Error) -> Self {
+    pub(crate) fn io(verb: &str, path: &Path, error: &std::io::Error) -> Self {
         let diagnostic = Self::error(format!("cannot {verb} {}: {error}", path.display()));
         match error.kind() {
             Io::NotFound | Io::NotADirectory => diagnostic.hint("check the spelling of the path"),
@@ -89,13 +89,13 @@ impl Diagnostic {
 
     /// Points it at the offending text, if there is any.
     #[must_use]
-    pub fn maybe_at(self, span: Option<&Span>) -> Self {
+    pub(crate) fn maybe_at(self, span: Option<&Span>) -> Self {
         Self { span: span.cloned(), ..self }
     }
 
     /// Shows other text that has a part in it.
     #[must_use]
-    pub fn related(mut self, span: &Span, label: impl Into<String>) -> Self {
+    pub(crate) fn related(mut self, span: &Span, label: impl Into<String>) -> Self {
         self.related.push((span.clone(), label.into()));
         self
     }
@@ -115,7 +115,11 @@ impl Diagnostic {
 
     /// Replaces the hint with the one of `known` that `found` is most likely a misspelling of.
     #[must_use]
-    pub fn suggest<S: AsRef<str>>(self, found: &str, known: impl IntoIterator<Item = S>) -> Self {
+    pub(crate) fn suggest<S: AsRef<str>>(
+        self,
+        found: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
         let found = found.to_lowercase();
         let length = found.chars().count();
         let tolerance = 1 + length / 4;
@@ -248,7 +252,7 @@ impl Error {
 
     /// Points the faults that have no text of their own at `span`.
     #[must_use]
-    pub fn or_at(mut self, span: &Span) -> Self {
+    pub(crate) fn or_at(mut self, span: &Span) -> Self {
         for diagnostic in &mut self.diagnostics {
             diagnostic.span.get_or_insert_with(|| span.clone());
         }

@@ -153,7 +153,7 @@ impl Level {
 
     /// Whether a CE that has just changed still runs triggered actions. No file stores this: it
     /// follows from the stamp, so an upgrade loses it, as it does in the game's editor.
-    pub fn use_action_after_change_bug(&self) -> bool {
+    pub(crate) fn use_action_after_change_bug(&self) -> bool {
         self.game_version < Version::new(3, 2, 5, 0)
     }
 
