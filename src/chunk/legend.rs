@@ -20,6 +20,9 @@ impl Legend {
         diagnostics: &mut Diagnostics,
     ) {
         for entry in legend_entries(block, diagnostics) {
+            if diagnostics.is_full() {
+                return;
+            }
             // A faulty line still claims its symbol, so that the map's cells are not reported too.
             let cell = diagnostics.keep(cell(&entry, definitions));
             self.0.insert(entry.symbol, cell.unwrap_or(Cell::of(Element::EMPTY_SPACE)));

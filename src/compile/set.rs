@@ -165,7 +165,7 @@ impl LevelSet {
             }
             level.set_keys.iter().for_each(|(key, value)| info.set(key, value));
         }
-        manifest.set.iter().for_each(|(key, value)| info.set(&key.value, value));
+        info.set_all(manifest.set.iter().map(|(key, value)| (key.value.as_str(), value.as_str())));
         let set = Self { format: REPORT_FORMAT, levels, info: info.to_bytes(diagnostics)? };
 
         let files = set.files();

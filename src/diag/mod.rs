@@ -152,8 +152,7 @@ impl Diagnostics {
 
     /// Adds one, unless the list has it already or has a hundred of its severity.
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        let alike = self.0.iter().filter(|other| other.severity == diagnostic.severity).count();
-        if alike < Self::MOST && !self.0.contains(&diagnostic) {
+        if self.count(diagnostic.severity) < Self::MOST && !self.0.contains(&diagnostic) {
             self.0.push(diagnostic);
         }
     }
@@ -161,6 +160,15 @@ impl Diagnostics {
     /// Keeps the fault of `result`, if any, and lets the caller go on.
     pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|diagnostic| self.push(diagnostic)).ok()
+    }
+
+    /// Whether it takes no more errors, so that looking for them is no use.
+    pub(crate) fn is_full(&self) -> bool {
+        self.count(Severity::Error) == Self::MOST
+    }
+
+    fn count(&self, severity: Severity) -> usize {
+        self.0.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
 
     /// Whether any of them is an error.

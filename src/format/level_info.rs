@@ -73,6 +73,13 @@ impl LevelInfo {
         }
     }
 
+    /// As [`LevelInfo::set`], for any number of `entries` that have different keys.
+    pub(crate) fn set_all<'a>(&mut self, entries: impl Iterator<Item = (&'a str, &'a str)>) {
+        let (known, new): (Vec<_>, Vec<_>) = entries.partition(|(key, _)| self.get(key).is_some());
+        known.into_iter().for_each(|(key, value)| self.set(key, value));
+        self.entries.extend(new.into_iter().map(|(key, value)| (key.into(), value.into())));
+    }
+
     /// The keys and values, in order.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &str)> {
         self.entries.iter().map(|(key, value)| (key.as_str(), value.as_str()))

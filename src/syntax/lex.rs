@@ -10,6 +10,9 @@ use nom::{IResult, Parser};
 
 use crate::diag::{Diagnostic, Diagnostics, Source, Span};
 
+/// Enough for 256 custom elements, each with 32 pages of 240 words and signs.
+const MOST_TOKENS: usize = 2_000_000;
+
 /// A token and where it stands.
 #[derive(Clone, Debug)]
 pub(crate) struct Token {
@@ -46,6 +49,12 @@ pub(super) fn lex(source: &Source, diagnostics: &mut Diagnostics) -> Vec<Token> 
     let mut rest = skip_blank(text);
     while let Some(first) = rest.chars().next() {
         let start = offset(rest);
+        if tokens.len() == MOST_TOKENS {
+            let message = format!("this file has more than {MOST_TOKENS} words, signs and lines");
+            let error = Diagnostic::error(message).at(&source.span(start..start));
+            diagnostics.push(error.hint("check the path; a chunk file can be split into several"));
+            return Vec::new();
+        }
         let line = || &rest[..rest.find('\n').unwrap_or(rest.len())];
         let read = match first {
             '|' => row(line()).map(|cells| {

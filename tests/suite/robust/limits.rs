@@ -15,6 +15,7 @@ fn refuses_with(layout: &str, file: &str, contents: &(impl AsRef<[u8]> + ?Sized)
 fn file_size() {
     let huge = vec![b' '; (16 << 20) + 1];
     refuses_with("tower", ROOMS, &huge, "larger than 16 MB");
+    refuses_with("tower", ROOMS, &"a\n".repeat(1_000_001), "more than 2000000 words");
     let folder = Folder::with(&[("tower.toml", "[dungeon]\nwalls = 'huge.png'")]);
     folder.write("huge.png", &huge);
     for command in [BUILD, "inspect huge.png", "sim huge.png", "verify huge.png"] {
