@@ -19,7 +19,11 @@ pub(super) fn combine(old: i32, operator: Operator, operand: i32, most: i32) -> 
         Operator::Add => old.wrapping_add(operand),
         Operator::Subtract => old.wrapping_sub(operand),
         Operator::Multiply => old.wrapping_mul(operand),
-        Operator::Divide => old / operand.max(1),
+        // Division is slow, and circuits mostly use it to compare.
+        Operator::Divide if (0..operand).contains(&old) => 0,
+        Operator::Modulo if (0..operand).contains(&old) => old,
+        Operator::Divide if operand <= 1 => old,
+        Operator::Divide => old / operand,
         Operator::Modulo => old % operand.max(1),
         _ => old,
     };

@@ -110,7 +110,7 @@ impl Game<'_> {
     }
 
     #[inline]
-    fn is_at_rest(&self, at: At) -> bool {
+    pub(super) fn is_at_rest(&self, at: At) -> bool {
         self.inside(at) && !self.in_transit(at)
     }
 

@@ -15,7 +15,7 @@ const DEEPEST: u32 = 1280;
 
 /// Events can also multiply without nesting that deep, and then hang the game. The simulator gives
 /// up on a frame that runs more events than this.
-const MOST_EVENTS: u32 = 10_000_000;
+pub(super) const MOST_EVENTS: u32 = 10_000_000;
 
 /// An event with its circumstances.
 #[derive(Clone, Copy, Debug)]

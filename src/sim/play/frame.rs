@@ -107,7 +107,10 @@ impl Game<'_> {
         if traits.watched_sides != Way::NONE
             || (self.rules.watches_neighbours && self.has_player(at))
         {
-            self.feel_neighbours(at);
+            let element = self.tile(at);
+            if !self.rules.formula(element).is_some_and(|it| self.calculate(at, element, it)) {
+                self.feel_neighbours(at);
+            }
         }
         if self.is_moving(at) {
             if traits.duty != Duty::StayPut {

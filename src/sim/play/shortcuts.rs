@@ -1,14 +1,14 @@
-//! Quick ways through the three things that take most of the time.
+//! Quick ways through the few things that take most of the time.
 //!
 //! Nothing here is a rule. Each does what the general code would do in a common case, and leaves
 //! any other case to that.
 
 use super::Game;
 use super::actions::combine;
-use super::events::Signal;
+use super::events::{MOST_EVENTS, Signal};
 use crate::element::{Element, Property};
 use crate::level::Operator;
-use crate::sim::rules::{Duty, Number, Page, Reaction, Sum, Traits};
+use crate::sim::rules::{Duty, Formula, Input, Number, Page, Reaction, Sum, Traits};
 use crate::sim::state::{At, CELL, Mark, Sweep};
 use crate::sim::way::Way;
 
@@ -50,6 +50,63 @@ impl Game<'_> {
             return false;
         }
         cell.countdown -= i16::from(counts);
+        true
+    }
+
+    /// Raises the "next to" events of a CE that only calculates. False, with nothing done that the
+    /// general code would not do again, if somebody hears of a result or the cell is busy.
+    #[inline(never)]
+    pub(super) fn calculate(&mut self, at: At, owner: Element, formula: &Formula) -> bool {
+        let cell = self.cell(at);
+        if self.story.is_some()
+            || self.has_player(at)
+            || cell.progress != 0
+            || cell.postponed.is_some()
+            || self.is_marked(at, Mark::CHANGED)
+            || self.world.shared.endless_loop
+            || self.events_run + formula.0.len() as u32 > MOST_EVENTS
+        {
+            return false;
+        }
+        let own_score = owner.index() - Element::CUSTOM_1.index();
+        let first = [i32::from(cell.value), i32::from(self.world.shared.scores[own_score])];
+        let (mut numbers, mut events, mut changed) = (first, 0, false);
+        for (way, terms) in &formula.0 {
+            let neighbour = self.step(at, *way);
+            if !self.is_at_rest(neighbour) {
+                continue;
+            }
+            let (other, before) = (self.tile(neighbour), numbers);
+            for term in terms {
+                if term.beside.is_some_and(|wanted| !self.rules.matches(other, wanted)) {
+                    continue;
+                }
+                let operand = match term.input {
+                    Input::Fixed(number) => number,
+                    Input::OwnValue => numbers[0],
+                    Input::OwnScore => numbers[1],
+                    Input::ScoreOf(element) => self.score(element).into(),
+                    Input::Neighbour => {
+                        self.world.triggers[usize::from(term.page)].element = Some(other);
+                        other.number().into()
+                    }
+                };
+                let number = &mut numbers[usize::from(term.of_score)];
+                let new = combine(*number, term.operator, operand, MOST);
+                if term.loud_at_zero && new == 0 && *number != 0 {
+                    return false;
+                }
+                *number = new;
+            }
+            events += 1;
+            changed |= numbers != before;
+        }
+        if numbers[0] != first[0] {
+            self.field.set_value(at, numbers[0] as i16);
+        }
+        self.world.shared.scores[own_score] = numbers[1] as u16;
+        self.world.changed |= changed;
+        self.events_run += events;
         true
     }
 

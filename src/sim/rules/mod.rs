@@ -1,6 +1,7 @@
 //! A level, digested into the tables that play looks things up in. They never change.
 
 mod arguments;
+mod formulas;
 mod groups;
 mod pages;
 mod reactions;
@@ -8,6 +9,7 @@ mod stock;
 mod traits;
 
 pub(super) use arguments::{Number, Subject};
+pub(super) use formulas::{Formula, Input};
 pub(super) use groups::Pool;
 pub(super) use pages::{Page, PageId};
 pub(super) use reactions::{Reaction, Sum};
@@ -29,6 +31,8 @@ pub(super) struct Rules {
     pub pages: Vec<Page>,
     routes: pages::Routes,
     reactions: reactions::Reactions,
+    /// By CE number.
+    formulas: Vec<Option<Formula>>,
     pub pools: Vec<Pool>,
     /// The number of the last CE that has pages.
     pub tracked_customs: usize,
@@ -69,6 +73,7 @@ impl Rules {
             }),
             may_have_life: may_have_life(level),
             reactions: reactions::Reactions::new(&pages, &traits, tracked_customs),
+            formulas: Vec::new(),
             traits,
             pages,
             routes,
@@ -77,6 +82,8 @@ impl Rules {
             map: Field::new(level.map.size(), tracked_customs),
             to_prepare: Vec::new(),
         };
+        let customs = Element::customs().take(tracked_customs);
+        rules.formulas = customs.map(|owner| Formula::of(owner, &rules)).collect();
         rules.draw_map(level);
         Ok(rules)
     }
@@ -99,6 +106,11 @@ impl Rules {
     #[inline]
     pub fn of(&self, element: Element) -> &Traits {
         &self.traits[element.index()]
+    }
+
+    #[inline]
+    pub fn formula(&self, element: Element) -> Option<&Formula> {
+        self.formulas.get(element.index().wrapping_sub(Element::CUSTOM_1.index()))?.as_ref()
     }
 
     /// Whether `element` is what a page or a CE means by `pattern`.

@@ -52,6 +52,24 @@ impl CellSet {
         sweep.last = word * 64 + first(bits, sweep.backwards);
         Some(At::from_index(sweep.last))
     }
+
+    /// The first `wanted` member past a forward `sweep`.
+    #[inline(always)]
+    pub fn find(&self, sweep: Sweep, mut wanted: impl FnMut(At) -> bool) -> Option<At> {
+        let mut word = sweep.last / 64;
+        let mut bits = beyond(self.words[word], sweep.last % 64, false);
+        loop {
+            while bits != 0 {
+                let at = At::from_index(word * 64 + first(bits, false));
+                if wanted(at) {
+                    return Some(at);
+                }
+                bits &= bits - 1;
+            }
+            word = self.summary.past(word, false)?;
+            bits = self.words[word];
+        }
+    }
 }
 
 /// Enough for the largest field with its margin.

@@ -138,10 +138,10 @@ impl Field {
         let difference = u64::from(new.number()).wrapping_sub(old.number().into());
         self.tile_hash = self.tile_hash.wrapping_add(difference.wrapping_mul(weight(at)));
         if let Some(census) = self.censuses.get_mut(census_index(old)) {
-            census.remove(at);
+            census.remove(at, self.tiles.len());
         }
         if let Some(census) = self.censuses.get_mut(census_index(new)) {
-            census.add(at);
+            census.add(at, self.tiles.len());
         }
     }
 
@@ -216,10 +216,7 @@ impl Field {
     /// The first cell of `element` past `sweep`, to which that moves on. It must be a tracked CE.
     #[inline(always)]
     pub fn next_of(&self, element: Element, sweep: &mut Sweep) -> Option<At> {
-        let ahead = self.censuses[census_index(element)].ahead_of(*sweep);
-        let at = *if sweep.backwards { ahead.last() } else { ahead.first() }?;
-        sweep.last = at.index();
-        Some(at)
+        self.censuses[census_index(element)].next(sweep)
     }
 
     /// Replaces the values of the cells of a tracked CE past a forward `sweep`, except those marked
@@ -233,17 +230,12 @@ impl Field {
         mut update: impl FnMut(i16) -> Option<i16>,
     ) -> Option<At> {
         let (slot_of, slots, marks) = (&self.slot_of[..], &mut self.slots[..], &self.marks);
-        for &at in self.censuses[census_index(element)].ahead_of(*sweep) {
-            if !marks.has(at, Mark::CHANGED) {
-                let value = &mut slots[usize::from(slot_of[at.index()])].cell.value;
-                let Some(new) = update(*value) else {
-                    sweep.last = at.index();
-                    return Some(at);
-                };
-                *value = new;
-            }
-        }
-        None
+        let declined = self.censuses[census_index(element)].find(*sweep, |at| {
+            let value = &mut slots[usize::from(slot_of[at.index()])].cell.value;
+            !marks.has(at, Mark::CHANGED) && update(*value).map(|new| *value = new).is_none()
+        })?;
+        sweep.last = declined.index();
+        Some(declined)
     }
 
     /// The first cell past `sweep` whose element is `wanted`, found by looking at every cell.
