@@ -105,6 +105,12 @@ impl Element {
         self.number_among(Self::CUSTOM_1, Self::CUSTOM_256)
     }
 
+    /// A CE's place in a table of CEs. For any other element it lies past the end of such a table.
+    #[inline]
+    pub(crate) const fn custom_index(self) -> usize {
+        self.index().wrapping_sub(Self::CUSTOM_1.index())
+    }
+
     /// The inverse of [`Element::group`].
     pub const fn group_number(self) -> Option<usize> {
         self.number_among(Self::GROUP_1, Self::GROUP_32)

@@ -130,7 +130,7 @@ impl Game<'_> {
         if old == new {
             return;
         }
-        self.world.shared.scores[owner.index() - Element::CUSTOM_1.index()] = new as u16;
+        self.world.shared.scores[owner.custom_index()] = new as u16;
         self.world.changed = true;
         self.tell(at, Effect::Score { from: old, to: new });
         let traits = self.traits(owner);

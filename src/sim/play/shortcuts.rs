@@ -68,7 +68,7 @@ impl Game<'_> {
         {
             return false;
         }
-        let own_score = owner.index() - Element::CUSTOM_1.index();
+        let own_score = owner.custom_index();
         let first = [i32::from(cell.value), i32::from(self.world.shared.scores[own_score])];
         let (mut numbers, mut events, mut changed) = (first, 0, false);
         for (way, terms) in &formula.0 {
@@ -123,7 +123,7 @@ impl Game<'_> {
         if self.story.is_some() || reactions.first().is_none_or(|first| first.sum.is_none()) {
             return reactions;
         }
-        let own_score = owner.index() - Element::CUSTOM_1.index();
+        let own_score = owner.custom_index();
         let before =
             (i32::from(self.cell(at).value), i32::from(self.world.shared.scores[own_score]));
         let (mut value, mut score) = before;
@@ -186,7 +186,7 @@ impl Game<'_> {
 
     #[inline(never)]
     fn tally_sum(&mut self, page: &Page, sum: Sum, sweep: &mut Sweep) -> Option<At> {
-        let own_score = page.owner.index() - Element::CUSTOM_1.index();
+        let own_score = page.owner.custom_index();
         let number = self.number(At::default(), page, 0);
         let by_value = matches!(sum.number, Number::OwnValue);
         let mut changed = false;

@@ -110,7 +110,7 @@ impl Rules {
 
     #[inline]
     pub fn formula(&self, element: Element) -> Option<&Formula> {
-        self.formulas.get(element.index().wrapping_sub(Element::CUSTOM_1.index()))?.as_ref()
+        self.formulas.get(element.custom_index())?.as_ref()
     }
 
     /// Whether `element` is what a page or a CE means by `pattern`.

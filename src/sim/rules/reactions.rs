@@ -101,9 +101,7 @@ impl Rules {
     #[inline]
     pub fn reactions(&self, owner: Element, event: Event, side: Way) -> &[Reaction] {
         let index = &self.reactions;
-        let Some(by_event) =
-            index.by_event.get(owner.index().wrapping_sub(Element::CUSTOM_1.index()))
-        else {
+        let Some(by_event) = index.by_event.get(owner.custom_index()) else {
             return &[];
         };
         let side = if side.is_straight() { side.index().trailing_zeros() as usize } else { 4 };

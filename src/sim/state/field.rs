@@ -137,10 +137,10 @@ impl Field {
         }
         let difference = u64::from(new.number()).wrapping_sub(old.number().into());
         self.tile_hash = self.tile_hash.wrapping_add(difference.wrapping_mul(weight(at)));
-        if let Some(census) = self.censuses.get_mut(census_index(old)) {
+        if let Some(census) = self.censuses.get_mut(old.custom_index()) {
             census.remove(at, self.tiles.len());
         }
-        if let Some(census) = self.censuses.get_mut(census_index(new)) {
+        if let Some(census) = self.censuses.get_mut(new.custom_index()) {
             census.add(at, self.tiles.len());
         }
     }
@@ -216,7 +216,7 @@ impl Field {
     /// The first cell of `element` past `sweep`, to which that moves on. It must be a tracked CE.
     #[inline(always)]
     pub fn next_of(&self, element: Element, sweep: &mut Sweep) -> Option<At> {
-        self.censuses[census_index(element)].next(sweep)
+        self.censuses[element.custom_index()].next(sweep)
     }
 
     /// Replaces the values of the cells of a tracked CE past a forward `sweep`, except those marked
@@ -230,7 +230,7 @@ impl Field {
         mut update: impl FnMut(i16) -> Option<i16>,
     ) -> Option<At> {
         let (slot_of, slots, marks) = (&self.slot_of[..], &mut self.slots[..], &self.marks);
-        let declined = self.censuses[census_index(element)].find(*sweep, |at| {
+        let declined = self.censuses[element.custom_index()].find(*sweep, |at| {
             let value = &mut slots[usize::from(slot_of[at.index()])].cell.value;
             !marks.has(at, Mark::CHANGED) && update(*value).map(|new| *value = new).is_none()
         })?;
@@ -249,7 +249,7 @@ impl Field {
     }
 
     pub fn count(&self, element: Element) -> usize {
-        match self.censuses.get(census_index(element)) {
+        match self.censuses.get(element.custom_index()) {
             Some(census) => census.count(),
             None => self.rows().flatten().filter(|&&tile| tile == element).count(),
         }
@@ -274,10 +274,6 @@ impl Field {
     pub fn memories_mut(&mut self) -> impl Iterator<Item = &mut Cell> {
         self.slots[1..].iter_mut().map(|slot| &mut slot.cell)
     }
-}
-
-fn census_index(element: Element) -> usize {
-    element.index().wrapping_sub(Element::CUSTOM_1.index())
 }
 
 /// What a cell's element number is multiplied by in the hash of all.

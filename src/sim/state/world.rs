@@ -117,7 +117,7 @@ pub(in crate::sim) struct Shared {
 impl Shared {
     #[inline]
     pub fn score(&self, rules: &Rules, element: Element) -> u16 {
-        let index = element.index().wrapping_sub(Element::CUSTOM_1.index());
+        let index = element.custom_index();
         self.scores.get(index).copied().unwrap_or_else(|| rules.of(element).score)
     }
 }
