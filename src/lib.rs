@@ -37,42 +37,32 @@
 //! A function that takes [`Diagnostics`](diag::Diagnostics) leaves its warnings there and returns
 //! its errors. No file makes one panic.
 
+mod backend;
 mod build;
-mod chunk;
-mod compile;
+mod contracts;
 pub mod diag;
-mod dice;
-pub mod element;
+mod files;
 pub mod format;
-pub mod grid;
-mod input;
 pub mod inspect;
 mod layout;
-pub mod level;
-mod machine;
-mod manifest;
-pub mod output;
-pub mod play;
+mod model;
 pub mod render;
 pub mod sim;
 pub mod solve;
-mod starter;
-mod syntax;
-mod table;
-pub mod tape;
-pub mod text;
+mod source;
 pub mod verify;
-pub mod watch;
 
-pub use build::{BuildOptions, build};
-pub use compile::{BuiltLevel, BuiltTape, LevelSet, chunk_trial};
+pub use backend::Budget;
+pub use build::{BuildOptions, BuiltLevel, BuiltTape, LevelSet, Starter, build, chunk_trial};
+pub use build::{play, watch};
 /// The set of properties, events, directions or players.
 #[doc(no_inline)]
 pub use enumset::EnumSet;
+pub use files::output;
 pub use layout::Room;
-pub use machine::Budget;
-pub use manifest::Manifest;
-pub use starter::Starter;
+pub use model::{element, grid, level, tape};
+pub use source::manifest::Manifest;
+pub use source::text;
 
 /// Closures that a stitched map can name under `create`.
 pub mod stitch {

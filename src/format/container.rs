@@ -5,7 +5,7 @@ use byteorder::{BigEndian, ByteOrder};
 use super::foreign;
 use super::reader::{Reader, Result};
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::level::{UnknownChunk, Version};
+use crate::model::level::{UnknownChunk, Version};
 
 const MAGIC: &[u8; 4] = b"RND1";
 pub(super) const VERS: [u8; 4] = *b"VERS";

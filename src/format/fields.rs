@@ -6,8 +6,8 @@ use super::container::Append;
 use super::latin1;
 use super::reader::{Reader, Result};
 use crate::diag::Diagnostics;
-use crate::element::Element;
-use crate::level::{Choice, Content, PageSet, UnknownField};
+use crate::model::element::Element;
+use crate::model::level::{Choice, Content, PageSet, UnknownField};
 
 /// The tag of the `n`th field of one byte.
 pub(super) const fn byte(n: u8) -> u8 {

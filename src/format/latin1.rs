@@ -1,6 +1,6 @@
 //! The game's texts, which are Latin-1 and end at a NUL.
 
-use crate::level::Level;
+use crate::model::level::Level;
 
 /// The text before the first NUL. Stale bytes may follow that.
 pub(super) fn decode(bytes: &[u8]) -> String {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::latin1;
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::input;
+use crate::files::input;
 
 /// The game reads a longer line as several.
 const MAX_LINE: usize = 1022;

@@ -7,7 +7,7 @@ use nom::bytes::complete::take;
 use nom::number::complete::{be_u8, be_u16, be_u32};
 
 use crate::diag::Diagnostic;
-use crate::level::Version;
+use crate::model::level::Version;
 
 pub(super) type Result<T> = std::result::Result<T, Diagnostic>;
 

@@ -8,9 +8,9 @@ use super::container::{self, Append, Chunk, FILE_1_2, FILE_2_0, FILE_3_0, FileKi
 use super::latin1;
 use super::reader::{Reader, Result};
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::input;
-use crate::level::Version;
-use crate::tape::{Devices, Input, Keys, Mouse, Tape};
+use crate::files::input;
+use crate::model::level::Version;
+use crate::model::tape::{Devices, Input, Keys, Mouse, Tape};
 
 const HEAD: [u8; 4] = *b"HEAD";
 const VERX: [u8; 4] = *b"VERX";

@@ -10,10 +10,10 @@ use serde::Serialize;
 use super::fact;
 use super::triggers::{Analysis, PageOf, products};
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::element::Element;
 use crate::format;
-use crate::level::{CustomElement, EventKind, Level, Page, Version};
-use crate::text::{self, Names};
+use crate::model::element::Element;
+use crate::model::level::{CustomElement, EventKind, Level, Page, Version};
+use crate::source::text::{self, Names};
 
 #[derive(Debug, Serialize)]
 pub(super) struct LevelReport {

@@ -11,8 +11,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::diag::{Diagnostics, Error};
+use crate::files::input;
 use crate::format::{self, FileKind, LevelInfo};
-use crate::input;
 
 /// What [`inspect`] found. `Display` gives it as lines of text, and `Serialize` as JSON.
 #[derive(Debug, Serialize)]

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{fact, printable};
 use crate::diag::{Diagnostic, Diagnostics, Severity};
 use crate::format::{self, LevelInfo};
-use crate::level::Version;
+use crate::model::level::Version;
 
 #[derive(Debug, Serialize)]
 pub(super) struct SetReport {

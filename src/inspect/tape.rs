@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::fact;
-use crate::level::{DelayUnit, Version};
-use crate::tape::{Devices, Tape};
+use crate::model::level::{DelayUnit, Version};
+use crate::model::tape::{Devices, Tape};
 
 #[derive(Debug, Serialize)]
 pub(super) struct TapeReport {

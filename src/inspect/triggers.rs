@@ -4,9 +4,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::element::Element;
-use crate::level::{ActionKind, CustomElement, Event, EventKind, Level, Page};
-use crate::text::Names;
+use crate::model::element::Element;
+use crate::model::level::{ActionKind, CustomElement, Event, EventKind, Level, Page};
+use crate::source::text::Names;
 
 /// Targets that turn a number into an element, and so may make any.
 const COMPUTED: [Element; 4] = [

@@ -8,13 +8,13 @@ use serde::Serialize;
 
 pub(crate) use stitch::Recipes;
 
-use crate::chunk::{Definitions, Library, Rehearsal};
 use crate::diag::{Diagnostics, Error, Source, Spanned};
-use crate::dice::Dice;
-use crate::element::Element;
-use crate::grid::{Grid, Rect};
-use crate::level::{Envelope, Settings};
-use crate::table::Table;
+use crate::model::element::Element;
+use crate::model::grid::{Grid, Rect};
+use crate::model::level::{Envelope, Settings};
+use crate::model::rng::Rng;
+use crate::source::chunk::{Definitions, Library, Rehearsal};
+use crate::source::table::Table;
 
 /// A manifest's `[tower]`, `[dungeon]` or `[stitch]`.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ pub(crate) struct Site<'a> {
     pub floor: u32,
     /// The number of floors in the manifest.
     pub floors: u32,
-    pub dice: Dice,
+    pub rng: Rng,
     pub recipes: &'a Recipes,
     /// Tells which crossings of a tower's chunk hold.
     pub rehearse: &'a (dyn Fn(&tower::Variant) -> Rehearsal + Sync),

@@ -7,8 +7,8 @@ use super::palette::{self, Colour};
 use super::picture::{Picture, scaled};
 use super::tiles::{self, Tiles};
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::element::Element;
-use crate::grid::{Grid, Pos, Rect, Size};
+use crate::model::element::Element;
+use crate::model::grid::{Grid, Pos, Rect, Size};
 
 /// A frame of the game, in the hundredths of a second that a GIF counts in.
 const FRAME_TIME: u16 = 2;

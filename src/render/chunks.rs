@@ -5,14 +5,14 @@ use std::path::Path;
 use super::palette::{Colour, Tint};
 use super::picture::{Card, Picture, Sheet};
 use super::tiles::{self, Tiles};
-use crate::chunk::{
+use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
+use crate::model::element::Element;
+use crate::model::grid::{Direction, Pos, Rect, Size};
+use crate::model::level::Level;
+use crate::source::chunk::{
     Appears, Chunk, Crossings, Definitions, Fill, Library, LibraryPath, Port, gem_value,
 };
-use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
-use crate::element::Element;
-use crate::grid::{Direction, Pos, Rect, Size};
-use crate::level::Level;
-use crate::manifest::Manifest;
+use crate::source::manifest::Manifest;
 
 /// The pixels around a chunk, in which its openings are marked.
 const MARGIN: i32 = 4;

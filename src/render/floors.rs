@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::{Format, Scene, gallery};
 use crate::build::BuildOptions;
-use crate::compile::{BuiltLevel, Compiler, LevelSet, Promise};
+use crate::build::{BuiltLevel, Compiler, LevelSet, Promise};
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
-use crate::manifest::Manifest;
+use crate::source::manifest::Manifest;
 use crate::verify::{CopyCheck, ship};
 
 /// A manifest with its files read. Its floors count from 1.

@@ -1,6 +1,6 @@
 //! Capitals of 3 × 5 pixels.
 
-use crate::grid::{Pos, Rect, Size};
+use crate::model::grid::{Pos, Rect, Size};
 
 pub(super) const GLYPH: Size = Size::new(3, 5);
 

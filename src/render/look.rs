@@ -1,9 +1,9 @@
 //! Which sprites show an element. The game has 1,792 elements, so this goes by their tokens.
 
 use super::palette::Tint::{self, *};
-use crate::element::{Element, Property};
-use crate::grid::Direction;
-use crate::level::CustomElement;
+use crate::model::element::{Element, Property};
+use crate::model::grid::Direction;
+use crate::model::level::CustomElement;
 
 /// A sprite's name and its colour.
 pub(super) type Layer = (&'static str, Tint);

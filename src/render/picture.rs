@@ -3,7 +3,7 @@
 use super::font;
 use super::palette::{self, Colour, Tint};
 use crate::diag::Diagnostic;
-use crate::grid::{Grid, Pos, Rect, Size};
+use crate::model::grid::{Grid, Pos, Rect, Size};
 
 /// More than this would take a viewer gigabytes.
 const MOST_PIXELS: i64 = 200_000_000;

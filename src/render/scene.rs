@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use super::palette::Tint;
 use super::picture::{Card, Picture, Sheet};
 use super::tiles::{self, Tiles};
-use crate::compile::BuiltLevel;
+use crate::build::BuiltLevel;
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::element::Element;
-use crate::grid::{Direction, Grid, Pos, Rect, Size};
-use crate::level::Level;
+use crate::model::element::Element;
+use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
+use crate::model::level::Level;
+use crate::model::tape::{Keys, Tape};
 use crate::sim::{Playback, Simulation};
-use crate::tape::{Keys, Tape};
 use crate::verify::{ExpectedCopy, WrongCell, wrong_cells};
 
 /// How long a machine may take to bring the player in: the classic copier's time for a full playfield.
@@ -178,7 +178,7 @@ impl Scene {
 
     /// A level file does not say where its play area is, so this watches for the player's jump.
     fn arrival(&self) -> Option<Arrival> {
-        let leads_to_player = |(_, custom): (_, &crate::level::CustomElement)| {
+        let leads_to_player = |(_, custom): (_, &crate::model::level::CustomElement)| {
             custom.elements().any(|element| element == Element::PLAYER_1)
         };
         self.level.defined_customs().any(leads_to_player).then_some(())?;

@@ -7,9 +7,9 @@ use super::font;
 use super::look::{Layer, Look};
 use super::palette::{Colour, Tint};
 use super::picture::Picture;
-use crate::element::Element;
-use crate::grid::{Direction, Grid, Pos, Rect, Size};
-use crate::level::Level;
+use crate::model::element::Element;
+use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
+use crate::model::level::Level;
 
 /// A tile's width and height in pixels.
 pub(super) const SIDE: i32 = 16;
@@ -121,7 +121,7 @@ fn paint(tile: &mut Picture, (name, tint): Layer, facing: Direction) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::syntax::DEFAULT_SYMBOLS;
+    use crate::source::syntax::DEFAULT_SYMBOLS;
 
     #[test]
     fn every_element_has_a_tile_and_few_are_blank() {

@@ -4,8 +4,8 @@ use std::hash::{Hash, Hasher};
 
 use super::Simulation;
 use super::state::{At, Cell};
-use crate::level::Event;
-use crate::tape::Keys;
+use crate::model::level::Event;
+use crate::model::tape::Keys;
 
 /// A quick hash that gives the same result on every machine, which the standard one does not promise.
 struct Mixer(u64);

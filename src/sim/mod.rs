@@ -44,10 +44,10 @@ use self::rules::Rules;
 use self::state::{Field, Player, World};
 use self::story::Story;
 use crate::diag::Diagnostic;
-use crate::element::Element;
-use crate::grid::{Grid, Pos, Size};
-use crate::level::{Level, Version};
-use crate::tape::{Input, Keys};
+use crate::model::element::Element;
+use crate::model::grid::{Grid, Pos, Size};
+use crate::model::level::{Level, Version};
+use crate::model::tape::{Input, Keys};
 
 const OLDEST_RULES: Version = Version::new(4, 2, 3, 2);
 const NEWEST_RULES: Version = Version::new(4, 4, 2, 1);

@@ -1,8 +1,8 @@
 //! Plays a tape the way the game's tape recorder does.
 
 use super::{Outcome, Refusal, Simulation};
-use crate::level::Level;
-use crate::tape::{Input, Run, Tape};
+use crate::model::level::Level;
+use crate::model::tape::{Input, Run, Tape};
 
 /// A tape being played.
 ///

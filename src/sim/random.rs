@@ -1,6 +1,6 @@
 //! The game's random number generator.
 
-use crate::level::RandomRange;
+use crate::model::level::RandomRange;
 
 const DEGREE: usize = 31;
 const LAG: usize = 3;

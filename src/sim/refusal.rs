@@ -1,8 +1,8 @@
 //! What the simulator declines to guess at.
 
 use crate::diag::{Diagnostic, Error};
-use crate::element::Element;
-use crate::grid::Pos;
+use crate::model::element::Element;
+use crate::model::grid::Pos;
 
 /// The level has come to something that is not simulated.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::element::Element;
-use crate::grid::Pos;
-use crate::level::Event;
-use crate::text::Names;
+use crate::model::element::Element;
+use crate::model::grid::Pos;
+use crate::model::level::Event;
+use crate::source::text::Names;
 
 /// One link in the chain that leads to a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::{Outcome, Simulation};
-use crate::element::Element;
-use crate::grid::Grid;
+use crate::model::element::Element;
+use crate::model::grid::Grid;
 
 /// Writes the lines of a trace, remembering the field so that each lists only what has changed.
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr};
 
 use enumset::EnumSet;
 
-use crate::grid::{Direction, Pos};
+use crate::model::grid::{Direction, Pos};
 
 /// A heading, a side of a cell, or several of either.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

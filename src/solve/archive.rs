@@ -71,10 +71,10 @@ impl Archive {
     /// equally likely, since a mistake that the estimate misses can lie any way back.
     pub fn pick(&mut self, pilot: &mut Pilot) -> Option<Line> {
         let count = self.by_estimate.len();
-        let first = 1 << pilot.dice.below(count.checked_ilog2()? as usize + 1);
-        let rank = first - 1 + pilot.dice.below(first.min(count + 1 - first));
+        let first = 1 << pilot.rng.below(count.checked_ilog2()? as usize + 1);
+        let rank = first - 1 + pilot.rng.below(first.min(count + 1 - first));
         let niches = self.by_estimate.values_mut().nth(rank)?;
-        let drawn = [(); 3].map(|()| pilot.dice.below(niches.len()));
+        let drawn = [(); 3].map(|()| pilot.rng.below(niches.len()));
         let least_tried = drawn.into_iter().min_by_key(|&index| niches[index].tries)?;
         let niche = &mut niches[least_tried];
         niche.tries += 1;

@@ -3,8 +3,8 @@
 use enumset::EnumSet;
 
 use super::nature::{Ground, Interest, Key, Nature, Natures};
-use crate::element::Element;
-use crate::grid::{Direction, Pos};
+use crate::model::element::Element;
+use crate::model::grid::{Direction, Pos};
 use crate::sim::Simulation;
 
 /// A cell of a [`Chart`], numbered in reading order.

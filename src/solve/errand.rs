@@ -6,8 +6,8 @@ use super::moves::{Line, Move, Pilot, STEP};
 use super::nature::{Ground, Interest};
 use super::survey::Survey;
 use super::walk::{Manner, Target, Walk, is_safe, linger, walk};
-use crate::grid::Direction;
-use crate::tape::Keys;
+use crate::model::grid::Direction;
+use crate::model::tape::Keys;
 
 /// The longest wait for something else to happen, such as a machine's finishing.
 const LONGEST_VIGIL: u32 = 30_000;
@@ -99,7 +99,7 @@ pub(super) fn goals(stage: &Stage, whim: u32, pilot: &mut Pilot) -> Vec<Errand> 
     }
     pilot.work += (survey.order.len() + ranked.len()) as u64;
     if whim > 0 {
-        ranked.iter_mut().for_each(|(rank, _)| *rank += pilot.dice.below(whim as usize) as u32);
+        ranked.iter_mut().for_each(|(rank, _)| *rank += pilot.rng.below(whim as usize) as u32);
     }
     ranked.sort_by_key(|&(rank, _)| rank);
     let mut errands: Vec<_> = ranked.into_iter().take(4).map(|(_, errand)| errand).collect();
@@ -115,7 +115,7 @@ pub(super) fn experiment(stage: &Stage, pilot: &mut Pilot) -> Errand {
     let mut sites = stage.at_hand().to_vec();
     sites.retain(|&cell| chart.nature(cell).ground != Ground::Exit);
     pilot.work += 2 * sites.len() as u64;
-    let focus = match pilot.dice.below(4) {
+    let focus = match pilot.rng.below(4) {
         0 => Some(chart.player),
         1 => None,
         _ => sore_spot(stage, pilot),
@@ -126,7 +126,7 @@ pub(super) fn experiment(stage: &Stage, pilot: &mut Pilot) -> Errand {
             (pos.x - focus.x).abs().max((pos.y - focus.y).abs())
         };
         let nearest = sites.iter().map(|&cell| distance(cell)).min().unwrap_or(0);
-        let radius = nearest + pilot.dice.below(4) as i32;
+        let radius = nearest + pilot.rng.below(4) as i32;
         sites.retain(|&cell| distance(cell) <= radius);
     }
 
@@ -135,7 +135,7 @@ pub(super) fn experiment(stage: &Stage, pilot: &mut Pilot) -> Errand {
         pairs.filter(|&(cell, way)| wanted(chart.next(cell, way), way)).collect()
     };
     for _ in 0..8 {
-        let errand = match pilot.dice.below(16) {
+        let errand = match pilot.rng.below(16) {
             0..=3 => {
                 let is_loose = |cell| chart.nature(cell).is(Interest::Falls);
                 let props = sites.iter().copied().filter(|&cell| {
@@ -150,7 +150,7 @@ pub(super) fn experiment(stage: &Stage, pilot: &mut Pilot) -> Errand {
                     nature.ground == Ground::Pushable
                         && (way.is_horizontal() || !nature.is(Interest::Falls))
                 });
-                let times = 1 + pilot.dice.below(3) * pilot.dice.below(4);
+                let times = 1 + pilot.rng.below(3) * pilot.rng.below(4);
                 pilot.one_of(&pushes).map(|(cell, way)| Errand::Lean(cell, way, times as u32))
             }
             7..=9 if pilot.can_drop(&line.game) => pilot.one_of(&sites).map(Errand::Blast),
@@ -160,7 +160,7 @@ pub(super) fn experiment(stage: &Stage, pilot: &mut Pilot) -> Errand {
             }
             12 | 13 => pilot.one_of(&sites).map(|cell| Errand::Go(Target::Stand(cell))),
             14 => Some(Errand::Fidget),
-            15 => Some(Errand::Pause(STEP << pilot.dice.below(8))),
+            15 => Some(Errand::Pause(STEP << pilot.rng.below(8))),
             _ => None,
         };
         if let Some(errand) = errand {
@@ -221,18 +221,18 @@ impl Errand {
             Self::Undermine(_) => {
                 line = hesitate(line, pilot)?;
                 line = run_off(line, 1, pilot)?;
-                STEP * (2 + pilot.dice.below(5) as u32)
+                STEP * (2 + pilot.rng.below(5) as u32)
             }
             Self::Blast(_) => {
                 pilot.play(&mut line, Move::Drop)?;
-                line = run_off(line, 2 + pilot.dice.below(6), pilot)?;
+                line = run_off(line, 2 + pilot.rng.below(6), pilot)?;
                 STEP
             }
             Self::Fidget => {
-                for _ in 0..=pilot.dice.below(8) {
+                for _ in 0..=pilot.rng.below(8) {
                     let way = pilot.any_way();
-                    let step = match pilot.dice.below(8) {
-                        0 => Move::Wait(1 + pilot.dice.below(2 * STEP as usize) as u32),
+                    let step = match pilot.rng.below(8) {
+                        0 => Move::Wait(1 + pilot.rng.below(2 * STEP as usize) as u32),
                         1 | 2 => Move::Snap(way),
                         _ => Move::Step(way),
                     };
@@ -251,7 +251,7 @@ fn hesitate(line: Line, pilot: &mut Pilot) -> Option<Line> {
     if line.game.is_at_rest() || pilot.one_in(2) {
         return Some(line);
     }
-    let frames = 1 + pilot.dice.below(20 * STEP as usize) as u32;
+    let frames = 1 + pilot.rng.below(20 * STEP as usize) as u32;
     Some(pilot.after(&line, Move::Wait(frames)).unwrap_or(line))
 }
 
@@ -260,7 +260,7 @@ fn run_off(mut line: Line, steps: usize, pilot: &mut Pilot) -> Option<Line> {
     let mut back = None;
     for _ in 0..steps {
         let mut ways = Direction::ALL;
-        pilot.dice.shuffle(&mut ways);
+        pilot.rng.shuffle(&mut ways);
         let next = ways.into_iter().filter(|&way| Some(way) != back).find_map(|way| {
             pilot.may_step(&line.game, way).then_some(())?;
             let next = pilot.after(&line, Move::Step(way))?;

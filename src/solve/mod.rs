@@ -36,12 +36,12 @@ pub use verdict::{Obstacle, Progress, Reason, Verdict};
 use self::chart::Chart;
 use self::moves::{Line, Pilot};
 use self::nature::Natures;
-use crate::dice::Dice;
-use crate::element::Element;
-use crate::grid::Pos;
-use crate::level::{Level, Version};
+use crate::model::element::Element;
+use crate::model::grid::Pos;
+use crate::model::level::{Level, Version};
+use crate::model::rng::Rng;
+use crate::model::tape::{Keys, Tape};
 use crate::sim::{self, Refusal, Simulation};
-use crate::tape::{Keys, Tape};
 
 /// The units of work in one unit of [`Options::budget`].
 const MILLION: u64 = 1_000_000;
@@ -159,7 +159,7 @@ impl Solver {
 
     fn pilot(&self, aim: Aim, budget: u32) -> Pilot<'_> {
         let (natures, budget) = (&self.natures, u64::from(budget) * MILLION);
-        Pilot { natures, aim, dice: Dice::new(0, 0), work: 0, budget, frame_work: 4, refusal: None }
+        Pilot { natures, aim, rng: Rng::new(0, 0), work: 0, budget, frame_work: 4, refusal: None }
     }
 }
 

@@ -2,11 +2,11 @@
 
 use super::Aim;
 use super::nature::{Ground, Key, Natures};
-use crate::dice::Dice;
-use crate::element::Element;
-use crate::grid::Direction;
+use crate::model::element::Element;
+use crate::model::grid::Direction;
+use crate::model::rng::Rng;
+use crate::model::tape::Keys;
 use crate::sim::{Outcome, Refusal, Simulation};
-use crate::tape::Keys;
 
 /// The frames of a step at normal speed.
 pub(super) const STEP: u32 = 8;
@@ -50,7 +50,7 @@ impl Line {
 pub(super) struct Pilot<'a> {
     pub natures: &'a Natures,
     pub aim: Aim,
-    pub dice: Dice,
+    pub rng: Rng,
     pub work: u64,
     pub budget: u64,
     /// The work of a frame, which follows the number of restless elements.
@@ -157,14 +157,14 @@ impl Pilot<'_> {
     }
 
     pub fn any_way(&mut self) -> Direction {
-        Direction::ALL[self.dice.below(4)]
+        Direction::ALL[self.rng.below(4)]
     }
 
     pub fn one_in(&mut self, odds: usize) -> bool {
-        self.dice.below(odds) == 0
+        self.rng.below(odds) == 0
     }
 
     pub fn one_of<T: Copy>(&mut self, items: &[T]) -> Option<T> {
-        items.get(self.dice.below(items.len())).copied()
+        items.get(self.rng.below(items.len())).copied()
     }
 }

@@ -4,9 +4,9 @@
 
 use enumset::{EnumSet, EnumSetType, enum_set};
 
-use crate::element::{Element as E, Property};
-use crate::grid::Direction;
-use crate::level::{ActionKind, Content, CustomElement, Event, Level, Page, Speed};
+use crate::model::element::{Element as E, Property};
+use crate::model::grid::Direction;
+use crate::model::level::{ActionKind, Content, CustomElement, Event, Level, Page, Speed};
 
 /// How the player gets past an element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,9 +5,9 @@
 
 use super::Reason;
 use super::nature::{Ground, Key, Natures};
-use crate::element::{Element as E, Property};
-use crate::grid::{Direction, Grid, Pos};
-use crate::level::Level;
+use crate::model::element::{Element as E, Property};
+use crate::model::grid::{Direction, Grid, Pos};
+use crate::model::level::Level;
 use crate::sim::Simulation;
 
 /// Elements through which gems can come about without limit, or in ways not counted here.

@@ -79,12 +79,12 @@ impl<'a> Search<'a, '_> {
     }
 
     fn any_manner(&mut self) -> Manner {
-        let dice = &mut self.pilot.dice;
+        let rng = &mut self.pilot.rng;
         Manner {
-            patience: [20, 20, 40, 40, 80, 300][dice.below(6)],
-            whim: [0, 4, 12, 40][dice.below(4)],
-            caution: [0, 12, 60][dice.below(3)],
-            snaps: dice.below(3) == 0,
+            patience: [20, 20, 40, 40, 80, 300][rng.below(6)],
+            whim: [0, 4, 12, 40][rng.below(4)],
+            caution: [0, 12, 60][rng.below(3)],
+            snaps: rng.below(3) == 0,
         }
     }
 
@@ -92,7 +92,7 @@ impl<'a> Search<'a, '_> {
     fn go_back(&mut self, manner: Manner) -> ControlFlow<Line> {
         let Some(line) = self.archive.pick(self.pilot) else { return Continue(()) };
         let mut stage = Stage::of(line, self.pilot);
-        let (before, experiments) = (stage.survey.estimate, self.pilot.dice.below(4));
+        let (before, experiments) = (stage.survey.estimate, self.pilot.rng.below(4));
         for _ in 0..experiments {
             let errand = errand::experiment(&stage, self.pilot);
             if let Some((next, _)) = self.attempt(errand, &stage, manner)? {

@@ -4,7 +4,7 @@
 use super::Aim;
 use super::chart::{Cell, Chart, Toll};
 use super::nature::{Ground, Interest, Key};
-use crate::grid::Direction;
+use crate::model::grid::Direction;
 
 /// How much is in the way, summed along a path. It is 0 for a plain walk.
 pub(super) type Trouble = u8;

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use crate::diag::Diagnostic;
-use crate::element::Element;
-use crate::grid::Pos;
+use crate::model::element::Element;
+use crate::model::grid::Pos;
+use crate::model::tape::Tape;
 use crate::sim::Refusal;
-use crate::tape::Tape;
 
 /// The result of [`solve`](super::solve).
 #[derive(Clone, Debug)]

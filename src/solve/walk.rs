@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::chart::{Cell, Chart, Toll};
 use super::moves::{Line, Move, Pilot, STEP};
 use super::nature::Ground;
-use crate::grid::Direction;
+use crate::model::grid::Direction;
 
 /// What a plain step costs. All other costs of a walk are in the same unit.
 const PLAIN: u32 = 4;
@@ -54,7 +54,7 @@ struct Slope {
 
 impl Slope {
     fn towards(target: Cell, chart: &Chart, manner: Manner, pilot: &mut Pilot) -> Option<Self> {
-        let salt = pilot.dice.below(1 << 30) as u64;
+        let salt = pilot.rng.below(1 << 30) as u64;
         let mut slope = Self { costs: vec![NO_WAY; chart.len()], manner, salt };
         let mut pending = BinaryHeap::from([Reverse((0, target))]);
         slope.costs[target] = 0;
@@ -273,7 +273,7 @@ pub(super) fn linger(line: Line, frames: u32, pilot: &mut Pilot) -> Option<Line>
     }
     let options = |pilot: &mut Pilot| {
         let mut moves = Direction::ALL.map(Move::Step).to_vec();
-        pilot.dice.shuffle(&mut moves);
+        pilot.rng.shuffle(&mut moves);
         moves.push(Move::Wait(STEP));
         moves
     };

@@ -1,8 +1,8 @@
 //! Checking the chunks that the game has drawn against the tower's rules.
 
-use crate::chunk::Appears;
 use crate::diag::Diagnostic;
 use crate::layout::tower::{Choice, Plan, Slot, Step, Tower, way_up};
+use crate::source::chunk::Appears;
 
 /// What a tower was made of.
 #[derive(Clone, Debug, Default)]

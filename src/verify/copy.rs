@@ -9,15 +9,15 @@ use super::choice::{self, Drawn};
 use super::lamps::Lamplighter;
 use super::settled::Settled;
 use super::watch::{Fault, Watch, WrongCell, describe, rows_of, with_waiting};
-use crate::chunk::Fill;
+use crate::backend::Machine;
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::element::Element;
-use crate::grid::{Grid, Pos, Rect};
 use crate::layout::tower::{Choice, Slot, Tower};
-use crate::level::Level;
-use crate::machine::Machine;
+use crate::model::element::Element;
+use crate::model::grid::{Grid, Pos, Rect};
+use crate::model::level::Level;
+use crate::model::tape::{Keys, Tape};
 use crate::sim::{Outcome, Refusal, Simulation};
-use crate::tape::{Keys, Tape};
+use crate::source::chunk::Fill;
 
 /// A machine has stalled if for this many frames no more cells are written and no lamp is walked
 /// to. A working one never pauses for a tenth of that.

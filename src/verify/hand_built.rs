@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::watch::{Fault, Watch, WrongCell, describe, with_waiting};
 use crate::diag::{Diagnostic, Error, ErrorKind};
-use crate::element::Element;
-use crate::grid::{Grid, Pos, Rect, Size};
-use crate::level::Level;
+use crate::model::element::Element;
+use crate::model::grid::{Grid, Pos, Rect, Size};
+use crate::model::level::Level;
+use crate::model::tape::Tape;
 use crate::sim::{Playback, Simulation};
-use crate::tape::Tape;
 
 /// A rectangle that a level's machine should copy. As text it is `X,Y,WxH=X,Y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,11 @@
 //! A player who walks the hall of a manual tower and lights a lamp for each slot.
 
-use crate::dice::Dice;
-use crate::grid::{Direction, Pos};
+use crate::backend::Machine;
 use crate::layout::tower::{Choice, Chooser, Plan, Tower};
-use crate::machine::Machine;
+use crate::model::grid::{Direction, Pos};
+use crate::model::rng::Rng;
+use crate::model::tape::Keys;
 use crate::sim::Simulation;
-use crate::tape::Keys;
 
 /// The frames after a press in which the machine may still lock the lamps.
 const PAUSE: u32 = 3;
@@ -23,10 +23,10 @@ impl<'a> Lamplighter<'a> {
     /// None unless the player chooses. Picks a tower that can be climbed, if the library has one.
     pub fn new(tower: &Tower, machine: &'a Machine, seed: u32) -> Option<Self> {
         let Tower { shape, stock, choice: Choice::Player, .. } = tower else { return None };
-        let mut dice = Dice::new(seed.into(), 0);
+        let mut rng = Rng::new(seed.into(), 0);
         let drawn = Plan::new(*shape, stock, Chooser::Compiler)
-            .and_then(|plan| plan.draw_patiently(stock, &mut dice));
-        let any = |_| shape.slots().map(|_| dice.below(stock.len())).collect();
+            .and_then(|plan| plan.draw_patiently(stock, &mut rng));
+        let any = |_| shape.slots().map(|_| rng.below(stock.len())).collect();
         let picks = drawn.map_or_else(any, |drawn| drawn.picks);
         Some(Self { machine, picks, lit: 0, shaft: None, rests_until: 0 })
     }

@@ -2,13 +2,13 @@
 
 use super::copy::{CopyCheck, cannot_follow};
 use super::watch::{Fault, WrongCell, describe};
-use crate::compile::{BuiltLevel, Promise};
+use crate::build::{BuiltLevel, Promise};
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::element::Element;
-use crate::grid::Grid;
-use crate::level::Level;
+use crate::model::element::Element;
+use crate::model::grid::Grid;
+use crate::model::level::Level;
+use crate::model::tape::Keys;
 use crate::sim::{Refusal, Simulation};
-use crate::tape::Keys;
 
 /// How long a level is played, without keys, to learn whether the simulator can follow it.
 const TRIAL_FRAMES: u32 = 50;

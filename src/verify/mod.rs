@@ -35,12 +35,12 @@ pub use solving::{Blame, Replays, Solving};
 pub(crate) use watch::WrongCell;
 pub(crate) use winning::{Shipped, ship};
 
-use crate::compile::{BuiltLevel, Compiler, Draw, Promise, REPORT_FORMAT};
+use crate::build::{BuiltLevel, Compiler, Draw, Promise, REPORT_FORMAT};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::Recipes;
 use crate::layout::tower::{Choice, Tower};
-use crate::manifest::Manifest;
 use crate::solve::Solver;
+use crate::source::manifest::Manifest;
 use report::Sample;
 use solving::Attempt;
 

@@ -11,7 +11,7 @@ use wait_timeout::ChildExt;
 
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::format::{LevelInfo, write_tape};
-use crate::tape::Tape;
+use crate::model::tape::Tape;
 
 /// The name of the set that the game is given.
 const SET: &str = "rndtower_replay";

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::solving::{Attempt, Solving};
 use crate::diag::{Diagnostic, Error, ErrorKind};
-use crate::dice::Dice;
 use crate::layout::tower::{Choice, Slot, Tower};
+use crate::model::rng::Rng;
 
 /// The failures of a floor that are explained in full.
 const MOST_EXPLAINED: usize = 3;
@@ -174,8 +174,8 @@ fn expected(tower: &Tower, towers: usize) -> BTreeMap<&str, (u32, f64)> {
     let Choice::Game(plan) = &tower.choice else { return BTreeMap::new() };
     let draws = (10 * towers).clamp(2000, 100_000);
     let mut counts = vec![0_u32; tower.stock.len()];
-    let mut dice = Dice::new(0, 0);
-    for drawn in (0..draws).filter_map(|_| plan.draw(&tower.stock, &mut dice).ok()) {
+    let mut rng = Rng::new(0, 0);
+    for drawn in (0..draws).filter_map(|_| plan.draw(&tower.stock, &mut rng).ok()) {
         drawn.picks.iter().for_each(|&pick| counts[pick] += 1);
     }
     let mut expected = BTreeMap::new();

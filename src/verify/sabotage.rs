@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use super::CopyCheck;
-use crate::compile::{Compiler, Draw, Promise};
+use crate::backend::Machine;
+use crate::build::{Compiler, Draw, Promise};
 use crate::diag::{Diagnostics, Source};
-use crate::element::Element;
 use crate::format::{read_level, write_level};
-use crate::grid::Pos;
 use crate::layout::Recipes;
-use crate::level::{Argument, CustomElement, Level, Page};
-use crate::machine::Machine;
-use crate::manifest::Manifest;
+use crate::model::element::Element;
+use crate::model::grid::Pos;
+use crate::model::level::{Argument, CustomElement, Level, Page};
+use crate::source::manifest::Manifest;
 
 const FIXED: &str = r#"rows = [["roof", "corridor"], ["porch", "crossing"]]"#;
 

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::chunk::Fill;
-use crate::element::{Element, Property};
-use crate::grid::{Grid, Pos, Size};
-use crate::level::Level;
+use crate::model::element::{Element, Property};
+use crate::model::grid::{Grid, Pos, Size};
+use crate::model::level::Level;
 use crate::sim::Simulation;
+use crate::source::chunk::Fill;
 
 /// The elements that each one may be found as, other than itself.
 pub(super) struct Settled(BTreeMap<Element, BTreeSet<Element>>);

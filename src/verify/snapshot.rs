@@ -7,12 +7,12 @@ use std::path::Path;
 use serde::Serialize;
 use similar::TextDiff;
 
-use crate::compile::LevelSet;
+use crate::build::LevelSet;
 use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::files::input;
+use crate::files::output::{Overwrite, write_folder};
 use crate::format::LevelInfo;
-use crate::input;
-use crate::output::{Overwrite, write_folder};
-use crate::text;
+use crate::source::text;
 
 /// The lines of one file's diff that are shown.
 const MOST_LINES: usize = 60;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::winning::{Miss, Shipped};
 use super::{Failure, Referee};
 use crate::diag::Diagnostic;
-use crate::tape::Tape;
+use crate::model::tape::Tape;
 
 /// The search for tapes on one floor.
 #[derive(Clone, Debug, Serialize)]

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::diag::{Diagnostic, Span};
-use crate::element::Element;
-use crate::grid::{Grid, Pos, Rect};
-use crate::level::{CustomElement, Event, Level};
+use crate::model::element::Element;
+use crate::model::grid::{Grid, Pos, Rect};
+use crate::model::level::{CustomElement, Event, Level};
 use crate::sim::Simulation;
 
 /// What a rectangle holds, and since when.

@@ -1,12 +1,12 @@
 //! Finding a winning tape for a built level, and drawing again where there is none.
 
 use super::copy::{CopyCheck, Woken};
-use crate::compile::{BuiltLevel, BuiltTape, Compiler, Draw, Promise};
+use crate::build::{BuiltLevel, BuiltTape, Compiler, Draw, Promise};
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::grid::{Pos, Rect};
 use crate::layout::tower::Tower;
+use crate::model::grid::{Pos, Rect};
+use crate::model::tape::Tape;
 use crate::solve::{Solver, Verdict};
-use crate::tape::Tape;
 
 /// The solver's budget for one level with one seed, in millions.
 const BUDGET: u32 = 60;

@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use super::tables::*;
 use crate::diag::Diagnostic;
-use crate::element::{Element, Property};
 use crate::format::fields::{Field, fixed_width};
 use crate::format::latin1::is_storable;
-use crate::level::{
+use crate::model::element::{Element, Property};
+use crate::model::level::{
     CustomElement, Envelope, Group, Level, PlayerSettings, Settings, UnknownField, Version,
 };
 

@@ -3,9 +3,9 @@
 use enumset::{EnumSet, enum_set};
 
 use super::{LevelFile, envelope};
-use crate::element::{Element, Property};
 use crate::format::container::FILE_2_0;
-use crate::level::{
+use crate::model::element::{Element, Property};
+use crate::model::level::{
     CustomElement, Event, ExplosionShape, Level, MovePattern, Mover, PageSet, RandomRange,
     Settings, Speed, Version,
 };

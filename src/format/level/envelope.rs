@@ -3,7 +3,7 @@
 //! Each time that it loads such a level, the game drops the line break after a line that fills
 //! the envelope's width. A level holds the text after that, so writing has to provide for it.
 
-use crate::level::{Envelope, Version};
+use crate::model::level::{Envelope, Version};
 
 const FIXED: Version = Version::new(4, 4, 0, 0);
 

@@ -15,9 +15,9 @@ pub use write::write_level;
 
 use super::set::Surroundings;
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::element::Element;
-use crate::input;
-use crate::level::{Level, Version};
+use crate::files::input;
+use crate::model::element::Element;
+use crate::model::level::{Level, Version};
 
 /// A level, and what its file says besides.
 pub(crate) struct LevelFile {

@@ -4,11 +4,11 @@ use enumset::EnumSet;
 
 use super::read::{Parser, blank_pages, engine, side};
 use super::tables::{OLD_PLAYER, set_deadly};
-use crate::element::Element;
 use crate::format::fields::Raw;
 use crate::format::latin1;
 use crate::format::reader::{Reader, Result};
-use crate::level::{
+use crate::model::element::Element;
+use crate::model::level::{
     Action, ActionKind, Argument, ChoiceMode, Content, CustomElement, DelayUnit, Envelope,
     ExplosionShape, Group, LeaveRule, Level, MovePattern, Operator, OptionalElement, Page, PageSet,
     RandomRange, ReplaceRule, Settings, Slipperiness, Speed, StartDirection,

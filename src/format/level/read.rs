@@ -4,13 +4,15 @@ use super::LevelFile;
 use super::obsolete::{self, HEAD_DECLARED_SIZE, HEAD_SIZE};
 use super::tables::{self, *};
 use crate::diag::Diagnostics;
-use crate::element::Element;
 use crate::format::container::{self, Chunk, FILE_1_2, FILE_2_0, FILE_3_0, FileKind, VERS};
 use crate::format::fields::{self, Field, Raw};
 use crate::format::latin1;
 use crate::format::reader::{Reader, Result};
-use crate::grid::{Grid, Size};
-use crate::level::{Content, CustomElement, Date, Engine, Level, Page, UnknownField, Version};
+use crate::model::element::Element;
+use crate::model::grid::{Grid, Size};
+use crate::model::level::{
+    Content, CustomElement, Date, Engine, Level, Page, UnknownField, Version,
+};
 
 /// The state of reading one file.
 pub(super) struct Parser<'d> {

@@ -1,8 +1,8 @@
 //! The chunks of a level, and which tag holds what.
 
-use crate::element::Element;
 use crate::format::fields::{Bounded, Field, Stored, Value, blob, byte, field, long, word};
-use crate::level::{
+use crate::model::element::Element;
+use crate::model::level::{
     CustomElement, EmptySpace, Envelope, Group, Level, Page, PlayerSettings, Settings,
 };
 use enumset::EnumSet;

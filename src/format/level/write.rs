@@ -3,11 +3,11 @@
 use super::tables::*;
 use super::{check, compat, envelope};
 use crate::diag::Diagnostic;
-use crate::element::Element;
 use crate::format::container::{Append, FileKind, Writer};
 use crate::format::fields::{Value, write_bytes, write_changed, write_number, write_unknown};
 use crate::format::latin1;
-use crate::level::{CustomElement, EmptySpace, Envelope, Group, Level, Page, Settings};
+use crate::model::element::Element;
+use crate::model::level::{CustomElement, EmptySpace, Envelope, Group, Level, Page, Settings};
 
 /// The bytes of `level` in the current file version, under its own stamp.
 ///

@@ -1,8 +1,8 @@
 //! Phase 6: each wall takes the one of 47 shapes that joins it to its neighbours.
 
 use super::map::{Map, Tile};
-use crate::element::Element;
-use crate::grid::Rect;
+use crate::model::element::Element;
+use crate::model::grid::Rect;
 
 /// The steps to a cell's neighbours, clockwise from the top. Each has the bit of its index.
 const AROUND: [(i32, i32); 8] =
@@ -75,7 +75,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::grid::{Pos, Size};
+    use crate::model::grid::{Pos, Size};
 
     /// The shape of the middle of 3 × 3 cells whose walls are the bits of `mask`.
     fn shape(mask: u8) -> Joins {

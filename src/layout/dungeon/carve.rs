@@ -3,19 +3,19 @@
 use super::autotile::Joins;
 use super::floor::FloorPattern;
 use super::map::{Chamber, Frame, Map, Tile};
-use crate::dice::Dice;
-use crate::element::Element;
-use crate::grid::{Direction, Rect, Size};
+use crate::model::element::Element;
+use crate::model::grid::{Direction, Rect, Size};
+use crate::model::rng::Rng;
 
 /// Phase 5: a map of wall, with each room's floor paved in its pattern.
-pub(super) fn carve(chambers: &[Chamber], patterns: &[FloorPattern], dice: &mut Dice) -> Map {
+pub(super) fn carve(chambers: &[Chamber], patterns: &[FloorPattern], rng: &mut Rng) -> Map {
     let extent = |edge: fn(Rect) -> i32| chambers.iter().map(|room| edge(room.rect())).max();
     let size = Size::new(extent(Rect::right).unwrap_or(0), extent(Rect::bottom).unwrap_or(0));
     let mut map = Map::filled(size, Tile::Wall(Joins::SOLID));
     for (Chamber { floor, .. }, pattern) in chambers.iter().zip(patterns) {
         for pos in floor.positions() {
             let local = pos.offset(-floor.origin.x, -floor.origin.y);
-            map[pos] = Tile::Floor(pattern.pave(local, floor.size, dice));
+            map[pos] = Tile::Floor(pattern.pave(local, floor.size, rng));
         }
     }
     map

@@ -7,11 +7,11 @@ use super::autotile::Joins;
 use super::map::{Frame, Map, Tile};
 use super::nature::named;
 use super::spec::{Spec, Walls};
-use crate::chunk::Definitions;
 use crate::diag::Diagnostic;
-use crate::element::{Element, Property};
-use crate::grid::Grid;
-use crate::level::{CustomElement, Event, OptionalElement, Page};
+use crate::model::element::{Element, Property};
+use crate::model::grid::Grid;
+use crate::model::level::{CustomElement, Event, OptionalElement, Page};
+use crate::source::chunk::Definitions;
 
 /// The elements of `map`. The CEs that it makes for them are added to `definitions`.
 pub(super) fn elements(

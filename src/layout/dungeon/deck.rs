@@ -8,10 +8,10 @@ use super::map::Chamber;
 use super::nature::Nature;
 use super::pattern::{Form, Mark, Pattern};
 use super::routes;
-use crate::chunk::{Definitions, Library};
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::dice::Dice;
-use crate::grid::{Pos, Rect, Size};
+use crate::model::grid::{Pos, Rect, Size};
+use crate::model::rng::Rng;
+use crate::source::chunk::{Definitions, Library};
 
 /// The patterns that one floor may draw.
 pub(super) struct Decks {
@@ -76,14 +76,14 @@ impl Decks {
         &self,
         chambers: &[Chamber],
         definitions: &Definitions,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Vec<Hand<'_>> {
         let mut seen = BTreeSet::new();
         let hand = |chamber| {
-            let drawing = draw(&self.rooms, chamber, &mut seen, definitions, dice);
+            let drawing = draw(&self.rooms, chamber, &mut seen, definitions, rng);
             let wave = match drawing {
                 Some(card) if card.pattern.form == Form::Chunk => None,
-                _ => draw(&self.waves, chamber, &mut seen, definitions, dice),
+                _ => draw(&self.waves, chamber, &mut seen, definitions, rng),
             };
             Hand { drawing, wave }
         };
@@ -125,7 +125,7 @@ fn draw<'a>(
     chamber: &Chamber,
     seen: &mut BTreeSet<(Form, &'a str)>,
     definitions: &Definitions,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Option<Card<'a>> {
     let room = &chamber.room;
     let mut ranked = Vec::new();
@@ -135,7 +135,7 @@ fn draw<'a>(
             && pattern.difficulty.contains(&room.difficulty())
             && (pattern.repeats || !repeat)
         {
-            let mirrored = pattern.mirror && dice.below(2) == 1;
+            let mirrored = pattern.mirror && rng.below(2) == 1;
             let ways =
                 [mirrored, mirrored ^ pattern.mirror].map(|mirrored| Card { pattern, mirrored });
             let fitting = ways.into_iter().find(|card| card.joins_doors(chamber, definitions));
@@ -145,7 +145,7 @@ fn draw<'a>(
     }
     let best = ranked.iter().map(|(rank, _)| *rank).min()?;
     let cards = ranked.iter().filter(|(rank, _)| *rank == best).map(|(_, card)| *card);
-    let card = dice.weighted(cards, |card| card.pattern.weight)?;
+    let card = rng.weighted(cards, |card| card.pattern.weight)?;
     seen.insert((card.pattern.form, &card.pattern.name));
     Some(card)
 }
@@ -189,9 +189,9 @@ impl<'a> Card<'a> {
 
 impl Hand<'_> {
     /// The pattern of the room's floor.
-    pub fn floor(&self, usual: &[FloorPattern], dice: &mut Dice) -> FloorPattern {
+    pub fn floor(&self, usual: &[FloorPattern], rng: &mut Rng) -> FloorPattern {
         let own = self.drawing.and_then(|card| card.pattern.paving);
-        own.unwrap_or_else(|| usual[dice.below(usual.len())])
+        own.unwrap_or_else(|| usual[rng.below(usual.len())])
     }
 
     /// The name under which the room is reported, and whether it is flipped.

@@ -5,9 +5,9 @@ use super::furnish::Furnisher;
 use super::map::{Tile, centre};
 use super::nature::{Nature, named};
 use super::plan::Kind;
-use crate::chunk::is_exit;
-use crate::element::{Element, Property};
-use crate::grid::{Direction, Pos, Rect, Size};
+use crate::model::element::{Element, Property};
+use crate::model::grid::{Direction, Pos, Rect, Size};
+use crate::source::chunk::is_exit;
 
 const LOCKS: [(Element, Element); 4] = [
     (Element::KEY_1, Element::GATE_1),
@@ -107,7 +107,7 @@ impl Furnisher<'_> {
         let price = |ware| self.definitions.custom(ware).map_or(0, |custom| custom.score);
         let digits = wares.iter().map(|&ware| price(ware).to_string().len()).max().unwrap_or(1);
         let (pitch, floor) = (digits as i32 + 2, self.chamber.floor);
-        self.dice.shuffle(&mut wares);
+        self.rng.shuffle(&mut wares);
         wares.truncate((floor.size.width / pitch) as usize);
         wares.sort_by_key(|&ware| price(ware));
 

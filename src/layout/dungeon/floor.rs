@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use crate::dice::Dice;
-use crate::element::Element;
-use crate::grid::{Pos, Size};
+use crate::model::element::Element;
+use crate::model::grid::{Pos, Size};
+use crate::model::rng::Rng;
 
 /// A look of the floor. Each is a kind of empty space, and so makes no difference to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,13 +61,13 @@ impl FloorPattern {
     pub const USUAL: [Self; 4] = [Self::Checkerboard, Self::Random, Self::Stripes, Self::Border];
 
     /// The element at `pos` of a floor of `size`.
-    pub fn pave(self, Pos { x, y }: Pos, size: Size, dice: &mut Dice) -> Element {
+    pub fn pave(self, Pos { x, y }: Pos, size: Size, rng: &mut Rng) -> Element {
         let from_wall = x.min(y).min(size.width - 1 - x).min(size.height - 1 - y);
         // In half cells, since the middle may lie between two.
         let from_middle = (2 * x + 1 - size.width).abs() + (2 * y + 1 - size.height).abs();
         let paving = match self {
             Self::Checkerboard if (x + y) % 2 == 1 => Paving::Pale,
-            Self::Random => match dice.below(12) {
+            Self::Random => match rng.below(12) {
                 0 => Paving::Cracked,
                 1 => Paving::Mossy,
                 2 => Paving::Cobbles,
@@ -90,15 +90,15 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::element::Property;
-    use crate::grid::Grid;
+    use crate::model::element::Property;
+    use crate::model::grid::Grid;
 
     #[test]
     fn patterns_differ_and_are_all_empty_space() {
-        let (size, mut dice) = (Size::new(27, 14), Dice::new(1, 0));
+        let (size, mut rng) = (Size::new(27, 14), Rng::new(1, 0));
         let mut floors = BTreeSet::new();
         for (name, pattern) in FloorPattern::NAMES {
-            let floor = Grid::from_fn(size, |pos| pattern.pave(pos, size, &mut dice));
+            let floor = Grid::from_fn(size, |pos| pattern.pave(pos, size, &mut rng));
             assert!(floor.cells().iter().all(|cell| cell.has(Property::EmptySpace)));
             assert!(floors.insert(floor.cells().to_vec()), "{name} repeats another");
             assert_eq!(serde_json::from_value::<FloorPattern>((*name).into()).unwrap(), *pattern);

@@ -8,11 +8,11 @@ use super::map::{Chamber, Map, Tile, centre, steps};
 use super::nature::Nature;
 use super::pattern::Form;
 use super::routes;
-use crate::chunk::{Definitions, Fill, gem_value, is_exit};
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::dice::Dice;
-use crate::element::{Element, Property};
-use crate::grid::{Grid, Pos};
+use crate::model::element::{Element, Property};
+use crate::model::grid::{Grid, Pos};
+use crate::model::rng::Rng;
+use crate::source::chunk::{Definitions, Fill, gem_value, is_exit};
 
 /// No enemy of a wave stands nearer than this many steps to a door, where the room is big enough.
 const CLEARANCE: i32 = 5;
@@ -25,7 +25,7 @@ pub(super) struct Furnisher<'a> {
     pub(super) map: &'a mut Map,
     pub(super) chamber: &'a Chamber,
     pub(super) definitions: &'a Definitions,
-    pub(super) dice: &'a mut Dice,
+    pub(super) rng: &'a mut Rng,
     /// The floor as it was carved.
     bare: Grid<Tile>,
     /// The cells that nothing may replace.
@@ -39,10 +39,10 @@ impl<'a> Furnisher<'a> {
         map: &'a mut Map,
         chamber: &'a Chamber,
         definitions: &'a Definitions,
-        dice: &'a mut Dice,
+        rng: &'a mut Rng,
     ) -> Self {
         let bare = Grid::from_fn(chamber.floor.size, |pos| map[chamber.floor.at(pos)]);
-        Self { map, chamber, definitions, dice, bare, fixed: BTreeSet::new(), goals: Vec::new() }
+        Self { map, chamber, definitions, rng, bare, fixed: BTreeSet::new(), goals: Vec::new() }
     }
 
     pub fn furnish(mut self, hand: &Hand<'_>, diagnostics: &mut Diagnostics) {
@@ -100,7 +100,7 @@ impl<'a> Furnisher<'a> {
     }
 
     fn element(&mut self, card: Card<'_>, fill: &Fill) -> Element {
-        let element = fill.draw(self.dice);
+        let element = fill.draw(self.rng);
         if card.mirrored { element.mirrored() } else { element }
     }
 

@@ -3,8 +3,8 @@
 use super::Spec;
 use super::autotile::Joins;
 use super::plan::{Plan, Room};
-use crate::element::Element;
-use crate::grid::{Direction, Grid, Pos, Rect, Size};
+use crate::model::element::Element;
+use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 
 pub(super) type Map = Grid<Tile>;
 

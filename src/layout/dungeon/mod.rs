@@ -33,11 +33,11 @@ mod tests;
 pub(crate) use spec::Spec;
 
 use super::{Area, Room, Site};
-use crate::chunk::Definitions;
 use crate::diag::{Diagnostics, Error, Source, Spanned};
-use crate::dice::Dice;
 use crate::layout::Gems;
-use crate::level::{Envelope, Settings};
+use crate::model::level::{Envelope, Settings};
+use crate::model::rng::Rng;
+use crate::source::chunk::Definitions;
 use deck::Decks;
 use furnish::Furnisher;
 use map::{Chamber, Map};
@@ -92,7 +92,7 @@ impl Spec {
     ) -> Result<Area, Error> {
         let decks = Decks::read(site.library, self, site.floor, diagnostics)?;
         let mut definitions = site.library.definitions.clone();
-        let dungeon = self.generate(&decks, &definitions, &mut site.dice, diagnostics)?;
+        let dungeon = self.generate(&decks, &definitions, &mut site.rng, diagnostics)?;
         let cells = cast::elements(&dungeon.map, self, &mut definitions)?;
         let room = |(chamber, (name, mirrored)): (&Chamber, (String, bool))| Room {
             chunk: name,
@@ -125,21 +125,21 @@ impl Spec {
         &self,
         decks: &Decks,
         definitions: &Definitions,
-        dice: &mut Dice,
+        rng: &mut Rng,
         diagnostics: &mut Diagnostics,
     ) -> Result<Dungeon, Error> {
-        let plan = Plan::draw(self.rooms, self.span_in_rooms(), dice)
+        let plan = Plan::draw(self.rooms, self.span_in_rooms(), rng)
             .map_err(|most| Error::check_failed(self.too_tight(most)))?;
         let chambers = Chamber::all(&plan, self);
-        let hands = decks.deal(&chambers, definitions, dice);
-        let floors: Vec<_> = hands.iter().map(|hand| hand.floor(&self.floors, dice)).collect();
+        let hands = decks.deal(&chambers, definitions, rng);
+        let floors: Vec<_> = hands.iter().map(|hand| hand.floor(&self.floors, rng)).collect();
 
-        let mut map = carve::carve(&chambers, &floors, dice);
+        let mut map = carve::carve(&chambers, &floors, rng);
         for chamber in &chambers {
             autotile::autotile(&mut map, chamber.rect());
         }
         for (chamber, hand) in chambers.iter().zip(&hands) {
-            Furnisher::new(&mut map, chamber, definitions, dice).furnish(hand, diagnostics);
+            Furnisher::new(&mut map, chamber, definitions, rng).furnish(hand, diagnostics);
         }
         carve::pierce(&mut map, &chambers);
         Ok(Dungeon { chambers, drawings: hands.iter().map(deck::Hand::title).collect(), map })

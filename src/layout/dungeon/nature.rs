@@ -2,9 +2,9 @@
 
 use enumset::EnumSet;
 
-use crate::chunk::{Definitions, is_exit};
-use crate::element::{Element, Property};
-use crate::level::Event;
+use crate::model::element::{Element, Property};
+use crate::model::level::Event;
+use crate::source::chunk::{Definitions, is_exit};
 
 /// An element of the built-in files, or the designer's that has replaced it.
 pub(super) fn named(definitions: &Definitions, name: &str) -> Element {

@@ -9,13 +9,13 @@ use super::floor::FloorPattern;
 use super::nature::{Nature, named};
 use super::plan::{Kind, MOST_DIFFICULTY};
 use super::{BUILT_IN, Spec};
-use crate::chunk::{
+use crate::diag::{Diagnostic, Diagnostics, Span};
+use crate::model::element::Element;
+use crate::model::grid::{Grid, Pos, Size};
+use crate::source::chunk::{
     Appears, Chunk, Definitions, Fill, Legend, Role, Setter, block_name, range, setting,
 };
-use crate::diag::{Diagnostic, Diagnostics, Span};
-use crate::element::Element;
-use crate::grid::{Grid, Pos, Size};
-use crate::syntax::{Block, Item, rows_to_grid};
+use crate::source::syntax::{Block, Item, rows_to_grid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]

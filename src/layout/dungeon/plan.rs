@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use enumset::{EnumSet, EnumSetType};
 
-use crate::dice::Dice;
-use crate::grid::{Direction, Pos, Rect, Size};
+use crate::model::grid::{Direction, Pos, Rect, Size};
+use crate::model::rng::Rng;
 
 /// The rooms that all walks together may be asked for, before a request counts as too tight.
 const PATIENCE: usize = 500_000;
@@ -61,11 +61,11 @@ pub(super) struct Plan {
 impl Plan {
     /// Runs the four phases, and draws again until a walk has `rooms` rooms and three leaves.
     /// If none does, the error is the most rooms that one placed.
-    pub fn draw(rooms: usize, span: Size, dice: &mut Dice) -> Result<Self, usize> {
+    pub fn draw(rooms: usize, span: Size, rng: &mut Rng) -> Result<Self, usize> {
         let mut most = 0;
         for _ in 0..PATIENCE / rooms {
             let mut plan = Self::start();
-            plan.expand(rooms, span, dice);
+            plan.expand(rooms, span, rng);
             if plan.rooms.len() == rooms && plan.specialize() {
                 plan.connect();
                 return Ok(plan);
@@ -86,12 +86,12 @@ impl Plan {
     }
 
     /// Phase 2: a random walk that stays within `span` places, until there are `rooms` or it is stuck.
-    pub fn expand(&mut self, rooms: usize, span: Size, dice: &mut Dice) {
+    pub fn expand(&mut self, rooms: usize, span: Size, rng: &mut Rng) {
         let mut active: Vec<usize> = (0..self.rooms.len()).collect();
         while self.rooms.len() < rooms && !active.is_empty() {
-            let pick = dice.below(active.len());
+            let pick = rng.below(active.len());
             let Room { place: parent, depth, .. } = self.rooms[active[pick]];
-            let place = parent.step(Direction::ALL[dice.below(4)]);
+            let place = parent.step(Direction::ALL[rng.below(4)]);
             if self.admits(place, span) {
                 active.push(self.rooms.len());
                 let (kind, doors) = (Kind::Combat, EnumSet::empty());
@@ -164,9 +164,9 @@ mod tests {
     #[test]
     fn a_walk_that_is_hemmed_in_stops() {
         let mut plan = Plan::start();
-        plan.expand(12, Size::new(2, 2), &mut Dice::new(1, 0));
+        plan.expand(12, Size::new(2, 2), &mut Rng::new(1, 0));
         assert_eq!(plan.rooms.len(), 3);
-        assert_eq!(Plan::draw(500, Size::new(2, 2), &mut Dice::new(1, 0)).map(drop), Err(3));
+        assert_eq!(Plan::draw(500, Size::new(2, 2), &mut Rng::new(1, 0)).map(drop), Err(3));
     }
 
     #[test]
@@ -191,7 +191,7 @@ mod tests {
         for seed in 0..5000 {
             let count = 4 + seed as usize % 14;
             let Plan { rooms, bounds, .. } =
-                Plan::draw(count, SPAN, &mut Dice::new(seed, 0)).unwrap();
+                Plan::draw(count, SPAN, &mut Rng::new(seed, 0)).unwrap();
             assert_eq!((rooms.len(), rooms[0].place), (count, Pos::new(0, 0)));
             assert!(bounds.size.width <= SPAN.width && bounds.size.height <= SPAN.height);
             let apart =

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::map::{Chamber, steps};
-use crate::grid::{Direction, Grid, Pos};
+use crate::model::grid::{Direction, Grid, Pos};
 
 /// Where a player must get to in any room: its doorways and, in a dead end, the nearest open cell.
 pub(super) fn essentials(chamber: &Chamber, is_open: impl Fn(Pos) -> bool) -> Vec<Pos> {

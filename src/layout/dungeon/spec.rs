@@ -3,9 +3,9 @@
 use super::art::Sheet;
 use super::floor::FloorPattern;
 use crate::diag::{Diagnostic, Span};
-use crate::grid::Size;
-use crate::level::Level;
-use crate::table::{Table, Value};
+use crate::model::grid::Size;
+use crate::model::level::Level;
+use crate::source::table::{Table, Value};
 
 /// The start and the three rooms on its leaves.
 const LEAST_ROOMS: usize = 4;

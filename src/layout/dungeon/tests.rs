@@ -9,9 +9,9 @@ use super::map::{Tile, steps};
 use super::plan::Kind;
 use super::spec::Walls;
 use super::*;
-use crate::chunk::Library;
-use crate::element::Element;
-use crate::grid::{Direction, Grid, Pos, Size};
+use crate::model::element::Element;
+use crate::model::grid::{Direction, Grid, Pos, Size};
+use crate::source::chunk::Library;
 
 /// Checks `seeds` dungeons of the built-in layouts and waves, with `grid` and `block` as given.
 fn check(seeds: u64, rooms: usize, grid: Size, block: Size) {
@@ -27,8 +27,8 @@ fn check(seeds: u64, rooms: usize, grid: Size, block: Size) {
     let library = Library::load(&[], &built_in(), &mut Diagnostics::new()).unwrap();
     let decks = Decks::read(&library, &spec, 1, &mut Diagnostics::new()).unwrap();
     (0..seeds).into_par_iter().for_each(|seed| {
-        let (mut dice, mut diagnostics) = (Dice::new(seed, 0), Diagnostics::new());
-        let dungeon = spec.generate(&decks, &library.definitions, &mut dice, &mut diagnostics);
+        let (mut rng, mut diagnostics) = (Rng::new(seed, 0), Diagnostics::new());
+        let dungeon = spec.generate(&decks, &library.definitions, &mut rng, &mut diagnostics);
         let case = format!("seed {seed}, grid {grid}, block {block}");
         check_one(&dungeon.unwrap(), &library.definitions, &case);
     });

@@ -11,13 +11,13 @@ use super::recipes::Cookbook;
 use super::shape::Shape;
 use super::spec::MaterialNames;
 use super::stock::{Entry, Stock};
-use crate::chunk::painted::{element_named, is_open};
-use crate::chunk::{Connector, Definitions, Fill, is_exit};
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
-use crate::dice::Dice;
-use crate::element::{Element, Property};
-use crate::grid::{Grid, Pos, Rect};
 use crate::layout::{Area, Room};
+use crate::model::element::{Element, Property};
+use crate::model::grid::{Grid, Pos, Rect};
+use crate::model::rng::Rng;
+use crate::source::chunk::painted::{element_named, is_open};
+use crate::source::chunk::{Connector, Definitions, Fill, is_exit};
 
 /// What fills the cells that no drawing does.
 pub(super) struct Materials {
@@ -63,15 +63,11 @@ pub(super) struct Assembler<'a> {
 }
 
 impl Assembler<'_> {
-    pub fn areas(
-        &self,
-        dice: &mut Dice,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<Vec<Area>, Error> {
+    pub fn areas(&self, rng: &mut Rng, diagnostics: &mut Diagnostics) -> Result<Vec<Area>, Error> {
         let mut first = 0;
         let levels = self.rooms.chunk_by(|_, next| next.parent.is_some()).map(|level| {
             first += level.len();
-            self.area(first - level.len()..first, dice, diagnostics)
+            self.area(first - level.len()..first, rng, diagnostics)
         });
         levels.collect()
     }
@@ -79,7 +75,7 @@ impl Assembler<'_> {
     fn area(
         &self,
         level: Range<usize>,
-        dice: &mut Dice,
+        rng: &mut Rng,
         diagnostics: &mut Diagnostics,
     ) -> Result<Area, Error> {
         let Placed { extent, exit_room, .. } = self.rooms[level.end - 1];
@@ -92,7 +88,7 @@ impl Assembler<'_> {
             let (placed, shape) = (&self.rooms[room], self.shape(room));
             let rect =
                 Rect::new(placed.origin.offset(-extent.origin.x, -extent.origin.y), shape.size());
-            let cells = self.furnish(room, &joined, room == exit_room, dice, diagnostics)?;
+            let cells = self.furnish(room, &joined, room == exit_room, rng, diagnostics)?;
             for (pos, element) in cells.iter().filter_map(|(pos, &cell)| Some((pos, cell?))) {
                 area.cells[rect.at(pos)] = element;
             }
@@ -154,7 +150,7 @@ impl Assembler<'_> {
         room: usize,
         joined: &[usize],
         has_exit: bool,
-        dice: &mut Dice,
+        rng: &mut Rng,
         diagnostics: &mut Diagnostics,
     ) -> Result<Grid<Option<Element>>, Diagnostic> {
         let (entry, shape) = (self.entry(room), self.shape(room));
@@ -170,7 +166,7 @@ impl Assembler<'_> {
         };
         let mut cells = shape.cells.map(|cell| {
             cell.as_ref()
-                .map(|(fill, _)| fill.draw(dice))
+                .map(|(fill, _)| fill.draw(rng))
                 .map(|it| if spare(it) { floor } else { it })
         });
         let mut anchors = Vec::from_iter(start);
@@ -186,7 +182,7 @@ impl Assembler<'_> {
 
         let entrance = start.unwrap_or_else(|| self.stock.female(entry).first);
         let subject = (drawing, self.rooms[room].distance);
-        let mut canvas = RoomCanvas::new(subject, cells, entrance, anchors, self.definitions, dice);
+        let mut canvas = RoomCanvas::new(subject, cells, entrance, anchors, self.definitions, rng);
         if has_exit && !canvas.add_exit() {
             return Err(drawing.fault("has no cell for the exit", "give it more floor, or walls"));
         }

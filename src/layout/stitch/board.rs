@@ -1,7 +1,7 @@
 //! The cells that a level's rooms take.
 
 use super::shape::Shape;
-use crate::grid::{Pos, Rect, Size};
+use crate::model::grid::{Pos, Rect, Size};
 
 /// One bit a cell. It wraps around both ways, so a map can grow in any direction: cells that share
 /// a bit are further apart than a level is wide.

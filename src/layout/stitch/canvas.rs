@@ -3,11 +3,11 @@
 use enumset::EnumSet;
 
 use super::piece::Drawing;
-use crate::chunk::painted::{Interior, is_floor, is_open};
-use crate::chunk::{Definitions, Fill, is_exit};
-use crate::dice::Dice;
-use crate::element::{Element, Property};
-use crate::grid::{Direction, Grid, Pos, Rect, Size};
+use crate::model::element::{Element, Property};
+use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
+use crate::model::rng::Rng;
+use crate::source::chunk::painted::{Interior, is_floor, is_open};
+use crate::source::chunk::{Definitions, Fill, is_exit};
 
 /// The cells that each kind of thing keeps between itself and a door, the player or the exit.
 const OBSTACLE_MARGIN: i32 = 1;
@@ -20,7 +20,7 @@ pub struct RoomCanvas<'a> {
     drawing: &'a Drawing,
     distance: u32,
     definitions: &'a Definitions,
-    dice: &'a mut Dice,
+    rng: &'a mut Rng,
     /// Nothing outside the room.
     cells: Grid<Option<Element>>,
     interior: Interior,
@@ -40,13 +40,13 @@ impl<'a> RoomCanvas<'a> {
         entrance: Pos,
         anchors: Vec<Pos>,
         definitions: &'a Definitions,
-        dice: &'a mut Dice,
+        rng: &'a mut Rng,
     ) -> Self {
         let open = |element| is_open(&Fill::One(element), definitions);
         let mut interior = Interior::new(cells.map(|cell| cell.is_some_and(open)));
         anchors.iter().for_each(|&pos| interior.set_open(pos, true));
         let (steps, taken) = (interior.steps_from([entrance]), cells.map(|_| false));
-        Self { drawing, distance, definitions, dice, cells, interior, steps, anchors, taken }
+        Self { drawing, distance, definitions, rng, cells, interior, steps, anchors, taken }
     }
 
     /// The room's name.
@@ -81,7 +81,7 @@ impl<'a> RoomCanvas<'a> {
 
     /// A random number below `bound`, which follows from the build's seed.
     pub fn below(&mut self, bound: u32) -> u32 {
-        self.dice.below(bound as usize) as u32
+        self.rng.below(bound as usize) as u32
     }
 
     /// Puts `element` on up to `count` random floor cells, and returns on how many.
@@ -184,7 +184,7 @@ impl<'a> RoomCanvas<'a> {
         let suits =
             |&pos: &Pos| self.is_free(pos) && on.is_none_or(|on| self.cells[pos] == Some(on));
         let mut spots: Vec<Pos> = self.cells.rect().positions().filter(suits).collect();
-        self.dice.shuffle(&mut spots);
+        self.rng.shuffle(&mut spots);
         spots
     }
 

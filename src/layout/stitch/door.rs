@@ -1,8 +1,8 @@
 //! Connectors: straight runs of grey or black on a room's outline.
 
-use crate::chunk::painted::Interior;
-use crate::chunk::{Cell, Connector};
-use crate::grid::{Direction, Grid, Pos};
+use crate::model::grid::{Direction, Grid, Pos};
+use crate::source::chunk::painted::Interior;
+use crate::source::chunk::{Cell, Connector};
 
 /// One connector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

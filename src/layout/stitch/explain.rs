@@ -7,8 +7,8 @@ use super::piece::Piece;
 use super::proof::Proof;
 use super::search::{Failure, Log, Stuck, Unmet};
 use super::stock::Stock;
-use crate::chunk::Connector;
 use crate::diag::{Diagnostic, Span};
+use crate::source::chunk::Connector;
 
 /// The most connectors that one message lists.
 const MOST_LISTED: usize = 4;

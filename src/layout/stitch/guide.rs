@@ -3,7 +3,7 @@
 
 use super::partial::{Opening, Partial};
 use super::stock::Entry;
-use crate::dice::Dice;
+use crate::model::rng::Rng;
 
 /// How soon a move is tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,7 +29,7 @@ pub(super) struct Aim {
 }
 
 impl Aim {
-    pub fn new(map: &Partial<'_>, eager: bool, dice: &mut Dice) -> Self {
+    pub fn new(map: &Partial<'_>, eager: bool, rng: &mut Rng) -> Self {
         let mut aim = Self { goal: None, eager, owed: map.owed() };
         let remaining = map.remaining();
         let lacking = (0..map.counts.len()).filter(|&kind| map.lacking(kind) > 0);
@@ -42,17 +42,17 @@ impl Aim {
                 eager
                     || rule.most_distance.is_some()
                     || (steps > 0 && remaining <= 2 * (aim.owed + climb))
-                    || dice.below(remaining as usize) < 3 * steps as usize
+                    || rng.below(remaining as usize) < 3 * steps as usize
             })
             .collect();
-        aim.goal = due.get(dice.below(due.len())).copied();
+        aim.goal = due.get(rng.below(due.len())).copied();
         aim
     }
 
     /// Which of the open connectors to decide next.
-    pub fn opening(&self, map: &Partial<'_>, dice: &mut Dice) -> usize {
+    pub fn opening(&self, map: &Partial<'_>, rng: &mut Rng) -> usize {
         let count = map.open.len();
-        let from = dice.below(count);
+        let from = rng.below(count);
         let Some(goal) = self.goal.map(|kind| &map.stock.kinds[kind]) else { return from };
         let appeal = |&index: &usize| match map.open[index].distance {
             distance if goal.rule.most_distance.is_some_and(|most| distance > most) => 0,

@@ -28,9 +28,9 @@ pub use settings::{StitchSettings, TypeRule};
 pub(crate) use spec::Spec;
 
 use super::{Area, Site};
-use crate::chunk::Definitions;
-use crate::chunk::painted::{self, SPAWN, Sheet};
 use crate::diag::{Diagnostic, Diagnostics, Error, Span};
+use crate::source::chunk::Definitions;
+use crate::source::chunk::painted::{self, SPAWN, Sheet};
 use assemble::{Assembler, Materials};
 use explain::Explainer;
 use piece::{Drawing, Piece};
@@ -45,7 +45,7 @@ impl Spec {
         site: Site<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Area>, Error> {
-        let Site { library, floor, mut dice, recipes, .. } = site;
+        let Site { library, floor, mut rng, recipes, .. } = site;
         let mut definitions = library.definitions.clone();
         let sheet = self.map.as_ref().and_then(|map| {
             painted::sheet(map, self.name.as_ref(), &self.meanings, &mut definitions, diagnostics)
@@ -78,7 +78,7 @@ impl Spec {
 
         let stock = Stock::new(pieces, settings);
         let mut log = Log::default();
-        let rooms = search::find(&stock, &mut dice, &mut log).map_err(|failure| {
+        let rooms = search::find(&stock, &mut rng, &mut log).map_err(|failure| {
             let rule_spans = stock.kinds.iter().map(|kind| rule_span(&kind.name)).collect();
             let explainer = Explainer { stock: &stock, span: &self.span, rule_spans };
             Error::check_failed(explainer.explain(&failure, &log))
@@ -90,7 +90,7 @@ impl Spec {
             materials,
             cookbook,
         };
-        assembler.areas(&mut dice, diagnostics)
+        assembler.areas(&mut rng, diagnostics)
     }
 
     fn pieces(

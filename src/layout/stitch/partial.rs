@@ -3,7 +3,7 @@
 use super::board::{Board, hull};
 use super::door::Door;
 use super::stock::{Entry, Stock};
-use crate::grid::{Pos, Rect};
+use crate::model::grid::{Pos, Rect};
 
 /// A room of the map.
 #[derive(Clone, Debug)]

@@ -3,10 +3,10 @@
 use super::StitchSettings;
 use super::board::hull;
 use super::door::{self, Door, Misdrawn};
-use crate::chunk::painted::{self, BOSS, Interior, SPAWN, is_floor, is_open};
-use crate::chunk::{Appears, Cell, Chunk, Connector, Definitions, Role};
 use crate::diag::{Diagnostic, Diagnostics, Span, Spanned};
-use crate::grid::{Grid, Pos, Rect, Size};
+use crate::model::grid::{Grid, Pos, Rect, Size};
+use crate::source::chunk::painted::{self, BOSS, Interior, SPAWN, is_floor, is_open};
+use crate::source::chunk::{Appears, Cell, Chunk, Connector, Definitions, Role};
 
 /// A room as its file gives it.
 #[derive(Clone, Debug)]

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::spec::{Adjustment, Filling, Recipe};
 use super::{RoomCanvas, StitchSettings};
-use crate::chunk::Definitions;
-use crate::chunk::painted::element_named;
 use crate::diag::{Diagnostic, Diagnostics, Spanned};
-use crate::element::{Element, Property};
+use crate::model::element::{Element, Property};
+use crate::source::chunk::Definitions;
+use crate::source::chunk::painted::element_named;
 
 type MapClosure = dyn Fn(&mut StitchSettings) + Send + Sync;
 type RoomClosure = dyn Fn(&mut RoomCanvas<'_>) + Send + Sync;

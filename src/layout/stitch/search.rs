@@ -10,7 +10,7 @@ use super::guide::{Aim, Rank};
 use super::partial::{Obstacle, Opening, Partial, Placed};
 use super::proof::{self, Proof};
 use super::stock::Stock;
-use crate::dice::Dice;
+use crate::model::rng::Rng;
 
 /// The tries that keep to one level, where the rooms could fit one.
 const SINGLE_LEVEL_TRIES: u32 = 6;
@@ -55,7 +55,7 @@ pub(super) struct Stuck {
 }
 
 /// The rooms of a map, level after level.
-pub(super) fn find(stock: &Stock, dice: &mut Dice, log: &mut Log) -> Result<Vec<Placed>, Failure> {
+pub(super) fn find(stock: &Stock, rng: &mut Rng, log: &mut Log) -> Result<Vec<Placed>, Failure> {
     proof::by_rules(stock).map_or(Ok(()), |proof| Err(Failure::Proved(proof)))?;
     let (rooms, limit) = (u64::from(stock.settings.rooms), stock.settings.work_limit());
     let mut one_level = could_fit_one_level(stock);
@@ -68,7 +68,7 @@ pub(super) fn find(stock: &Stock, dice: &mut Dice, log: &mut Log) -> Result<Vec<
         log.tries += 1;
         let map = Partial::new(stock);
         let mut attempt =
-            Try { map, choices: Vec::new(), one_level, eager, met_edge: false, dice, log };
+            Try { map, choices: Vec::new(), one_level, eager, met_edge: false, rng, log };
         let end = attempt.run(steps, limit);
         if end == End::Found {
             return Ok(attempt.map.rooms);
@@ -131,7 +131,7 @@ struct Try<'a> {
     one_level: bool,
     eager: bool,
     met_edge: bool,
-    dice: &'a mut Dice,
+    rng: &'a mut Rng,
     log: &'a mut Log,
 }
 
@@ -202,8 +202,8 @@ impl Try<'_> {
     }
 
     fn branch_at_connector(&mut self, mut outgrown: bool) {
-        let aim = Aim::new(&self.map, self.eager, self.dice);
-        let index = aim.opening(&self.map, self.dice);
+        let aim = Aim::new(&self.map, self.eager, self.rng);
+        let index = aim.opening(&self.map, self.rng);
         let opening = self.map.open.swap_remove(index);
         let (map, stock) = (&self.map, self.map.stock);
         let (male, all_owed) = (map.male(opening), map.owed() == map.remaining());
@@ -258,7 +258,7 @@ impl Try<'_> {
                 Move { entry, .. } => entry.map_or(1, |entry| entries[entry].weight),
             };
             self.log.work += choice.untried.len() as u64 / 4;
-            if let Some(index) = self.dice.weighted(0..choice.untried.len(), weight) {
+            if let Some(index) = self.rng.weighted(0..choice.untried.len(), weight) {
                 let entry = choice.untried.swap_remove(index).entry;
                 choice.has_placed = entry.is_some();
                 if let Some(entry) = entry {
@@ -282,9 +282,9 @@ impl Try<'_> {
 mod tests {
     use super::super::piece::{Drawing, Piece};
     use super::*;
-    use crate::chunk::Library;
     use crate::diag::{Diagnostics, Source};
     use crate::layout::stitch::StitchSettings;
+    use crate::source::chunk::Library;
 
     /// A room with a female connector of one length on its left and a male of another on its right.
     fn link(name: &str, setting: &str, female: usize, male: usize) -> String {
@@ -317,7 +317,7 @@ mod tests {
         let stock = Stock::new(pieces.collect(), settings);
 
         let mut log = Log::default();
-        let rooms = find(&stock, &mut Dice::new(1, 0), &mut log).ok().unwrap();
+        let rooms = find(&stock, &mut Rng::new(1, 0), &mut log).ok().unwrap();
         let name =
             |room: &Placed| stock.pieces[stock.entries[room.entry].piece].drawing.name.as_str();
         assert_eq!(rooms.iter().map(name).collect::<Vec<_>>()[..3], ["home", "way", "onwards"]);

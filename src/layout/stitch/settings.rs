@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::chunk::painted::type_name;
-use crate::grid::Size;
+use crate::model::grid::Size;
+use crate::source::chunk::painted::type_name;
 
 /// The generation settings of a stitched map, which a map's recipe may adjust.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,9 +2,9 @@
 
 use super::door::Door;
 use super::piece::Piece;
-use crate::chunk::{Connector, Fill};
-use crate::element::Element;
-use crate::grid::{Direction, Grid, Pos, Size};
+use crate::model::element::Element;
+use crate::model::grid::{Direction, Grid, Pos, Size};
+use crate::source::chunk::{Connector, Fill};
 
 /// A flip from left to right, then quarter turns clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::StitchSettings;
-use crate::chunk::Chunk;
-use crate::chunk::painted::{Meanings, type_name};
 use crate::diag::{Diagnostic, Span, Spanned};
-use crate::table::{Table, Value};
+use crate::source::chunk::Chunk;
+use crate::source::chunk::painted::{Meanings, type_name};
+use crate::source::table::{Table, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Spec {

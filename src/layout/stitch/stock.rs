@@ -8,9 +8,9 @@ use super::door::Door;
 use super::piece::Piece;
 use super::shape::Shape;
 use super::{StitchSettings, TypeRule};
-use crate::chunk::painted::{BOSS, SPAWN};
-use crate::chunk::{Appears, Connector};
-use crate::grid::Direction;
+use crate::model::grid::Direction;
+use crate::source::chunk::painted::{BOSS, SPAWN};
+use crate::source::chunk::{Appears, Connector};
 
 /// Beyond this many pairs of connectors, overlaps of two rooms are left for the search to find.
 const MOST_PAIRS: usize = 1 << 20;

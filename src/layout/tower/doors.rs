@@ -1,7 +1,7 @@
 //! The places along a chunk's sides at which a way may pass from one slot to the next.
 
 use super::{Shape, Variant};
-use crate::grid::Direction;
+use crate::model::grid::Direction;
 
 /// The offsets worth telling apart on `side` and the side that faces it.
 ///

@@ -1,9 +1,9 @@
 //! Drawing one tower from a plan, as the compiler does.
 
 use super::{ODDS_RANGE, Plan, Slot, Variant};
-use crate::chunk::{Appears, Role};
 use crate::diag::{Diagnostic, Error};
-use crate::dice::Dice;
+use crate::model::rng::Rng;
+use crate::source::chunk::{Appears, Role};
 
 /// How often the compiler starts again when the chunks that may appear once have run out.
 const ATTEMPTS: usize = 1000;
@@ -21,12 +21,12 @@ impl Plan {
     ///
     /// # Errors
     /// The slot for which no chunk was left.
-    pub fn draw(&self, stock: &[Variant], dice: &mut Dice) -> Result<Drawn, Slot> {
+    pub fn draw(&self, stock: &[Variant], rng: &mut Rng) -> Result<Drawn, Slot> {
         let mut wanted = Vec::new();
         let mut fork = Some(0);
         while let Some(steps) = fork.map(|fork| &self.forks[fork]) {
             let taken =
-                steps.iter().find(|step| (dice.below(ODDS_RANGE as usize) as u32) < step.odds);
+                steps.iter().find(|step| (rng.below(ODDS_RANGE as usize) as u32) < step.odds);
             wanted.extend(taken.map(|step| (step.slot, step.pool, step.on_way)));
             fork = taken.and_then(|step| step.next);
         }
@@ -41,7 +41,7 @@ impl Plan {
         for (slot, pool, on_way) in wanted {
             let candidates = self.candidates(stock, pool, slot.row);
             let left = candidates.filter(|&index| !used_up.contains(&stock[index].family));
-            let pick = dice.weighted(left, |&index| stock[index].weight).ok_or(slot)?;
+            let pick = rng.weighted(left, |&index| stock[index].weight).ok_or(slot)?;
             let Variant { chunk, family, .. } = &stock[pick];
             if chunk.rules.appears != Appears::Often {
                 used_up.push(*family);
@@ -53,10 +53,10 @@ impl Plan {
     }
 
     /// As [`Plan::draw`], trying again when the chunks have run out.
-    pub fn draw_patiently(&self, stock: &[Variant], dice: &mut Dice) -> Result<Drawn, Error> {
-        let mut drawn = self.draw(stock, dice);
+    pub fn draw_patiently(&self, stock: &[Variant], rng: &mut Rng) -> Result<Drawn, Error> {
+        let mut drawn = self.draw(stock, rng);
         for _ in 1..ATTEMPTS {
-            drawn = drawn.or_else(|_| self.draw(stock, dice));
+            drawn = drawn.or_else(|_| self.draw(stock, rng));
         }
         drawn.map_err(|slot| {
             Error::check_failed(

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::doors::doors;
 use super::{Chooser, Shape, Slot, Variant};
-use crate::chunk::{Appears, Port, Role};
 use crate::diag::Diagnostic;
-use crate::grid::Direction;
+use crate::model::grid::Direction;
+use crate::source::chunk::{Appears, Port, Role};
 
 /// The keys held and the required chunks placed so far, a bit each.
 pub(super) type Marks = u16;

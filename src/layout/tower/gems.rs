@@ -1,7 +1,7 @@
 //! The gems that a tower is sure to have, whoever chooses its chunks.
 
 use super::{Choice, Plan, Step, Tower};
-use crate::chunk::Role;
+use crate::source::chunk::Role;
 
 impl Tower {
     /// The fewest gems in any tower that can be built.

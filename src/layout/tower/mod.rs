@@ -22,11 +22,11 @@ pub(crate) use stock::Variant;
 pub(crate) use way::way_up;
 
 use super::{Area, Laid, Room, Site};
-use crate::chunk::{Cell, Fill, Role};
 use crate::diag::{Diagnostics, Error, Span};
-use crate::dice::Dice;
-use crate::element::Element;
-use crate::grid::Grid;
+use crate::model::element::Element;
+use crate::model::grid::Grid;
+use crate::model::rng::Rng;
+use crate::source::chunk::{Cell, Fill, Role};
 
 /// A tower for a machine to build.
 #[derive(Clone, Debug)]
@@ -60,7 +60,7 @@ impl Spec {
         if let Some(rows) = &self.rows {
             let (shape, placed) = fixed::place(self, rows, &site, diagnostics)?;
             let kinds: Vec<_> = placed.iter().map(|variant| variant.chunk.role).collect();
-            return Ok(self.finish(shape, placed, &kinds, &mut site.dice));
+            return Ok(self.finish(shape, placed, &kinds, &mut site.rng));
         }
         let (shape, stock) = stock::gather(self, &site, diagnostics)?;
         let tower = |stock, choice| {
@@ -83,9 +83,9 @@ impl Spec {
             }
             Select::Seeded => {
                 let plan = Plan::new(shape, &stock, Chooser::Compiler).map_err(unfit)?;
-                let drawn = plan.draw_patiently(&stock, &mut site.dice).map_err(unfit)?;
+                let drawn = plan.draw_patiently(&stock, &mut site.rng).map_err(unfit)?;
                 let placed = drawn.picks.iter().map(|&pick| stock[pick].clone()).collect();
-                Ok(self.finish(shape, placed, &drawn.kinds, &mut site.dice))
+                Ok(self.finish(shape, placed, &drawn.kinds, &mut site.rng))
             }
         }
     }
@@ -96,14 +96,14 @@ impl Spec {
         shape: Shape,
         mut placed: Vec<Variant>,
         kinds: &[Role],
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Laid {
         let mut cells = Grid::filled(shape.size(), Element::EMPTY_SPACE);
         let mut rooms = Vec::new();
         for ((slot, variant), kind) in shape.slots().zip(&mut placed).zip(kinds) {
             let rect = shape.rect(slot);
             for (pos, Cell { fill, .. }) in rect.positions().zip(variant.chunk.cells.cells_mut()) {
-                cells[pos] = fill.draw(dice);
+                cells[pos] = fill.draw(rng);
                 *fill = Fill::One(cells[pos]);
             }
             rooms.push(Room {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::explore::{Explorer, FILLER, Move, Stage};
 use super::{Shape, Slot, Variant, unfit};
-use crate::chunk::Port;
 use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::source::chunk::Port;
 
 /// What a step's odds are out of. It is odd because the game's generator is poor in its low bits,
 /// and small enough for a machine to store the odds in one cell.

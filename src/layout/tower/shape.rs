@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::diag::{Diagnostic, Span};
-use crate::grid::{Direction, Pos, Rect, Size};
-use crate::level::Level;
+use crate::model::grid::{Direction, Pos, Rect, Size};
+use crate::model::level::Level;
 
 /// How many chunks a tower has, and how large they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

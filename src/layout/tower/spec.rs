@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 use crate::diag::{Diagnostic, Span, Spanned};
-use crate::table::{Table, Value};
+use crate::source::table::{Table, Value};
 
 /// More chunks than any playfield holds in a line. The real limit depends on their size.
 const MOST_PER_LINE: usize = 9999;

@@ -6,13 +6,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Select, Shape, Spec};
-use crate::chunk::{
+use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
+use crate::layout::Site;
+use crate::model::element::Element;
+use crate::model::grid::Size;
+use crate::source::chunk::{
     Chunk, Crossing, Crossings, Definitions, Port, Role, Rules, gem_value, is_exit, mirrored,
 };
-use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
-use crate::element::Element;
-use crate::grid::Size;
-use crate::layout::Site;
 
 /// The crossings between each two openings of a chunk are played.
 const MOST_OPENINGS: usize = 64;

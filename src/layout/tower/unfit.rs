@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::explore::{Explorer, FILLER, Move, Stage};
 use super::{Chooser, Plan, Shape, Variant};
-use crate::chunk::{Port, Role};
 use crate::diag::Diagnostic;
-use crate::grid::Direction;
+use crate::model::grid::Direction;
+use crate::source::chunk::{Port, Role};
 
 pub(super) fn explain(
     explorer: &Explorer<'_>,

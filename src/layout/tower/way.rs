@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::{Shape, Slot, Variant};
-use crate::chunk::Port;
+use crate::source::chunk::Port;
 
 /// Why a tower cannot be climbed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,8 +10,8 @@ use super::picture::Picture;
 use super::tiles::Tiles;
 use super::{Scene, palette};
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::element::Element;
-use crate::text::{Names, page_line};
+use crate::model::element::Element;
+use crate::source::text::{Names, page_line};
 use recording::{Digits, Recording};
 
 impl Scene {

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::element::Element;
-use crate::grid::{Grid, Pos, Rect};
-use crate::level::EventKind;
+use crate::model::element::Element;
+use crate::model::grid::{Grid, Pos, Rect};
+use crate::model::level::EventKind;
 use crate::sim::{Cause, Change, Effect, Simulation};
-use crate::text::Names;
+use crate::source::text::Names;
 
 /// A change takes about 10 bytes of the page and 20 of the browser's memory.
 const MOST_CHANGES: usize = 4_000_000;

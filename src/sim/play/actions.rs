@@ -1,8 +1,8 @@
 //! What a page does besides changing its cell.
 
 use super::{EMPTY, Game};
-use crate::element::Element;
-use crate::level::{Action, ActionKind as Kind, Argument as Arg, Event, Operator};
+use crate::model::element::Element;
+use crate::model::level::{Action, ActionKind as Kind, Argument as Arg, Event, Operator};
 use crate::sim::random::Random;
 use crate::sim::rules::{Number, Page, Subject, key_bit};
 use crate::sim::state::{At, CELL, Mark, Trigger};

@@ -1,7 +1,7 @@
 //! Amoebas: their growth, and the colonies that turn into gems when they are shut in.
 
 use super::{EMPTY, Game};
-use crate::element::{Element as E, Property};
+use crate::model::element::{Element as E, Property};
 use crate::sim::state::{At, Mark, SECOND};
 use crate::sim::way::Way;
 

@@ -2,7 +2,7 @@
 
 use super::roaming::Prospect;
 use super::{EMPTY, Game};
-use crate::element::{Element as E, Property};
+use crate::model::element::{Element as E, Property};
 use crate::sim::state::At;
 use crate::sim::way::Way;
 

@@ -1,8 +1,8 @@
 //! What a new element needs before it can act: a heading, a value, a place in the level's counts.
 
 use super::{EMPTY, Game};
-use crate::element::{Element as E, Property};
-use crate::level::{ChoiceMode, Event};
+use crate::model::element::{Element as E, Property};
+use crate::model::level::{ChoiceMode, Event};
 use crate::sim::Unsupported;
 use crate::sim::state::At;
 use crate::sim::way::Way;

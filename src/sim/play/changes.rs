@@ -2,8 +2,8 @@
 
 use super::events::Signal;
 use super::{EMPTY, Game};
-use crate::element::{Element, Property};
-use crate::level::{ActionKind, Event, ReplaceRule, StartDirection};
+use crate::model::element::{Element, Property};
+use crate::model::level::{ActionKind, Event, ReplaceRule, StartDirection};
 use crate::sim::Unsupported;
 use crate::sim::rules::Page;
 use crate::sim::state::{At, Cell, Mark, Trigger};

@@ -2,8 +2,8 @@
 
 use super::Game;
 use super::events::Signal;
-use crate::element::Element;
-use crate::level::Event;
+use crate::model::element::Element;
+use crate::model::level::Event;
 use crate::sim::state::At;
 use crate::sim::way::Way;
 

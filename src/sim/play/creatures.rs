@@ -3,7 +3,7 @@
 use super::patterns::Hand;
 use super::roaming::Prospect;
 use super::{EMPTY, Game};
-use crate::element::{Element as E, Property};
+use crate::model::element::{Element as E, Property};
 use crate::sim::state::{At, Mark};
 use crate::sim::way::Way;
 

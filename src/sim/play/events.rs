@@ -1,14 +1,14 @@
 //! How an event reaches the pages that listen for it.
 
 use super::{EMPTY, Game};
-use crate::element::Element;
-use crate::level::Event;
+use crate::model::element::Element;
+use crate::model::level::Event;
+use crate::model::tape::Mouse;
 use crate::sim::Unsupported;
 use crate::sim::rules::{Page, PageId, Reaction};
 use crate::sim::state::{At, Mark, Trigger};
 use crate::sim::story::Cause;
 use crate::sim::way::Way;
-use crate::tape::Mouse;
 
 /// The game gives up on a chain of events that is nested deeper than this.
 const DEEPEST: u32 = 1280;
@@ -250,7 +250,7 @@ impl Game<'_> {
             page: usize::from(page.number) + 1,
             event,
             trigger: self.trigger(page).element.filter(|_| {
-                event.is_some_and(|event| event.kind() == crate::level::EventKind::Indirect)
+                event.is_some_and(|event| event.kind() == crate::model::level::EventKind::Indirect)
             }),
         };
         if let Some(story) = &mut self.story {
@@ -271,7 +271,8 @@ impl Game<'_> {
         if mouse.button == 0 {
             return;
         }
-        let Some(at) = self.field.at(crate::grid::Pos::new(mouse.x.into(), mouse.y.into())) else {
+        let Some(at) = self.field.at(crate::model::grid::Pos::new(mouse.x.into(), mouse.y.into()))
+        else {
             return;
         };
         self.blame(|_| Cause::Mouse);

@@ -2,8 +2,8 @@
 
 use super::changes::{SQUARE, numbered};
 use super::{EMPTY, Game};
-use crate::element::{Element as E, Property};
-use crate::level::{Event, ExplosionShape};
+use crate::model::element::{Element as E, Property};
+use crate::model::level::{Event, ExplosionShape};
 use crate::sim::Unsupported;
 use crate::sim::state::{At, Blast, Mark};
 use crate::sim::story::Cause;

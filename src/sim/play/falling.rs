@@ -1,8 +1,8 @@
 //! How a loose element starts to fall, roll off or ride a belt.
 
 use super::{EMPTY, Game};
-use crate::element::{Element, Property};
-use crate::level::Slipperiness;
+use crate::model::element::{Element, Property};
+use crate::model::level::Slipperiness;
 use crate::sim::state::{At, Mark};
 use crate::sim::way::Way;
 

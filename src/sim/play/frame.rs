@@ -1,12 +1,12 @@
 //! The order of things in a frame, and which cells get a turn.
 
 use super::Game;
-use crate::element::{Element, Property};
+use crate::model::element::{Element, Property};
+use crate::model::tape::{Keys, Mouse};
 use crate::sim::rules::Duty;
 use crate::sim::state::{At, Mark, Sweep};
 use crate::sim::story::Cause;
 use crate::sim::way::Way;
-use crate::tape::{Keys, Mouse};
 
 impl Game<'_> {
     pub(in crate::sim) fn play_frame(&mut self, keys: Keys, mouse: Mouse) {

@@ -1,7 +1,7 @@
 //! Exits, points, the level's time and the end of the game.
 
 use super::Game;
-use crate::element::Element as E;
+use crate::model::element::Element as E;
 use crate::sim::state::{At, SECOND};
 use crate::sim::story::Cause;
 

@@ -1,7 +1,7 @@
 //! Deadly elements, and what shields the player and penguins from them.
 
 use super::Game;
-use crate::element::{Element, Property};
+use crate::model::element::{Element, Property};
 use crate::sim::state::At;
 use crate::sim::way::Way;
 

@@ -2,8 +2,8 @@
 
 use super::Game;
 use super::events::Signal;
-use crate::element::{Element as E, Property};
-use crate::level::Event;
+use crate::model::element::{Element as E, Property};
+use crate::model::level::Event;
 use crate::sim::state::{At, CELL};
 use crate::sim::way::Way;
 

@@ -2,7 +2,7 @@
 
 use super::changes::SQUARE;
 use super::{EMPTY, Game};
-use crate::element::Element;
+use crate::model::element::Element;
 use crate::sim::state::{At, Mark};
 use crate::sim::way::Way;
 

@@ -32,7 +32,7 @@ use super::state::{At, Cell, Field, Mark, OUTSIDE, Player, Sweep, World};
 use super::story::{Cause, Effect, Story};
 use super::way::Way;
 use super::{Refusal, Unsupported};
-use crate::element::{Element, Property};
+use crate::model::element::{Element, Property};
 
 const EMPTY: Element = Element::EMPTY_SPACE;
 

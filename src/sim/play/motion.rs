@@ -2,8 +2,8 @@
 
 use super::events::Signal;
 use super::{EMPTY, Game};
-use crate::element::{Element, Property};
-use crate::level::{Event, MovePattern, RandomRange, StartDirection};
+use crate::model::element::{Element, Property};
+use crate::model::level::{Event, MovePattern, RandomRange, StartDirection};
 use crate::sim::Unsupported;
 use crate::sim::rules::Traits;
 use crate::sim::state::{At, CELL, Mark};

@@ -1,9 +1,9 @@
 //! The movement patterns of CEs.
 
 use super::Game;
-use crate::element::Element;
-use crate::grid::Pos;
-use crate::level::{MovePattern as Pattern, StartDirection};
+use crate::model::element::Element;
+use crate::model::grid::Pos;
+use crate::model::level::{MovePattern as Pattern, StartDirection};
 use crate::sim::Unsupported;
 use crate::sim::state::At;
 use crate::sim::way::Way;

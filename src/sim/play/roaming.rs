@@ -1,8 +1,8 @@
 //! The turn of an element that moves by itself: steer, wait, then enter the cell ahead.
 
 use super::{EMPTY, Game};
-use crate::element::{Element as E, Property};
-use crate::level::MovePattern;
+use crate::model::element::{Element as E, Property};
+use crate::model::level::MovePattern;
 use crate::sim::state::At;
 use crate::sim::way::Way;
 

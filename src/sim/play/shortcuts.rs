@@ -6,8 +6,8 @@
 use super::Game;
 use super::actions::combine;
 use super::events::{MOST_EVENTS, Signal};
-use crate::element::{Element, Property};
-use crate::level::Operator;
+use crate::model::element::{Element, Property};
+use crate::model::level::Operator;
 use crate::sim::rules::{Duty, Formula, Input, Number, Page, Reaction, Sum, Traits};
 use crate::sim::state::{At, CELL, Mark, Sweep};
 use crate::sim::way::Way;

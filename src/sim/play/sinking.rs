@@ -2,7 +2,7 @@
 
 use super::falling::Footing;
 use super::{EMPTY, Game};
-use crate::element::{Element as E, Property};
+use crate::model::element::{Element as E, Property};
 use crate::sim::state::{At, SECOND};
 use crate::sim::way::Way;
 

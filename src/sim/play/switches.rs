@@ -1,7 +1,7 @@
 //! Switches, and the belts, gates and lights that they work all over the level.
 
 use super::Game;
-use crate::element::Element as E;
+use crate::model::element::Element as E;
 use crate::sim::state::{At, Belt, SECOND};
 use crate::sim::way::Way;
 

@@ -2,7 +2,7 @@
 
 use super::changes::SQUARE;
 use super::{EMPTY, Game};
-use crate::element::Element as E;
+use crate::model::element::Element as E;
 use crate::sim::state::{At, SECOND};
 
 impl Game<'_> {

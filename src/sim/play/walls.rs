@@ -1,7 +1,7 @@
 //! Growing walls.
 
 use super::Game;
-use crate::element::{Element as E, Property};
+use crate::model::element::{Element as E, Property};
 use crate::sim::state::At;
 use crate::sim::way::Way;
 

@@ -1,8 +1,10 @@
 //! An action's argument, reduced to the little that is left to do when the action runs.
 
 use super::Traits;
-use crate::element::Element;
-use crate::level::{self, ActionKind as Kind, Argument as Arg, RandomRange, Settings, Speed};
+use crate::model::element::Element;
+use crate::model::level::{
+    self, ActionKind as Kind, Argument as Arg, RandomRange, Settings, Speed,
+};
 
 /// An argument read as a number.
 #[derive(Clone, Copy, Debug)]

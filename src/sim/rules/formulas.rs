@@ -1,8 +1,8 @@
 //! The "next to" pages of a CE that only calculates, flattened into one list of terms a side.
 
 use super::{Number, PageId, Rules};
-use crate::element::Element;
-use crate::level::{Event, Operator};
+use crate::model::element::Element;
+use crate::model::level::{Event, Operator};
 use crate::sim::way::Way;
 
 /// What a CE does in its turn, for each side that it watches, in the game's order.

@@ -1,8 +1,8 @@
 //! Groups, with the groups inside them flattened.
 
 use super::Traits;
-use crate::element::Element;
-use crate::level::{ChoiceMode, Level};
+use crate::model::element::Element;
+use crate::model::level::{ChoiceMode, Level};
 
 /// The game stops flattening a group at this many members.
 const MOST_MEMBERS: usize = Element::DYNABOMB_PLAYER_1_ACTIVE.index();

@@ -18,8 +18,8 @@ pub(super) use traits::{Duty, Traits};
 
 use super::Unsupported;
 use super::state::{At, Field};
-use crate::element::{Element, Property};
-use crate::level::{Engine, Level, MovePattern, Settings, Version};
+use crate::model::element::{Element, Property};
+use crate::model::level::{Engine, Level, MovePattern, Settings, Version};
 
 #[derive(Debug)]
 pub(super) struct Rules {

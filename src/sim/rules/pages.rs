@@ -7,8 +7,8 @@ use enumset::{EnumSet, enum_set};
 
 use super::arguments::Readings;
 use super::{Pool, Rules, Sum, Traits, stock};
-use crate::element::Element;
-use crate::level::{self, CustomElement, Event, Level};
+use crate::model::element::Element;
+use crate::model::level::{self, CustomElement, Event, Level};
 use crate::sim::way::Way;
 
 pub(super) const NEIGHBOUR_EVENTS: EnumSet<Event> =

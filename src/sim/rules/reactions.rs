@@ -5,8 +5,8 @@ use std::ops::Range;
 use enumset::EnumSet;
 
 use super::{Number, Page, PageId, Rules, Traits};
-use crate::element::Element;
-use crate::level::{ActionKind, Event, Operator};
+use crate::model::element::Element;
+use crate::model::level::{ActionKind, Event, Operator};
 use crate::sim::way::Way;
 
 /// An action that only works out a CE value or score, of which nobody hears unless it gets zero.

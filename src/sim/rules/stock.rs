@@ -1,8 +1,8 @@
 //! The fixed facts about the game's own elements that are not properties.
 
 use super::Duty;
-use crate::element::{Element as E, Property};
-use crate::level::{Content, ExplosionShape, RandomRange, Settings};
+use crate::model::element::{Element as E, Property};
+use crate::model::level::{Content, ExplosionShape, RandomRange, Settings};
 use crate::sim::way::Way;
 
 /// The elements that last some frames and then become another. Where the frames are 0, play works

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use enumset::EnumSet;
 
 use super::{PageId, stock};
-use crate::element::{Element, Property};
-use crate::level::{
+use crate::model::element::{Element, Property};
+use crate::model::level::{
     Content, CustomElement, Event, ExplosionShape, LeaveRule, Level, MovePattern, Mover,
     RandomRange, Settings, Slipperiness, StartDirection,
 };

@@ -1,6 +1,6 @@
 //! What a cell remembers besides its element.
 
-use crate::element::Element;
+use crate::model::element::Element;
 use crate::sim::way::Way;
 
 /// The reach of an explosion.

@@ -3,8 +3,8 @@
 use super::census::Census;
 use super::marks::Marks;
 use super::{Cell, CellSet, Mark, Sweep};
-use crate::element::Element;
-use crate::grid::{Pos, Rect, Size};
+use crate::model::element::Element;
+use crate::model::grid::{Pos, Rect, Size};
 use crate::sim::way::Way;
 
 /// What the margin around the field holds. It has no properties, and play never creates it.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::At;
 use super::cell_set::Summary;
-use crate::element::Element;
+use crate::model::element::Element;
 
 /// One or more facts about a cell that last until the next frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

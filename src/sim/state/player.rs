@@ -1,10 +1,10 @@
 //! The player.
 
 use super::At;
-use crate::element::Element;
-use crate::grid::Pos;
+use crate::model::element::Element;
+use crate::model::grid::Pos;
+use crate::model::tape::Keys;
 use crate::sim::way::Way;
-use crate::tape::Keys;
 
 #[derive(Clone, Debug, Default, Hash)]
 pub(in crate::sim) struct Player {

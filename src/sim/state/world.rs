@@ -1,7 +1,7 @@
 //! What belongs to the level as a whole: goals, timers, and the memory of CEs and groups.
 
 use super::At;
-use crate::element::Element;
+use crate::model::element::Element;
 use crate::sim::rules::Rules;
 use crate::sim::way::Way;
 

@@ -1,6 +1,6 @@
 //! Tiles of pixels, and sheets of them as PNG.
 
-use crate::grid::{Grid, Pos, Size};
+use crate::model::grid::{Grid, Pos, Size};
 
 /// The pixels along a tile's side.
 pub(super) const TILE: i32 = 32;

@@ -2,7 +2,7 @@
 
 use super::super::floor::Paving;
 use super::canvas::{Colour, Picture, TILE, courses, grain, paint};
-use crate::grid::Size;
+use crate::model::grid::Size;
 
 const FLAGSTONE: Colour = Colour::rgb(0x34333c);
 const MOSS: Colour = Colour::rgb(0x2f4630);

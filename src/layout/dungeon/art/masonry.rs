@@ -2,7 +2,7 @@
 
 use super::super::autotile::Joins;
 use super::canvas::{Colour, Picture, TILE, courses, grain, paint};
-use crate::grid::Size;
+use crate::model::grid::Size;
 
 /// How much of a wall's brick face shows above the floor.
 const FACE: i32 = 16;

@@ -14,8 +14,8 @@ use super::autotile::Joins;
 use super::floor::Paving;
 use super::spec::Walls;
 use crate::diag::Diagnostic;
-use crate::element::Element;
-use crate::input;
+use crate::files::input;
+use crate::model::element::Element;
 use canvas::TILE;
 
 /// The 47 shapes of wall and the two door frames.

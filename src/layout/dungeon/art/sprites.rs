@@ -1,7 +1,7 @@
 //! What the built-in elements look like where the game has no picture for them.
 
 use super::canvas::{Colour, Picture, paint};
-use crate::element::Element;
+use crate::model::element::Element;
 
 /// Each under the kind of empty space that `graphic =` names it by.
 pub(super) fn all() -> impl Iterator<Item = (Element, Picture)> {

@@ -1,8 +1,8 @@
 //! How the player appears, is moved by a CE, dies and leaves.
 
 use super::walking::pace_at;
-use crate::element::{Element as E, Property};
-use crate::level::{Argument, Event};
+use crate::model::element::{Element as E, Property};
+use crate::model::level::{Argument, Event};
 use crate::sim::Unsupported;
 use crate::sim::play::{EMPTY, Game};
 use crate::sim::state::At;

@@ -1,10 +1,10 @@
 //! A player who falls.
 
-use crate::element::{Element, Property};
+use crate::model::element::{Element, Property};
+use crate::model::tape::Keys;
 use crate::sim::play::Game;
 use crate::sim::state::At;
 use crate::sim::way::Way;
-use crate::tape::Keys;
 
 impl Game<'_> {
     /// Whether the player can stand in the cell, and get in or out through `side`.

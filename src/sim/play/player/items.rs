@@ -1,7 +1,7 @@
 //! What the player collects, carries and drops.
 
-use crate::element::{Element as E, Property};
-use crate::level::{Argument, Event, MovePattern, StartDirection};
+use crate::model::element::{Element as E, Property};
+use crate::model::level::{Argument, Event, MovePattern, StartDirection};
 use crate::sim::play::{EMPTY, Game};
 use crate::sim::rules::key_bit;
 use crate::sim::state::{Mark, SECOND};

@@ -8,9 +8,9 @@ mod reaching;
 mod walking;
 
 use super::Game;
-use crate::element::Element;
+use crate::model::element::Element;
+use crate::model::tape::Keys;
 use crate::sim::way::Way;
-use crate::tape::Keys;
 
 impl Game<'_> {
     pub(super) fn player_turn(&mut self, keys: Keys) {

@@ -1,8 +1,8 @@
 //! Pushing, and Sokoban's fields.
 
 use super::reaching::{Attempt, Reach};
-use crate::element::{Element as E, Property};
-use crate::level::RandomRange;
+use crate::model::element::{Element as E, Property};
+use crate::model::level::RandomRange;
 use crate::sim::play::{EMPTY, Game};
 use crate::sim::state::At;
 use crate::sim::way::Way;

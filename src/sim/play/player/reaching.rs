@@ -1,7 +1,7 @@
 //! What the player does to a neighbouring cell: enter, cross, dig, collect, snap or press it.
 
-use crate::element::{Element as E, Property};
-use crate::level::Event;
+use crate::model::element::{Element as E, Property};
+use crate::model::level::Event;
 use crate::sim::play::events::Signal;
 use crate::sim::play::{EMPTY, Game};
 use crate::sim::rules::lock_bit;

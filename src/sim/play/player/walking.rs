@@ -1,8 +1,8 @@
 //! The player's step from one cell to the next.
 
 use super::reaching::{Reach, Reached};
-use crate::element::{Element, Property};
-use crate::level::Event;
+use crate::model::element::{Element, Property};
+use crate::model::level::Event;
 use crate::sim::Unsupported;
 use crate::sim::play::events::Signal;
 use crate::sim::play::goals::is_way_out;

@@ -1,0 +1,125 @@
+//! Making a level of a laid-out floor.
+
+use std::collections::BTreeSet;
+
+use super::{BuiltLevel, Promise};
+use crate::backend;
+use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
+use crate::layout::tower::{Choice, Tower};
+use crate::layout::{Area, Gems};
+use crate::model::element::Element;
+use crate::model::grid::{Grid, Pos, Rect};
+use crate::model::level::{Envelope, Level, OptionalElement, Settings};
+use crate::source::chunk::{Definitions, Fill, gem_value};
+
+/// What the levels of one floor have in common.
+pub(super) struct Assembler<'a> {
+    pub author: String,
+    pub settings: Settings,
+    pub gems: Option<&'a Spanned<Gems>>,
+    pub envelopes: &'a [Option<String>; 4],
+    pub definitions: &'a Definitions,
+}
+
+impl Assembler<'_> {
+    /// A level that holds `area` in a steel frame.
+    pub fn baked(
+        &self,
+        name: String,
+        area: Area,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<BuiltLevel, Error> {
+        let definitions = area.definitions.as_ref().unwrap_or(self.definitions);
+        let play_area = Rect::new(Pos::new(1, 1), area.cells.size());
+        let map = Grid::from_fn(play_area.grown(1).size, |pos| {
+            area.cells.get(pos.offset(-1, -1)).copied().unwrap_or(Element::STEELWALL)
+        });
+        let cells = area.cells.cells().iter().copied();
+        let present =
+            cells.clone().map(|element| gem_value(&Fill::One(element), definitions)).sum();
+        let (mut level, _) = self.level(name, map, present, definitions, cells);
+        diagnostics.extend(self.too_few_gems(present, Diagnostic::warning));
+        if let Some(ground) = area.ground {
+            level.empty_spaces[0].graphic = OptionalElement::on(ground);
+        }
+        if let (Some(envelope), None) = (area.envelope, &self.envelopes[0]) {
+            level.envelopes[0] = envelope;
+        }
+        let mut built = BuiltLevel::new(&level, play_area, Promise::Baked(area.cells))?;
+        built.place_rooms(area.rooms);
+        (built.files, built.set_keys) = (area.files, area.set_keys);
+        Ok(built)
+    }
+
+    /// A level whose machine builds `tower`.
+    pub fn copied(
+        &self,
+        name: String,
+        mut tower: Tower,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<BuiltLevel, Error> {
+        let cells = tower.stock.iter().flat_map(|variant| variant.chunk.cells.cells());
+        let used = cells.flat_map(|cell| cell.fill.choices());
+        let present = tower.least_gems();
+        match (&tower.choice, self.too_few_gems(present, Diagnostic::error)) {
+            // Nobody sees the game's draw before it is played.
+            (Choice::Game(_), Some(error)) => return Err(Error::check_failed(error)),
+            _ => diagnostics.extend(self.too_few_gems(present, Diagnostic::warning)),
+        }
+        let (mut level, taken) = self.level(name, Grid::default(), present, self.definitions, used);
+        let needed = level.settings.gems_needed;
+        if let Some(on_way) = tower.least_gems_on_way().filter(|&on_way| on_way < needed.into()) {
+            diagnostics.push(
+                Diagnostic::warning(format!(
+                    "the exit needs {needed} gems, and the way up is only sure to pass {on_way}"
+                ))
+                .maybe_at(self.gems.map(|gems| &gems.span))
+                .note("the rest lie in slots off the way, which a draw may wall in")
+                .hint("ask for fewer, or check with `verify` that the towers can be won"),
+            );
+        }
+        let machine = backend::install(&mut level, &tower, &taken, diagnostics);
+        let machine = machine.map_err(|error| error.or_at(&tower.span))?;
+
+        let mut built = BuiltLevel::new(&level, machine.play_area, Promise::Finished)?;
+        built.place_rooms(std::mem::take(&mut tower.rooms));
+        (built.ready_frame, built.budget) = (machine.ready_frame, machine.budget);
+        built.promise = Promise::Copied(Box::new(tower), Box::new(machine));
+        Ok(built)
+    }
+
+    /// Also returns the custom elements and groups that are now taken.
+    fn level(
+        &self,
+        name: String,
+        map: Grid<Element>,
+        gems_present: u32,
+        definitions: &Definitions,
+        used: impl Iterator<Item = Element>,
+    ) -> (Level, BTreeSet<Element>) {
+        let mut level = Level::new(map);
+        (level.name, level.author) = (name, self.author.clone());
+        level.settings = self.settings.clone();
+        level.settings.gems_needed = self.gems.map_or(0, |gems| gems.value.needed(gems_present));
+        for (envelope, text) in level.envelopes.iter_mut().zip(self.envelopes) {
+            if let Some(text) = text {
+                *envelope = Envelope { text: text.clone(), autowrap: true, ..Envelope::default() };
+            }
+        }
+        let in_settings: Vec<_> = level.settings.elements_mut().map(|element| *element).collect();
+        let taken = definitions.install(&mut level, used.chain(in_settings));
+        (level, taken)
+    }
+
+    fn too_few_gems(&self, present: u32, severity: fn(String) -> Diagnostic) -> Option<Diagnostic> {
+        let Spanned { value: gems, span } = self.gems?;
+        let needed = gems.needed(present);
+        (u32::from(needed) > present).then(|| {
+            severity(format!(
+                "the exit needs {needed} gems, and the level is only sure to have {present}"
+            ))
+            .at(span)
+            .hint("ask for fewer or for a share such as \"50%\", or add gems to the poorest chunks")
+        })
+    }
+}

@@ -1,0 +1,194 @@
+//! From a manifest to the files of a level set.
+
+use std::sync::Arc;
+
+use super::assemble::Assembler;
+use super::{BuiltLevel, Promise};
+use crate::contracts::Rehearsals;
+use crate::diag::{Diagnostic, Diagnostics, Error, Source};
+use crate::format::fit_name;
+use crate::layout::{Laid, Recipes, Site};
+use crate::model::level::Level;
+use crate::model::rng::Rng;
+use crate::source::chunk::{Library, LibraryPath};
+use crate::source::manifest::{Content, Floor, Generated, Manifest};
+use crate::source::text;
+
+/// A manifest with its files read, from which any floor can be compiled with any seed.
+pub(crate) struct Compiler<'a> {
+    manifest: &'a Manifest,
+    recipes: &'a Recipes,
+    /// One for each floor.
+    floors: Vec<(&'a Floor, Material<'a>)>,
+}
+
+#[derive(Clone)]
+enum Material<'a> {
+    Finished(Arc<Level>),
+    Generated(&'a Generated, Arc<Shelf>),
+}
+
+/// A library, which floors with the same chunk files share.
+struct Shelf {
+    library: Library,
+    rehearsals: Rehearsals,
+}
+
+/// Which of a floor's possible levels to compile.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Draw {
+    /// In place of the manifest's seed.
+    pub seed: Option<u64>,
+    /// Counts the draws with that seed, from 0.
+    pub attempt: u32,
+    /// The manifest asks for this one, so no other may take its place.
+    pub is_pinned: bool,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(
+        manifest: &'a Manifest,
+        recipes: &'a Recipes,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Error> {
+        let mut shelves: Vec<(&[LibraryPath], Vec<Source>, Arc<Shelf>)> = Vec::new();
+        let mut floors = Vec::new();
+        for floor in &manifest.floors {
+            let material = match &floor.content {
+                Content::File(path) => {
+                    let level = text::load_upgraded(&path.value, diagnostics);
+                    Material::Finished(Arc::new(level.map_err(|error| error.or_at(&path.span))?))
+                }
+                Content::Generated(generated) => {
+                    let (paths, built_in) = (&generated.chunks[..], generated.layout.built_in());
+                    match shelves.iter().find(|known| known.0 == paths && known.1 == built_in) {
+                        Some((.., shelf)) => Material::Generated(generated, Arc::clone(shelf)),
+                        None => {
+                            let library = Library::load(paths, &built_in, diagnostics)?;
+                            let shelf =
+                                Arc::new(Shelf { library, rehearsals: Rehearsals::default() });
+                            shelves.push((paths, built_in, Arc::clone(&shelf)));
+                            Material::Generated(generated, shelf)
+                        }
+                    }
+                }
+            };
+            floors.extend(vec![(floor, material); floor.count as usize]);
+        }
+        Ok(Self { manifest, recipes, floors })
+    }
+
+    pub fn floor_count(&self) -> usize {
+        self.floors.len()
+    }
+
+    /// The manifest's seed for the floor at `index`; none for a finished level.
+    pub fn seed(&self, index: usize) -> Option<u64> {
+        match self.floors[index].1 {
+            Material::Generated(generated, _) => Some(generated.seed),
+            Material::Finished(_) => None,
+        }
+    }
+
+    /// The draw that the floor at `index` starts from. A pin holds for the manifest's own seed only.
+    pub fn first_draw(&self, index: usize, seed: Option<u64>) -> Draw {
+        let mut pins = self.manifest.floors.iter().flat_map(Floor::pins);
+        let pin = pins.nth(index).flatten().filter(|_| seed.is_none() || seed == self.seed(index));
+        Draw { seed, attempt: pin.map_or(0, |draw| draw - 1), is_pinned: pin.is_some() }
+    }
+
+    /// The levels of the floor at `index`: one, unless a stitched map runs on.
+    pub fn floor(
+        &self,
+        index: usize,
+        draw: Draw,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<BuiltLevel>, Error> {
+        let levels = self.compile(index, draw, diagnostics);
+        match self.floors.len() {
+            1 => levels,
+            _ => levels.map_err(|error| error.note(&format!("this is floor {}", index + 1))),
+        }
+    }
+
+    fn compile(
+        &self,
+        index: usize,
+        draw: Draw,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<BuiltLevel>, Error> {
+        let (floor, material) = &self.floors[index];
+        let (generated, Shelf { library, rehearsals }) = match material {
+            Material::Generated(generated, shelf) => (generated, &**shelf),
+            Material::Finished(level) => {
+                let mut level = Level::clone(level);
+                level.name =
+                    floor.name.as_ref().map_or(level.name, |name| fitted(name, "", diagnostics));
+                level.author = floor
+                    .author
+                    .as_ref()
+                    .map_or(level.author, |name| fitted(name, "", diagnostics));
+                return Ok(vec![BuiltLevel::new(&level, level.map.rect(), Promise::Finished)?]);
+            }
+        };
+        let stream = (index as u64) << 32 | u64::from(draw.attempt);
+        let site = Site {
+            library,
+            floor: index as u32 + 1,
+            floors: self.floors.len() as u32,
+            rng: Rng::new(draw.seed.unwrap_or(generated.seed), stream),
+            recipes: self.recipes,
+            rehearse: &|variant| rehearsals.of(variant, &library.definitions),
+        };
+        let settings = generated.layout.settings(&library.definitions);
+        let settings = generated.level.settings(settings, &library.definitions, diagnostics);
+        diagnostics.check()?;
+        let laid = generated.layout.lay_out(site, diagnostics)?;
+
+        let is_alone = self.floors.len() == 1 || (floor.name.is_some() && floor.count == 1);
+        let number = if is_alone { String::new() } else { format!(" {}", index + 1) };
+        let name = floor.name.as_ref().unwrap_or(&self.manifest.name);
+        let author =
+            fitted(floor.author.as_ref().unwrap_or(&self.manifest.author), "", diagnostics);
+        let usual_gems = generated.layout.gems();
+        let gems = generated.level.gems.as_ref().or(usual_gems.as_ref());
+        let assembler = Assembler {
+            author,
+            settings,
+            gems,
+            envelopes: &generated.level.envelopes,
+            definitions: &library.definitions,
+        };
+        let levels = match laid {
+            Laid::Copied(tower) => {
+                vec![assembler.copied(fitted(name, &number, diagnostics), tower, diagnostics)?]
+            }
+            Laid::Areas(areas) => {
+                let parts = areas.len();
+                let level = |(part, area)| {
+                    let part = if parts > 1 { format!(", part {part}") } else { String::new() };
+                    assembler.baked(
+                        fitted(name, &format!("{number}{part}"), diagnostics),
+                        area,
+                        diagnostics,
+                    )
+                };
+                (1..).zip(areas).map(level).collect::<Result<_, _>>()?
+            }
+        };
+        diagnostics.check().map(|()| levels)
+    }
+}
+
+/// `text` and then `suffix`, as a level can hold them. The suffix is never cut.
+pub(super) fn fitted(text: &str, suffix: &str, diagnostics: &mut Diagnostics) -> String {
+    let kept: String = fit_name(text).chars().take(Level::MAX_NAME_LENGTH - suffix.len()).collect();
+    if kept != text {
+        diagnostics.push(
+            Diagnostic::warning(format!("{text:?} is written into the level as {kept:?}"))
+                .note("a level's name, with its number, and its author are each one line of 32 Latin-1 characters")
+                .hint("reword it, if that is not good enough"),
+        );
+    }
+    kept + suffix
+}

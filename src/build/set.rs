@@ -1,0 +1,212 @@
+//! What a build produces.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::backend::{Budget, Machine};
+use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::files::input;
+use crate::files::output::{self, Overwrite};
+use crate::format::{LevelInfo, read_level, write_level, write_tape};
+use crate::layout::Room;
+use crate::layout::tower::Tower;
+use crate::model::element::Element;
+use crate::model::grid::{Grid, Rect};
+use crate::model::level::Level;
+use crate::model::tape::Tape;
+use crate::source::manifest::{MOST_LEVELS, Manifest};
+
+/// The version of the JSON reports.
+pub(crate) const REPORT_FORMAT: u32 = 1;
+
+/// A level set, ready to be written. In JSON it is the build report.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct LevelSet {
+    format: u32,
+    /// Its levels, in order.
+    pub levels: Vec<BuiltLevel>,
+    #[serde(skip)]
+    info: Vec<u8>,
+}
+
+/// One level of a set.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BuiltLevel {
+    /// Its file's name in the set, such as `001.level`.
+    pub file: String,
+    /// Its name in the game.
+    pub name: String,
+    /// The cells inside the steel frame.
+    pub play_area: Rect,
+    /// The frame in which the play area wakes and the player arrives: 0 without a machine, and none
+    /// where the player chooses the chunks.
+    pub ready_frame: Option<u32>,
+    /// The gems that the exit asks for.
+    pub gems_needed: u16,
+    /// How much of the playfield and of the custom elements it uses.
+    pub budget: Budget,
+    /// Its rooms; none where they are chosen during play.
+    pub rooms: Vec<Room>,
+    /// The compiler's draw that was kept, from 1; none for a finished level.
+    pub draw: Option<u32>,
+    /// The tape that wins it, if one was found.
+    pub tape: Option<BuiltTape>,
+    #[serde(skip)]
+    pub(crate) bytes: Vec<u8>,
+    #[serde(skip)]
+    pub(crate) promise: Promise,
+    /// Files that it needs in the set, by their paths there.
+    #[serde(skip)]
+    pub(crate) files: Vec<(String, Vec<u8>)>,
+    #[serde(skip)]
+    pub(crate) set_keys: Vec<(String, String)>,
+}
+
+/// A level's winning tape.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BuiltTape {
+    /// Its file's path in the set, such as `tapes/001.tape`.
+    pub file: String,
+    /// The game's seed that it plays with.
+    pub seed: u32,
+    /// Its length.
+    pub frames: u64,
+    #[serde(skip)]
+    pub(crate) tape: Tape,
+    #[serde(skip)]
+    bytes: Vec<u8>,
+}
+
+impl BuiltTape {
+    pub(crate) fn new(tape: Tape) -> Self {
+        let (file, bytes) = Default::default();
+        Self { file, seed: tape.seed, frames: tape.frames(), tape, bytes }
+    }
+
+    /// The tape itself.
+    pub fn tape(&self) -> &Tape {
+        &self.tape
+    }
+}
+
+/// What a level's play area should hold, according to its sources.
+#[derive(Clone, Debug)]
+pub(crate) enum Promise {
+    /// Nothing: the level is the designer's own.
+    Finished,
+    Baked(Grid<Element>),
+    Copied(Box<Tower>, Box<Machine>),
+}
+
+impl BuiltLevel {
+    pub(super) fn new(
+        level: &Level,
+        play_area: Rect,
+        promise: Promise,
+    ) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            file: String::new(),
+            name: level.name.clone(),
+            play_area,
+            ready_frame: Some(0),
+            gems_needed: level.settings.gems_needed,
+            budget: Budget::plain(level),
+            rooms: Vec::new(),
+            draw: None,
+            tape: None,
+            bytes: write_level(level)?,
+            promise,
+            files: Vec::new(),
+            set_keys: Vec::new(),
+        })
+    }
+
+    /// Takes `rooms` from the play area's coordinates to the level's.
+    pub(super) fn place_rooms(&mut self, mut rooms: Vec<Room>) {
+        rooms.iter_mut().for_each(|room| room.rect.origin = self.play_area.at(room.rect.origin));
+        self.rooms = rooms;
+    }
+
+    /// The contents of its file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The level that the game will read from its file.
+    pub fn level(&self) -> Result<Level, Diagnostic> {
+        read_level(&self.bytes, &self.name, &mut Diagnostics::new())
+    }
+}
+
+impl LevelSet {
+    /// Numbers `levels` and describes them as `manifest` says.
+    pub(crate) fn new(
+        manifest: &Manifest,
+        mut levels: Vec<BuiltLevel>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Error> {
+        if levels.len() > MOST_LEVELS as usize {
+            let message =
+                format!("the floors make {} levels, and a set holds {MOST_LEVELS}", levels.len());
+            return Err(Diagnostic::error(message).hint("split the set in two").into());
+        }
+        super::artwork::add_artwork(&manifest.folder, &mut levels)?;
+        let mut info = LevelInfo::new(&manifest.name, &manifest.author, levels.len());
+        for (number, level) in (1..).zip(&mut levels) {
+            level.file = format!("{number:03}.level");
+            if let Some(BuiltTape { file, tape, bytes, .. }) = &mut level.tape {
+                tape.level_number = number;
+                (*file, *bytes) = (format!("tapes/{number:03}.tape"), write_tape(tape)?);
+            }
+            level.set_keys.iter().for_each(|(key, value)| info.set(key, value));
+        }
+        info.set_all(manifest.set.iter().map(|(key, value)| (key.value.as_str(), value.as_str())));
+        let set = Self { format: REPORT_FORMAT, levels, info: info.to_bytes(diagnostics)? };
+
+        let files = set.files();
+        let mut shared = set.levels.iter().flat_map(|level| &level.files);
+        match shared.find(|(path, bytes)| files[path.as_str()] != bytes) {
+            Some((path, _)) => {
+                Err(Diagnostic::error(format!("two floors need different files at {path}"))
+                    .hint("a set has one artwork; give its floors the same")
+                    .into())
+            }
+            None => Ok(set),
+        }
+    }
+
+    /// Every file of the set, by its path in the set's folder.
+    pub fn files(&self) -> BTreeMap<&str, &[u8]> {
+        let mut files = BTreeMap::from([(LevelInfo::FILE_NAME, &self.info[..])]);
+        for level in &self.levels {
+            files.insert(&level.file, &level.bytes);
+            files.extend(level.tape.iter().map(|tape| (tape.file.as_str(), &tape.bytes[..])));
+            files.extend(level.files.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])));
+        }
+        files
+    }
+
+    /// Writes the set into the folder at `path`, or as a zip file if that ends in `.zip`.
+    ///
+    /// All files are written under other names first, so a full disk changes nothing. The files of
+    /// an earlier write that it no longer has are removed, unless they have been changed since.
+    ///
+    /// # Errors
+    /// If a file is in the way that `overwrite` protects, or cannot be written.
+    pub fn write(
+        &self,
+        path: &Path,
+        overwrite: Overwrite,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Error> {
+        if input::has_extension(path, &["zip"]) {
+            return Ok(output::write_zip(path, &self.files(), overwrite)?);
+        }
+        output::write_folder(path, &self.files(), overwrite, diagnostics)
+    }
+}

@@ -1,0 +1,203 @@
+//! The elements that a level defines for itself: CEs, groups and kinds of empty space.
+
+use enumset::EnumSet;
+
+use super::{
+    ChoiceMode, Content, ExplosionShape, LeaveRule, MovePattern, OptionalElement, Page,
+    RandomRange, Slipperiness, Speed, StartDirection, UnknownField,
+};
+use crate::model::element::{Element, Property};
+use crate::model::grid::Direction;
+
+/// A custom element (CE).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CustomElement {
+    /// Its name in the editor, up to 32 Latin-1 characters, unless that is the game's own.
+    pub description: Option<String>,
+    /// The element that it looks like.
+    pub graphic: OptionalElement,
+    /// What it is and does. Only [`Property::storable`] ones belong here, and
+    /// [`Property::CanChange`] is left to the pages.
+    pub properties: EnumSet<Property>,
+    /// The sides from which the player can enter it.
+    pub access: EnumSet<Direction>,
+    /// Its CE score at the start, and the points for collecting it.
+    pub score: u16,
+    /// The gems that collecting it counts for, or the number of it that the player gets to drop.
+    pub count: u16,
+    /// A new cell's CE value.
+    pub value: RandomRange,
+    /// Whether a cell that changes into it keeps its CE value instead.
+    pub use_last_value: bool,
+    /// The frames for which the player must push before it moves.
+    pub push_delay: RandomRange,
+    /// The frames before the player can drop another.
+    pub drop_delay: RandomRange,
+    /// The frames that it waits after turning or stopping.
+    pub move_delay: RandomRange,
+    /// The frames that it waits within a step.
+    pub step_delay: RandomRange,
+    /// How it picks its way, given [`Property::CanMove`].
+    pub move_pattern: MovePattern,
+    /// Which way it faces at first.
+    pub start_direction: StartDirection,
+    /// How fast it moves or falls.
+    pub speed: Speed,
+    /// The element or group that it can dig.
+    pub digs: Element,
+    /// What it leaves behind.
+    pub leaves: Element,
+    /// When it leaves that behind.
+    pub leave_rule: LeaveRule,
+    /// Which way things roll off it, given [`Property::Slippery`].
+    pub slipperiness: Slipperiness,
+    /// The cells that its explosion covers.
+    pub explosion: ExplosionShape,
+    /// The frames that its explosion lasts.
+    pub explosion_delay: u16,
+    /// The frames before a neighbouring explosion sets it off.
+    pub ignition_delay: u16,
+    /// What its explosion leaves.
+    pub content: Content,
+    /// Its 1 to 32 change pages. The default is one page that does nothing.
+    pub pages: Vec<Page>,
+    /// Fields from a newer game.
+    pub unknown: Vec<UnknownField>,
+}
+
+impl Default for CustomElement {
+    fn default() -> Self {
+        Self {
+            description: None,
+            graphic: OptionalElement::off(Element::EMPTY_SPACE),
+            properties: Property::CanMoveIntoAcid.into(),
+            access: EnumSet::all(),
+            score: 10,
+            count: 1,
+            value: RandomRange::default(),
+            use_last_value: false,
+            push_delay: RandomRange { fixed: 8, random: 8 },
+            drop_delay: RandomRange::default(),
+            move_delay: RandomRange::default(),
+            step_delay: RandomRange::default(),
+            move_pattern: MovePattern::AllDirections,
+            start_direction: StartDirection::Automatic,
+            speed: Speed::Normal,
+            digs: Element::EMPTY_SPACE,
+            leaves: Element::EMPTY_SPACE,
+            leave_rule: LeaveRule::Always,
+            slipperiness: Slipperiness::Random,
+            explosion: ExplosionShape::Square,
+            explosion_delay: 16,
+            ignition_delay: 8,
+            content: Content::default(),
+            pages: vec![Page::default()],
+            unknown: Vec::new(),
+        }
+    }
+}
+
+impl CustomElement {
+    /// The most pages that a CE can have.
+    pub const MAX_PAGES: usize = 32;
+
+    /// Each property on the left brings the one on its right.
+    pub(crate) const IMPLIED: [(Property, Property); 4] = [
+        (Property::DontTouch, Property::DontCollideWith),
+        (Property::DontCollideWith, Property::DontRunInto),
+        (Property::CanSmashEverything, Property::CanSmashEnemies),
+        (Property::CanSmashEnemies, Property::CanSmashPlayer),
+    ];
+
+    /// Adds the properties that the game infers on loading: what kills by touch also kills on
+    /// collision, and what smashes everything also smashes the player.
+    pub fn add_implied_properties(&mut self) {
+        for (strong, weak) in Self::IMPLIED {
+            if self.properties.contains(strong) {
+                self.properties |= weak;
+            }
+        }
+    }
+
+    /// Every element that it mentions, in use or not, with repeats.
+    pub fn elements(&self) -> impl Iterator<Item = Element> {
+        [self.graphic.element, self.digs, self.leaves]
+            .into_iter()
+            .chain(self.content.into_iter().flatten())
+            .chain(self.pages.iter().flat_map(Page::elements))
+    }
+
+    /// The same places as [`CustomElement::elements`], for rewriting.
+    pub fn elements_mut(&mut self) -> impl Iterator<Item = &mut Element> {
+        [&mut self.graphic.element, &mut self.digs, &mut self.leaves]
+            .into_iter()
+            .chain(self.content.iter_mut().flatten())
+            .chain(self.pages.iter_mut().flat_map(Page::elements_mut))
+    }
+
+    /// Replaces `prev_ce_N`, `self` and `next_ce_N` by the CEs that they mean when this CE is
+    /// `own`. Call it before giving CEs other numbers.
+    ///
+    /// The game resolves them only in triggers, targets and contents, so the others stay.
+    pub fn resolve_relative(&mut self, own: Element) {
+        let in_pages = self.pages.iter_mut().flat_map(|page| {
+            [&mut page.trigger, &mut page.target]
+                .into_iter()
+                .chain(page.content.iter_mut().flatten())
+        });
+        for element in self.content.iter_mut().flatten().chain(in_pages) {
+            *element = element.resolved(own);
+        }
+    }
+}
+
+/// A group element: any of its members as a trigger, and one of them when it is placed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Group {
+    /// Its name in the editor, up to 32 Latin-1 characters, unless that is the game's own.
+    pub description: Option<String>,
+    /// The element that it looks like in the editor.
+    pub graphic: OptionalElement,
+    /// How it picks a member.
+    pub choice: ChoiceMode,
+    /// Its 1 to 16 members, which may be groups.
+    pub members: Vec<Element>,
+    /// Fields from a newer game.
+    pub unknown: Vec<UnknownField>,
+}
+
+impl Default for Group {
+    fn default() -> Self {
+        Self {
+            description: None,
+            graphic: OptionalElement::off(Element::EMPTY_SPACE),
+            choice: ChoiceMode::Random,
+            members: vec![Element::EMPTY_SPACE],
+            unknown: Vec::new(),
+        }
+    }
+}
+
+impl Group {
+    /// The most members that a group can have.
+    pub const MAX_MEMBERS: usize = 16;
+
+    /// Every element that it mentions, with repeats.
+    pub fn elements(&self) -> impl Iterator<Item = Element> {
+        self.members.iter().copied().chain([self.graphic.element])
+    }
+
+    /// The same places as [`Group::elements`], for rewriting.
+    pub fn elements_mut(&mut self) -> impl Iterator<Item = &mut Element> {
+        self.members.iter_mut().chain([&mut self.graphic.element])
+    }
+}
+
+/// A kind of empty space.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct EmptySpace {
+    /// The element that it looks like.
+    pub graphic: OptionalElement,
+    /// Fields from a newer game.
+    pub unknown: Vec<UnknownField>,
+}

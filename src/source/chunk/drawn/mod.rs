@@ -1,0 +1,121 @@
+//! Chunks drawn in the game's editor: a level, cut up.
+
+mod cut;
+mod import;
+
+use super::{Cell, Chunk, Definitions, LibraryPath, Role, is_exit};
+use crate::diag::{Diagnostic, Diagnostics};
+use crate::model::element::Element;
+use crate::model::grid::{Grid, Rect};
+use crate::model::level::{Level, Version};
+use crate::source::text;
+
+pub(super) fn chunks(
+    listed: &LibraryPath,
+    definitions: &mut Definitions,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Chunk> {
+    let (path, span) = (&listed.path.value, &listed.path.span);
+    // The loader would take the library's earlier errors for its own.
+    let mut own = Diagnostics::new();
+    let level = text::load_upgraded(path, &mut own);
+    diagnostics.extend(own);
+    let level = match level {
+        Ok(level) => level,
+        Err(error) => {
+            diagnostics.extend(error.or_at(span).diagnostics().iter().cloned());
+            return Vec::new();
+        }
+    };
+    let mut faults = Diagnostics::new();
+    let chunks = cut_up(&level, listed, definitions, &mut faults);
+    let chunks = faults.keep(chunks);
+    diagnostics.extend(faults.into_iter().map(|fault| fault.at(span)));
+    chunks.unwrap_or_default()
+}
+
+fn cut_up(
+    level: &Level,
+    listed: &LibraryPath,
+    definitions: &mut Definitions,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<Chunk>, Diagnostic> {
+    let rects = match listed.grid {
+        Some(size) => cut::by_grid(&level.map, size)?,
+        None => cut::by_frames(&level.map),
+    };
+    if rects.is_empty() {
+        return Err(Diagnostic::error("this level holds no chunks")
+            .note("a piece that is all one element counts as unused")
+            .hint("draw a frame of steel around each chunk, or give their size as `grid`"));
+    }
+    if let Some((pos, element)) = cut::stray(&level.map, &rects) {
+        diagnostics.push(
+            Diagnostic::warning(format!("the {element} at {pos} is part of no chunk")).hint(
+                match listed.grid {
+                    Some(_) => "check `grid` against the level's size",
+                    None => "look for a gap in a steel frame",
+                },
+            ),
+        );
+    }
+    let cells = || rects.iter().flat_map(|rect| rect.positions()).map(|pos| (pos, level.map[pos]));
+    if let Some((pos, element)) = cells().find(|(_, element)| is_too_new(*element)) {
+        return Err(too_new(&format!("the `{element}` at {pos}")));
+    }
+    let has_text = |element: Element| {
+        element.envelope_number().is_some_and(|number| !level.envelopes[number - 1].text.is_empty())
+    };
+    if let Some((pos, envelope)) = cells().find(|(_, element)| has_text(*element)) {
+        diagnostics.push(
+            Diagnostic::warning(format!("the envelope at {pos} leaves its text behind")).hint(
+                format!(
+                    "give it as `{envelope}` in the manifest's [level], and clear it in the level"
+                ),
+            ),
+        );
+    }
+
+    let numbers = import::bring(level, cells().map(|(_, element)| element), definitions)?;
+    if let Some(group) = Element::groups()
+        .find(|&it| numbers.has(it) && definitions.contains_itself(numbers.get(it)))
+    {
+        return Err(Diagnostic::error(format!("`{group}` of this level contains itself"))
+            .hint("take it out of its own members, and out of theirs"));
+    }
+    for (pos, element) in cells() {
+        let checked = definitions.check_drawable(numbers.get(element));
+        checked.map_err(|error| error.note(format!("it is in the cell at {pos}")))?;
+    }
+    let stem = listed.path.value.file_stem().unwrap_or_default().to_string_lossy();
+    let chunk = |(number, rect): (usize, &Rect)| {
+        let cells = Grid::from_fn(rect.size, |pos| Cell::of(numbers.get(level.map[rect.at(pos)])));
+        let name = format!("{stem}-{number}");
+        let role = role(&cells, definitions);
+        Chunk { role, ..Chunk::new(name, Some(listed.path.span.clone()), cells) }
+    };
+    Ok((1..).zip(&rects).map(chunk).collect())
+}
+
+fn role(cells: &Grid<Cell>, definitions: &Definitions) -> Role {
+    let mut fills = cells.cells().iter().map(|cell| &cell.fill);
+    if fills.clone().any(|fill| fill.is_player()) {
+        Role::Start
+    } else if fills.any(|fill| fill.choices().all(|element| is_exit(element, definitions))) {
+        Role::Exit
+    } else {
+        Role::Path
+    }
+}
+
+fn is_too_new(element: Element) -> bool {
+    element >= Element::BDX_EMPTY_SPACE
+}
+
+fn too_new(what: &str) -> Diagnostic {
+    let version = Version::COMPILED;
+    Diagnostic::error(format!(
+        "{what} is newer than game version {version}, which compiled levels are for"
+    ))
+    .hint("replace it with an element of the Rocks'n'Diamonds engine")
+}

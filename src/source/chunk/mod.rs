@@ -1,0 +1,198 @@
+//! The rooms that a designer draws, and the files that hold them.
+
+mod crossings;
+mod definitions;
+mod drawn;
+mod legend;
+mod library;
+pub(crate) mod painted;
+mod parse;
+mod passage;
+mod rehearsal;
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+pub(crate) use crossings::{Crossing, Crossings, Port};
+pub(crate) use definitions::Definitions;
+pub(crate) use legend::Legend;
+pub(crate) use library::{Library, LibraryPath};
+pub(crate) use parse::{Setter, block_name, range, setting};
+pub(crate) use passage::{gem_value, is_exit};
+pub(crate) use rehearsal::Rehearsal;
+
+use crate::diag::Span;
+use crate::model::element::{Element, Property};
+use crate::model::grid::{Grid, Pos};
+use crate::model::rng::Rng;
+
+/// A room.
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    pub name: String,
+    /// Where its name stands, if it comes from text.
+    pub span: Option<Span>,
+    pub role: Role,
+    pub weight: u32,
+    /// Whether it may also appear flipped.
+    pub mirror: bool,
+    pub rules: Rules,
+    pub cells: Grid<Cell>,
+}
+
+impl Chunk {
+    /// The greatest weight.
+    pub const MOST_WEIGHT: u32 = 1000;
+
+    /// A path chunk that may appear anywhere.
+    pub fn new(name: String, span: Option<Span>, cells: Grid<Cell>) -> Self {
+        Self {
+            name,
+            span,
+            role: Role::Path,
+            weight: 1,
+            mirror: false,
+            rules: Rules::default(),
+            cells,
+        }
+    }
+}
+
+/// Where in a layout a chunk belongs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Role {
+    /// Where the player begins.
+    Start,
+    /// On the way up, or off it.
+    Path,
+    /// Off the way only.
+    Side,
+    /// Where the way ends.
+    Exit,
+}
+
+/// When a chunk may be drawn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Rules {
+    /// The set's floors, from 1.
+    pub floors: RangeInclusive<u32>,
+    /// The tower's rows, from 1 at the bottom.
+    pub rows: RangeInclusive<u32>,
+    pub tags: BTreeSet<String>,
+    pub appears: Appears,
+    pub difficulty: Option<u32>,
+    /// What an earlier chunk on the way must have given, besides the keys of its gates.
+    pub needs: BTreeSet<String>,
+    /// What it gives to later chunks on the way, besides its keys.
+    pub gives: BTreeSet<String>,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            floors: 1..=u32::MAX,
+            rows: 1..=u32::MAX,
+            tags: BTreeSet::new(),
+            appears: Appears::Often,
+            difficulty: None,
+            needs: BTreeSet::new(),
+            gives: BTreeSet::new(),
+        }
+    }
+}
+
+/// How often one level may hold a chunk. A mirror image counts as the chunk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Appears {
+    Often,
+    AtMostOnce,
+    ExactlyOnce,
+}
+
+/// One cell of a drawing.
+#[derive(Clone, Debug)]
+pub(crate) struct Cell {
+    pub fill: Fill,
+    /// Its symbol in the chunk file.
+    pub span: Option<Span>,
+    /// Set where a stitched map may join this room to another. The cell itself is empty.
+    pub connector: Option<Connector>,
+}
+
+impl Cell {
+    /// A cell of `element` that no file draws.
+    pub fn of(element: Element) -> Self {
+        Self { fill: Fill::One(element), span: None, connector: None }
+    }
+}
+
+/// A male connector joins a female one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
+pub(crate) enum Connector {
+    #[strum(serialize = "male_connector")]
+    Male,
+    #[strum(serialize = "female_connector")]
+    Female,
+}
+
+/// What a cell holds.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Fill {
+    One(Element),
+    /// One of two or more elements, drawn by weight.
+    Weighted(Arc<[(Element, u32)]>),
+}
+
+impl Fill {
+    /// Every element that it can turn out to be.
+    pub fn choices(&self) -> impl Iterator<Item = Element> + Clone {
+        let (one, weighted) = match self {
+            Self::One(element) => (Some(*element), &[][..]),
+            Self::Weighted(choices) => (None, &choices[..]),
+        };
+        one.into_iter().chain(weighted.iter().map(|(element, _)| *element))
+    }
+
+    pub fn draw(&self, rng: &mut Rng) -> Element {
+        match self {
+            Self::One(element) => *element,
+            Self::Weighted(choices) => {
+                let drawn = rng.weighted(choices.iter(), |(_, weight)| *weight);
+                drawn.map_or(Element::EMPTY_SPACE, |(element, _)| *element)
+            }
+        }
+    }
+
+    /// The same with `change` applied to each element.
+    pub fn map(&self, change: impl Fn(Element) -> Element) -> Self {
+        match self {
+            Self::One(element) => Self::One(change(*element)),
+            Self::Weighted(choices) => Self::Weighted(
+                choices.iter().map(|&(element, weight)| (change(element), weight)).collect(),
+            ),
+        }
+    }
+
+    pub fn is_player(&self) -> bool {
+        matches!(self, Self::One(element) if element.has(Property::Player))
+    }
+}
+
+impl std::fmt::Display for Fill {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let tokens: Vec<_> = self.choices().map(Element::token).collect();
+        f.write_str(&tokens.join(" or "))
+    }
+}
+
+/// `cells` flipped from left to right, directional elements too.
+pub(crate) fn mirrored(cells: &Grid<Cell>) -> Grid<Cell> {
+    let last = cells.size().width - 1;
+    Grid::from_fn(cells.size(), |pos| {
+        let cell = &cells[Pos::new(last - pos.x, pos.y)];
+        Cell { fill: cell.fill.map(Element::mirrored), ..cell.clone() }
+    })
+}

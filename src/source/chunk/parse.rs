@@ -1,0 +1,131 @@
+//! `chunk NAME { … }`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+
+use super::{Appears, Chunk, Definitions, Legend, Role};
+use crate::diag::{Diagnostic, Diagnostics, Span};
+use crate::model::grid::Grid;
+use crate::source::syntax::{Block, Cursor, Item, Statement, TokenKind, rows_to_grid};
+
+/// Reads the value of one key.
+pub(crate) type Setter<T> = fn(&mut T, &mut Cursor<'_>) -> Result<(), Diagnostic>;
+
+const KEYS: &[(&str, Setter<Chunk>)] = &[
+    ("role", |chunk, at| at.one_of("a role", ROLES).map(|role| chunk.role = role)),
+    ("weight", |chunk, at| at.number(0..=Chunk::MOST_WEIGHT).map(|weight| chunk.weight = weight)),
+    ("mirror", |chunk, at| at.boolean().map(|mirror| chunk.mirror = mirror)),
+    ("floors", |chunk, at| range(at).map(|floors| chunk.rules.floors = floors)),
+    ("rows", |chunk, at| range(at).map(|rows| chunk.rules.rows = rows)),
+    ("tags", |chunk, at| words(at).map(|tags| chunk.rules.tags = tags)),
+    ("appears", |chunk, at| {
+        at.one_of("how often", COUNTS).map(|count| chunk.rules.appears = count)
+    }),
+    ("difficulty", |chunk, at| at.number(1..=99).map(|level| chunk.rules.difficulty = Some(level))),
+    ("needs", |chunk, at| words(at).map(|needs| chunk.rules.needs = needs)),
+    ("gives", |chunk, at| words(at).map(|gives| chunk.rules.gives = gives)),
+];
+
+const ROLES: &[(&str, Role)] =
+    &[("start", Role::Start), ("exit", Role::Exit), ("path", Role::Path), ("side", Role::Side)];
+
+const COUNTS: &[(&str, Appears)] = &[
+    ("often", Appears::Often),
+    ("at most once", Appears::AtMostOnce),
+    ("exactly once", Appears::ExactlyOnce),
+];
+
+/// The name in a block's head, after its keyword: a word, words joined by `-`, or quoted text.
+pub(crate) fn block_name(block: &Block) -> Result<(String, Span), Diagnostic> {
+    let mut cursor = block.head.cursor();
+    let keyword = cursor.word("a keyword")?;
+    let span = cursor.span().to(&block.head.span());
+    let is_name = |c: char| c.is_alphanumeric() || "_-.".contains(c);
+    match cursor.peek().map(|token| &token.kind) {
+        Some(TokenKind::Text(_)) => {
+            let name = cursor.text("a name")?;
+            cursor.finish().map(|()| (name, span))
+        }
+        Some(_) if span.text().chars().all(is_name) => Ok((span.text().to_owned(), span)),
+        _ => Err(Diagnostic::error(format!("expected a name after `{}`", keyword.text()))
+            .at(&span)
+            .hint("a name is letters, digits, `_` and `-`, or any text between double quotes")),
+    }
+}
+
+/// The chunk that `block` draws, if its map can be read.
+pub(super) fn chunk(
+    block: &Block,
+    file_legend: &Legend,
+    definitions: &Definitions,
+    diagnostics: &mut Diagnostics,
+) -> Option<Chunk> {
+    let (name, span) = diagnostics.keep(block_name(block))?;
+    let mut chunk = Chunk::new(name, Some(span.clone()), Grid::default());
+    let mut legend = file_legend.clone();
+    let mut rows = Vec::new();
+    let mut given = BTreeMap::new();
+    for item in &block.items {
+        match item {
+            Item::Row(row) => rows.push(row),
+            Item::Statement(statement) => {
+                diagnostics.keep(setting(&mut chunk, statement, ("chunk", KEYS), &mut given));
+            }
+            Item::Block(inner) if inner.head.cursor().eat("legend") => {
+                legend.extend(inner, definitions, diagnostics);
+            }
+            Item::Block(inner) => diagnostics.push(
+                Diagnostic::error("a chunk holds settings, rows and a legend, but no other block")
+                    .at(&inner.head.span())
+                    .hint(format!("close chunk `{}` with `}}` before this line", chunk.name)),
+            ),
+        }
+    }
+    if rows.is_empty() {
+        let error = Diagnostic::error(format!("chunk `{}` has no rows", chunk.name));
+        diagnostics.push(error.at(&span).hint("draw each row between bars, as in `|#..#|`"));
+    }
+    chunk.cells = rows_to_grid(&rows, diagnostics, |symbol, span| legend.cell(symbol, span))?;
+    Some(chunk)
+}
+
+/// Applies `key = value` to `owner`, a `kind` of block with `keys`, each of which may be `given` once.
+pub(crate) fn setting<T>(
+    owner: &mut T,
+    statement: &Statement,
+    (kind, keys): (&str, &[(&str, Setter<T>)]),
+    given: &mut BTreeMap<String, Span>,
+) -> Result<(), Diagnostic> {
+    let mut cursor = statement.cursor();
+    let key = cursor.span();
+    if cursor.peek().is_some_and(|token| token.kind != TokenKind::Word) {
+        let error = cursor.expected("a setting or a row");
+        return Err(error.hint("draw each row between bars, as in `|#..#|`"));
+    }
+    let set = cursor.one_of(&format!("a {kind}'s setting"), keys)?;
+    if let Some(first) = given.insert(key.text().to_lowercase(), key.clone()) {
+        return Err(Diagnostic::error(format!("`{}` is set twice", key.text()))
+            .at(&key)
+            .related(&first, "first set here")
+            .hint("remove one of the two"));
+    }
+    cursor.expect("=")?;
+    set(owner, &mut cursor)?;
+    cursor.finish()
+}
+
+/// `3`, `3..5`, `3..` or `..5`, with both ends included.
+pub(crate) fn range(cursor: &mut Cursor<'_>) -> Result<RangeInclusive<u32>, Diagnostic> {
+    const MOST: u32 = 999;
+    let first = if cursor.clone().eat("..") { 1 } else { cursor.number(1..=MOST)? };
+    Ok(match cursor.eat("..") {
+        false => first..=first,
+        true if cursor.at_end() => first..=u32::MAX,
+        true => first..=cursor.number(first..=MOST)?,
+    })
+}
+
+fn words(cursor: &mut Cursor<'_>) -> Result<BTreeSet<String>, Diagnostic> {
+    let words = cursor.list(|cursor| cursor.word("a word"))?;
+    Ok(words.iter().map(|word| word.text().to_lowercase()).collect())
+}

@@ -1,0 +1,126 @@
+//! The manifest: a TOML file that describes a level set.
+
+mod floor;
+mod level_table;
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use toml::de::DeTable;
+
+pub(crate) use floor::{Content, Floor, Generated};
+pub(crate) use level_table::LevelTable;
+
+use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
+use crate::files::input;
+use crate::source::table::{Document, Table};
+
+/// The version of the manifest's format that this crate reads.
+const FORMAT: u32 = 1;
+
+/// The most levels that the game can number in one set.
+pub(crate) const MOST_LEVELS: u32 = 999;
+
+/// A level set's description, checked but for the files that it names.
+#[derive(Clone, Debug)]
+pub struct Manifest {
+    pub(crate) name: String,
+    pub(crate) author: String,
+    /// What its paths are relative to.
+    pub(crate) folder: PathBuf,
+    pub(crate) floors: Vec<Floor>,
+    /// Further keys for `levelinfo.conf`.
+    pub(crate) set: Vec<(Spanned<String>, String)>,
+}
+
+impl Manifest {
+    /// Reads the manifest at `path`.
+    pub fn load(path: &Path, diagnostics: &mut Diagnostics) -> Result<Self, Error> {
+        Self::parse(&input::read_text(path)?, path.parent().unwrap_or(Path::new("")), diagnostics)
+    }
+
+    /// Reads a manifest whose paths are relative to `folder`.
+    pub fn parse(
+        source: &Source,
+        folder: &Path,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Error> {
+        let (root, errors) = DeTable::parse_recoverable(source.text());
+        diagnostics.extend(errors.iter().map(|error| syntax_error(source, error)));
+        diagnostics.check()?;
+
+        let document = Document { source, folder, diagnostics: RefCell::new(diagnostics) };
+        let root = Table::new(&document, root.get_ref(), source.span(0..0));
+        check_format(&root)?;
+        let manifest = Self {
+            name: root.plain("name").unwrap_or_else(|| "Random Tower".to_owned()),
+            author: root.plain("author").unwrap_or_else(|| "anonymous".to_owned()),
+            set: root.table("set").map_or(Vec::new(), |set| set_entries(&set)),
+            folder: folder.to_owned(),
+            floors: floor::read_all(&root),
+        };
+        root.finish();
+        diagnostics.check().map(|()| manifest)
+    }
+
+    /// The set's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The entries that are compiled, as opposed to included.
+    pub(crate) fn generated(&self) -> impl Iterator<Item = &Generated> {
+        self.floors.iter().filter_map(|floor| match &floor.content {
+            Content::Generated(generated) => Some(&**generated),
+            Content::File(_) => None,
+        })
+    }
+}
+
+fn syntax_error(source: &Source, error: &toml::de::Error) -> Diagnostic {
+    let span = error.span().map(|range| source.span(range));
+    let diagnostic = Diagnostic::error(error.message()).maybe_at(span.as_ref());
+    if error.message().contains("escape") || error.message().contains("unicode") {
+        diagnostic.hint("write a path with `/`, or between single quotes, where `\\` means itself")
+    } else {
+        diagnostic
+            .hint("a manifest is TOML: `key = \"text\"`, `key = 4`, `key = [\"a\"]` or `[table]`")
+    }
+}
+
+/// A later format may mean anything by its other keys, so nothing else is reported for it.
+fn check_format(root: &Table<'_, '_>) -> Result<(), Diagnostic> {
+    let Some(value) = root.value("format") else { return Ok(()) };
+    match value.number(1..=u32::MAX) {
+        Some(format) if format > FORMAT => Err(Diagnostic::error(format!(
+            "this manifest has format {format}, and this rndtower reads format {FORMAT}"
+        ))
+        .at(&value.span())
+        .hint("install a newer rndtower")),
+        _ => Ok(()),
+    }
+}
+
+fn set_entries(set: &Table<'_, '_>) -> Vec<(Spanned<String>, String)> {
+    let mut entries = Vec::new();
+    for (mut key, value) in set.entries() {
+        key.value.make_ascii_lowercase();
+        if ["levels", "first_level"].contains(&key.value.as_str()) {
+            let error = Diagnostic::error(format!("`{}` follows from the floors", key.value));
+            set.report(error.at(&key.span).hint("remove it from [set]"));
+        }
+        let text = match value.get::<toml::Value>().map(|spanned| spanned.value) {
+            Some(toml::Value::String(text)) => text,
+            Some(scalar @ (toml::Value::Integer(_) | toml::Value::Boolean(_))) => {
+                scalar.to_string()
+            }
+            _ => {
+                let error = Diagnostic::error("expected text, a whole number, `true` or `false`");
+                set.report(error.at(&value.span()).hint("put text between double quotes"));
+                continue;
+            }
+        };
+        entries.push((key, text));
+    }
+    entries
+}

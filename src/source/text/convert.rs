@@ -1,0 +1,80 @@
+//! Level files in either form, told apart by their extension.
+
+use std::path::Path;
+
+use super::{parse, print};
+use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::files::{input, output};
+use crate::format;
+use crate::model::level::{Level, Settings};
+
+/// Whether `path` ends in `.rnd`.
+pub(crate) fn is_text_path(path: &Path) -> bool {
+    input::has_extension(path, &["rnd"])
+}
+
+/// Reads the level at `path`: as text if that ends in `.rnd`, and otherwise as the game's file.
+///
+/// Text is taken as the game would load it once written, so both forms give the same level.
+pub fn load(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level, Error> {
+    if !is_text_path(path) {
+        return Ok(format::load_level(path, diagnostics)?);
+    }
+    let written = parse(&input::read_text(path)?, diagnostics)?;
+    let name = path.display().to_string();
+    // The reader's own warnings would point into bytes that the designer never sees.
+    let loaded = format::read_level(&write(&written, path)?, &name, &mut Diagnostics::new())?;
+    if written.settings.time != loaded.settings.time
+        && written.settings.time != Settings::default().time
+    {
+        diagnostics.push(
+            Diagnostic::warning(format!("the game ignores the time limit of {name}"))
+                .note("it takes a map of only steel, empty space, players and Sokoban elements for a puzzle")
+                .hint("put any other element on the map"),
+        );
+    }
+    Ok(loaded)
+}
+
+/// [`load`], then [`Level::upgrade`], with a warning where that changes how the level plays.
+pub fn load_upgraded(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level, Error> {
+    let mut level = load(path, diagnostics)?;
+    let has_actions =
+        level.customs.iter().flat_map(|custom| &custom.pages).any(|page| page.has_action);
+    if has_actions && level.use_action_after_change_bug() {
+        diagnostics.push(
+            Diagnostic::warning(format!("{} may play differently once upgraded", path.display()))
+                .note("before game 3.2.5, a custom element still ran actions in the frame in which it changed")
+                .hint("the game's editor loses this too; play the result to check it"),
+        );
+    }
+    level.upgrade();
+    Ok(level)
+}
+
+/// Writes the level at `input`, upgraded, to `output` in the form that its extension names.
+pub fn convert(input: &Path, output: &Path, diagnostics: &mut Diagnostics) -> Result<(), Error> {
+    if !is_text_path(output) && !input::has_extension(output, &["level"]) {
+        let message = format!("cannot tell what to write to {}", output.display());
+        return Err(Diagnostic::error(message).hint("end its name in `.level` or `.rnd`").into());
+    }
+    let level = load_upgraded(input, diagnostics)?;
+    let defines_elements =
+        level.defined_customs().next().is_some() || level.defined_groups().next().is_some();
+    if level.settings.use_template && defines_elements {
+        diagnostics.push(
+            Diagnostic::warning(format!(
+                "beside a template.level, the game ignores the elements defined in {}",
+                output.display()
+            ))
+            .hint("to make the level stand alone, remove `use_template = true` from its text form"),
+        );
+    }
+    let bytes =
+        if is_text_path(output) { print(&level).into_bytes() } else { write(&level, input)? };
+    Ok(output::write_file(output, &bytes)?)
+}
+
+fn write(level: &Level, origin: &Path) -> Result<Vec<u8>, Diagnostic> {
+    format::write_level(level).map_err(|error| error.note(format!("in {}", origin.display())))
+}

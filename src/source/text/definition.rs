@@ -1,0 +1,186 @@
+//! The insides of `element`, `group` and `envelope` blocks.
+
+use std::collections::BTreeMap;
+
+use super::keys::{self, Key};
+use super::value::check_text;
+use super::{Resolver, Result, page, unknown};
+use crate::diag::{Diagnostic, Diagnostics, Span};
+use crate::format::Section;
+use crate::model::level::{CustomElement, EmptySpace, Envelope, Group, Page, UnknownField};
+use crate::source::syntax::{Block, Cursor, Item};
+
+/// The keys that a block has had so far.
+#[derive(Default)]
+pub(super) struct Seen(BTreeMap<String, Span>);
+
+impl Seen {
+    /// Notes that `name` is set or defined `at` some place, which must be the first.
+    pub fn once(&mut self, name: &str, at: &Span) -> Result<()> {
+        match self.0.insert(name.to_owned(), at.clone()) {
+            None => Ok(()),
+            Some(first) => Err(Diagnostic::error(format!("`{name}` appears twice"))
+                .at(at)
+                .related(&first, "the first")
+                .hint("remove one of them")),
+        }
+    }
+
+    /// Reads `key =`.
+    pub fn key(&mut self, cursor: &mut Cursor<'_>) -> Result<Span> {
+        let key = cursor.word("a key")?;
+        cursor.expect("=").map_err(|error| error.hint("write a setting as `key = value`"))?;
+        self.once(key.text(), &key).map(|()| key)
+    }
+}
+
+pub(super) fn unknown_key(key: &str, known: &[&str]) -> Diagnostic {
+    let hint = match known.len() {
+        ..=30 => format!("the keys here are `{}`", known.join("`, `")),
+        _ => "the settings are listed in docs/level-text.md".to_owned(),
+    };
+    Diagnostic::error(format!("there is no key `{key}` here")).hint(hint).suggest(key, known)
+}
+
+/// The lines that every block can have: the keys of `table`, and unknown fields.
+struct Lines<'a, T> {
+    table: &'a [Key<T>],
+    section: Section,
+    unknown: fn(&mut T) -> &mut Vec<UnknownField>,
+    resolve: Resolver<'a>,
+    seen: Seen,
+}
+
+impl<'a, T> Lines<'a, T> {
+    fn new(
+        table: &'a [Key<T>],
+        section: Section,
+        unknown: fn(&mut T) -> &mut Vec<UnknownField>,
+        resolve: Resolver<'a>,
+    ) -> Self {
+        Self { table, section, unknown, resolve, seen: Seen::default() }
+    }
+
+    fn line(&mut self, item: &Item, owner: &mut T) -> Result<()> {
+        let Item::Statement(statement) = item else {
+            return Err(Diagnostic::error("expected `key = value`")
+                .at(&item.span())
+                .hint("close the block with `}` before this line"));
+        };
+        let cursor = &mut statement.cursor();
+        if cursor.eat(unknown::FIELD) {
+            return unknown::parse_field(cursor, self.section)
+                .map(|(_, field)| (self.unknown)(owner).push(field));
+        }
+        let name = self.seen.key(cursor)?;
+        let key = self.table.iter().find(|key| key.name == name.text()).ok_or_else(|| {
+            unknown_key(name.text(), &self.table.iter().map(|key| key.name).collect::<Vec<_>>())
+                .at(&name)
+        })?;
+        (key.parse)(owner, cursor, self.resolve)?;
+        cursor.finish()
+    }
+
+    fn all(mut self, block: &Block, mut owner: T, diagnostics: &mut Diagnostics) -> T {
+        for item in &block.items {
+            diagnostics.keep(self.line(item, &mut owner));
+        }
+        owner
+    }
+}
+
+/// The CE that the lines of `block` describe, less those that it reports. The head is not read.
+pub(crate) fn parse_custom(
+    block: &Block,
+    resolve: Resolver<'_>,
+    diagnostics: &mut Diagnostics,
+) -> CustomElement {
+    let mut custom = CustomElement::default();
+    let mut lines = Lines::new(keys::CUSTOM, Section::Custom, |it| &mut it.unknown, resolve);
+    let mut pages = Vec::new();
+    for item in &block.items {
+        let (mut cursor, details) = match item {
+            Item::Statement(statement) if page::starts(&statement.cursor()) => {
+                (statement.cursor(), None)
+            }
+            Item::Block(inner) if page::starts(&inner.head.cursor()) => {
+                (inner.head.cursor(), Some(inner))
+            }
+            _ => {
+                diagnostics.keep(lines.line(item, &mut custom));
+                continue;
+            }
+        };
+        if pages.len() == CustomElement::MAX_PAGES {
+            let message = format!("an element has at most {} pages", CustomElement::MAX_PAGES);
+            diagnostics.push(
+                Diagnostic::error(message)
+                    .at(&item.span())
+                    .hint("share the work between two elements"),
+            );
+            break;
+        }
+        let page = diagnostics.keep(page::parse(&mut cursor, resolve)).unwrap_or_default();
+        let lines = Lines::new(keys::PAGE, Section::Page, |it: &mut Page| &mut it.unknown, resolve);
+        pages.push(match details {
+            Some(details) => lines.all(details, page, diagnostics),
+            None => page,
+        });
+    }
+    if !pages.is_empty() {
+        custom.pages = pages;
+    }
+    custom
+}
+
+/// The group that the lines of `block` describe, less those that it reports. The head is not read.
+pub(crate) fn parse_group(
+    block: &Block,
+    resolve: Resolver<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Group {
+    Lines::new(keys::GROUP, Section::Group, |it| &mut it.unknown, resolve).all(
+        block,
+        Group::default(),
+        diagnostics,
+    )
+}
+
+pub(super) fn parse_empty(
+    block: &Block,
+    resolve: Resolver<'_>,
+    diagnostics: &mut Diagnostics,
+) -> EmptySpace {
+    Lines::new(keys::EMPTY, Section::Empty, |it| &mut it.unknown, resolve).all(
+        block,
+        EmptySpace::default(),
+        diagnostics,
+    )
+}
+
+/// Each line in quotes is a line of the message.
+pub(super) fn parse_envelope(
+    block: &Block,
+    resolve: Resolver<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Envelope {
+    let mut envelope = Envelope::default();
+    let mut lines = Lines::new(keys::ENVELOPE, Section::Envelope, |it| &mut it.unknown, resolve);
+    let mut message = Vec::new();
+    for item in &block.items {
+        if let Item::Statement(statement) = item
+            && let mut cursor = statement.cursor()
+            && let Ok(line) = cursor.text("")
+        {
+            diagnostics.keep(check_text(&line, usize::MAX, &item.span()).and(cursor.finish()));
+            message.push(line);
+        } else {
+            diagnostics.keep(lines.line(item, &mut envelope));
+        }
+    }
+    envelope.text = message.join("\n");
+    if envelope.text.chars().count() > Envelope::MAX_LENGTH {
+        diagnostics.keep(check_text(&envelope.text, Envelope::MAX_LENGTH, &block.head.span()));
+    }
+    envelope
+}
