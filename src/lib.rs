@@ -66,5 +66,6 @@ pub use source::text;
 
 /// Closures that a stitched map can name under `create`.
 pub mod stitch {
-    pub use crate::layout::stitch::{Recipes, RoomCanvas, StitchSettings, TypeRule};
+    pub use crate::layout::stitch::{Recipes, RoomCanvas};
+    pub use crate::source::manifest::stitch_settings::{StitchSettings, TypeRule};
 }

@@ -20,11 +20,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::diag::{Diagnostics, Error};
-use crate::layout::tower::{Choice, Copier, Shape, Tower};
+use crate::layout::tower::{Choice, Shape, Tower};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect};
 use crate::model::level::Level;
 use crate::source::chunk::Fill;
+use crate::source::manifest::tower::Copier;
 use floor_plan::FloorPlan;
 use spawners::Spawners;
 use workshop::Workshop;

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use super::{BuiltLevel, Promise};
 use crate::backend;
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
+use crate::layout::Area;
 use crate::layout::tower::{Choice, Tower};
-use crate::layout::{Area, Gems};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::{Envelope, Level, OptionalElement, Settings};
 use crate::source::chunk::{Definitions, Fill, gem_value};
+use crate::source::manifest::Gems;
 
 /// What the levels of one floor have in common.
 pub(super) struct Assembler<'a> {

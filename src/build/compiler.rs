@@ -7,7 +7,7 @@ use super::{BuiltLevel, Promise};
 use crate::contracts::Rehearsals;
 use crate::diag::{Diagnostic, Diagnostics, Error, Source};
 use crate::format::fit_name;
-use crate::layout::{Laid, Recipes, Site};
+use crate::layout::{self, FloorContext, FloorLayout, Recipes};
 use crate::model::level::Level;
 use crate::model::rng::Rng;
 use crate::source::chunk::{Library, LibraryPath};
@@ -60,7 +60,8 @@ impl<'a> Compiler<'a> {
                     Material::Finished(Arc::new(level.map_err(|error| error.or_at(&path.span))?))
                 }
                 Content::Generated(generated) => {
-                    let (paths, built_in) = (&generated.chunks[..], generated.layout.built_in());
+                    let (paths, built_in) =
+                        (&generated.chunks[..], layout::built_in_files(&generated.layout));
                     match shelves.iter().find(|known| known.0 == paths && known.1 == built_in) {
                         Some((.., shelf)) => Material::Generated(generated, Arc::clone(shelf)),
                         None => {
@@ -132,7 +133,7 @@ impl<'a> Compiler<'a> {
             }
         };
         let stream = (index as u64) << 32 | u64::from(draw.attempt);
-        let site = Site {
+        let context = FloorContext {
             library,
             floor: index as u32 + 1,
             floors: self.floors.len() as u32,
@@ -140,10 +141,10 @@ impl<'a> Compiler<'a> {
             recipes: self.recipes,
             rehearse: &|variant| rehearsals.of(variant, &library.definitions),
         };
-        let settings = generated.layout.settings(&library.definitions);
+        let settings = layout::default_settings(&generated.layout, &library.definitions);
         let settings = generated.level.settings(settings, &library.definitions, diagnostics);
         diagnostics.check()?;
-        let laid = generated.layout.lay_out(site, diagnostics)?;
+        let laid = layout::lay_out(&generated.layout, context, diagnostics)?;
 
         let is_alone = self.floors.len() == 1 || (floor.name.is_some() && floor.count == 1);
         let number = if is_alone { String::new() } else { format!(" {}", index + 1) };
@@ -160,10 +161,10 @@ impl<'a> Compiler<'a> {
             definitions: &library.definitions,
         };
         let levels = match laid {
-            Laid::Copied(tower) => {
+            FloorLayout::Copied(tower) => {
                 vec![assembler.copied(fitted(name, &number, diagnostics), tower, diagnostics)?]
             }
-            Laid::Areas(areas) => {
+            FloorLayout::Areas(areas) => {
                 let parts = areas.len();
                 let level = |(part, area)| {
                     let part = if parts > 1 { format!(", part {part}") } else { String::new() };

@@ -6,7 +6,7 @@ use super::assemble::Assembler;
 use super::compiler::fitted;
 use super::{BuiltLevel, LevelSet};
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::layout::Area;
+use crate::layout::{self, Area};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Grid, Pos, Rect};
 use crate::model::level::Level;
@@ -28,7 +28,8 @@ pub fn chunk_trial(
 ) -> Result<LevelSet, Error> {
     let mut names = BTreeSet::new();
     for floor in manifest.generated() {
-        let library = Library::load(&floor.chunks, &floor.layout.built_in(), diagnostics)?;
+        let library =
+            Library::load(&floor.chunks, &layout::built_in_files(&floor.layout), diagnostics)?;
         let Some(chunk) = library.position(name).map(|index| &library.chunks[index]) else {
             names.extend(library.chunks.into_iter().map(|chunk| chunk.name));
             continue;
@@ -56,8 +57,11 @@ fn trial_level(
     area: Area,
     diagnostics: &mut Diagnostics,
 ) -> Result<BuiltLevel, Error> {
-    let settings =
-        floor.level.settings(floor.layout.settings(definitions), definitions, diagnostics);
+    let settings = floor.level.settings(
+        layout::default_settings(&floor.layout, definitions),
+        definitions,
+        diagnostics,
+    );
     diagnostics.check()?;
     let author = fitted(&manifest.author, "", diagnostics);
     Assembler { author, settings, gems: None, envelopes: &floor.level.envelopes, definitions }

@@ -8,24 +8,16 @@ use serde::Serialize;
 
 pub(crate) use stitch::Recipes;
 
-use crate::diag::{Diagnostics, Error, Source, Spanned};
+use crate::diag::{Diagnostics, Error, Source};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Rect};
 use crate::model::level::{Envelope, Settings};
 use crate::model::rng::Rng;
 use crate::source::chunk::{Definitions, Library, Rehearsal};
-use crate::source::table::Table;
-
-/// A manifest's `[tower]`, `[dungeon]` or `[stitch]`.
-#[derive(Clone, Debug)]
-pub(crate) enum Layout {
-    Tower(tower::Spec),
-    Dungeon(dungeon::Spec),
-    Stitch(stitch::Spec),
-}
+use crate::source::manifest::Layout;
 
 /// What a layout is given for one floor.
-pub(crate) struct Site<'a> {
+pub(crate) struct FloorContext<'a> {
     pub library: &'a Library,
     /// The floor's number in the manifest, from 1.
     pub floor: u32,
@@ -38,7 +30,7 @@ pub(crate) struct Site<'a> {
 }
 
 /// What a layout makes of one floor.
-pub(crate) enum Laid {
+pub(crate) enum FloorLayout {
     /// A level each.
     Areas(Vec<Area>),
     /// One level, in which a machine builds the tower.
@@ -61,29 +53,6 @@ pub(crate) struct Area {
     pub ground: Option<Element>,
     /// What the first envelope says.
     pub envelope: Option<Envelope>,
-}
-
-/// What the exit asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Gems {
-    Count(u16),
-    /// Of the gems that the level is sure to have.
-    Percent(u32),
-}
-
-impl Gems {
-    /// The most that a level can ask for.
-    pub const MOST: u16 = 9999;
-
-    /// The number needed in a level that has `present`.
-    pub fn needed(self, present: u32) -> u16 {
-        match self {
-            Self::Count(count) => count,
-            Self::Percent(share) => {
-                (u64::from(present) * u64::from(share) / 100).min(Self::MOST.into()) as u16
-            }
-        }
-    }
 }
 
 /// A room of a built level.
@@ -116,57 +85,34 @@ pub struct Room {
     pub doors: Option<Vec<[i32; 2]>>,
 }
 
-impl Layout {
-    /// The names of the layouts' tables.
-    pub const NAMES: [&str; 3] = ["tower", "dungeon", "stitch"];
-
-    /// Reads the table of one of [`Layout::NAMES`].
-    pub fn read(name: &str, table: Table<'_, '_>) -> Option<Self> {
-        let layout = match name {
-            "dungeon" => dungeon::Spec::read(&table).map(Self::Dungeon),
-            "stitch" => stitch::Spec::read(&table).map(Self::Stitch),
-            _ => Some(Self::Tower(tower::Spec::read(&table))),
-        };
-        table.finish();
-        layout
+/// The chunk files that come with `layout`. The designer's own definitions override them.
+pub(crate) fn built_in_files(layout: &Layout) -> Vec<Source> {
+    match layout {
+        Layout::Dungeon(_) => dungeon::built_in(),
+        Layout::Tower(_) | Layout::Stitch(_) => Vec::new(),
     }
+}
 
-    pub fn needs_chunks(&self) -> bool {
-        matches!(self, Self::Tower(_))
+/// A level's settings before `[level]` applies. A compiled level has no time limit.
+pub(crate) fn default_settings(layout: &Layout, definitions: &Definitions) -> Settings {
+    let mut settings = Settings { time: 0, ..Settings::default() };
+    if let Layout::Dungeon(_) = layout {
+        dungeon::adjust(&mut settings, definitions);
     }
+    settings
+}
 
-    /// Chunk files that stand in for what the designer's library leaves out.
-    pub fn built_in(&self) -> Vec<Source> {
-        match self {
-            Self::Dungeon(_) => dungeon::built_in(),
-            Self::Tower(_) | Self::Stitch(_) => Vec::new(),
+/// Chooses and places the rooms of one floor.
+pub(crate) fn lay_out(
+    layout: &Layout,
+    context: FloorContext<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<FloorLayout, Error> {
+    match layout {
+        Layout::Tower(spec) => tower::lay_out(spec, context, diagnostics),
+        Layout::Dungeon(spec) => {
+            dungeon::lay_out(spec, context, diagnostics).map(|area| FloorLayout::Areas(vec![area]))
         }
-    }
-
-    /// The settings before `[level]` applies. A compiled level has no time limit.
-    pub fn settings(&self, definitions: &Definitions) -> Settings {
-        let mut settings = Settings { time: 0, ..Settings::default() };
-        if let Self::Dungeon(_) = self {
-            dungeon::adjust(&mut settings, definitions);
-        }
-        settings
-    }
-
-    /// What the exit asks for where `[level]` does not say.
-    pub fn gems(&self) -> Option<Spanned<Gems>> {
-        match self {
-            Self::Dungeon(spec) => Some(spec.gems()),
-            Self::Tower(_) | Self::Stitch(_) => None,
-        }
-    }
-
-    pub fn lay_out(&self, site: Site<'_>, diagnostics: &mut Diagnostics) -> Result<Laid, Error> {
-        match self {
-            Self::Tower(spec) => spec.lay_out(site, diagnostics),
-            Self::Dungeon(spec) => {
-                spec.lay_out(site, diagnostics).map(|area| Laid::Areas(vec![area]))
-            }
-            Self::Stitch(spec) => spec.lay_out(site, diagnostics).map(Laid::Areas),
-        }
+        Layout::Stitch(spec) => stitch::lay_out(spec, context, diagnostics).map(FloorLayout::Areas),
     }
 }

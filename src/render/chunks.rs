@@ -6,6 +6,7 @@ use super::palette::{Colour, Tint};
 use super::picture::{Card, Picture, Sheet};
 use super::tiles::{self, Tiles};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
+use crate::layout;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::model::level::Level;
@@ -29,7 +30,8 @@ pub fn manifest_chunks(
 ) -> Result<Vec<u8>, Error> {
     let mut sheet = Sheet::default();
     for floor in manifest.generated() {
-        let library = Library::load(&floor.chunks, &floor.layout.built_in(), diagnostics)?;
+        let library =
+            Library::load(&floor.chunks, &layout::built_in_files(&floor.layout), diagnostics)?;
         add_cards(&mut sheet, &library)?;
     }
     finish(&sheet, scale)

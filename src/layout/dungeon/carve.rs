@@ -1,11 +1,12 @@
 //! Phases 5 and 8: cutting the rooms out of solid wall, and the corridors between them.
 
 use super::autotile::Joins;
-use super::floor::FloorPattern;
+use super::floor::pave;
 use super::map::{Chamber, Frame, Map, Tile};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Rect, Size};
 use crate::model::rng::Rng;
+use crate::source::manifest::dungeon::FloorPattern;
 
 /// Phase 5: a map of wall, with each room's floor paved in its pattern.
 pub(super) fn carve(chambers: &[Chamber], patterns: &[FloorPattern], rng: &mut Rng) -> Map {
@@ -15,7 +16,7 @@ pub(super) fn carve(chambers: &[Chamber], patterns: &[FloorPattern], rng: &mut R
     for (Chamber { floor, .. }, pattern) in chambers.iter().zip(patterns) {
         for pos in floor.positions() {
             let local = pos.offset(-floor.origin.x, -floor.origin.y);
-            map[pos] = Tile::Floor(pattern.pave(local, floor.size, rng));
+            map[pos] = Tile::Floor(pave(*pattern, local, floor.size, rng));
         }
     }
     map

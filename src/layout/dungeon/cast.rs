@@ -6,17 +6,17 @@ use super::art::{WALL_TILES, wall_element};
 use super::autotile::Joins;
 use super::map::{Frame, Map, Tile};
 use super::nature::named;
-use super::spec::{Spec, Walls};
 use crate::diag::Diagnostic;
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
 use crate::model::level::{CustomElement, Event, OptionalElement, Page};
 use crate::source::chunk::Definitions;
+use crate::source::manifest::dungeon::{DungeonSpec, Walls};
 
 /// The elements of `map`. The CEs that it makes for them are added to `definitions`.
 pub(super) fn elements(
     map: &Map,
-    spec: &Spec,
+    spec: &DungeonSpec,
     definitions: &mut Definitions,
 ) -> Result<Grid<Element>, Diagnostic> {
     let is_steel = matches!(spec.walls, Walls::Steel);
@@ -62,7 +62,12 @@ pub(super) fn elements(
     }))
 }
 
-fn check_room(spec: &Spec, defined: usize, waking: usize, walls: usize) -> Result<(), Diagnostic> {
+fn check_room(
+    spec: &DungeonSpec,
+    defined: usize,
+    waking: usize,
+    walls: usize,
+) -> Result<(), Diagnostic> {
     let (needed, most) = (defined + waking + walls, Element::CUSTOM_COUNT);
     if needed <= most {
         return Ok(());

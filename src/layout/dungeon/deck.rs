@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::Spec;
-use super::floor::FloorPattern;
 use super::map::Chamber;
 use super::nature::Nature;
 use super::pattern::{Form, Mark, Pattern};
@@ -12,6 +10,7 @@ use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::grid::{Pos, Rect, Size};
 use crate::model::rng::Rng;
 use crate::source::chunk::{Definitions, Library};
+use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
 
 /// The patterns that one floor may draw.
 pub(super) struct Decks {
@@ -36,7 +35,7 @@ pub(super) struct Hand<'a> {
 impl Decks {
     pub fn read(
         library: &Library,
-        spec: &Spec,
+        spec: &DungeonSpec,
         floor: u32,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
@@ -92,7 +91,7 @@ impl Decks {
 }
 
 /// The library's chunks that can be rooms.
-fn chunks(library: &Library, spec: &Spec, diagnostics: &mut Diagnostics) -> Vec<Pattern> {
+fn chunks(library: &Library, spec: &DungeonSpec, diagnostics: &mut Diagnostics) -> Vec<Pattern> {
     let (mut rooms, mut misfits) = (Vec::new(), Vec::new());
     for chunk in &library.chunks {
         match Pattern::of_chunk(chunk, spec) {

@@ -1,10 +1,9 @@
 //! The patterns in which a room's floor is paved.
 
-use serde::Deserialize;
-
 use crate::model::element::Element;
 use crate::model::grid::{Pos, Size};
 use crate::model::rng::Rng;
+use crate::source::manifest::dungeon::FloorPattern;
 
 /// A look of the floor. Each is a kind of empty space, and so makes no difference to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,55 +33,28 @@ impl Paving {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum FloorPattern {
-    Plain,
-    Checkerboard,
-    Random,
-    Stripes,
-    Border,
-    Diamonds,
-    Carpet,
-}
-
-impl FloorPattern {
-    pub const NAMES: &[(&str, Self)] = &[
-        ("plain", Self::Plain),
-        ("checkerboard", Self::Checkerboard),
-        ("random", Self::Random),
-        ("stripes", Self::Stripes),
-        ("border", Self::Border),
-        ("diamonds", Self::Diamonds),
-        ("carpet", Self::Carpet),
-    ];
-
-    /// What a room draws from, unless the manifest or its layout says otherwise.
-    pub const USUAL: [Self; 4] = [Self::Checkerboard, Self::Random, Self::Stripes, Self::Border];
-
-    /// The element at `pos` of a floor of `size`.
-    pub fn pave(self, Pos { x, y }: Pos, size: Size, rng: &mut Rng) -> Element {
-        let from_wall = x.min(y).min(size.width - 1 - x).min(size.height - 1 - y);
-        // In half cells, since the middle may lie between two.
-        let from_middle = (2 * x + 1 - size.width).abs() + (2 * y + 1 - size.height).abs();
-        let paving = match self {
-            Self::Checkerboard if (x + y) % 2 == 1 => Paving::Pale,
-            Self::Random => match rng.below(12) {
-                0 => Paving::Cracked,
-                1 => Paving::Mossy,
-                2 => Paving::Cobbles,
-                3 => Paving::Dark,
-                _ => return Element::EMPTY_SPACE,
-            },
-            Self::Stripes if x % 3 != 1 => Paving::Dark,
-            Self::Border if from_wall < 2 => Paving::Cobbles,
-            Self::Diamonds if from_middle / 4 % 2 == 1 => Paving::Dark,
-            Self::Carpet if (1..=2).contains(&from_wall) => Paving::Carpet,
-            // Plain empty space looks like flagstones, as does the floor under every object.
+/// The element at `pos` of a floor of `size`.
+pub(super) fn pave(pattern: FloorPattern, Pos { x, y }: Pos, size: Size, rng: &mut Rng) -> Element {
+    let from_wall = x.min(y).min(size.width - 1 - x).min(size.height - 1 - y);
+    // In half cells, since the middle may lie between two.
+    let from_middle = (2 * x + 1 - size.width).abs() + (2 * y + 1 - size.height).abs();
+    let paving = match pattern {
+        FloorPattern::Checkerboard if (x + y) % 2 == 1 => Paving::Pale,
+        FloorPattern::Random => match rng.below(12) {
+            0 => Paving::Cracked,
+            1 => Paving::Mossy,
+            2 => Paving::Cobbles,
+            3 => Paving::Dark,
             _ => return Element::EMPTY_SPACE,
-        };
-        paving.element()
-    }
+        },
+        FloorPattern::Stripes if x % 3 != 1 => Paving::Dark,
+        FloorPattern::Border if from_wall < 2 => Paving::Cobbles,
+        FloorPattern::Diamonds if from_middle / 4 % 2 == 1 => Paving::Dark,
+        FloorPattern::Carpet if (1..=2).contains(&from_wall) => Paving::Carpet,
+        // Plain empty space looks like flagstones, as does the floor under every object.
+        _ => return Element::EMPTY_SPACE,
+    };
+    paving.element()
 }
 
 #[cfg(test)]
@@ -98,7 +70,7 @@ mod tests {
         let (size, mut rng) = (Size::new(27, 14), Rng::new(1, 0));
         let mut floors = BTreeSet::new();
         for (name, pattern) in FloorPattern::NAMES {
-            let floor = Grid::from_fn(size, |pos| pattern.pave(pos, size, &mut rng));
+            let floor = Grid::from_fn(size, |pos| pave(*pattern, pos, size, &mut rng));
             assert!(floor.cells().iter().all(|cell| cell.has(Property::EmptySpace)));
             assert!(floors.insert(floor.cells().to_vec()), "{name} repeats another");
             assert_eq!(serde_json::from_value::<FloorPattern>((*name).into()).unwrap(), *pattern);

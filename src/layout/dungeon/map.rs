@@ -1,10 +1,10 @@
 //! The map that phases 5 to 8 work on, and where each room lies in it.
 
-use super::Spec;
 use super::autotile::Joins;
 use super::plan::{Plan, Room};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
+use crate::source::manifest::dungeon::DungeonSpec;
 
 pub(super) type Map = Grid<Tile>;
 
@@ -40,7 +40,7 @@ pub(super) struct Chamber {
 }
 
 impl Chamber {
-    pub fn all(plan: &Plan, spec: &Spec) -> Vec<Self> {
+    pub fn all(plan: &Plan, spec: &DungeonSpec) -> Vec<Self> {
         let (corner, pitch, block) = (plan.bounds.origin, spec.room_size(), spec.block);
         let middle =
             Pos::new(spec.grid.width / 2 * block.width, spec.grid.height / 2 * block.height);

@@ -26,18 +26,15 @@ mod nature;
 mod pattern;
 mod plan;
 mod routes;
-mod spec;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use spec::Spec;
-
-use super::{Area, Room, Site};
-use crate::diag::{Diagnostics, Error, Source, Spanned};
-use crate::layout::Gems;
+use super::{Area, FloorContext, Room};
+use crate::diag::{Diagnostics, Error, Source};
 use crate::model::level::{Envelope, Settings};
 use crate::model::rng::Rng;
 use crate::source::chunk::Definitions;
+use crate::source::manifest::dungeon::DungeonSpec;
 use deck::Decks;
 use furnish::Furnisher;
 use map::{Chamber, Map};
@@ -79,69 +76,62 @@ struct Dungeon {
     map: Map,
 }
 
-impl Spec {
-    /// What the exit asks for, unless the manifest says otherwise.
-    pub(super) fn gems(&self) -> Spanned<Gems> {
-        Spanned { value: Gems::Percent(50), span: self.span.clone() }
-    }
+pub(super) fn lay_out(
+    spec: &DungeonSpec,
+    mut context: FloorContext<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Area, Error> {
+    let decks = Decks::read(context.library, spec, context.floor, diagnostics)?;
+    let mut definitions = context.library.definitions.clone();
+    let dungeon = generate(spec, &decks, &definitions, &mut context.rng, diagnostics)?;
+    let cells = cast::elements(&dungeon.map, spec, &mut definitions)?;
+    let room = |(chamber, (name, mirrored)): (&Chamber, (String, bool))| Room {
+        chunk: name,
+        kind: chamber.room.kind.to_string(),
+        rect: chamber.rect(),
+        mirrored,
+        grid: Some([chamber.room.place.x, chamber.room.place.y]),
+        difficulty: Some(chamber.room.difficulty()),
+        doors: Some(chamber.room.neighbours().map(|place| [place.x, place.y]).collect()),
+        ..Room::default()
+    };
+    Ok(Area {
+        cells,
+        rooms: dungeon.chambers.iter().zip(dungeon.drawings).map(room).collect(),
+        definitions: Some(definitions),
+        files: art::files(&spec.walls),
+        ground: Some(floor::Paving::Flagstone.element()),
+        envelope: Some(Envelope {
+            text: WELCOME.to_owned(),
+            width: 28,
+            height: 10,
+            autowrap: true,
+            ..Envelope::default()
+        }),
+        ..Area::default()
+    })
+}
 
-    pub(super) fn lay_out(
-        &self,
-        mut site: Site<'_>,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<Area, Error> {
-        let decks = Decks::read(site.library, self, site.floor, diagnostics)?;
-        let mut definitions = site.library.definitions.clone();
-        let dungeon = self.generate(&decks, &definitions, &mut site.rng, diagnostics)?;
-        let cells = cast::elements(&dungeon.map, self, &mut definitions)?;
-        let room = |(chamber, (name, mirrored)): (&Chamber, (String, bool))| Room {
-            chunk: name,
-            kind: chamber.room.kind.to_string(),
-            rect: chamber.rect(),
-            mirrored,
-            grid: Some([chamber.room.place.x, chamber.room.place.y]),
-            difficulty: Some(chamber.room.difficulty()),
-            doors: Some(chamber.room.neighbours().map(|place| [place.x, place.y]).collect()),
-            ..Room::default()
-        };
-        Ok(Area {
-            cells,
-            rooms: dungeon.chambers.iter().zip(dungeon.drawings).map(room).collect(),
-            definitions: Some(definitions),
-            files: art::files(&self.walls),
-            ground: Some(floor::Paving::Flagstone.element()),
-            envelope: Some(Envelope {
-                text: WELCOME.to_owned(),
-                width: 28,
-                height: 10,
-                autowrap: true,
-                ..Envelope::default()
-            }),
-            ..Area::default()
-        })
-    }
+fn generate(
+    spec: &DungeonSpec,
+    decks: &Decks,
+    definitions: &Definitions,
+    rng: &mut Rng,
+    diagnostics: &mut Diagnostics,
+) -> Result<Dungeon, Error> {
+    let plan = Plan::draw(spec.rooms, spec.span_in_rooms(), rng)
+        .map_err(|most| Error::check_failed(spec.too_tight(most)))?;
+    let chambers = Chamber::all(&plan, spec);
+    let hands = decks.deal(&chambers, definitions, rng);
+    let floors: Vec<_> = hands.iter().map(|hand| hand.floor(&spec.floors, rng)).collect();
 
-    fn generate(
-        &self,
-        decks: &Decks,
-        definitions: &Definitions,
-        rng: &mut Rng,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<Dungeon, Error> {
-        let plan = Plan::draw(self.rooms, self.span_in_rooms(), rng)
-            .map_err(|most| Error::check_failed(self.too_tight(most)))?;
-        let chambers = Chamber::all(&plan, self);
-        let hands = decks.deal(&chambers, definitions, rng);
-        let floors: Vec<_> = hands.iter().map(|hand| hand.floor(&self.floors, rng)).collect();
-
-        let mut map = carve::carve(&chambers, &floors, rng);
-        for chamber in &chambers {
-            autotile::autotile(&mut map, chamber.rect());
-        }
-        for (chamber, hand) in chambers.iter().zip(&hands) {
-            Furnisher::new(&mut map, chamber, definitions, rng).furnish(hand, diagnostics);
-        }
-        carve::pierce(&mut map, &chambers);
-        Ok(Dungeon { chambers, drawings: hands.iter().map(deck::Hand::title).collect(), map })
+    let mut map = carve::carve(&chambers, &floors, rng);
+    for chamber in &chambers {
+        autotile::autotile(&mut map, chamber.rect());
     }
+    for (chamber, hand) in chambers.iter().zip(&hands) {
+        Furnisher::new(&mut map, chamber, definitions, rng).furnish(hand, diagnostics);
+    }
+    carve::pierce(&mut map, &chambers);
+    Ok(Dungeon { chambers, drawings: hands.iter().map(deck::Hand::title).collect(), map })
 }

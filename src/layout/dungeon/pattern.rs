@@ -5,16 +5,16 @@ use std::ops::RangeInclusive;
 
 use enumset::EnumSet;
 
-use super::floor::FloorPattern;
+use super::BUILT_IN;
 use super::nature::{Nature, named};
 use super::plan::{Kind, MOST_DIFFICULTY};
-use super::{BUILT_IN, Spec};
 use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Size};
 use crate::source::chunk::{
     Appears, Chunk, Definitions, Fill, Legend, Role, Setter, block_name, range, setting,
 };
+use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
 use crate::source::syntax::{Block, Item, rows_to_grid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -215,7 +215,7 @@ impl Pattern {
     }
 
     /// `chunk` as a room, if it has the size of one with or without the walls.
-    pub fn of_chunk(chunk: &Chunk, spec: &Spec) -> Option<Self> {
+    pub fn of_chunk(chunk: &Chunk, spec: &DungeonSpec) -> Option<Self> {
         let margin = [spec.floor_size(), spec.room_size()]
             .iter()
             .position(|&size| size == chunk.cells.size())?;

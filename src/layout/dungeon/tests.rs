@@ -4,18 +4,17 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::floor::FloorPattern;
 use super::map::{Tile, steps};
 use super::plan::Kind;
-use super::spec::Walls;
 use super::*;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Size};
 use crate::source::chunk::Library;
+use crate::source::manifest::dungeon::{FloorPattern, Walls};
 
 /// Checks `seeds` dungeons of the built-in layouts and waves, with `grid` and `block` as given.
 fn check(seeds: u64, rooms: usize, grid: Size, block: Size) {
-    let spec = Spec {
+    let spec = DungeonSpec {
         span: Source::new("test", "").span(0..0),
         rooms,
         grid,
@@ -28,7 +27,7 @@ fn check(seeds: u64, rooms: usize, grid: Size, block: Size) {
     let decks = Decks::read(&library, &spec, 1, &mut Diagnostics::new()).unwrap();
     (0..seeds).into_par_iter().for_each(|seed| {
         let (mut rng, mut diagnostics) = (Rng::new(seed, 0), Diagnostics::new());
-        let dungeon = spec.generate(&decks, &library.definitions, &mut rng, &mut diagnostics);
+        let dungeon = generate(&spec, &decks, &library.definitions, &mut rng, &mut diagnostics);
         let case = format!("seed {seed}, grid {grid}, block {block}");
         check_one(&dungeon.unwrap(), &library.definitions, &case);
     });

@@ -9,7 +9,6 @@ use super::door::Door;
 use super::partial::Placed;
 use super::recipes::Cookbook;
 use super::shape::Shape;
-use super::spec::MaterialNames;
 use super::stock::{Entry, Stock};
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::{Area, Room};
@@ -18,6 +17,7 @@ use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::rng::Rng;
 use crate::source::chunk::painted::{element_named, is_open};
 use crate::source::chunk::{Connector, Definitions, Fill, is_exit};
+use crate::source::manifest::stitch::MaterialNames;
 
 /// What fills the cells that no drawing does.
 pub(super) struct Materials {

@@ -1,12 +1,12 @@
 //! A room that the search may place, whether painted or written as text.
 
-use super::StitchSettings;
 use super::board::hull;
 use super::door::{self, Door, Misdrawn};
 use crate::diag::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::source::chunk::painted::{self, BOSS, Interior, SPAWN, is_floor, is_open};
 use crate::source::chunk::{Appears, Cell, Chunk, Connector, Definitions, Role};
+use crate::source::manifest::stitch_settings::StitchSettings;
 
 /// A room as its file gives it.
 #[derive(Clone, Debug)]

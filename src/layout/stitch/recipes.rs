@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::spec::{Adjustment, Filling, Recipe};
-use super::{RoomCanvas, StitchSettings};
+use super::RoomCanvas;
 use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::model::element::{Element, Property};
 use crate::source::chunk::Definitions;
 use crate::source::chunk::painted::element_named;
+use crate::source::manifest::stitch::{Adjustment, Filling, Recipe};
+use crate::source::manifest::stitch_settings::StitchSettings;
 
 type MapClosure = dyn Fn(&mut StitchSettings) + Send + Sync;
 type RoomClosure = dyn Fn(&mut RoomCanvas<'_>) + Send + Sync;

@@ -283,8 +283,8 @@ mod tests {
     use super::super::piece::{Drawing, Piece};
     use super::*;
     use crate::diag::{Diagnostics, Source};
-    use crate::layout::stitch::StitchSettings;
     use crate::source::chunk::Library;
+    use crate::source::manifest::stitch_settings::StitchSettings;
 
     /// A room with a female connector of one length on its left and a male of another on its right.
     fn link(name: &str, setting: &str, female: usize, male: usize) -> String {

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::door::Door;
 use super::piece::Piece;
 use super::shape::Shape;
-use super::{StitchSettings, TypeRule};
 use crate::model::grid::Direction;
 use crate::source::chunk::painted::{BOSS, SPAWN};
 use crate::source::chunk::{Appears, Connector};
+use crate::source::manifest::stitch_settings::{StitchSettings, TypeRule};
 
 /// Beyond this many pairs of connectors, overlaps of two rooms are left for the search to find.
 const MOST_PAIRS: usize = 1 << 20;

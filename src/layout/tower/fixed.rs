@@ -1,21 +1,22 @@
 //! A tower whose chunks `rows` names.
 
 use super::way::{Stuck, way_up};
-use super::{Shape, Spec, Variant, stock};
+use super::{Shape, Variant, stock};
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
-use crate::layout::Site;
+use crate::layout::FloorContext;
+use crate::source::manifest::tower::TowerSpec;
 
 /// What follows a name in `rows` to ask for the mirror image.
 const MIRRORED: &str = "mirrored";
 
 /// The variant of each slot. A tower that cannot be climbed is built all the same, with a warning.
 pub(super) fn place(
-    spec: &Spec,
+    spec: &TowerSpec,
     rows: &[Vec<Spanned<String>>],
-    site: &Site<'_>,
+    context: &FloorContext<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<(Shape, Vec<Variant>), Error> {
-    let library = site.library;
+    let library = context.library;
     let names: Vec<_> = rows.iter().rev().flatten().collect();
     let variant = |name: &&Spanned<String>| {
         let bare =

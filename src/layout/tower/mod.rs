@@ -10,23 +10,22 @@ mod fixed;
 mod gems;
 mod plan;
 mod shape;
-mod spec;
 mod stock;
 mod unfit;
 mod way;
 
 pub(crate) use plan::{Chooser, ODDS_RANGE, Plan, Step};
 pub(crate) use shape::{Shape, Slot};
-pub(crate) use spec::{Copier, Select, Spec};
 pub(crate) use stock::Variant;
 pub(crate) use way::way_up;
 
-use super::{Area, Laid, Room, Site};
+use super::{Area, FloorContext, FloorLayout, Room};
 use crate::diag::{Diagnostics, Error, Span};
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::rng::Rng;
 use crate::source::chunk::{Cell, Fill, Role};
+use crate::source::manifest::tower::{Copier, Select, TowerSpec};
 
 /// A tower for a machine to build.
 #[derive(Clone, Debug)]
@@ -51,91 +50,88 @@ pub(crate) enum Choice {
     Game(Plan),
 }
 
-impl Spec {
-    pub(super) fn lay_out(
-        &self,
-        mut site: Site<'_>,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<Laid, Error> {
-        if let Some(rows) = &self.rows {
-            let (shape, placed) = fixed::place(self, rows, &site, diagnostics)?;
-            let kinds: Vec<_> = placed.iter().map(|variant| variant.chunk.role).collect();
-            return Ok(self.finish(shape, placed, &kinds, &mut site.rng));
-        }
-        let (shape, stock) = stock::gather(self, &site, diagnostics)?;
-        let tower = |stock, choice| {
-            Laid::Copied(Tower {
-                span: self.span.clone(),
-                shape,
-                copier: self.copier,
-                stock,
-                choice,
-                rooms: Vec::new(),
-            })
-        };
-        let unfit = |error: Error| error.or_at(&self.span);
-        match self.select {
-            Select::Manual => Ok(tower(stock, Choice::Player)),
-            Select::Random => {
-                let mut plan = Plan::new(shape, &stock, Chooser::Game).map_err(unfit)?;
-                let stock = plan.drop_unused(stock, diagnostics);
-                Ok(tower(stock, Choice::Game(plan)))
-            }
-            Select::Seeded => {
-                let plan = Plan::new(shape, &stock, Chooser::Compiler).map_err(unfit)?;
-                let drawn = plan.draw_patiently(&stock, &mut site.rng).map_err(unfit)?;
-                let placed = drawn.picks.iter().map(|&pick| stock[pick].clone()).collect();
-                Ok(self.finish(shape, placed, &drawn.kinds, &mut site.rng))
-            }
-        }
+pub(super) fn lay_out(
+    spec: &TowerSpec,
+    mut context: FloorContext<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<FloorLayout, Error> {
+    if let Some(rows) = &spec.rows {
+        let (shape, placed) = fixed::place(spec, rows, &context, diagnostics)?;
+        let kinds: Vec<_> = placed.iter().map(|variant| variant.chunk.role).collect();
+        return Ok(finish(spec, shape, placed, &kinds, &mut context.rng));
     }
-
-    /// Draws the weighted cells of the chunks that the compiler has `placed`, one for each slot.
-    fn finish(
-        &self,
-        shape: Shape,
-        mut placed: Vec<Variant>,
-        kinds: &[Role],
-        rng: &mut Rng,
-    ) -> Laid {
-        let mut cells = Grid::filled(shape.size(), Element::EMPTY_SPACE);
-        let mut rooms = Vec::new();
-        for ((slot, variant), kind) in shape.slots().zip(&mut placed).zip(kinds) {
-            let rect = shape.rect(slot);
-            for (pos, Cell { fill, .. }) in rect.positions().zip(variant.chunk.cells.cells_mut()) {
-                cells[pos] = fill.draw(rng);
-                *fill = Fill::One(cells[pos]);
-            }
-            rooms.push(Room {
-                chunk: variant.chunk.name.clone(),
-                kind: kind.to_string(),
-                rect,
-                mirrored: variant.mirrored,
-                difficulty: variant.chunk.rules.difficulty,
-                ..Room::default()
-            });
-        }
-        rooms.sort_by_key(|room| room.rect.origin);
-        if self.copier == Copier::Baked {
-            return Laid::Areas(vec![Area { cells, rooms, ..Area::default() }]);
-        }
-        let mut stock: Vec<Variant> = Vec::new();
-        let shelve = |variant: Variant| {
-            let twin =
-                |other: &Variant| other.family == variant.family && other.looks_like(&variant);
-            stock.iter().position(twin).unwrap_or_else(|| {
-                stock.push(variant);
-                stock.len() - 1
-            })
-        };
-        let choice = Choice::Fixed(placed.into_iter().map(shelve).collect());
-        Laid::Copied(Tower {
-            span: self.span.clone(),
+    let (shape, stock) = stock::gather(spec, &context, diagnostics)?;
+    let tower = |stock, choice| {
+        FloorLayout::Copied(Tower {
+            span: spec.span.clone(),
             shape,
-            copier: self.copier,
+            copier: spec.copier,
             stock,
             choice,
-            rooms,
+            rooms: Vec::new(),
         })
+    };
+    let unfit = |error: Error| error.or_at(&spec.span);
+    match spec.select {
+        Select::Manual => Ok(tower(stock, Choice::Player)),
+        Select::Random => {
+            let mut plan = Plan::new(shape, &stock, Chooser::Game).map_err(unfit)?;
+            let stock = plan.drop_unused(stock, diagnostics);
+            Ok(tower(stock, Choice::Game(plan)))
+        }
+        Select::Seeded => {
+            let plan = Plan::new(shape, &stock, Chooser::Compiler).map_err(unfit)?;
+            let drawn = plan.draw_patiently(&stock, &mut context.rng).map_err(unfit)?;
+            let placed = drawn.picks.iter().map(|&pick| stock[pick].clone()).collect();
+            Ok(finish(spec, shape, placed, &drawn.kinds, &mut context.rng))
+        }
     }
+}
+
+/// Draws the weighted cells of the chunks that the compiler has `placed`, one for each slot.
+fn finish(
+    spec: &TowerSpec,
+    shape: Shape,
+    mut placed: Vec<Variant>,
+    kinds: &[Role],
+    rng: &mut Rng,
+) -> FloorLayout {
+    let mut cells = Grid::filled(shape.size(), Element::EMPTY_SPACE);
+    let mut rooms = Vec::new();
+    for ((slot, variant), kind) in shape.slots().zip(&mut placed).zip(kinds) {
+        let rect = shape.rect(slot);
+        for (pos, Cell { fill, .. }) in rect.positions().zip(variant.chunk.cells.cells_mut()) {
+            cells[pos] = fill.draw(rng);
+            *fill = Fill::One(cells[pos]);
+        }
+        rooms.push(Room {
+            chunk: variant.chunk.name.clone(),
+            kind: kind.to_string(),
+            rect,
+            mirrored: variant.mirrored,
+            difficulty: variant.chunk.rules.difficulty,
+            ..Room::default()
+        });
+    }
+    rooms.sort_by_key(|room| room.rect.origin);
+    if spec.copier == Copier::Baked {
+        return FloorLayout::Areas(vec![Area { cells, rooms, ..Area::default() }]);
+    }
+    let mut stock: Vec<Variant> = Vec::new();
+    let shelve = |variant: Variant| {
+        let twin = |other: &Variant| other.family == variant.family && other.looks_like(&variant);
+        stock.iter().position(twin).unwrap_or_else(|| {
+            stock.push(variant);
+            stock.len() - 1
+        })
+    };
+    let choice = Choice::Fixed(placed.into_iter().map(shelve).collect());
+    FloorLayout::Copied(Tower {
+        span: spec.span.clone(),
+        shape,
+        copier: spec.copier,
+        stock,
+        choice,
+        rooms,
+    })
 }

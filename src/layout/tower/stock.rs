@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Select, Shape, Spec};
+use super::Shape;
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
-use crate::layout::Site;
+use crate::layout::FloorContext;
 use crate::model::element::Element;
 use crate::model::grid::Size;
 use crate::source::chunk::{
     Chunk, Crossing, Crossings, Definitions, Port, Role, Rules, gem_value, is_exit, mirrored,
 };
+use crate::source::manifest::tower::{Select, TowerSpec};
 
 /// The crossings between each two openings of a chunk are played.
 const MOST_OPENINGS: usize = 64;
@@ -90,16 +91,16 @@ fn key_names<'a>(
 
 /// The variants that the floor's rules admit, and the shape of a tower of them.
 pub(super) fn gather(
-    spec: &Spec,
-    site: &Site<'_>,
+    spec: &TowerSpec,
+    context: &FloorContext<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<(Shape, Vec<Variant>), Error> {
-    let (chunks, definitions) = (&site.library.chunks, &site.library.definitions);
+    let (chunks, definitions) = (&context.library.chunks, &context.library.definitions);
     check_tags(spec, chunks, diagnostics);
-    let hardest = hardest(spec, site);
+    let hardest = hardest(spec, context);
     let mut stock = Vec::new();
     for (family, chunk) in chunks.iter().enumerate() {
-        if !admits(spec, chunk, site.floor, hardest) {
+        if !admits(spec, chunk, context.floor, hardest) {
             continue;
         }
         let mut plain = Variant::new(family, chunk, false, definitions);
@@ -115,13 +116,13 @@ pub(super) fn gather(
         stock.extend([plain].into_iter().chain(flipped));
     }
     let shape = shape_of(spec, &stock, diagnostics)?;
-    rehearse(&mut stock, site, diagnostics);
+    rehearse(&mut stock, context, diagnostics);
     Ok((shape, stock))
 }
 
 /// Leaves each variant with the crossings that hold when it is played.
-fn rehearse(stock: &mut [Variant], site: &Site<'_>, diagnostics: &mut Diagnostics) {
-    let rehearsals: Vec<_> = stock.par_iter().map(site.rehearse).collect();
+fn rehearse(stock: &mut [Variant], context: &FloorContext<'_>, diagnostics: &mut Diagnostics) {
+    let rehearsals: Vec<_> = stock.par_iter().map(context.rehearse).collect();
     let mut as_drawn = 0;
     for (variant, rehearsal) in stock.iter_mut().zip(rehearsals) {
         // A mirror image follows its chunk, and mostly fails in the same way.
@@ -135,7 +136,7 @@ fn rehearse(stock: &mut [Variant], site: &Site<'_>, diagnostics: &mut Diagnostic
 
 /// Checks that `stock` has chunks, all of one size, and that a tower of them fits.
 pub(super) fn shape_of(
-    spec: &Spec,
+    spec: &TowerSpec,
     stock: &[Variant],
     diagnostics: &mut Diagnostics,
 ) -> Result<Shape, Error> {
@@ -166,17 +167,17 @@ pub(super) fn shape_of(
 }
 
 /// The greatest difficulty on this floor. It rises evenly from the set's first floor to its last.
-fn hardest(spec: &Spec, site: &Site<'_>) -> u32 {
-    let rated = || site.library.chunks.iter().filter_map(|chunk| chunk.rules.difficulty);
+fn hardest(spec: &TowerSpec, context: &FloorContext<'_>) -> u32 {
+    let rated = || context.library.chunks.iter().filter_map(|chunk| chunk.rules.difficulty);
     let (first, last) =
         spec.difficulty.or_else(|| rated().min().zip(rated().max())).unwrap_or_default();
-    match (site.floor - 1, site.floors - 1) {
+    match (context.floor - 1, context.floors - 1) {
         (_, 0) => last,
         (climbed, all) => (first * (all - climbed) + last * climbed + all / 2) / all,
     }
 }
 
-fn admits(spec: &Spec, chunk: &Chunk, floor: u32, hardest: u32) -> bool {
+fn admits(spec: &TowerSpec, chunk: &Chunk, floor: u32, hardest: u32) -> bool {
     let rules = &chunk.rules;
     let tagged = |tag: &Spanned<String>| rules.tags.contains(&tag.value.to_lowercase());
     // Every tower needs its two ends, so those without tags belong to every theme.
@@ -188,7 +189,7 @@ fn admits(spec: &Spec, chunk: &Chunk, floor: u32, hardest: u32) -> bool {
         && !spec.exclude.iter().any(tagged)
 }
 
-fn check_tags(spec: &Spec, chunks: &[Chunk], diagnostics: &mut Diagnostics) {
+fn check_tags(spec: &TowerSpec, chunks: &[Chunk], diagnostics: &mut Diagnostics) {
     let known = || chunks.iter().flat_map(|chunk| &chunk.rules.tags);
     for tag in spec.include.iter().chain(&spec.exclude) {
         if !known().any(|known| *known == tag.value.to_lowercase()) {

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{LevelTable, MOST_LEVELS};
+use super::{Layout, LevelTable, MOST_LEVELS};
 use crate::diag::{Diagnostic, Spanned};
-use crate::layout::Layout;
 use crate::model::grid::Size;
 use crate::model::level::Level;
 use crate::source::chunk::LibraryPath;

@@ -1,7 +1,7 @@
 //! `[level]`: the settings of the levels that a floor compiles to.
 
+use super::Gems;
 use crate::diag::{Diagnostic, Diagnostics, Spanned};
-use crate::layout::Gems;
 use crate::model::element::Element;
 use crate::model::level::{Envelope, Settings};
 use crate::source::chunk::Definitions;

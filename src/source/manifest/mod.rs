@@ -1,7 +1,14 @@
 //! The manifest: a TOML file that describes a level set.
 
+pub(crate) mod dungeon;
 mod floor;
+mod gems;
+mod layout;
 mod level_table;
+pub(crate) mod stitch;
+pub(crate) mod stitch_settings;
+pub(crate) mod tower;
+pub(crate) mod wall_sheet;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -9,6 +16,8 @@ use std::path::{Path, PathBuf};
 use toml::de::DeTable;
 
 pub(crate) use floor::{Content, Floor, Generated};
+pub(crate) use gems::Gems;
+pub(crate) use layout::Layout;
 pub(crate) use level_table::LevelTable;
 
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};

@@ -6,25 +6,18 @@ mod masonry;
 mod sprites;
 
 use std::fmt::Write;
-use std::io::Cursor;
-use std::path::Path;
 use std::sync::LazyLock;
 
 use super::autotile::Joins;
 use super::floor::Paving;
-use super::spec::Walls;
-use crate::diag::Diagnostic;
-use crate::files::input;
 use crate::model::element::Element;
+use crate::source::manifest::dungeon::Walls;
+use crate::source::manifest::wall_sheet::{COLUMNS, WALL_FILE, WallSheet};
 use canvas::TILE;
 
 /// The 47 shapes of wall and the two door frames.
 pub(super) const WALL_TILES: usize = Joins::COUNT + 2;
 
-/// The tiles in a row of a sheet.
-const COLUMNS: usize = 7;
-
-const WALL_FILE: &str = "dungeon_walls.png";
 const FLOOR_FILE: &str = "dungeon_floors.png";
 
 /// The CE that shows the wall sheet's tile at `index`. Other floors of a set number their CEs from
@@ -33,46 +26,9 @@ pub(super) fn wall_element(index: usize) -> Element {
     Element::custom(Element::CUSTOM_COUNT - WALL_TILES + 1 + index)
 }
 
-/// A PNG of 7 × 7 square tiles.
-#[derive(Clone, Debug)]
-pub(super) struct Sheet {
-    png: Vec<u8>,
-    /// The pixels along a tile's side.
-    tile: usize,
-}
-
-impl Sheet {
-    const TILE_SIZES: std::ops::RangeInclusive<usize> = 8..=256;
-
-    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
-        let png = input::read_bytes(path)?;
-        let damaged = |error| {
-            Diagnostic::error(format!("{} is not a whole PNG image: {error}", path.display()))
-                .hint("export the sheet again, as PNG")
-        };
-        let mut reader = png::Decoder::new(Cursor::new(&png)).read_info().map_err(damaged)?;
-        let (width, height) = (reader.info().width as usize, reader.info().height as usize);
-        let tile = width / COLUMNS;
-        if (width, height) != (tile * COLUMNS, tile * COLUMNS) || !Self::TILE_SIZES.contains(&tile)
-        {
-            let (least, most) = Self::TILE_SIZES.into_inner();
-            return Err(Diagnostic::error(format!(
-                "{} is {width} × {height} pixels",
-                path.display()
-            ))
-            .note(format!(
-                "a wall sheet is {COLUMNS} × {COLUMNS} square tiles of {least} to {most} pixels"
-            ))
-            .hint(format!("build with walls = \"stone\", and paint over graphics/{WALL_FILE}")));
-        }
-        while reader.next_row().map_err(damaged)?.is_some() {}
-        Ok(Self { png, tile })
-    }
-}
-
-static STONE: LazyLock<Sheet> = LazyLock::new(|| {
+static STONE: LazyLock<WallSheet> = LazyLock::new(|| {
     let tiles: Vec<_> = Joins::all().map(masonry::wall).chain(masonry::frames()).collect();
-    Sheet { png: canvas::sheet(&tiles, COLUMNS), tile: TILE as usize }
+    WallSheet { png: canvas::sheet(&tiles, COLUMNS), tile: TILE as usize }
 });
 
 /// The pictures of the kinds of empty space: floors, and what the built-in elements look like.

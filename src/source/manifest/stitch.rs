@@ -4,25 +4,25 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use super::StitchSettings;
+use super::stitch_settings::StitchSettings;
 use crate::diag::{Diagnostic, Span, Spanned};
 use crate::source::chunk::Chunk;
 use crate::source::chunk::painted::{Meanings, type_name};
 use crate::source::table::{Table, Value};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Spec {
-    pub(super) span: Span,
-    pub(super) map: Option<Spanned<PathBuf>>,
-    pub(super) name: Option<Spanned<String>>,
-    pub(super) settings: Adjustment,
-    pub(super) materials: Box<MaterialNames>,
-    pub(super) meanings: Meanings,
-    pub(super) recipes: BTreeMap<String, Recipe>,
+pub(crate) struct StitchSpec {
+    pub span: Span,
+    pub map: Option<Spanned<PathBuf>>,
+    pub name: Option<Spanned<String>>,
+    pub settings: Adjustment,
+    pub materials: Box<MaterialNames>,
+    pub meanings: Meanings,
+    pub recipes: BTreeMap<String, Recipe>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct MaterialNames {
+pub(crate) struct MaterialNames {
     /// What joined connectors become.
     pub floor: Option<Spanned<String>>,
     /// What unused connectors become.
@@ -33,7 +33,7 @@ pub(super) struct MaterialNames {
 
 /// The generation settings that one table gives.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Adjustment {
+pub(crate) struct Adjustment {
     rooms: Option<u32>,
     rotate: Option<bool>,
     mirror: Option<bool>,
@@ -56,7 +56,7 @@ struct RuleKeys {
 
 /// What `create` can name: `settings` are for a map, and `fill` is for a room.
 #[derive(Clone, Debug)]
-pub(super) struct Recipe {
+pub(crate) struct Recipe {
     pub span: Span,
     pub settings: Adjustment,
     pub fill: Vec<Filling>,
@@ -64,7 +64,7 @@ pub(super) struct Recipe {
 
 /// One kind of thing to put in a room.
 #[derive(Clone, Debug)]
-pub(super) struct Filling {
+pub(crate) struct Filling {
     pub element: Spanned<String>,
     /// The one kind of floor that it may replace.
     pub on: Option<Spanned<String>>,
@@ -73,8 +73,8 @@ pub(super) struct Filling {
     pub chance: Option<u32>,
 }
 
-impl Spec {
-    pub fn read(table: &Table<'_, '_>) -> Option<Self> {
+impl StitchSpec {
+    pub(super) fn read(table: &Table<'_, '_>) -> Option<Self> {
         let entries = |key| table.table(key).map_or(Vec::new(), |inner| inner.entries());
         let textures = entries("textures").into_iter();
         let collisions = entries("collisions").into_iter();

@@ -11,19 +11,19 @@ use crate::source::table::{Table, Value};
 const MOST_PER_LINE: usize = 9999;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Spec {
-    pub(super) span: Span,
-    pub(super) chunks_per_row: usize,
-    pub(super) chunks_per_column: usize,
-    pub(super) select: Select,
-    pub(super) copier: Copier,
+pub(crate) struct TowerSpec {
+    pub span: Span,
+    pub chunks_per_row: usize,
+    pub chunks_per_column: usize,
+    pub select: Select,
+    pub copier: Copier,
     /// A fixed choice by name, top row first.
-    pub(super) rows: Option<Vec<Vec<Spanned<String>>>>,
+    pub rows: Option<Vec<Vec<Spanned<String>>>>,
     /// If not empty, a path or side chunk needs one of these tags.
-    pub(super) include: Vec<Spanned<String>>,
-    pub(super) exclude: Vec<Spanned<String>>,
+    pub include: Vec<Spanned<String>>,
+    pub exclude: Vec<Spanned<String>>,
     /// The greatest difficulty on the set's first floor and on its last.
-    pub(super) difficulty: Option<(u32, u32)>,
+    pub difficulty: Option<(u32, u32)>,
 }
 
 /// Who picks the chunks.
@@ -44,8 +44,8 @@ pub(crate) enum Copier {
     Lanes,
 }
 
-impl Spec {
-    pub(in crate::layout) fn read(table: &Table<'_, '_>) -> Self {
+impl TowerSpec {
+    pub(super) fn read(table: &Table<'_, '_>) -> Self {
         let select = table.plain("select").unwrap_or(Select::Seeded);
         let names = |list: Vec<Value<'_, '_>>| -> Vec<Spanned<String>> {
             list.iter().filter_map(Value::get).collect()

@@ -1,4 +1,4 @@
-//! What steers the search.
+//! The settings of a stitched map, once the manifest and its recipes have been applied.
 
 use std::collections::BTreeMap;
 
@@ -28,8 +28,8 @@ pub struct StitchSettings {
 }
 
 impl StitchSettings {
-    pub(super) const MOST_ROOMS: u32 = 10_000;
-    pub(super) const SIDES: std::ops::RangeInclusive<i32> = 3..=128;
+    pub(crate) const MOST_ROOMS: u32 = 10_000;
+    pub(crate) const SIDES: std::ops::RangeInclusive<i32> = 3..=128;
 
     /// The rule on the type `name`, to read or to change.
     pub fn rule(&mut self, name: &str) -> &mut TypeRule {
@@ -37,11 +37,11 @@ impl StitchSettings {
     }
 
     /// The largest play area.
-    pub(super) fn area(&self) -> Size {
+    pub(crate) fn area(&self) -> Size {
         Size::new(self.level_size.width - 2, self.level_size.height - 2)
     }
 
-    pub(super) fn work_limit(&self) -> u64 {
+    pub(crate) fn work_limit(&self) -> u64 {
         self.search_limit.unwrap_or(25_000_000 + 5_000 * u64::from(self.rooms))
     }
 }
@@ -78,14 +78,14 @@ pub struct TypeRule {
 }
 
 impl TypeRule {
-    pub(super) fn is_in_range(&self) -> bool {
+    pub(crate) fn is_in_range(&self) -> bool {
         let limits = [self.most, self.in_a_row, self.most_distance].into_iter().flatten();
         let mut numbers = limits.chain([self.least, self.least_distance]);
         self.in_a_row != Some(0) && numbers.all(|number| number <= StitchSettings::MOST_ROOMS)
     }
 
     /// Whether a room may lie at `distance`.
-    pub(super) fn spans(&self, distance: u32) -> bool {
+    pub(crate) fn spans(&self, distance: u32) -> bool {
         distance >= self.least_distance && self.most_distance.is_none_or(|most| distance <= most)
     }
 }

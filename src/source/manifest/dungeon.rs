@@ -1,7 +1,8 @@
 //! The keys of `[dungeon]`.
 
-use super::art::Sheet;
-use super::floor::FloorPattern;
+use serde::Deserialize;
+
+use super::wall_sheet::WallSheet;
 use crate::diag::{Diagnostic, Span};
 use crate::model::grid::Size;
 use crate::model::level::Level;
@@ -17,33 +18,61 @@ const LEAST_FLOOR: Size = Size::new(5, 5);
 const FIELD: Size = Size::new(Level::MAX_SIZE.width - 2, Level::MAX_SIZE.height - 2);
 
 #[derive(Clone, Debug)]
-pub(crate) struct Spec {
+pub(crate) struct DungeonSpec {
     /// Where the manifest asks for the rooms.
-    pub(super) span: Span,
-    pub(super) rooms: usize,
+    pub span: Span,
+    pub rooms: usize,
     /// The symbols of a layout.
-    pub(super) grid: Size,
+    pub grid: Size,
     /// The cells that a symbol stands for.
-    pub(super) block: Size,
-    pub(super) floors: Vec<FloorPattern>,
-    pub(super) walls: Walls,
+    pub block: Size,
+    pub floors: Vec<FloorPattern>,
+    pub walls: Walls,
     /// Whether the built-in layouts and waves are drawn besides the designer's.
-    pub(super) built_in: bool,
+    pub built_in: bool,
 }
 
 /// What the walls are made of.
 #[derive(Clone, Debug)]
-pub(super) enum Walls {
+pub(crate) enum Walls {
     /// CEs with the generated artwork.
     Stone,
     /// The game's own pieces.
     Steel,
     /// CEs with the designer's artwork.
-    Painted(Sheet),
+    Painted(WallSheet),
 }
 
-impl Spec {
-    pub(in crate::layout) fn read(table: &Table<'_, '_>) -> Option<Self> {
+/// The pattern in which a room's floor is paved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum FloorPattern {
+    Plain,
+    Checkerboard,
+    Random,
+    Stripes,
+    Border,
+    Diamonds,
+    Carpet,
+}
+
+impl FloorPattern {
+    pub const NAMES: &[(&str, Self)] = &[
+        ("plain", Self::Plain),
+        ("checkerboard", Self::Checkerboard),
+        ("random", Self::Random),
+        ("stripes", Self::Stripes),
+        ("border", Self::Border),
+        ("diamonds", Self::Diamonds),
+        ("carpet", Self::Carpet),
+    ];
+
+    /// What a room draws from, unless the manifest or its layout says otherwise.
+    pub const USUAL: [Self; 4] = [Self::Checkerboard, Self::Random, Self::Stripes, Self::Border];
+}
+
+impl DungeonSpec {
+    pub(super) fn read(table: &Table<'_, '_>) -> Option<Self> {
         let named = table.list("floor_patterns");
         let floors: Vec<_> = named.iter().filter_map(Value::get).map(|name| name.value).collect();
         let sizes = (size(table, "grid", Size::new(9, 7)), size(table, "block", Size::new(3, 2)));
@@ -64,17 +93,17 @@ impl Spec {
     }
 
     /// A room without its walls.
-    pub(super) fn floor_size(&self) -> Size {
+    pub fn floor_size(&self) -> Size {
         Size::new(self.grid.width * self.block.width, self.grid.height * self.block.height)
     }
 
     /// A room with its walls.
-    pub(super) fn room_size(&self) -> Size {
+    pub fn room_size(&self) -> Size {
         Size::new(self.floor_size().width + 2, self.floor_size().height + 2)
     }
 
     /// How many rooms the playfield holds across and down.
-    pub(super) fn span_in_rooms(&self) -> Size {
+    pub fn span_in_rooms(&self) -> Size {
         Size::new(FIELD.width / self.room_size().width, FIELD.height / self.room_size().height)
     }
 
@@ -109,7 +138,7 @@ impl Spec {
     }
 
     /// The error for a request that no walk has met, when the longest reached `most` rooms.
-    pub(super) fn too_tight(&self, most: usize) -> Diagnostic {
+    pub fn too_tight(&self, most: usize) -> Diagnostic {
         self.crowded(format!("no walk found {} rooms with three dead ends", self.rooms))
             .note(format!("the most that a walk placed was {most}"))
     }
@@ -145,7 +174,7 @@ fn walls(table: &Table<'_, '_>, value: &Value<'_, '_>) -> Option<Walls> {
     let walls = match name.to_lowercase().as_str() {
         "stone" => Ok(Walls::Stone),
         "steel" => Ok(Walls::Steel),
-        file if file.ends_with(".png") => Sheet::load(&value.path()?.value).map(Walls::Painted),
+        file if file.ends_with(".png") => WallSheet::load(&value.path()?.value).map(Walls::Painted),
         _ => Err(Diagnostic::error(format!("no walls are called \"{name}\""))
             .hint("write \"stone\", \"steel\" or the path of a .png sheet")
             .suggest(&name, ["stone", "steel"])),
