@@ -6,6 +6,7 @@
 
 mod circuit;
 mod classic;
+pub(crate) mod dungeon;
 mod floor_plan;
 mod lanes;
 mod part;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::assemble::Assembler;
-use super::{BuiltLevel, Promise};
+use super::{BuiltLevel, Promise, dungeon};
 use crate::contracts::Rehearsals;
 use crate::diag::{Diagnostic, Diagnostics, Error, Source};
 use crate::format::fit_name;
@@ -163,6 +163,10 @@ impl<'a> Compiler<'a> {
         let levels = match laid {
             FloorLayout::Copied(tower) => {
                 vec![assembler.copied(fitted(name, &number, diagnostics), tower, diagnostics)?]
+            }
+            FloorLayout::Dungeon(tiles) => {
+                let area = dungeon::area(tiles, &library.definitions)?;
+                vec![assembler.baked(fitted(name, &number, diagnostics), area, diagnostics)?]
             }
             FloorLayout::Areas(areas) => {
                 let parts = areas.len();

@@ -3,6 +3,7 @@
 mod artwork;
 mod assemble;
 mod compiler;
+mod dungeon;
 pub mod play;
 mod set;
 mod starter;

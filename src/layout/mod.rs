@@ -1,6 +1,6 @@
 //! Which room goes where: towers, dungeons and stitched maps.
 
-mod dungeon;
+pub(crate) mod dungeon;
 pub(crate) mod stitch;
 pub(crate) mod tower;
 
@@ -35,6 +35,8 @@ pub(crate) enum FloorLayout {
     Areas(Vec<Area>),
     /// One level, in which a machine builds the tower.
     Copied(tower::Tower),
+    /// One level, whose tiles the backend turns into elements.
+    Dungeon(dungeon::Dungeon),
 }
 
 /// A finished play area. The compiler puts a steel frame around it.
@@ -111,7 +113,7 @@ pub(crate) fn lay_out(
     match layout {
         Layout::Tower(spec) => tower::lay_out(spec, context, diagnostics),
         Layout::Dungeon(spec) => {
-            dungeon::lay_out(spec, context, diagnostics).map(|area| FloorLayout::Areas(vec![area]))
+            dungeon::lay_out(spec, context, diagnostics).map(FloorLayout::Dungeon)
         }
         Layout::Stitch(spec) => stitch::lay_out(spec, context, diagnostics).map(FloorLayout::Areas),
     }

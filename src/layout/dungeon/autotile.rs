@@ -10,7 +10,7 @@ const AROUND: [(i32, i32); 8] =
 
 /// The neighbours that a wall joins. A corner counts only if both sides next to it do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Joins(u8);
+pub(crate) struct Joins(u8);
 
 impl Joins {
     pub const COUNT: usize = 47;

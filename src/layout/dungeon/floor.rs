@@ -7,7 +7,7 @@ use crate::source::manifest::dungeon::FloorPattern;
 
 /// A look of the floor. Each is a kind of empty space, and so makes no difference to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Paving {
+pub(crate) enum Paving {
     Flagstone = 1,
     Pale,
     Dark,

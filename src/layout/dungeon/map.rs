@@ -6,10 +6,10 @@ use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::source::manifest::dungeon::DungeonSpec;
 
-pub(super) type Map = Grid<Tile>;
+pub(crate) type Map = Grid<Tile>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Tile {
+pub(crate) enum Tile {
     Wall(Joins),
     Frame(Frame),
     /// A kind of empty space.
@@ -23,7 +23,7 @@ pub(super) enum Tile {
 
 /// The post on either side of a doorway, named for the way that its wall runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Frame {
+pub(crate) enum Frame {
     Horizontal,
     Vertical,
 }

@@ -11,12 +11,10 @@
 //! | 7 Obstacles | [`furnish::Furnisher::furnish`] |
 //! | 8 Corridors | [`carve::pierce`] |
 //!
-//! The phases work on a map of [`map::Tile`]s, which [`cast`] then turns into the game's elements.
+//! The phases work on a map of [`Tile`]s, which the backend then turns into the game's elements.
 
-mod art;
 mod autotile;
 mod carve;
-mod cast;
 mod deck;
 mod fixtures;
 mod floor;
@@ -29,21 +27,21 @@ mod routes;
 #[cfg(test)]
 mod tests;
 
-use super::{Area, FloorContext, Room};
+pub(crate) use autotile::Joins;
+pub(crate) use floor::Paving;
+pub(crate) use map::{Frame, Map, Tile};
+pub(crate) use nature::named;
+
+use super::{FloorContext, Room};
 use crate::diag::{Diagnostics, Error, Source};
-use crate::model::level::{Envelope, Settings};
+use crate::model::level::Settings;
 use crate::model::rng::Rng;
 use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::DungeonSpec;
 use deck::Decks;
 use furnish::Furnisher;
-use map::{Chamber, Map};
+use map::Chamber;
 use plan::Plan;
-
-/// What the envelope in the start room says.
-const WELCOME: &str = "The drop key throws a bolt.\n\n\
-    Gems open the exit. Kill the boss, or take its keys, to pass the gates before it.\n\n\
-    Your score is your money. Walk into a ware to buy it.";
 
 /// The files of `chunks/dungeon/`.
 pub(super) fn built_in() -> Vec<Source> {
@@ -68,8 +66,15 @@ pub(super) fn adjust(settings: &mut Settings, definitions: &Definitions) {
     (player.use_inventory, player.inventory) = (true, vec![nature::named(definitions, "bolt")]);
 }
 
-/// A dungeon after its eight phases.
-struct Dungeon {
+/// One floor as tiles, which have no elements or artwork yet.
+pub(crate) struct Dungeon {
+    pub spec: DungeonSpec,
+    pub map: Map,
+    pub rooms: Vec<Room>,
+}
+
+/// The result of the eight phases.
+struct Generated {
     chambers: Vec<Chamber>,
     /// Each room's layout or chunk, and whether it is flipped.
     drawings: Vec<(String, bool)>,
@@ -80,11 +85,10 @@ pub(super) fn lay_out(
     spec: &DungeonSpec,
     mut context: FloorContext<'_>,
     diagnostics: &mut Diagnostics,
-) -> Result<Area, Error> {
+) -> Result<Dungeon, Error> {
     let decks = Decks::read(context.library, spec, context.floor, diagnostics)?;
-    let mut definitions = context.library.definitions.clone();
-    let dungeon = generate(spec, &decks, &definitions, &mut context.rng, diagnostics)?;
-    let cells = cast::elements(&dungeon.map, spec, &mut definitions)?;
+    let definitions = &context.library.definitions;
+    let dungeon = generate(spec, &decks, definitions, &mut context.rng, diagnostics)?;
     let room = |(chamber, (name, mirrored)): (&Chamber, (String, bool))| Room {
         chunk: name,
         kind: chamber.room.kind.to_string(),
@@ -95,21 +99,8 @@ pub(super) fn lay_out(
         doors: Some(chamber.room.neighbours().map(|place| [place.x, place.y]).collect()),
         ..Room::default()
     };
-    Ok(Area {
-        cells,
-        rooms: dungeon.chambers.iter().zip(dungeon.drawings).map(room).collect(),
-        definitions: Some(definitions),
-        files: art::files(&spec.walls),
-        ground: Some(floor::Paving::Flagstone.element()),
-        envelope: Some(Envelope {
-            text: WELCOME.to_owned(),
-            width: 28,
-            height: 10,
-            autowrap: true,
-            ..Envelope::default()
-        }),
-        ..Area::default()
-    })
+    let rooms = dungeon.chambers.iter().zip(dungeon.drawings).map(room).collect();
+    Ok(Dungeon { spec: spec.clone(), map: dungeon.map, rooms })
 }
 
 fn generate(
@@ -118,7 +109,7 @@ fn generate(
     definitions: &Definitions,
     rng: &mut Rng,
     diagnostics: &mut Diagnostics,
-) -> Result<Dungeon, Error> {
+) -> Result<Generated, Error> {
     let plan = Plan::draw(spec.rooms, spec.span_in_rooms(), rng)
         .map_err(|most| Error::check_failed(spec.too_tight(most)))?;
     let chambers = Chamber::all(&plan, spec);
@@ -133,5 +124,5 @@ fn generate(
         Furnisher::new(&mut map, chamber, definitions, rng).furnish(hand, diagnostics);
     }
     carve::pierce(&mut map, &chambers);
-    Ok(Dungeon { chambers, drawings: hands.iter().map(deck::Hand::title).collect(), map })
+    Ok(Generated { chambers, drawings: hands.iter().map(deck::Hand::title).collect(), map })
 }

@@ -7,7 +7,7 @@ use crate::model::level::Event;
 use crate::source::chunk::{Definitions, is_exit};
 
 /// An element of the built-in files, or the designer's that has replaced it.
-pub(super) fn named(definitions: &Definitions, name: &str) -> Element {
+pub(crate) fn named(definitions: &Definitions, name: &str) -> Element {
     definitions.get(name).expect("the built-in files define it")
 }
 

@@ -33,7 +33,7 @@ fn check(seeds: u64, rooms: usize, grid: Size, block: Size) {
     });
 }
 
-fn check_one(Dungeon { chambers, map, .. }: &Dungeon, definitions: &Definitions, case: &str) {
+fn check_one(Generated { chambers, map, .. }: &Generated, definitions: &Definitions, case: &str) {
     let [coin, gem, jewel, crate_, boss] =
         ["coin", "gem", "jewel", "crate", "boss"].map(|name| definitions.get(name).unwrap());
     let places = |element| -> Vec<Pos> {

@@ -1,20 +1,26 @@
-//! From tiles to the game's elements, with the CEs that walls and sleeping enemies need.
+//! Lowers a dungeon's tiles to the game's elements, and makes the CEs that walls and sleeping enemies need.
 
 use std::collections::BTreeMap;
 
-use super::art::{WALL_TILES, wall_element};
-use super::autotile::Joins;
-use super::map::{Frame, Map, Tile};
-use super::nature::named;
 use crate::diag::Diagnostic;
+use crate::layout::dungeon::{Frame, Joins, Map, Tile, named};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
 use crate::model::level::{CustomElement, Event, OptionalElement, Page};
 use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::{DungeonSpec, Walls};
 
+/// The 47 shapes of wall and the two door frames.
+pub(crate) const WALL_TILES: usize = Joins::COUNT + 2;
+
+/// The CE that shows the wall sheet's tile at `index`. Other floors of a set number their CEs from
+/// the lowest up, and so keep their looks.
+pub(crate) fn wall_element(index: usize) -> Element {
+    Element::custom(Element::CUSTOM_COUNT - WALL_TILES + 1 + index)
+}
+
 /// The elements of `map`. The CEs that it makes for them are added to `definitions`.
-pub(super) fn elements(
+pub(crate) fn lower(
     map: &Map,
     spec: &DungeonSpec,
     definitions: &mut Definitions,
@@ -27,7 +33,7 @@ pub(super) fn elements(
         .filter(|tile| is_scripted(tile))
         .map(|&tile| (tile, Element::EMPTY_SPACE))
         .collect();
-    check_room(
+    check_custom_count(
         spec,
         definitions.custom_count(),
         scripted.len(),
@@ -62,7 +68,7 @@ pub(super) fn elements(
     }))
 }
 
-fn check_room(
+fn check_custom_count(
     spec: &DungeonSpec,
     defined: usize,
     waking: usize,

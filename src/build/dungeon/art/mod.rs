@@ -8,23 +8,14 @@ mod sprites;
 use std::fmt::Write;
 use std::sync::LazyLock;
 
-use super::autotile::Joins;
-use super::floor::Paving;
+use crate::backend::dungeon::{WALL_TILES, wall_element};
+use crate::layout::dungeon::{Joins, Paving};
 use crate::model::element::Element;
 use crate::source::manifest::dungeon::Walls;
 use crate::source::manifest::wall_sheet::{COLUMNS, WALL_FILE, WallSheet};
 use canvas::TILE;
 
-/// The 47 shapes of wall and the two door frames.
-pub(super) const WALL_TILES: usize = Joins::COUNT + 2;
-
 const FLOOR_FILE: &str = "dungeon_floors.png";
-
-/// The CE that shows the wall sheet's tile at `index`. Other floors of a set number their CEs from
-/// the lowest up, and so keep their looks.
-pub(super) fn wall_element(index: usize) -> Element {
-    Element::custom(Element::CUSTOM_COUNT - WALL_TILES + 1 + index)
-}
 
 static STONE: LazyLock<WallSheet> = LazyLock::new(|| {
     let tiles: Vec<_> = Joins::all().map(masonry::wall).chain(masonry::frames()).collect();

@@ -1,7 +1,7 @@
 //! Walls, seen from above and a little from the south.
 
-use super::super::autotile::Joins;
 use super::canvas::{Colour, Picture, TILE, courses, grain, paint};
+use crate::layout::dungeon::Joins;
 use crate::model::grid::Size;
 
 /// How much of a wall's brick face shows above the floor.

@@ -1,7 +1,7 @@
 //! Floors. They are dark, so that whatever stands on them stands out.
 
-use super::super::floor::Paving;
 use super::canvas::{Colour, Picture, TILE, courses, grain, paint};
+use crate::layout::dungeon::Paving;
 use crate::model::grid::Size;
 
 const FLAGSTONE: Colour = Colour::rgb(0x34333c);

@@ -1,0 +1,35 @@
+//! Finishes a laid-out dungeon: its elements, its artwork and its welcome message.
+
+mod art;
+
+use crate::backend;
+use crate::diag::Diagnostic;
+use crate::layout::Area;
+use crate::layout::dungeon::{Dungeon, Paving};
+use crate::model::level::Envelope;
+use crate::source::chunk::Definitions;
+
+/// What the envelope in the start room says.
+const WELCOME: &str = "The drop key throws a bolt.\n\n\
+    Gems open the exit. Kill the boss, or take its keys, to pass the gates before it.\n\n\
+    Your score is your money. Walk into a ware to buy it.";
+
+/// The play area of `dungeon`. `definitions` are those of its chunk library.
+pub(super) fn area(dungeon: Dungeon, definitions: &Definitions) -> Result<Area, Diagnostic> {
+    let mut definitions = definitions.clone();
+    Ok(Area {
+        cells: backend::dungeon::lower(&dungeon.map, &dungeon.spec, &mut definitions)?,
+        rooms: dungeon.rooms,
+        definitions: Some(definitions),
+        files: art::files(&dungeon.spec.walls),
+        ground: Some(Paving::Flagstone.element()),
+        envelope: Some(Envelope {
+            text: WELCOME.to_owned(),
+            width: 28,
+            height: 10,
+            autowrap: true,
+            ..Envelope::default()
+        }),
+        ..Area::default()
+    })
+}
