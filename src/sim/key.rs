@@ -3,14 +3,15 @@
 use std::hash::{Hash, Hasher};
 
 use super::Simulation;
-use super::state::{At, Cell};
+use super::state::{CellId, CellState};
 use crate::model::level::Event;
 use crate::model::tape::Keys;
 
-/// A quick hash that gives the same result on every machine, which the standard one does not promise.
-struct Mixer(u64);
+/// A fast hasher that gives the same result on every machine, which the standard one does not
+/// promise.
+struct KeyHasher(u64);
 
-impl Hasher for Mixer {
+impl Hasher for KeyHasher {
     fn write(&mut self, bytes: &[u8]) {
         bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
     }
@@ -42,7 +43,7 @@ impl Hasher for Mixer {
 }
 
 fn mix(value: impl Hash) -> u64 {
-    let mut mixer = Mixer(1);
+    let mut mixer = KeyHasher(1);
     value.hash(&mut mixer);
     mixer.finish()
 }
@@ -50,25 +51,25 @@ fn mix(value: impl Hash) -> u64 {
 impl Simulation {
     /// A hash of everything that decides how play goes on, except the clock and the generator.
     ///
-    /// Left out with the clock are the time left, the points and the trails that maze runners
-    /// follow. Its cost grows with the cells that remember something, not with the playfield.
+    /// The time left, the points and the visit times that maze runners follow are left out too. The
+    /// cost grows with the number of cells that have state, not with the size of the playfield.
     pub fn search_key(&self) -> u64 {
-        let memory = |(at, cell): (At, &Cell)| {
+        let memory = |(at, cell): (CellId, &CellState)| {
             let [a, b, c, d] = cell.packed();
             mix((at, a, b, c, d))
         };
-        let memories = self.field.memories().map(memory).fold(0, u64::wrapping_add);
-        // Only a page that a delay can run ever reads what an earlier frame's event left behind.
+        let states = self.field.states().map(memory).fold(0, u64::wrapping_add);
+        // A trigger from an earlier frame matters only to a delay page, so the others are left out.
         let triggers = (self.rules.pages.iter().zip(&self.world.triggers).enumerate())
             .filter(|(_, (page, trigger))| trigger.fired && page.events.contains(Event::Delay))
             .map(|(id, (_, trigger))| mix((id, trigger)))
             .fold(0, u64::wrapping_add);
         let mut player = self.player.clone();
-        // These are set afresh before they are next read.
+        // These are overwritten before they are next read, so they must not tell two states apart.
         (player.held, player.engaged) = (Keys::NONE, false);
         if player.remaining == 0 && !player.pushing {
             player.push_takes = None;
         }
-        mix((self.field.tile_hash(), memories, triggers, player, &self.world.shared))
+        mix((self.field.tile_hash(), states, triggers, player, &self.world.shared))
     }
 }

@@ -17,9 +17,11 @@
 //! # Ok::<(), rndtower::sim::Refusal>(())
 //! ```
 //!
-//! `rules` holds what a level fixes, `state` what play changes, and `play` has a file for each
-//! mechanism.
+//! `rules` holds the tables that a level fixes, `state` holds what changes during play, and `play`
+//! has a file for each mechanism.
 
+mod cause_log;
+mod dir_mask;
 mod key;
 mod play;
 mod playback;
@@ -27,22 +29,20 @@ mod random;
 mod refusal;
 mod rules;
 mod state;
-mod story;
 mod trace;
-mod way;
 
 use std::sync::Arc;
 
+pub use cause_log::{Cause, Change, Effect};
 pub use playback::Playback;
 pub use refusal::{Refusal, Unsupported};
-pub use story::{Cause, Change, Effect};
 pub use trace::{Tracer, final_line};
 
+use self::cause_log::CauseLog;
 use self::play::Game;
 use self::random::Random;
 use self::rules::Rules;
 use self::state::{Field, Player, World};
-use self::story::Story;
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Size};
@@ -62,15 +62,15 @@ pub fn rules_warning(version: Version) -> Option<Diagnostic> {
     })
 }
 
-/// How a game stands.
+/// Whether a game is still running, or how it ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// It goes on, with or without a player on the field.
+    /// The game is running, with or without a player on the field.
     Playing,
     /// The level is solved.
     Won,
-    /// The player is dead, or has left without solving it.
+    /// The player is dead, or has left without solving the level.
     Lost,
     /// A CE has ordered the level to start again.
     Restarted,
@@ -86,7 +86,7 @@ pub struct Simulation {
     player: Player,
     world: World,
     random: Random,
-    story: Option<Box<Story>>,
+    cause_log: Option<Box<CauseLog>>,
     refusal: Option<Refusal>,
 }
 
@@ -123,7 +123,7 @@ impl Simulation {
             player: Player::default(),
             world: World::new(&rules),
             random: Random::new(seed),
-            story: None,
+            cause_log: None,
             refusal: None,
             rules,
         };
@@ -138,7 +138,7 @@ impl Simulation {
             player: &mut self.player,
             world: &mut self.world,
             random: &mut self.random,
-            story: self.story.as_deref_mut(),
+            cause_log: self.cause_log.as_deref_mut(),
             refusal: &mut self.refusal,
             depth: 0,
             events_run: 0,
@@ -158,17 +158,18 @@ impl Simulation {
         self.advance(input.into(), true)
     }
 
-    /// `goes_on` is false for a frame after which the game stops without another look at it.
-    fn advance(&mut self, input: Input, goes_on: bool) -> Result<(), Refusal> {
+    /// Plays one frame. `checks_win` is false for the last frame of a tape, after which the game no
+    /// longer checks for a win.
+    fn advance(&mut self, input: Input, checks_win: bool) -> Result<(), Refusal> {
         self.world.changed = false;
-        if let Some(story) = &mut self.story {
-            story.changes.clear();
+        if let Some(cause_log) = &mut self.cause_log {
+            cause_log.changes.clear();
         }
         if self.refusal.is_none() && !self.is_halted() {
             let tiles_before = self.field.tile_hash();
             let keys: Keys = input.keys[0];
             self.game().play_frame(keys, input.mouse);
-            if goes_on && !self.is_halted() {
+            if checks_win && !self.is_halted() {
                 self.game().acknowledge_win();
             }
             self.world.changed |= self.field.tile_hash() != tiles_before;
@@ -183,12 +184,12 @@ impl Simulation {
     /// Turns the record of [`Simulation::changes`] on or off. It is off at first, and costs
     /// nothing then.
     pub fn explain(&mut self, on: bool) {
-        self.story = on.then(Box::default);
+        self.cause_log = on.then(Box::default);
     }
 
     /// What happened to cells in the last frame and why, in order, if that is being recorded.
     pub fn changes(&self) -> &[Change] {
-        self.story.as_ref().map_or(&[], |story| &story.changes)
+        self.cause_log.as_ref().map_or(&[], |cause_log| &cause_log.changes)
     }
 
     /// The number of frames played.
@@ -243,7 +244,7 @@ impl Simulation {
         player.in_play
             && player.remaining == 0
             && player.cooldown <= 0
-            && player.forced == way::Way::NONE
+            && player.forced == dir_mask::DirMask::NONE
     }
 
     /// Whether the player has the key that `element` is, or that opens the gate that it is.
@@ -264,7 +265,7 @@ impl Simulation {
         &self.player.inventory
     }
 
-    /// The gems that the exit still waits for.
+    /// The number of gems still needed to open the exit.
     pub fn gems_needed(&self) -> u32 {
         self.world.shared.gems_needed.unsigned_abs()
     }
@@ -280,7 +281,7 @@ impl Simulation {
         self.world.points
     }
 
-    /// How the game stands.
+    /// Whether the game is still running, or how it ended.
     pub fn outcome(&self) -> Outcome {
         let shared = &self.world.shared;
         match () {
@@ -297,8 +298,8 @@ impl Simulation {
         self.world.changed
     }
 
-    /// Whether no element is moving, counting down or watching, so that only the player or one of
-    /// the level's timers can change anything. A closed exit is watching.
+    /// Whether no element is moving, counting down or checking a condition (as a closed exit does),
+    /// so that only the player or one of the level's timers can change anything.
     pub fn is_at_rest(&self) -> bool {
         self.field.awake.is_empty() && self.field.burning.is_empty()
     }

@@ -34,7 +34,8 @@ impl Random {
         self.words[target] >> 1
     }
 
-    /// A number from 0 up to `range`, exclusive. An empty range draws nothing.
+    /// A number from 0 up to `range`, exclusive. An empty range gives 0 and does not advance the
+    /// generator.
     #[inline]
     pub fn below(&mut self, range: i32) -> i32 {
         if range > 0 { (self.next() % range as u32) as i32 } else { 0 }
@@ -45,13 +46,13 @@ impl Random {
         i32::from(range.fixed) + self.below(range.random.into())
     }
 
-    /// `odd` or `even`, as the next draw is.
+    /// Draws a number, and returns `odd` or `even` according to its lowest bit.
     pub fn either<T>(&mut self, odd: T, even: T) -> T {
         if self.below(2) == 1 { odd } else { even }
     }
 
-    /// The wrapping sum of its words, by which traces show that no draw was missed.
+    /// The wrapping sum of the state words. Traces compare it to show that no draw was missed.
     pub fn checksum(&self) -> u32 {
-        self.words.iter().fold(0, |sum, &word| sum.wrapping_add(word))
+        self.words.iter().fold(0, |arithmetic, &word| arithmetic.wrapping_add(word))
     }
 }

@@ -1,14 +1,14 @@
-//! What the simulator declines to guess at.
+//! The error for a level that uses something which is not simulated.
 
 use crate::diag::{Diagnostic, Error};
 use crate::model::element::Element;
 use crate::model::grid::Pos;
 
-/// The level has come to something that is not simulated.
+/// The level has reached something that is not simulated.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Refusal {
-    /// What it is.
+    /// What is not simulated.
     pub what: Unsupported,
     /// The cell in which it happened, unless it concerns the whole level.
     pub cell: Option<Pos>,

@@ -19,7 +19,8 @@ impl Tracer {
     }
 
     /// The line for the frame just played:
-    /// `{"frame": 7, "rng": 1234, "player": [x, y], "gems": 3, "cells": [[x, y, element, value], …]}`.
+    /// `{"frame": 7, "rng": 1234, "player": [x, y], "gems": 3, "cells": [[x, y, element, value],
+    /// …]}`.
     pub fn line(&mut self, simulation: &Simulation) -> String {
         let player =
             simulation.player().map_or("null".to_owned(), |pos| format!("[{}, {}]", pos.x, pos.y));

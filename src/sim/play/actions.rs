@@ -3,14 +3,14 @@
 use super::{EMPTY, Game};
 use crate::model::element::Element;
 use crate::model::level::{Action, ActionKind as Kind, Argument as Arg, Event, Operator};
+use crate::sim::cause_log::Effect;
+use crate::sim::dir_mask::DirMask;
 use crate::sim::random::Random;
 use crate::sim::rules::{Number, Page, Subject, key_bit};
-use crate::sim::state::{At, CELL, Mark, Trigger};
-use crate::sim::story::Effect;
-use crate::sim::way::Way;
+use crate::sim::state::{CELL, CellId, Mark, Trigger};
 
-/// The time of a shield that an action gives.
-const LASTING: i32 = 999_999;
+/// The duration of a shield that an action gives, which is in effect unlimited.
+const ENDLESS_SHIELD: i32 = 999_999;
 
 #[inline(always)]
 pub(super) fn combine(old: i32, operator: Operator, operand: i32, most: i32) -> i32 {
@@ -19,7 +19,7 @@ pub(super) fn combine(old: i32, operator: Operator, operand: i32, most: i32) -> 
         Operator::Add => old.wrapping_add(operand),
         Operator::Subtract => old.wrapping_sub(operand),
         Operator::Multiply => old.wrapping_mul(operand),
-        // Division is slow, and circuits mostly use it to compare.
+        // Division is slow. Circuits mostly divide to compare, so the quotient is usually small.
         Operator::Divide if (0..operand).contains(&old) => 0,
         Operator::Modulo if (0..operand).contains(&old) => old,
         Operator::Divide if operand <= 1 => old,
@@ -30,7 +30,7 @@ pub(super) fn combine(old: i32, operator: Operator, operand: i32, most: i32) -> 
     new.clamp(0, most)
 }
 
-/// An action's argument, read in each of the ways that some action needs.
+/// An action's argument, evaluated in each of the forms that some action needs.
 #[derive(Clone, Copy)]
 struct Operand {
     /// The element or group that it names; empty space if it names none.
@@ -43,7 +43,7 @@ struct Operand {
 
 impl Game<'_> {
     #[inline(always)]
-    pub(super) fn act(&mut self, at: At, page: &Page) {
+    pub(super) fn act(&mut self, at: CellId, page: &Page) {
         let Action { kind, operator, .. } = page.spec.action;
         if !page.spec.has_action {
             return;
@@ -51,11 +51,11 @@ impl Game<'_> {
         if !matches!(kind, Kind::SetCeValue | Kind::SetCeScore) {
             return self.act_on_level(at, page);
         }
-        let number = match page.readings.has_side_effects {
+        let number = match page.forms.has_side_effects {
             true => self.operand(at, page).number,
             false => self.number(at, page, 0),
         };
-        let apply = |old| combine(old, operator, number, page.readings.ceiling);
+        let apply = |old| combine(old, operator, number, page.forms.ceiling);
         if kind == Kind::SetCeValue {
             let old = self.cell(at).value.into();
             self.set_value(at, page.owner, old, apply(old));
@@ -66,21 +66,21 @@ impl Game<'_> {
     }
 
     #[inline(never)]
-    fn operand(&mut self, at: At, page: &Page) -> Operand {
-        let pattern = match page.readings.subject {
+    fn operand(&mut self, at: CellId, page: &Page) -> Operand {
+        let pattern = match page.forms.subject {
             Subject::Fixed(element) => element,
             Subject::Trigger => self.trigger(page).element.unwrap_or(Element::DEFAULT),
             Subject::TriggerPlayer if self.trigger(page).fired => Element::PLAYER_1,
             Subject::TriggerPlayer => EMPTY,
         };
         let element = self.pick_member(at, pattern);
-        let initial_value = self.random.within(page.readings.initial_value);
+        let initial_value = self.random.within(page.forms.initial_value);
         Operand { pattern, element, number: self.number(at, page, initial_value) }
     }
 
     #[inline(always)]
-    pub(super) fn number(&mut self, at: At, page: &Page, initial_value: i32) -> i32 {
-        match page.readings.number {
+    pub(super) fn number(&mut self, at: CellId, page: &Page, initial_value: i32) -> i32 {
+        match page.forms.number {
             Number::Fixed(number) => number,
             Number::Drawn(range) => self.random.within(range),
             Number::InitialValue => initial_value,
@@ -99,24 +99,24 @@ impl Game<'_> {
     }
 
     #[inline(always)]
-    fn set_value(&mut self, at: At, owner: Element, old: i32, new: i32) {
+    fn set_value(&mut self, at: CellId, owner: Element, old: i32, new: i32) {
         if old == new {
             return;
         }
         self.field.set_value(at, new as i16);
         self.world.changed = true;
-        self.tell(at, Effect::Value { from: old, to: new });
+        self.record_effect(at, Effect::Value { from: old, to: new });
         let traits = self.traits(owner);
         if new == 0
             || traits.listens.contains(Event::ValueChanges)
-            || traits.announces.contains(Event::ValueChangesOf)
+            || traits.broadcasts.contains(Event::ValueChangesOf)
         {
             self.report_value(at, owner);
         }
     }
 
     #[inline(never)]
-    pub(super) fn report_value(&mut self, at: At, owner: Element) {
+    pub(super) fn report_value(&mut self, at: CellId, owner: Element) {
         self.report(at, owner, [Event::ValueChanges, Event::ValueChangesOf]);
         if self.cell(at).value == 0 {
             // Reaching zero lets a cell change a second time in one frame.
@@ -126,24 +126,24 @@ impl Game<'_> {
     }
 
     #[inline(always)]
-    fn set_score(&mut self, at: At, owner: Element, old: i32, new: i32) {
+    fn set_score(&mut self, at: CellId, owner: Element, old: i32, new: i32) {
         if old == new {
             return;
         }
         self.world.shared.scores[owner.custom_index()] = new as u16;
         self.world.changed = true;
-        self.tell(at, Effect::Score { from: old, to: new });
+        self.record_effect(at, Effect::Score { from: old, to: new });
         let traits = self.traits(owner);
         if new == 0
             || traits.listens.contains(Event::ScoreChanges)
-            || traits.announces.contains(Event::ScoreChangesOf)
+            || traits.broadcasts.contains(Event::ScoreChangesOf)
         {
             self.report_score(at, owner);
         }
     }
 
     #[inline(never)]
-    pub(super) fn report_score(&mut self, at: At, owner: Element) {
+    pub(super) fn report_score(&mut self, at: CellId, owner: Element) {
         self.report(at, owner, [Event::ScoreChanges, Event::ScoreChangesOf]);
         if self.score(owner) != 0 {
             return;
@@ -151,30 +151,30 @@ impl Game<'_> {
         self.field.marks.unset(at, Mark::CHANGED);
         self.report(at, owner, [Event::ScoreGetsZero, Event::ScoreGetsZeroOf]);
         if self.traits(owner).listens.contains(Event::ScoreGetsZero) {
-            let mut sweep = self.sweep();
-            while let Some(at) = self.field.next_of(owner, &mut sweep) {
+            let mut scan = self.scan();
+            while let Some(at) = self.field.next_of(owner, &mut scan) {
                 self.notify(at, owner, Event::ScoreGetsZero.into(), None);
-                self.follow_scan_mode(&mut sweep);
+                self.follow_scan_mode(&mut scan);
             }
         }
     }
 
     #[inline]
-    fn report(&mut self, at: At, owner: Element, [own, announced]: [Event; 2]) {
+    fn report(&mut self, at: CellId, owner: Element, [own, announced]: [Event; 2]) {
         self.notify(at, owner, own.into(), None);
-        self.announce(at, owner, announced.into());
+        self.broadcast(at, owner, announced.into());
     }
 
     #[inline(never)]
-    pub(super) fn act_on_level(&mut self, at: At, page: &Page) {
+    pub(super) fn act_on_level(&mut self, at: CellId, page: &Page) {
         let (operand, trigger) = (self.operand(at, page), self.trigger(page));
         let Action { kind, operator, argument } = page.spec.action;
-        let apply = |old| combine(old, operator, operand.number, page.readings.ceiling);
-        let way = match (argument, argument.code().wrapping_sub(Arg::NoDirection.code())) {
+        let apply = |old| combine(old, operator, operand.number, page.forms.ceiling);
+        let dir = match (argument, argument.code().wrapping_sub(Arg::NoDirection.code())) {
             (Arg::TriggerSide, _) => trigger.side,
-            (Arg::OppositeTriggerSide, _) => trigger.side.back(),
-            (_, bits @ ..=8) => Way::from_bits(bits as u8),
-            _ => Way::NONE,
+            (Arg::OppositeTriggerSide, _) => trigger.side.opposite(),
+            (_, bits @ ..=8) => DirMask::from_bits(bits as u8),
+            _ => DirMask::NONE,
         };
         let triggered_by_first = trigger.fired || page.for_first_player;
         let players = named_players(page, trigger);
@@ -183,7 +183,7 @@ impl Game<'_> {
             Kind::RestartLevel => shared.restarted = true,
             Kind::SetGems => shared.gems_needed = apply(shared.gems_needed),
             Kind::SetScore => self.world.points = apply(self.world.points),
-            Kind::SetWind => shared.wind = way,
+            Kind::SetWind => shared.wind = dir,
             Kind::SetScanMode => shared.scan_backwards = argument == Arg::ReverseScan,
             Kind::SetTime if self.rules.settings.time > 0 => {
                 self.world.clock.time_left = apply(self.world.clock.time_left);
@@ -203,33 +203,33 @@ impl Game<'_> {
                 if players & 1 == 1 {
                     self.let_player_out();
                 }
-                // Players who are not in the level leave it too, and count.
+                // The game also counts the exits of named players who are not in the level.
                 if players > 1 {
                     self.let_absent_player_out();
                 }
                 self.declare_solved();
             }
-            _ if triggered_by_first => self.act_on_player(at, page, operand, way),
+            _ if triggered_by_first => self.act_on_player(at, page, operand, dir),
             _ => {}
         }
     }
 
-    fn act_on_player(&mut self, at: At, page: &Page, operand: Operand, way: Way) {
+    fn act_on_player(&mut self, at: CellId, page: &Page, operand: Operand, dir: DirMask) {
         let Action { kind, operator, argument } = page.spec.action;
         if argument == Arg::Trigger && matches!(kind, Kind::SetPlayerArtwork | Kind::SetInventory) {
             self.trigger_element(at, page);
         }
         let player = &mut *self.player;
         match (kind, argument) {
-            (Kind::MovePlayer, _) => player.forced = way,
-            (Kind::MovePlayerNew, _) if player.remaining == 0 => player.forced = way,
+            (Kind::MovePlayer, _) => player.forced = dir,
+            (Kind::MovePlayerNew, _) if player.remaining == 0 => player.forced = dir,
             (Kind::SetGravity, Arg::GravityOff) => player.gravity = false,
             (Kind::SetGravity, Arg::GravityOn) => player.gravity = true,
             (Kind::SetGravity, Arg::ToggleGravity) => player.gravity ^= true,
             (Kind::SetShield, Arg::ShieldOff) => (player.shield, player.deadly_shield) = (0, 0),
-            (Kind::SetShield, Arg::NormalShield) => player.shield = LASTING,
+            (Kind::SetShield, Arg::NormalShield) => player.shield = ENDLESS_SHIELD,
             (Kind::SetShield, Arg::DeadlyShield) => {
-                (player.shield, player.deadly_shield) = (LASTING, LASTING)
+                (player.shield, player.deadly_shield) = (ENDLESS_SHIELD, ENDLESS_SHIELD)
             }
             (Kind::SetPlayerArtwork, Arg::ResetArtwork) => {
                 player.artwork =

@@ -2,14 +2,14 @@
 
 use super::{EMPTY, Game};
 use crate::model::element::{Element as E, Property};
-use crate::sim::state::{At, Mark, SECOND};
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::state::{CellId, Mark, SECOND};
 
 /// Colonies are numbered below this. Any more share the number 0.
 const COLONIES: usize = 100;
 
 /// A Boulder Dash amoeba of this many cells turns into rocks.
-const OVERGROWN: i16 = 200;
+const MAX_BD_AMOEBA: i16 = 200;
 
 impl Game<'_> {
     /// A colony's counts of the cells that can still grow, and of all cells.
@@ -24,8 +24,8 @@ impl Game<'_> {
         *colony = (colony.0.wrapping_add(living), colony.1.wrapping_add(all));
     }
 
-    pub(super) fn join_colony(&mut self, at: At) {
-        let neighbours = Way::AROUND.map(|way| self.step(at, way));
+    pub(super) fn join_colony(&mut self, at: CellId) {
+        let neighbours = DirMask::AROUND.map(|dir| self.step(at, dir));
         let kin = neighbours
             .into_iter()
             .rfind(|&to| self.tile(to) == self.tile(at) && self.cell(to).colony > 0);
@@ -39,7 +39,7 @@ impl Game<'_> {
 
     /// Takes a cell that is blown up or dug away off its colony's counts.
     #[inline]
-    pub(super) fn leave_colony(&mut self, at: At, element: E) {
+    pub(super) fn leave_colony(&mut self, at: CellId, element: E) {
         if matches!(element, E::AMOEBA_FULL | E::BD_AMOEBA | E::AMOEBA_GROWING)
             && self.cell(at).colony != 0
         {
@@ -47,7 +47,7 @@ impl Game<'_> {
         }
     }
 
-    pub(super) fn eat_from_colony(&mut self, at: At) {
+    pub(super) fn eat_from_colony(&mut self, at: CellId) {
         let living = matches!(self.tile(at), E::AMOEBA_FULL | E::BD_AMOEBA);
         if self.cell(at).colony != 0 {
             self.count_in_colony(self.cell(at).colony, -i16::from(living), -1);
@@ -55,23 +55,23 @@ impl Game<'_> {
     }
 
     /// A drop that has come to rest becomes an amoeba.
-    pub(super) fn take_root(&mut self, at: At) {
-        self.sprout(at, E::AMOEBA_WET);
+    pub(super) fn land_amoeba_drop(&mut self, at: CellId) {
+        self.start_growth(at, E::AMOEBA_WET);
     }
 
-    fn sprout(&mut self, at: At, into: E) {
+    fn start_growth(&mut self, at: CellId, into: E) {
         self.put(at, E::AMOEBA_GROWING);
-        self.cell_mut(at).cargo = into;
+        self.cell_mut(at).stored = into;
     }
 
-    pub(super) fn swell(&mut self, at: At) {
+    pub(super) fn grow_amoeba(&mut self, at: CellId) {
         if self.wait_is_over(at, 7) {
-            let grown = std::mem::take(&mut self.cell_mut(at).cargo);
+            let grown = std::mem::take(&mut self.cell_mut(at).stored);
             self.put(at, grown);
         }
     }
 
-    pub(super) fn shrink(&mut self, at: At) {
+    pub(super) fn shrink_amoeba(&mut self, at: CellId) {
         if self.wait_is_over(at, 7) {
             self.put(at, EMPTY);
             self.mark(at, Mark::HALTED);
@@ -79,20 +79,20 @@ impl Game<'_> {
     }
 
     /// Whether things that grow can replace `element`.
-    pub(super) fn is_soil(&self, element: E) -> bool {
+    pub(super) fn can_grow_over(&self, element: E) -> bool {
         element == E::SAND
             || (self.rules.settings.grow_into_diggable && self.is(element, Property::Diggable))
     }
 
-    fn is_fertile(&self, at: At) -> bool {
+    fn can_grow_into(&self, at: CellId) -> bool {
         let tile = self.tile(at);
         self.is_free(at)
-            || self.is_soil(tile)
+            || self.can_grow_over(tile)
             || matches!(tile, E::QUICKSAND_EMPTY | E::QUICKSAND_FAST_EMPTY)
     }
 
     /// The turn of a living amoeba or a dripper.
-    pub(super) fn spread(&mut self, at: At) {
+    pub(super) fn spread_amoeba(&mut self, at: CellId) {
         let element = self.tile(at);
         let speed = i32::from(self.rules.settings.amoeba_speed);
         if speed == 0 && element != E::EMC_DRIPPER {
@@ -103,55 +103,55 @@ impl Game<'_> {
         if !self.wait_is_over(at, pause as i16) {
             return;
         }
-        let mut ways = Way::AROUND;
-        ways.rotate_left(self.random.below(4) as usize);
+        let mut dirs = DirMask::AROUND;
+        dirs.rotate_left(self.random.below(4) as usize);
         if matches!(element, E::AMOEBA_WET | E::EMC_DRIPPER) {
-            return self.drip(at, element, ways[0]);
+            return self.drip(at, element, dirs[0]);
         }
-        let neighbours = ways.map(|way| self.step(at, way));
-        match neighbours.into_iter().find(|&to| self.is_fertile(to)) {
-            Some(to) => self.colonise(at, to, element),
+        let neighbours = dirs.map(|dir| self.step(at, dir));
+        match neighbours.into_iter().find(|&to| self.can_grow_into(to)) {
+            Some(to) => self.grow_into(at, to, element),
             // It waits for a player to get out of the way.
             None if element != E::BD_AMOEBA && neighbours.iter().any(|&to| self.has_player(to)) => {
             }
-            None => self.suffocate(at, element),
+            None => self.kill_enclosed_amoeba(at, element),
         }
     }
 
-    fn drip(&mut self, at: At, element: E, way: Way) {
-        let to = self.step(at, way);
-        if !self.is_fertile(to) {
+    fn drip(&mut self, at: CellId, element: E, dir: DirMask) {
+        let to = self.step(at, dir);
+        if !self.can_grow_into(to) {
             return;
         }
-        let along_floor = way != Way::DOWN && !self.inside(self.step(to, Way::DOWN));
-        if way == Way::UP || along_floor || !self.is_free(to) {
-            self.sprout(to, element);
-        } else if way != Way::DOWN || element == E::EMC_DRIPPER {
+        let along_floor = dir != DirMask::DOWN && !self.inside(self.step(to, DirMask::DOWN));
+        if dir == DirMask::UP || along_floor || !self.is_free(to) {
+            self.start_growth(to, element);
+        } else if dir != DirMask::DOWN || element == E::EMC_DRIPPER {
             self.put(to, E::AMOEBA_DROP);
         } else {
-            self.depart(at, Way::DOWN);
+            self.start_move(at, DirMask::DOWN);
             self.put(at, E::AMOEBA_DROPPING);
-            self.cell_mut(at).cargo = E::AMOEBA_DROP;
+            self.cell_mut(at).stored = E::AMOEBA_DROP;
             self.advance(at);
         }
     }
 
-    fn colonise(&mut self, from: At, to: At, element: E) {
+    fn grow_into(&mut self, from: CellId, to: CellId, element: E) {
         if matches!(element, E::AMOEBA_FULL | E::BD_AMOEBA) {
             let number = self.cell(from).colony;
             self.cell_mut(to).colony = number;
             self.count_in_colony(number, 1, 1);
             self.merge_colonies(to, number);
-            if element == E::BD_AMOEBA && self.colony(number).1 >= OVERGROWN {
-                return self.petrify(number, E::BD_ROCK);
+            if element == E::BD_AMOEBA && self.colony(number).1 >= MAX_BD_AMOEBA {
+                return self.replace_colony(number, E::BD_ROCK);
             }
         }
-        self.sprout(to, element);
+        self.start_growth(to, element);
     }
 
-    fn merge_colonies(&mut self, at: At, number: u8) {
-        for way in Way::AROUND {
-            let neighbour = self.step(at, way);
+    fn merge_colonies(&mut self, at: CellId, number: u8) {
+        for dir in DirMask::AROUND {
+            let neighbour = self.step(at, dir);
             let other = self.cell(neighbour).colony;
             if !matches!(self.tile(neighbour), E::AMOEBA_FULL | E::BD_AMOEBA | E::AMOEBA_DEAD)
                 || other == number
@@ -164,61 +164,61 @@ impl Game<'_> {
             let (living, all) = std::mem::take(self.colony(other));
             self.count_in_colony(number, living, all);
             self.field
-                .memories_mut()
+                .states_mut()
                 .filter(|cell| cell.colony == other)
                 .for_each(|cell| cell.colony = number);
         }
     }
 
-    fn suffocate(&mut self, at: At, element: E) {
+    fn kill_enclosed_amoeba(&mut self, at: CellId, element: E) {
         self.put(at, E::AMOEBA_DEAD);
         let number = self.cell(at).colony;
         self.count_in_colony(number, -1, 0);
         match element {
             _ if self.colony(number).0 > 0 => {}
-            E::AMOEBA_FULL => self.crystallise(at),
-            E::BD_AMOEBA => self.petrify(number, self.rules.settings.amoeba_content),
+            E::AMOEBA_FULL => self.turn_colony_to_gems(at),
+            E::BD_AMOEBA => self.replace_colony(number, self.rules.settings.amoeba_content),
             _ => {}
         }
     }
 
     /// Turns a dead colony into cells that explode into gems, one setting off the next.
-    pub(super) fn crystallise(&mut self, at: At) {
+    pub(super) fn turn_colony_to_gems(&mut self, at: CellId) {
         if self.tile(at) == E::AMOEBA_DEAD {
             let dead = |tile| tile == E::AMOEBA_DEAD;
-            self.dissolve_colony(self.cell(at).colony, dead, |game, at| {
+            self.convert_colony(self.cell(at).colony, dead, |game, at| {
                 game.put(at, E::AMOEBA_TO_DIAMOND)
             });
             return self.detonate(at);
         }
-        for way in Way::AROUND {
-            let neighbour = self.step(at, way);
+        for dir in DirMask::AROUND {
+            let neighbour = self.step(at, dir);
             if self.tile(neighbour) == E::AMOEBA_TO_DIAMOND {
                 self.detonate(neighbour);
             }
         }
     }
 
-    fn petrify(&mut self, number: u8, into: E) {
+    fn replace_colony(&mut self, number: u8, into: E) {
         let part = |tile| matches!(tile, E::AMOEBA_DEAD | E::BD_AMOEBA | E::AMOEBA_GROWING);
-        self.dissolve_colony(number, part, |game, at| {
+        self.convert_colony(number, part, |game, at| {
             game.put(at, into);
-            game.be_born(at);
+            game.init_cell(at);
         });
     }
 
-    fn dissolve_colony(
+    fn convert_colony(
         &mut self,
         number: u8,
         part: impl Fn(E) -> bool,
-        convert: impl Fn(&mut Self, At),
+        convert: impl Fn(&mut Self, CellId),
     ) {
-        let mut sweep = self.sweep();
-        while let Some(at) = self.field.next_where(&mut sweep, &part) {
+        let mut scan = self.scan();
+        while let Some(at) = self.field.next_where(&mut scan, &part) {
             if self.cell(at).colony == number {
                 self.cell_mut(at).colony = 0;
                 convert(self, at);
-                self.follow_scan_mode(&mut sweep);
+                self.follow_scan_mode(&mut scan);
             }
         }
     }

@@ -1,24 +1,24 @@
 //! A page's delay, and the change of one cell or of 3 × 3.
 
-use super::events::Signal;
+use super::events::RaisedEvent;
 use super::{EMPTY, Game};
 use crate::model::element::{Element, Property};
 use crate::model::level::{ActionKind, Event, ReplaceRule, StartDirection};
 use crate::sim::Unsupported;
+use crate::sim::dir_mask::DirMask;
 use crate::sim::rules::Page;
-use crate::sim::state::{At, Cell, Mark, Trigger};
-use crate::sim::way::Way;
+use crate::sim::state::{CellId, CellState, Mark, Trigger};
 
-/// The ways to the cells of a 3 × 3 content, in reading order.
-pub(super) const SQUARE: [Way; 9] = {
+/// The directions to the cells of a 3 × 3 content, in reading order.
+pub(super) const SQUARE: [DirMask; 9] = {
     let bits = [5, 4, 6, 1, 0, 2, 9, 8, 10];
-    let mut ways = [Way::NONE; 9];
+    let mut dirs = [DirMask::NONE; 9];
     let mut index = 0;
     while index < 9 {
-        ways[index] = Way::from_bits(bits[index]);
+        dirs[index] = DirMask::from_bits(bits[index]);
         index += 1;
     }
-    ways
+    dirs
 };
 
 /// The element whose number is `number`, if play can hold it.
@@ -37,43 +37,45 @@ struct Before {
 impl<'a> Game<'a> {
     /// Lets a frame of the delay of page `number` pass, and runs the page if that was the last.
     #[inline]
-    pub(super) fn count_down(&mut self, at: At, number: u8) {
+    pub(super) fn count_down(&mut self, at: CellId, number: u8) {
         let element = self.occupant(at);
         if !self.traits(element).has_pages() {
             return;
         }
         match self.cell(at).countdown {
-            0 => match self.lifetime(at, element, number) {
-                1 => self.turn_page(at, element, number, true),
+            0 => match self.draw_delay(at, element, number) {
+                1 => self.execute_page(at, element, number, true),
                 frames => self.cell_mut(at).countdown = frames.wrapping_sub(1),
             },
-            1 => self.turn_page(at, element, number, true),
-            frames => self.field.busy_cell_mut(at).countdown = frames.wrapping_sub(1),
+            1 => self.execute_page(at, element, number, true),
+            frames => self.field.existing_cell_mut(at).countdown = frames.wrapping_sub(1),
         }
     }
 
     /// Draws the frames of a delay, with the one in which the page runs.
     #[inline]
-    fn lifetime(&mut self, at: At, element: Element, number: u8) -> i16 {
+    fn draw_delay(&mut self, at: CellId, element: Element, number: u8) -> i16 {
         let Some(Page { spec, .. }) = self.page(at, element, number) else { return 0 };
         let unit = i32::from(spec.delay_unit.code());
-        let spread = self.random.below(i32::from(spec.delay.random).wrapping_mul(unit));
-        let frames =
-            i32::from(spec.delay.fixed).wrapping_mul(unit).wrapping_add(spread).wrapping_add(1);
+        let spread_amoeba = self.random.below(i32::from(spec.delay.random).wrapping_mul(unit));
+        let frames = i32::from(spec.delay.fixed)
+            .wrapping_mul(unit)
+            .wrapping_add(spread_amoeba)
+            .wrapping_add(1);
         (if element.is_custom() {
             frames
         } else {
-            self.stock_lifetime(at, element).unwrap_or(frames)
+            self.builtin_lifetime(at, element).unwrap_or(frames)
         }) as i16
     }
 
     /// Runs page `number` of whatever is in the cell by now, because of an event.
     #[inline]
-    pub(super) fn turn_page_now(&mut self, at: At, number: u8) {
+    pub(super) fn execute_page_now(&mut self, at: CellId, number: u8) {
         let element = self.occupant(at);
         self.mark(at, Mark::BY_EVENT);
         if self.traits(element).has_pages() {
-            self.turn_page(at, element, number, false);
+            self.execute_page(at, element, number, false);
         } else {
             // The next element with pages to be put here finds its delay nearly over.
             self.cell_mut(at).countdown = 1;
@@ -81,7 +83,7 @@ impl<'a> Game<'a> {
     }
 
     #[inline]
-    fn page(&mut self, at: At, element: Element, number: u8) -> Option<&'a Page> {
+    fn page(&mut self, at: CellId, element: Element, number: u8) -> Option<&'a Page> {
         let id = self.traits(element).pages.clone().nth(number.into());
         if id.is_none() {
             self.refuse(
@@ -92,11 +94,11 @@ impl<'a> Game<'a> {
         Some(&self.rules.pages[usize::from(id?)])
     }
 
-    fn turn_page(&mut self, at: At, element: Element, number: u8, by_delay: bool) {
-        let Cell { postponed, progress, countdown, .. } = *self.cell(at);
+    fn execute_page(&mut self, at: CellId, element: Element, number: u8, by_delay: bool) {
+        let CellState { postponed, progress, countdown, .. } = *self.cell(at);
         let number = postponed.unwrap_or(number);
         if progress != 0 {
-            let cell = self.field.busy_cell_mut(at);
+            let cell = self.field.existing_cell_mut(at);
             (cell.countdown, cell.postponed) = (1, Some(number));
             return self.field.awake.insert(at);
         }
@@ -115,7 +117,7 @@ impl<'a> Game<'a> {
             self.act_on_level(at, page);
         }
         if page.spec.can_change && self.change(at, page) && !element.is_custom() {
-            self.after_stock_change(at, element);
+            self.after_builtin_change(at, element);
         }
         if !acts_first {
             self.act(at, page);
@@ -127,7 +129,7 @@ impl<'a> Game<'a> {
 
     /// False if the cell has already changed in this frame, or chance has called the change off.
     #[inline]
-    fn change(&mut self, at: At, page: &Page) -> bool {
+    fn change(&mut self, at: CellId, page: &Page) -> bool {
         let (old, value) = (self.tile(at), self.cell(at).value);
         if !self.is_marked(at, Mark::BY_EVENT) {
             self.world.triggers[usize::from(page.id)] = Trigger::NONE;
@@ -144,7 +146,7 @@ impl<'a> Game<'a> {
         if !page.spec.use_content {
             let target = match page.owner {
                 Element::DIAGONAL_GROWING | Element::DIAGONAL_SHRINKING => {
-                    std::mem::take(&mut self.cell_mut(at).cargo)
+                    std::mem::take(&mut self.cell_mut(at).stored)
                 }
                 _ => self.target(at, page, page.spec.target, before),
             };
@@ -155,16 +157,16 @@ impl<'a> Game<'a> {
         } else if !self.change_square(at, page, before) {
             return false;
         }
-        self.announce(at, old, Signal::change_by(page.number));
+        self.broadcast(at, old, RaisedEvent::change_by(page.number));
         true
     }
 
-    fn change_square(&mut self, centre: At, page: &Page, before: Before) -> bool {
+    fn change_square(&mut self, centre: CellId, page: &Page, before: Before) -> bool {
         let (spec, content) = (&page.spec, page.spec.content.as_flattened());
         let (mut chosen, mut complete) = (1_u16 << 4, true);
         for index in (0..9).filter(|&index| index != 4 && content[index] != EMPTY) {
             let fits =
-                self.may_replace(self.field.leap(centre, SQUARE[index]), content[index], page);
+                self.may_replace(self.field.neighbour(centre, SQUARE[index]), content[index], page);
             chosen |= u16::from(fits) << index;
             complete &= fits;
         }
@@ -182,7 +184,7 @@ impl<'a> Game<'a> {
             if spec.use_random_percent && !lucky(self) {
                 continue;
             }
-            let at = self.field.leap(centre, SQUARE[index]);
+            let at = self.field.neighbour(centre, SQUARE[index]);
             self.abort_move(at);
             self.field.marks.copy(centre, at, Mark::BY_EVENT);
             let target = self.target(at, page, content[index], before);
@@ -194,7 +196,7 @@ impl<'a> Game<'a> {
         true
     }
 
-    fn may_replace(&self, at: At, new: Element, page: &Page) -> bool {
+    fn may_replace(&self, at: CellId, new: Element, page: &Page) -> bool {
         if !self.inside(at) || (self.has_player(at) && self.is(new, Property::Player)) {
             return false;
         }
@@ -216,7 +218,7 @@ impl<'a> Game<'a> {
 
     /// What a page's `target` stands for now.
     #[inline(always)]
-    fn target(&mut self, at: At, page: &Page, target: Element, before: Before) -> Element {
+    fn target(&mut self, at: CellId, page: &Page, target: Element, before: Before) -> Element {
         let trigger = self.trigger(page);
         let number = match target {
             Element::TRIGGER_PLAYER if trigger.fired => return Element::PLAYER_1,
@@ -240,7 +242,7 @@ impl<'a> Game<'a> {
         })
     }
 
-    pub(super) fn trigger_element(&mut self, at: At, page: &Page) -> Element {
+    pub(super) fn trigger_element(&mut self, at: CellId, page: &Page) -> Element {
         self.trigger(page).element.unwrap_or_else(|| {
             let owner = page.owner;
             self.refuse(
@@ -255,7 +257,7 @@ impl<'a> Game<'a> {
     }
 
     #[inline]
-    fn change_into(&mut self, at: At, new: Element) {
+    fn change_into(&mut self, at: CellId, new: Element) {
         // Something that goes on falling or moving does so without losing a frame.
         let shared = self.traits(self.tile(at)).properties & self.traits(new).properties;
         if !shared.contains(Property::CanFall) && !shared.contains(Property::CanMove) {
@@ -265,7 +267,7 @@ impl<'a> Game<'a> {
     }
 
     /// Puts a new element in a cell, with all that follows from it.
-    pub(super) fn create(&mut self, at: At, element: Element, counts_as_change: bool) {
+    pub(super) fn create(&mut self, at: CellId, element: Element, counts_as_change: bool) {
         let old = self.tile(at);
         let mut new = self.pick_member(at, element);
         let traits = self.traits(new);
@@ -275,10 +277,10 @@ impl<'a> Game<'a> {
         if !steps_onto_old {
             let was_safe = self.player.shield > 0 || self.is(old, Property::ExplosionProof);
             self.replace(at, new);
-            self.be_born(at);
+            self.init_cell(at);
             new = self.tile(at);
             if old == Element::EXPLOSION {
-                self.put_out(at);
+                self.cancel_explosion(at);
             }
             let walled_in =
                 || self.is(old, Property::Accessible) && !self.is(new, Property::Accessible);
@@ -292,19 +294,19 @@ impl<'a> Game<'a> {
         if counts_as_change {
             self.mark(at, Mark::CHANGED);
         }
-        self.endanger(at, Way::NONE);
+        self.check_deadly_contact(at, DirMask::NONE);
         self.touch_player(at);
         self.touch_elements(at);
     }
 
     /// Swaps the element for `new`, which inherits the heading and the value if it asks to.
     #[inline]
-    fn replace(&mut self, at: At, new: Element) {
+    fn replace(&mut self, at: CellId, new: Element) {
         let (heading, value) = (self.cell(at).heading, self.cell(at).value);
         if self.in_transit(at) {
             self.abort_move(at);
         } else {
-            self.forget(at);
+            self.reset_state(at);
         }
         self.put(at, new);
         let traits = self.traits(new);

@@ -1,56 +1,57 @@
 //! The events of CEs that touch, hit or stand next to something.
 
 use super::Game;
-use super::events::Signal;
+use super::events::RaisedEvent;
 use crate::model::element::Element;
 use crate::model::level::Event;
-use crate::sim::state::At;
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::state::CellId;
 
 const TOUCHED: [Event; 2] = [Event::TouchedByPlayer, Event::PlayerTouches];
 
 impl Game<'_> {
-    /// What touches a cell from the side `way`. Something that moves touches only what it passes.
-    fn touching(&self, neighbour: At, way: Way) -> Option<Element> {
-        let passes = || self.cell(neighbour).heading.meets(way.across());
+    /// The element at `neighbour`, on the side `dir` of a cell, if it touches that cell. A moving
+    /// element touches only the cells that it passes alongside.
+    fn touching(&self, neighbour: CellId, dir: DirMask) -> Option<Element> {
+        let passes = || self.cell(neighbour).heading.intersects(dir.perpendicular());
         (self.inside(neighbour) && (!self.in_transit(neighbour) || passes()))
             .then(|| self.occupant(neighbour))
     }
 
-    /// Whether the player, in the cell on the side `way`, stands still or walks past.
-    pub(super) fn player_is_alongside(&self, way: Way) -> bool {
-        self.player.remaining == 0 || self.player.facing.meets(way.across())
+    /// Whether the player, in the cell on the side `dir`, stands still or walks past.
+    pub(super) fn player_is_alongside(&self, dir: DirMask) -> bool {
+        self.player.remaining == 0 || self.player.facing.intersects(dir.perpendicular())
     }
 
     /// Raises the touch events between the player and a cell's element or, if the player is in
     /// that cell, its neighbours.
     #[inline]
-    pub(super) fn touch_player(&mut self, at: At) {
+    pub(super) fn touch_player(&mut self, at: CellId) {
         if self.rules.watches_touches {
             self.raise_player_touches(at);
         }
     }
 
-    fn raise_player_touches(&mut self, at: At) {
+    fn raise_player_touches(&mut self, at: CellId) {
         let element = self.tile(at);
-        for way in Way::AROUND {
-            let neighbour = self.step(at, way);
+        for dir in DirMask::AROUND {
+            let neighbour = self.step(at, dir);
             if self.has_player(at) {
-                if let Some(other) = self.touching(neighbour, way) {
-                    self.player_did(neighbour, other, TOUCHED, way.back());
+                if let Some(other) = self.touching(neighbour, dir) {
+                    self.player_did(neighbour, other, TOUCHED, dir.opposite());
                     self.notify(
                         neighbour,
                         other,
-                        Signal::on(Event::Touching, way),
+                        RaisedEvent::on(Event::Touching, dir),
                         Some(self.player.body),
                     );
                 }
-            } else if self.has_player(neighbour) && self.player_is_alongside(way) {
-                self.player_did(at, element, TOUCHED, way);
+            } else if self.has_player(neighbour) && self.player_is_alongside(dir) {
+                self.player_did(at, element, TOUCHED, dir);
                 self.notify(
                     at,
                     element,
-                    Signal::on(Event::Touching, way.back()),
+                    RaisedEvent::on(Event::Touching, dir.opposite()),
                     Some(self.player.body),
                 );
                 return;
@@ -58,34 +59,40 @@ impl Game<'_> {
         }
     }
 
-    /// Raises the touch events between a cell's element and its neighbours, theirs first.
+    /// Raises the touch events between a cell's element and its neighbours, the neighbours' first.
     #[inline]
-    pub(super) fn touch_elements(&mut self, at: At) {
+    pub(super) fn touch_elements(&mut self, at: CellId) {
         if self.rules.watches_touches {
             self.raise_element_touches(at);
         }
     }
 
-    fn raise_element_touches(&mut self, at: At) {
+    fn raise_element_touches(&mut self, at: CellId) {
         let element = self.tile(at);
-        let others = Way::AROUND.map(|way| Some((way, self.touching(self.step(at, way), way)?)));
-        for (way, other) in others.into_iter().flatten() {
-            self.notify(self.step(at, way), other, Signal::on(Event::Touching, way), Some(element));
+        let others =
+            DirMask::AROUND.map(|dir| Some((dir, self.touching(self.step(at, dir), dir)?)));
+        for (dir, other) in others.into_iter().flatten() {
+            self.notify(
+                self.step(at, dir),
+                other,
+                RaisedEvent::on(Event::Touching, dir),
+                Some(element),
+            );
         }
         let mut changed = false;
-        for (way, other) in others.into_iter().flatten() {
-            let signal = Signal::on(Event::Touching, way.back());
-            changed = changed || self.notify(at, element, signal, Some(other));
-            if self.has_player(self.step(at, way)) {
-                self.notify(at, element, signal, Some(self.player.body));
+        for (dir, other) in others.into_iter().flatten() {
+            let raised = RaisedEvent::on(Event::Touching, dir.opposite());
+            changed = changed || self.notify(at, element, raised, Some(other));
+            if self.has_player(self.step(at, dir)) {
+                self.notify(at, element, raised, Some(self.player.body));
             }
         }
     }
 
     /// Raises the "next to" events, which unlike touches repeat in every frame.
     #[inline(never)]
-    pub(super) fn feel_neighbours(&mut self, at: At) {
-        let watches = self.traits(self.tile(at)).watched_sides != Way::NONE;
+    pub(super) fn raise_next_to_events(&mut self, at: CellId) {
+        let watches = self.traits(self.tile(at)).watched_sides != DirMask::NONE;
         if self.has_player(at) && !self.player.moving {
             self.stand_next_to_player(at);
         }
@@ -94,14 +101,14 @@ impl Game<'_> {
         }
         let element = self.tile(at);
         let watched = self.traits(element).watched_sides;
-        for way in Way::AROUND {
+        for dir in DirMask::AROUND {
             // The game takes the side from the neighbour's point of view.
-            let side = way.back();
-            if watched.meets(side) {
-                let neighbour = self.step(at, way);
-                let signal = Signal::on(Event::NextTo, side);
+            let side = dir.opposite();
+            if watched.intersects(side) {
+                let neighbour = self.step(at, dir);
+                let raised = RaisedEvent::on(Event::NextTo, side);
                 if self.is_at_rest(neighbour)
-                    && self.react(at, element, signal, Some(self.tile(neighbour)))
+                    && self.react(at, element, raised, Some(self.tile(neighbour)))
                 {
                     return;
                 }
@@ -110,30 +117,30 @@ impl Game<'_> {
     }
 
     #[inline]
-    pub(super) fn is_at_rest(&self, at: At) -> bool {
+    pub(super) fn is_at_rest(&self, at: CellId) -> bool {
         self.inside(at) && !self.in_transit(at)
     }
 
-    fn stand_next_to_player(&mut self, at: At) {
-        for way in Way::AROUND {
-            let neighbour = self.step(at, way);
+    fn stand_next_to_player(&mut self, at: CellId) {
+        for dir in DirMask::AROUND {
+            let neighbour = self.step(at, dir);
             if self.is_at_rest(neighbour) {
-                let (other, side) = (self.tile(neighbour), way.back());
+                let (other, side) = (self.tile(neighbour), dir.opposite());
                 self.player_did(neighbour, other, [Event::NextToPlayer, Event::PlayerNextTo], side);
                 self.notify(
                     neighbour,
                     other,
-                    Signal::on(Event::NextTo, side),
+                    RaisedEvent::on(Event::NextTo, side),
                     Some(self.player.body),
                 );
             }
         }
     }
 
-    /// Raises the events of an element that has moved `way` and finds the next cell taken.
+    /// Raises the events of an element that has moved `dir` and finds the next cell taken.
     #[inline]
-    pub(super) fn hit_ahead(&mut self, at: At, way: Way) {
-        let ahead = self.step(at, way);
+    pub(super) fn hit_ahead(&mut self, at: CellId, dir: DirMask) {
+        let ahead = self.step(at, dir);
         if self.is_free(ahead) {
             return;
         }
@@ -141,19 +148,19 @@ impl Game<'_> {
         let mut obstacle = Element::STEELWALL;
         if self.inside(ahead) {
             obstacle = self.occupant(ahead);
-            let hitting = Signal::on(Event::Hitting, way.back());
+            let hitting = RaisedEvent::on(Event::Hitting, dir.opposite());
             self.notify(at, element, hitting, Some(obstacle));
-            self.notify(ahead, obstacle, Signal::on(Event::HitBy, way), Some(element));
+            self.notify(ahead, obstacle, RaisedEvent::on(Event::HitBy, dir), Some(element));
             self.notify(
                 ahead,
                 obstacle,
-                Signal::on(Event::HitBySomething, way.back()),
+                RaisedEvent::on(Event::HitBySomething, dir.opposite()),
                 Some(element),
             );
             if self.has_player(ahead) {
                 self.notify(at, element, hitting, Some(self.player.body));
             }
         }
-        self.notify(at, element, Signal::on(Event::HittingSomething, way), Some(obstacle));
+        self.notify(at, element, RaisedEvent::on(Event::HittingSomething, dir), Some(obstacle));
     }
 }

@@ -1,20 +1,20 @@
 //! How the game's own creatures steer, and what they eat.
 
-use super::patterns::Hand;
-use super::roaming::Prospect;
+use super::patterns::WallSide;
+use super::roaming::NextMove;
 use super::{EMPTY, Game};
 use crate::model::element::{Element as E, Property};
-use crate::sim::state::{At, Mark};
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::state::{CellId, Mark};
 
 /// The frames that a bug, spaceship or mole takes over a quarter turn.
 const TURNING: i32 = 9;
 
-/// The creatures that a map can give a heading: the first of their forms, and the headings of
-/// that and the following element numbers.
-const AIMED: [(E, E, &[Way]); 8] = {
-    const ROUND: &[Way] = &[Way::RIGHT, Way::UP, Way::LEFT, Way::DOWN];
-    const PAIRS: &[Way] = &[Way::LEFT, Way::RIGHT, Way::UP, Way::DOWN];
+/// The creatures that have one element for each starting direction. Each row has the creature, the
+/// first of those elements, and the headings of that and the following element numbers.
+const DIRECTED_FORMS: [(E, E, &[DirMask]); 8] = {
+    const ROUND: &[DirMask] = &[DirMask::RIGHT, DirMask::UP, DirMask::LEFT, DirMask::DOWN];
+    const PAIRS: &[DirMask] = &[DirMask::LEFT, DirMask::RIGHT, DirMask::UP, DirMask::DOWN];
     [
         (E::BUG, E::BUG_RIGHT, ROUND),
         (E::SPACESHIP, E::SPACESHIP_RIGHT, ROUND),
@@ -23,12 +23,12 @@ const AIMED: [(E, E, &[Way]); 8] = {
         (E::PACMAN, E::PACMAN_RIGHT, ROUND),
         (E::YAMYAM, E::YAMYAM_LEFT, PAIRS),
         (E::MOLE, E::MOLE_LEFT, PAIRS),
-        (E::SPRING, E::SPRING_LEFT, &[Way::LEFT, Way::RIGHT]),
+        (E::SPRING, E::SPRING_LEFT, &[DirMask::LEFT, DirMask::RIGHT]),
     ]
 };
 
-fn hand_of(element: E) -> Hand {
-    if matches!(element, E::BUG | E::BD_BUTTERFLY) { Way::right } else { Way::left }
+fn wall_side_of(element: E) -> WallSide {
+    if matches!(element, E::BUG | E::BD_BUTTERFLY) { DirMask::right } else { DirMask::left }
 }
 
 fn is_penguin_exit(element: E) -> bool {
@@ -37,22 +37,22 @@ fn is_penguin_exit(element: E) -> bool {
 
 impl Game<'_> {
     /// Gives a new creature its first heading.
-    pub(super) fn aim_creature(&mut self, at: At, element: E) {
-        let aimed = AIMED.iter().find_map(|&(creature, first, ways)| {
-            Some((creature, *ways.get(element.index().checked_sub(first.index())?)?))
+    pub(super) fn init_creature_heading(&mut self, at: CellId, element: E) {
+        let aimed = DIRECTED_FORMS.iter().find_map(|&(creature, first, dirs)| {
+            Some((creature, *dirs.get(element.index().checked_sub(first.index())?)?))
         });
         let heading = match (aimed, element) {
             (Some((creature, heading)), _) => {
                 self.put(at, creature);
                 heading
             }
-            (_, E::SP_SNIKSNAK) => Way::UP,
-            (_, E::SP_ELECTRON) => Way::LEFT,
+            (_, E::SP_SNIKSNAK) => DirMask::UP,
+            (_, E::SP_ELECTRON) => DirMask::LEFT,
             (_, E::BUG | E::BD_BUTTERFLY | E::SPACESHIP | E::BD_FIREFLY) => {
-                self.way_along_wall(at, hand_of(element))
+                self.dir_along_wall(at, wall_side_of(element))
             }
             (_, E::SATELLITE | E::BALLOON | E::SPRING | E::EMC_ANDROID) => return,
-            _ => self.random_way(),
+            _ => self.random_dir(),
         };
         self.cell_mut(at).heading = heading;
     }
@@ -70,16 +70,16 @@ impl Game<'_> {
     }
 
     /// Whether `creature` would steer into the cell.
-    pub(super) fn appeals_to(&self, at: At, creature: E) -> bool {
+    pub(super) fn would_enter(&self, at: CellId, creature: E) -> bool {
         let hunts = matches!(creature, E::YAMYAM | E::DARK_YAMYAM | E::PACMAN);
         self.is_open_to(at, creature)
             || self.eats(creature, self.tile(at))
             || (hunts && self.tile(at) == EMPTY)
     }
 
-    pub(super) fn steer_creature(&mut self, at: At, element: E) {
+    pub(super) fn steer_creature(&mut self, at: CellId, element: E) {
         let old = self.cell(at).heading;
-        let appealing = |to| self.appeals_to(to, element);
+        let appealing = |to| self.would_enter(to, element);
         match element {
             E::BUG
             | E::SPACESHIP
@@ -87,11 +87,12 @@ impl Game<'_> {
             | E::BD_FIREFLY
             | E::SP_SNIKSNAK
             | E::SP_ELECTRON => {
-                self.shun_growth(at);
+                self.explode_if_touching_growth(at);
                 let hunts = matches!(element, E::SP_SNIKSNAK | E::SP_ELECTRON);
-                let open =
-                    |to| self.is_open_to(to, element) || (hunts && self.is_prey_of(to, element));
-                let new = self.follow_wall(at, hand_of(element), open);
+                let open = |to| {
+                    self.is_open_to(to, element) || (hunts && self.can_kill_player_at(to, element))
+                };
+                let new = self.follow_wall(at, wall_side_of(element), open);
                 if matches!(element, E::BD_BUTTERFLY | E::BD_FIREFLY) {
                     self.set_course(at, new, 1);
                 } else if new != old {
@@ -99,7 +100,7 @@ impl Game<'_> {
                 }
             }
             E::YAMYAM | E::DARK_YAMYAM | E::PACMAN => {
-                let new = self.wander(old, self.flanks(at, appealing));
+                let new = self.wander(old, self.open_sides(at, appealing));
                 let wait = match element {
                     E::PACMAN => 6 + self.random.below(40),
                     _ => 16 + 16 * self.random.below(3),
@@ -109,7 +110,7 @@ impl Game<'_> {
             E::MOLE => {
                 let ahead = self.step(at, old);
                 if !appealing(ahead) && self.tile(ahead) != E::AMOEBA_SHRINKING {
-                    let new = match self.flanks(at, appealing) {
+                    let new = match self.open_sides(at, appealing) {
                         [true, true] => self.random.either(old.left(), old.right()),
                         [true, false] => old.left(),
                         [false, _] => old.right(),
@@ -119,7 +120,7 @@ impl Game<'_> {
                     }
                 }
             }
-            E::PIG | E::DRAGON => self.amble(at, element),
+            E::PIG | E::DRAGON => self.steer_pig_or_dragon(at, element),
             E::BALLOON => {
                 let wind = self.wind(at);
                 self.set_course(at, wind, 0);
@@ -131,13 +132,13 @@ impl Game<'_> {
     }
 
     /// Pigs and dragons mostly go straight on. A pig prefers to round corners and follow walls.
-    fn amble(&mut self, at: At, element: E) {
+    fn steer_pig_or_dragon(&mut self, at: CellId, element: E) {
         let old = self.cell(at).heading;
         let roll = self.random.below(24) as usize;
-        let ways = [old.left(), old.right(), old];
-        let [left, right, ahead] = ways.map(|way| self.appeals_to(self.step(at, way), element));
-        let taken = |first: Way, second: Way| {
-            let corner = self.field.leap(at, first | second);
+        let dirs = [old.left(), old.right(), old];
+        let [left, right, ahead] = dirs.map(|dir| self.would_enter(self.step(at, dir), element));
+        let taken = |first: DirMask, second: DirMask| {
+            let corner = self.field.neighbour(at, first | second);
             self.inside(corner) && !self.is_free(corner)
         };
         let liked = [
@@ -146,12 +147,12 @@ impl Game<'_> {
             ahead && (!left || !right || taken(old, old.left()) || taken(old, old.right())),
         ];
         let mut liked =
-            ways.into_iter().zip(liked).filter(|&(_, liked)| liked && element == E::PIG);
+            dirs.into_iter().zip(liked).filter(|&(_, liked)| liked && element == E::PIG);
         let steady = roll > 3;
         let new = match liked.nth(roll * liked.clone().count() / 24) {
-            Some((way, _)) => way,
+            Some((dir, _)) => dir,
             None if ahead && steady => old,
-            None if left && right => ways[roll / 12],
+            None if left && right => dirs[roll / 12],
             None if left && steady => old.left(),
             None if right && steady => old.right(),
             None => old.left().left(),
@@ -162,74 +163,80 @@ impl Game<'_> {
     }
 
     /// A spring rolls on until it is stopped, can fall, or meets a bumper.
-    fn bounce(&mut self, at: At) {
+    fn bounce(&mut self, at: CellId) {
         let mut heading = self.cell(at).heading;
-        if heading.meets(Way::HORIZONTAL) {
+        if heading.intersects(DirMask::HORIZONTAL) {
             let ahead = self.step(at, heading);
             let bumper =
                 matches!(self.tile(ahead), E::EMC_SPRING_BUMPER | E::EMC_SPRING_BUMPER_ACTIVE);
-            if self.is_open_to(self.step(at, Way::DOWN), E::SPRING) {
-                heading = Way::NONE;
+            if self.is_open_to(self.step(at, DirMask::DOWN), E::SPRING) {
+                heading = DirMask::NONE;
             } else if bumper {
                 self.put(ahead, E::EMC_SPRING_BUMPER_ACTIVE);
-                heading = heading.back();
+                heading = heading.opposite();
             } else if !self.is_open_to(ahead, E::SPRING) {
-                heading = Way::NONE;
+                heading = DirMask::NONE;
             }
         }
         self.set_course(at, heading, 0);
     }
 
-    /// Heads for the player, a robot wheel or an exit, and away from it once the player is gone.
-    fn pursue(&mut self, at: At, element: E) {
+    /// Steers towards the player, a robot wheel or an exit. Once the player is gone, it steers away
+    /// instead.
+    fn pursue(&mut self, at: CellId, element: E) {
         let shared = &self.world.shared;
-        let lure = match element {
+        let target = match element {
             E::ROBOT => {
-                shared.robot_lure.filter(|&wheel| self.tile(wheel) == E::ROBOT_WHEEL_ACTIVE)
+                shared.robot_target.filter(|&wheel| self.tile(wheel) == E::ROBOT_WHEEL_ACTIVE)
             }
-            E::PENGUIN => Way::AROUND
+            E::PENGUIN => DirMask::AROUND
                 .into_iter()
-                .map(|way| self.step(at, way))
+                .map(|dir| self.step(at, dir))
                 .find(|&to| is_penguin_exit(self.tile(to))),
             _ => None,
         };
-        let (here, goal) =
-            (self.field.pos(at), lure.map_or(self.quarry(), |lure| self.field.pos(lure)));
-        let way =
-            if shared.player_gone { Way::between(goal, here) } else { Way::between(here, goal) };
+        let (here, goal) = (
+            self.field.pos(at),
+            target.map_or(self.chase_target(), |target| self.field.pos(target)),
+        );
+        let dir = if shared.player_gone {
+            DirMask::between(goal, here)
+        } else {
+            DirMask::between(here, goal)
+        };
         match element {
-            E::EMC_ANDROID => self.steer_android(at, way),
+            E::EMC_ANDROID => self.steer_android(at, dir),
             E::ROBOT => {
-                let way = if way.is_diagonal() { self.split(way)[0] } else { way };
-                let brisk = self.tile(self.step(at, way)) == EMPTY && self.random.below(3) != 0;
-                self.set_course(at, way, if brisk { 8 } else { 16 });
+                let dir = if dir.is_diagonal() { self.split(dir)[0] } else { dir };
+                let brisk = self.tile(self.step(at, dir)) == EMPTY && self.random.below(3) != 0;
+                self.set_course(at, dir, if brisk { 8 } else { 16 });
             }
-            _ if way.is_diagonal() => {
+            _ if dir.is_diagonal() => {
                 let open = self
-                    .split(way)
+                    .split(dir)
                     .into_iter()
-                    .find(|&part| self.appeals_to(self.step(at, part), element));
+                    .find(|&part| self.would_enter(self.step(at, part), element));
                 self.set_course(at, open.unwrap_or(self.cell(at).heading), 1);
             }
-            _ => self.set_course(at, way, 1),
+            _ => self.set_course(at, dir, 1),
         }
     }
 
-    pub(super) fn creature_prospect(&mut self, at: At, ahead: At, element: E) -> Prospect {
+    pub(super) fn creature_next_move(&mut self, at: CellId, ahead: CellId, element: E) -> NextMove {
         let found = self.tile(ahead);
         match element {
-            E::EMC_ANDROID => return self.android_prospect(at, ahead),
-            E::DRAGON if self.is_free(ahead) => return self.dragon_prospect(at, ahead),
+            E::EMC_ANDROID => return self.android_next_move(at, ahead),
+            E::DRAGON if self.is_free(ahead) => return self.dragon_next_move(at, ahead),
             E::MOLE
                 if found == E::AMOEBA_SHRINKING
                     || (found == EMPTY && self.is_marked(ahead, Mark::HALTED)) =>
             {
-                return Prospect::Stay;
+                return NextMove::Stay;
             }
-            _ if self.is_free(ahead) => return Prospect::Open,
+            _ if self.is_free(ahead) => return NextMove::Open,
             _ if self.eats(element, found) => {}
-            E::PENGUIN | E::PIG | E::DRAGON => return Prospect::Stay,
-            _ => return Prospect::Turn,
+            E::PENGUIN | E::PIG | E::DRAGON => return NextMove::Stay,
+            _ => return NextMove::Turn,
         }
         if matches!(element, E::DARK_YAMYAM | E::PACMAN | E::MOLE) {
             self.eat_from_colony(ahead);
@@ -238,21 +245,21 @@ impl Game<'_> {
             E::PENGUIN if is_penguin_exit(found) => {
                 self.clear(at);
                 self.world.shared.penguins_left -= 1;
-                return Prospect::Stay;
+                return NextMove::Stay;
             }
             E::PENGUIN => {
                 if !self.collect_for_player(at, ahead) {
-                    self.cell_mut(at).heading = Way::NONE;
+                    self.cell_mut(at).heading = DirMask::NONE;
                 }
             }
             E::MOLE => {
                 self.put(ahead, E::AMOEBA_SHRINKING);
                 self.cell_mut(ahead).wait = 0;
-                return Prospect::Stay;
+                return NextMove::Stay;
             }
             E::PACMAN => self.put(ahead, EMPTY),
-            _ => self.devour(ahead),
+            _ => self.remove_eaten(ahead),
         }
-        Prospect::Open
+        NextMove::Open
     }
 }

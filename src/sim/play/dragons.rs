@@ -1,31 +1,36 @@
 //! Dragons and their flames.
 
-use super::roaming::Prospect;
+use super::roaming::NextMove;
 use super::{EMPTY, Game};
 use crate::model::element::{Element as E, Property};
-use crate::sim::state::At;
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::state::CellId;
 
 impl Game<'_> {
-    /// Up to `count` cells in a line from `at`, which is not among them, as far as the field goes.
-    fn line(&self, at: At, way: Way, count: usize) -> impl Iterator<Item = At> + Clone + use<> {
+    /// The next `count` cells after `at` in the direction `dir`, or fewer at the edge of the field.
+    fn line(
+        &self,
+        at: CellId,
+        dir: DirMask,
+        count: usize,
+    ) -> impl Iterator<Item = CellId> + Clone + use<> {
         let mut cells = [None; 3];
         let mut last = Some(at);
         for cell in &mut cells[..count] {
-            last = last.map(|at| self.step(at, way)).filter(|&at| self.inside(at));
+            last = last.map(|at| self.step(at, dir)).filter(|&at| self.inside(at));
             *cell = last;
         }
         cells.into_iter().flatten()
     }
 
-    /// A dragon with room ahead breathes fire now and then, and always at an enemy.
-    pub(super) fn dragon_prospect(&mut self, at: At, ahead: At) -> Prospect {
+    /// A dragon with room ahead breathes fire at random, and always if an enemy is in range.
+    pub(super) fn dragon_next_move(&mut self, at: CellId, ahead: CellId) -> NextMove {
         let whim = self.random.below(10) == 0;
         let beyond = self.line(ahead, self.cell(at).heading, 2);
         let mut seen = beyond.clone().map(|at| self.occupant(at));
         let enemy = seen.clone().any(|element| self.is(element, Property::ClassicEnemy));
         if !(whim || enemy) || seen.any(|element| matches!(element, E::DRAGON | E::FLAMES)) {
-            return Prospect::Open;
+            return NextMove::Open;
         }
         self.cell_mut(at).wait = 50;
         self.put(ahead, E::FLAMES);
@@ -34,11 +39,12 @@ impl Game<'_> {
                 self.put(at, E::FLAMES);
             }
         }
-        Prospect::Stay
+        NextMove::Stay
     }
 
-    /// Keeps the flames up while the dragon waits, and takes them back in its last frame.
-    pub(super) fn breathe_fire(&mut self, dragon: At) {
+    /// Keeps the flames burning while the dragon waits, and removes them in its last frame of
+    /// waiting.
+    pub(super) fn breathe_fire(&mut self, dragon: CellId) {
         for at in self.line(dragon, self.cell(dragon).heading, 3) {
             if self.holds(at, Property::DragonfireProof) {
                 return;
@@ -59,17 +65,17 @@ impl Game<'_> {
         }
     }
 
-    /// Flames that lead back to no dragon go out, and take the next two above with them.
-    pub(super) fn flicker(&mut self, at: At) {
-        let fed = |way| {
-            let line = self.line(at, way, 3).map(|at| self.tile(at));
+    /// Removes flames that no dragon is breathing, together with any flames in the two cells above.
+    pub(super) fn check_flames(&mut self, at: CellId) {
+        let fed = |dir| {
+            let line = self.line(at, dir, 3).map(|at| self.tile(at));
             line.take_while(|&tile| matches!(tile, E::FLAMES | E::DRAGON))
                 .any(|tile| tile == E::DRAGON)
         };
-        if self.tile(at) != E::FLAMES || Way::AROUND.into_iter().any(fed) {
+        if self.tile(at) != E::FLAMES || DirMask::AROUND.into_iter().any(fed) {
             return;
         }
-        for at in std::iter::once(at).chain(self.line(at, Way::UP, 2)) {
+        for at in std::iter::once(at).chain(self.line(at, DirMask::UP, 2)) {
             if self.tile(at) != E::FLAMES {
                 return;
             }

@@ -5,13 +5,13 @@ use super::{EMPTY, Game};
 use crate::model::element::{Element as E, Property};
 use crate::model::level::{Event, ExplosionShape};
 use crate::sim::Unsupported;
-use crate::sim::state::{At, Blast, Mark};
-use crate::sim::story::Cause;
-use crate::sim::way::Way;
+use crate::sim::cause_log::Cause;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::state::{Blast, CellId, Mark};
 
 /// An explosion's centre, as it was when the explosion started.
-struct Core {
-    at: At,
+struct ExplosionCentre {
+    at: CellId,
     element: E,
     value: i16,
     score: u16,
@@ -20,7 +20,7 @@ struct Core {
 }
 
 impl Game<'_> {
-    pub(super) fn burn_fuse(&mut self, at: At) {
+    pub(super) fn burn_fuse(&mut self, at: CellId) {
         if self.wait_is_over(at, 0) {
             self.detonate(at);
         }
@@ -32,7 +32,7 @@ impl Game<'_> {
     }
 
     /// Makes whatever is in a cell explode.
-    pub(super) fn detonate(&mut self, at: At) {
+    pub(super) fn detonate(&mut self, at: CellId) {
         let mut element = self.occupant(at);
         let mut shape = self.traits(element).explosion;
         if self.player_is_exposed(at) {
@@ -44,7 +44,7 @@ impl Game<'_> {
             shape = ExplosionShape::Square;
         }
         if self.is(element, Property::CanMove) && !element.is_custom() {
-            self.award(element);
+            self.add_points(element);
         }
         let dynabomb = (E::DYNABOMB_PLAYER_1_ACTIVE..=E::DYNABOMB_PLAYER_4_ACTIVE)
             .contains(&element)
@@ -55,10 +55,10 @@ impl Game<'_> {
             ExplosionShape::Single => self.ignite(at, Blast::Single),
             _ => self.ignite(at, Blast::Square),
         }
-        self.announce(at, element, Event::ExplosionOf.into());
+        self.broadcast(at, element, Event::ExplosionOf.into());
     }
 
-    fn detonate_dynabomb(&mut self, centre: At) {
+    fn detonate_dynabomb(&mut self, centre: CellId) {
         let own = self.tile(centre) == E::DYNABOMB_PLAYER_1_ACTIVE;
         let (reach, pierces) = if own {
             (self.player.dynabomb_reach, self.player.dynabombs_pierce)
@@ -67,10 +67,10 @@ impl Game<'_> {
         };
         self.player.dynabombs += i32::from(own);
         self.ignite(centre, Blast::Single);
-        for way in Way::AROUND {
+        for dir in DirMask::AROUND {
             let mut at = centre;
             for _ in 0..reach {
-                at = self.step(at, way);
+                at = self.step(at, dir);
                 let element = self.tile(at);
                 if !self.inside(at) || self.is(element, Property::Indestructible) {
                     break;
@@ -89,9 +89,9 @@ impl Game<'_> {
         }
     }
 
-    fn ignite(&mut self, at: At, blast: Blast) {
+    fn ignite(&mut self, at: CellId, blast: Blast) {
         if self.exploding {
-            self.erupt(at, blast);
+            self.start_explosion(at, blast);
         } else {
             self.cell_mut(at).blast = Some(blast);
             self.field.burning.insert(at);
@@ -99,22 +99,22 @@ impl Game<'_> {
     }
 
     /// A cell's part in the last phase of a frame.
-    pub(super) fn burn(&mut self, at: At) {
-        self.blame(|field| Cause::Explosion { cell: field.pos(at) });
+    pub(super) fn burn(&mut self, at: CellId) {
+        self.begin_cause(|field| Cause::Explosion { cell: field.pos(at) });
         // A fire that has outlasted its time, or that a CE has made, starts afresh.
         let stale = self.tile(at) == E::EXPLOSION && self.cell(at).fire_age == 0;
         match self.cell(at).blast.or(stale.then_some(Blast::Square)) {
             Some(blast) => {
-                self.erupt(at, blast);
+                self.start_explosion(at, blast);
                 self.cell_mut(at).blast = None;
             }
             None if self.tile(at) != E::EXPLOSION => self.field.burning.remove(at),
             None if self.is_marked(at, Mark::HALTED) => {}
-            None => self.burn_on(at),
+            None => self.continue_explosion(at),
         }
     }
 
-    fn erupt(&mut self, at: At, blast: Blast) {
+    fn start_explosion(&mut self, at: CellId, blast: Blast) {
         let (value, score) = (self.cell(at).value, self.score(self.tile(at)));
         if !self.is(self.cell(at).floor, Property::Indestructible) {
             self.cell_mut(at).floor = EMPTY;
@@ -125,7 +125,7 @@ impl Game<'_> {
             self.put(at, element);
         }
         let timed_by = self.player_explosive().filter(|_| self.has_player(at)).unwrap_or(element);
-        let core = Core {
+        let centre = ExplosionCentre {
             at,
             element,
             value,
@@ -133,17 +133,17 @@ impl Game<'_> {
             blast,
             frames: self.traits(timed_by).explosion_frames,
         };
-        for (place, way) in SQUARE.into_iter().enumerate() {
+        for (place, dir) in SQUARE.into_iter().enumerate() {
             let reached = match blast {
                 Blast::Square => true,
-                Blast::Cross => !way.is_diagonal(),
-                Blast::Single | Blast::Arm => way == Way::NONE,
+                Blast::Cross => !dir.is_diagonal(),
+                Blast::Single | Blast::Arm => dir == DirMask::NONE,
             };
-            let to = self.field.leap(at, way);
+            let to = self.field.neighbour(at, dir);
             // From game 4.4.2, a neighbour that is about to explode is left to do so by itself.
             let spared = self.rules.from_4_4_2 && to != at && self.cell(to).blast.is_some();
             if reached && self.inside(to) && !spared {
-                self.engulf(to, place, &core);
+                self.explode_cell(to, place, &centre);
             }
         }
         if element == E::YAMYAM {
@@ -153,11 +153,11 @@ impl Game<'_> {
     }
 
     /// Sets fire to the cell at `place` of the 3 × 3 around an explosion's centre.
-    fn engulf(&mut self, at: At, place: usize, core: &Core) {
+    fn explode_cell(&mut self, at: CellId, place: usize, centre: &ExplosionCentre) {
         let mut element = self.occupant(at);
         let traits = self.traits(element);
         let proof = traits.is(Property::ExplosionProof);
-        let at_edge = at != core.at || core.blast == Blast::Arm;
+        let at_edge = at != centre.at || centre.blast == Blast::Arm;
         if !proof {
             self.abort_move(at);
         }
@@ -179,54 +179,57 @@ impl Game<'_> {
         }
         self.leave_colony(at, element);
         self.clear(at);
-        let remains = self.remains(element, place, core);
+        let remains = self.remains(element, place, centre);
         self.put(at, E::EXPLOSION);
         let cell = self.cell_mut(at);
-        if at_edge || core.element == E::AMOEBA_TO_DIAMOND {
+        if at_edge || centre.element == E::AMOEBA_TO_DIAMOND {
             cell.victim = element;
         }
-        (cell.cargo, cell.fire_age, cell.fire_span) = (remains, 1, core.frames);
+        (cell.stored, cell.fire_age, cell.fire_span) = (remains, 1, centre.frames);
         self.mark(at, Mark::HALTED);
     }
 
-    /// What will be left of `swallowed` when the fire is out.
-    fn remains(&mut self, swallowed: E, place: usize, core: &Core) -> E {
-        let content = match core.element {
+    /// What will be left of `destroyed` when the fire is out.
+    fn remains(&mut self, destroyed: E, place: usize, centre: &ExplosionCentre) -> E {
+        let content = match centre.element {
             E::YAMYAM => self.rules.settings.yamyam_contents.get(self.world.shared.yamyam_turn),
-            _ => Some(&self.traits(core.element).content),
+            _ => Some(&self.traits(centre.element).content),
         };
         let remains = match content.map_or(EMPTY, |content| content.as_flattened()[place]) {
-            _ if self.player_is_exposed(core.at) => match self.player.body {
+            _ if self.player_is_exposed(centre.at) => match self.player.body {
                 E::SP_MURPHY => EMPTY,
                 _ => E::PLAYER_IS_EXPLODING_1,
             },
-            _ if self.is(core.element, Property::Player) => EMPTY,
+            _ if self.is(centre.element, Property::Player) => EMPTY,
             // A wall with a gem in it gives that up.
             EMPTY
-                if core.element != E::YAMYAM
-                    && swallowed != E::BD_BUTTERFLY
-                    && !self.is(swallowed, Property::CanExplode) =>
+                if centre.element != E::YAMYAM
+                    && destroyed != E::BD_BUTTERFLY
+                    && !self.is(destroyed, Property::CanExplode) =>
             {
-                self.traits(swallowed).content[1][1]
+                self.traits(destroyed).content[1][1]
             }
             content => content,
         };
         let number = match remains {
-            _ if !core.element.is_custom() => return remains,
-            E::CURRENT_CE_VALUE => core.value.into(),
-            E::CURRENT_CE_SCORE => core.score.into(),
-            _ => return remains.resolved(core.element),
+            _ if !centre.element.is_custom() => return remains,
+            E::CURRENT_CE_VALUE => centre.value.into(),
+            E::CURRENT_CE_SCORE => centre.score.into(),
+            _ => return remains.resolved(centre.element),
         };
         numbered(number).unwrap_or_else(|| {
             self.refuse(
-                core.at,
-                Unsupported::Undefined(core.element, "exploding into a number that is no element"),
+                centre.at,
+                Unsupported::Undefined(
+                    centre.element,
+                    "exploding into a number that is no element",
+                ),
             );
             EMPTY
         })
     }
 
-    fn burn_on(&mut self, at: At) {
+    fn continue_explosion(&mut self, at: CellId) {
         let cell = self.cell_mut(at);
         let (age, victim) = (cell.fire_age, cell.victim);
         let over = age == cell.fire_span;
@@ -236,13 +239,13 @@ impl Game<'_> {
         let rekindled = (over || age == self.traits(victim).ignition_frames)
             && self.set_off_victim(at, victim, exposed);
         if over && !rekindled {
-            self.burn_out(at);
+            self.end_explosion(at);
         }
         // The game drops an explosion that is ordered for the cell while it deals with it.
         self.cell_mut(at).blast = None;
     }
 
-    fn set_off_victim(&mut self, at: At, victim: E, exposed: bool) -> bool {
+    fn set_off_victim(&mut self, at: CellId, victim: E, exposed: bool) -> bool {
         if exposed && self.player.in_play {
             self.kill_player();
         } else if self.is(victim, Property::CanExplodeByExplosion) {
@@ -250,7 +253,7 @@ impl Game<'_> {
             self.put(at, victim);
             self.detonate(at);
         } else if victim == E::AMOEBA_TO_DIAMOND {
-            self.crystallise(at);
+            self.turn_colony_to_gems(at);
             self.cell_mut(at).victim = EMPTY;
         } else {
             return false;
@@ -258,11 +261,11 @@ impl Game<'_> {
         true
     }
 
-    fn burn_out(&mut self, at: At) {
+    fn end_explosion(&mut self, at: CellId) {
         let cell = self.cell_mut(at);
         let (mut element, floor) =
-            (std::mem::take(&mut cell.cargo), std::mem::take(&mut cell.floor));
-        (cell.victim, cell.heading, cell.postponed) = (EMPTY, Way::NONE, None);
+            (std::mem::take(&mut cell.stored), std::mem::take(&mut cell.floor));
+        (cell.victim, cell.heading, cell.postponed) = (EMPTY, DirMask::NONE, None);
         (cell.progress, cell.wait, cell.countdown, cell.value, cell.fire_span) = (0, 0, 0, 0, 0);
         if self.is(floor, Property::Indestructible) {
             element = floor;
@@ -274,7 +277,7 @@ impl Game<'_> {
             }
             _ => self.put(at, element),
         }
-        self.be_born(at);
+        self.init_cell(at);
         self.touch_elements(at);
         self.release_dead_player(at);
         if self.is(element, Property::Player) {
@@ -282,7 +285,7 @@ impl Game<'_> {
         }
     }
 
-    fn player_remains(&self, at: At) -> E {
+    fn player_remains(&self, at: CellId) -> E {
         if self.player.in_play {
             return EMPTY;
         }
@@ -293,13 +296,13 @@ impl Game<'_> {
     }
 
     /// Forgets an explosion that a new element has replaced.
-    pub(super) fn put_out(&mut self, at: At) {
+    pub(super) fn cancel_explosion(&mut self, at: CellId) {
         let cell = self.cell_mut(at);
-        (cell.cargo, cell.victim) = (EMPTY, EMPTY);
+        (cell.stored, cell.victim) = (EMPTY, EMPTY);
         self.release_dead_player(at);
     }
 
-    fn release_dead_player(&mut self, at: At) {
+    fn release_dead_player(&mut self, at: CellId) {
         if self.has_player(at) && !self.player.in_play {
             self.occupy(None);
         }

@@ -2,8 +2,8 @@
 
 use super::Game;
 use crate::model::element::Element as E;
-use crate::sim::state::{At, SECOND};
-use crate::sim::story::Cause;
+use crate::sim::cause_log::Cause;
+use crate::sim::state::{CellId, SECOND};
 
 /// Each kind of exit while closed, opening, open and closing.
 const EXITS: [[E; 4]; 5] = [
@@ -26,8 +26,8 @@ pub(super) fn is_way_out(element: E) -> bool {
 }
 
 impl Game<'_> {
-    /// The turn of a closed exit. Supaplex's asks only for the gems.
-    pub(super) fn await_goals(&mut self, at: At) {
+    /// Opens a closed exit once the level's goals are met. A Supaplex exit needs only the gems.
+    pub(super) fn try_open_exit(&mut self, at: CellId) {
         let (shared, element) = (&self.world.shared, self.tile(at));
         let chores = shared.sokoban_fields_open > 0
             || shared.sokoban_objects_loose > 0
@@ -42,7 +42,7 @@ impl Game<'_> {
     }
 
     /// Adds the points for collecting, cracking or killing `element`.
-    pub(super) fn award(&mut self, element: E) {
+    pub(super) fn add_points(&mut self, element: E) {
         let points = self.traits(element).points.unwrap_or_else(|| self.score(element));
         self.world.points = self.world.points.wrapping_add(points.into());
     }
@@ -52,7 +52,8 @@ impl Game<'_> {
         self.world.shared.solved |= self.world.shared.exits_needed == 0;
     }
 
-    /// What the game does between two frames once the level is solved and the player stands still.
+    /// Marks the level as won, as the game does between two frames once it is solved and the player
+    /// stands still.
     pub(in crate::sim) fn acknowledge_win(&mut self) {
         let shared = &mut self.world.shared;
         if !shared.solved || shared.won || (self.player.in_play && self.player.remaining != 0) {
@@ -60,7 +61,7 @@ impl Game<'_> {
         }
         shared.won = true;
         let (at, gone) = (shared.last_seen, shared.player_gone);
-        self.blame(|_| Cause::Timer);
+        self.begin_cause(|_| Cause::Timer);
         let element = self.tile(at);
         if let Some(exit) = EXITS.iter().find(|exit| exit[2] == element)
             && (gone || matches!(element, E::EM_EXIT_OPEN | E::EM_STEEL_EXIT_OPEN))
@@ -78,7 +79,7 @@ impl Game<'_> {
         }
         self.world.clock.ticks_into_second = 0;
         if !self.rules.from_4_4_2 {
-            self.wear_shield();
+            self.count_down_shield();
         }
         if !self.rules.settings.count_steps {
             self.spend_time();
@@ -97,7 +98,7 @@ impl Game<'_> {
         }
     }
 
-    fn wear_shield(&mut self) {
+    fn count_down_shield(&mut self) {
         if self.player.shield > 0 {
             self.player.shield -= 1;
             self.player.deadly_shield = (self.player.deadly_shield - 1).max(0);
@@ -117,7 +118,7 @@ impl Game<'_> {
             *frames += 1;
         }
         if self.rules.from_4_4_2 {
-            self.wear_shield();
+            self.count_down_shield();
         }
     }
 }

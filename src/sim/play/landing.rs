@@ -1,16 +1,16 @@
 //! What a falling element does to itself and to the cell below when it lands.
 
 use super::Game;
-use super::events::Signal;
+use super::events::RaisedEvent;
 use crate::model::element::{Element as E, Property};
 use crate::model::level::Event;
-use crate::sim::state::{At, CELL};
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::state::{CELL, CellId};
 
 impl Game<'_> {
-    pub(super) fn land(&mut self, at: At) {
+    pub(super) fn land(&mut self, at: CellId) {
         let element = self.tile(at);
-        let below = self.step(at, Way::DOWN);
+        let below = self.step(at, DirMask::DOWN);
         let on_floor = !self.inside(below);
         if !on_floor && !self.stops_fall(below) {
             return;
@@ -20,26 +20,26 @@ impl Game<'_> {
             self.splash(below);
         } else if self.is(element, Property::CanExplodeImpact) {
             self.detonate(at);
-        } else if element == E::PEARL && !Self::cushions_pearls(ground) {
+        } else if element == E::PEARL && !Self::is_dc_magic_wall(ground) {
             self.put(at, E::PEARL_BREAKING);
         } else if element == E::AMOEBA_DROP && !self.has_player(below) && ground != E::PENGUIN {
-            self.take_root(at);
+            self.land_amoeba_drop(at);
         } else if !self.notify(at, element, Event::Impact.into(), Some(ground)) && !on_floor {
-            self.rouse_magic_walls(element, ground);
+            self.activate_magic_walls(element, ground);
             self.smash(below, element, ground);
         }
     }
 
     /// False for a cell that is free or as good as free.
-    fn stops_fall(&self, at: At) -> bool {
+    fn stops_fall(&self, at: CellId) -> bool {
         let cell = self.cell(at);
-        let ahead_of_it = cell.heading == Way::DOWN && cell.progress > CELL / 2;
+        let ahead_of_it = cell.heading == DirMask::DOWN && cell.progress > CELL / 2;
         let nearly_out =
-            cell.progress != 0 && (cell.progress + self.stride(at, cell.heading)).abs() >= CELL;
+            cell.progress != 0 && (cell.progress + self.move_step(at, cell.heading)).abs() >= CELL;
         !(self.is_free(at) || self.tile(at) == E::PLAYER_IS_LEAVING || ahead_of_it || nearly_out)
     }
 
-    fn smash(&mut self, at: At, element: E, ground: E) {
+    fn smash(&mut self, at: CellId, element: E, ground: E) {
         let (traits, under) = (self.traits(element), self.traits(ground));
         let enemy = under.is(Property::ClassicEnemy);
         if self.has_player(at) {
@@ -66,7 +66,7 @@ impl Game<'_> {
     }
 
     /// Something heavy lands on an element that does not simply explode.
-    fn crush(&mut self, at: At, element: E, ground: E) {
+    fn crush(&mut self, at: CellId, element: E, ground: E) {
         match ground {
             _ if self.in_transit(at) => {
                 _ = self.notify(at, ground, Event::Smashed.into(), Some(element))
@@ -74,15 +74,20 @@ impl Game<'_> {
             E::LAMP | E::LAMP_ACTIVE => self.detonate(at),
             E::NUT => {
                 self.put(at, E::NUT_BREAKING);
-                self.award(E::NUT);
+                self.add_points(E::NUT);
             }
             E::PEARL => self.put(at, E::PEARL_BREAKING),
             E::DIAMOND => self.put(at, E::DIAMOND_BREAKING),
-            _ if self.throw_lever(ground) => {}
+            _ if self.toggle_switch(ground) => {}
             _ => {
                 self.notify(at, ground, Event::Smashed.into(), Some(element));
-                self.notify(at, ground, Signal::on(Event::Switched, Way::UP), Some(element));
-                self.announce(at, ground, Signal::on(Event::SwitchOf, Way::UP));
+                self.notify(
+                    at,
+                    ground,
+                    RaisedEvent::on(Event::Switched, DirMask::UP),
+                    Some(element),
+                );
+                self.broadcast(at, ground, RaisedEvent::on(Event::SwitchOf, DirMask::UP));
             }
         }
     }

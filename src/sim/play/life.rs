@@ -3,14 +3,15 @@
 use super::changes::SQUARE;
 use super::{EMPTY, Game};
 use crate::model::element::Element;
-use crate::sim::state::{At, Mark};
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::state::{CellId, Mark};
 
 const GENERATION: i16 = 40;
 
 impl Game<'_> {
-    /// Once a generation, each living cell decides on itself and on the cells around it.
-    pub(super) fn live(&mut self, at: At) {
+    /// Once in each generation, a living cell applies the rule to itself and to the cells around
+    /// it.
+    pub(super) fn run_game_of_life(&mut self, at: CellId) {
         if self.is_marked(at, Mark::HALTED) || !self.wait_is_over(at, GENERATION) {
             return;
         }
@@ -18,8 +19,8 @@ impl Game<'_> {
         let is_life = element == Element::GAME_OF_LIFE;
         let [stay_from, stay_to, born_from, born_to] =
             if is_life { settings.game_of_life } else { settings.biomaze };
-        for way in SQUARE {
-            let to = self.field.leap(at, way);
+        for dir in SQUARE {
+            let to = self.field.neighbour(at, dir);
             if !self.inside(to) {
                 continue;
             }
@@ -30,7 +31,7 @@ impl Game<'_> {
                 self.put(at, EMPTY);
                 self.mark(at, Mark::HALTED);
             } else if to != at
-                && (vacant || self.is_soil(self.tile(to)))
+                && (vacant || self.can_grow_over(self.tile(to)))
                 && (born_from..=born_to).contains(&company)
             {
                 self.put(to, element);
@@ -42,12 +43,12 @@ impl Game<'_> {
     }
 
     /// What the cell held before the turns of this frame.
-    fn former_tile(&self, at: At) -> Element {
+    fn former_tile(&self, at: CellId) -> Element {
         self.field.marks.former(at).unwrap_or(self.tile(at))
     }
 
-    fn living_neighbours(&self, at: At, element: Element) -> u8 {
-        let lives = |at: At| {
+    fn living_neighbours(&self, at: CellId, element: Element) -> u8 {
+        let lives = |at: CellId| {
             let player = element == Element::GAME_OF_LIFE && self.has_player(at);
             match (self.rules.settings.use_life_bugs, self.is_marked(at, Mark::HALTED)) {
                 (false, _) => player || self.former_tile(at) == element,
@@ -57,7 +58,7 @@ impl Game<'_> {
         };
         SQUARE
             .into_iter()
-            .filter(|&way| way != Way::NONE && lives(self.field.leap(at, way)))
+            .filter(|&dir| dir != DirMask::NONE && lives(self.field.neighbour(at, dir)))
             .count() as u8
     }
 }

@@ -1,81 +1,81 @@
 //! An element's passage from one cell to the next.
 
-use super::events::Signal;
+use super::events::RaisedEvent;
 use super::{EMPTY, Game};
 use crate::model::element::{Element, Property};
 use crate::model::level::{Event, MovePattern, RandomRange, StartDirection};
 use crate::sim::Unsupported;
+use crate::sim::dir_mask::DirMask;
 use crate::sim::rules::Traits;
-use crate::sim::state::{At, CELL, Mark};
-use crate::sim::way::Way;
+use crate::sim::state::{CELL, CellId, Mark};
 
 impl Game<'_> {
-    /// How far the element at `at` gets in a frame, with the sign of `way`.
+    /// How far the element at `at` gets in a frame, with the sign of `dir`.
     #[inline]
-    pub(super) fn stride(&self, at: At, way: Way) -> i16 {
+    pub(super) fn move_step(&self, at: CellId, dir: DirMask) -> i16 {
         let element = self.tile(at);
         let traits = self.traits(element);
         let mut speed = traits.speed;
-        if traits.is(Property::CanFall) && way.meets(Way::HORIZONTAL) {
-            if self.holds(self.step(at, Way::DOWN), Property::BeltActive) {
+        if traits.is(Property::CanFall) && dir.intersects(DirMask::HORIZONTAL) {
+            if self.holds(self.step(at, DirMask::DOWN), Property::BeltActive) {
                 speed = 2;
             } else if element == Element::SPRING {
                 speed = 8;
             }
         }
-        way.sign() * i16::from(speed)
+        dir.sign() * i16::from(speed)
     }
 
-    /// Turns the element at `at` to `way`, and reserves the cell ahead if that is empty.
-    pub(super) fn depart(&mut self, at: At, way: Way) {
+    /// Turns the element at `at` to `dir`, and reserves the cell ahead if that is empty.
+    pub(super) fn start_move(&mut self, at: CellId, dir: DirMask) {
         let cell = self.cell_mut(at);
-        cell.heading = way;
+        cell.heading = dir;
         let value = cell.value;
         self.field.awake.insert(at);
-        if self.stride(at, way) != 0 {
-            let ahead = self.step(at, way);
+        if self.move_step(at, dir) != 0 {
+            let ahead = self.step(at, dir);
             if self.tile(ahead) == EMPTY {
                 self.put(ahead, Element::BLOCKED);
             } else {
                 self.field.awake.insert(ahead);
             }
             let cell = self.cell_mut(ahead);
-            (cell.heading, cell.value) = (way, value);
+            (cell.heading, cell.value) = (dir, value);
         }
     }
 
     /// Takes an element that is between two cells off the field. Either cell may be named.
     #[inline]
-    pub(super) fn abort_move(&mut self, at: At) {
+    pub(super) fn abort_move(&mut self, at: CellId) {
         if self.in_transit(at) {
             self.remove_mover(at);
         }
     }
 
-    fn remove_mover(&mut self, at: At) {
+    fn remove_mover(&mut self, at: CellId) {
         let (from, to) = match self.is_moving(at) {
-            true => (at, self.field.leap(at, self.cell(at).heading)),
+            true => (at, self.field.neighbour(at, self.cell(at).heading)),
             false => (self.origin(at), at),
         };
         if !self.is_moving(from) {
             return;
         }
-        let vessel =
+        let container =
             super::sinking::emptied(self.tile(from)).filter(|_| self.tile(at) == Element::BLOCKED);
         let reserved = self.tile(to) == Element::BLOCKED;
         self.clear(from);
         let cell = self.cell_mut(from);
-        (cell.cargo, cell.victim) = (EMPTY, EMPTY);
+        (cell.stored, cell.victim) = (EMPTY, EMPTY);
         if reserved {
             self.clear(to);
-            if let Some(vessel) = vessel {
-                self.put(from, vessel);
+            if let Some(container) = container {
+                self.put(from, container);
             }
         }
     }
 
     /// Removes whatever an element eats or digs.
-    pub(super) fn devour(&mut self, at: At) {
+    pub(super) fn remove_eaten(&mut self, at: CellId) {
         if self.is_moving(at) {
             self.abort_move(at);
         } else {
@@ -84,17 +84,17 @@ impl Game<'_> {
     }
 
     /// Moves the element at `at` on by a frame's worth.
-    pub(super) fn advance(&mut self, at: At) {
+    pub(super) fn advance(&mut self, at: CellId) {
         let cell = self.cell(at);
         let step_delay = self.traits(self.tile(at)).step_delay;
         let mut progress = cell.progress;
         if cell.pushed && self.has_player(at) {
             progress = progress.signum() * (CELL - self.player.remaining.abs());
         } else if step_delay == RandomRange::default() {
-            progress += self.stride(at, cell.heading);
+            progress += self.move_step(at, cell.heading);
         } else {
             let wait = if cell.wait == 0 {
-                progress += self.stride(at, cell.heading);
+                progress += self.move_step(at, cell.heading);
                 self.random.within(step_delay) as i16
             } else {
                 cell.wait.wrapping_sub(1)
@@ -108,71 +108,76 @@ impl Game<'_> {
         if progress.abs() >= CELL {
             self.arrive(at);
         } else if progress != 0 && self.is_moving(at) {
-            self.field.busy_cell_mut(at).progress = progress;
+            self.field.existing_cell_mut(at).progress = progress;
         } else {
             self.cell_mut(at).progress = progress;
         }
     }
 
     #[inline(never)]
-    fn arrive(&mut self, from: At) {
+    fn arrive(&mut self, from: CellId) {
         let mover = self.tile(from);
         let before = *self.cell(from);
-        let way = before.heading;
-        let to = self.step(from, way);
+        let dir = before.heading;
+        let to = self.step(from, dir);
         if !self.inside(to) {
             self.clear(from);
             return self.refuse(from, Unsupported::Undefined(mover, "leaving the playfield"));
         }
-        let dug = self.cell(to).cargo;
+        let dug = self.cell(to).stored;
         let by_player = before.pushed && self.has_player(from);
 
         self.cell_mut(from).progress = 0;
-        let element = self.deliver(from, to, mover);
-        self.hand_over_memory(from, to, element);
-        self.leave_behind(from, mover, before.cargo, way);
+        let element = self.place_mover(from, to, mover);
+        self.transfer_state(from, to, element);
+        self.leave_behind(from, mover, before.stored, dir);
 
         let traits = self.traits(element);
-        let falling = traits.is(Property::CanFall) && way == Way::DOWN;
+        let falling = traits.is(Property::CanFall) && dir == DirMask::DOWN;
         let thrown =
             matches!(traits.pattern, Some(MovePattern::WhenPushed | MovePattern::WhenDropped));
         self.mark(to, Mark::HALTED);
         let cell = self.cell_mut(to);
         if !traits.is(Property::CanMove) || (falling && (thrown || element == Element::SPRING)) {
-            cell.heading = Way::NONE;
+            cell.heading = DirMask::NONE;
         }
         if by_player {
-            let ways = traits.pattern_ways;
-            if traits.is(Property::CanMove) && ways != Way::NONE && !ways.meets(way) {
+            let dirs = traits.pattern_dirs;
+            if traits.is(Property::CanMove) && dirs != DirMask::NONE && !dirs.intersects(dir) {
                 self.steer(to);
             }
         } else {
-            self.keep_momentum(to, traits, way, before.pushed);
+            self.keep_momentum(to, traits, dir, before.pushed);
         }
 
-        self.meet_neighbours(to, element, way);
+        self.check_arrival_contacts(to, element, dir);
         if by_player {
-            self.player_did(to, element, [Event::PushedByPlayer, Event::PlayerPushes], way.back());
+            self.player_did(
+                to,
+                element,
+                [Event::PushedByPlayer, Event::PlayerPushes],
+                dir.opposite(),
+            );
             if element == Element::EMC_ANDROID {
                 self.cell_mut(to).wait = 1;
             }
         }
-        self.announce(from, element, Signal::on(Event::MoveOf, way));
+        self.broadcast(from, element, RaisedEvent::on(Event::MoveOf, dir));
         self.touch_elements(from);
-        self.hit_ahead(to, way);
+        self.hit_ahead(to, dir);
         self.touch_player(to);
         self.touch_elements(to);
         let digs = self.traits(mover).digs;
         if digs != EMPTY && self.rules.matches(dug, digs) {
-            self.notify(to, element, Signal::on(Event::Digging, way.back()), Some(dug));
+            self.notify(to, element, RaisedEvent::on(Event::Digging, dir.opposite()), Some(dug));
         }
     }
 
     /// Sets the elements of both cells, and returns the one that counts as having moved.
-    fn deliver(&mut self, from: At, to: At, mover: Element) -> Element {
+    fn place_mover(&mut self, from: CellId, to: CellId, mover: Element) -> Element {
         let (mut behind, mut ahead) = (EMPTY, mover);
         match mover {
-            _ if self.cell(from).cargo == Element::ACID => ahead = Element::ACID,
+            _ if self.cell(from).stored == Element::ACID => ahead = Element::ACID,
             Element::MOLE => behind = Element::SAND,
             Element::SOKOBAN_OBJECT => {
                 let behind = std::mem::take(&mut self.cell_mut(from).floor);
@@ -189,24 +194,24 @@ impl Game<'_> {
         ahead
     }
 
-    fn hand_over_memory(&mut self, from: At, to: At, element: Element) {
+    fn transfer_state(&mut self, from: CellId, to: CellId, element: Element) {
         let has_pages = self.traits(element).has_pages();
         let old = self.cell_mut(from);
         let kept = *old;
-        (old.cargo, old.heading, old.wait, old.progress) = (EMPTY, Way::NONE, 0, 0);
+        (old.stored, old.heading, old.wait, old.progress) = (EMPTY, DirMask::NONE, 0, 0);
         let new = self.cell_mut(to);
         (new.wait, new.value, new.pushed) = (0, kept.value, false);
         if has_pages {
             (new.countdown, new.postponed) = (kept.countdown, kept.postponed);
             self.field.marks.copy(from, to, Mark::OF_CHANGE);
         }
-        let old = self.field.busy_cell_mut(from);
+        let old = self.field.existing_cell_mut(from);
         (old.countdown, old.postponed, old.value, old.pushed) = (0, None, 0, false);
         self.field.marks.unset(from, Mark::OF_CHANGE);
     }
 
     /// `dug` is what the mover dug out of the cell that it now leaves.
-    fn leave_behind(&mut self, at: At, mover: Element, dug: Element, way: Way) {
+    fn leave_behind(&mut self, at: CellId, mover: Element, dug: Element, dir: DirMask) {
         let (trail, always) = match mover {
             Element::EMC_ANDROID if self.world.shared.androids_clone => {
                 (Element::TRIGGER_ELEMENT, false)
@@ -226,20 +231,20 @@ impl Game<'_> {
         };
         self.put(at, trail);
         if self.traits(trail).start_direction == StartDirection::Previous {
-            self.cell_mut(at).heading = way;
+            self.cell_mut(at).heading = dir;
         }
-        self.be_born(at);
+        self.init_cell(at);
         if self.is(trail, Property::Player) {
             self.relocate_player(at, trail);
         }
     }
 
-    fn keep_momentum(&mut self, at: At, traits: &Traits, way: Way, on_belt: bool) {
-        let (loose, down) = (traits.is(Property::CanFall), way == Way::DOWN);
-        let room_ahead = self.is_free(self.step(at, way));
+    fn keep_momentum(&mut self, at: CellId, traits: &Traits, dir: DirMask, on_belt: bool) {
+        let (loose, down) = (traits.is(Property::CanFall), dir == DirMask::DOWN);
+        let room_ahead = self.is_free(self.step(at, dir));
         let cell = self.cell_mut(at);
-        if on_belt && loose && way.meets(Way::HORIZONTAL) {
-            cell.heading = Way::NONE;
+        if on_belt && loose && dir.intersects(DirMask::HORIZONTAL) {
+            cell.heading = DirMask::NONE;
         }
         cell.recent.arrived = 3;
         if loose && down {
@@ -254,25 +259,25 @@ impl Game<'_> {
     }
 
     /// The harm that an arrival does or comes to.
-    fn meet_neighbours(&mut self, at: At, element: Element, way: Way) {
+    fn check_arrival_contacts(&mut self, at: CellId, element: Element, dir: DirMask) {
         let traits = self.traits(element);
         if traits.is(Property::DontTouch) {
             // Once for the player and once for a penguin, though either time finds either.
-            self.endanger(at, Way::NONE);
-            self.endanger(at, Way::NONE);
+            self.check_deadly_contact(at, DirMask::NONE);
+            self.check_deadly_contact(at, DirMask::NONE);
             if !element.is_custom() {
-                self.shun_growth(at);
+                self.explode_if_touching_growth(at);
             }
         } else if element == Element::PENGUIN {
-            self.take_risks(at, Way::NONE);
+            self.check_deadly_neighbours(at, DirMask::NONE);
         }
         if traits.is(Property::DontGetHitBy) {
-            self.run_over(at, way);
+            self.run_over(at, dir);
         }
         // A player below has one more frame in which to step aside.
-        let below = self.step(at, Way::DOWN);
+        let below = self.step(at, DirMask::DOWN);
         if traits.is(Property::CanFall)
-            && way == Way::DOWN
+            && dir == DirMask::DOWN
             && !self.is_free(below)
             && !self.has_player(below)
         {

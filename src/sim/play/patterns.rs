@@ -5,37 +5,43 @@ use crate::model::element::Element;
 use crate::model::grid::Pos;
 use crate::model::level::{MovePattern as Pattern, StartDirection};
 use crate::sim::Unsupported;
-use crate::sim::state::At;
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::state::CellId;
 
-/// Which hand a wall follower keeps on the wall, as the turn towards it.
-pub(super) type Hand = fn(Way) -> Way;
+/// The quarter turn, left or right, towards the side on which a wall follower keeps the wall.
+pub(super) type WallSide = fn(DirMask) -> DirMask;
 
-/// Ways of steering that CEs share with the game's creatures.
+/// Steering that CEs share with the game's creatures.
 impl Game<'_> {
-    pub(super) fn random_way(&mut self) -> Way {
-        Way::from_bits(1 << self.random.below(4))
+    pub(super) fn random_dir(&mut self) -> DirMask {
+        DirMask::from_bits(1 << self.random.below(4))
     }
 
-    /// A random heading, unless there is a wall to put `hand` on.
-    pub(super) fn way_along_wall(&mut self, at: At, hand: Hand) -> Way {
-        let fallback = self.random_way();
-        let walls = [Way::DOWN, Way::RIGHT, Way::UP, Way::LEFT];
-        let wall = walls.into_iter().find(|&way| !self.is_free(self.step(at, way)));
-        wall.map_or(fallback, |wall| hand(wall).back())
+    /// A heading along an adjacent wall, with the wall on the side of `wall_side`; a random one if
+    /// there is no wall.
+    pub(super) fn dir_along_wall(&mut self, at: CellId, wall_side: WallSide) -> DirMask {
+        let fallback = self.random_dir();
+        let walls = [DirMask::DOWN, DirMask::RIGHT, DirMask::UP, DirMask::LEFT];
+        let wall = walls.into_iter().find(|&dir| !self.is_free(self.step(at, dir)));
+        wall.map_or(fallback, |wall| wall_side(wall).opposite())
     }
 
     #[inline]
-    pub(super) fn follow_wall(&self, at: At, hand: Hand, open: impl Fn(At) -> bool) -> Way {
+    pub(super) fn follow_wall(
+        &self,
+        at: CellId,
+        wall_side: WallSide,
+        open: impl Fn(CellId) -> bool,
+    ) -> DirMask {
         let heading = self.cell(at).heading;
-        [hand(heading), heading]
+        [wall_side(heading), heading]
             .into_iter()
-            .find(|&way| open(self.step(at, way)))
-            .unwrap_or(hand(heading).back())
+            .find(|&dir| open(self.step(at, dir)))
+            .unwrap_or(wall_side(heading).opposite())
     }
 
     /// Left, right or back at random, among the sides that are open.
-    pub(super) fn wander(&mut self, heading: Way, [left, right]: [bool; 2]) -> Way {
+    pub(super) fn wander(&mut self, heading: DirMask, [left, right]: [bool; 2]) -> DirMask {
         let back = heading.left().left();
         match (left, right) {
             (true, true) if self.random.below(3) != 0 => {
@@ -49,42 +55,42 @@ impl Game<'_> {
 
     /// Whether the cells to the left and to the right of the element's heading are `open`.
     #[inline]
-    pub(super) fn flanks(&self, at: At, open: impl Fn(At) -> bool) -> [bool; 2] {
+    pub(super) fn open_sides(&self, at: CellId, open: impl Fn(CellId) -> bool) -> [bool; 2] {
         let heading = self.cell(at).heading;
-        [heading.left(), heading.right()].map(|way| open(self.step(at, way)))
+        [heading.left(), heading.right()].map(|dir| open(self.step(at, dir)))
     }
 
     /// Where chasers head for: the player, or the place where the player was last seen.
-    pub(super) fn quarry(&self) -> Pos {
+    pub(super) fn chase_target(&self) -> Pos {
         let shared = &self.world.shared;
         self.field.pos(if shared.player_gone { shared.last_seen } else { self.player.at })
     }
 
-    /// Both parts of a diagonal way, in random order.
-    pub(super) fn split(&mut self, way: Way) -> [Way; 2] {
-        let (sideways, upright) = (way & Way::HORIZONTAL, way & Way::VERTICAL);
+    /// The horizontal and the vertical part of a diagonal direction, in random order.
+    pub(super) fn split(&mut self, dir: DirMask) -> [DirMask; 2] {
+        let (sideways, upright) = (dir & DirMask::HORIZONTAL, dir & DirMask::VERTICAL);
         self.random.either([sideways, upright], [upright, sideways])
     }
 }
 
 impl Game<'_> {
     /// Gives a new moving CE its first heading.
-    pub(super) fn aim_custom(&mut self, at: At, element: Element) {
+    pub(super) fn init_custom_heading(&mut self, at: CellId, element: Element) {
         let traits = self.traits(element);
         let heading = match (traits.start_direction, traits.pattern) {
-            (StartDirection::Previous, _) if self.cell(at).heading != Way::NONE => return,
-            (StartDirection::Random, _) => self.random_way(),
+            (StartDirection::Previous, _) if self.cell(at).heading != DirMask::NONE => return,
+            (StartDirection::Random, _) => self.random_dir(),
             (StartDirection::Other(_), _) => {
                 return self.refuse(at, Unsupported::UnknownOption(element, "start direction"));
             }
             (StartDirection::Automatic | StartDirection::Previous, pattern) => match pattern {
-                Some(Pattern::Horizontal) => self.random.either(Way::LEFT, Way::RIGHT),
-                Some(Pattern::Vertical) => self.random.either(Way::UP, Way::DOWN),
+                Some(Pattern::Horizontal) => self.random.either(DirMask::LEFT, DirMask::RIGHT),
+                Some(Pattern::Vertical) => self.random.either(DirMask::UP, DirMask::DOWN),
                 Some(Pattern::Left | Pattern::Right | Pattern::Up | Pattern::Down) => {
-                    traits.pattern_ways
+                    traits.pattern_dirs
                 }
-                Some(Pattern::AlongLeftSide) => self.way_along_wall(at, Way::left),
-                Some(Pattern::AlongRightSide) => self.way_along_wall(at, Way::right),
+                Some(Pattern::AlongLeftSide) => self.dir_along_wall(at, DirMask::left),
+                Some(Pattern::AlongRightSide) => self.dir_along_wall(at, DirMask::right),
                 Some(
                     Pattern::AllDirections
                     | Pattern::TurningLeft
@@ -92,52 +98,53 @@ impl Game<'_> {
                     | Pattern::TurningLeftRight
                     | Pattern::TurningRightLeft
                     | Pattern::TurningRandom,
-                ) => self.random_way(),
+                ) => self.random_dir(),
                 Some(Pattern::Other(_)) => {
                     return self
                         .refuse(at, Unsupported::UnknownOption(element, "movement pattern"));
                 }
                 _ => return,
             },
-            (fixed, _) => Way::from_bits(fixed.code()),
+            (fixed, _) => DirMask::from_bits(fixed.code()),
         };
         self.cell_mut(at).heading = heading;
     }
 
-    pub(super) fn steer_custom(&mut self, at: At, element: Element, pattern: Pattern) {
+    pub(super) fn steer_custom(&mut self, at: CellId, element: Element, pattern: Pattern) {
         let traits = self.traits(element);
         let old = self.cell(at).heading;
         let open = |to| self.custom_may_enter(to, element);
         let (new, waits) = match pattern {
             Pattern::Left | Pattern::Right | Pattern::Up | Pattern::Down => {
-                (traits.pattern_ways, true)
+                (traits.pattern_dirs, true)
             }
-            Pattern::Horizontal | Pattern::Vertical if old.meets(traits.pattern_ways) => {
+            Pattern::Horizontal | Pattern::Vertical if old.intersects(traits.pattern_dirs) => {
                 (old.left().left(), true)
             }
-            Pattern::Horizontal => (self.random.either(Way::LEFT, Way::RIGHT), true),
-            Pattern::Vertical => (self.random.either(Way::UP, Way::DOWN), true),
+            Pattern::Horizontal => (self.random.either(DirMask::LEFT, DirMask::RIGHT), true),
+            Pattern::Vertical => (self.random.either(DirMask::UP, DirMask::DOWN), true),
             Pattern::WindDirection => (self.wind(at), true),
             Pattern::AlongLeftSide | Pattern::AlongRightSide => {
-                let hand = if pattern == Pattern::AlongLeftSide { Way::left } else { Way::right };
-                let new = self.follow_wall(at, hand, open);
+                let wall_side =
+                    if pattern == Pattern::AlongLeftSide { DirMask::left } else { DirMask::right };
+                let new = self.follow_wall(at, wall_side, open);
                 (new, new != old)
             }
             Pattern::MazeRunner | Pattern::MazeHunter => {
-                let new = self.way_through_maze(at, element, pattern == Pattern::MazeHunter);
+                let new = self.dir_through_maze(at, element, pattern == Pattern::MazeHunter);
                 (new, new != old)
             }
             Pattern::TowardsPlayer => return self.chase(at, element, false),
             Pattern::AwayFromPlayer => return self.chase(at, element, true),
             Pattern::WhenPushed | Pattern::WhenDropped => {
-                let new = if open(self.step(at, old)) { old } else { Way::NONE };
+                let new = if open(self.step(at, old)) { old } else { DirMask::NONE };
                 return self.set_course(at, new, 0);
             }
             Pattern::Other(_) => {
                 return self.refuse(at, Unsupported::UnknownOption(element, "movement pattern"));
             }
             _ if traits.speed == 0 => return,
-            _ => (self.turn(old, pattern, self.flanks(at, open)), true),
+            _ => (self.turn(old, pattern, self.open_sides(at, open)), true),
         };
         let wait =
             if waits { self.random.within(traits.move_delay) } else { self.cell(at).wait.into() };
@@ -145,27 +152,27 @@ impl Game<'_> {
     }
 
     #[inline]
-    pub(super) fn set_course(&mut self, at: At, heading: Way, wait: i32) {
+    pub(super) fn set_course(&mut self, at: CellId, heading: DirMask, wait: i32) {
         let cell = self.cell_mut(at);
         (cell.heading, cell.wait) = (heading, wait as i16);
     }
 
     /// The wind as a heading. An action can set it to all sides at once, which is none.
-    pub(super) fn wind(&mut self, at: At) -> Way {
+    pub(super) fn wind(&mut self, at: CellId) -> DirMask {
         let wind = self.world.shared.wind;
-        if wind != Way::NONE && !wind.is_straight() {
+        if wind != DirMask::NONE && !wind.is_straight() {
             self.refuse(
                 at,
                 Unsupported::Undefined(self.tile(at), "following a wind from several sides"),
             );
-            return Way::NONE;
+            return DirMask::NONE;
         }
         wind
     }
 
-    fn turn(&mut self, heading: Way, pattern: Pattern, flanks: [bool; 2]) -> Way {
-        match (pattern, flanks) {
-            (Pattern::AllDirections, _) => self.wander(heading, flanks),
+    fn turn(&mut self, heading: DirMask, pattern: Pattern, open_sides: [bool; 2]) -> DirMask {
+        match (pattern, open_sides) {
+            (Pattern::AllDirections, _) => self.wander(heading, open_sides),
             (Pattern::TurningLeft, _) => heading.left(),
             (Pattern::TurningRight, _) | (_, [false, true]) => heading.right(),
             (Pattern::TurningLeftRight, _) | (_, [true, false]) => heading.left(),
@@ -174,41 +181,45 @@ impl Game<'_> {
         }
     }
 
-    fn chase(&mut self, at: At, element: Element, flees: bool) {
+    fn chase(&mut self, at: CellId, element: Element, flees: bool) {
         let traits = self.traits(element);
-        let (here, quarry) = (self.field.pos(at), self.quarry());
-        let mut way = if flees { Way::between(quarry, here) } else { Way::between(here, quarry) };
+        let (here, chase_target) = (self.field.pos(at), self.chase_target());
+        let mut dir = if flees {
+            DirMask::between(chase_target, here)
+        } else {
+            DirMask::between(here, chase_target)
+        };
         let wait = self.random.within(traits.move_delay);
-        if way.is_diagonal() {
-            let parts = self.split(way);
-            way = if traits.speed == 0 {
-                let sideways = (quarry.x - here.x).abs() >= (quarry.y - here.y).abs();
-                way & if sideways { Way::HORIZONTAL } else { Way::VERTICAL }
+        if dir.is_diagonal() {
+            let parts = self.split(dir);
+            dir = if traits.speed == 0 {
+                let sideways = (chase_target.x - here.x).abs() >= (chase_target.y - here.y).abs();
+                dir & if sideways { DirMask::HORIZONTAL } else { DirMask::VERTICAL }
             } else {
-                let open = |&part: &Way| self.custom_may_enter(self.step(at, part), element);
+                let open = |&part: &DirMask| self.custom_may_enter(self.step(at, part), element);
                 parts.into_iter().find(open).unwrap_or(self.cell(at).heading)
             };
         }
-        self.set_course(at, way, wait);
+        self.set_course(at, dir, wait);
     }
 
-    /// Towards the cell that runners have left alone for longest or, for a hunter, that has the
-    /// player's freshest trail.
-    fn way_through_maze(&mut self, at: At, element: Element, hunts: bool) -> Way {
-        let mut ways = Way::AROUND;
-        ways.rotate_left(self.random.below(4) as usize);
+    /// A maze runner heads for the neighbouring cell that runners visited longest ago. A hunter
+    /// prefers the one that the player visited last.
+    fn dir_through_maze(&mut self, at: CellId, element: Element, hunts: bool) -> DirMask {
+        let mut dirs = DirMask::AROUND;
+        dirs.rotate_left(self.random.below(4) as usize);
         let heading = self.cell(at).heading;
-        let (mut best, mut best_appeal) = (Way::NONE, -1_000_000);
-        for way in ways {
-            let to = self.step(at, way);
+        let (mut best, mut best_appeal) = (DirMask::NONE, -1_000_000);
+        for dir in dirs {
+            let to = self.step(at, dir);
             if hunts && (self.has_player(to) || self.tile(to) == Element::PLAYER_IS_LEAVING) {
-                return way;
+                return dir;
             }
-            let prints = self.world.footprints[to.index()];
+            let prints = self.world.last_visits[to.index()];
             let appeal = if hunts && prints.player > 0 { prints.player } else { -prints.runner };
-            let better = appeal > best_appeal || (appeal == best_appeal && way == heading);
+            let better = appeal > best_appeal || (appeal == best_appeal && dir == heading);
             if better && self.custom_may_enter(to, element) {
-                (best, best_appeal) = (way, appeal);
+                (best, best_appeal) = (dir, appeal);
             }
         }
         best

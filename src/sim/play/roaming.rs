@@ -3,29 +3,29 @@
 use super::{EMPTY, Game};
 use crate::model::element::{Element as E, Property};
 use crate::model::level::MovePattern;
-use crate::sim::state::At;
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::state::CellId;
 
-/// What a mover makes of the cell ahead.
+/// What a moving element does about the cell ahead.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Prospect {
+pub(super) enum NextMove {
     /// It goes there.
     Open,
     /// It stays as it is for this frame.
     Stay,
-    /// It picks another way.
+    /// It picks another direction.
     Turn,
 }
 
 impl Game<'_> {
-    /// True if the element has set off.
-    pub(super) fn roam(&mut self, at: At, element: E) -> bool {
+    /// Plays that turn. True if the element has started to move.
+    pub(super) fn roam(&mut self, at: CellId, element: E) -> bool {
         let traits = self.traits(element);
         if traits.is(Property::Pushable) && self.is_pushed_into(at) {
             return false;
         }
         let cell = self.cell(at);
-        if cell.recent.may_hit > 0 && !self.is_free(self.field.leap(at, cell.heading)) {
+        if cell.recent.may_hit > 0 && !self.is_free(self.field.neighbour(at, cell.heading)) {
             let cell = self.cell_mut(at);
             (cell.recent.arrived, cell.recent.may_hit) = (0, 0);
             let heading = cell.heading;
@@ -38,7 +38,7 @@ impl Game<'_> {
             self.steer(at);
         }
         if self.cell(at).wait != 0 {
-            let cell = self.field.busy_cell_mut(at);
+            let cell = self.field.existing_cell_mut(at);
             cell.wait = cell.wait.wrapping_sub(1);
             if element == E::DRAGON {
                 self.breathe_fire(at);
@@ -46,18 +46,18 @@ impl Game<'_> {
             if self.cell(at).wait != 0 {
                 return false;
             }
-            self.field.fresh.insert(at);
+            self.field.recently_written.insert(at);
         }
-        match self.prospect(at, element) {
-            Prospect::Open => {
-                self.depart(at, self.cell(at).heading);
+        match self.next_move(at, element) {
+            NextMove::Open => {
+                self.start_move(at, self.cell(at).heading);
                 return true;
             }
-            Prospect::Stay => {}
-            Prospect::Turn => {
+            NextMove::Stay => {}
+            NextMove::Turn => {
                 self.steer(at);
                 if traits.is(Property::DontTouch) {
-                    self.endanger(at, Way::NONE);
+                    self.check_deadly_contact(at, DirMask::NONE);
                 }
             }
         }
@@ -72,12 +72,12 @@ impl Game<'_> {
             Some(
                 TurningLeft | TurningRight | TurningLeftRight | TurningRightLeft | TurningRandom,
             ) => true,
-            Some(_) => traits.pattern_ways != Way::NONE,
+            Some(_) => traits.pattern_dirs != DirMask::NONE,
         }
     }
 
     /// Picks the next heading and wait of whatever is in the cell.
-    pub(super) fn steer(&mut self, at: At) {
+    pub(super) fn steer(&mut self, at: CellId) {
         let element = self.tile(at);
         match self.traits(element).pattern {
             Some(pattern) => self.steer_custom(at, element, pattern),
@@ -85,66 +85,66 @@ impl Game<'_> {
         }
     }
 
-    /// Whether the cell is free, or acid that `element` does not shy from.
+    /// Whether the cell is free, or holds acid that `element` can move into.
     #[inline]
-    pub(super) fn is_open_to(&self, at: At, element: E) -> bool {
+    pub(super) fn is_open_to(&self, at: CellId, element: E) -> bool {
         self.is_free(at)
             || (self.tile(at) == E::ACID && self.is(element, Property::CanMoveIntoAcid))
     }
 
     /// Whether `element` would kill the player by entering the cell.
     #[inline]
-    pub(super) fn is_prey_of(&self, at: At, element: E) -> bool {
+    pub(super) fn can_kill_player_at(&self, at: CellId, element: E) -> bool {
         self.has_player(at)
             && self.is(element, Property::DontCollideWith)
             && !self.safe_from_enemies(at)
     }
 
     /// Deals with the cell ahead, eating or digging what is there if the element does that.
-    fn prospect(&mut self, at: At, element: E) -> Prospect {
+    fn next_move(&mut self, at: CellId, element: E) -> NextMove {
         let heading = self.cell(at).heading;
-        let ahead = self.field.leap(at, heading);
+        let ahead = self.field.neighbour(at, heading);
         if !self.inside(ahead) {
-            Prospect::Turn
-        } else if self.is_prey_of(ahead, element) {
-            self.endanger(at, heading);
-            Prospect::Stay
+            NextMove::Turn
+        } else if self.can_kill_player_at(ahead, element) {
+            self.check_deadly_contact(at, heading);
+            NextMove::Stay
         } else if self.tile(ahead) == E::ACID
             && self.is(element, Property::CanMoveIntoAcid)
             && !heading.is_diagonal()
         {
             self.splash(ahead);
-            self.cell_mut(at).cargo = E::ACID;
-            Prospect::Open
+            self.cell_mut(at).stored = E::ACID;
+            NextMove::Open
         } else if !element.is_custom() {
-            self.creature_prospect(at, ahead, element)
+            self.creature_next_move(at, ahead, element)
         } else if !self.custom_may_enter(ahead, element) {
-            Prospect::Turn
+            NextMove::Turn
         } else if self.dig_as_custom(ahead, element) {
             if matches!(
                 self.traits(element).pattern,
                 Some(MovePattern::MazeRunner | MovePattern::MazeHunter)
             ) {
-                let prints = &mut self.world.footprints[at.index()];
+                let prints = &mut self.world.last_visits[at.index()];
                 prints.runner = self.world.clock.ticks;
                 prints.player /= 8;
             }
-            Prospect::Open
+            NextMove::Open
         } else {
-            Prospect::Stay
+            NextMove::Stay
         }
     }
 
     #[inline]
-    pub(super) fn custom_may_enter(&self, at: At, element: E) -> bool {
+    pub(super) fn custom_may_enter(&self, at: CellId, element: E) -> bool {
         let diggable =
             || !self.has_player(at) && self.rules.matches(self.tile(at), self.traits(element).digs);
         self.inside(at)
-            && (self.is_open_to(at, element) || diggable() || self.is_prey_of(at, element))
+            && (self.is_open_to(at, element) || diggable() || self.can_kill_player_at(at, element))
     }
 
     /// Clears the cell for the CE `digger`, and notes there what it has dug. False if it cannot.
-    pub(super) fn dig_as_custom(&mut self, at: At, digger: E) -> bool {
+    pub(super) fn dig_as_custom(&mut self, at: CellId, digger: E) -> bool {
         let element = self.tile(at);
         if !self.is_free(at) {
             let traits = self.traits(element);
@@ -163,7 +163,7 @@ impl Game<'_> {
             self.cell_mut(at).blast = None;
         }
         let dug = self.rules.matches(element, self.traits(digger).digs);
-        self.cell_mut(at).cargo = if dug { element } else { EMPTY };
+        self.cell_mut(at).stored = if dug { element } else { EMPTY };
         true
     }
 }

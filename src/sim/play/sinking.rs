@@ -1,31 +1,31 @@
 //! Quicksand and magic walls: cells that take in what lies on them and let it out below.
 
-use super::falling::Footing;
+use super::falling::FallCheck;
 use super::{EMPTY, Game};
 use crate::model::element::{Element as E, Property};
-use crate::sim::state::{At, SECOND};
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::state::{CellId, SECOND};
 
-/// The forms of one kind of such a cell.
+/// The elements for each state of one kind of quicksand or magic wall.
 #[derive(Clone, Copy)]
-struct Vessel {
+struct Container {
     ready: E,
     filling: E,
     full: E,
     emptying: E,
-    magic: Option<Magic>,
+    magic: Option<MagicWall>,
 }
 
 #[derive(Clone, Copy)]
-struct Magic {
+struct MagicWall {
     dormant: E,
     dead: E,
     admits: Property,
     transmute: fn(E) -> E,
 }
 
-const fn quicksand([ready, filling, full, emptying]: [E; 4]) -> Vessel {
-    Vessel { ready, filling, full, emptying, magic: None }
+const fn quicksand([ready, filling, full, emptying]: [E; 4]) -> Container {
+    Container { ready, filling, full, emptying, magic: None }
 }
 
 const fn magic_wall(
@@ -33,11 +33,11 @@ const fn magic_wall(
     [dormant, dead]: [E; 2],
     admits: Property,
     transmute: fn(E) -> E,
-) -> Vessel {
-    Vessel { magic: Some(Magic { dormant, dead, admits, transmute }), ..quicksand(forms) }
+) -> Container {
+    Container { magic: Some(MagicWall { dormant, dead, admits, transmute }), ..quicksand(forms) }
 }
 
-const VESSELS: [Vessel; 5] = [
+const CONTAINERS: [Container; 5] = [
     quicksand([E::QUICKSAND_EMPTY, E::QUICKSAND_FILLING, E::QUICKSAND_FULL, E::QUICKSAND_EMPTYING]),
     quicksand([
         E::QUICKSAND_FAST_EMPTY,
@@ -93,94 +93,97 @@ fn transmute(element: E) -> E {
 }
 
 #[inline]
-fn vessel(wanted: impl Fn(&Vessel) -> bool) -> Option<&'static Vessel> {
-    VESSELS.iter().find(|vessel| wanted(vessel))
+fn container(wanted: impl Fn(&Container) -> bool) -> Option<&'static Container> {
+    CONTAINERS.iter().find(|container| wanted(container))
 }
 
-/// What stays in the cell once `element` has let its load out.
+/// What stays in the cell once `element` has released what it held.
 pub(super) fn emptied(element: E) -> Option<E> {
     match element {
         E::AMOEBA_DROPPING => Some(E::AMOEBA_WET),
-        _ => vessel(|vessel| vessel.emptying == element).map(|vessel| vessel.ready),
+        _ => container(|container| container.emptying == element).map(|container| container.ready),
     }
 }
 
 impl Game<'_> {
-    /// The footing of a full vessel, or of something that sinks into an empty one.
+    /// Starts the move of something into an empty container, or out of a full one. None if neither
+    /// applies.
     #[inline]
-    pub(super) fn sink(&mut self, at: At, element: E) -> Option<Footing> {
-        if let Some(own) = vessel(|vessel| vessel.full == element) {
+    pub(super) fn sink(&mut self, at: CellId, element: E) -> Option<FallCheck> {
+        if let Some(own) = container(|container| container.full == element) {
             return Some(self.drain(at, own));
         }
-        let ground = self.tile(self.step(at, Way::DOWN));
-        let vessel = vessel(|vessel| vessel.ready == ground)?;
-        vessel.magic.map_or(is_rock(element), |magic| self.is(element, magic.admits)).then(|| {
-            self.depart(at, Way::DOWN);
-            self.put(at, vessel.filling);
-            self.cell_mut(at).cargo = element;
-            Footing::Lost
-        })
+        let ground = self.tile(self.step(at, DirMask::DOWN));
+        let container = container(|container| container.ready == ground)?;
+        container.magic.map_or(is_rock(element), |magic| self.is(element, magic.admits)).then(
+            || {
+                self.start_move(at, DirMask::DOWN);
+                self.put(at, container.filling);
+                self.cell_mut(at).stored = element;
+                FallCheck::Moving
+            },
+        )
     }
 
-    fn drain(&mut self, at: At, own: &Vessel) -> Footing {
-        let below = self.step(at, Way::DOWN);
-        let load = self.cell(at).cargo;
+    fn drain(&mut self, at: CellId, own: &Container) -> FallCheck {
+        let below = self.step(at, DirMask::DOWN);
+        let load = self.cell(at).stored;
         if self.is_free(below) {
-            self.depart(at, Way::DOWN);
+            self.start_move(at, DirMask::DOWN);
             self.put(at, own.emptying);
-            self.cell_mut(at).cargo = own.magic.map_or(E::ROCK, |magic| (magic.transmute)(load));
-            return Footing::Lost;
+            self.cell_mut(at).stored = own.magic.map_or(E::ROCK, |magic| (magic.transmute)(load));
+            return FallCheck::Moving;
         }
-        let alike = |other: &Vessel| {
+        let alike = |other: &Container| {
             other.ready == own.ready || (other.magic.is_none() && own.magic.is_none())
         };
-        let Some(next) = vessel(|other| other.ready == self.tile(below) && alike(other)) else {
-            return Footing::Firm;
+        let Some(next) = container(|other| other.ready == self.tile(below) && alike(other)) else {
+            return FallCheck::Stable;
         };
         if !self.wait_is_over(at, if own.magic.is_some() { 9 } else { 33 }) {
-            return Footing::Held;
+            return FallCheck::TurnOver;
         }
         self.put(at, own.ready);
         self.put(below, next.full);
-        self.cell_mut(below).cargo = own.magic.map_or(load, |magic| (magic.transmute)(load));
-        self.cell_mut(at).cargo = EMPTY;
-        Footing::Unsure
+        self.cell_mut(below).stored = own.magic.map_or(load, |magic| (magic.transmute)(load));
+        self.cell_mut(at).stored = EMPTY;
+        FallCheck::Waiting
     }
 
-    /// Sets both cells at the end of a move into or out of a vessel, and returns what arrives.
-    pub(super) fn finish_sinking(&mut self, from: At, to: At, mover: E) -> E {
-        let load = self.cell(from).cargo;
+    /// Sets both cells at the end of a move into or out of a container, and returns what arrives.
+    pub(super) fn finish_sinking(&mut self, from: CellId, to: CellId, mover: E) -> E {
+        let load = self.cell(from).stored;
         let running = self.world.shared.magic_walls_run;
-        let or_dead = |vessel: &Vessel, form| {
-            vessel.magic.filter(|_| !running).map_or(form, |magic| magic.dead)
+        let or_dead = |container: &Container, form| {
+            container.magic.filter(|_| !running).map_or(form, |magic| magic.dead)
         };
-        let (behind, ahead, reborn) = if let Some(vessel) = vessel(|vessel| vessel.filling == mover)
-        {
-            self.cell_mut(to).cargo = load;
-            (EMPTY, or_dead(vessel, vessel.full), false)
-        } else if let Some(vessel) = vessel(|vessel| vessel.emptying == mover) {
-            (or_dead(vessel, vessel.ready), load, vessel.magic.is_some())
-        } else {
-            emptied(mover).map_or((EMPTY, mover, false), |behind| (behind, load, false))
-        };
+        let (behind, ahead, reborn) =
+            if let Some(container) = container(|container| container.filling == mover) {
+                self.cell_mut(to).stored = load;
+                (EMPTY, or_dead(container, container.full), false)
+            } else if let Some(container) = container(|container| container.emptying == mover) {
+                (or_dead(container, container.ready), load, container.magic.is_some())
+            } else {
+                emptied(mover).map_or((EMPTY, mover, false), |behind| (behind, load, false))
+            };
         self.put(from, behind);
         self.put(to, ahead);
         if reborn {
-            self.be_born(to);
+            self.init_cell(to);
         }
         ahead
     }
 
     /// Whether `ground` is a Diamond Caves magic wall, on which a pearl does not break.
-    pub(super) fn cushions_pearls(ground: E) -> bool {
+    pub(super) fn is_dc_magic_wall(ground: E) -> bool {
         matches!(ground, E::DC_MAGIC_WALL | E::DC_MAGIC_WALL_ACTIVE)
     }
 
     /// Starts all magic walls of the kind that `element` has landed on, if it can pass them.
-    pub(super) fn rouse_magic_walls(&mut self, element: E, ground: E) {
-        let roused = |magic: Magic| magic.dormant == ground && self.is(element, magic.admits);
-        if let Some(vessel) = vessel(|vessel| vessel.magic.is_some_and(roused)) {
-            self.replace_all(|tile| (tile == ground).then_some(vessel.ready));
+    pub(super) fn activate_magic_walls(&mut self, element: E, ground: E) {
+        let roused = |magic: MagicWall| magic.dormant == ground && self.is(element, magic.admits);
+        if let Some(container) = container(|container| container.magic.is_some_and(roused)) {
+            self.replace_all(|tile| (tile == ground).then_some(container.ready));
             self.world.shared.magic_wall_time =
                 i32::from(self.rules.settings.magic_wall_time) * SECOND;
             self.world.shared.magic_walls_run = true;
@@ -189,7 +192,7 @@ impl Game<'_> {
 
     pub(super) fn stop_magic_walls(&mut self) {
         self.replace_all(|tile| {
-            Some(vessel(|it| it.ready == tile || it.full == tile)?.magic?.dead)
+            Some(container(|it| it.ready == tile || it.full == tile)?.magic?.dead)
         });
         self.world.shared.magic_walls_run = false;
     }

@@ -2,10 +2,10 @@
 
 use super::Game;
 use crate::model::element::Element as E;
-use crate::sim::state::{At, Belt, SECOND};
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::state::{Belt, CellId, SECOND};
 
-/// Pairs of an element and its form while something reveals it.
+/// Pairs of an element's plain form and its active form.
 type Forms = &'static [(E, E)];
 
 const LIGHT_SWITCH: Forms = &[(E::LIGHT_SWITCH, E::LIGHT_SWITCH_ACTIVE)];
@@ -74,11 +74,11 @@ fn belt_piece(element: E) -> Option<(usize, BeltSort, usize)> {
 }
 
 impl Belt {
-    fn way(self) -> Way {
-        [Way::LEFT, Way::NONE, Way::RIGHT, Way::NONE][self as usize]
+    fn dir(self) -> DirMask {
+        [DirMask::LEFT, DirMask::NONE, DirMask::RIGHT, DirMask::NONE][self as usize]
     }
 
-    /// Which of the switch's three elements shows it.
+    /// The index, among a switch's three elements, of the one that shows this position.
     fn part(self) -> usize {
         [0, 1, 2, 1][self as usize]
     }
@@ -89,8 +89,8 @@ impl Belt {
 }
 
 impl Game<'_> {
-    /// Brings a new element into line with the switches.
-    pub(super) fn prepare_switched(&mut self, at: At, element: E, on_map: bool) {
+    /// Gives a new element the form that the current state of the switches calls for.
+    pub(super) fn init_switched(&mut self, at: CellId, element: E, on_map: bool) {
         let shared = &mut self.world.shared;
         let lit = shared.light_time > 0 || shared.lenses_time > 0;
         let active_form = |list, active| other_form(&[list], element, true).filter(|_| active);
@@ -109,7 +109,7 @@ impl Game<'_> {
 
     pub(super) fn start_belts(&mut self) {
         for belt in 0..4 {
-            if self.world.shared.belts[belt].way() == Way::NONE {
+            if self.world.shared.belts[belt].dir() == DirMask::NONE {
                 self.world.shared.belts[belt] = Belt::StoppedAfterRight;
             } else {
                 self.set_belt(belt, self.world.shared.belts[belt]);
@@ -120,19 +120,19 @@ impl Game<'_> {
     fn set_belt(&mut self, belt: usize, position: Belt) {
         self.world.shared.belts[belt] = position;
         let surface =
-            if position.way() == Way::NONE { BeltSort::Resting } else { BeltSort::Running };
+            if position.dir() == DirMask::NONE { BeltSort::Resting } else { BeltSort::Running };
         self.replace_all(|tile| match belt_piece(tile).filter(|piece| piece.0 == belt)? {
             (_, BeltSort::Switch, _) => Some(belt_element(belt, BeltSort::Switch, position.part())),
             (_, _, part) => Some(belt_element(belt, surface, part)),
         });
     }
 
-    pub(super) fn belt_way(&self, belt: E) -> Way {
-        belt_piece(belt).map_or(Way::NONE, |(belt, ..)| self.world.shared.belts[belt].way())
+    pub(super) fn belt_dir(&self, belt: E) -> DirMask {
+        belt_piece(belt).map_or(DirMask::NONE, |(belt, ..)| self.world.shared.belts[belt].dir())
     }
 
-    /// Works one of the switches that a falling rock works too. False for any other element.
-    pub(super) fn throw_lever(&mut self, element: E) -> bool {
+    /// Operates a switch that a falling rock can operate too. False for any other element.
+    pub(super) fn toggle_switch(&mut self, element: E) -> bool {
         match element {
             E::SWITCHGATE_SWITCH_UP
             | E::SWITCHGATE_SWITCH_DOWN
@@ -161,18 +161,18 @@ impl Game<'_> {
         true
     }
 
-    /// Works the switch that the player presses, going `way`.
-    pub(super) fn work_switch(&mut self, at: At, element: E, way: Way) {
+    /// Operates the switch that the player presses in the direction `dir`.
+    pub(super) fn press_switch(&mut self, at: CellId, element: E, dir: DirMask) {
         let (settings, shared) = (&self.rules.settings, &mut self.world.shared);
         match element {
-            E::BALLOON_SWITCH_LEFT => shared.wind = Way::LEFT,
-            E::BALLOON_SWITCH_RIGHT => shared.wind = Way::RIGHT,
-            E::BALLOON_SWITCH_UP => shared.wind = Way::UP,
-            E::BALLOON_SWITCH_DOWN => shared.wind = Way::DOWN,
-            E::BALLOON_SWITCH_NONE => shared.wind = Way::NONE,
-            E::BALLOON_SWITCH_ANY => shared.wind = way,
+            E::BALLOON_SWITCH_LEFT => shared.wind = DirMask::LEFT,
+            E::BALLOON_SWITCH_RIGHT => shared.wind = DirMask::RIGHT,
+            E::BALLOON_SWITCH_UP => shared.wind = DirMask::UP,
+            E::BALLOON_SWITCH_DOWN => shared.wind = DirMask::DOWN,
+            E::BALLOON_SWITCH_NONE => shared.wind = DirMask::NONE,
+            E::BALLOON_SWITCH_ANY => shared.wind = dir,
             E::ROBOT_WHEEL => {
-                shared.robot_lure = Some(at);
+                shared.robot_target = Some(at);
                 self.put(at, E::ROBOT_WHEEL_ACTIVE);
             }
             E::LAMP => {
@@ -197,21 +197,21 @@ impl Game<'_> {
             }
             E::SP_TERMINAL => self.use_terminal(),
             E::EMC_MAGIC_BALL_SWITCH | E::EMC_MAGIC_BALL_SWITCH_ACTIVE => self.toggle_balls(),
-            _ => _ = self.throw_lever(element),
+            _ => _ = self.toggle_switch(element),
         }
     }
 
     fn use_terminal(&mut self) {
-        let mut sweep = self.sweep();
+        let mut scan = self.scan();
         while let Some(at) = self
             .field
-            .next_where(&mut sweep, |tile| matches!(tile, E::SP_DISK_YELLOW | E::SP_TERMINAL))
+            .next_where(&mut scan, |tile| matches!(tile, E::SP_DISK_YELLOW | E::SP_TERMINAL))
         {
             match self.tile(at) {
                 E::SP_TERMINAL => self.put(at, E::SP_TERMINAL_ACTIVE),
                 _ => self.detonate(at),
             }
-            self.follow_scan_mode(&mut sweep);
+            self.follow_scan_mode(&mut scan);
         }
     }
 
@@ -219,10 +219,10 @@ impl Game<'_> {
         self.world.shared.balls_run ^= true;
         let running = self.world.shared.balls_run;
         let successor = |tile| other_form(&[BALLS], tile, running);
-        let mut sweep = self.sweep();
-        while let Some(at) = self.field.next_where(&mut sweep, |tile| successor(tile).is_some()) {
+        let mut scan = self.scan();
+        while let Some(at) = self.field.next_where(&mut scan, |tile| successor(tile).is_some()) {
             self.create(at, successor(self.tile(at)).unwrap_or_default(), false);
-            self.follow_scan_mode(&mut sweep);
+            self.follow_scan_mode(&mut scan);
         }
     }
 

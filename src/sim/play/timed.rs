@@ -3,11 +3,11 @@
 use super::changes::SQUARE;
 use super::{EMPTY, Game};
 use crate::model::element::Element as E;
-use crate::sim::state::{At, SECOND};
+use crate::sim::state::{CellId, SECOND};
 
 impl Game<'_> {
     /// The frames that `element` lasts, where that is not a fixed number.
-    pub(super) fn stock_lifetime(&mut self, at: At, element: E) -> Option<i32> {
+    pub(super) fn builtin_lifetime(&mut self, at: CellId, element: E) -> Option<i32> {
         const WARNING: i32 = SECOND / 4;
         let settings = &self.rules.settings;
         Some(match element {
@@ -30,16 +30,18 @@ impl Game<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn after_stock_change(&mut self, at: At, element: E) {
+    pub(super) fn after_builtin_change(&mut self, at: CellId, element: E) {
         match element {
-            E::ROBOT_WHEEL_ACTIVE => _ = self.world.shared.robot_lure.take_if(|lure| *lure == at),
-            E::EMC_MAGIC_BALL_ACTIVE => self.conjure(at),
+            E::ROBOT_WHEEL_ACTIVE => {
+                _ = self.world.shared.robot_target.take_if(|target| *target == at)
+            }
+            E::EMC_MAGIC_BALL_ACTIVE => self.emit_ball_content(at),
             _ => {}
         }
     }
 
     /// A magic ball fills the empty cells around it, or one of them.
-    fn conjure(&mut self, ball: At) {
+    fn emit_ball_content(&mut self, ball: CellId) {
         let settings = &self.rules.settings;
         let places = match settings.ball_random {
             true => {
@@ -51,7 +53,7 @@ impl Game<'_> {
         };
         let Some(content) = settings.ball_contents.get(self.world.shared.ball_turn) else { return };
         for place in places {
-            let at = self.field.leap(ball, SQUARE[place]);
+            let at = self.field.neighbour(ball, SQUARE[place]);
             if self.tile(at) == EMPTY {
                 self.create(at, content.as_flattened()[place], false);
             }

@@ -1,4 +1,4 @@
-//! An action's argument, reduced to the little that is left to do when the action runs.
+//! An action's argument, parsed ahead of time so that running the action is cheap.
 
 use super::Traits;
 use crate::model::element::Element;
@@ -34,20 +34,21 @@ pub(in crate::sim) enum Subject {
     TriggerPlayer,
 }
 
-/// The game works out every reading of an argument, with all their draws, whichever is used.
+/// An argument in all its forms. The game evaluates each of them, with their random draws,
+/// whichever the action uses.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::sim) struct Readings {
+pub(in crate::sim) struct ArgumentForms {
     pub subject: Subject,
     /// Drawn by every action that sets a CE value.
     pub initial_value: RandomRange,
     pub number: Number,
-    /// Working out the subject and the initial value may draw or turn a group.
+    /// Evaluating the subject or the initial value may draw a random number or advance a group.
     pub has_side_effects: bool,
     /// The greatest result.
     pub ceiling: i32,
 }
 
-impl Readings {
+impl ArgumentForms {
     pub(super) fn of(
         page: &level::Page,
         owner: Element,

@@ -1,13 +1,14 @@
-//! The "next to" pages of a CE that only calculates, flattened into one list of terms a side.
+//! The "next to" pages of a CE that only does arithmetic, flattened into one list of terms for each
+//! side.
 
 use super::{Number, PageId, Rules};
 use crate::model::element::Element;
 use crate::model::level::{Event, Operator};
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
 
 /// What a CE does in its turn, for each side that it watches, in the game's order.
 #[derive(Debug)]
-pub(in crate::sim) struct Formula(pub Box<[(Way, Box<[Term]>)]>);
+pub(in crate::sim) struct Formula(pub Box<[(DirMask, Box<[Term]>)]>);
 
 /// One page of a [`Formula`].
 #[derive(Clone, Copy, Debug)]
@@ -15,15 +16,15 @@ pub(in crate::sim) struct Term {
     pub page: PageId,
     /// The element or group that the neighbour has to be, if any.
     pub beside: Option<Element>,
-    /// Whether it works out the score, and not the value.
+    /// Whether the term sets the CE score, and not the CE value.
     pub of_score: bool,
     pub operator: Operator,
     pub input: Input,
-    /// Somebody listens for the result getting zero.
-    pub loud_at_zero: bool,
+    /// Whether some page listens for the result reaching zero.
+    pub zero_has_listeners: bool,
 }
 
-/// A number that can be read without any effect.
+/// A number that can be read without side effects.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::sim) enum Input {
     Fixed(i32),
@@ -34,19 +35,21 @@ pub(in crate::sim) enum Input {
 }
 
 impl Formula {
-    /// `None` unless `owner` has "next to" pages, and all of them are sums of such numbers.
+    /// `None` unless `owner` has "next to" pages, and all of them only do arithmetic on an
+    /// [`Input`].
     pub(super) fn of(owner: Element, rules: &Rules) -> Option<Self> {
         let watched = rules.of(owner).watched_sides;
-        let terms = |way: Way| {
-            let reactions = rules.reactions(owner, Event::NextTo, way.back()).iter();
+        let terms = |dir: DirMask| {
+            let reactions = rules.reactions(owner, Event::NextTo, dir.opposite()).iter();
             let terms = reactions.map(|reaction| {
-                let (sum, page) = (reaction.sum?, &rules.pages[usize::from(reaction.page)]);
+                let (arithmetic, page) =
+                    (reaction.arithmetic?, &rules.pages[usize::from(reaction.page)]);
                 Some(Term {
                     page: page.id,
                     beside: Some(page.trigger).filter(|&it| it != Element::ANY_ELEMENT),
-                    of_score: sum.of_score,
-                    operator: sum.operator,
-                    input: match sum.number {
+                    of_score: arithmetic.of_score,
+                    operator: arithmetic.operator,
+                    input: match arithmetic.number {
                         Number::Fixed(number) => Input::Fixed(number),
                         Number::OwnValue => Input::OwnValue,
                         Number::ScoreOf(element) if element == owner => Input::OwnScore,
@@ -54,12 +57,12 @@ impl Formula {
                         Number::TriggerElement => Input::Neighbour,
                         _ => return None,
                     },
-                    loud_at_zero: sum.loud_at_zero,
+                    zero_has_listeners: arithmetic.zero_has_listeners,
                 })
             });
-            Some((way, terms.collect::<Option<_>>()?))
+            Some((dir, terms.collect::<Option<_>>()?))
         };
-        let ways = Way::AROUND.into_iter().filter(|way| watched.meets(way.back()));
-        ways.map(terms).collect::<Option<_>>().map(Self).filter(|it| !it.0.is_empty())
+        let dirs = DirMask::AROUND.into_iter().filter(|dir| watched.intersects(dir.opposite()));
+        dirs.map(terms).collect::<Option<_>>().map(Self).filter(|it| !it.0.is_empty())
     }
 }

@@ -8,22 +8,22 @@ use crate::model::level::{ChoiceMode, Level};
 const MOST_MEMBERS: usize = Element::DYNABOMB_PLAYER_1_ACTIVE.index();
 
 #[derive(Debug)]
-pub(in crate::sim) struct Pool {
+pub(in crate::sim) struct FlatGroup {
     pub choice: ChoiceMode,
     /// At least one. A member that is listed twice is here twice.
     pub members: Vec<Element>,
 }
 
 /// Flattens each group, and marks its members in `traits`.
-pub(super) fn pools(level: &Level, traits: &mut [Traits]) -> Vec<Pool> {
-    let pool = |(index, group): (usize, Element)| {
+pub(super) fn flatten_all(level: &Level, traits: &mut [Traits]) -> Vec<FlatGroup> {
+    let flat = |(index, group): (usize, Element)| {
         let mut members = Vec::new();
         flatten(level, group, 0, &mut members, &mut |member| {
             traits[member.index()].groups |= 1 << index;
         });
-        Pool { choice: level.groups[index].choice, members }
+        FlatGroup { choice: level.groups[index].choice, members }
     };
-    Element::groups().enumerate().map(pool).collect()
+    Element::groups().enumerate().map(flat).collect()
 }
 
 fn flatten(

@@ -1,25 +1,32 @@
-//! A level, digested into the tables that play looks things up in. They never change.
+//! A level, compiled into the lookup tables that play uses. They never change.
 
 mod arguments;
+mod arithmetic;
+mod behaviour;
+mod builtin;
 mod formulas;
 mod groups;
 mod pages;
 mod reactions;
-mod stock;
 mod traits;
 
 pub(super) use arguments::{Number, Subject};
+pub(super) use arithmetic::Arithmetic;
+pub(super) use behaviour::Behaviour;
+pub(super) use builtin::{key_bit, lock_bit};
 pub(super) use formulas::{Formula, Input};
-pub(super) use groups::Pool;
-pub(super) use pages::{Page, PageId};
-pub(super) use reactions::{Reaction, Sum};
-pub(super) use stock::{key_bit, lock_bit};
-pub(super) use traits::{Duty, Traits};
+pub(super) use groups::FlatGroup;
+pub(super) use pages::Page;
+pub(super) use reactions::Reaction;
+pub(super) use traits::Traits;
 
 use super::Unsupported;
-use super::state::{At, Field};
+use super::state::{CellId, Field};
 use crate::model::element::{Element, Property};
 use crate::model::level::{Engine, Level, MovePattern, Settings, Version};
+
+/// A page's index in [`Rules::pages`], which is sorted by element and then by page number.
+pub(super) type PageId = u16;
 
 #[derive(Debug)]
 pub(super) struct Rules {
@@ -33,7 +40,7 @@ pub(super) struct Rules {
     reactions: reactions::Reactions,
     /// By CE number.
     formulas: Vec<Option<Formula>>,
-    pub pools: Vec<Pool>,
+    pub groups: Vec<FlatGroup>,
     /// The number of the last CE that has pages.
     pub tracked_customs: usize,
     /// Some page listens for something being next to it or to the player.
@@ -45,8 +52,8 @@ pub(super) struct Rules {
     pub may_have_life: bool,
     /// The map as drawn.
     pub map: Field,
-    /// Its cells that need more than their element before play starts.
-    pub to_prepare: Vec<At>,
+    /// The cells of `map` that have to be initialised before play starts.
+    pub to_init: Vec<CellId>,
 }
 
 impl Rules {
@@ -54,11 +61,11 @@ impl Rules {
         let from_4_4_2 = version >= Version::new(4, 4, 2, 0);
         check(level, from_4_4_2)?;
         let mut traits = traits::table(level);
-        let pools = groups::pools(level, &mut traits);
+        let groups = groups::flatten_all(level, &mut traits);
         let mut pages = pages::collect(level, &mut traits);
-        let routes = pages::Routes::new(&pages, &pools, &mut traits);
+        let routes = pages::Routes::new(&pages, &groups, &mut traits);
         for page in &mut pages {
-            page.sum = Sum::of(page, &traits[page.owner.index()]);
+            page.arithmetic = Arithmetic::of(&page.spec, &page.forms, &traits[page.owner.index()]);
         }
         let tracked_customs =
             pages.iter().filter_map(|page| page.owner.custom_number()).max().unwrap_or(0);
@@ -77,10 +84,10 @@ impl Rules {
             traits,
             pages,
             routes,
-            pools,
+            groups,
             tracked_customs,
             map: Field::new(level.map.size(), tracked_customs),
-            to_prepare: Vec::new(),
+            to_init: Vec::new(),
         };
         let customs = Element::customs().take(tracked_customs);
         rules.formulas = customs.map(|owner| Formula::of(owner, &rules)).collect();
@@ -91,13 +98,13 @@ impl Rules {
     fn draw_map(&mut self, level: &Level) {
         for (pos, &drawn) in level.map.iter().filter(|(_, drawn)| **drawn != Element::EMPTY_SPACE) {
             let at = self.map.at(pos).expect("the field has the map's size");
-            let element = stock::as_played(drawn);
+            let element = builtin::as_played(drawn);
             self.map.set_tile(at, element);
             let traits = &self.traits[element.index()];
-            if traits.needs_preparing {
-                self.to_prepare.push(at);
+            if traits.needs_init {
+                self.to_init.push(at);
             }
-            if traits.restless || traits.is(Property::CanFall) {
+            if traits.always_awake || traits.is(Property::CanFall) {
                 self.map.awake.insert(at);
             }
         }
@@ -113,7 +120,7 @@ impl Rules {
         self.formulas.get(element.custom_index())?.as_ref()
     }
 
-    /// Whether `element` is what a page or a CE means by `pattern`.
+    /// Whether `element` matches `pattern`, which may be an element, a group or "any element".
     #[inline]
     pub fn matches(&self, element: Element, pattern: Element) -> bool {
         match pattern.group_number() {

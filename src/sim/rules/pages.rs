@@ -5,19 +5,16 @@ use std::ops::Range;
 
 use enumset::{EnumSet, enum_set};
 
-use super::arguments::Readings;
-use super::{Pool, Rules, Sum, Traits, stock};
+use super::arguments::ArgumentForms;
+use super::{Arithmetic, FlatGroup, PageId, Rules, Traits, builtin};
 use crate::model::element::Element;
 use crate::model::level::{self, CustomElement, Event, Level};
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
 
 pub(super) const NEIGHBOUR_EVENTS: EnumSet<Event> =
     enum_set!(Event::NextTo | Event::NextToPlayer | Event::PlayerNextTo);
 pub(super) const TOUCH_EVENTS: EnumSet<Event> =
     enum_set!(Event::Touching | Event::TouchedByPlayer | Event::PlayerTouches);
-
-/// A page's place in [`Rules::pages`], where they stand by element and then by page number.
-pub(in crate::sim) type PageId = u16;
 
 #[derive(Debug)]
 pub(in crate::sim) struct Page {
@@ -27,13 +24,13 @@ pub(in crate::sim) struct Page {
     pub number: u8,
     /// Empty if it neither changes nor acts.
     pub events: EnumSet<Event>,
-    pub sides: Way,
+    pub sides: DirMask,
     pub for_first_player: bool,
     /// With a relative reference resolved.
     pub trigger: Element,
-    pub readings: Readings,
-    /// Its action, if that is a mere sum.
-    pub sum: Option<Sum>,
+    pub forms: ArgumentForms,
+    /// Its action, if that only does arithmetic.
+    pub arithmetic: Option<Arithmetic>,
     pub spec: level::Page,
 }
 
@@ -43,9 +40,9 @@ impl Page {
         owner: Element,
         number: usize,
         spec: level::Page,
-        readings: Readings,
+        forms: ArgumentForms,
     ) -> Self {
-        let or_all = |way| if way == Way::NONE { Way::ANY } else { way };
+        let or_all = |dir| if dir == DirMask::NONE { DirMask::ANY } else { dir };
         let players = spec.trigger_players;
         Self {
             id: id as PageId,
@@ -55,8 +52,8 @@ impl Page {
             sides: or_all(spec.trigger_sides.into()),
             for_first_player: players.is_empty() || players.contains(level::Player::One),
             trigger: spec.trigger.resolved(owner),
-            readings,
-            sum: None,
+            forms,
+            arithmetic: None,
             spec,
         }
     }
@@ -70,8 +67,8 @@ pub(super) fn collect(level: &Level, traits: &mut [Traits]) -> Vec<Page> {
         let first = pages.len();
         let specs = specs.iter().take(CustomElement::MAX_PAGES).cloned().enumerate();
         pages.extend(specs.map(|(number, spec)| {
-            let readings = Readings::of(&spec, owner, &level.settings, traits);
-            Page::new(first + number, owner, number, spec, readings)
+            let forms = ArgumentForms::of(&spec, owner, &level.settings, traits);
+            Page::new(first + number, owner, number, spec, forms)
         }));
         let (own, traits) = (&pages[first..], &mut traits[owner.index()]);
         let delay_page = own.iter().position(|page| page.events.contains(Event::Delay));
@@ -79,16 +76,16 @@ pub(super) fn collect(level: &Level, traits: &mut [Traits]) -> Vec<Page> {
         traits.delay_page = delay_page.map(|number| number as u8);
         traits.listens = own.iter().fold(EnumSet::empty(), |all, page| all | page.events);
         let watching = own.iter().filter(|page| page.events.contains(Event::NextTo));
-        traits.watched_sides = watching.fold(Way::NONE, |sides, page| sides | page.sides);
-        traits.may_coast &= !traits.listens.contains(Event::NextTo);
-        traits.restless |= delay_page.is_some() || traits.listens.contains(Event::NextTo);
+        traits.watched_sides = watching.fold(DirMask::NONE, |sides, page| sides | page.sides);
+        traits.has_fast_turn &= !traits.listens.contains(Event::NextTo);
+        traits.always_awake |= delay_page.is_some() || traits.listens.contains(Event::NextTo);
     };
     for (owner, custom) in Element::customs().zip(level.customs.iter()) {
         if custom.pages.iter().any(|page| page.can_change || page.has_action) {
             add(owner, &custom.pages);
         }
     }
-    for &(owner, frames, target) in stock::PASSING {
+    for &(owner, frames, target) in builtin::TIMED_CHANGES {
         add(owner, &[level::Page::default().after_frames(frames).change_to(target)]);
     }
     pages
@@ -98,10 +95,10 @@ pub(super) fn any_listens(pages: &[Page], events: EnumSet<Event>) -> bool {
     pages.iter().any(|page| !page.events.is_disjoint(events))
 }
 
-/// For an event and the element that it happens to, the pages that are offered it.
+/// Maps an event, and the element that it happens to, to the pages that listen for it.
 #[derive(Debug)]
 pub(super) struct Routes {
-    /// Each element's entries stand together, and its traits say where.
+    /// Each element's entries are contiguous, and `Traits::routes` has their range.
     named: Vec<(Event, Range<usize>)>,
     /// By event, for the elements that no page names.
     unnamed: Vec<Range<usize>>,
@@ -109,26 +106,26 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    pub fn new(pages: &[Page], pools: &[Pool], traits: &mut [Traits]) -> Self {
+    pub fn new(pages: &[Page], groups: &[FlatGroup], traits: &mut [Traits]) -> Self {
         let mut named = BTreeMap::<(Element, Event), Vec<PageId>>::new();
         let mut unnamed = vec![Vec::new(); EnumSet::<Event>::variant_count() as usize];
         let mut always_announced = EnumSet::empty();
         for (id, page) in (0..).zip(pages).filter(|(_, page)| page.owner.is_custom()) {
-            // One page with this box ticked opens the route for the pages without it.
+            // If one page has this flag, the game also passes the event to the pages without it.
             let opens = page.events.contains(Event::ByOtherAction);
             let announced = if opens { page.events } else { EnumSet::empty() };
-            let events = page.events.iter().filter(|&event| is_announced(event));
+            let events = page.events.iter().filter(|&event| is_broadcast(event));
             if page.trigger == Element::ANY_ELEMENT {
                 always_announced |= announced;
                 events.for_each(|event| unnamed[event as usize].push(id));
                 continue;
             }
             let subjects = match page.trigger.group_number() {
-                Some(number) => &pools[number - 1].members[..],
+                Some(number) => &groups[number - 1].members[..],
                 None => &[page.trigger],
             };
             for &subject in subjects {
-                traits[subject.index()].announces |= announced;
+                traits[subject.index()].broadcasts |= announced;
                 for event in events.clone() {
                     named.entry((subject, event)).or_default().push(id);
                 }
@@ -148,7 +145,7 @@ impl Routes {
         }
         routes.unnamed = unnamed.iter().map(|ids| routes.store(ids)).collect();
         for traits in traits {
-            traits.announces |= always_announced;
+            traits.broadcasts |= always_announced;
         }
         routes
     }
@@ -159,14 +156,14 @@ impl Routes {
     }
 }
 
-/// Whether the whole level hears of `event`, rather than only the cells involved.
-fn is_announced(event: Event) -> bool {
+/// Whether `event` goes to every CE that listens for it, rather than only to the cells involved.
+fn is_broadcast(event: Event) -> bool {
     event.kind() == level::EventKind::Indirect && !Page::names_neighbour(event)
 }
 
 impl Page {
     /// Whether `event` happens to a CE itself.
-    pub(super) fn is_told(event: Event) -> bool {
+    pub(super) fn is_direct(event: Event) -> bool {
         event.kind() == level::EventKind::Direct || Self::names_neighbour(event)
     }
 
@@ -178,7 +175,7 @@ impl Page {
 }
 
 impl Rules {
-    /// The pages that are offered `event` of `subject`, in order.
+    /// The pages that listen for `event` happening to `subject`, in order.
     pub fn listeners(&self, subject: Element, event: Event) -> &[PageId] {
         let own = &self.of(subject).routes;
         let own = &self.routes.named[own.start as usize..own.end as usize];

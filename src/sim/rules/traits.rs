@@ -1,38 +1,20 @@
-//! What each element is like in one level.
+//! The properties, speeds and delays of each element in one level.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use enumset::EnumSet;
 
-use super::{PageId, stock};
+use super::{Behaviour, PageId, builtin};
 use crate::model::element::{Element, Property};
 use crate::model::level::{
     Content, CustomElement, Event, ExplosionShape, LeaveRule, Level, MovePattern, Mover,
     RandomRange, Settings, Slipperiness, StartDirection,
 };
+use crate::sim::dir_mask::DirMask;
 use crate::sim::state::OUTSIDE;
-use crate::sim::way::Way;
 
-/// What one of the game's own elements does in its turn, apart from falling and moving.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::sim) enum Duty {
-    #[default]
-    None,
-    /// Nothing, not even a move that it has inherited from the cell.
-    StayPut,
-    BurnFuse,
-    Swell,
-    Shrink,
-    Spread,
-    Live,
-    AwaitGoals,
-    Harden,
-    Expand,
-    Flicker,
-}
-
-/// The game's own elements are described in the same terms as CEs.
+/// All that play needs to know about an element. Built-in elements have the same fields as CEs.
 #[derive(Clone, Debug)]
 #[repr(C)] // What every turn reads comes first, in one cache line.
 pub(in crate::sim) struct Traits {
@@ -40,16 +22,17 @@ pub(in crate::sim) struct Traits {
     /// The events that its own pages listen for.
     pub listens: EnumSet<Event>,
     /// The events of it that are passed on to other elements' pages.
-    pub announces: EnumSet<Event>,
-    /// It has something to do in every frame.
-    pub restless: bool,
-    /// It moves evenly, and does nothing else while it waits.
-    pub may_coast: bool,
-    /// A new cell of it needs more than the element.
-    pub needs_preparing: bool,
+    pub broadcasts: EnumSet<Event>,
+    /// The element has something to do in every frame.
+    pub always_awake: bool,
+    /// The element moves at a constant speed and does nothing while it waits, so the fast path
+    /// applies.
+    pub has_fast_turn: bool,
+    /// A new cell of this element has to be initialised.
+    pub needs_init: bool,
     /// The sides that its "next to" pages name.
-    pub watched_sides: Way,
-    pub duty: Duty,
+    pub watched_sides: DirMask,
+    pub behaviour: Behaviour,
     /// How far it moves in a frame.
     pub speed: u8,
     pub delay_page: Option<u8>,
@@ -61,7 +44,7 @@ pub(in crate::sim) struct Traits {
 
     pub pattern: Option<MovePattern>,
     /// The directions that its pattern names, if it is made of directions.
-    pub pattern_ways: Way,
+    pub pattern_dirs: DirMask,
     pub start_direction: StartDirection,
     pub move_delay: RandomRange,
     pub digs: Element,
@@ -73,7 +56,7 @@ pub(in crate::sim) struct Traits {
     /// The points for collecting, cracking or killing it, where the level's settings give them.
     pub points: Option<u16>,
     pub count: u16,
-    pub access: Way,
+    pub access: DirMask,
     pub slipperiness: Slipperiness,
     pub push_delay: RandomRange,
     pub drop_delay: RandomRange,
@@ -102,30 +85,30 @@ impl Traits {
         }
     }
 
-    fn stock(element: Element) -> Self {
+    fn builtin(element: Element) -> Self {
         let properties = if element == OUTSIDE { EnumSet::empty() } else { element.properties() };
         let supaplex = properties.contains(Property::SpElement);
-        let duty = stock::duty(element);
+        let behaviour = builtin::behaviour(element);
         let mut traits = Self {
             properties,
             listens: EnumSet::empty(),
-            announces: EnumSet::empty(),
-            restless: properties.contains(Property::CanMove)
-                || !matches!(duty, Duty::None | Duty::StayPut),
-            may_coast: !matches!(element, Element::DRAGON | Element::BLOCKED)
+            broadcasts: EnumSet::empty(),
+            always_awake: properties.contains(Property::CanMove)
+                || !matches!(behaviour, Behaviour::None | Behaviour::StayPut),
+            has_fast_turn: !matches!(element, Element::DRAGON | Element::BLOCKED)
                 && !properties.contains(Property::Inactive)
-                && duty != Duty::StayPut,
-            needs_preparing: stock::needs_preparing(element),
-            watched_sides: Way::NONE,
-            duty,
-            speed: stock::speed(element),
+                && behaviour != Behaviour::StayPut,
+            needs_init: builtin::needs_init(element),
+            watched_sides: DirMask::NONE,
+            behaviour,
+            speed: builtin::speed(element),
             delay_page: None,
             pages: 0..0,
             step_delay: RandomRange::default(),
             groups: 0,
             routes: 0..0,
             pattern: None,
-            pattern_ways: Way::NONE,
+            pattern_dirs: DirMask::NONE,
             start_direction: StartDirection::Automatic,
             move_delay: RandomRange::default(),
             digs: Element::EMPTY_SPACE,
@@ -135,15 +118,15 @@ impl Traits {
             keeps_value: false,
             score: 0,
             points: None,
-            count: stock::gems(element),
-            access: stock::access(element),
+            count: builtin::gems(element),
+            access: builtin::access(element),
             slipperiness: if supaplex { Slipperiness::LeftThenRight } else { Slipperiness::Random },
-            push_delay: stock::push_delay(element),
+            push_delay: builtin::push_delay(element),
             drop_delay: RandomRange::default(),
-            explosion: stock::explosion(element),
+            explosion: builtin::explosion(element),
             explosion_frames: 0,
             ignition_frames: 0,
-            content: stock::content(element),
+            content: builtin::content(element),
         };
         traits.time_explosions(element, supaplex && element != Element::EMPTY_SPACE);
         traits
@@ -159,13 +142,13 @@ impl Traits {
     fn define(&mut self, custom: &CustomElement) {
         self.properties = custom.properties & Property::storable();
         self.complete_properties();
-        self.restless = self.is(Property::CanMove);
-        self.needs_preparing = self.restless || custom.value != RandomRange::default();
+        self.always_awake = self.is(Property::CanMove);
+        self.needs_init = self.always_awake || custom.value != RandomRange::default();
         self.speed = custom.speed.code();
         self.step_delay = custom.step_delay;
-        self.may_coast = custom.step_delay == RandomRange::default();
+        self.has_fast_turn = custom.step_delay == RandomRange::default();
         self.pattern = Some(custom.move_pattern);
-        self.pattern_ways = Way::from_bits(custom.move_pattern.code() as u8);
+        self.pattern_dirs = DirMask::from_bits(custom.move_pattern.code() as u8);
         self.start_direction = custom.start_direction;
         self.move_delay = custom.move_delay;
         self.digs = custom.digs;
@@ -230,16 +213,17 @@ impl Traits {
 
 /// The traits of all elements, by number, apart from what groups and pages add.
 pub(super) fn table(level: &Level) -> Box<[Traits]> {
-    static STOCK: LazyLock<Box<[Traits]>> =
-        LazyLock::new(|| Element::all().map(Traits::stock).collect());
-    let mut table = STOCK.clone();
+    static BUILTIN: LazyLock<Box<[Traits]>> =
+        LazyLock::new(|| Element::all().map(Traits::builtin).collect());
+    let mut table = BUILTIN.clone();
     for (element, custom) in Element::customs().zip(level.customs.iter()) {
         table[element.index()].define(custom);
     }
     apply_settings(&level.settings, &mut table);
 
-    // A map made only of one classic game's elements gets that game's manners.
-    let only = |family| level.map.cells().iter().all(|&drawn| stock::as_played(drawn).has(family));
+    // A map made only of one classic game's elements plays by that game's rules.
+    let only =
+        |family| level.map.cells().iter().all(|&drawn| builtin::as_played(drawn).has(family));
     let (boulder_dash, supaplex) = (only(Property::BdElement), only(Property::SpElement));
     if boulder_dash || supaplex {
         for (element, traits) in Element::all().zip(&mut table).filter(|(it, _)| !it.is_custom()) {
@@ -261,7 +245,7 @@ fn apply_settings(settings: &Settings, table: &mut [Traits]) {
     }
     table[Element::SP_SNIKSNAK.index()].set(Property::DontCollideWith, settings.sniksnak_deadly);
     table[Element::SP_ELECTRON.index()].set(Property::DontCollideWith, settings.electron_deadly);
-    for wall in stock::EM_SLIPPERY_WALLS {
+    for wall in builtin::EM_SLIPPERY_WALLS {
         table[wall.index()].set(Property::EmSlipperyWall, settings.em_slippery_gems);
     }
     for element in [Element::EM_DYNAMITE, Element::EM_DYNAMITE_ACTIVE, Element::MOLE] {
@@ -269,7 +253,8 @@ fn apply_settings(settings: &Settings, table: &mut [Traits]) {
     }
     table[Element::AMOEBA_TO_DIAMOND.index()].content = [[settings.amoeba_content; 3]; 3];
     for (element, traits) in Element::all().zip(table) {
-        traits.points = stock::points(element, settings);
-        traits.may_coast &= traits.duty != Duty::Spread || settings.amoeba_speed > 0;
+        traits.points = builtin::points(element, settings);
+        traits.has_fast_turn &=
+            traits.behaviour != Behaviour::SpreadAmoeba || settings.amoeba_speed > 0;
     }
 }

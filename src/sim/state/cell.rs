@@ -1,9 +1,9 @@
-//! What a cell remembers besides its element.
+//! The state of a cell besides its element.
 
 use crate::model::element::Element;
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
 
-/// The reach of an explosion.
+/// The shape of an explosion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::sim) enum Blast {
     Square,
@@ -13,15 +13,15 @@ pub(in crate::sim) enum Blast {
     Arm,
 }
 
-/// A cell's memory. Much of it outlives the element that it was meant for, and the game's
+/// The state of one cell. Much of it outlives the element that it was set for, and the game's
 /// behaviour depends on that, so nothing is cleared unless the game clears it.
 ///
 /// The counters are as narrow as the game's and wrap as they do.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::sim) struct Cell {
+pub(in crate::sim) struct CellState {
     /// How far the element has come towards the next cell; negative to the left and up.
     pub progress: i16,
-    pub heading: Way,
+    pub heading: DirMask,
     /// The frames until the element acts again.
     pub wait: i16,
     /// The frames until its delay page runs.
@@ -30,12 +30,12 @@ pub(in crate::sim) struct Cell {
     pub postponed: Option<u8>,
     pub value: i16,
     /// What the element carries, has dug or will become.
-    pub cargo: Element,
-    /// What an explosion has swallowed here.
+    pub stored: Element,
+    /// The element that an explosion has destroyed here.
     pub victim: Element,
     /// What lies under a bomb, an explosion or a pushed Sokoban object.
     pub floor: Element,
-    /// The amoeba that it is part of, or 0.
+    /// The number of the amoeba colony that the cell is part of, or 0.
     pub colony: u8,
     pub pushed: bool,
     /// An explosion that starts here at the end of the frame.
@@ -45,7 +45,7 @@ pub(in crate::sim) struct Cell {
     pub recent: Recent,
 }
 
-/// The part of a cell's memory that fades within three frames.
+/// The counters of a cell that run out within three frames.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::sim) struct Recent {
     /// Frames left in which it counts as having just arrived.
@@ -58,8 +58,8 @@ pub(in crate::sim) struct Recent {
     pub may_land: u8,
 }
 
-impl Cell {
-    /// Everything in it as four numbers, which are all zero just if it is blank.
+impl CellState {
+    /// All fields packed into four numbers, which are all zero exactly if the state is blank.
     #[inline]
     pub fn packed(&self) -> [u64; 4] {
         let Self {
@@ -69,7 +69,7 @@ impl Cell {
             countdown,
             postponed,
             value,
-            cargo,
+            stored,
             victim,
             floor,
             colony,
@@ -86,7 +86,7 @@ impl Cell {
             (postponed.map_or(0, |page| page + 1), blast.map_or(0, |blast| blast as u8 + 1));
         [
             join([progress, wait, countdown, value].map(i16::cast_unsigned)),
-            join([cargo.number(), victim.number(), floor.number(), colony.into()]),
+            join([stored.number(), victim.number(), floor.number(), colony.into()]),
             join([fire_age.cast_unsigned(), fire_span.cast_unsigned(), 0, 0]),
             u64::from_le_bytes([
                 arrived,
@@ -108,8 +108,8 @@ impl Cell {
 }
 
 impl Recent {
-    /// Lets a frame pass.
-    pub fn fade(&mut self) {
+    /// Counts each counter down by one frame.
+    pub fn age(&mut self) {
         *self = Self {
             arrived: self.arrived.saturating_sub(1),
             fell: self.fell.saturating_sub(1),
@@ -118,7 +118,7 @@ impl Recent {
         };
     }
 
-    pub fn is_fading(self) -> bool {
+    pub fn is_running(self) -> bool {
         self.arrived | self.fell | self.may_hit | self.may_land != 0
     }
 }

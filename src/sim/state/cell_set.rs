@@ -1,16 +1,17 @@
 //! A set of cells that can be walked in the game's order while it changes.
 
-use super::At;
+use super::CellId;
 
-/// A walk over the field. It sees a cell that joins a set ahead of it, as the game's scan would.
+/// A position in a scan of the field. As in the game, a scan visits a cell that joins the set ahead
+/// of it.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::sim) struct Sweep {
+pub(in crate::sim) struct Scan {
     /// The cell seen last, or one just outside the field before the first.
     pub last: usize,
     pub backwards: bool,
 }
 
-/// One bit a cell, under one summary bit for each word that is not zero.
+/// One bit for each cell, and a summary bit for each word that is not zero.
 #[derive(Clone, Debug)]
 pub(in crate::sim) struct CellSet {
     words: Box<[u64]>,
@@ -23,13 +24,13 @@ impl CellSet {
     }
 
     #[inline]
-    pub fn insert(&mut self, at: At) {
+    pub fn insert(&mut self, at: CellId) {
         self.words[at.index() / 64] |= 1 << (at.index() % 64);
         self.summary.insert(at.index() / 64);
     }
 
     #[inline]
-    pub fn remove(&mut self, at: At) {
+    pub fn remove(&mut self, at: CellId) {
         let word = &mut self.words[at.index() / 64];
         *word &= !(1 << (at.index() % 64));
         if *word == 0 {
@@ -41,26 +42,26 @@ impl CellSet {
         self.summary.0 == [0; SUMMARY_WORDS]
     }
 
-    /// The first member past `sweep`, to which that moves on.
+    /// The next member that `scan` comes to. Moves `scan` there.
     #[inline(always)]
-    pub fn next(&self, sweep: &mut Sweep) -> Option<At> {
-        let (word, bit) = (sweep.last / 64, sweep.last % 64);
-        let (word, bits) = match beyond(self.words[word], bit, sweep.backwards) {
-            0 => self.summary.past(word, sweep.backwards).map(|word| (word, self.words[word]))?,
+    pub fn next(&self, scan: &mut Scan) -> Option<CellId> {
+        let (word, bit) = (scan.last / 64, scan.last % 64);
+        let (word, bits) = match beyond(self.words[word], bit, scan.backwards) {
+            0 => self.summary.past(word, scan.backwards).map(|word| (word, self.words[word]))?,
             bits => (word, bits),
         };
-        sweep.last = word * 64 + first(bits, sweep.backwards);
-        Some(At::from_index(sweep.last))
+        scan.last = word * 64 + first(bits, scan.backwards);
+        Some(CellId::from_index(scan.last))
     }
 
-    /// The first `wanted` member past a forward `sweep`.
+    /// The next `wanted` member that a forward `scan` would come to.
     #[inline(always)]
-    pub fn find(&self, sweep: Sweep, mut wanted: impl FnMut(At) -> bool) -> Option<At> {
-        let mut word = sweep.last / 64;
-        let mut bits = beyond(self.words[word], sweep.last % 64, false);
+    pub fn find(&self, scan: Scan, mut wanted: impl FnMut(CellId) -> bool) -> Option<CellId> {
+        let mut word = scan.last / 64;
+        let mut bits = beyond(self.words[word], scan.last % 64, false);
         loop {
             while bits != 0 {
-                let at = At::from_index(word * 64 + first(bits, false));
+                let at = CellId::from_index(word * 64 + first(bits, false));
                 if wanted(at) {
                     return Some(at);
                 }
@@ -75,7 +76,7 @@ impl CellSet {
 /// Enough for the largest field with its margin.
 const SUMMARY_WORDS: usize = 5;
 
-/// A set of runs of 64 cells.
+/// One bit for each run of 64 cells, so that a scan can skip the empty runs.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Summary([u64; SUMMARY_WORDS]);
 

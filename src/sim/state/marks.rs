@@ -1,12 +1,12 @@
-//! What has happened to each cell in the present frame.
+//! Flags for what has happened to each cell in the current frame.
 
 use std::ops::Range;
 
-use super::At;
+use super::CellId;
 use super::cell_set::Summary;
 use crate::model::element::Element;
 
-/// One or more facts about a cell that last until the next frame.
+/// One or more flags on a cell, which last until the next frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::sim) struct Mark(u8);
 
@@ -21,12 +21,13 @@ impl Mark {
     pub const OF_CHANGE: Self = Self(6);
 }
 
-/// The elements that the game of life wants to know if a cell has held, by their code in a mark.
+/// The game of life needs to know whether a cell held one of these before the frame. The index is
+/// stored in the high bits of the cell's byte.
 const FORMER: [Element; 4] =
     [Element::UNKNOWN, Element::EMPTY_SPACE, Element::GAME_OF_LIFE, Element::BIOMAZE];
 const REPLACED: u8 = 8;
 
-/// A byte for each cell, wiped in every frame at a cost in proportion to the cells marked.
+/// A byte of flags for each cell. Clearing them takes time in proportion to the cells marked.
 #[derive(Debug)]
 pub(in crate::sim) struct Marks {
     bytes: Box<[u8]>,
@@ -47,24 +48,24 @@ impl Marks {
     }
 
     #[inline]
-    pub fn has(&self, at: At, mark: Mark) -> bool {
+    pub fn has(&self, at: CellId, mark: Mark) -> bool {
         self.bytes[at.index()] & mark.0 != 0
     }
 
     #[inline]
-    pub fn set(&mut self, at: At, mark: Mark) {
+    pub fn set(&mut self, at: CellId, mark: Mark) {
         self.bytes[at.index()] |= mark.0;
         self.runs.insert(at.index() / 64);
     }
 
     #[inline]
-    pub fn unset(&mut self, at: At, mark: Mark) {
+    pub fn unset(&mut self, at: CellId, mark: Mark) {
         self.bytes[at.index()] &= !mark.0;
     }
 
-    /// Makes `to` agree with `from` about `mark`.
+    /// Copies the flags in `mark` from one cell to another.
     #[inline]
-    pub fn copy(&mut self, from: At, to: At, mark: Mark) {
+    pub fn copy(&mut self, from: CellId, to: CellId, mark: Mark) {
         let held = Mark(self.bytes[from.index()] & mark.0);
         self.unset(to, mark);
         if held.0 != 0 {
@@ -72,9 +73,9 @@ impl Marks {
         }
     }
 
-    /// Notes that `old` has been replaced, unless something else was before it.
+    /// Records `old` as the cell's former element, if this is its first replacement in the frame.
     #[inline]
-    pub fn note_replaced(&mut self, at: At, old: Element) {
+    pub fn note_replaced(&mut self, at: CellId, old: Element) {
         if !self.has(at, Mark(REPLACED)) {
             let code = FORMER.iter().position(|&element| element == old).unwrap_or(0) as u8;
             self.set(at, Mark(REPLACED | code << 4));
@@ -83,15 +84,15 @@ impl Marks {
 
     /// What the cell held before the turns of this frame, if that has been replaced. Anything but
     /// empty space and the two kinds of life is `unknown`.
-    pub fn former(&self, at: At) -> Option<Element> {
+    pub fn former(&self, at: CellId) -> Option<Element> {
         self.has(at, Mark(REPLACED)).then(|| FORMER[usize::from(self.bytes[at.index()] >> 4)])
     }
 
-    pub fn wipe(&mut self) {
+    pub fn clear(&mut self) {
         std::mem::take(&mut self.runs).for_each(|run| self.bytes[run * 64..][..64].fill(0));
     }
 
-    pub fn wipe_range(&mut self, cells: Range<usize>) {
+    pub fn clear_range(&mut self, cells: Range<usize>) {
         self.bytes[cells].fill(0);
     }
 }

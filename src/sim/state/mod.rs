@@ -1,16 +1,18 @@
 //! Everything that changes during play, as plain data that is cheap to clone.
 
 mod cell;
+mod cell_id;
+mod cell_index;
 mod cell_set;
-mod census;
 mod field;
 mod marks;
 mod player;
 mod world;
 
-pub(super) use cell::{Blast, Cell};
-pub(super) use cell_set::{CellSet, Sweep};
-pub(super) use field::{At, Field, OUTSIDE};
+pub(super) use cell::{Blast, CellState};
+pub(super) use cell_id::CellId;
+pub(super) use cell_set::{CellSet, Scan};
+pub(super) use field::{Field, OUTSIDE};
 pub(super) use marks::Mark;
 pub(super) use player::Player;
 pub(super) use world::{Belt, Trigger, World};

@@ -1,18 +1,18 @@
 //! The player.
 
-use super::At;
+use super::CellId;
 use crate::model::element::Element;
 use crate::model::grid::Pos;
 use crate::model::tape::Keys;
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
 
 #[derive(Clone, Debug, Default, Hash)]
 pub(in crate::sim) struct Player {
     /// The cell that the player is in or has started to enter; -1,-1 before the first appearance.
-    pub at: At,
-    pub came_from: At,
+    pub at: CellId,
+    pub came_from: CellId,
     /// The cell that counts as taken by the player. It stays taken while the player explodes.
-    pub occupies: Option<At>,
+    pub occupies: Option<CellId>,
     pub in_play: bool,
     pub dying: bool,
     /// A CE has brought the player back in the middle of dying.
@@ -25,9 +25,9 @@ pub(in crate::sim) struct Player {
 
     pub held: Keys,
     /// A step that gravity, a gate or a CE imposes instead of the keys.
-    pub forced: Way,
+    pub forced: DirMask,
     pub was_forced: bool,
-    pub facing: Way,
+    pub facing: DirMask,
     /// Whether the last step went sideways. Two held directions alternate by it.
     pub went_sideways: bool,
     /// What is left of the present step.
@@ -60,7 +60,7 @@ pub(in crate::sim) struct Player {
     pub pushed_for: Option<i32>,
     pub push_takes: Option<i32>,
     /// The cell of the last drop, while the key is still held.
-    pub dropped_on: Option<At>,
+    pub dropped_on: Option<CellId>,
     pub drop_held: bool,
     /// Snap is held without a direction, which also lights EM dynamite from game 4.4.2.
     pub snap_held: bool,
@@ -82,8 +82,8 @@ pub(in crate::sim) struct Player {
 }
 
 impl Player {
-    /// Ends whatever a player who stands still was doing to a cell.
-    pub fn relax(&mut self) {
+    /// Clears the moving, digging and collecting flags, unless the player is in mid-step.
+    pub fn stop_moving(&mut self) {
         if self.remaining == 0 {
             self.moving = false;
             self.digging = false;
@@ -91,10 +91,10 @@ impl Player {
         }
     }
 
-    /// The same, and pushing and snapping too.
-    pub fn let_go(&mut self) {
+    /// Like [`Player::stop_moving`], and clears the snapping and pushing flags too.
+    pub fn stop_all_actions(&mut self) {
         if self.remaining == 0 {
-            self.relax();
+            self.stop_moving();
             self.snapping = false;
             self.pushing = false;
         }

@@ -1,11 +1,11 @@
-//! What belongs to the level as a whole: goals, timers, and the memory of CEs and groups.
+//! The state of the level as a whole: goals, timers, CE scores and group counters.
 
-use super::At;
+use super::CellId;
 use crate::model::element::Element;
+use crate::sim::dir_mask::DirMask;
 use crate::sim::rules::Rules;
-use crate::sim::way::Way;
 
-/// The position of a belt's switch, which goes round in this order.
+/// The position of a belt's switch, which cycles in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(in crate::sim) enum Belt {
     Left,
@@ -15,8 +15,8 @@ pub(in crate::sim) enum Belt {
     StoppedAfterRight,
 }
 
-/// What last triggered a page. The game keeps one such record a page, so an event that is nested
-/// in the page's own run overwrites it.
+/// The event that last triggered a page. The game keeps one such record per page, so an event that
+/// is nested in the page's own run overwrites it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::sim) struct Trigger {
     /// Whether there was an event at all.
@@ -24,7 +24,7 @@ pub(in crate::sim) struct Trigger {
     pub by_player: bool,
     /// A CE's own value and score events have no element.
     pub element: Option<Element>,
-    pub side: Way,
+    pub side: DirMask,
     pub value: i16,
     pub score: u16,
 }
@@ -34,7 +34,7 @@ impl Trigger {
         fired: false,
         by_player: false,
         element: Some(Element::EMPTY_SPACE),
-        side: Way::NONE,
+        side: DirMask::NONE,
         value: 0,
         score: 0,
     };
@@ -42,12 +42,12 @@ impl Trigger {
 
 /// When a maze runner and the player last left a cell.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::sim) struct Footprints {
+pub(in crate::sim) struct LastVisits {
     pub runner: i32,
     pub player: i32,
 }
 
-/// The part that a search key leaves out, because it changes by the clock alone.
+/// The counters that change with time alone. A search key leaves them out.
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Clock {
     pub frame: u32,
@@ -66,12 +66,12 @@ pub(in crate::sim) struct World {
     /// By page, in the order of [`Rules::pages`].
     pub triggers: Box<[Trigger]>,
     /// By cell, and only in a level with maze runners.
-    pub footprints: Box<[Footprints]>,
+    pub last_visits: Box<[LastVisits]>,
     /// An element, a CE value or score, or the player's cell has changed in this frame.
     pub changed: bool,
 }
 
-/// The part of the world that goes into a search key as it is.
+/// The part of the world that is hashed into a search key in full.
 #[derive(Clone, Debug, Default, Hash)]
 pub(in crate::sim) struct Shared {
     pub gems_needed: i32,
@@ -87,12 +87,12 @@ pub(in crate::sim) struct Shared {
     pub restarted: bool,
     pub endless_loop: bool,
     /// Where the player was last seen.
-    pub last_seen: At,
+    pub last_seen: CellId,
 
     pub scan_backwards: bool,
-    pub wind: Way,
+    pub wind: DirMask,
     pub belts: [Belt; 4],
-    pub robot_lure: Option<At>,
+    pub robot_target: Option<CellId>,
     pub magic_walls_run: bool,
     pub magic_wall_time: i32,
     pub light_time: i32,
@@ -108,9 +108,9 @@ pub(in crate::sim) struct Shared {
 
     /// By CE number, up to the last CE that has pages. No other CE's score can change.
     pub scores: Box<[u16]>,
-    /// How far each group has come through its members.
+    /// For each group, the position of the member that it yields next.
     pub group_turns: [u16; Element::GROUP_COUNT],
-    /// By colony number: the cells that can still grow, and all cells.
+    /// For each amoeba colony: the number of cells that can still grow, and of all its cells.
     pub colonies: Vec<(i16, i16)>,
 }
 
@@ -126,18 +126,18 @@ impl World {
     pub fn new(rules: &Rules) -> Self {
         let settings = &rules.settings;
         let tracked = Element::customs().take(rules.tracked_customs);
-        let cells_with_footprints = if rules.has_maze_runners { rules.map.len() } else { 0 };
+        let tracked_cells = if rules.has_maze_runners { rules.map.len() } else { 0 };
         Self {
             clock: Clock { time_left: settings.time.into(), ..Clock::default() },
             shared: Shared {
                 gems_needed: settings.gems_needed.into(),
-                wind: Way::from_bits(settings.wind.code()),
+                wind: DirMask::from_bits(settings.wind.code()),
                 balls_run: settings.ball_active,
                 scores: tracked.map(|custom| rules.of(custom).score).collect(),
                 ..Shared::default()
             },
             triggers: vec![Trigger::NONE; rules.pages.len()].into(),
-            footprints: vec![Footprints::default(); cells_with_footprints].into(),
+            last_visits: vec![LastVisits::default(); tracked_cells].into(),
             ..Self::default()
         }
     }

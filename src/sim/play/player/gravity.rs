@@ -1,61 +1,62 @@
-//! A player who falls.
+//! Gravity for the player.
 
 use crate::model::element::{Element, Property};
 use crate::model::tape::Keys;
+use crate::sim::dir_mask::DirMask;
 use crate::sim::play::Game;
-use crate::sim::state::At;
-use crate::sim::way::Way;
+use crate::sim::state::CellId;
 
 impl Game<'_> {
     /// Whether the player can stand in the cell, and get in or out through `side`.
-    pub(super) fn is_walkable_through(&self, at: At, side: Way) -> bool {
+    pub(super) fn is_walkable_through(&self, at: CellId, side: DirMask) -> bool {
         let traits = self.traits(self.tile(at));
-        traits.is(Property::Walkable) && traits.access.meets(side)
+        traits.is(Property::Walkable) && traits.access.intersects(side)
     }
 
-    /// Whether the player can go `way` through the gate or port in the cell.
-    pub(super) fn can_cross(&self, at: At, way: Way) -> bool {
+    /// Whether the player can go `dir` through the gate or port in the cell.
+    pub(super) fn can_cross(&self, at: CellId, dir: DirMask) -> bool {
         let traits = self.traits(self.tile(at));
         traits.is(Property::Passable)
-            && traits.access.meets(way.back())
+            && traits.access.intersects(dir.opposite())
             && !traits.is(Property::CanMove)
             && {
-                let beyond = self.field.leap(at, way);
+                let beyond = self.field.neighbour(at, dir);
                 !self.has_player(beyond)
-                    && self.is_walkable_through(beyond, way)
+                    && self.is_walkable_through(beyond, dir)
                     && (self.rules.settings.can_pass_to_walkable || self.is_free(beyond))
             }
     }
 
     pub(super) fn player_is_unsupported(&self) -> bool {
         let at = self.player.at;
-        let below = self.step(at, Way::DOWN);
+        let below = self.step(at, DirMask::DOWN);
         self.is_open_to(below, Element::PLAYER_1)
-            && self.is_walkable_through(at, Way::DOWN)
+            && self.is_walkable_through(at, DirMask::DOWN)
             && !self.holds(at, Property::WalkableInside)
     }
 
-    /// Whether there is something `way` from `from` that a falling player can get hold of.
-    pub(super) fn offers_grip(&self, from: At, way: Way) -> bool {
-        let at = self.field.leap(from, way);
+    /// Whether the neighbour of `from` in the direction `dir` is something that stops a falling
+    /// player who steers into it.
+    pub(super) fn can_hold_on(&self, from: CellId, dir: DirMask) -> bool {
+        let at = self.field.neighbour(from, dir);
         self.holds(at, Property::GravityReachable)
             && (self.holds(at, Property::Diggable)
-                || self.is_walkable_through(at, way.back())
-                || self.can_cross(at, way))
+                || self.is_walkable_through(at, dir.opposite())
+                || self.can_cross(at, dir))
     }
 
     #[inline]
-    pub(super) fn feel_gravity(&mut self) {
+    pub(super) fn apply_gravity(&mut self) {
         let player = &*self.player;
-        if !player.gravity || player.forced != Way::NONE || !self.inside(player.at) {
+        if !player.gravity || player.forced != DirMask::NONE || !self.inside(player.at) {
             return;
         }
-        let held = Way::from_bits(player.held.bits());
-        let grips = |axis| self.offers_grip(player.at, held & axis);
-        let climbing =
-            !player.held.contains(Keys::SNAP) && (grips(Way::HORIZONTAL) || grips(Way::VERTICAL));
+        let held = DirMask::from_bits(player.held.bits());
+        let grips = |axis| self.can_hold_on(player.at, held & axis);
+        let climbing = !player.held.contains(Keys::SNAP)
+            && (grips(DirMask::HORIZONTAL) || grips(DirMask::VERTICAL));
         if !climbing && self.player_is_unsupported() {
-            self.player.forced = Way::DOWN;
+            self.player.forced = DirMask::DOWN;
         }
     }
 }

@@ -13,7 +13,7 @@ const EM_DYNAMITE_HOLD: i32 = 40;
 
 impl Game<'_> {
     /// Gives the player the benefit of a collected element.
-    pub(super) fn pocket(&mut self, element: E) {
+    pub(super) fn apply_collected(&mut self, element: E) {
         let (settings, traits) = (&self.rules.settings, self.traits(element));
         let player = &mut *self.player;
         let shield_unit = if self.rules.from_4_4_2 { SECOND } else { 1 };
@@ -30,7 +30,7 @@ impl Game<'_> {
                 player.shield += time;
                 player.deadly_shield += time;
             }
-            E::DYNAMITE | E::EM_DYNAMITE | E::SP_DISK_RED => self.stow(element),
+            E::DYNAMITE | E::EM_DYNAMITE | E::SP_DISK_RED => self.add_to_inventory(element),
             E::DYNABOMB_INCREASE_NUMBER => player.dynabombs += 1,
             E::DYNABOMB_INCREASE_SIZE => player.dynabomb_reach += 1,
             E::DYNABOMB_INCREASE_POWER => player.dynabombs_pierce = true,
@@ -38,7 +38,7 @@ impl Game<'_> {
             E::EMC_LENSES => self.set_lenses(i32::from(settings.lenses_time) * SECOND),
             E::EMC_MAGNIFIER => self.set_magnifier(i32::from(settings.magnifier_time) * SECOND),
             _ if traits.is(Property::Droppable) || traits.is(Property::Throwable) => {
-                self.stow(element)
+                self.add_to_inventory(element)
             }
             _ => {
                 player.keys |= key_bit(element).unwrap_or(0);
@@ -46,11 +46,12 @@ impl Game<'_> {
                 *gems = (*gems - i32::from(traits.count)).max(0);
             }
         }
-        self.award(element);
+        self.add_points(element);
     }
 
-    /// Adds to the inventory. A CE comes in its own number, and 0 means an endless supply.
-    fn stow(&mut self, element: E) {
+    /// Adds `element` to the inventory. A CE adds as many as its collect count, where 0 means an
+    /// endless supply.
+    fn add_to_inventory(&mut self, element: E) {
         let count = if element.is_custom() { self.traits(element).count.into() } else { 1 };
         if count == 0 {
             self.player.endless_supply = Some(element);
@@ -59,7 +60,8 @@ impl Game<'_> {
         inventory.resize((inventory.len() + count).min(INVENTORY_SIZE), element);
     }
 
-    /// Carries out the "set inventory" action. `pattern` is the group that `element` was picked from.
+    /// Carries out the "set inventory" action. `pattern` is the group that `element` was picked
+    /// from.
     pub(in crate::sim::play) fn edit_inventory(
         &mut self,
         argument: Argument,
@@ -68,7 +70,9 @@ impl Game<'_> {
     ) {
         let (rules, player) = (self.rules, &mut *self.player);
         match argument {
-            Argument::Target | Argument::Trigger | Argument::ActionElement => self.stow(element),
+            Argument::Target | Argument::Trigger | Argument::ActionElement => {
+                self.add_to_inventory(element)
+            }
             Argument::RemoveTarget | Argument::RemoveTrigger | Argument::RemoveActionElement => {
                 player.endless_supply.take_if(|item| rules.matches(*item, pattern));
                 player.inventory.retain(|&item| !rules.matches(item, pattern));
@@ -80,7 +84,7 @@ impl Game<'_> {
                 player.inventory.clear();
                 let initial = &rules.settings.players[0];
                 if argument == Argument::ResetInventory && initial.use_inventory {
-                    initial.inventory.iter().for_each(|&item| self.stow(item));
+                    initial.inventory.iter().for_each(|&item| self.add_to_inventory(item));
                 }
             }
             _ => {}
@@ -96,8 +100,8 @@ impl Game<'_> {
     pub(super) fn drop_item(&mut self) {
         let Some(item) = self.next_to_drop() else { return };
         let (player, traits) = (&*self.player, self.traits(item));
-        let way = player.facing;
-        let at = if traits.is(Property::Throwable) { self.step(player.at, way) } else { player.at };
+        let dir = player.facing;
+        let at = if traits.is(Property::Throwable) { self.step(player.at, dir) } else { player.at };
         let still_there = player.dropped_on == Some(player.at) && self.tile(player.at) != EMPTY;
         if still_there || !self.inside(at) || player.remaining != 0 || player.drop_wait > 0 {
             return;
@@ -126,20 +130,20 @@ impl Game<'_> {
         self.put(at, dropped);
         if carried || self.player.endless_supply.is_some() {
             self.field.marks.unset(at, Mark::CHANGED);
-            self.player_did(at, dropped, [Event::DroppedByPlayer, Event::PlayerDrops], way);
+            self.player_did(at, dropped, [Event::DroppedByPlayer, Event::PlayerDrops], dir);
             self.touch_elements(at);
         } else {
             self.player.dynabombs -= 1;
         }
         if self.tile(at) == dropped {
-            self.be_born(at);
+            self.init_cell(at);
         }
 
         let result = self.traits(self.tile(at));
         if result.is(Property::CanMove) && result.pattern == Some(MovePattern::WhenDropped) {
             let cell = self.cell_mut(at);
             if result.start_direction == StartDirection::Automatic {
-                cell.heading = way;
+                cell.heading = dir;
             }
             cell.recent.may_hit = 2;
             self.field.marks.unset(at, Mark::CHANGED);

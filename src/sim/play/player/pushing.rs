@@ -1,19 +1,21 @@
 //! Pushing, and Sokoban's fields.
 
-use super::reaching::{Attempt, Reach};
+use super::interaction::{Attempt, Interaction};
 use crate::model::element::{Element as E, Property};
 use crate::model::level::RandomRange;
+use crate::sim::dir_mask::DirMask;
 use crate::sim::play::{EMPTY, Game};
-use crate::sim::state::At;
-use crate::sim::way::Way;
+use crate::sim::state::CellId;
 
 impl Game<'_> {
-    /// True once the element gives way.
+    /// Pushes against an element for a frame. True once it moves.
     pub(super) fn push(&mut self, attempt: Attempt, was_pushing: bool) -> bool {
-        let Attempt { at, way, element, reach, .. } = attempt;
-        let beyond = self.step(at, way);
+        let Attempt { at, dir, element, interaction, .. } = attempt;
+        let beyond = self.step(at, dir);
         let traits = self.traits(element);
-        if (reach == Reach::Snap && element != E::BD_ROCK) || self.escapes_push(at, element, way) {
+        if (interaction == Interaction::Snap && element != E::BD_ROCK)
+            || self.escapes_push(at, element, dir)
+        {
             return false;
         }
         if self.player.push_takes.is_none() || !was_pushing {
@@ -24,7 +26,9 @@ impl Game<'_> {
         let digs = element.is_custom() && self.custom_may_enter(beyond, element);
         let onto_field =
             traits.is(Property::SbElement) && self.tile(beyond) == E::SOKOBAN_FIELD_EMPTY;
-        if !(self.is_free(beyond) || onto_field || digs) || self.would_rather_sidestep(way, reach) {
+        if !(self.is_free(beyond) || onto_field || digs)
+            || self.would_rather_sidestep(dir, interaction)
+        {
             return false;
         }
         let pushed_for = *self.player.pushed_for.get_or_insert(0);
@@ -38,10 +42,10 @@ impl Game<'_> {
         if traits.is(Property::SbElement) {
             self.shift_sokoban_object(at, beyond, element);
         }
-        self.depart(at, way);
-        match reach {
-            Reach::Snap => self.advance(at),
-            Reach::Step { .. } => self.cell_mut(at).progress = way.sign(),
+        self.start_move(at, dir);
+        match interaction {
+            Interaction::Snap => self.advance(at),
+            Interaction::Step { .. } => self.cell_mut(at).progress = dir.sign(),
         }
         self.cell_mut(at).pushed = true;
         self.cell_mut(beyond).pushed = true;
@@ -50,33 +54,35 @@ impl Game<'_> {
     }
 
     /// Whether the element is about to fall or move off, or cannot be pushed that way at all.
-    fn escapes_push(&self, at: At, element: E, way: Way) -> bool {
+    fn escapes_push(&self, at: CellId, element: E, dir: DirMask) -> bool {
         let traits = self.traits(element);
         let hovers = element == E::SPRING && self.rules.settings.use_spring_bug;
         if traits.is(Property::CanFall)
-            && (way.meets(Way::VERTICAL) || (self.is_free(self.step(at, Way::DOWN)) && !hovers))
+            && (dir.intersects(DirMask::VERTICAL)
+                || (self.is_free(self.step(at, DirMask::DOWN)) && !hovers))
         {
             return true;
         }
         let slips_aside = || {
-            let open =
-                |side: Way| traits.pattern_ways.meets(side) && self.is_free(self.step(at, side));
-            traits.move_delay == RandomRange::default() && (open(way.left()) || open(way.right()))
+            let open = |side: DirMask| {
+                traits.pattern_dirs.intersects(side) && self.is_free(self.step(at, side))
+            };
+            traits.move_delay == RandomRange::default() && (open(dir.left()) || open(dir.right()))
         };
-        let outruns = || self.cell(at).heading == way && self.stride(at, way).abs() > 4;
+        let outruns = || self.cell(at).heading == dir && self.move_step(at, dir).abs() > 4;
         traits.is(Property::CanMove) && (slips_aside() || outruns())
     }
 
-    /// With two directions held, the player pushes only if the other one is shut.
-    fn would_rather_sidestep(&self, way: Way, reach: Reach) -> bool {
-        let Reach::Step { keys } = reach else { return false };
+    /// With two directions held, the player pushes only if the other direction is blocked.
+    fn would_rather_sidestep(&self, dir: DirMask, interaction: Interaction) -> bool {
+        let Interaction::Step { keys } = interaction else { return false };
         keys.is_diagonal() && {
-            let aside = self.step(self.player.at, keys & way.across());
+            let aside = self.step(self.player.at, keys & dir.perpendicular());
             self.inside(aside) && !self.holds(aside, Property::SolidForPushing)
         }
     }
 
-    fn shift_sokoban_object(&mut self, from: At, to: At, element: E) {
+    fn shift_sokoban_object(&mut self, from: CellId, to: CellId, element: E) {
         let settings = &self.rules.settings;
         if element == E::SOKOBAN_FIELD_FULL {
             self.cell_mut(from).floor = E::SOKOBAN_FIELD_EMPTY;

@@ -1,14 +1,14 @@
 //! The player's step from one cell to the next.
 
-use super::reaching::{Reach, Reached};
+use super::interaction::{Interaction, InteractionResult};
 use crate::model::element::{Element, Property};
 use crate::model::level::Event;
 use crate::sim::Unsupported;
-use crate::sim::play::events::Signal;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::play::events::RaisedEvent;
 use crate::sim::play::goals::is_way_out;
 use crate::sim::play::{EMPTY, Game};
-use crate::sim::state::{At, CELL};
-use crate::sim::way::Way;
+use crate::sim::state::{CELL, CellId};
 
 /// The frames that a step takes at `speed`, which counts as the power of two below it.
 pub(super) fn pace_at(speed: u8) -> i16 {
@@ -23,7 +23,7 @@ impl Game<'_> {
     }
 
     /// Makes `cell` the one that counts as taken by the player.
-    pub(in crate::sim::play) fn occupy(&mut self, cell: Option<At>) {
+    pub(in crate::sim::play) fn occupy(&mut self, cell: Option<CellId>) {
         for at in [std::mem::replace(&mut self.player.occupies, cell), cell].into_iter().flatten() {
             self.field.awake.insert(at);
             self.wake_around(at);
@@ -32,43 +32,43 @@ impl Game<'_> {
     }
 
     /// Tries to step `keys`, which may be diagonal.
-    pub(super) fn walk(&mut self, keys: Way) {
+    pub(super) fn walk(&mut self, keys: DirMask) {
         if !self.player.in_play {
             return;
         }
-        if keys == Way::NONE {
-            return self.player.let_go();
+        if keys == DirMask::NONE {
+            return self.player.stop_all_actions();
         }
         if self.player.cooldown > 0 {
             return;
         }
         let start = self.player.at;
         self.player.cooldown = -1;
-        self.player.was_forced = std::mem::take(&mut self.player.forced) != Way::NONE;
+        self.player.was_forced = std::mem::take(&mut self.player.forced) != DirMask::NONE;
         if self.player.remaining != 0 {
             let pace = std::mem::replace(&mut self.player.pace, 8);
-            self.rush_step();
+            self.finish_step_now();
             self.player.pace = pace;
         }
         self.player.engaged = false;
-        let first = if self.player.went_sideways { Way::VERTICAL } else { Way::HORIZONTAL };
+        let first = if self.player.went_sideways { DirMask::VERTICAL } else { DirMask::HORIZONTAL };
         let reached = match self.try_step(keys & first, keys) {
-            Reached::Nothing => self.try_step(keys & first.across(), keys),
+            InteractionResult::Nothing => self.try_step(keys & first.perpendicular(), keys),
             reached => reached,
         };
 
         let player = &mut *self.player;
-        if reached == Reached::Nothing && !player.engaged {
+        if reached == InteractionResult::Nothing && !player.engaged {
             (player.digging, player.collecting, player.snapping, player.pushing) =
                 (false, false, false, false);
         }
-        player.moving = matches!(reached, Reached::Cell | Reached::Danger);
+        player.moving = matches!(reached, InteractionResult::Cell | InteractionResult::Danger);
         if player.moving {
-            let travelled = Way::between(self.field.pos(start), self.field.pos(player.at));
+            let travelled = DirMask::between(self.field.pos(start), self.field.pos(player.at));
             if travelled.is_straight() {
                 player.facing = travelled;
             }
-            player.went_sideways = player.facing.meets(Way::HORIZONTAL);
+            player.went_sideways = player.facing.intersects(DirMask::HORIZONTAL);
             (player.snapping, player.snap_held, player.pressing) = (false, false, None);
             player.release_drop_key();
             if player.cooldown == -1 {
@@ -76,29 +76,29 @@ impl Game<'_> {
             }
         } else {
             player.cooldown = 0;
-            self.feel_gravity();
+            self.apply_gravity();
         }
         if !self.player.in_play {
             self.remove_player();
         }
     }
 
-    fn try_step(&mut self, way: Way, keys: Way) -> Reached {
-        if !self.player.in_play || way == Way::NONE {
-            return Reached::Nothing;
+    fn try_step(&mut self, dir: DirMask, keys: DirMask) -> InteractionResult {
+        if !self.player.in_play || dir == DirMask::NONE {
+            return InteractionResult::Nothing;
         }
         let from = self.player.at;
-        let to = self.step(from, way);
-        self.player.facing = way;
+        let to = self.step(from, dir);
+        self.player.facing = dir;
         if !self.inside(to) {
-            return Reached::Nothing;
+            return InteractionResult::Nothing;
         }
         if self.player.frozen {
-            self.player.let_go();
+            self.player.stop_all_actions();
         }
-        match self.reach(from, way, Reach::Step { keys }) {
-            Reached::Cell if self.player.at != from => return Reached::Nothing,
-            Reached::Cell => {}
+        match self.interact(from, dir, Interaction::Step { keys }) {
+            InteractionResult::Cell if self.player.at != from => return InteractionResult::Nothing,
+            InteractionResult::Cell => {}
             reached => return reached,
         }
         self.occupy(Some(to));
@@ -106,7 +106,7 @@ impl Game<'_> {
         (player.came_from, player.at, player.moving) = (from, to, true);
         player.pace = player.next_pace.take().unwrap_or(player.pace);
         player.remaining = CELL - CELL / player.pace;
-        if let Some(prints) = self.world.footprints.get_mut(from.index()) {
+        if let Some(prints) = self.world.last_visits.get_mut(from.index()) {
             prints.player = self.world.clock.ticks;
         }
         if player.in_play {
@@ -116,13 +116,13 @@ impl Game<'_> {
                 self.complete_step();
             }
         }
-        Reached::Cell
+        InteractionResult::Cell
     }
 
-    fn leave_trail(&mut self, at: At) {
+    fn leave_trail(&mut self, at: CellId) {
         let player = &*self.player;
         if let Some(extra) = player.trail.filter(|_| self.tile(at) == EMPTY) {
-            let extra = if player.gravity && player.facing == Way::UP { -1 } else { extra };
+            let extra = if player.gravity && player.facing == DirMask::UP { -1 } else { extra };
             self.cell_mut(at).wait = player.pace + extra + 1;
             self.put(at, Element::PLAYER_IS_LEAVING);
         }
@@ -137,13 +137,13 @@ impl Game<'_> {
         }
         player.remaining -= player.remaining.signum() * (CELL / player.pace);
         if player.remaining == 0 {
-            self.feel_gravity();
+            self.apply_gravity();
             self.complete_step();
         }
     }
 
     /// Finishes a step at once, while the clock runs on and the rest of the level stands still.
-    pub(super) fn rush_step(&mut self) {
+    pub(super) fn finish_step_now(&mut self) {
         for _ in 0..2 * CELL {
             if self.player.remaining == 0 {
                 return;
@@ -176,14 +176,19 @@ impl Game<'_> {
         }
         self.player.came_from = at;
 
-        let (way, entered) = (self.player.facing, self.tile(at));
-        self.player_did(from, self.tile(from), [Event::LeftByPlayer, Event::PlayerLeaves], way);
+        let (dir, entered) = (self.player.facing, self.tile(at));
+        self.player_did(from, self.tile(from), [Event::LeftByPlayer, Event::PlayerLeaves], dir);
         // What is being pushed is still in the cell, and has not been entered.
         if !self.player.pushing {
-            self.player_did(at, entered, [Event::EnteredByPlayer, Event::PlayerEnters], way.back());
+            self.player_did(
+                at,
+                entered,
+                [Event::EnteredByPlayer, Event::PlayerEnters],
+                dir.opposite(),
+            );
         }
-        self.announce(at, self.player.body, Signal::on(Event::MoveOf, way));
-        self.take_risks(at, Way::NONE);
+        self.broadcast(at, self.player.body, RaisedEvent::on(Event::MoveOf, dir));
+        self.check_deadly_neighbours(at, DirMask::NONE);
         self.touch_player(at);
         if !self.player.pushing {
             self.touch_elements(at);
@@ -192,7 +197,11 @@ impl Game<'_> {
         {
             let event = if self.player.digging { Event::PlayerDigs } else { Event::PlayerCollects };
             if let Some(taken) = self.player.last_taken {
-                self.announce(at, taken, Signal::by_player(event, self.player.facing.back()));
+                self.broadcast(
+                    at,
+                    taken,
+                    RaisedEvent::by_player(event, self.player.facing.opposite()),
+                );
             }
             self.player.last_taken = None;
         }

@@ -1,29 +1,29 @@
-//! Where the cells of a CE are, so that an event finds them without a scan of the field.
+//! An index of the cells that hold one CE, so that an event finds them without scanning the field.
 
-use super::{At, CellSet, Sweep};
+use super::{CellId, CellSet, Scan};
 
-/// A list becomes a set rather than move more entries than this for one cell.
+/// A list is converted to a set when adding or removing a cell would shift more entries than this.
 const LONGEST_SHIFT: usize = 96;
 
 /// The cells of one CE.
 #[derive(Clone, Debug)]
-pub(super) enum Census {
+pub(super) enum CellIndex {
     /// In reading order. Quick to walk and to clone.
-    List(Vec<At>),
-    /// Quick to change, for a CE that has many cells. It holds their number too.
+    List(Vec<CellId>),
+    /// Quick to change, for a CE that has many cells. The number is their count.
     Set(Box<CellSet>, usize),
 }
 
-impl Default for Census {
+impl Default for CellIndex {
     fn default() -> Self {
         Self::List(Vec::new())
     }
 }
 
-impl Census {
+impl CellIndex {
     /// `cells` is the number of cells in the field.
     #[inline]
-    pub fn add(&mut self, at: At, cells: usize) {
+    pub fn add(&mut self, at: CellId, cells: usize) {
         if let Self::List(list) = self {
             match rank(list, at.index()) {
                 rank if list.len() - rank <= LONGEST_SHIFT => return list.insert(rank, at),
@@ -37,7 +37,7 @@ impl Census {
     }
 
     #[inline]
-    pub fn remove(&mut self, at: At, cells: usize) {
+    pub fn remove(&mut self, at: CellId, cells: usize) {
         if let Self::List(list) = self {
             match rank(list, at.index()) {
                 rank if list.len() - rank <= LONGEST_SHIFT => {
@@ -54,31 +54,31 @@ impl Census {
     }
 
     #[cold]
-    fn set_of(list: &[At], cells: usize) -> Self {
+    fn set_of(list: &[CellId], cells: usize) -> Self {
         let mut set = CellSet::new(cells);
         list.iter().for_each(|&at| set.insert(at));
         Self::Set(Box::new(set), list.len())
     }
 
-    /// Its first cell past `sweep`, to which that moves on.
+    /// The next cell that `scan` comes to. Moves `scan` there.
     #[inline(always)]
-    pub fn next(&self, sweep: &mut Sweep) -> Option<At> {
+    pub fn next(&self, scan: &mut Scan) -> Option<CellId> {
         let at = match self {
-            Self::Set(set, _) => return set.next(sweep),
-            Self::List(list) if sweep.backwards => *list[..rank(list, sweep.last)].last()?,
-            Self::List(list) => *list.get(rank(list, sweep.last + 1))?,
+            Self::Set(set, _) => return set.next(scan),
+            Self::List(list) if scan.backwards => *list[..rank(list, scan.last)].last()?,
+            Self::List(list) => *list.get(rank(list, scan.last + 1))?,
         };
-        sweep.last = at.index();
+        scan.last = at.index();
         Some(at)
     }
 
-    /// Its first `wanted` cell past a forward `sweep`.
+    /// The next `wanted` cell that a forward `scan` would come to.
     #[inline(always)]
-    pub fn find(&self, sweep: Sweep, mut wanted: impl FnMut(At) -> bool) -> Option<At> {
+    pub fn find(&self, scan: Scan, mut wanted: impl FnMut(CellId) -> bool) -> Option<CellId> {
         match self {
-            Self::Set(set, _) => set.find(sweep, wanted),
+            Self::Set(set, _) => set.find(scan, wanted),
             Self::List(list) => {
-                list[rank(list, sweep.last + 1)..].iter().copied().find(|&at| wanted(at))
+                list[rank(list, scan.last + 1)..].iter().copied().find(|&at| wanted(at))
             }
         }
     }
@@ -93,7 +93,7 @@ impl Census {
 
 /// The number of cells in `list` before `index`.
 #[inline]
-fn rank(list: &[At], index: usize) -> usize {
+fn rank(list: &[CellId], index: usize) -> usize {
     match list {
         [first, ..] if index <= first.index() => 0,
         [.., last] if index > last.index() => list.len(),
@@ -108,26 +108,30 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_census_agrees_with_a_plain_set_before_and_after_it_grows_large() {
+    fn an_index_agrees_with_a_plain_set_before_and_after_it_grows_large() {
         const CELLS: usize = 640;
-        let (mut census, mut plain) = (Census::default(), BTreeSet::new());
+        let (mut cell_index, mut plain) = (CellIndex::default(), BTreeSet::new());
         for step in 0..2000 {
             let index = 1 + step * 263 % (CELLS - 3);
             match plain.remove(&index) {
-                true => census.remove(At::from_index(index), CELLS),
+                true => cell_index.remove(CellId::from_index(index), CELLS),
                 false => {
                     plain.insert(index);
-                    census.add(At::from_index(index), CELLS);
+                    cell_index.add(CellId::from_index(index), CELLS);
                 }
             }
             let last = step * 71 % CELLS;
-            let next = |backwards| census.next(&mut Sweep { last, backwards }).map(At::index);
+            let next =
+                |backwards| cell_index.next(&mut Scan { last, backwards }).map(CellId::index);
             assert_eq!(next(false), plain.range(last + 1..).next().copied());
             assert_eq!(next(true), plain.range(..last).next_back().copied());
-            let found = census.find(Sweep { last, backwards: false }, |at| at.index() % 9 == 0);
-            assert_eq!(found.map(At::index), plain.range(last + 1..).copied().find(|n| n % 9 == 0));
-            assert_eq!(census.count(), plain.len());
+            let found = cell_index.find(Scan { last, backwards: false }, |at| at.index() % 9 == 0);
+            assert_eq!(
+                found.map(CellId::index),
+                plain.range(last + 1..).copied().find(|n| n % 9 == 0)
+            );
+            assert_eq!(cell_index.count(), plain.len());
         }
-        assert!(matches!(census, Census::Set(..)));
+        assert!(matches!(cell_index, CellIndex::Set(..)));
     }
 }

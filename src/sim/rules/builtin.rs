@@ -1,13 +1,13 @@
 //! The fixed facts about the game's own elements that are not properties.
 
-use super::Duty;
+use super::Behaviour;
 use crate::model::element::{Element as E, Property};
 use crate::model::level::{Content, ExplosionShape, RandomRange, Settings};
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
 
 /// The elements that last some frames and then become another. Where the frames are 0, play works
 /// them out.
-pub(super) const PASSING: &[(E, u16, E)] = &[
+pub(super) const TIMED_CHANGES: &[(E, u16, E)] = &[
     (E::ACID_SPLASH_LEFT, 8, E::EMPTY_SPACE),
     (E::ACID_SPLASH_RIGHT, 8, E::EMPTY_SPACE),
     (E::DC_TIMEGATE_SWITCH_ACTIVE, 0, E::DC_TIMEGATE_SWITCH),
@@ -88,12 +88,12 @@ pub(super) fn as_played(drawn: E) -> E {
 }
 
 /// False for the elements that are known to need nothing, which are most of a compiled map.
-pub(super) fn needs_preparing(element: E) -> bool {
+pub(super) fn needs_init(element: E) -> bool {
     let plain = [E::EMPTY_SPACE, E::SAND, E::WALL, E::STEELWALL, E::ROCK].contains(&element);
     !(plain || element.has(Property::Inactive) || element.has(Property::Gem))
 }
 
-pub(super) fn duty(element: E) -> Duty {
+pub(super) fn behaviour(element: E) -> Behaviour {
     match element {
         E::ACID
         | E::EXIT_OPEN
@@ -105,16 +105,16 @@ pub(super) fn duty(element: E) -> Duty {
         | E::SP_TERMINAL_ACTIVE
         | E::EXTRA_TIME
         | E::SHIELD_NORMAL
-        | E::SHIELD_DEADLY => Duty::StayPut,
-        E::AMOEBA_GROWING => Duty::Swell,
-        E::AMOEBA_SHRINKING => Duty::Shrink,
-        E::GAME_OF_LIFE | E::BIOMAZE => Duty::Live,
+        | E::SHIELD_DEADLY => Behaviour::StayPut,
+        E::AMOEBA_GROWING => Behaviour::GrowAmoeba,
+        E::AMOEBA_SHRINKING => Behaviour::ShrinkAmoeba,
+        E::GAME_OF_LIFE | E::BIOMAZE => Behaviour::GameOfLife,
         E::EXIT_CLOSED
         | E::EM_EXIT_CLOSED
         | E::SP_EXIT_CLOSED
         | E::STEEL_EXIT_CLOSED
-        | E::EM_STEEL_EXIT_CLOSED => Duty::AwaitGoals,
-        E::EXPANDABLE_WALL_GROWING | E::EXPANDABLE_STEELWALL_GROWING => Duty::Harden,
+        | E::EM_STEEL_EXIT_CLOSED => Behaviour::OpenExit,
+        E::EXPANDABLE_WALL_GROWING | E::EXPANDABLE_STEELWALL_GROWING => Behaviour::FinishWall,
         E::EXPANDABLE_WALL
         | E::BD_EXPANDABLE_WALL
         | E::EXPANDABLE_WALL_HORIZONTAL
@@ -122,11 +122,11 @@ pub(super) fn duty(element: E) -> Duty {
         | E::EXPANDABLE_WALL_ANY
         | E::EXPANDABLE_STEELWALL_HORIZONTAL
         | E::EXPANDABLE_STEELWALL_VERTICAL
-        | E::EXPANDABLE_STEELWALL_ANY => Duty::Expand,
-        E::FLAMES => Duty::Flicker,
-        _ if element.has(Property::ActiveBomb) => Duty::BurnFuse,
-        _ if element.has(Property::Amoebalive) => Duty::Spread,
-        _ => Duty::None,
+        | E::EXPANDABLE_STEELWALL_ANY => Behaviour::GrowWall,
+        E::FLAMES => Behaviour::CheckFlames,
+        _ if element.has(Property::ActiveBomb) => Behaviour::BurnFuse,
+        _ if element.has(Property::Amoebalive) => Behaviour::SpreadAmoeba,
+        _ => Behaviour::None,
     }
 }
 
@@ -158,24 +158,24 @@ pub(super) fn gems(element: E) -> u16 {
 }
 
 /// The sides from which the player can enter. A tube's or port's token spells them out.
-pub(super) fn access(element: E) -> Way {
+pub(super) fn access(element: E) -> DirMask {
     let port = element.has(Property::SpPort);
     if !port && !element.has(Property::Tube) {
-        return Way::ANY;
+        return DirMask::ANY;
     }
     let named = element.token().split('_').map(|word| match word {
-        "left" => Way::LEFT,
-        "right" => Way::RIGHT,
-        "up" => Way::UP,
-        "down" => Way::DOWN,
-        "horizontal" => Way::HORIZONTAL,
-        "vertical" => Way::VERTICAL,
-        "any" => Way::ANY,
-        _ => Way::NONE,
+        "left" => DirMask::LEFT,
+        "right" => DirMask::RIGHT,
+        "up" => DirMask::UP,
+        "down" => DirMask::DOWN,
+        "horizontal" => DirMask::HORIZONTAL,
+        "vertical" => DirMask::VERTICAL,
+        "any" => DirMask::ANY,
+        _ => DirMask::NONE,
     });
-    let named = named.fold(Way::NONE, |all, way| all | way);
+    let named = named.fold(DirMask::NONE, |all, dir| all | dir);
     // A port is named for the way through it, which starts at the other side.
-    if port && named.is_straight() { named.back() } else { named }
+    if port && named.is_straight() { named.opposite() } else { named }
 }
 
 pub(super) fn push_delay(element: E) -> RandomRange {

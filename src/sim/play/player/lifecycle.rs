@@ -4,17 +4,17 @@ use super::walking::pace_at;
 use crate::model::element::{Element as E, Property};
 use crate::model::level::{Argument, Event};
 use crate::sim::Unsupported;
+use crate::sim::dir_mask::DirMask;
 use crate::sim::play::{EMPTY, Game};
-use crate::sim::state::At;
-use crate::sim::way::Way;
+use crate::sim::state::CellId;
 
 impl Game<'_> {
-    /// Sets up the player as the level describes, before the map says where.
+    /// Applies the level's player settings. The position comes later, from the map.
     pub(in crate::sim::play) fn equip_player(&mut self) {
         let (settings, player) = (&self.rules.settings.players[0], &mut *self.player);
         player.body = E::PLAYER_1;
         player.artwork = settings.artwork.get().unwrap_or(E::PLAYER_1);
-        player.facing = Way::DOWN;
+        player.facing = DirMask::DOWN;
         player.pace = pace_at(settings.speed.code());
         player.frozen = settings.speed.code() == 0;
         player.gravity = settings.gravity;
@@ -23,7 +23,7 @@ impl Game<'_> {
     }
 
     /// Deals with a cell that holds one of the player's elements.
-    pub(in crate::sim::play) fn prepare_player(&mut self, at: At, element: E, on_map: bool) {
+    pub(in crate::sim::play) fn init_player(&mut self, at: CellId, element: E, on_map: bool) {
         let settings = &self.rules.settings;
         if !on_map {
             if element != E::SP_MURPHY {
@@ -44,7 +44,7 @@ impl Game<'_> {
         }
     }
 
-    fn place_player(&mut self, at: At) {
+    fn place_player(&mut self, at: CellId) {
         self.occupy(Some(at));
         let player = &mut *self.player;
         (player.at, player.came_from, player.in_play) = (at, at, true);
@@ -53,7 +53,7 @@ impl Game<'_> {
     }
 
     /// Moves the player to a cell that has turned into `who`.
-    pub(in crate::sim::play) fn relocate_player(&mut self, at: At, who: E) {
+    pub(in crate::sim::play) fn relocate_player(&mut self, at: CellId, who: E) {
         if (E::PLAYER_2..=E::PLAYER_4).contains(&who) {
             return self.refuse(at, Unsupported::OtherPlayer(who));
         }
@@ -62,21 +62,26 @@ impl Game<'_> {
             return;
         }
         let (start, end) = (self.field.pos(from), self.field.pos(at));
-        let way = Way::between(start, end);
+        let dir = DirMask::between(start, end);
         let was_on_field = self.inside(from);
         if self.player.in_play {
-            self.rush_step();
+            self.finish_step_now();
             self.player.moving = false;
         }
         if was_on_field {
-            self.player_did(from, self.tile(from), [Event::LeftByPlayer, Event::PlayerLeaves], way);
+            self.player_did(from, self.tile(from), [Event::LeftByPlayer, Event::PlayerLeaves], dir);
         }
         self.put(at, if self.is(element, Property::Player) { EMPTY } else { element });
         self.place_player(at);
-        self.take_risks(at, Way::NONE);
+        self.check_deadly_neighbours(at, DirMask::NONE);
         self.touch_player(at);
         if was_on_field {
-            self.player_did(at, element, [Event::EnteredByPlayer, Event::PlayerEnters], way.back());
+            self.player_did(
+                at,
+                element,
+                [Event::EnteredByPlayer, Event::PlayerEnters],
+                dir.opposite(),
+            );
             // Else a switch that moves the player next to its twin would fire again at once.
             if let Some(pressed) = &mut self.player.pressing {
                 *pressed = pressed.offset(end.x - start.x, end.y - start.y);
@@ -100,11 +105,11 @@ impl Game<'_> {
     }
 
     /// The player steps down from `at` into acid, and sinks like any other element.
-    pub(super) fn dissolve_player(&mut self, at: At) {
-        self.splash(self.step(at, Way::DOWN));
+    pub(super) fn dissolve_player(&mut self, at: CellId) {
+        self.splash(self.step(at, DirMask::DOWN));
         self.put(at, self.player.artwork);
-        self.depart(at, Way::DOWN);
-        self.cell_mut(at).cargo = E::ACID;
+        self.start_move(at, DirMask::DOWN);
+        self.cell_mut(at).stored = E::ACID;
         self.advance(at);
         self.bury_player();
     }
@@ -121,10 +126,10 @@ impl Game<'_> {
         self.world.shared.exits_needed = 0;
     }
 
-    /// An action can make a player leave who was never there. The game takes that as an exit.
+    /// An action can make a player leave who is not in the level. The game counts that as an exit.
     pub(in crate::sim::play) fn let_absent_player_out(&mut self) {
         let shared = &mut self.world.shared;
-        (shared.exits_needed, shared.last_seen, shared.robot_lure) = (0, At::default(), None);
+        (shared.exits_needed, shared.last_seen, shared.robot_target) = (0, CellId::default(), None);
         shared.player_gone |= !self.player.in_play;
     }
 
@@ -135,7 +140,7 @@ impl Game<'_> {
             self.occupy(None);
         }
         let shared = &mut self.world.shared;
-        (shared.player_gone, shared.last_seen, shared.robot_lure) = (true, at, Some(at));
+        (shared.player_gone, shared.last_seen, shared.robot_target) = (true, at, Some(at));
         self.world.changed = true;
     }
 }

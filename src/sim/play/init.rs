@@ -1,36 +1,36 @@
-//! What a new element needs before it can act: a heading, a value, a place in the level's counts.
+//! Initialising a new element: its heading, its CE value, and the level's counts of such elements.
 
 use super::{EMPTY, Game};
 use crate::model::element::{Element as E, Property};
 use crate::model::level::{ChoiceMode, Event};
 use crate::sim::Unsupported;
-use crate::sim::state::At;
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::state::CellId;
 
 impl Game<'_> {
-    /// Prepares the map's cells before the first frame.
+    /// Initialises the map's cells before the first frame.
     pub(in crate::sim) fn start(&mut self) {
         self.equip_player();
-        for &at in &self.rules.to_prepare {
-            self.prepare(at, true);
+        for &at in &self.rules.to_init {
+            self.init_element(at, true);
         }
         self.start_belts();
         let needed = self.player.in_play || self.rules.settings.solved_by_one_player;
         self.world.shared.exits_needed = needed.into();
     }
 
-    /// Prepares an element that play has just put down, and announces its creation.
+    /// Initialises an element that was created during play, and raises its creation event.
     #[inline]
-    pub(super) fn be_born(&mut self, at: At) {
-        self.prepare(at, false);
+    pub(super) fn init_cell(&mut self, at: CellId) {
+        self.init_element(at, false);
     }
 
-    fn prepare(&mut self, at: At, on_map: bool) {
+    fn init_element(&mut self, at: CellId, on_map: bool) {
         let mut element = self.tile(at);
         let traits = self.traits(element);
         if element.is_custom() {
             if traits.is(Property::CanMove) {
-                self.aim_custom(at, element);
+                self.init_custom_heading(at, element);
             }
             if on_map || !traits.keeps_value {
                 let value = self.random.within(traits.value) as i16;
@@ -41,23 +41,23 @@ impl Game<'_> {
         } else if element.is_group() {
             let member = self.pick_member(at, element);
             self.put(at, member);
-            self.prepare(at, on_map);
+            self.init_element(at, on_map);
         } else if element == E::SOKOBAN_FIELD_PLAYER {
             for part in [E::PLAYER_1, E::SOKOBAN_FIELD_EMPTY] {
                 element = part;
                 self.put(at, part);
-                self.prepare(at, on_map);
+                self.init_element(at, on_map);
             }
-        } else if traits.needs_preparing {
-            self.prepare_stock(at, element, on_map);
+        } else if traits.needs_init {
+            self.init_builtin(at, element, on_map);
         }
         if !on_map {
-            self.announce(at, element, Event::CreationOf.into());
+            self.broadcast(at, element, Event::CreationOf.into());
         }
     }
 
     #[inline(never)]
-    fn prepare_stock(&mut self, at: At, element: E, on_map: bool) {
+    fn init_builtin(&mut self, at: CellId, element: E, on_map: bool) {
         let (settings, shared) = (&self.rules.settings, &mut self.world.shared);
         match element {
             E::PLAYER_2 | E::PLAYER_3 | E::PLAYER_4 => {
@@ -70,7 +70,7 @@ impl Game<'_> {
             | E::BDX_PLAYER_WITH_BOMB
             | E::BDX_PLAYER_WITH_ROCKET_LAUNCHER
             | E::BDX_PLAYER_GLUED
-            | E::BDX_PLAYER_SCANNED => self.prepare_player(at, element, on_map),
+            | E::BDX_PLAYER_SCANNED => self.init_player(at, element, on_map),
             E::SOKOBAN_FIELD_EMPTY => {
                 shared.sokoban_fields_open += i32::from(settings.sokoban_fields_needed)
             }
@@ -81,39 +81,41 @@ impl Game<'_> {
             E::PENGUIN => shared.penguins_left += 1,
             E::STONEBLOCK => self.line_acid_pool(at),
             E::AMOEBA_FULL | E::BD_AMOEBA => self.join_colony(at),
-            E::AMOEBA_DROP if !self.inside(self.step(at, Way::DOWN)) => self.take_root(at),
+            E::AMOEBA_DROP if !self.inside(self.step(at, DirMask::DOWN)) => {
+                self.land_amoeba_drop(at)
+            }
             E::EM_DYNAMITE_ACTIVE => self.cell_mut(at).wait = 32,
             _ if element.has(Property::ActiveBomb) => self.cell_mut(at).wait = 96,
-            _ if element.has(Property::CanMove) => self.aim_creature(at, element),
+            _ if element.has(Property::CanMove) => self.init_creature_heading(at, element),
             _ if element.is_reference() || element.has(Property::EmptySpace) => self.put(at, EMPTY),
-            _ => self.prepare_switched(at, element, on_map),
+            _ => self.init_switched(at, element, on_map),
         }
     }
 
     /// A stone block beside or under acid becomes a piece of its basin.
-    fn line_acid_pool(&mut self, at: At) {
+    fn line_acid_pool(&mut self, at: CellId) {
         let pieces = [
-            (Way::RIGHT, E::ACID, E::ACID_POOL_TOPLEFT),
-            (Way::LEFT, E::ACID, E::ACID_POOL_TOPRIGHT),
-            (Way::UP, E::ACID_POOL_TOPLEFT, E::ACID_POOL_BOTTOMLEFT),
-            (Way::UP, E::ACID, E::ACID_POOL_BOTTOM),
-            (Way::UP, E::ACID_POOL_TOPRIGHT, E::ACID_POOL_BOTTOMRIGHT),
+            (DirMask::RIGHT, E::ACID, E::ACID_POOL_TOPLEFT),
+            (DirMask::LEFT, E::ACID, E::ACID_POOL_TOPRIGHT),
+            (DirMask::UP, E::ACID_POOL_TOPLEFT, E::ACID_POOL_BOTTOMLEFT),
+            (DirMask::UP, E::ACID, E::ACID_POOL_BOTTOM),
+            (DirMask::UP, E::ACID_POOL_TOPRIGHT, E::ACID_POOL_BOTTOMRIGHT),
         ];
-        let fits = |&(way, neighbour, _): &_| self.tile(self.step(at, way)) == neighbour;
+        let fits = |&(dir, neighbour, _): &_| self.tile(self.step(at, dir)) == neighbour;
         if let Some((.., piece)) = pieces.into_iter().find(fits) {
             self.put(at, piece);
         }
     }
 
-    /// A group's next member. Anything else is its own.
+    /// The next member of a group, by its choice mode. Any other element is returned as it is.
     #[inline]
-    pub(super) fn pick_member(&mut self, at: At, element: E) -> E {
+    pub(super) fn pick_member(&mut self, at: CellId, element: E) -> E {
         let Some(number) = element.group_number() else { return element };
-        let pool = &self.rules.pools[number - 1];
-        let size = pool.members.len();
+        let group = &self.rules.groups[number - 1];
+        let size = group.members.len();
         let counter = &mut self.world.shared.group_turns[number - 1];
         let turn = usize::from(*counter);
-        let (index, next_turn) = match pool.choice {
+        let (index, next_turn) = match group.choice {
             ChoiceMode::Random => (self.random.below(size as i32) as usize, 0),
             ChoiceMode::Loop => (turn, (turn + 1) % size),
             ChoiceMode::Linear => (turn, (turn + 1).min(size - 1)),
@@ -126,10 +128,10 @@ impl Game<'_> {
             ChoiceMode::Other(0) => (0, 0),
             ChoiceMode::Other(_) => {
                 self.refuse(at, Unsupported::UnknownOption(element, "choice mode"));
-                return pool.members[0];
+                return group.members[0];
             }
         };
         *counter = next_turn as u16;
-        pool.members[index]
+        group.members[index]
     }
 }

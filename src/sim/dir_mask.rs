@@ -1,4 +1,4 @@
-//! Directions as the game keeps them: a set of bits that is usually, but not always, one bit.
+//! Directions as the game stores them: a bit mask that usually, but not always, has one bit set.
 
 use std::ops::{BitAnd, BitOr};
 
@@ -8,9 +8,9 @@ use crate::model::grid::{Direction, Pos};
 
 /// A heading, a side of a cell, or several of either.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Way(u8);
+pub(super) struct DirMask(u8);
 
-impl Way {
+impl DirMask {
     pub const NONE: Self = Self(0);
     pub const LEFT: Self = Self(1);
     pub const RIGHT: Self = Self(2);
@@ -20,16 +20,16 @@ impl Way {
     pub const VERTICAL: Self = Self(12);
     pub const ANY: Self = Self(15);
 
-    /// The order in which a cell looks at its neighbours.
+    /// The order in which the game checks a cell's neighbours.
     pub const AROUND: [Self; 4] = [Self::UP, Self::LEFT, Self::RIGHT, Self::DOWN];
 
     pub const fn from_bits(bits: u8) -> Self {
         Self(bits & 15)
     }
 
-    /// The straight or diagonal way in which `to` lies from `from`.
+    /// The straight or diagonal direction in which `to` lies from `from`.
     pub fn between(from: Pos, to: Pos) -> Self {
-        let bit = |holds: bool, way: Self| if holds { way } else { Self::NONE };
+        let bit = |holds: bool, dir: Self| if holds { dir } else { Self::NONE };
         bit(to.x < from.x, Self::LEFT)
             | bit(to.x > from.x, Self::RIGHT)
             | bit(to.y < from.y, Self::UP)
@@ -40,7 +40,7 @@ impl Way {
         self.0 as usize & 15
     }
 
-    pub const fn meets(self, other: Self) -> bool {
+    pub const fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
@@ -49,32 +49,32 @@ impl Way {
     }
 
     pub const fn is_diagonal(self) -> bool {
-        self.meets(Self::HORIZONTAL) && self.meets(Self::VERTICAL)
+        self.intersects(Self::HORIZONTAL) && self.intersects(Self::VERTICAL)
     }
 
-    /// The way without contradictions: left wins over right, and up over down.
-    pub const fn settled(self) -> Self {
+    /// Drops one of each pair of opposite directions: left wins over right, and up over down.
+    pub const fn without_opposites(self) -> Self {
         Self(self.0 & !((self.0 & 0b0101) << 1))
     }
 
-    /// The way back. A contradictory way has none.
-    pub const fn back(self) -> Self {
+    /// The opposite direction; none for a mask that holds both left and right, or up and down.
+    pub const fn opposite(self) -> Self {
         Self([0, 2, 1, 0, 8, 10, 9, 0, 4, 6, 5, 0, 0, 0, 0, 0][self.index()])
     }
 
-    /// A quarter turn anticlockwise. Only a straight way has one.
+    /// A quarter turn anticlockwise; none unless the direction is straight.
     pub const fn left(self) -> Self {
         Self([0, 8, 4, 0, 1, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0][self.index()])
     }
 
-    /// A quarter turn clockwise. Only a straight way has one.
+    /// A quarter turn clockwise; none unless the direction is straight.
     pub const fn right(self) -> Self {
-        self.left().back()
+        self.left().opposite()
     }
 
-    /// Both ways at right angles to a straight one.
-    pub const fn across(self) -> Self {
-        if self.meets(Self::HORIZONTAL) { Self::VERTICAL } else { Self::HORIZONTAL }
+    /// Both directions at right angles to a straight one.
+    pub const fn perpendicular(self) -> Self {
+        if self.intersects(Self::HORIZONTAL) { Self::VERTICAL } else { Self::HORIZONTAL }
     }
 
     /// 1 for right and down, -1 for left and up, and otherwise 0.
@@ -83,13 +83,13 @@ impl Way {
     }
 }
 
-impl From<EnumSet<Direction>> for Way {
+impl From<EnumSet<Direction>> for DirMask {
     fn from(directions: EnumSet<Direction>) -> Self {
         Self(directions.as_u8())
     }
 }
 
-impl BitOr for Way {
+impl BitOr for DirMask {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -97,7 +97,7 @@ impl BitOr for Way {
     }
 }
 
-impl BitAnd for Way {
+impl BitAnd for DirMask {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {

@@ -118,7 +118,7 @@ pub struct Change {
 }
 
 impl Change {
-    /// The direct cause, then what caused that, and so on back to somebody's turn.
+    /// The direct cause, then what caused that, and so on back to the first.
     pub fn causes(&self) -> impl Iterator<Item = Cause> {
         std::iter::successors(self.chain.as_deref(), |link| link.outer.as_deref())
             .map(|link| link.cause)
@@ -131,14 +131,14 @@ struct Link {
     outer: Option<Arc<Link>>,
 }
 
-/// The changes of one frame.
+/// The changes of one frame, and the chain of causes that is running now.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Story {
+pub(super) struct CauseLog {
     pub changes: Vec<Change>,
     chain: Option<Arc<Link>>,
 }
 
-impl Story {
+impl CauseLog {
     pub fn begin(&mut self, cause: Cause) {
         self.chain = None;
         self.enter(cause);
@@ -153,7 +153,7 @@ impl Story {
     }
 
     pub fn record(&mut self, cell: Pos, effect: Effect) {
-        // Play empties a cell before it fills it. That is one change to a reader.
+        // Play empties a cell before it fills it. Report the two steps as one change.
         if let Some(last) = self.changes.last_mut()
             && last.cell == cell
             && last.chain.as_ref().map(Arc::as_ptr) == self.chain.as_ref().map(Arc::as_ptr)

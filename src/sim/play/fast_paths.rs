@@ -1,47 +1,48 @@
-//! Quick ways through the few things that take most of the time.
+//! Fast paths for the few cases that take most of the simulation's time.
 //!
 //! Nothing here is a rule. Each does what the general code would do in a common case, and leaves
 //! any other case to that.
 
 use super::Game;
 use super::actions::combine;
-use super::events::{MOST_EVENTS, Signal};
+use super::events::{MOST_EVENTS, RaisedEvent};
 use crate::model::element::{Element, Property};
 use crate::model::level::Operator;
-use crate::sim::rules::{Duty, Formula, Input, Number, Page, Reaction, Sum, Traits};
-use crate::sim::state::{At, CELL, Mark, Sweep};
-use crate::sim::way::Way;
+use crate::sim::dir_mask::DirMask;
+use crate::sim::rules::{Arithmetic, Behaviour, Formula, Input, Number, Page, Reaction, Traits};
+use crate::sim::state::{CELL, CellId, Mark, Scan};
 
 /// The greatest CE value or score.
 const MOST: i32 = 9999;
 
 impl Game<'_> {
-    /// Takes a turn in which the element only glides on, waits or counts its delay down. False,
-    /// with nothing done, if there is more to it.
+    /// The fast path for a turn in which the element only keeps moving, waits or counts its delay
+    /// down. Returns false, with nothing changed, if the turn needs the general code.
     #[inline(always)]
-    pub(super) fn coast(&mut self, at: At, traits: &Traits) -> bool {
-        if !traits.may_coast
-            || !self.field.remembers(at)
+    pub(super) fn try_fast_turn(&mut self, at: CellId, traits: &Traits) -> bool {
+        if !traits.has_fast_turn
+            || !self.field.has_state(at)
             || self.has_player(at)
             || self.is_marked(at, Mark::HALTED)
         {
             return false;
         }
-        let cell = self.field.busy_cell_mut(at);
+        let cell = self.field.existing_cell_mut(at);
         let counts = traits.has_pages() && (traits.delay_page.is_some() || cell.countdown != 0);
         if counts && cell.countdown <= 1 {
             return false;
         }
         if cell.progress != 0 {
             let progress = cell.progress + cell.heading.sign() * i16::from(traits.speed);
-            let may_ride_belt = traits.is(Property::CanFall) && cell.heading.meets(Way::HORIZONTAL);
+            let may_ride_belt =
+                traits.is(Property::CanFall) && cell.heading.intersects(DirMask::HORIZONTAL);
             if progress == 0 || progress.abs() >= CELL || cell.pushed || may_ride_belt {
                 return false;
             }
             cell.progress = progress;
         } else if traits.is(Property::CanFall) {
             return false;
-        } else if traits.is(Property::CanMove) || traits.duty == Duty::Spread {
+        } else if traits.is(Property::CanMove) || traits.behaviour == Behaviour::SpreadAmoeba {
             if cell.wait <= 1 || cell.recent.may_hit > 0 || traits.is(Property::Pushable) {
                 return false;
             }
@@ -53,12 +54,13 @@ impl Game<'_> {
         true
     }
 
-    /// Raises the "next to" events of a CE that only calculates. False, with nothing done that the
-    /// general code would not do again, if somebody hears of a result or the cell is busy.
+    /// The fast path for the "next to" pages of a CE that only does arithmetic. Returns false if
+    /// another page listens for a result or the cell is busy. The general code can then safely
+    /// repeat what was done.
     #[inline(never)]
-    pub(super) fn calculate(&mut self, at: At, owner: Element, formula: &Formula) -> bool {
+    pub(super) fn try_formula(&mut self, at: CellId, owner: Element, formula: &Formula) -> bool {
         let cell = self.cell(at);
-        if self.story.is_some()
+        if self.cause_log.is_some()
             || self.has_player(at)
             || cell.progress != 0
             || cell.postponed.is_some()
@@ -71,8 +73,8 @@ impl Game<'_> {
         let own_score = owner.custom_index();
         let first = [i32::from(cell.value), i32::from(self.world.shared.scores[own_score])];
         let (mut numbers, mut events, mut changed) = (first, 0, false);
-        for (way, terms) in &formula.0 {
-            let neighbour = self.step(at, *way);
+        for (dir, terms) in &formula.0 {
+            let neighbour = self.step(at, *dir);
             if !self.is_at_rest(neighbour) {
                 continue;
             }
@@ -93,7 +95,7 @@ impl Game<'_> {
                 };
                 let number = &mut numbers[usize::from(term.of_score)];
                 let new = combine(*number, term.operator, operand, MOST);
-                if term.loud_at_zero && new == 0 && *number != 0 {
+                if term.zero_has_listeners && new == 0 && *number != 0 {
                     return false;
                 }
                 *number = new;
@@ -110,17 +112,20 @@ impl Game<'_> {
         true
     }
 
-    /// Runs a CE's own pages for as long as they are mere sums, and returns the rest.
+    /// Runs a CE's own pages for as long as they only do arithmetic, and returns the remaining
+    /// pages.
     #[inline(always)]
-    pub(super) fn do_sums<'r>(
+    pub(super) fn run_arithmetic<'r>(
         &mut self,
-        at: At,
+        at: CellId,
         owner: Element,
         mut reactions: &'r [Reaction],
-        signal: Signal,
+        raised: RaisedEvent,
         other: Option<Element>,
     ) -> &'r [Reaction] {
-        if self.story.is_some() || reactions.first().is_none_or(|first| first.sum.is_none()) {
+        if self.cause_log.is_some()
+            || reactions.first().is_none_or(|first| first.arithmetic.is_none())
+        {
             return reactions;
         }
         let own_score = owner.custom_index();
@@ -128,12 +133,13 @@ impl Game<'_> {
             (i32::from(self.cell(at).value), i32::from(self.world.shared.scores[own_score]));
         let (mut value, mut score) = before;
         let (mut got_zero, mut loud) = (false, None);
-        while let [reaction @ Reaction { sum: Some(sum), .. }, later @ ..] = reactions {
-            if !self.applies(reaction, signal, other) {
+        while let [reaction @ Reaction { arithmetic: Some(arithmetic), .. }, later @ ..] = reactions
+        {
+            if !self.applies(reaction, raised, other) {
                 reactions = later;
                 continue;
             }
-            let operand = match sum.number {
+            let operand = match arithmetic.number {
                 Number::Fixed(number) => number,
                 Number::OwnValue => value,
                 Number::ScoreOf(element) if element == owner => score,
@@ -146,13 +152,13 @@ impl Game<'_> {
                 _ => break,
             };
             reactions = later;
-            let old = if sum.of_score { score } else { value };
-            let new = combine(old, sum.operator, operand, MOST);
-            (value, score) = if sum.of_score { (value, new) } else { (new, score) };
+            let old = if arithmetic.of_score { score } else { value };
+            let new = combine(old, arithmetic.operator, operand, MOST);
+            (value, score) = if arithmetic.of_score { (value, new) } else { (new, score) };
             if new == 0 && old != 0 {
                 got_zero = true;
-                if sum.loud_at_zero {
-                    loud = Some(sum.of_score);
+                if arithmetic.zero_has_listeners {
+                    loud = Some(arithmetic.of_score);
                     break;
                 }
             }
@@ -173,27 +179,41 @@ impl Game<'_> {
         reactions
     }
 
-    /// The next cell in which to run a page that an event has triggered. If the page is a `sum`, it
-    /// is first run in the cells before that one, where it is of no interest to anybody.
+    /// The next cell in which the general code has to run a triggered page. If the page only does
+    /// `arithmetic`, this applies it directly to the cells before that one, where the result
+    /// triggers nothing.
     #[inline(always)]
-    pub(super) fn tally(&mut self, page: &Page, sum: Option<Sum>, sweep: &mut Sweep) -> Option<At> {
-        let plain = !sweep.backwards && self.story.is_none() && !self.rules.acts_after_change;
-        match sum.filter(|sum| plain && !matches!(sum.number, Number::Drawn(_))) {
-            Some(sum) => self.tally_sum(page, sum, sweep),
-            None => self.field.next_of(page.owner, sweep),
+    pub(super) fn next_cell_to_run(
+        &mut self,
+        page: &Page,
+        arithmetic: Option<Arithmetic>,
+        scan: &mut Scan,
+    ) -> Option<CellId> {
+        let plain = !scan.backwards && self.cause_log.is_none() && !self.rules.acts_after_change;
+        match arithmetic
+            .filter(|arithmetic| plain && !matches!(arithmetic.number, Number::Drawn(_)))
+        {
+            Some(arithmetic) => self.apply_arithmetic(page, arithmetic, scan),
+            None => self.field.next_of(page.owner, scan),
         }
     }
 
     #[inline(never)]
-    fn tally_sum(&mut self, page: &Page, sum: Sum, sweep: &mut Sweep) -> Option<At> {
+    fn apply_arithmetic(
+        &mut self,
+        page: &Page,
+        arithmetic: Arithmetic,
+        scan: &mut Scan,
+    ) -> Option<CellId> {
         let own_score = page.owner.custom_index();
-        let number = self.number(At::default(), page, 0);
-        let by_value = matches!(sum.number, Number::OwnValue);
+        let number = self.number(CellId::default(), page, 0);
+        let by_value = matches!(arithmetic.number, Number::OwnValue);
         let mut changed = false;
-        let stop = if sum.of_score {
-            let by_score = matches!(sum.number, Number::ScoreOf(element) if element == page.owner);
+        let stop = if arithmetic.of_score {
+            let by_score =
+                matches!(arithmetic.number, Number::ScoreOf(element) if element == page.owner);
             let score = &mut self.world.shared.scores[own_score];
-            self.field.update_values(page.owner, sweep, |value| {
+            self.field.update_values(page.owner, scan, |value| {
                 let old = i32::from(*score);
                 let operand = if by_value {
                     value.into()
@@ -202,25 +222,25 @@ impl Game<'_> {
                 } else {
                     number
                 };
-                let new = combine(old, sum.operator, operand, MOST);
+                let new = combine(old, arithmetic.operator, operand, MOST);
                 if new != old {
                     (*score, changed) = (Some(new as u16).filter(|&new| new != 0)?, true);
                 }
                 Some(value)
             })
         } else if by_value {
-            self.field.next_of(page.owner, sweep)
+            self.field.next_of(page.owner, scan)
         } else {
             // A loop of its own for each common operator spares a branch in every cell.
             let owner = page.owner;
-            match sum.operator {
-                Operator::Add => self.map_values(owner, sweep, &mut changed, |old| {
+            match arithmetic.operator {
+                Operator::Add => self.map_values(owner, scan, &mut changed, |old| {
                     combine(old, Operator::Add, number, MOST)
                 }),
-                Operator::Modulo => self.map_values(owner, sweep, &mut changed, |old| {
+                Operator::Modulo => self.map_values(owner, scan, &mut changed, |old| {
                     combine(old, Operator::Modulo, number, MOST)
                 }),
-                operator => self.map_values(owner, sweep, &mut changed, |old| {
+                operator => self.map_values(owner, scan, &mut changed, |old| {
                     combine(old, operator, number, MOST)
                 }),
             }
@@ -233,12 +253,12 @@ impl Game<'_> {
     fn map_values(
         &mut self,
         owner: Element,
-        sweep: &mut Sweep,
+        scan: &mut Scan,
         changed: &mut bool,
-        sum: impl Fn(i32) -> i32,
-    ) -> Option<At> {
-        self.field.update_values(owner, sweep, |old| {
-            let new = sum(old.into()) as i16;
+        arithmetic: impl Fn(i32) -> i32,
+    ) -> Option<CellId> {
+        self.field.update_values(owner, scan, |old| {
+            let new = arithmetic(old.into()) as i16;
             *changed |= new != old;
             ((new == 0) == (old == 0)).then_some(new)
         })
