@@ -5,6 +5,7 @@
 
 mod dungeon;
 mod formats;
+mod release;
 mod robust;
 mod sim;
 mod solve;

@@ -68,6 +68,14 @@ impl Folder {
         rndtower::output::write_file(&self.path(path), contents.as_ref()).unwrap();
     }
 
+    /// Writes a shell script that can be run.
+    #[cfg(unix)]
+    pub fn script(&self, path: &str, lines: &str) {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(path, &format!("#!/bin/sh\n{lines}\n"));
+        std::fs::set_permissions(self.path(path), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
     pub fn read(&self, path: &str) -> Vec<u8> {
         std::fs::read(self.path(path)).unwrap()
     }

@@ -1,6 +1,5 @@
 //! `play`, with a script for the game and a throw-away home folder.
 
-use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use rndtower::element::Element;
@@ -17,8 +16,7 @@ const DATA: &str = if cfg!(target_os = "macos") {
 impl Folder {
     /// Puts a script at `path` that leaves that path in `home/started`.
     pub(super) fn add_game(&self, path: &str) {
-        self.write(path, &format!("#!/bin/sh\necho '{path}' > \"$HOME/started\"\n"));
-        std::fs::set_permissions(self.path(path), PermissionsExt::from_mode(0o755)).unwrap();
+        self.script(path, &format!("echo '{path}' > \"$HOME/started\""));
     }
 
     /// Runs the command for a user whose home is `home` and whose `PATH` is `bin`.

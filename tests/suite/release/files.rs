@@ -1,0 +1,86 @@
+//! The sources that the release read, and the sets that it wrote.
+
+use std::io::Cursor;
+
+use rndtower::diag::Diagnostics;
+use rndtower::format;
+use rndtower::sim::{Outcome, Playback};
+use serde_json::Value;
+
+use super::released;
+use crate::support::Folder;
+
+#[track_caller]
+fn assert_tapes_win(folder: &Folder, set: &str, levels: usize) {
+    for number in 1..=levels {
+        let level = folder.level(&format!("{set}/{number:03}.level"));
+        let tape = folder.path(format!("{set}/tapes/{number:03}.tape"));
+        let tape = format::load_tape(&tape, &mut Diagnostics::new()).unwrap();
+        let end = Playback::new(&level, &tape).unwrap().finish().unwrap();
+        assert_eq!(end.outcome(), Outcome::Won, "level {number} of {set}");
+    }
+}
+
+#[test]
+fn every_source_format_builds_a_set_that_can_be_won() {
+    let folder = released();
+    for name in ["tower", "editor", "random", "dungeon", "stitch"] {
+        folder.ok(&format!("build sources/{name}.toml -o {name}"));
+        assert_tapes_win(&folder, name, 1);
+    }
+}
+
+#[test]
+fn a_seed_draws_the_same_rooms_and_cells() {
+    let (folder, mut drawn) = (released(), String::new());
+    for name in ["tower", "editor", "stitch"] {
+        for seed in [1, 2, u64::MAX] {
+            let build = format!("build sources/{name}.toml -o out --no-tapes --json --seed {seed}");
+            let report: Value = serde_json::from_str(&folder.ok(&build).stdout).unwrap();
+            for level in report["levels"].as_array().unwrap() {
+                let map = folder.level(&format!("out/{}", level["file"].as_str().unwrap())).map;
+                let cells = map.cells().iter().flat_map(|it| it.number().to_be_bytes());
+                drawn += &format!("{name} {seed} {:08x}", crc32fast::hash(&Vec::from_iter(cells)));
+                for room in level["rooms"].as_array().unwrap() {
+                    let (chunk, rect) = (room["chunk"].as_str().unwrap(), &room["rect"]);
+                    let mirrored = if room["mirrored"] == true { "~" } else { "" };
+                    drawn += &format!(" {chunk}{mirrored}@{},{}", rect[0], rect[1]);
+                }
+                drawn.push('\n');
+            }
+        }
+    }
+    assert_eq!(drawn, folder.text("seeds.txt"));
+}
+
+#[test]
+fn a_built_set_still_plays_and_can_be_built_over() {
+    let folder = released();
+    assert_tapes_win(&folder, "set", 5);
+    folder.ok("build sources/floors.toml -o set");
+    assert_tapes_win(&folder, "set", 5);
+
+    let folder = released();
+    std::fs::remove_dir_all(folder.path("sources/graphics")).unwrap();
+    folder.ok("build sources/tower.toml -o set");
+    folder.ok("build sources/tower.toml -o fresh");
+    assert!(folder.files("set") == folder.files("fresh"), "stale files have stayed");
+}
+
+#[test]
+fn a_zip_still_plays_and_can_be_built_over() {
+    let folder = released();
+    let old = folder.read("tower.zip");
+    zip::ZipArchive::new(Cursor::new(&old)).unwrap().extract(folder.path("")).unwrap();
+    assert_tapes_win(&folder, "tower", 2);
+    folder.ok("build sources/lesson.toml -o tower.zip");
+    assert!(folder.read("tower.zip") != old);
+}
+
+#[test]
+fn a_snapshot_still_matches_and_can_be_updated() {
+    let folder = released();
+    folder.ok("verify sources/lesson.toml --snapshot snapshot");
+    folder.ok("verify sources/tower.toml --snapshot snapshot --update");
+    assert!(folder.text("snapshot/002.rnd").contains("First Release 2"));
+}
