@@ -1,9 +1,10 @@
-//! Lowers a dungeon's tiles to the game's elements, and makes the CEs that walls and sleeping enemies need.
+//! Lowers a dungeon's tiles to the game's elements, and makes the CEs that walls and sleeping
+//! enemies need.
 
 use std::collections::BTreeMap;
 
 use crate::diag::Diagnostic;
-use crate::layout::dungeon::{Frame, Joins, Map, Tile, named};
+use crate::layout::dungeon::{Frame, Joins, Tile, TileMap, named};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
 use crate::model::level::{CustomElement, Event, OptionalElement, Page};
@@ -21,7 +22,7 @@ pub(crate) fn wall_element(index: usize) -> Element {
 
 /// The elements of `map`. The CEs that it makes for them are added to `definitions`.
 pub(crate) fn lower(
-    map: &Map,
+    map: &TileMap,
     spec: &DungeonSpec,
     definitions: &mut Definitions,
 ) -> Result<Grid<Element>, Diagnostic> {
@@ -63,7 +64,7 @@ pub(crate) fn lower(
         Tile::Frame(Frame::Horizontal) if is_steel => Element::DC_STEELWALL_2_VERTICAL,
         Tile::Frame(Frame::Vertical) if is_steel => Element::DC_STEELWALL_2_HORIZONTAL,
         Tile::Frame(frame) => wall_element(Joins::COUNT + frame as usize),
-        Tile::Floor(element) | Tile::Thing(element) => element,
+        Tile::Floor(element) | Tile::Object(element) => element,
         Tile::Threshold(_) | Tile::Sleeper(..) => scripted[tile],
     }))
 }

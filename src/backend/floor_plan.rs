@@ -1,19 +1,19 @@
 //! Fitting the tower, the library and the circuit into the playfield.
 //!
-//! The tower stands in the top left corner, with empty space around it as far as the player can see.
-//! The library's shelves fill what is left from the top, and the circuit comes last.
+//! The tower stands in the top left corner, with empty space around it as far as the player can
+//! see. The library's shelves fill what is left from the top, and the circuit comes last.
 
 use super::circuit::{Circuit, Tile};
 use super::spawners::Spawners;
-use super::waiting::Room;
+use super::waiting::WaitingRoom;
 use crate::diag::Diagnostic;
 use crate::layout::tower::{Choice, Tower};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::Level;
 
-/// The cells that the screen shows on each side of its middle: with small tiles, which is kept clear
-/// where there is room, and with the usual ones.
+/// The cells that the screen shows on each side of its middle: with small tiles, which is kept
+/// clear where there is room, and with the usual ones.
 const SIGHTS: [i32; 2] = [16, 8];
 
 /// How far the player can stray from the middle of the screen, in the game's default set-up.
@@ -123,7 +123,7 @@ impl Needs<'_> {
         // Near an edge of the level the screen stops scrolling, and shows its full size.
         let clear = |edge: i32| (edge + sight + SCROLL_DELAY).max(2 * sight + 1);
         let in_view = Pos::new(clear(self.play_area.right()), clear(self.play_area.bottom()));
-        let least = (self.play_area.right() + 1).max(Room::place(self.play_area).right());
+        let least = (self.play_area.right() + 1).max(WaitingRoom::place(self.play_area).right());
         let starts = move |width| {
             [0, in_view.y].into_iter().filter_map(move |top| self.plan(in_view, width, top))
         };
@@ -166,7 +166,7 @@ impl Needs<'_> {
             records.push(at);
             at.x += record;
         }
-        let height = (at.y + Tile::HEIGHT).max(Room::place(self.play_area).bottom());
+        let height = (at.y + Tile::HEIGHT).max(WaitingRoom::place(self.play_area).bottom());
         Some(FloorPlan {
             size: Size::new(width, height),
             play_area: self.play_area,

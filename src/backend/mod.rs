@@ -1,9 +1,11 @@
-//! The custom elements (CEs) that build a tower inside the game. `docs/machine.md` has the overview.
+//! The custom elements (CEs) that build a tower inside the game. `docs/machine.md` has the
+//! overview.
 //!
 //! A copier asks for the chunk of one slot at a time, and a selector answers. The copier's read
 //! heads then run through that chunk in the library while its write heads lay the same stand-ins in
 //! the play area. When the last is written, all of them wake.
 
+mod builder;
 mod circuit;
 mod classic;
 pub(crate) mod dungeon;
@@ -14,7 +16,6 @@ mod select;
 mod spawners;
 mod stand_ins;
 mod waiting;
-mod workshop;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,9 +28,9 @@ use crate::model::grid::{Direction, Grid, Pos, Rect};
 use crate::model::level::Level;
 use crate::source::chunk::Fill;
 use crate::source::manifest::tower::Copier;
+use builder::Builder;
 use floor_plan::FloorPlan;
 use spawners::Spawners;
-use workshop::Workshop;
 
 /// Where a level's machine is, and what it has used.
 #[derive(Clone, Debug)]
@@ -87,7 +88,7 @@ impl Budget {
 }
 
 /// What a copier adds to the level besides its CEs.
-struct Installed {
+struct InstalledCopier {
     /// The way in which its heads travel.
     heading: Direction,
     /// For each line of the play area, the cell of the frame that its write head starts from.
@@ -95,7 +96,7 @@ struct Installed {
     spawners: Spawners,
     /// How often it sets read heads off, in all.
     launches: usize,
-    /// Changes into [`Workshop::wake`] when the rest of the copy is only a matter of time.
+    /// Changes into [`Builder::wake`] when the rest of the copy is only a matter of time.
     level_load_trigger: Element,
     /// The frames that the copy then still takes.
     run_out: usize,
@@ -115,18 +116,18 @@ pub(crate) fn install(
         select::check_limits(plan, &tower.stock)?;
     }
     let plain = Budget::plain(level);
-    let mut shop = Workshop::new(level, taken);
+    let mut builder = Builder::new(level, taken);
     let mut selector = select::Selector::new(tower);
     let copier = match tower.copier {
-        Copier::Lanes => lanes::install(&mut shop, tower, &mut selector),
-        Copier::Classic | Copier::Baked => classic::install(&mut shop, tower, &mut selector),
+        Copier::Lanes => lanes::install(&mut builder, tower, &mut selector),
+        Copier::Classic | Copier::Baked => classic::install(&mut builder, tower, &mut selector),
     };
-    let room = (!is_manual).then(|| waiting::Room::new(&mut shop, &copier));
-    shop.finish_with(copier.level_load_trigger, copier.run_out, is_manual);
-    let machine_ces = shop.used();
-    let stand_ins = stand_ins::define(&mut shop, &tower.stock, diagnostics)?;
-    let stand_in_ces = shop.used() - machine_ces;
-    let circuit = shop.close(machine_ces)?;
+    let room = (!is_manual).then(|| waiting::WaitingRoom::new(&mut builder, &copier));
+    builder.finish_with(copier.level_load_trigger, copier.run_out, is_manual);
+    let machine_ces = builder.used();
+    let stand_ins = stand_ins::define(&mut builder, &tower.stock, diagnostics)?;
+    let stand_in_ces = builder.used() - machine_ces;
+    let circuit = builder.close(machine_ces)?;
 
     let plan = FloorPlan::new(tower, copier.heading, &circuit)?;
     let mut map = Grid::filled(plan.size, Element::EMPTY_SPACE);
@@ -164,7 +165,7 @@ pub(crate) fn install(
     })
 }
 
-fn draw_frame(map: &mut Grid<Element>, play_area: Rect, copier: &Installed) {
+fn draw_frame(map: &mut Grid<Element>, play_area: Rect, copier: &InstalledCopier) {
     map.fill(play_area.grown(1), Element::STEELWALL);
     map.fill(play_area, Element::EMPTY_SPACE);
     let x =

@@ -3,8 +3,8 @@
 //! Each has an address. Its value is how far that lies from the address last called, so a call is
 //! one addition for all of them, after which only those called are at zero.
 
+use super::builder::{Builder, Signal};
 use super::part::{Operand, SCORE, VALUE, above, below, when_other};
-use super::workshop::{Signal, Workshop};
 use crate::model::element::Element;
 use crate::model::level::{Event, Page};
 
@@ -23,26 +23,34 @@ impl Spawners {
     ///
     /// Addresses count from 1, with `per_chunk` of them to each of the `chunks`: one for all its
     /// lines, or one for each.
-    pub fn new(shop: &mut Workshop<'_>, address: Element, chunks: usize, per_chunk: usize) -> Self {
+    pub fn new(
+        builder: &mut Builder<'_>,
+        address: Element,
+        chunks: usize,
+        per_chunk: usize,
+    ) -> Self {
         let ring = chunks * per_chunk + 1;
-        shop.must_count_to(3 * ring);
-        let last = shop.new_unit("last call").score(0).id();
-        let called =
-            shop.signal("call", address, [SCORE.set(last), SCORE.plus(ring), SCORE.minus(address)]);
-        shop.part(last).run(called.raised(), [SCORE.set(address)]);
-        shop.circuit.push(last);
+        builder.must_count_to(3 * ring);
+        let last = builder.new_unit("last call").score(0).id();
+        let called = builder.signal(
+            "call",
+            address,
+            [SCORE.set(last), SCORE.plus(ring), SCORE.minus(address)],
+        );
+        builder.part(last).run(called.raised(), [SCORE.set(address)]);
+        builder.circuit.push(last);
 
-        let idle = (shop.new_part("read spawner (idle)").looks_like(Element::STEELWALL))
+        let idle = (builder.new_part("read spawner (idle)").looks_like(Element::STEELWALL))
             .indestructible()
             .keeps_value()
             .run(called.raised(), [VALUE.plus(Operand::TriggerScore), VALUE.modulo(ring)])
             .id();
-        let top = (shop.new_part("read spawner (new, top)").looks_like(Element::STEELWALL))
+        let top = (builder.new_part("read spawner (new, top)").looks_like(Element::STEELWALL))
             .score(1)
             .run(below(), [VALUE.set(SCORE), SCORE.plus(per_chunk)])
             .page(below().change_to(idle))
             .id();
-        let lower = (shop.new_part("read spawner (new)").looks_like(Element::STEELWALL))
+        let lower = (builder.new_part("read spawner (new)").looks_like(Element::STEELWALL))
             .run(
                 above(),
                 [VALUE.set(Operand::TriggerValue), VALUE.plus(usize::from(per_chunk > 1))],

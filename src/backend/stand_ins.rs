@@ -1,13 +1,13 @@
 //! The inert CEs that the library and the unfinished tower are made of.
 //!
 //! A stand-in looks like its element, but does not fall, move or make a sound, and a read head can
-//! pass it even if it stands for steel. Those in the library have the value 0 and those written have
-//! 1, so one subtraction wakes the tower and leaves the library as it is.
+//! pass it even if it stands for steel. Those in the library have the value 0 and those written
+//! have 1, so one subtraction wakes the tower and leaves the library as it is.
 
 use std::collections::BTreeMap;
 
+use super::builder::Builder;
 use super::part::{NONE, Operand, SCORE, VALUE, when};
-use super::workshop::Workshop;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::tower::Variant;
 use crate::model::element::{Element, Property};
@@ -19,7 +19,7 @@ use crate::source::chunk::{Cell, Fill};
 const MOST_CHOICES: usize = (CustomElement::MAX_PAGES - 2) / 2;
 
 pub(super) fn define(
-    shop: &mut Workshop<'_>,
+    builder: &mut Builder<'_>,
     stock: &[Variant],
     diagnostics: &mut Diagnostics,
 ) -> Result<BTreeMap<Fill, Element>, Error> {
@@ -32,36 +32,37 @@ pub(super) fn define(
     for cell in firsts.into_values() {
         diagnostics.extend(faults(cell).map(|fault| fault.maybe_at(cell.span.as_ref())));
         let stand_in = match &cell.fill {
-            Fill::One(element) => plain(shop, *element),
-            Fill::Weighted(choices) => weighted(shop, choices),
+            Fill::One(element) => plain(builder, *element),
+            Fill::Weighted(choices) => weighted(builder, choices),
         };
         stand_ins.insert(cell.fill.clone(), stand_in);
     }
     diagnostics.check().map(|()| stand_ins)
 }
 
-fn plain(shop: &mut Workshop<'_>, element: Element) -> Element {
-    let own = shop.level.custom(element);
+fn plain(builder: &mut Builder<'_>, element: Element) -> Element {
+    let own = builder.level.custom(element);
     let name = own.and_then(|own| own.description.clone()).unwrap_or_else(|| element.to_string());
     let look = own.and_then(|own| own.graphic.get()).unwrap_or(element);
     let mut wake = when(ValueGetsZero).change_to(element);
     if own.is_some_and(|own| own.use_last_value) {
-        // It would inherit the stand-in's 0, where a cell in a level file starts with its own value.
+        // It would inherit the stand-in's 0, where a cell in a level file starts with its own
+        // value.
         wake = wake.run(Action::ce_value(Operator::Set, Argument::Target));
     }
-    let at_wake = shop.at_wake();
-    (shop.new_part(&format!("dormant {name}")).looks_like(look).keeps_value())
+    let at_wake = builder.at_wake();
+    (builder.new_part(&format!("dormant {name}")).looks_like(look).keeps_value())
         .run(at_wake, [VALUE.minus(1)])
         .page(wake)
         .id()
 }
 
-/// Each cell draws a ticket as its value. The choices then take their shares off it in turn, and the
-/// cell becomes the one that brings it to zero.
-fn weighted(shop: &mut Workshop<'_>, choices: &[(Element, u32)]) -> Element {
-    let at_wake = shop.at_wake();
+/// Each cell draws a ticket as its value. The choices then take their shares off it in turn, and
+/// the cell becomes the one that brings it to zero.
+fn weighted(builder: &mut Builder<'_>, choices: &[(Element, u32)]) -> Element {
+    let at_wake = builder.at_wake();
     let mut part =
-        (shop.new_part("dormant chance").looks_like(Element::CHAR_QUESTION).keeps_value())
+        (builder.new_part("dormant chance").looks_like(Element::CHAR_QUESTION).keeps_value())
             .run(at_wake.clone(), [VALUE.times(Operand::Random(1, NONE as u16))])
             .page(when(ValueGetsZero).change_to(Element::CURRENT_CE_SCORE));
     let mut weight_left: usize = choices.iter().map(|&(_, weight)| weight as usize).sum();

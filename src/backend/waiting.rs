@@ -1,21 +1,21 @@
 //! Where the player waits: a closed cell under the tower, with a row of lamps that fills up.
 
-use super::Installed;
+use super::InstalledCopier;
+use super::builder::Builder;
 use super::part::{SCORE, VALUE, when};
-use super::workshop::Workshop;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::model::level::Event::{ScoreChanges, ValueGetsZero};
 
 const MOST_LAMPS: usize = 9;
 
-pub(super) struct Room {
+pub(super) struct WaitingRoom {
     wall: Element,
     lamp: Element,
     lamps: usize,
 }
 
-impl Room {
+impl WaitingRoom {
     /// Where the room is. The tower's frame is its ceiling.
     pub fn place(play_area: Rect) -> Rect {
         let size = Size::new(MOST_LAMPS as i32 + 2, 3);
@@ -24,16 +24,19 @@ impl Room {
     }
 
     /// All of it vanishes when the tower wakes.
-    pub fn new(shop: &mut Workshop<'_>, copier: &Installed) -> Self {
+    pub fn new(builder: &mut Builder<'_>, copier: &InstalledCopier) -> Self {
         let lamps = copier.launches.min(MOST_LAMPS);
         // The lamps number themselves with the launches that they wait for; the last, for all.
         let (per_lamp, head_start) = (copier.launches / lamps, copier.launches % lamps);
-        let boot = shop.at_boot();
+        let boot = builder.at_boot();
         let wall =
-            shop.new_unit("waiting room").looks_like(Element::STEELWALL).indestructible().id();
-        let lit =
-            shop.new_unit("progress (lit)").looks_like(Element::LAMP_ACTIVE).indestructible().id();
-        let lamp = (shop
+            builder.new_unit("waiting room").looks_like(Element::STEELWALL).indestructible().id();
+        let lit = builder
+            .new_unit("progress (lit)")
+            .looks_like(Element::LAMP_ACTIVE)
+            .indestructible()
+            .id();
+        let lamp = (builder
             .new_unit("progress")
             .looks_like(Element::LAMP)
             .indestructible()

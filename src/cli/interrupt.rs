@@ -1,4 +1,4 @@
-//! Holding an interrupt back while files are written.
+//! Delays Ctrl-C and other signals while files are being written.
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};

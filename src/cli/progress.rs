@@ -1,4 +1,4 @@
-//! A sign of life during work whose length is not known.
+//! A spinner for work whose length is not known.
 
 use std::time::Duration;
 

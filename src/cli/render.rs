@@ -43,17 +43,17 @@ pub struct Args {
         value_parser = clap::value_parser!(u32).range(1..=400))]
     seeds: Option<u32>,
     /// A sheet of all chunks, with their openings
-    #[arg(long, conflicts_with_all = ["floor", "build_seed", "seeds", "Play", "area", "numbers"])]
+    #[arg(long, conflicts_with_all = ["floor", "build_seed", "seeds", "PlayArgs", "area", "numbers"])]
     chunks: bool,
     #[command(flatten)]
-    play: Play,
+    play: PlayArgs,
     #[command(flatten)]
-    look: Look,
+    display: DisplayArgs,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The play")]
-struct Play {
+struct PlayArgs {
     /// The game's seed, or the first of a sheet
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::seed)]
     seed: NonZeroU32,
@@ -73,7 +73,7 @@ struct Play {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The look")]
-struct Look {
+struct DisplayArgs {
     /// `play`, `all` or X,Y,WxH [default: play for a manifest's PNG or GIF, else all]
     #[arg(long, value_parser = crop)]
     area: Option<Crop>,
@@ -111,10 +111,10 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     let bytes = while_busy("drawing", || {
         if args.chunks && values::ends_in(&args.input, &["toml"]) {
             let manifest = Manifest::load(&args.input, warnings)?;
-            return render::manifest_chunks(&manifest, args.look.scale, warnings);
+            return render::manifest_chunks(&manifest, args.display.scale, warnings);
         }
         if args.chunks || is_library {
-            return render::file_chunks(&args.input, args.look.scale, warnings);
+            return render::file_chunks(&args.input, args.display.scale, warnings);
         }
         let mut scenes = args.scenes(format, warnings)?;
         for (_, scene) in &mut scenes {
@@ -174,14 +174,15 @@ impl Args {
         format: Format,
         warnings: &mut Diagnostics,
     ) -> Result<(), Error> {
-        let Self { play, look, .. } = self;
+        let Self { play, display, .. } = self;
         if play.tape.is_some() || play.keys.is_some() {
             let keys = (play.keys.as_deref().unwrap_or_default(), scene.seed);
             scene.tape = Some(values::tape(play.tape.as_deref(), keys, scene.level(), warnings)?);
         }
         let usual = if format == Format::Html { Crop::All } else { scene.crop };
-        (scene.frame, scene.crop) = (play.frame, look.area.unwrap_or(usual));
-        (scene.numbers, scene.scale, scene.slowdown) = (look.numbers, look.scale, look.slow);
+        (scene.frame, scene.crop) = (play.frame, display.area.unwrap_or(usual));
+        (scene.numbers, scene.scale, scene.slowdown) =
+            (display.numbers, display.scale, display.slow);
         if play.copy.is_empty() { Ok(()) } else { scene.mark_wrong(&play.copy) }
     }
 }

@@ -42,7 +42,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// Anything longer is no misspelt name, and comparing it would take long.
+    /// A longer word is not checked for misspellings, since comparing it would be slow.
     const LONGEST_WORD: usize = 80;
 
     /// A fault that stops the work.
@@ -113,7 +113,8 @@ impl Diagnostic {
         Self { hint: Some(hint.into()), ..self }
     }
 
-    /// Replaces the hint with the one of `known` that `found` is most likely a misspelling of.
+    /// If `found` looks like a misspelling of one of `known`, replaces the hint with a suggestion
+    /// of that.
     #[must_use]
     pub(crate) fn suggest<S: AsRef<str>>(
         self,
@@ -142,7 +143,7 @@ impl Diagnostic {
 pub struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
-    /// Beyond this many of a severity, more would only bury the first.
+    /// The most diagnostics of one severity that are kept. More would only hide the first.
     const MOST: usize = 100;
 
     /// An empty list.
@@ -157,12 +158,12 @@ impl Diagnostics {
         }
     }
 
-    /// Keeps the fault of `result`, if any, and lets the caller go on.
+    /// Adds the error of `result`, if any, and returns its value, so that the caller can go on.
     pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|diagnostic| self.push(diagnostic)).ok()
     }
 
-    /// Whether it takes no more errors, so that looking for them is no use.
+    /// Whether the list has reached its limit of errors, so that a phase can stop early.
     pub(crate) fn is_full(&self) -> bool {
         self.count(Severity::Error) == Self::MOST
     }
@@ -176,7 +177,8 @@ impl Diagnostics {
         self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
-    /// Takes the errors out, as bad input and in the order of their places, and leaves the warnings.
+    /// Returns the errors as one [`ErrorKind::BadInput`], sorted by position. The warnings stay in
+    /// the list.
     pub fn check(&mut self) -> Result<(), Error> {
         let mut errors: Vec<_> = self.0.extract_if(.., |d| d.severity == Severity::Error).collect();
         errors.sort_by_cached_key(|error| {
@@ -275,7 +277,7 @@ impl Error {
     }
 }
 
-/// A lone diagnostic is bad input.
+/// A single diagnostic becomes [`ErrorKind::BadInput`].
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
         Self::new(ErrorKind::BadInput, [diagnostic])

@@ -50,8 +50,8 @@ impl fmt::Debug for Source {
     }
 }
 
-/// `text` with one character for what looks like one: an accent joins its letter, and an emoji
-/// loses the mark that asks for colour.
+/// `text` normalised so that each visible symbol is one `char`: an accent is composed with its
+/// letter, and an emoji loses its variation selector.
 pub(crate) fn composed(text: &str) -> String {
     let text = text.replace(['\u{fe0e}', '\u{fe0f}'], "");
     if is_nfc(&text) { text } else { text.nfc().collect() }
@@ -104,7 +104,7 @@ impl fmt::Display for Span {
     }
 }
 
-/// A value, and where a file says it.
+/// A value, and where it stands in a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Spanned<T> {
     pub value: T,

@@ -237,7 +237,7 @@ impl Stored for Content {
     }
 }
 
-/// A list or a text, of which the game keeps only so much.
+/// A list or a text whose length the game limits.
 pub(super) trait Bounded {
     fn to_value(&self) -> Value;
     fn set_at_most(&mut self, max: usize, raw: Raw<'_>, diagnostics: &mut Diagnostics);
@@ -260,7 +260,8 @@ impl Bounded for String {
 
 impl Bounded for Option<String> {
     fn to_value(&self) -> Value {
-        // Any number differs from every text, and the default is never written.
+        // A number never equals a text, so `None` differs from every `Some`. It is the default, and
+        // so is never written.
         self.as_ref().map_or(Value::Number(0), Bounded::to_value)
     }
 

@@ -22,7 +22,8 @@ pub(super) fn refusal(bytes: &[u8], name: &str, kind: FileKind) -> Diagnostic {
         .hint(format!("give the path of a `.{kind}` file that the game has saved"))
 }
 
-/// Content decides before the name, and weak signs such as a size come last.
+/// The game that a file belongs to. Signatures are tried first, then the name, and weak signs such
+/// as the size last.
 fn game_of(bytes: &[u8], name: &str) -> Option<&'static str> {
     const EMERALD_MINE: &str = "an Emerald Mine";
     const SUPAPLEX: &str = "a Supaplex";

@@ -1,4 +1,4 @@
-//! A bounded piece of a file that knows where it lies, so that every fault can name its place.
+//! A reader for part of a file that tracks its offset, so that every error can name its place.
 
 use std::fmt::Display;
 
@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
             .hint("the file is damaged; restore it from a backup or download it again")
     }
 
-    /// Something at the next byte that the game puts up with.
+    /// A warning about something at the next byte that the game tolerates.
     pub fn warning(&self, message: impl Display) -> Diagnostic {
         Diagnostic::warning(self.placed(message))
     }

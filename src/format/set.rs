@@ -6,10 +6,10 @@ use super::LevelInfo;
 
 const TEMPLATE: &str = "template.level";
 
-/// The folders that the game would consult for a level, innermost first.
-pub(super) struct Surroundings(Vec<(PathBuf, LevelInfo)>);
+/// The folders in which the game looks for a level's set information, innermost first.
+pub(super) struct EnclosingSets(Vec<(PathBuf, LevelInfo)>);
 
-impl Surroundings {
+impl EnclosingSets {
     /// An unreadable `levelinfo.conf` counts as an empty one, as it does for the game.
     pub fn of(level: &Path) -> Self {
         let info =

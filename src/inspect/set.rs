@@ -16,7 +16,7 @@ pub(super) struct SetReport {
     /// The keys of `levelinfo.conf`.
     info: BTreeMap<String, String>,
     has_template: bool,
-    levels: Vec<Entry>,
+    levels: Vec<LevelEntry>,
     /// The level files that cannot be read.
     unreadable: Vec<String>,
     /// The folders in it that are level sets too.
@@ -24,7 +24,7 @@ pub(super) struct SetReport {
 }
 
 #[derive(Debug, Serialize)]
-struct Entry {
+struct LevelEntry {
     file: String,
     name: String,
     author: String,
@@ -100,7 +100,12 @@ fn info(
     Ok(info)
 }
 
-fn entry(folder: &Path, file: &str, number: u32, diagnostics: &mut Diagnostics) -> Option<Entry> {
+fn entry(
+    folder: &Path,
+    file: &str,
+    number: u32,
+    diagnostics: &mut Diagnostics,
+) -> Option<LevelEntry> {
     // One damaged file should not hide the rest of the set.
     let tolerated = |error| Diagnostic { severity: Severity::Warning, ..error };
     let level = format::load_level(&folder.join(file), diagnostics).map_err(tolerated);
@@ -111,7 +116,7 @@ fn entry(folder: &Path, file: &str, number: u32, diagnostics: &mut Diagnostics) 
         let tape = format::load_tape(path, diagnostics).map_err(tolerated);
         diagnostics.keep(tape)
     });
-    Some(Entry {
+    Some(LevelEntry {
         file: file.to_owned(),
         game_version: level.game_version,
         width: level.map.size().width,
@@ -142,7 +147,7 @@ impl fmt::Display for SetReport {
             )?;
         }
         for level in &self.levels {
-            let Entry { file, custom_elements, .. } = level;
+            let LevelEntry { file, custom_elements, .. } = level;
             let (version, size) =
                 (level.game_version.to_string(), format!("{} × {}", level.width, level.height));
             let tape = level.tape_frames.map_or("-".to_owned(), |frames| frames.to_string());

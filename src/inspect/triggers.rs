@@ -1,6 +1,7 @@
 //! What a level's CEs can do to each other, worked out without playing it.
 //!
-//! Every answer errs towards "it can happen", so a page that is called dead is dead.
+//! The analysis errs towards "it can happen", so a page that it reports as dead certainly never
+//! runs.
 
 use std::collections::BTreeSet;
 
@@ -143,7 +144,7 @@ impl<'a> Analysis<'a> {
             return Some(format!("`{subject}` {lack}"));
         }
         let winner =
-            it.earlier().find(|&other| !it.page.has_action && self.forestalls(other, it, event))?;
+            it.earlier().find(|&other| !it.page.has_action && self.preempts(other, it, event))?;
         Some(format!("page {} always changes it first", winner.index + 1))
     }
 
@@ -176,8 +177,9 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// One event changes a CE once, by the first page that it matches.
-    fn forestalls(&self, first: PageOf<'_>, second: PageOf<'_>, event: Event) -> bool {
+    /// Whether `first` always keeps `second` from changing the CE on `event`. One event changes a
+    /// CE once, by the first page that matches.
+    fn preempts(&self, first: PageOf<'_>, second: PageOf<'_>, event: Event) -> bool {
         let (a, b) = (first.page, second.page);
         a.can_change
             && a.events.contains(event)
@@ -197,10 +199,11 @@ fn is_announced(event: Event) -> bool {
     event.kind() == EventKind::Indirect && !between_neighbours.contains(event)
 }
 
-type Cause = (fn(&Page) -> bool, &'static str);
+type RequiredPage = (fn(&Page) -> bool, &'static str);
 
-/// The kind of page without which `event` cannot happen to a CE, and the words for lacking it.
-fn cause_of(event: Event) -> Option<Cause> {
+/// The kind of page that a CE needs for `event` to happen to it, and the message for when it has
+/// none.
+fn cause_of(event: Event) -> Option<RequiredPage> {
     use Event::*;
     Some(match event {
         ValueChanges | ValueChangesOf | ValueGetsZero | ValueGetsZeroOf => (
@@ -234,7 +237,7 @@ fn members_of(level: &Level, element: Element) -> Vec<Element> {
     level.group(element).map(|group| group.members.clone()).unwrap_or_default()
 }
 
-/// `start`, and all that `next` leads to from there.
+/// `start`, and every element reachable from it through `next`.
 fn closure(
     start: impl IntoIterator<Item = Element>,
     next: impl Fn(Element) -> Vec<Element>,

@@ -16,7 +16,7 @@ use crate::model::rng::Rng;
 use crate::source::chunk::{Definitions, Library, Rehearsal};
 use crate::source::manifest::Layout;
 
-/// What a layout is given for one floor.
+/// The inputs for laying out one floor.
 pub(crate) struct FloorContext<'a> {
     pub library: &'a Library,
     /// The floor's number in the manifest, from 1.
@@ -29,9 +29,9 @@ pub(crate) struct FloorContext<'a> {
     pub rehearse: &'a (dyn Fn(&tower::Variant) -> Rehearsal + Sync),
 }
 
-/// What a layout makes of one floor.
+/// The result of laying out one floor.
 pub(crate) enum FloorLayout {
-    /// A level each.
+    /// One level for each area.
     Areas(Vec<Area>),
     /// One level, in which a machine builds the tower.
     Copied(tower::Tower),
@@ -51,9 +51,9 @@ pub(crate) struct Area {
     pub files: Vec<(String, Vec<u8>)>,
     /// Keys that `levelinfo.conf` needs for those files.
     pub set_keys: Vec<(String, String)>,
-    /// What plain empty space looks like.
+    /// The element whose graphic is shown for plain empty space.
     pub ground: Option<Element>,
-    /// What the first envelope says.
+    /// The first envelope's message, unless the manifest gives one.
     pub envelope: Option<Envelope>,
 }
 

@@ -57,7 +57,7 @@ impl Scene {
     }
 }
 
-/// What turns the picture of `before` into that of `after`, if they differ.
+/// The GIF frame that turns the picture of `before` into that of `after`, if they differ.
 fn patch(
     tiles: &mut Tiles<'_>,
     before: Option<&Grid<Element>>,

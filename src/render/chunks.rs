@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::palette::{Colour, Tint};
-use super::picture::{Card, Picture, Sheet};
+use super::picture::{Picture, Sheet, Thumbnail};
 use super::tiles::{self, Tiles};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
 use crate::layout;
@@ -32,7 +32,7 @@ pub fn manifest_chunks(
     for floor in manifest.generated() {
         let library =
             Library::load(&floor.chunks, &layout::built_in_files(&floor.layout), diagnostics)?;
-        add_cards(&mut sheet, &library)?;
+        add_thumbnails(&mut sheet, &library)?;
     }
     finish(&sheet, scale)
 }
@@ -50,36 +50,36 @@ pub fn file_chunks(
     let span = Source::new("command line", &written).span(0..written.len());
     let listed = LibraryPath { path: Spanned { value: path.to_owned(), span }, grid: None };
     let mut sheet = Sheet::default();
-    add_cards(&mut sheet, &Library::load(&[listed], &[], diagnostics)?)?;
+    add_thumbnails(&mut sheet, &Library::load(&[listed], &[], diagnostics)?)?;
     finish(&sheet, scale)
 }
 
 fn finish(sheet: &Sheet, scale: u8) -> Result<Vec<u8>, Error> {
-    if sheet.cards().is_empty() {
+    if sheet.thumbnails().is_empty() {
         let error = Diagnostic::error("there are no chunks to draw");
         return Err(error.hint("a chunk is a block `chunk NAME { … }` in a chunk file").into());
     }
     Ok(sheet.to_png(scale)?)
 }
 
-fn add_cards(sheet: &mut Sheet, library: &Library) -> Result<(), Diagnostic> {
+fn add_thumbnails(sheet: &mut Sheet, library: &Library) -> Result<(), Diagnostic> {
     let mut level = Level::default();
     library.definitions.install(&mut level, Element::customs());
     let mut tiles = Tiles::new(&level, false);
     let mut chunks: Vec<&Chunk> = library.chunks.iter().collect();
     chunks.sort_by_key(|chunk| (chunk.role, chunk.rules.difficulty));
     for chunk in chunks {
-        let card = Card {
+        let thumbnail = Thumbnail {
             picture: picture(chunk, &library.definitions, &mut tiles),
             title: chunk.name.clone(),
             remark: remark(chunk, &library.definitions),
         };
         if !sheet
-            .cards()
+            .thumbnails()
             .iter()
-            .any(|known| known.title == card.title && known.picture == card.picture)
+            .any(|known| known.title == thumbnail.title && known.picture == thumbnail.picture)
         {
-            sheet.add(card)?;
+            sheet.add(thumbnail)?;
         }
     }
     Ok(())
@@ -111,7 +111,7 @@ fn picture(chunk: &Chunk, definitions: &Definitions, tiles: &mut Tiles<'_>) -> P
         }
     }
     let inside = Rect::new(Pos::new(MARGIN, MARGIN), drawing.size());
-    let mut picture = Picture::new(inside.grown(MARGIN).size, Colour::PAPER);
+    let mut picture = Picture::new(inside.grown(MARGIN).size, Colour::BACKGROUND);
     picture.paste(&drawing, inside.origin);
 
     let crossings = Crossings::flood(&chunk.cells, definitions);

@@ -90,7 +90,8 @@ impl<'a> Floors<'a> {
         }
         let draw = self.compiler.first_draw(floor - 1, seed);
         let levels = self.compiler.floor(floor - 1, draw, diagnostics)?;
-        // A build draws the rooms again if it finds no way to win, and a picture shows what it writes.
+        // A build lays a floor out again if it cannot be won. Do the same, so that the picture
+        // shows the level that a build writes.
         let has_rooms = levels.iter().any(|level| !level.rooms.is_empty());
         if draw.is_pinned || !has_rooms || self.options.no_tapes {
             return Ok(levels);

@@ -17,7 +17,7 @@ pub(super) struct Look {
     pub label: String,
 }
 
-/// The first whose word is part of an element's token gives its look.
+/// The sprites for each word. The first row whose word is part of an element's token applies.
 const BY_TOKEN: &[(&str, &[Layer])] = &[
     ("switchgate_closed", &[("gate", Stone)]),
     ("timegate_closed", &[("gate", Stone)]),
@@ -120,12 +120,12 @@ impl Look {
             }
             true if has(Property::CollectibleOnly) => Self::of(&[("gem", tint)]),
             true if is_steel(custom) => Self::of(&[("block", Steel)]),
-            _ => Self::stock(shown),
+            _ => Self::builtin(shown),
         }
     }
 
-    /// How `element` looks whatever a level says.
-    pub fn stock(element: Element) -> Self {
+    /// How `element` looks by default, without a level's own definitions.
+    pub fn builtin(element: Element) -> Self {
         let token = element.token();
         if let Some(number) = element.custom_number() {
             return Self::labelled(("plate", Tint::numbered(element.index())), number.to_string());
@@ -170,7 +170,7 @@ impl Look {
     }
 }
 
-/// Whether it does nothing but stand in the way, for good.
+/// Whether `custom` is only an indestructible wall.
 fn is_steel(custom: &CustomElement) -> bool {
     let acts = custom.pages.iter().any(|page| page.can_change || page.has_action);
     !acts && custom.properties - Property::CanMoveIntoAcid == Property::Indestructible
@@ -190,7 +190,7 @@ fn is_unseen(element: Element) -> bool {
         )
 }
 
-/// A grey gate keeps its key's colour to itself, as in the game.
+/// The colour of a key or gate. As in the game, a grey gate does not show which key opens it.
 fn key_tint(token: &str) -> Tint {
     let number = token.chars().find_map(|c| c.to_digit(10)).filter(|_| !token.contains("gray"));
     let tints = [Stone, Red, Yellow, Green, Blue, Cyan, Purple, Orange, Pink];

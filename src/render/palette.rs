@@ -1,4 +1,4 @@
-//! The few colours of all pictures, so that a GIF loses none.
+//! The palette of all pictures. It is small enough for a GIF to hold exactly.
 
 use strum::VariantArray;
 
@@ -10,7 +10,7 @@ impl Colour {
     pub const BLACK: Self = Self(0);
     pub const WHITE: Self = Self(1);
     /// What lies around the pictures of a sheet.
-    pub const PAPER: Self = Self(2);
+    pub const BACKGROUND: Self = Self(2);
     /// In a GIF, the pixel of the frame before.
     pub const UNCHANGED: Self = Self(3);
 }
@@ -49,7 +49,7 @@ impl Tint {
         Colour(self.dark().0 + 2)
     }
 
-    /// A bright one, which differs from those of the neighbouring numbers.
+    /// A bright tint for `number`, which differs from those of the neighbouring numbers.
     pub fn numbered(number: usize) -> Self {
         use Tint::*;
         [Pink, Green, Orange, Blue, Yellow, Purple, Cyan, Red][number % 8]

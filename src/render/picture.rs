@@ -5,11 +5,11 @@ use super::palette::{self, Colour, Tint};
 use crate::diag::Diagnostic;
 use crate::model::grid::{Grid, Pos, Rect, Size};
 
-/// More than this would take a viewer gigabytes.
+/// A larger picture would need gigabytes of memory to view.
 const MOST_PIXELS: i64 = 200_000_000;
 const TOO_LARGE: &str = "choose a smaller scale, a smaller area or fewer seeds";
 
-/// The pixels between two cards, and those under one for its caption.
+/// The pixels between two thumbnails, and those under one for its caption.
 const GAP: i32 = 12;
 const CAPTION: i32 = 24;
 
@@ -89,63 +89,69 @@ pub(super) fn scaled(size: Size, scale: u8) -> Result<Size, Diagnostic> {
 }
 
 /// A picture on a sheet, with a line in large letters and one in small letters under it.
-pub(super) struct Card {
+pub(super) struct Thumbnail {
     pub picture: Picture,
     pub title: String,
     pub remark: String,
 }
 
-impl Card {
-    /// What it takes of a sheet.
-    fn room(&self) -> Size {
+impl Thumbnail {
+    /// The size of the thumbnail on a sheet.
+    fn outer_size(&self) -> Size {
         let Size { width, height } = self.picture.size();
         Size::new(width.max(96) + GAP, height + CAPTION + GAP)
     }
 }
 
-/// Cards in rows, somewhat wider than high.
+/// Thumbnails in rows, somewhat wider than high.
 #[derive(Default)]
 pub(super) struct Sheet {
-    cards: Vec<Card>,
+    thumbnails: Vec<Thumbnail>,
     pixels: usize,
 }
 
 impl Sheet {
-    pub fn cards(&self) -> &[Card] {
-        &self.cards
+    pub fn thumbnails(&self) -> &[Thumbnail] {
+        &self.thumbnails
     }
 
-    /// Refuses as soon as there are too many, so that the rest need not be drawn.
-    pub fn add(&mut self, card: Card) -> Result<(), Diagnostic> {
-        self.pixels += card.room().area();
+    /// Adds a thumbnail. Fails as soon as the sheet is too large, so that the rest need not be
+    /// drawn.
+    pub fn add(&mut self, thumbnail: Thumbnail) -> Result<(), Diagnostic> {
+        self.pixels += thumbnail.outer_size().area();
         if self.pixels > MOST_PIXELS as usize {
             let message = format!("a sheet cannot have more than {MOST_PIXELS} pixels");
             return Err(Diagnostic::error(message).hint(TOO_LARGE));
         }
-        self.cards.push(card);
+        self.thumbnails.push(thumbnail);
         Ok(())
     }
 
     pub fn to_png(&self, scale: u8) -> Result<Vec<u8>, Diagnostic> {
         let full_width = (self.pixels * 5 / 4).isqrt() as i32;
         let (mut next, mut size) = (Pos::new(GAP, GAP), Size::default());
-        let place = |card: &Card| {
+        let place = |thumbnail: &Thumbnail| {
             let origin = if next.x - GAP < full_width { next } else { Pos::new(GAP, size.height) };
-            next = origin.offset(card.room().width, 0);
-            size =
-                Size::new(size.width.max(next.x), size.height.max(origin.y + card.room().height));
+            next = origin.offset(thumbnail.outer_size().width, 0);
+            size = Size::new(
+                size.width.max(next.x),
+                size.height.max(origin.y + thumbnail.outer_size().height),
+            );
             origin
         };
-        let origins: Vec<Pos> = self.cards.iter().map(place).collect();
+        let origins: Vec<Pos> = self.thumbnails.iter().map(place).collect();
 
-        let mut sheet = Picture::new(scaled(size, 1)?, Colour::PAPER);
-        for (card, origin) in self.cards.iter().zip(origins) {
-            sheet.paste(&card.picture, origin);
-            let below = origin.offset(0, card.picture.size().height + 4);
-            let lines =
-                [(&card.title, 0, 2, Colour::WHITE), (&card.remark, 13, 1, Tint::Stone.plain())];
+        let mut sheet = Picture::new(scaled(size, 1)?, Colour::BACKGROUND);
+        for (thumbnail, origin) in self.thumbnails.iter().zip(origins) {
+            sheet.paste(&thumbnail.picture, origin);
+            let below = origin.offset(0, thumbnail.picture.size().height + 4);
+            let lines = [
+                (&thumbnail.title, 0, 2, Colour::WHITE),
+                (&thumbnail.remark, 13, 1, Tint::Stone.plain()),
+            ];
             for (text, y, dot, colour) in lines {
-                let letters = (card.room().width - GAP) / (dot * (font::GLYPH.width + 1));
+                let letters =
+                    (thumbnail.outer_size().width - GAP) / (dot * (font::GLYPH.width + 1));
                 let text: String = text.chars().take(letters as usize).collect();
                 sheet.write(&text, below.offset(0, y), dot, colour);
             }

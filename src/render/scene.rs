@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::palette::Tint;
-use super::picture::{Card, Picture, Sheet};
+use super::picture::{Picture, Sheet, Thumbnail};
 use super::tiles::{self, Tiles};
 use crate::build::BuiltLevel;
 use crate::diag::{Diagnostic, Diagnostics, Error};
@@ -14,12 +14,13 @@ use crate::model::tape::{Keys, Tape};
 use crate::sim::{Playback, Simulation};
 use crate::verify::{ExpectedCopy, WrongCell, wrong_cells};
 
-/// How long a machine may take to bring the player in: the classic copier's time for a full playfield.
+/// How long a machine may take to bring the player in: the classic copier's time for a full
+/// playfield.
 const LONGEST_WAIT: u32 = 40_000;
 /// A machine that has changed nothing for so many frames is taken to have stopped.
-const LONGEST_SILENCE: u32 = 100;
+const MAX_IDLE_FRAMES: u32 = 100;
 /// How long a play without keys goes on once the player is in.
-const AFTERMATH: u32 = 150;
+const FRAMES_AFTER_ARRIVAL: u32 = 150;
 
 /// Which cells a picture shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,7 +174,7 @@ impl Scene {
     /// Where an animation ends.
     pub(super) fn last_frame(&self) -> u32 {
         let frame = self.frame.or(self.tape.as_ref().map(|_| u32::MAX));
-        frame.unwrap_or_else(|| self.ready_frame() + AFTERMATH)
+        frame.unwrap_or_else(|| self.ready_frame() + FRAMES_AFTER_ARRIVAL)
     }
 
     /// A level file does not say where its play area is, so this watches for the player's jump.
@@ -193,7 +194,7 @@ impl Scene {
                 break after;
             }
             silence = if simulation.changed() { 0 } else { silence + 1 };
-            (silence < LONGEST_SILENCE && simulation.frame() < LONGEST_WAIT).then_some(())?;
+            (silence < MAX_IDLE_FRAMES && simulation.frame() < LONGEST_WAIT).then_some(())?;
         };
         let mut before = start;
         (1..simulation.frame()).try_for_each(|_| before.step(Keys::NONE)).ok()?;
@@ -208,7 +209,8 @@ impl Scene {
         Some(Arrival { frame: simulation.frame(), area })
     }
 
-    /// Shows `watch` each frame from 0 to `last`, while it says to go on. Returns the last one.
+    /// Plays frames 0 to `last` and calls `watch` on each, until it returns false. Returns the last
+    /// state.
     pub(super) fn play(
         &self,
         last: u32,
@@ -269,7 +271,7 @@ pub fn gallery(
     let mut sheet = Sheet::default();
     for (title, scene) in scenes {
         let picture = scene.still(diagnostics)?;
-        sheet.add(Card { picture, title: title.clone(), remark: String::new() })?;
+        sheet.add(Thumbnail { picture, title: title.clone(), remark: String::new() })?;
     }
     Ok(sheet.to_png(scenes.first().map_or(1, |(_, scene)| scene.scale))?)
 }

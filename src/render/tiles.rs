@@ -51,7 +51,7 @@ impl<'a> Tiles<'a> {
             let empty = element.empty_number().map(|number| &self.level.empty_spaces[number]);
             draw(&match self.level.custom(element).filter(|_| !self.numbers) {
                 Some(custom) => Look::custom(element, custom),
-                None => Look::stock(empty.and_then(|it| it.graphic.get()).unwrap_or(element)),
+                None => Look::builtin(empty.and_then(|it| it.graphic.get()).unwrap_or(element)),
             })
         })
     }

@@ -4,9 +4,9 @@
 //! them walks the whole plan: a step that is due is taken by its odds, and then says how many to
 //! skip. The steps taken stay behind, each holding its pool under the number of its slot.
 
+use crate::backend::builder::Builder;
 use crate::backend::circuit::{RecordId, Tile, ZERO, digit};
 use crate::backend::part::{NONE, Operand, SCORE, VALUE, above, below, when, when_other};
-use crate::backend::workshop::Workshop;
 use crate::layout::tower::{ODDS_RANGE, Plan};
 use crate::model::element::Element;
 use crate::model::level::Event::{ScoreGetsZeroOf, ValueGetsZero};
@@ -14,40 +14,40 @@ use crate::model::level::Event::{ScoreGetsZeroOf, ValueGetsZero};
 /// Returns the register that has the pool of `slot`, as the element number of its digit, and the
 /// record of each step.
 pub(super) fn install(
-    shop: &mut Workshop<'_>,
+    builder: &mut Builder<'_>,
     slot: Element,
     plan: &Plan,
 ) -> (Element, Vec<RecordId>) {
-    let sought = shop
+    let sought = builder
         .register("slot sought")
         .each_frame([VALUE.set(slot), VALUE.modulo(NONE), SCORE.set(VALUE)])
         .id();
     let ring = plan.shape.slot_count() + 1;
-    let taken = (shop.new_unit("step (taken)").keeps_value().loads(SCORE))
+    let taken = (builder.new_unit("step (taken)").keeps_value().loads(SCORE))
         .run(below(), [SCORE.plus(ring), SCORE.minus(sought), SCORE.modulo(ring)])
         .id();
-    let pool = (shop.register("pool").each_frame([SCORE.set(ZERO + Plan::FILLER)]))
+    let pool = (builder.register("pool").each_frame([SCORE.set(ZERO + Plan::FILLER)]))
         .run(when_other(ScoreGetsZeroOf, taken), [SCORE.set(Operand::TriggerValue)])
         .id();
 
     // The score of `skip` is 1 while a step is due. That of `draw` is the step's pool if it is
     // taken, and otherwise none.
     let vanish = || below().change_to(Element::EMPTY_SPACE);
-    let skip = shop.new_part("step: skip").id();
+    let skip = builder.new_part("step: skip").id();
     let ticket = Operand::Random(ZERO as u16 + 1, ODDS_RANGE as u16);
-    let draw = (shop.new_part("step: draw"))
+    let draw = (builder.new_part("step: draw"))
         .run(above(), [VALUE.set(ticket), VALUE.minus(Operand::TriggerNumber)])
         .run(above(), [VALUE.plus(skip), VALUE.minus(1), VALUE.times(NONE)])
         .run(below(), [VALUE.plus(Operand::TriggerNumber), SCORE.set(VALUE)])
         .page(vanish())
         .id();
-    (shop.part(skip).score(1).loads(VALUE))
+    (builder.part(skip).score(1).loads(VALUE))
         .run(
             below(),
             [VALUE.minus(draw), VALUE.plus(SCORE), VALUE.minus(2), VALUE.plus(1), SCORE.set(VALUE)],
         )
         .page(vanish());
-    let keep = (shop.new_part("step: keep").run(above(), [VALUE.set(draw), VALUE.modulo(NONE)]))
+    let keep = (builder.new_part("step: keep").run(above(), [VALUE.set(draw), VALUE.modulo(NONE)]))
         .page(when(ValueGetsZero).change_to(Element::EMPTY_SPACE))
         .page(below().change_to(taken))
         .id();
@@ -58,10 +58,10 @@ pub(super) fn install(
     for (index, step) in plan.forks.iter().flatten().enumerate() {
         let ahead = step.next.map_or(count, |fork| firsts[fork]) - index;
         let pool = digit(step.pool);
-        shop.circuit.push(Tile { above: digit(step.odds as usize), unit: draw, below: pool });
+        builder.circuit.push(Tile { above: digit(step.odds as usize), unit: draw, below: pool });
         // Subtracting the score of `draw` leaves `ahead` if the step is taken, and 0 if not.
-        shop.circuit.push(Tile::numbered(skip, ahead + pool.index()));
-        records.push(shop.circuit.push(Tile::numbered(keep, plan.shape.index(step.slot) + 1)));
+        builder.circuit.push(Tile::numbered(skip, ahead + pool.index()));
+        records.push(builder.circuit.push(Tile::numbered(keep, plan.shape.index(step.slot) + 1)));
     }
     (pool, records)
 }

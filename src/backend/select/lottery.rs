@@ -3,11 +3,11 @@
 //! Each variant has a tally in the circuit, which adds its weight to a running total if it may be
 //! drawn. A ticket below the total then falls into one variant's stretch.
 
+use crate::backend::builder::{Builder, Signal};
 use crate::backend::circuit::{DIGITS, Tile, ZERO, digit};
 use crate::backend::part::{
     NONE, Operand, SCORE, VALUE, above, below, beside, none_unless_zero, when,
 };
-use crate::backend::workshop::{Signal, Workshop};
 use crate::diag::Diagnostic;
 use crate::layout::tower::{Plan, Variant};
 use crate::model::element::Element;
@@ -26,7 +26,7 @@ const DRAWS_PER_TICKET: usize = 4;
 /// Tells a cell to start afresh when it is above it, and strikes out a tally that it is beside.
 const MARK: Element = Element::STEELWALL;
 
-/// Fills a list up. No pool's number divides its number.
+/// Pads a pool list to an even length. It must match no pool in the modulo test below.
 const PADDING: Element = Element::WALL;
 
 /// Checks that the circuit's digits and registers can hold `plan`.
@@ -67,13 +67,13 @@ fn weights(stock: &[Variant]) -> Vec<usize> {
 }
 
 pub(super) fn install(
-    shop: &mut Workshop<'_>,
+    builder: &mut Builder<'_>,
     slot: Element,
     pool: Element,
     plan: &Plan,
     stock: &[Variant],
 ) -> Signal {
-    let row = (shop.register("row"))
+    let row = (builder.register("row"))
         .each_frame([
             VALUE.set(slot),
             VALUE.minus(1),
@@ -82,25 +82,25 @@ pub(super) fn install(
             SCORE.set(VALUE),
         ])
         .id();
-    let watch = shop.new_unit("variant: not yet drawn").id();
-    let tally = tallies(shop, [pool, row], watch, plan, stock);
+    let watch = builder.new_unit("variant: not yet drawn").id();
+    let tally = tallies(builder, [pool, row], watch, plan, stock);
 
-    let total = shop
+    let total = builder
         .register("total weight")
         .each_frame([VALUE.set(tally), VALUE.minus(1), SCORE.set(VALUE)])
         .id();
     let draw = [VALUE.plus(Operand::Random(0, DRAW_RANGE)), VALUE.modulo(total)];
-    let ticket = (shop.register("ticket").each_frame([VALUE.set(0)]))
+    let ticket = (builder.register("ticket").each_frame([VALUE.set(0)]))
         .each_frame(draw.repeat(DRAWS_PER_TICKET))
         .each_frame([VALUE.plus(1), SCORE.set(VALUE)])
         .id();
     // The tallies past the ticket count themselves into their score, and the first is the pick.
-    let drawn = shop.signal("draw", slot, [SCORE.set(ticket)]);
-    shop.part(tally).run(
+    let drawn = builder.signal("draw", slot, [SCORE.set(ticket)]);
+    builder.part(tally).run(
         drawn.raised(),
         [VALUE.minus(Operand::TriggerScore), VALUE.over(VALUE), SCORE.plus(VALUE)],
     );
-    let pick = (shop.register("pick"))
+    let pick = (builder.register("pick"))
         .each_frame([
             VALUE.set(total),
             VALUE.plus(stock.len() + 2),
@@ -110,10 +110,10 @@ pub(super) fn install(
         .each_frame([VALUE.set(slot), VALUE.over(NONE)])
         .each_frame(none_unless_zero())
         .id();
-    let picked = shop.announce("picked", pick);
+    let picked = builder.announce("picked", pick);
 
     let ring = stock.len() + 1;
-    (shop.part(watch).loads(VALUE))
+    (builder.part(watch).loads(VALUE))
         .run(picked.raised(), [VALUE.minus(Operand::TriggerScore), VALUE.modulo(ring)])
         .page(when(ValueGetsZero).change_to(MARK));
     picked
@@ -122,7 +122,7 @@ pub(super) fn install(
 /// Lays a tally for each variant, after the tests in which it differs from the one before.
 /// Each tally's value ends up as 1 more than the weights so far, and so does their score.
 fn tallies(
-    shop: &mut Workshop<'_>,
+    builder: &mut Builder<'_>,
     [pool, row]: [Element; 2],
     watch: Element,
     plan: &Plan,
@@ -131,25 +131,26 @@ fn tallies(
     // The score of a test is 1 if the variant passes it, and more if not.
     let is_listed = [VALUE.set(Operand::TriggerNumber), VALUE.modulo(pool)];
     let in_pool =
-        (shop.new_unit("variant: pools").run(beside(Direction::Up, MARK), [SCORE.set(2)]))
+        (builder.new_unit("variant: pools").run(beside(Direction::Up, MARK), [SCORE.set(2)]))
             .run(above(), is_listed)
             .run(below(), is_listed)
             .run(when(ValueGetsZero), [SCORE.set(1)])
             .id();
-    let in_rows = (shop.new_unit("variant: rows"))
+    let in_rows = (builder.new_unit("variant: rows"))
         .run(
             above(),
             [VALUE.set(Operand::TriggerNumber), VALUE.minus(row), VALUE.plus(1), SCORE.set(VALUE)],
         )
         .run(below(), [VALUE.set(row), VALUE.minus(Operand::TriggerNumber), SCORE.plus(VALUE)])
         .id();
-    let weight = shop.new_unit("variant: weight").loads(SCORE).id();
-    let tally = (shop.new_unit("variant: tally").run(beside(Direction::Up, MARK), [SCORE.set(1)]))
-        .run(above(), [VALUE.set(1), VALUE.over(in_pool), VALUE.over(in_rows)])
-        .run(beside(Direction::Left, MARK), [VALUE.set(0)])
-        .run(beside(Direction::Right, MARK), [VALUE.set(0)])
-        .run(below(), [VALUE.times(weight), SCORE.plus(VALUE), VALUE.set(SCORE)])
-        .id();
+    let weight = builder.new_unit("variant: weight").loads(SCORE).id();
+    let tally =
+        (builder.new_unit("variant: tally").run(beside(Direction::Up, MARK), [SCORE.set(1)]))
+            .run(above(), [VALUE.set(1), VALUE.over(in_pool), VALUE.over(in_rows)])
+            .run(beside(Direction::Left, MARK), [VALUE.set(0)])
+            .run(beside(Direction::Right, MARK), [VALUE.set(0)])
+            .run(below(), [VALUE.times(weight), SCORE.plus(VALUE), VALUE.set(SCORE)])
+            .id();
 
     let weights = weights(stock);
     let pools_of = |index: usize| -> Vec<Element> {
@@ -163,7 +164,7 @@ fn tallies(
         let before = index.checked_sub(1);
         if before.map(pools_of) != Some(pools_of(index)) {
             for pair in [&[MARK], &pools_of(index)[..]].concat().chunks(2) {
-                shop.circuit.push(Tile {
+                builder.circuit.push(Tile {
                     above: pair[0],
                     unit: in_pool,
                     below: *pair.get(1).unwrap_or(&PADDING),
@@ -172,10 +173,10 @@ fn tallies(
         }
         if before.map(rows_of) != Some(rows_of(index)) {
             let [first, last] = rows_of(index);
-            shop.circuit.push(Tile { above: first, unit: in_rows, below: last });
+            builder.circuit.push(Tile { above: first, unit: in_rows, below: last });
         }
         if before.map(|before| weights[before]) != Some(weights[index]) {
-            shop.circuit.push(Tile::numbered(weight, weights[index]));
+            builder.circuit.push(Tile::numbered(weight, weights[index]));
         }
 
         let above = if index == 0 { MARK } else { Element::EMPTY_SPACE };
@@ -192,7 +193,7 @@ fn tallies(
             record.splice(..0, [Tile::default()].into_iter().chain(watches.next()));
             record.extend(watches.chain([Tile::default()]));
         }
-        shop.circuit.push_record(record);
+        builder.circuit.push_record(record);
     }
     tally
 }

@@ -4,9 +4,9 @@ mod lamps;
 mod layout;
 mod lottery;
 
+use super::builder::{Builder, Signal};
 use super::circuit::{RecordId, Tile};
 use super::part::{NONE, SCORE, VALUE, below, none_unless_zero};
-use super::workshop::{Signal, Workshop};
 use crate::layout::tower::{Choice, Tower};
 use crate::model::element::Element;
 
@@ -30,47 +30,47 @@ impl<'a> Selector<'a> {
     ///
     /// The signal carries the chunk's place in the library, from 1, and its score is none in the
     /// frames in which it is not raised. Only a player takes more than the same frame to answer.
-    pub fn install(&mut self, shop: &mut Workshop<'_>, slot: Element) -> Signal {
+    pub fn install(&mut self, builder: &mut Builder<'_>, slot: Element) -> Signal {
         // Two slots are compared by their difference plus the number of all, and none is no slot.
-        shop.must_count_to(2 * self.tower.shape.slot_count() + 2);
+        builder.must_count_to(2 * self.tower.shape.slot_count() + 2);
         match &self.tower.choice {
-            Choice::Fixed(picks) => fixed(shop, slot, picks),
+            Choice::Fixed(picks) => fixed(builder, slot, picks),
             Choice::Player => {
-                let (lamps, picked) = lamps::install(shop, slot);
+                let (lamps, picked) = lamps::install(builder, slot);
                 self.lamps = lamps.into();
                 picked
             }
             Choice::Game(plan) => {
-                let (pool, steps) = layout::install(shop, slot, plan);
+                let (pool, steps) = layout::install(builder, slot, plan);
                 self.steps = steps;
-                lottery::install(shop, slot, pool, plan, &self.tower.stock)
+                lottery::install(builder, slot, pool, plan, &self.tower.stock)
             }
         }
     }
 }
 
-fn fixed(shop: &mut Workshop<'_>, slot: Element, picks: &[usize]) -> Signal {
-    let pick = shop.register("pick").each_frame([SCORE.set(NONE)]).id();
-    let asked = shop.announce("ask choice", slot);
-    let entry = shop.list("chosen chunk", asked, pick);
+fn fixed(builder: &mut Builder<'_>, slot: Element, picks: &[usize]) -> Signal {
+    let pick = builder.register("pick").each_frame([SCORE.set(NONE)]).id();
+    let asked = builder.announce("ask choice", slot);
+    let entry = builder.list("chosen chunk", asked, pick);
     let new_entry =
-        shop.new_part("chosen chunk (new)").loads(VALUE).page(below().change_to(entry)).id();
+        builder.new_part("chosen chunk (new)").loads(VALUE).page(below().change_to(entry)).id();
     for index in picks {
-        shop.circuit.push(Tile::numbered(new_entry, index + 1));
+        builder.circuit.push(Tile::numbered(new_entry, index + 1));
     }
-    shop.announce("picked", pick)
+    builder.announce("picked", pick)
 }
 
 /// Asks `selector` for one slot after another, as far as the register `allowed` says and while
 /// `busy` is 0. Returns the slot's register and the answer.
 pub(super) fn in_order(
-    shop: &mut Workshop<'_>,
+    builder: &mut Builder<'_>,
     selector: &mut Selector<'_>,
     allowed: Element,
     busy: Option<Element>,
 ) -> (Element, Signal) {
-    let next = shop.register("next slot").score(1).id();
-    let slot = (shop.register("slot").each_frame([
+    let next = builder.register("next slot").score(1).id();
+    let slot = (builder.register("slot").each_frame([
         SCORE.set(next),
         VALUE.set(next),
         VALUE.minus(allowed),
@@ -78,7 +78,7 @@ pub(super) fn in_order(
     .each_frame(busy.map(|busy| VALUE.plus(busy)))
     .each_frame(none_unless_zero())
     .id();
-    let picked = selector.install(shop, slot);
-    shop.part(next).run(picked.raised(), [SCORE.plus(1)]);
+    let picked = selector.install(builder, slot);
+    builder.part(next).run(picked.raised(), [SCORE.plus(1)]);
     (slot, picked)
 }

@@ -174,7 +174,7 @@ fn sokoban_rules(settings: &mut Settings) {
     settings.auto_exit_sokoban = true;
 }
 
-/// The game renumbers elements only here, not inside CEs.
+/// The places in which the game renumbers an old level's elements. It does not do so inside CEs.
 fn renumbered_places(level: &mut Level) -> impl Iterator<Item = &mut Element> {
     let yamyams = level.settings.yamyam_contents.iter_mut().flatten().flatten();
     level.map.cells_mut().iter_mut().chain(yamyams).chain([&mut level.settings.amoeba_content])

@@ -1,13 +1,14 @@
 //! Line breaks in the envelopes of levels stamped before 4.4.
 //!
 //! Each time that it loads such a level, the game drops the line break after a line that fills
-//! the envelope's width. A level holds the text after that, so writing has to provide for it.
+//! the envelope's width. A `Level` holds the text as loaded, so the writer has to add such breaks
+//! back.
 
 use crate::model::level::{Envelope, Version};
 
 const FIXED: Version = Version::new(4, 4, 0, 0);
 
-/// Follows the game through a text, in the positions of the text as loaded.
+/// Tracks where each line starts as the game does, by position in the loaded text.
 struct Lines {
     width: usize,
     keeps_single_characters: bool,

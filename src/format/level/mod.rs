@@ -13,13 +13,13 @@ use std::path::Path;
 pub(crate) use check::{Section, is_known_chunk, is_known_field};
 pub use write::write_level;
 
-use super::set::Surroundings;
+use super::set::EnclosingSets;
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::files::input;
 use crate::model::element::Element;
 use crate::model::level::{Level, Version};
 
-/// A level, and what its file says besides.
+/// A level, with the facts about its file that are not part of a [`Level`].
 pub(crate) struct LevelFile {
     pub level: Level,
     pub file_version: Version,
@@ -54,7 +54,7 @@ pub(crate) fn load_level_file(
     diagnostics: &mut Diagnostics,
 ) -> Result<LevelFile, Diagnostic> {
     let mut file = parse_file(path, diagnostics)?;
-    let set = Surroundings::of(path);
+    let set = EnclosingSets::of(path);
     let latest_engine = file.level.game_version < Version::COMPILED && set.latest_engine();
     if !file.has_author
         && let Some(author) = set.author()

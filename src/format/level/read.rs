@@ -1,4 +1,4 @@
-//! A level's chunks to a level, as yet without the repairs for its age.
+//! Parses a level's chunks. The fixes for old versions come afterwards, in `compat`.
 
 use super::LevelFile;
 use super::obsolete::{self, HEAD_DECLARED_SIZE, HEAD_SIZE};

@@ -1,6 +1,6 @@
 //! Phase 6: each wall takes the one of 47 shapes that joins it to its neighbours.
 
-use super::map::{Map, Tile};
+use super::map::{Tile, TileMap};
 use crate::model::element::Element;
 use crate::model::grid::Rect;
 
@@ -58,8 +58,8 @@ impl Joins {
     }
 }
 
-/// Shapes the walls in `rect`. Beyond the map all is wall.
-pub(super) fn autotile(map: &mut Map, rect: Rect) {
+/// Gives each wall in `rect` its shape. Cells outside the map count as wall.
+pub(super) fn autotile(map: &mut TileMap, rect: Rect) {
     for pos in rect.positions() {
         if let Tile::Wall(_) = map[pos] {
             let is_wall =
@@ -79,7 +79,7 @@ mod tests {
 
     /// The shape of the middle of 3 × 3 cells whose walls are the bits of `mask`.
     fn shape(mask: u8) -> Joins {
-        let mut map = Map::filled(Size::new(3, 3), Tile::Wall(Joins::SOLID));
+        let mut map = TileMap::filled(Size::new(3, 3), Tile::Wall(Joins::SOLID));
         for (bit, (dx, dy)) in AROUND.into_iter().enumerate() {
             if mask >> bit & 1 == 0 {
                 map[Pos::new(1 + dx, 1 + dy)] = Tile::Floor(Element::EMPTY_SPACE);

@@ -2,18 +2,18 @@
 
 use super::autotile::Joins;
 use super::floor::pave;
-use super::map::{Chamber, Frame, Map, Tile};
+use super::map::{Frame, PlacedRoom, Tile, TileMap};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Rect, Size};
 use crate::model::rng::Rng;
 use crate::source::manifest::dungeon::FloorPattern;
 
 /// Phase 5: a map of wall, with each room's floor paved in its pattern.
-pub(super) fn carve(chambers: &[Chamber], patterns: &[FloorPattern], rng: &mut Rng) -> Map {
-    let extent = |edge: fn(Rect) -> i32| chambers.iter().map(|room| edge(room.rect())).max();
+pub(super) fn carve(rooms: &[PlacedRoom], patterns: &[FloorPattern], rng: &mut Rng) -> TileMap {
+    let extent = |edge: fn(Rect) -> i32| rooms.iter().map(|room| edge(room.rect())).max();
     let size = Size::new(extent(Rect::right).unwrap_or(0), extent(Rect::bottom).unwrap_or(0));
-    let mut map = Map::filled(size, Tile::Wall(Joins::SOLID));
-    for (Chamber { floor, .. }, pattern) in chambers.iter().zip(patterns) {
+    let mut map = TileMap::filled(size, Tile::Wall(Joins::SOLID));
+    for (PlacedRoom { floor, .. }, pattern) in rooms.iter().zip(patterns) {
         for pos in floor.positions() {
             let local = pos.offset(-floor.origin.x, -floor.origin.y);
             map[pos] = Tile::Floor(pave(*pattern, local, floor.size, rng));
@@ -23,20 +23,17 @@ pub(super) fn carve(chambers: &[Chamber], patterns: &[FloorPattern], rng: &mut R
 }
 
 /// Phase 8: opens the walls between neighbours, and sets a frame on both sides of each opening.
-pub(super) fn pierce(map: &mut Map, chambers: &[Chamber]) {
-    for chamber in chambers {
-        let guarded = chamber.floor.positions().any(|pos| matches!(map[pos], Tile::Sleeper(..)));
-        let sill = if guarded {
-            Tile::Threshold(chamber.index)
-        } else {
-            Tile::Floor(Element::EMPTY_SPACE)
-        };
-        for (pos, side) in chamber.door_cells() {
+pub(super) fn open_doors(map: &mut TileMap, rooms: &[PlacedRoom]) {
+    for room in rooms {
+        let guarded = room.floor.positions().any(|pos| matches!(map[pos], Tile::Sleeper(..)));
+        let doorway =
+            if guarded { Tile::Threshold(room.index) } else { Tile::Floor(Element::EMPTY_SPACE) };
+        for (pos, side) in room.door_cells() {
             let (frame, along) = match side.is_horizontal() {
                 true => (Frame::Vertical, Direction::Down),
                 false => (Frame::Horizontal, Direction::Right),
             };
-            map[pos] = sill;
+            map[pos] = doorway;
             for beside in [pos.step(along), pos.step(along.opposite())] {
                 if let Tile::Wall(_) = map[beside] {
                     map[beside] = Tile::Frame(frame);

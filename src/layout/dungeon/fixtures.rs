@@ -1,10 +1,10 @@
-//! What a room of each kind must have, added where its drawing lacks it.
+//! Adds what each kind of room must have (player, chest, boss, wares), unless its pattern has it.
 
 use super::autotile::Joins;
 use super::furnish::Furnisher;
 use super::map::{Tile, centre};
 use super::nature::{Nature, named};
-use super::plan::Kind;
+use super::plan::RoomKind;
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::source::chunk::is_exit;
@@ -18,26 +18,26 @@ const LOCKS: [(Element, Element); 4] = [
 
 impl Furnisher<'_> {
     pub(super) fn add_fixtures(&mut self) {
-        match self.chamber.room.kind {
-            Kind::Start => self.add_player(),
-            Kind::Boss => self.add_boss(),
-            Kind::Treasure => self.add_chest(),
-            Kind::Shop => self.add_wares(),
-            Kind::Combat => {}
+        match self.room.plan.kind {
+            RoomKind::Start => self.add_player(),
+            RoomKind::Boss => self.add_boss(),
+            RoomKind::Treasure => self.add_chest(),
+            RoomKind::Shop => self.add_wares(),
+            RoomKind::Combat => {}
         }
     }
 
-    /// Puts `element` on the free cell nearest to `wish`, and makes sure of a way there.
-    fn add(&mut self, element: Element, wish: Pos) {
-        let pos = self.free_cell(wish, |_| true).unwrap_or(wish);
-        self.fix(pos, Tile::Thing(element));
+    /// Puts `element` on the free cell nearest to `near`, and makes that a cell to keep reachable.
+    fn add(&mut self, element: Element, near: Pos) {
+        let pos = self.free_cell(near, |_| true).unwrap_or(near);
+        self.fix(pos, Tile::Object(element));
         self.goals.push(pos);
     }
 
     fn add_player(&mut self) {
         if self.find(|element| element.has(Property::Player)).is_empty() {
-            self.add(Element::PLAYER_1, self.chamber.centre());
-            self.add(Element::ENVELOPE_1, self.chamber.centre().offset(0, -2));
+            self.add(Element::PLAYER_1, self.room.centre());
+            self.add(Element::ENVELOPE_1, self.room.centre().offset(0, -2));
         }
     }
 
@@ -45,47 +45,47 @@ impl Furnisher<'_> {
         let chest = named(self.definitions, "chest");
         let is_treasure = |it| it == chest || Nature::of(it, self.definitions) == Nature::Item;
         if self.find(is_treasure).is_empty() {
-            self.fix(self.chamber.centre(), Tile::Thing(chest));
-            self.goals.push(self.chamber.centre().step(Direction::Down));
+            self.fix(self.room.centre(), Tile::Object(chest));
+            self.goals.push(self.room.centre().step(Direction::Down));
         }
     }
 
     fn add_boss(&mut self) {
         let boss = named(self.definitions, "boss");
         let exit = self.find(|element| is_exit(element, self.definitions)).first().copied();
-        let post = exit.unwrap_or_else(|| self.add_vault());
+        let guard_cell = exit.unwrap_or_else(|| self.add_vault());
         let guarded = !self
             .find(|it| it == boss || Nature::of(it, self.definitions) == Nature::Enemy)
             .is_empty();
         if !guarded {
-            self.put_to_sleep(boss, post);
+            self.add_sleeping_enemy(boss, guard_cell);
         }
     }
 
-    /// The exit, across the room from the door and behind a row of gates whose keys lie in the
-    /// corners. Returns the cell before the first gate.
+    /// Adds the exit, across the room from the door and behind a row of gates whose keys lie in the
+    /// corners. Returns the cell in front of the first gate.
     fn add_vault(&mut self) -> Pos {
-        let floor = self.chamber.floor;
-        let out = self.chamber.room.doors.iter().next().unwrap_or(Direction::Left);
+        let floor = self.room.floor;
+        let out = self.room.plan.doors.iter().next().unwrap_or(Direction::Left);
         let (depth, across) = match out.is_horizontal() {
             true => (floor.size.width, Direction::Down),
             false => (floor.size.height, Direction::Right),
         };
         let locks = &LOCKS[..(depth as usize / 2 - 1).min(LOCKS.len())];
-        let far_wall = centre(self.chamber.doorway(out.opposite()));
+        let far_wall = centre(self.room.doorway(out.opposite()));
         let mut pos = match out.is_horizontal() {
-            true => Pos::new(far_wall.x, self.chamber.centre().y),
-            false => Pos::new(self.chamber.centre().x, far_wall.y),
+            true => Pos::new(far_wall.x, self.room.centre().y),
+            false => Pos::new(self.room.centre().x, far_wall.y),
         };
         for element in [Element::EXIT_CLOSED].into_iter().chain(locks.iter().map(|lock| lock.1)) {
             pos = pos.step(out);
-            self.fix(pos, Tile::Thing(element));
+            self.fix(pos, Tile::Object(element));
             self.fix(pos.step(across), Tile::Wall(Joins::SOLID));
             self.fix(pos.step(across.opposite()), Tile::Wall(Joins::SOLID));
         }
-        let post = pos.step(out);
-        self.clear_obstacle(post);
-        self.goals.push(post);
+        let guard_cell = pos.step(out);
+        self.clear_obstacle(guard_cell);
+        self.goals.push(guard_cell);
 
         let inner = floor.grown(-(floor.size.width.min(floor.size.height) / 6));
         let (left, top, right, bottom) =
@@ -95,10 +95,10 @@ impl Furnisher<'_> {
             self.clear_obstacle(Pos::new(x, y));
             self.add(key, Pos::new(x, y));
         }
-        post
+        guard_cell
     }
 
-    /// As many wares as fit, in a row across the middle, each under its price.
+    /// Adds as many wares as fit, in a row across the middle, each under its price.
     fn add_wares(&mut self) {
         let mut wares = self.definitions.outcomes(named(self.definitions, "wares"));
         if !self.find(|element| wares.contains(&element)).is_empty() {
@@ -106,7 +106,7 @@ impl Furnisher<'_> {
         }
         let price = |ware| self.definitions.custom(ware).map_or(0, |custom| custom.score);
         let digits = wares.iter().map(|&ware| price(ware).to_string().len()).max().unwrap_or(1);
-        let (pitch, floor) = (digits as i32 + 2, self.chamber.floor);
+        let (pitch, floor) = (digits as i32 + 2, self.room.floor);
         self.rng.shuffle(&mut wares);
         wares.truncate((floor.size.width / pitch) as usize);
         wares.sort_by_key(|&ware| price(ware));
@@ -115,15 +115,15 @@ impl Furnisher<'_> {
         let left = floor.origin.x + (floor.size.width - pitch * tags.len() as i32) / 2;
         for (index, (ware, tag)) in (0..).zip(tags) {
             let stall = Rect::new(
-                Pos::new(left + index * pitch, self.chamber.centre().y - 1),
+                Pos::new(left + index * pitch, self.room.centre().y - 1),
                 Size::new(pitch, 3),
             );
             stall.positions().for_each(|pos| self.clear_obstacle(pos));
-            self.fix(centre(stall), Tile::Thing(ware));
+            self.fix(centre(stall), Tile::Object(ware));
             self.goals.push(centre(stall).step(Direction::Down));
             for (x, digit) in ((pitch - tag.len() as i32) / 2..).zip(tag.chars()) {
                 let sign = Element::from_token(&format!("char_{digit}")).unwrap_or(Element::WALL);
-                self.fix(stall.at(Pos::new(x, 0)), Tile::Thing(sign));
+                self.fix(stall.at(Pos::new(x, 0)), Tile::Object(sign));
             }
         }
     }

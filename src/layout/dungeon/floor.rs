@@ -5,7 +5,7 @@ use crate::model::grid::{Pos, Size};
 use crate::model::rng::Rng;
 use crate::source::manifest::dungeon::FloorPattern;
 
-/// A look of the floor. Each is a kind of empty space, and so makes no difference to play.
+/// A floor graphic. Each is a kind of empty space, and so makes no difference to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Paving {
     Flagstone = 1,

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::autotile::{Joins, autotile};
-use super::deck::{Card, Hand};
-use super::map::{Chamber, Map, Tile, centre, steps};
+use super::map::{PlacedRoom, Tile, TileMap, centre, distance};
 use super::nature::Nature;
-use super::pattern::Form;
+use super::pattern::PatternKind;
+use super::pool::{Assignment, ChosenPattern};
 use super::routes;
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::model::element::{Element, Property};
@@ -22,11 +22,11 @@ const CELLS_PER_ENEMY: usize = 6;
 
 /// One room, while it is being filled.
 pub(super) struct Furnisher<'a> {
-    pub(super) map: &'a mut Map,
-    pub(super) chamber: &'a Chamber,
+    pub(super) map: &'a mut TileMap,
+    pub(super) room: &'a PlacedRoom,
     pub(super) definitions: &'a Definitions,
     pub(super) rng: &'a mut Rng,
-    /// The floor as it was carved.
+    /// The floor as it was carved, for restoring the cells that are cleared.
     bare: Grid<Tile>,
     /// The cells that nothing may replace.
     fixed: BTreeSet<Pos>,
@@ -36,27 +36,29 @@ pub(super) struct Furnisher<'a> {
 
 impl<'a> Furnisher<'a> {
     pub fn new(
-        map: &'a mut Map,
-        chamber: &'a Chamber,
+        map: &'a mut TileMap,
+        room: &'a PlacedRoom,
         definitions: &'a Definitions,
         rng: &'a mut Rng,
     ) -> Self {
-        let bare = Grid::from_fn(chamber.floor.size, |pos| map[chamber.floor.at(pos)]);
-        Self { map, chamber, definitions, rng, bare, fixed: BTreeSet::new(), goals: Vec::new() }
+        let bare = Grid::from_fn(room.floor.size, |pos| map[room.floor.at(pos)]);
+        Self { map, room, definitions, rng, bare, fixed: BTreeSet::new(), goals: Vec::new() }
     }
 
-    pub fn furnish(mut self, hand: &Hand<'_>, diagnostics: &mut Diagnostics) {
-        let chamber = self.chamber;
-        let chunk = hand.drawing.map(|card| card.pattern).filter(|it| it.form == Form::Chunk);
-        hand.drawing.into_iter().for_each(|card| self.draw(card));
+    pub fn furnish(mut self, assignment: &Assignment<'_>, diagnostics: &mut Diagnostics) {
+        let room = self.room;
+        let chunk = assignment
+            .drawing
+            .map(|chosen| chosen.pattern)
+            .filter(|it| it.kind == PatternKind::Chunk);
+        assignment.drawing.into_iter().for_each(|chosen| self.draw(chosen));
         if chunk.is_none() {
-            chamber
-                .door_cells()
+            room.door_cells()
                 .for_each(|(pos, side)| self.clear_obstacle(pos.step(side.opposite())));
         }
         self.add_fixtures();
 
-        let mut goals = routes::essentials(chamber, |pos| self.nature(pos) <= Nature::Ground);
+        let mut goals = routes::essentials(room, |pos| self.nature(pos) <= Nature::Ground);
         goals.append(&mut self.goals);
         let cuts = self.open_routes(&goals, Nature::Ground);
         match chunk {
@@ -75,96 +77,99 @@ impl<'a> Furnisher<'a> {
                 self.open_routes(&gems, Nature::Breakable);
             }
         }
-        hand.wave.into_iter().for_each(|card| self.spawn(card));
-        autotile(self.map, chamber.rect());
+        assignment.wave.into_iter().for_each(|chosen| self.spawn(chosen));
+        autotile(self.map, room.rect());
     }
 
-    fn draw(&mut self, card: Card<'_>) {
-        for (block, mark) in card.blocks(self.chamber.floor) {
-            for pos in block.positions().filter(|&pos| !mark.single || pos == centre(block)) {
-                let element = self.element(card, &mark.fill);
+    fn draw(&mut self, chosen: ChosenPattern<'_>) {
+        for (block, cell) in chosen.blocks(self.room.floor) {
+            for pos in block.positions().filter(|&pos| !cell.single || pos == centre(block)) {
+                let element = self.element(chosen, &cell.fill);
                 match Nature::of(element, self.definitions) {
                     _ if element == Element::EMPTY_SPACE => {}
-                    _ if element == Element::STEELWALL && card.pattern.form == Form::Layout => {
+                    _ if element == Element::STEELWALL
+                        && chosen.pattern.kind == PatternKind::Layout =>
+                    {
                         self.map[pos] = Tile::Wall(Joins::SOLID);
                     }
-                    Nature::Enemy => self.map[pos] = Tile::Sleeper(self.chamber.index, element),
+                    Nature::Enemy => self.map[pos] = Tile::Sleeper(self.room.index, element),
                     _ if element.has(Property::Player) || is_exit(element, self.definitions) => {
-                        self.fix(pos, Tile::Thing(element));
+                        self.fix(pos, Tile::Object(element));
                         self.goals.push(pos);
                     }
-                    _ => self.map[pos] = Tile::Thing(element),
+                    _ => self.map[pos] = Tile::Object(element),
                 }
             }
         }
     }
 
-    fn element(&mut self, card: Card<'_>, fill: &Fill) -> Element {
+    fn element(&mut self, chosen: ChosenPattern<'_>, fill: &Fill) -> Element {
         let element = fill.draw(self.rng);
-        if card.mirrored { element.mirrored() } else { element }
+        if chosen.mirrored { element.mirrored() } else { element }
     }
 
-    fn spawn(&mut self, wave: Card<'_>) {
-        let floor = self.chamber.floor;
+    fn spawn(&mut self, wave: ChosenPattern<'_>) {
+        let floor = self.room.floor;
         let mut room_for = floor.size.area() / CELLS_PER_ENEMY;
-        for (block, mark) in wave.blocks(floor) {
-            let enemy = self.element(wave, &mark.fill);
+        for (block, cell) in wave.blocks(floor) {
+            let enemy = self.element(wave, &cell.fill);
             if enemy != Element::EMPTY_SPACE && room_for > 0 {
                 room_for -= 1;
-                self.put_to_sleep(enemy, centre(block));
+                self.add_sleeping_enemy(enemy, centre(block));
             }
         }
     }
 
-    /// Sets `enemy` on the free cell nearest to `wish` that gives an entering player time to react.
-    pub(super) fn put_to_sleep(&mut self, enemy: Element, wish: Pos) {
-        let size = self.chamber.floor.size;
+    /// Puts a sleeping `enemy` on the free cell nearest to `near` that is far enough from the doors
+    /// to give an entering player time to react.
+    pub(super) fn add_sleeping_enemy(&mut self, enemy: Element, near: Pos) {
+        let size = self.room.floor.size;
         let clearance = CLEARANCE.min(size.width.min(size.height) / 2 + 1);
-        let doors: Vec<_> = self.chamber.door_cells().map(|(pos, _)| pos).collect();
-        let is_fair = |pos| doors.iter().all(|&door| steps(door, pos) >= clearance);
-        if let Some(pos) = self.free_cell(wish, is_fair) {
-            self.map[pos] = Tile::Sleeper(self.chamber.index, enemy);
+        let doors: Vec<_> = self.room.door_cells().map(|(pos, _)| pos).collect();
+        let is_fair = |pos| doors.iter().all(|&door| distance(door, pos) >= clearance);
+        if let Some(pos) = self.free_cell(near, is_fair) {
+            self.map[pos] = Tile::Sleeper(self.room.index, enemy);
         }
     }
 
-    /// The bare cell nearest to `wish` that is `fit`.
-    pub(super) fn free_cell(&self, wish: Pos, fit: impl Fn(Pos) -> bool) -> Option<Pos> {
+    /// The empty floor cell nearest to `near` that `fit` accepts.
+    pub(super) fn free_cell(&self, near: Pos, fit: impl Fn(Pos) -> bool) -> Option<Pos> {
         let is_free =
             |&pos: &Pos| matches!(self.map[pos], Tile::Floor(_)) && !self.fixed.contains(&pos);
-        let cells = self.chamber.floor.positions().filter(is_free).filter(|&pos| fit(pos));
-        cells.min_by_key(|&pos| steps(pos, wish))
+        let cells = self.room.floor.positions().filter(is_free).filter(|&pos| fit(pos));
+        cells.min_by_key(|&pos| distance(pos, near))
     }
 
     /// The cells that hold an element that is `wanted`.
     pub(super) fn find(&self, wanted: impl Fn(Element) -> bool) -> Vec<Pos> {
         let holds = |&pos: &Pos| match self.map[pos] {
-            Tile::Thing(element) | Tile::Sleeper(_, element) => wanted(element),
+            Tile::Object(element) | Tile::Sleeper(_, element) => wanted(element),
             _ => false,
         };
-        self.chamber.floor.positions().filter(holds).collect()
+        self.room.floor.positions().filter(holds).collect()
     }
 
-    /// Sets a cell of the floor for good.
+    /// Sets a cell of the floor, and protects it from being cleared or replaced later.
     pub(super) fn fix(&mut self, pos: Pos, tile: Tile) {
-        if self.chamber.floor.contains(pos) && self.fixed.insert(pos) {
+        if self.room.floor.contains(pos) && self.fixed.insert(pos) {
             self.map[pos] = tile;
         }
     }
 
     pub(super) fn clear_obstacle(&mut self, pos: Pos) {
-        let floor = self.chamber.floor;
+        let floor = self.room.floor;
         if floor.contains(pos) && !self.fixed.contains(&pos) && self.nature(pos) > Nature::Ground {
             self.map[pos] = self.bare[pos.offset(-floor.origin.x, -floor.origin.y)];
         }
     }
 
-    /// Clears the fewest cells that lie between a door and `goals` and are worse than `passable`.
-    /// Returns their number.
+    /// Opens a route from a door to each of `goals`, by clearing the fewest cells that are harder
+    /// to pass than `passable`. Returns the number cleared.
     fn open_routes(&mut self, goals: &[Pos], passable: Nature) -> usize {
-        let cuts = routes::cuts(self.chamber, goals, |pos| {
+        let cuts = routes::cuts(self.room, goals, |pos| {
             let blocked = self.nature(pos) > passable;
-            // Nobody walks through an exit, but it may be a goal.
-            let leaves = matches!(self.map[pos], Tile::Thing(it) if is_exit(it, self.definitions));
+            // A route may end at an exit, but not lead through one.
+            let leaves = matches!(self.map[pos], Tile::Object(it) if is_exit(it, self.definitions));
             (!(blocked && self.fixed.contains(&pos)) && (!leaves || goals.contains(&pos)))
                 .then_some(blocked)
         });
@@ -177,7 +182,7 @@ impl<'a> Furnisher<'a> {
             Tile::Wall(_) | Tile::Frame(_) => Nature::Obstacle,
             Tile::Floor(_) | Tile::Threshold(_) => Nature::Nothing,
             Tile::Sleeper(..) => Nature::Enemy,
-            Tile::Thing(element) => Nature::of(element, self.definitions),
+            Tile::Object(element) => Nature::of(element, self.definitions),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The map that phases 5 to 8 work on, and where each room lies in it.
 
 use super::autotile::Joins;
-use super::plan::{Plan, Room};
+use super::plan::{DungeonPlan, PlannedRoom};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::source::manifest::dungeon::DungeonSpec;
 
-pub(crate) type Map = Grid<Tile>;
+pub(crate) type TileMap = Grid<Tile>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Tile {
@@ -16,12 +16,12 @@ pub(crate) enum Tile {
     Floor(Element),
     /// The doorway of the room with this index.
     Threshold(usize),
-    Thing(Element),
+    Object(Element),
     /// An enemy that waits until the player enters the room with this index.
     Sleeper(usize, Element),
 }
 
-/// The post on either side of a doorway, named for the way that its wall runs.
+/// The door frame on either side of a doorway, named for the direction in which its wall runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Frame {
     Horizontal,
@@ -30,27 +30,28 @@ pub(crate) enum Frame {
 
 /// A room of the plan, in its place on the map.
 #[derive(Clone, Debug)]
-pub(super) struct Chamber {
+pub(super) struct PlacedRoom {
     pub index: usize,
-    pub room: Room,
+    pub plan: PlannedRoom,
     /// Its cells without the walls.
     pub floor: Rect,
-    /// The middle block of the floor, counted from the floor's corner. The doors are in line with it.
+    /// The middle block of the floor, counted from the floor's corner. The doors are in line with
+    /// it.
     middle: Rect,
 }
 
-impl Chamber {
-    pub fn all(plan: &Plan, spec: &DungeonSpec) -> Vec<Self> {
+impl PlacedRoom {
+    pub fn all(plan: &DungeonPlan, spec: &DungeonSpec) -> Vec<Self> {
         let (corner, pitch, block) = (plan.bounds.origin, spec.room_size(), spec.block);
         let middle =
             Pos::new(spec.grid.width / 2 * block.width, spec.grid.height / 2 * block.height);
-        let chamber = |(index, room): (usize, &Room)| {
+        let place = |(index, room): (usize, &PlannedRoom)| {
             let (column, row) = (room.place.x - corner.x, room.place.y - corner.y);
             let origin = Pos::new(column * pitch.width + 1, row * pitch.height + 1);
             let floor = Rect::new(origin, spec.floor_size());
-            Self { index, room: room.clone(), floor, middle: Rect::new(middle, block) }
+            Self { index, plan: room.clone(), floor, middle: Rect::new(middle, block) }
         };
-        plan.rooms.iter().enumerate().map(chamber).collect()
+        plan.rooms.iter().enumerate().map(place).collect()
     }
 
     /// Its cells with the walls.
@@ -78,16 +79,16 @@ impl Chamber {
     /// Each cell of each of its doorways, with its side.
     pub fn door_cells(&self) -> impl Iterator<Item = (Pos, Direction)> {
         let cells = |side| self.doorway(side).positions().map(move |pos| (pos, side));
-        self.room.doors.iter().flat_map(cells)
+        self.plan.doors.iter().flat_map(cells)
     }
 }
 
-/// The middle cell; of two, the lower or the right one.
+/// The middle cell of `rect`. Where two are equally central, the lower or the right one.
 pub(super) fn centre(rect: Rect) -> Pos {
     rect.at(Pos::new(rect.size.width / 2, rect.size.height / 2))
 }
 
-/// The steps from `a` to `b` on an open floor.
-pub(super) fn steps(a: Pos, b: Pos) -> i32 {
+/// The Manhattan distance from `a` to `b`.
+pub(super) fn distance(a: Pos, b: Pos) -> i32 {
     (a.x - b.x).abs() + (a.y - b.y).abs()
 }

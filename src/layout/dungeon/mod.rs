@@ -2,20 +2,19 @@
 //!
 //! | Phase | Step |
 //! |---|---|
-//! | 1 Start room | [`Plan::start`] |
-//! | 2 Expansion | [`Plan::expand`] |
-//! | 3 Specialization | [`Plan::specialize`] |
-//! | 4 Connection | [`Plan::connect`] |
+//! | 1 Start room | [`DungeonPlan::start`] |
+//! | 2 Expansion | [`DungeonPlan::expand`] |
+//! | 3 Specialization | [`DungeonPlan::specialize`] |
+//! | 4 Connection | [`DungeonPlan::connect`] |
 //! | 5 Carving | [`carve::carve`] |
 //! | 6 Autotiling | [`autotile::autotile`] |
 //! | 7 Obstacles | [`furnish::Furnisher::furnish`] |
-//! | 8 Corridors | [`carve::pierce`] |
+//! | 8 Corridors | [`carve::open_doors`] |
 //!
 //! The phases work on a map of [`Tile`]s, which the backend then turns into the game's elements.
 
 mod autotile;
 mod carve;
-mod deck;
 mod fixtures;
 mod floor;
 mod furnish;
@@ -23,13 +22,14 @@ mod map;
 mod nature;
 mod pattern;
 mod plan;
+mod pool;
 mod routes;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use autotile::Joins;
 pub(crate) use floor::Paving;
-pub(crate) use map::{Frame, Map, Tile};
+pub(crate) use map::{Frame, Tile, TileMap};
 pub(crate) use nature::named;
 
 use super::{FloorContext, Room};
@@ -38,10 +38,10 @@ use crate::model::level::Settings;
 use crate::model::rng::Rng;
 use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::DungeonSpec;
-use deck::Decks;
 use furnish::Furnisher;
-use map::Chamber;
-use plan::Plan;
+use map::PlacedRoom;
+use plan::DungeonPlan;
+use pool::PatternPool;
 
 /// The files of `chunks/dungeon/`.
 pub(super) fn built_in() -> Vec<Source> {
@@ -54,11 +54,11 @@ pub(super) fn built_in() -> Vec<Source> {
     files.map(|(name, text)| Source::new(format!("{BUILT_IN}{name}.chunk"), text)).into()
 }
 
-/// How the names of the built-in files begin.
+/// The prefix of the built-in files' names in messages.
 const BUILT_IN: &str = "<built-in>/";
 
-/// Arms the player, and makes a shield last long enough to be worth its price.
-/// The manifest's `[level]` table applies after this.
+/// Gives the player bolts to throw, and makes a shield last long enough to be worth its price. The
+/// manifest's `[level]` table applies after this.
 pub(super) fn adjust(settings: &mut Settings, definitions: &Definitions) {
     settings.instant_relocation = true;
     settings.shield_deadly_time = 30;
@@ -69,16 +69,16 @@ pub(super) fn adjust(settings: &mut Settings, definitions: &Definitions) {
 /// One floor as tiles, which have no elements or artwork yet.
 pub(crate) struct Dungeon {
     pub spec: DungeonSpec,
-    pub map: Map,
+    pub map: TileMap,
     pub rooms: Vec<Room>,
 }
 
 /// The result of the eight phases.
 struct Generated {
-    chambers: Vec<Chamber>,
+    rooms: Vec<PlacedRoom>,
     /// Each room's layout or chunk, and whether it is flipped.
     drawings: Vec<(String, bool)>,
-    map: Map,
+    map: TileMap,
 }
 
 pub(super) fn lay_out(
@@ -86,43 +86,48 @@ pub(super) fn lay_out(
     mut context: FloorContext<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Dungeon, Error> {
-    let decks = Decks::read(context.library, spec, context.floor, diagnostics)?;
+    let pool = PatternPool::read(context.library, spec, context.floor, diagnostics)?;
     let definitions = &context.library.definitions;
-    let dungeon = generate(spec, &decks, definitions, &mut context.rng, diagnostics)?;
-    let room = |(chamber, (name, mirrored)): (&Chamber, (String, bool))| Room {
+    let dungeon = generate(spec, &pool, definitions, &mut context.rng, diagnostics)?;
+    let report = |(room, (name, mirrored)): (&PlacedRoom, (String, bool))| Room {
         chunk: name,
-        kind: chamber.room.kind.to_string(),
-        rect: chamber.rect(),
+        kind: room.plan.kind.to_string(),
+        rect: room.rect(),
         mirrored,
-        grid: Some([chamber.room.place.x, chamber.room.place.y]),
-        difficulty: Some(chamber.room.difficulty()),
-        doors: Some(chamber.room.neighbours().map(|place| [place.x, place.y]).collect()),
+        grid: Some([room.plan.place.x, room.plan.place.y]),
+        difficulty: Some(room.plan.difficulty()),
+        doors: Some(room.plan.neighbours().map(|place| [place.x, place.y]).collect()),
         ..Room::default()
     };
-    let rooms = dungeon.chambers.iter().zip(dungeon.drawings).map(room).collect();
+    let rooms = dungeon.rooms.iter().zip(dungeon.drawings).map(report).collect();
     Ok(Dungeon { spec: spec.clone(), map: dungeon.map, rooms })
 }
 
 fn generate(
     spec: &DungeonSpec,
-    decks: &Decks,
+    pool: &PatternPool,
     definitions: &Definitions,
     rng: &mut Rng,
     diagnostics: &mut Diagnostics,
 ) -> Result<Generated, Error> {
-    let plan = Plan::draw(spec.rooms, spec.span_in_rooms(), rng)
+    let plan = DungeonPlan::draw(spec.rooms, spec.span_in_rooms(), rng)
         .map_err(|most| Error::check_failed(spec.too_tight(most)))?;
-    let chambers = Chamber::all(&plan, spec);
-    let hands = decks.deal(&chambers, definitions, rng);
-    let floors: Vec<_> = hands.iter().map(|hand| hand.floor(&spec.floors, rng)).collect();
+    let rooms = PlacedRoom::all(&plan, spec);
+    let assignments = pool.assign(&rooms, definitions, rng);
+    let floors: Vec<_> =
+        assignments.iter().map(|assignment| assignment.floor(&spec.floors, rng)).collect();
 
-    let mut map = carve::carve(&chambers, &floors, rng);
-    for chamber in &chambers {
-        autotile::autotile(&mut map, chamber.rect());
+    let mut map = carve::carve(&rooms, &floors, rng);
+    for room in &rooms {
+        autotile::autotile(&mut map, room.rect());
     }
-    for (chamber, hand) in chambers.iter().zip(&hands) {
-        Furnisher::new(&mut map, chamber, definitions, rng).furnish(hand, diagnostics);
+    for (room, assignment) in rooms.iter().zip(&assignments) {
+        Furnisher::new(&mut map, room, definitions, rng).furnish(assignment, diagnostics);
     }
-    carve::pierce(&mut map, &chambers);
-    Ok(Generated { chambers, drawings: hands.iter().map(deck::Hand::title).collect(), map })
+    carve::open_doors(&mut map, &rooms);
+    Ok(Generated {
+        rooms,
+        drawings: assignments.iter().map(pool::Assignment::name_and_flip).collect(),
+        map,
+    })
 }

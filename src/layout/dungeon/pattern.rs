@@ -7,7 +7,7 @@ use enumset::EnumSet;
 
 use super::BUILT_IN;
 use super::nature::{Nature, named};
-use super::plan::{Kind, MOST_DIFFICULTY};
+use super::plan::{MOST_DIFFICULTY, RoomKind};
 use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Size};
@@ -19,7 +19,7 @@ use crate::source::syntax::{Block, Item, rows_to_grid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub(super) enum Form {
+pub(super) enum PatternKind {
     Layout,
     Wave,
     Chunk,
@@ -28,28 +28,28 @@ pub(super) enum Form {
 /// A drawing that is stretched over a room's floor.
 #[derive(Clone, Debug)]
 pub(super) struct Pattern {
-    pub form: Form,
+    pub kind: PatternKind,
     pub name: String,
     pub span: Option<Span>,
-    pub rooms: EnumSet<Kind>,
+    pub rooms: EnumSet<RoomKind>,
     pub difficulty: RangeInclusive<u32>,
     pub floors: RangeInclusive<u32>,
     pub weight: u32,
     pub mirror: bool,
     pub repeats: bool,
     pub paving: Option<FloorPattern>,
-    pub marks: Grid<Mark>,
+    pub cells: Grid<PatternCell>,
 }
 
-/// What a symbol puts in its block.
+/// What one symbol of a pattern puts into its block of cells.
 #[derive(Clone, Debug)]
-pub(super) struct Mark {
+pub(super) struct PatternCell {
     pub fill: Fill,
     /// Whether it is one object in the middle, not one in every cell.
     pub single: bool,
 }
 
-/// A wave has all but the last.
+/// The keys of a `layout` block. A `wave` block has all but the last.
 const KEYS: &[(&str, Setter<Pattern>)] = &[
     ("room", |it, at| {
         let kinds = at.list(|at| at.one_of("a kind of room", KINDS))?;
@@ -73,45 +73,45 @@ const KEYS: &[(&str, Setter<Pattern>)] = &[
     }),
 ];
 
-const KINDS: &[(&str, Kind)] = &[
-    ("start", Kind::Start),
-    ("combat", Kind::Combat),
-    ("boss", Kind::Boss),
-    ("treasure", Kind::Treasure),
-    ("shop", Kind::Shop),
+const KINDS: &[(&str, RoomKind)] = &[
+    ("start", RoomKind::Start),
+    ("combat", RoomKind::Combat),
+    ("boss", RoomKind::Boss),
+    ("treasure", RoomKind::Treasure),
+    ("shop", RoomKind::Shop),
 ];
 
-/// The symbols that mean something else than in a chunk, unless a legend defines them.
-fn usual_meaning(form: Form, symbol: char) -> Option<&'static str> {
-    Some(match (form, symbol) {
-        (Form::Layout, 'R') => "boulder",
-        (Form::Layout, 'P') => "pit",
-        (Form::Layout, 'D') => "crate",
-        (Form::Layout, '*') => "gem",
-        (Form::Layout, 'J') => "jewel",
-        (Form::Layout, '$') => "coin",
-        (Form::Layout, 'T') => "chest",
-        (Form::Wave, 'S') => "skulker",
-        (Form::Wave, 'H') => "shooter",
-        (Form::Wave, 'D') => "dasher",
+/// The built-in element that `symbol` stands for in a layout or wave, unless a legend defines it.
+fn usual_meaning(kind: PatternKind, symbol: char) -> Option<&'static str> {
+    Some(match (kind, symbol) {
+        (PatternKind::Layout, 'R') => "boulder",
+        (PatternKind::Layout, 'P') => "pit",
+        (PatternKind::Layout, 'D') => "crate",
+        (PatternKind::Layout, '*') => "gem",
+        (PatternKind::Layout, 'J') => "jewel",
+        (PatternKind::Layout, '$') => "coin",
+        (PatternKind::Layout, 'T') => "chest",
+        (PatternKind::Wave, 'S') => "skulker",
+        (PatternKind::Wave, 'H') => "shooter",
+        (PatternKind::Wave, 'D') => "dasher",
         _ => return None,
     })
 }
 
 impl Pattern {
-    fn new(form: Form, name: String, span: Option<Span>) -> Self {
+    fn new(kind: PatternKind, name: String, span: Option<Span>) -> Self {
         Self {
-            form,
+            kind,
             name,
             span,
-            rooms: Kind::Combat.into(),
+            rooms: RoomKind::Combat.into(),
             difficulty: 1..=MOST_DIFFICULTY,
             floors: 1..=u32::MAX,
             weight: 1,
             mirror: false,
             repeats: true,
             paving: None,
-            marks: Grid::default(),
+            cells: Grid::default(),
         }
     }
 
@@ -125,10 +125,11 @@ impl Pattern {
         definitions: &Definitions,
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
-        let form = if block.head.cursor().eat("wave") { Form::Wave } else { Form::Layout };
-        let keys = &KEYS[..KEYS.len() - usize::from(form == Form::Wave)];
+        let kind =
+            if block.head.cursor().eat("wave") { PatternKind::Wave } else { PatternKind::Layout };
+        let keys = &KEYS[..KEYS.len() - usize::from(kind == PatternKind::Wave)];
         let (name, span) = diagnostics.keep(block_name(block))?;
-        let mut pattern = Self::new(form, name, Some(span.clone()));
+        let mut pattern = Self::new(kind, name, Some(span.clone()));
         let (mut legend, mut rows, mut given) = (Legend::default(), Vec::new(), BTreeMap::new());
         for item in &block.items {
             match item {
@@ -137,7 +138,7 @@ impl Pattern {
                     diagnostics.keep(setting(
                         &mut pattern,
                         line,
-                        (&form.to_string(), keys),
+                        (&kind.to_string(), keys),
                         &mut given,
                     ));
                 }
@@ -145,24 +146,25 @@ impl Pattern {
                     legend.extend(inner, definitions, diagnostics);
                 }
                 Item::Block(inner) => diagnostics.push(
-                    Diagnostic::error(format!("a {form} holds settings, rows and a legend only"))
+                    Diagnostic::error(format!("a {kind} holds settings, rows and a legend only"))
                         .at(&inner.head.span())
                         .hint(format!(
-                            "close {form} `{}` with `}}` before this line",
+                            "close {kind} `{}` with `}}` before this line",
                             pattern.name
                         )),
                 ),
             }
         }
         if rows.is_empty() && pattern.weight > 0 {
-            let error = Diagnostic::error(format!("{form} `{}` has no rows", pattern.name));
+            let error = Diagnostic::error(format!("{kind} `{}` has no rows", pattern.name));
             diagnostics.push(error.at(&span).hint("draw each row between bars, as in `|R...R|`"));
         }
         let chest = named(definitions, "chest");
-        let marks = rows_to_grid(&rows, diagnostics, |symbol, span| {
-            let fill = match (symbol, usual_meaning(form, symbol)) {
+        let cells = rows_to_grid(&rows, diagnostics, |symbol, span| {
+            let fill = match (symbol, usual_meaning(kind, symbol)) {
                 _ if legend.defines(symbol) => legend.cell(symbol, span)?.fill,
-                // A file's legend is likely to make this sand, for the sake of its chunks.
+                // A file's legend often makes `.` sand for its chunks. In a pattern it stays empty
+                // floor.
                 ('.', _) => Fill::One(Element::EMPTY_SPACE),
                 (_, Some(name)) if !file_legend.defines(symbol) => {
                     Fill::One(named(definitions, name))
@@ -172,25 +174,25 @@ impl Pattern {
             let single = fill
                 .choices()
                 .all(|one| one == chest || Nature::of(one, definitions) <= Nature::Enemy);
-            Ok(Mark { fill, single })
+            Ok(PatternCell { fill, single })
         });
-        pattern.marks = marks.or_else(|| rows.is_empty().then(Grid::default))?;
+        pattern.cells = cells.or_else(|| rows.is_empty().then(Grid::default))?;
         Some(pattern)
     }
 
     /// Checks that the designer has drawn on the manifest's grid, with or without spaces between
     /// the symbols. The built-in drawings are stretched to any.
     pub fn fit(&mut self, grid: Size) -> Result<(), Diagnostic> {
-        let blank = |mark: &Mark| mark.fill == Fill::One(Element::EMPTY_SPACE);
-        let size = self.marks.size();
+        let blank = |cell: &PatternCell| cell.fill == Fill::One(Element::EMPTY_SPACE);
+        let size = self.cells.size();
         if size == Size::new(2 * grid.width - 1, grid.height)
-            && self.marks.iter().all(|(pos, mark)| pos.x % 2 == 0 || blank(mark))
+            && self.cells.iter().all(|(pos, cell)| pos.x % 2 == 0 || blank(cell))
         {
-            self.marks = Grid::from_fn(grid, |pos| self.marks[Pos::new(2 * pos.x, pos.y)].clone());
+            self.cells = Grid::from_fn(grid, |pos| self.cells[Pos::new(2 * pos.x, pos.y)].clone());
         } else if size != grid && self.weight > 0 && !self.is_built_in() {
-            let (form, name) = (self.form, &self.name);
+            let (kind, name) = (self.kind, &self.name);
             return Err(Diagnostic::error(format!(
-                "{form} `{name}` is {size}, and the grid is {grid}"
+                "{kind} `{name}` is {size}, and the grid is {grid}"
             ))
             .maybe_at(self.span.as_ref())
             .hint(format!(
@@ -203,11 +205,11 @@ impl Pattern {
 
     /// Checks that the player is drawn only where the level can begin.
     pub fn check_player(&self) -> Result<(), Diagnostic> {
-        let players = self.marks.cells().iter().filter(|mark| mark.fill.is_player()).count();
-        if players <= usize::from(self.form != Form::Wave && self.rooms == Kind::Start) {
+        let players = self.cells.cells().iter().filter(|cell| cell.fill.is_player()).count();
+        if players <= usize::from(self.kind != PatternKind::Wave && self.rooms == RoomKind::Start) {
             return Ok(());
         }
-        Err(Diagnostic::error(format!("{} `{}` has a player too many", self.form, self.name))
+        Err(Diagnostic::error(format!("{} `{}` has a player too many", self.kind, self.name))
             .maybe_at(self.span.as_ref())
             .hint(
                 "only a layout with `room = start`, or a chunk with `role = start`, may have one",
@@ -219,20 +221,20 @@ impl Pattern {
         let margin = [spec.floor_size(), spec.room_size()]
             .iter()
             .position(|&size| size == chunk.cells.size())?;
-        let mark = |pos: Pos| {
+        let cell = |pos: Pos| {
             let fill = chunk.cells[pos.offset(margin as i32, margin as i32)].fill.clone();
-            Mark { fill, single: false }
+            PatternCell { fill, single: false }
         };
         let tagged = KINDS.iter().filter(|(tag, _)| chunk.rules.tags.contains(*tag));
-        let tagged: EnumSet<Kind> = tagged.map(|&(_, kind)| kind).collect();
+        let tagged: EnumSet<RoomKind> = tagged.map(|&(_, kind)| kind).collect();
         let difficulty = chunk.rules.difficulty.map(|level| level.min(MOST_DIFFICULTY));
         Some(Self {
             rooms: match chunk.role {
-                Role::Start => Kind::Start.into(),
+                Role::Start => RoomKind::Start.into(),
                 _ if !tagged.is_empty() => tagged,
-                Role::Exit => Kind::Boss.into(),
-                Role::Path => Kind::Combat.into(),
-                Role::Side => Kind::Treasure.into(),
+                Role::Exit => RoomKind::Boss.into(),
+                Role::Path => RoomKind::Combat.into(),
+                Role::Side => RoomKind::Treasure.into(),
             },
             difficulty: difficulty.map_or(1..=MOST_DIFFICULTY, |level| level..=level),
             floors: chunk.rules.floors.clone(),
@@ -240,8 +242,8 @@ impl Pattern {
             mirror: chunk.mirror,
             repeats: chunk.rules.appears == Appears::Often,
             paving: Some(FloorPattern::Plain),
-            marks: Grid::from_fn(spec.floor_size(), mark),
-            ..Self::new(Form::Chunk, chunk.name.clone(), chunk.span.clone())
+            cells: Grid::from_fn(spec.floor_size(), cell),
+            ..Self::new(PatternKind::Chunk, chunk.name.clone(), chunk.span.clone())
         })
     }
 }

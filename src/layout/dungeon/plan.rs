@@ -8,14 +8,15 @@ use enumset::{EnumSet, EnumSetType};
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::model::rng::Rng;
 
-/// The rooms that all walks together may be asked for, before a request counts as too tight.
-const PATIENCE: usize = 500_000;
+/// Limits the retries: a request fails once its random walks together were asked for this many
+/// rooms.
+const MAX_ROOMS_TRIED: usize = 500_000;
 
 pub(super) const MOST_DIFFICULTY: u32 = 3;
 
 #[derive(Debug, EnumSetType, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub(super) enum Kind {
+pub(super) enum RoomKind {
     Start,
     Combat,
     Boss,
@@ -24,16 +25,16 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Room {
+pub(super) struct PlannedRoom {
     /// On the grid, where the start is 0,0.
     pub place: Pos,
-    pub kind: Kind,
+    pub kind: RoomKind,
     pub doors: EnumSet<Direction>,
-    /// The doors between it and the start.
+    /// The number of doors between it and the start.
     depth: u32,
 }
 
-impl Room {
+impl PlannedRoom {
     /// The Manhattan distance from the start.
     pub fn distance(&self) -> u32 {
         self.place.x.unsigned_abs() + self.place.y.unsigned_abs()
@@ -51,19 +52,19 @@ impl Room {
 
 /// A tree of rooms, the start first.
 #[derive(Clone, Debug)]
-pub(super) struct Plan {
-    pub rooms: Vec<Room>,
+pub(super) struct DungeonPlan {
+    pub rooms: Vec<PlannedRoom>,
     /// The smallest rectangle of places that holds them.
     pub bounds: Rect,
     taken: BTreeSet<Pos>,
 }
 
-impl Plan {
-    /// Runs the four phases, and draws again until a walk has `rooms` rooms and three leaves.
-    /// If none does, the error is the most rooms that one placed.
+impl DungeonPlan {
+    /// Runs the four phases, and retries until a walk has `rooms` rooms and three leaves. If none
+    /// does, the error is the largest number of rooms that a walk placed.
     pub fn draw(rooms: usize, span: Size, rng: &mut Rng) -> Result<Self, usize> {
         let mut most = 0;
-        for _ in 0..PATIENCE / rooms {
+        for _ in 0..MAX_ROOMS_TRIED / rooms {
             let mut plan = Self::start();
             plan.expand(rooms, span, rng);
             if plan.rooms.len() == rooms && plan.specialize() {
@@ -79,24 +80,30 @@ impl Plan {
     pub fn start() -> Self {
         let place = Pos::new(0, 0);
         Self {
-            rooms: vec![Room { place, kind: Kind::Start, doors: EnumSet::empty(), depth: 0 }],
+            rooms: vec![PlannedRoom {
+                place,
+                kind: RoomKind::Start,
+                doors: EnumSet::empty(),
+                depth: 0,
+            }],
             bounds: Rect::new(place, Size::new(1, 1)),
             taken: [place].into(),
         }
     }
 
-    /// Phase 2: a random walk that stays within `span` places, until there are `rooms` or it is stuck.
+    /// Phase 2: a random walk that stays within `span` places, until there are `rooms` or it is
+    /// stuck.
     pub fn expand(&mut self, rooms: usize, span: Size, rng: &mut Rng) {
         let mut active: Vec<usize> = (0..self.rooms.len()).collect();
         while self.rooms.len() < rooms && !active.is_empty() {
             let pick = rng.below(active.len());
-            let Room { place: parent, depth, .. } = self.rooms[active[pick]];
+            let PlannedRoom { place: parent, depth, .. } = self.rooms[active[pick]];
             let place = parent.step(Direction::ALL[rng.below(4)]);
             if self.admits(place, span) {
                 active.push(self.rooms.len());
-                let (kind, doors) = (Kind::Combat, EnumSet::empty());
-                self.rooms.push(Room { place, kind, doors, depth: depth + 1 });
-                self.bounds = reaching(self.bounds, place);
+                let (kind, doors) = (RoomKind::Combat, EnumSet::empty());
+                self.rooms.push(PlannedRoom { place, kind, doors, depth: depth + 1 });
+                self.bounds = extended_to(self.bounds, place);
                 self.taken.insert(place);
             } else if !Direction::ALL.iter().any(|&side| self.admits(parent.step(side), span)) {
                 active.swap_remove(pick);
@@ -104,17 +111,17 @@ impl Plan {
         }
     }
 
-    /// Phase 3: the boss, the treasure and the shop take the farthest leaves, if there are three.
-    /// Of two as far, the one at the end of the longer walk counts as farther.
+    /// Phase 3: the boss, the treasure and the shop take the three farthest leaves; false if there
+    /// are fewer. Between leaves at equal distance, the one behind more doors counts as farther.
     pub fn specialize(&mut self) -> bool {
         let is_leaf = |&index: &usize| self.occupied_sides(self.rooms[index].place).len() == 1;
         let mut leaves: Vec<usize> = (1..self.rooms.len()).filter(is_leaf).collect();
         leaves
             .sort_by_key(|&index| Reverse((self.rooms[index].distance(), self.rooms[index].depth)));
         let [boss, treasure, shop, ..] = leaves[..] else { return false };
-        self.rooms[boss].kind = Kind::Boss;
-        self.rooms[treasure].kind = Kind::Treasure;
-        self.rooms[shop].kind = Kind::Shop;
+        self.rooms[boss].kind = RoomKind::Boss;
+        self.rooms[treasure].kind = RoomKind::Treasure;
+        self.rooms[shop].kind = RoomKind::Shop;
         true
     }
 
@@ -125,9 +132,10 @@ impl Plan {
         }
     }
 
-    /// The rule of one: a new room touches its parent and no other.
+    /// Whether a new room fits at `place`. By the "rule of one", it may touch its parent and no
+    /// other room.
     fn admits(&self, place: Pos, span: Size) -> bool {
-        let Size { width, height } = reaching(self.bounds, place).size;
+        let Size { width, height } = extended_to(self.bounds, place).size;
         (width <= span.width && height <= span.height)
             && !self.taken.contains(&place)
             && self.occupied_sides(place).len() == 1
@@ -139,7 +147,7 @@ impl Plan {
 }
 
 /// `rect`, widened to hold `place`.
-fn reaching(rect: Rect, place: Pos) -> Rect {
+fn extended_to(rect: Rect, place: Pos) -> Rect {
     let origin = Pos::new(rect.origin.x.min(place.x), rect.origin.y.min(place.y));
     let (right, bottom) = (rect.right().max(place.x + 1), rect.bottom().max(place.y + 1));
     Rect::new(origin, Size::new(right - origin.x, bottom - origin.y))
@@ -151,11 +159,16 @@ mod tests {
 
     const SPAN: Size = Size::new(4, 7);
 
-    fn plan_of(places: &[(i32, i32)]) -> Plan {
-        let mut plan = Plan::start();
+    fn plan_of(places: &[(i32, i32)]) -> DungeonPlan {
+        let mut plan = DungeonPlan::start();
         for (depth, &(x, y)) in (1..).zip(places) {
             let place = Pos::new(x, y);
-            plan.rooms.push(Room { place, kind: Kind::Combat, doors: EnumSet::empty(), depth });
+            plan.rooms.push(PlannedRoom {
+                place,
+                kind: RoomKind::Combat,
+                doors: EnumSet::empty(),
+                depth,
+            });
             plan.taken.insert(place);
         }
         plan
@@ -163,10 +176,10 @@ mod tests {
 
     #[test]
     fn a_walk_that_is_hemmed_in_stops() {
-        let mut plan = Plan::start();
+        let mut plan = DungeonPlan::start();
         plan.expand(12, Size::new(2, 2), &mut Rng::new(1, 0));
         assert_eq!(plan.rooms.len(), 3);
-        assert_eq!(Plan::draw(500, Size::new(2, 2), &mut Rng::new(1, 0)).map(drop), Err(3));
+        assert_eq!(DungeonPlan::draw(500, Size::new(2, 2), &mut Rng::new(1, 0)).map(drop), Err(3));
     }
 
     #[test]
@@ -175,7 +188,7 @@ mod tests {
         let mut plan = plan_of(&[(1, 0), (1, 1), (1, -1), (2, 0), (3, 0)]);
         assert!(plan.specialize());
         let kinds: Vec<_> = plan.rooms.iter().map(|room| room.kind).collect();
-        use Kind::*;
+        use RoomKind::*;
         assert_eq!(kinds, [Start, Combat, Shop, Treasure, Combat, Boss]);
     }
 
@@ -190,13 +203,14 @@ mod tests {
     fn every_plan_is_a_tree_with_its_special_rooms_on_the_farthest_leaves() {
         for seed in 0..5000 {
             let count = 4 + seed as usize % 14;
-            let Plan { rooms, bounds, .. } =
-                Plan::draw(count, SPAN, &mut Rng::new(seed, 0)).unwrap();
+            let DungeonPlan { rooms, bounds, .. } =
+                DungeonPlan::draw(count, SPAN, &mut Rng::new(seed, 0)).unwrap();
             assert_eq!((rooms.len(), rooms[0].place), (count, Pos::new(0, 0)));
             assert!(bounds.size.width <= SPAN.width && bounds.size.height <= SPAN.height);
-            let apart =
-                |a: &Room, b: &Room| a.place.x.abs_diff(b.place.x) + a.place.y.abs_diff(b.place.y);
-            let touching = |room, others: &[Room]| {
+            let apart = |a: &PlannedRoom, b: &PlannedRoom| {
+                a.place.x.abs_diff(b.place.x) + a.place.y.abs_diff(b.place.y)
+            };
+            let touching = |room, others: &[PlannedRoom]| {
                 others.iter().filter(|other| apart(room, other) <= 1).count()
             };
 
@@ -215,7 +229,8 @@ mod tests {
                 }
             }
             leaves.sort_by_key(|&distance| Reverse(distance));
-            for (kind, distance) in [Kind::Boss, Kind::Treasure, Kind::Shop].into_iter().zip(leaves)
+            for (kind, distance) in
+                [RoomKind::Boss, RoomKind::Treasure, RoomKind::Shop].into_iter().zip(leaves)
             {
                 let room = rooms.iter().find(|room| room.kind == kind).unwrap();
                 assert_eq!(
@@ -224,7 +239,10 @@ mod tests {
                     "seed {seed}"
                 );
             }
-            assert_eq!(rooms.iter().filter(|room| room.kind == Kind::Combat).count(), count - 4);
+            assert_eq!(
+                rooms.iter().filter(|room| room.kind == RoomKind::Combat).count(),
+                count - 4
+            );
         }
     }
 }

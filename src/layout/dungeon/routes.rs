@@ -2,15 +2,15 @@
 
 use std::collections::VecDeque;
 
-use super::map::{Chamber, steps};
+use super::map::{PlacedRoom, distance};
 use crate::model::grid::{Direction, Grid, Pos};
 
 /// Where a player must get to in any room: its doorways and, in a dead end, the nearest open cell.
-pub(super) fn essentials(chamber: &Chamber, is_open: impl Fn(Pos) -> bool) -> Vec<Pos> {
-    let mut goals: Vec<_> = chamber.door_cells().map(|(pos, _)| pos).collect();
+pub(super) fn essentials(room: &PlacedRoom, is_open: impl Fn(Pos) -> bool) -> Vec<Pos> {
+    let mut goals: Vec<_> = room.door_cells().map(|(pos, _)| pos).collect();
     let first = goals.first().copied().unwrap_or_default();
-    let inside = chamber.floor.positions().min_by_key(|&pos| (!is_open(pos), steps(pos, first)));
-    goals.extend(inside.filter(|_| chamber.room.doors.len() == 1));
+    let inside = room.floor.positions().min_by_key(|&pos| (!is_open(pos), distance(pos, first)));
+    goals.extend(inside.filter(|_| room.plan.doors.len() == 1));
     goals
 }
 
@@ -18,17 +18,17 @@ pub(super) fn essentials(chamber: &Chamber, is_open: impl Fn(Pos) -> bool) -> Ve
 /// route that clears the fewest. `blocked` says whether a cell of the floor is in the way, or none
 /// if it is and must stay.
 pub(super) fn cuts(
-    chamber: &Chamber,
+    room: &PlacedRoom,
     goals: &[Pos],
     blocked: impl Fn(Pos) -> Option<bool>,
 ) -> Vec<Pos> {
-    let rect = chamber.rect();
+    let rect = room.rect();
     let local = |pos: Pos| pos.offset(-rect.origin.x, -rect.origin.y);
     let mut costs = Grid::from_fn(rect.size, |pos| {
-        Some(rect.at(pos)).filter(|&pos| chamber.floor.contains(pos)).and_then(&blocked)
+        Some(rect.at(pos)).filter(|&pos| room.floor.contains(pos)).and_then(&blocked)
     });
-    chamber.door_cells().for_each(|(pos, _)| costs[local(pos)] = Some(false));
-    let Some((entrance, _)) = chamber.door_cells().next() else { return Vec::new() };
+    room.door_cells().for_each(|(pos, _)| costs[local(pos)] = Some(false));
+    let Some((entrance, _)) = room.door_cells().next() else { return Vec::new() };
 
     let mut routes = cheapest(&costs, local(entrance));
     let mut cuts = Vec::new();

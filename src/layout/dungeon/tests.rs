@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::map::{Tile, steps};
-use super::plan::Kind;
+use super::map::{Tile, distance};
+use super::plan::RoomKind;
 use super::*;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Size};
@@ -24,20 +24,20 @@ fn check(seeds: u64, rooms: usize, grid: Size, block: Size) {
         built_in: true,
     };
     let library = Library::load(&[], &built_in(), &mut Diagnostics::new()).unwrap();
-    let decks = Decks::read(&library, &spec, 1, &mut Diagnostics::new()).unwrap();
+    let pool = PatternPool::read(&library, &spec, 1, &mut Diagnostics::new()).unwrap();
     (0..seeds).into_par_iter().for_each(|seed| {
         let (mut rng, mut diagnostics) = (Rng::new(seed, 0), Diagnostics::new());
-        let dungeon = generate(&spec, &decks, &library.definitions, &mut rng, &mut diagnostics);
+        let dungeon = generate(&spec, &pool, &library.definitions, &mut rng, &mut diagnostics);
         let case = format!("seed {seed}, grid {grid}, block {block}");
         check_one(&dungeon.unwrap(), &library.definitions, &case);
     });
 }
 
-fn check_one(Generated { chambers, map, .. }: &Generated, definitions: &Definitions, case: &str) {
+fn check_one(Generated { rooms, map, .. }: &Generated, definitions: &Definitions, case: &str) {
     let [coin, gem, jewel, crate_, boss] =
         ["coin", "gem", "jewel", "crate", "boss"].map(|name| definitions.get(name).unwrap());
     let places = |element| -> Vec<Pos> {
-        map.iter().filter(|(_, tile)| **tile == Tile::Thing(element)).map(|(pos, _)| pos).collect()
+        map.iter().filter(|(_, tile)| **tile == Tile::Object(element)).map(|(pos, _)| pos).collect()
     };
     let keys = [Element::KEY_1, Element::KEY_2, Element::KEY_3, Element::KEY_4];
     let gates = [Element::GATE_1, Element::GATE_2, Element::GATE_3, Element::GATE_4];
@@ -57,31 +57,34 @@ fn check_one(Generated { chambers, map, .. }: &Generated, definitions: &Definiti
     assert!([gem, jewel].into_iter().flat_map(places).all(|pos| forced[pos]), "a lost gem: {case}");
 
     let mut doorways = BTreeSet::new();
-    for chamber in chambers {
-        for (pos, side) in chamber.door_cells() {
+    for room in rooms {
+        for (pos, side) in room.door_cells() {
             assert!(walked[pos] && walked[pos.step(side)], "the door at {pos} is cut off: {case}");
             doorways.insert(pos);
         }
         let mut bosses = 0;
-        for pos in chamber.rect().positions() {
+        for pos in room.rect().positions() {
             let is_wall = matches!(map[pos], Tile::Wall(_) | Tile::Frame(_));
-            assert!(chamber.floor.contains(pos) || is_wall != doorways.contains(&pos), "{case}");
-            if let Tile::Sleeper(room, enemy) = map[pos] {
-                assert!(matches!(chamber.room.kind, Kind::Combat | Kind::Boss), "{case}");
-                for (door, _) in chamber.door_cells() {
-                    assert!(map[door] == Tile::Threshold(room) && steps(door, pos) >= 3, "{case}");
+            assert!(room.floor.contains(pos) || is_wall != doorways.contains(&pos), "{case}");
+            if let Tile::Sleeper(index, enemy) = map[pos] {
+                assert!(matches!(room.plan.kind, RoomKind::Combat | RoomKind::Boss), "{case}");
+                for (door, _) in room.door_cells() {
+                    assert!(
+                        map[door] == Tile::Threshold(index) && distance(door, pos) >= 3,
+                        "{case}"
+                    );
                 }
                 bosses += usize::from(enemy == boss);
             }
         }
-        assert_eq!(chamber.floor.contains(start), chamber.room.kind == Kind::Start, "{case}");
-        assert_eq!(chamber.floor.contains(exit), chamber.room.kind == Kind::Boss, "{case}");
-        assert_eq!(bosses, usize::from(chamber.room.kind == Kind::Boss), "{case}");
+        assert_eq!(room.floor.contains(start), room.plan.kind == RoomKind::Start, "{case}");
+        assert_eq!(room.floor.contains(exit), room.plan.kind == RoomKind::Boss, "{case}");
+        assert_eq!(bosses, usize::from(room.plan.kind == RoomKind::Boss), "{case}");
     }
 }
 
 /// The cells that a player can reach from `start`, who can get past enemies and `open` things.
-fn flood(map: &Map, start: Pos, open: &[Element]) -> Grid<bool> {
+fn flood(map: &TileMap, start: Pos, open: &[Element]) -> Grid<bool> {
     let mut reached = map.map(|_| false);
     reached[start] = true;
     let mut pending = vec![start];
@@ -89,7 +92,7 @@ fn flood(map: &Map, start: Pos, open: &[Element]) -> Grid<bool> {
         for pos in Direction::ALL.map(|side| from.step(side)) {
             let passable = match map[pos] {
                 Tile::Floor(_) | Tile::Threshold(_) | Tile::Sleeper(..) => true,
-                Tile::Thing(element) => open.contains(&element),
+                Tile::Object(element) => open.contains(&element),
                 Tile::Wall(_) | Tile::Frame(_) => false,
             };
             if passable && !std::mem::replace(&mut reached[pos], true) {

@@ -5,11 +5,11 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::RoomCanvas;
+use super::catalog::{Catalog, Entry};
 use super::door::Door;
-use super::partial::Placed;
-use super::recipes::Cookbook;
-use super::shape::Shape;
-use super::stock::{Entry, Stock};
+use super::partial::Placement;
+use super::recipes::RecipeSet;
+use super::shape::PieceShape;
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::{Area, Room};
 use crate::model::element::{Element, Property};
@@ -19,10 +19,10 @@ use crate::source::chunk::painted::{element_named, is_open};
 use crate::source::chunk::{Connector, Definitions, Fill, is_exit};
 use crate::source::manifest::stitch::MaterialNames;
 
-/// What fills the cells that no drawing does.
+/// The elements for joined connectors, unused connectors and the space between rooms.
 pub(super) struct Materials {
     floor: Element,
-    /// None for the wall beside the connector.
+    /// If `None`, an unused connector copies the wall beside it.
     wall: Option<Element>,
     outside: Element,
 }
@@ -54,15 +54,15 @@ impl Materials {
     }
 }
 
-pub(super) struct Assembler<'a> {
-    pub stock: &'a Stock,
-    pub rooms: &'a [Placed],
+pub(super) struct AreaAssembler<'a> {
+    pub catalog: &'a Catalog,
+    pub rooms: &'a [Placement],
     pub definitions: &'a Definitions,
     pub materials: Materials,
-    pub cookbook: Cookbook<'a>,
+    pub recipe_set: RecipeSet<'a>,
 }
 
-impl Assembler<'_> {
+impl AreaAssembler<'_> {
     pub fn areas(&self, rng: &mut Rng, diagnostics: &mut Diagnostics) -> Result<Vec<Area>, Error> {
         let mut first = 0;
         let levels = self.rooms.chunk_by(|_, next| next.parent.is_some()).map(|level| {
@@ -78,7 +78,7 @@ impl Assembler<'_> {
         rng: &mut Rng,
         diagnostics: &mut Diagnostics,
     ) -> Result<Area, Error> {
-        let Placed { extent, exit_room, .. } = self.rooms[level.end - 1];
+        let Placement { extent, exit_room, .. } = self.rooms[level.end - 1];
         let mut area = Area {
             cells: Grid::filled(extent.size, self.materials.outside),
             definitions: Some(self.definitions.clone()),
@@ -92,7 +92,7 @@ impl Assembler<'_> {
             for (pos, element) in cells.iter().filter_map(|(pos, &cell)| Some((pos, cell?))) {
                 area.cells[rect.at(pos)] = element;
             }
-            let drawing = &self.stock.pieces[shape.piece].drawing;
+            let drawing = &self.catalog.pieces[shape.piece].drawing;
             area.rooms.push(Room {
                 chunk: drawing.name.clone(),
                 kind: drawing.kind.clone(),
@@ -107,11 +107,11 @@ impl Assembler<'_> {
     }
 
     fn entry(&self, room: usize) -> &Entry {
-        &self.stock.entries[self.rooms[room].entry]
+        &self.catalog.entries[self.rooms[room].entry]
     }
 
-    fn shape(&self, room: usize) -> &Shape {
-        &self.stock.shapes[self.entry(room).shape]
+    fn shape(&self, room: usize) -> &PieceShape {
+        &self.catalog.shapes[self.entry(room).shape]
     }
 
     /// The joined doors of each room of a level.
@@ -124,7 +124,7 @@ impl Assembler<'_> {
                 joined[parent.room - level.start].push(parent.door);
                 joined[room - level.start].push(door);
             }
-            for &door in self.stock.doors_within(self.entry(room)) {
+            for &door in self.catalog.doors_within(self.entry(room)) {
                 let placed = self.shape(room).doors[door].moved(self.rooms[room].origin);
                 match placed.gender {
                     Connector::Female => drop(within.insert(placed, (room, door))),
@@ -132,11 +132,11 @@ impl Assembler<'_> {
                 }
             }
         }
-        for (room, door, male) in males.into_iter().filter(|_| self.stock.settings.loops) {
+        for (room, door, male) in males.into_iter().filter(|_| self.catalog.settings.loops) {
             let Some(&(other, female)) = within.get(&male.mate()) else { continue };
             let kind = self.entry(room).kind;
             let makes_row =
-                kind == self.entry(other).kind && self.stock.kinds[kind].rule.in_a_row.is_some();
+                kind == self.entry(other).kind && self.catalog.kinds[kind].rule.in_a_row.is_some();
             if self.rooms[room].distance.abs_diff(self.rooms[other].distance) <= 1 && !makes_row {
                 joined[room - level.start].push(door);
                 joined[other - level.start].push(female);
@@ -154,7 +154,7 @@ impl Assembler<'_> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Grid<Option<Element>>, Diagnostic> {
         let (entry, shape) = (self.entry(room), self.shape(room));
-        let piece = &self.stock.pieces[entry.piece];
+        let piece = &self.catalog.pieces[entry.piece];
         let (drawing, floor) = (&piece.drawing, self.materials.floor);
         let start = piece.start.as_ref().filter(|_| entry.door.is_none());
         let start = start.map(|&(pos, _)| shape.orientation.pos(pos, drawing.cells.size()));
@@ -180,20 +180,20 @@ impl Assembler<'_> {
             cells[start] = Some(Element::PLAYER_1);
         }
 
-        let entrance = start.unwrap_or_else(|| self.stock.female(entry).first);
+        let entrance = start.unwrap_or_else(|| self.catalog.female(entry).first);
         let subject = (drawing, self.rooms[room].distance);
         let mut canvas = RoomCanvas::new(subject, cells, entrance, anchors, self.definitions, rng);
         if has_exit && !canvas.add_exit() {
             return Err(drawing.fault("has no cell for the exit", "give it more floor, or walls"));
         }
         if let Some(recipe) = &drawing.create {
-            self.cookbook.fill(&recipe.value, &mut canvas, diagnostics);
+            self.recipe_set.fill(&recipe.value, &mut canvas, diagnostics);
         }
         Ok(canvas.into_cells())
     }
 
     /// What an unused connector becomes: the plain wall that is nearest to it.
-    fn wall(&self, shape: &Shape, door: Door) -> Element {
+    fn wall(&self, shape: &PieceShape, door: Door) -> Element {
         let plain = |pos: Pos| {
             let (Fill::One(element), _) = shape.cells.get(pos)?.as_ref()? else { return None };
             let loose =

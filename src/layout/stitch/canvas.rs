@@ -9,7 +9,7 @@ use crate::model::rng::Rng;
 use crate::source::chunk::painted::{Interior, is_floor, is_open};
 use crate::source::chunk::{Definitions, Fill, is_exit};
 
-/// The cells that each kind of thing keeps between itself and a door, the player or the exit.
+/// How far obstacles and creatures must stay from a door, the player or the exit, in cells.
 const OBSTACLE_MARGIN: i32 = 1;
 const CREATURE_MARGIN: i32 = 2;
 
@@ -21,14 +21,14 @@ pub struct RoomCanvas<'a> {
     distance: u32,
     definitions: &'a Definitions,
     rng: &'a mut Rng,
-    /// Nothing outside the room.
+    /// `None` for the cells outside the room.
     cells: Grid<Option<Element>>,
     interior: Interior,
     /// The steps from where the player comes in, before anything was added.
     steps: Grid<Option<u32>>,
     /// The cells of joined doors, the player and the exit.
     anchors: Vec<Pos>,
-    /// The cells that hold or carry something that was added.
+    /// The cells that hold something that was added, or support an added rock.
     taken: Grid<bool>,
 }
 
@@ -146,8 +146,9 @@ impl<'a> RoomCanvas<'a> {
         spots.filter(|&pos| self.below(100) < percent && self.put(pos, element)).count() as u32
     }
 
-    /// Unless one is drawn within reach, puts an exit on the farthest floor that it does not block,
-    /// or else into a wall. Tells whether the room has one now.
+    /// Makes sure that the room has an exit. If none is drawn within reach, one goes on the
+    /// farthest floor cell where it blocks nothing, or else into a wall. False if there is no place
+    /// for it.
     pub(super) fn add_exit(&mut self) -> bool {
         let steps_to = |pos: Pos| {
             Direction::ALL.iter().filter_map(|&way| *self.steps.get(pos.step(way))?).min()

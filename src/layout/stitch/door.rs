@@ -8,7 +8,7 @@ use crate::source::chunk::{Cell, Connector};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Door {
     pub gender: Connector,
-    /// The way out of the room.
+    /// The direction that leads out of the room.
     pub facing: Direction,
     /// Its top or left cell.
     pub first: Pos,
@@ -16,7 +16,7 @@ pub(super) struct Door {
 }
 
 /// Why the connector pixels at a place make no connector.
-pub(super) struct Misdrawn {
+pub(super) struct BadConnector {
     pub at: Pos,
     pub fault: &'static str,
     pub hint: &'static str,
@@ -54,7 +54,10 @@ impl Door {
 }
 
 /// The connectors of a room, in reading order.
-pub(super) fn find(cells: &Grid<Option<Cell>>, interior: &Interior) -> Result<Vec<Door>, Misdrawn> {
+pub(super) fn find(
+    cells: &Grid<Option<Cell>>,
+    interior: &Interior,
+) -> Result<Vec<Door>, BadConnector> {
     let gender_at = |pos| cells.get(pos)?.as_ref()?.connector;
     let outside = |pos| cells.get(pos).is_none_or(Option::is_none);
     let mut doors: Vec<Door> = Vec::new();
@@ -63,7 +66,7 @@ pub(super) fn find(cells: &Grid<Option<Cell>>, interior: &Interior) -> Result<Ve
         if doors.iter().any(|door| door.cells().any(|cell| cell == first)) {
             continue;
         }
-        let misdrawn = |fault, hint| Err(Misdrawn { at: first, fault, hint });
+        let bad = |fault, hint| Err(BadConnector { at: first, fault, hint });
         let alike = |pos| gender_at(pos) == Some(gender);
         let run = |facing| {
             let door = Door { gender, facing, first, length: 0 };
@@ -78,13 +81,11 @@ pub(super) fn find(cells: &Grid<Option<Cell>>, interior: &Interior) -> Result<Ve
             !beside(door, door.facing).chain(beside(door, door.facing.opposite())).any(alike)
         });
         if fitting.is_empty() {
-            return misdrawn(
-                "is not straight",
-                "draw one line, a pixel thick, that turns no corner",
-            );
+            return bad("is not straight", "draw one line, a pixel thick, that turns no corner");
         }
         fitting.retain(|door| beside(door, door.facing).all(outside));
-        // A lone pixel on a corner, or on the tip of a passage, faces away from the floor.
+        // A single pixel on a corner, or at the tip of a passage, fits several directions. Prefer
+        // the one with floor behind it.
         let backing = |door: &Door| {
             let behind = || beside(door, door.facing.opposite());
             (behind().any(|pos| interior.is_open(pos)), !behind().all(outside))
@@ -94,13 +95,13 @@ pub(super) fn find(cells: &Grid<Option<Cell>>, interior: &Interior) -> Result<Ve
         match fitting[..] {
             [door] => doors.push(door),
             [] => {
-                return misdrawn(
+                return bad(
                     "is not on the room's outline",
                     "it needs white, or the room's edge, all along one side; \
                      a transparent pixel counts as its colour, which is often black",
                 );
             }
-            _ => return misdrawn("could face two ways", "move it off the corner, into a wall"),
+            _ => return bad("could face two ways", "move it off the corner, into a wall"),
         }
     }
     Ok(doors)

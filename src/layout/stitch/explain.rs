@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::partial::Obstacle;
+use super::catalog::Catalog;
+use super::partial::Rejection;
 use super::piece::Piece;
 use super::proof::Proof;
-use super::search::{Failure, Log, Stuck, Unmet};
-use super::stock::Stock;
+use super::search::{DeadConnector, SearchFailure, SearchLog, Unmet};
 use crate::diag::{Diagnostic, Span};
 use crate::source::chunk::Connector;
 
@@ -14,7 +14,7 @@ use crate::source::chunk::Connector;
 const MOST_LISTED: usize = 4;
 
 pub(super) struct Explainer<'a> {
-    pub stock: &'a Stock,
+    pub catalog: &'a Catalog,
     /// The `[stitch]` header.
     pub span: &'a Span,
     /// Where each type's rule stands, if a manifest gives it.
@@ -22,23 +22,23 @@ pub(super) struct Explainer<'a> {
 }
 
 impl Explainer<'_> {
-    pub fn explain(&self, failure: &Failure, log: &Log) -> Diagnostic {
-        let size = rooms(self.stock.settings.rooms);
+    pub fn explain(&self, failure: &SearchFailure, log: &SearchLog) -> Diagnostic {
+        let size = rooms(self.catalog.settings.rooms);
         let error = match failure {
-            Failure::Proved(proof) => {
+            SearchFailure::Proved(proof) => {
                 let mut error = self.proof(proof);
                 error.message = format!("a map of {size} is impossible: {}", error.message);
                 error
             }
-            Failure::Exhausted => {
+            SearchFailure::Exhausted => {
                 let message = format!("a map of {size} is impossible: every combination fails");
-                self.dead_ends(Diagnostic::error(message), log).hint(self.more_freedom())
+                self.dead_ends(Diagnostic::error(message), log).hint(self.hint_to_loosen())
             }
-            Failure::GaveUp => {
+            SearchFailure::GaveUp => {
                 let message =
                     format!("gave up at the search limit; a map of {size} may still exist");
-                let limit = self.stock.settings.work_limit();
-                let hint = format!("raise `search_limit` from {limit}, {}", self.more_freedom());
+                let limit = self.catalog.settings.work_limit();
+                let hint = format!("raise `search_limit` from {limit}, {}", self.hint_to_loosen());
                 self.dead_ends(Diagnostic::error(message), log).hint(hint)
             }
         };
@@ -55,8 +55,8 @@ impl Explainer<'_> {
     }
 
     fn proof(&self, proof: &Proof) -> Diagnostic {
-        let all = 0..self.stock.kinds.len();
-        let rule = |kind: usize| &self.stock.kinds[kind].rule;
+        let all = 0..self.catalog.kinds.len();
+        let rule = |kind: usize| &self.catalog.kinds[kind].rule;
         let fewer = "lower `rooms`";
         match *proof {
             Proof::Contradiction(kind) => self
@@ -92,7 +92,7 @@ impl Explainer<'_> {
                 )
                 .hint(format!("{fewer}, or add a room with both a female and a male connector"))
             }
-            Proof::Stunted { kind, most, ref obstacles, ref dead } => {
+            Proof::ConnectorsRunOut { kind, most, ref rejections, ref dead } => {
                 let mut error = match kind {
                     Some(kind) => {
                         let found = rooms(most);
@@ -109,24 +109,24 @@ impl Explainer<'_> {
                     }
                 };
                 for &socket in dead.iter().take(MOST_LISTED) {
-                    let (shape, door) = self.stock.sockets[socket].example;
-                    error = error.note(self.stuck(&Stuck {
+                    let (shape, door) = self.catalog.sockets[socket].example;
+                    error = error.note(self.stuck(&DeadConnector {
                         shape,
                         door,
                         socket,
-                        obstacles: BTreeMap::new(),
+                        rejections: BTreeMap::new(),
                     }));
                 }
                 error.notes.extend(self.unjoined(kind));
-                let limits = obstacles.iter().filter_map(|obstacle| obstacle.kind());
+                let limits = rejections.iter().filter_map(|rejection| rejection.kind());
                 self.citing(error, limits.filter(|&other| Some(other) != kind))
                     .note("a map grows from the spawn room, by male connectors into female ones")
-                    .hint(self.more_freedom())
+                    .hint(self.hint_to_loosen())
             }
         }
     }
 
-    fn dead_ends(&self, mut error: Diagnostic, log: &Log) -> Diagnostic {
+    fn dead_ends(&self, mut error: Diagnostic, log: &SearchLog) -> Diagnostic {
         if let Some((placed, unmet)) = log.unmet {
             let what = match unmet {
                 Unmet::Kind(kind) => {
@@ -136,7 +136,7 @@ impl Explainer<'_> {
                 Unmet::Piece(piece) => {
                     format!(
                         "`appears = exactly once` of `{}`",
-                        self.stock.pieces[piece].drawing.name
+                        self.catalog.pieces[piece].drawing.name
                     )
                 }
             };
@@ -148,20 +148,20 @@ impl Explainer<'_> {
         error
     }
 
-    fn stuck(&self, stuck: &Stuck) -> String {
-        let male = self.stock.shapes[stuck.shape].doors[stuck.door];
-        let mut obstacles = stuck.obstacles.clone();
-        if let overlapping @ 1.. = self.stock.sockets[stuck.socket].overlapping {
-            *obstacles.entry(Obstacle::Overlap).or_default() += overlapping;
+    fn stuck(&self, stuck: &DeadConnector) -> String {
+        let male = self.catalog.shapes[stuck.shape].doors[stuck.door];
+        let mut rejections = stuck.rejections.clone();
+        if let overlapping @ 1.. = self.catalog.sockets[stuck.socket].overlapping {
+            *rejections.entry(Rejection::Overlap).or_default() += overlapping;
         }
-        let reason = |(obstacle, count): (Obstacle, usize)| match (obstacle, obstacle.kind()) {
+        let reason = |(rejection, count): (Rejection, usize)| match (rejection, rejection.kind()) {
             (_, Some(kind)) => format!("{count} would break the rule {}", self.rule(kind)),
-            (Obstacle::Edge, _) => format!("{count} would leave the level"),
-            (Obstacle::Used, _) => format!("{count} would repeat a room"),
-            (Obstacle::Owed, _) => format!("{count} would take a place that a `least` needs"),
+            (Rejection::Edge, _) => format!("{count} would leave the level"),
+            (Rejection::Used, _) => format!("{count} would repeat a room"),
+            (Rejection::Reserved, _) => format!("{count} would take a place that a `least` needs"),
             _ => format!("{count} would overlap"),
         };
-        let reasons: Vec<String> = obstacles.into_iter().map(reason).collect();
+        let reasons: Vec<String> = rejections.into_iter().map(reason).collect();
         let reasons = if reasons.is_empty() {
             format!(
                 "no female connector of length {} faces {}",
@@ -176,14 +176,15 @@ impl Explainer<'_> {
 
     /// The female connectors of rooms of `kind` that no male connector can take.
     fn unjoined(&self, kind: Option<usize>) -> Vec<String> {
-        let stock = self.stock;
-        let joinable = stock.sockets.iter().flat_map(|socket| &socket.entries);
-        let mut seen: BTreeSet<usize> = joinable.map(|&entry| stock.entries[entry].piece).collect();
+        let catalog = self.catalog;
+        let joinable = catalog.sockets.iter().flat_map(|socket| &socket.entries);
+        let mut seen: BTreeSet<usize> =
+            joinable.map(|&entry| catalog.entries[entry].piece).collect();
         let entries =
-            stock.entries.iter().filter(|entry| kind.is_none_or(|kind| kind == entry.kind));
+            catalog.entries.iter().filter(|entry| kind.is_none_or(|kind| kind == entry.kind));
         let unjoined = entries.filter(|entry| entry.door.is_some() && seen.insert(entry.piece));
         let note = |entry| {
-            let female = stock.female(entry);
+            let female = catalog.female(entry);
             let connector = self.connector(entry.shape, entry.door.unwrap_or_default());
             let (length, facing) = (female.length, female.facing.opposite());
             format!(
@@ -194,24 +195,24 @@ impl Explainer<'_> {
     }
 
     fn connector(&self, shape: usize, door: usize) -> String {
-        let piece = &self.stock.pieces[self.stock.shapes[shape].piece];
+        let piece = &self.catalog.pieces[self.catalog.shapes[shape].piece];
         piece.drawing.connector_at(piece.doors[door].first)
     }
 
     fn supply(&self) -> String {
         let has_female =
             |piece: &&Piece| piece.doors.iter().any(|it| it.gender == Connector::Female);
-        let joining = self.stock.pieces.iter().filter(has_female).count();
-        let once = if self.stock.settings.repeat { "" } else { ", and `repeat` is off" };
+        let joining = self.catalog.pieces.iter().filter(has_female).count();
+        let once = if self.catalog.settings.repeat { "" } else { ", and `repeat` is off" };
         format!(
             "{joining} of the {} drawn have a female connector{once}",
-            rooms(self.stock.pieces.len() as u32)
+            rooms(self.catalog.pieces.len() as u32)
         )
     }
 
     /// A type's rule in the manifest's words.
     fn rule(&self, kind: usize) -> String {
-        let kind = &self.stock.kinds[kind];
+        let kind = &self.catalog.kinds[kind];
         let rule = &kind.rule;
         let keys = [
             ("least", Some(rule.least).filter(|&least| least > 0)),
@@ -236,8 +237,8 @@ impl Explainer<'_> {
             .fold(error, |error, kind| error.note(format!("the rule {} applies", self.rule(kind))))
     }
 
-    fn more_freedom(&self) -> String {
-        let settings = &self.stock.settings;
+    fn hint_to_loosen(&self) -> String {
+        let settings = &self.catalog.settings;
         let options =
             [("rotate", settings.rotate), ("mirror", settings.mirror), ("repeat", settings.repeat)];
         let off: Vec<&str> = options.iter().filter(|(_, on)| !on).map(|(key, _)| *key).collect();
@@ -248,12 +249,12 @@ impl Explainer<'_> {
     }
 }
 
-impl Obstacle {
+impl Rejection {
     /// The type whose rule it is.
     fn kind(self) -> Option<usize> {
         match self {
             Self::Most(kind) | Self::InARow(kind) | Self::Distance(kind) => Some(kind),
-            Self::Overlap | Self::Edge | Self::Used | Self::Owed => None,
+            Self::Overlap | Self::Edge | Self::Used | Self::Reserved => None,
         }
     }
 }

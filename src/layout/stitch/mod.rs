@@ -1,22 +1,23 @@
 //! `[stitch]`: rooms of any shape, joined by their connectors.
 //!
-//! Each drawing becomes a `piece` with `door`s, and each of its orientations a `shape`. The `stock`
-//! indexes those for the `search`, whose rooms `assemble` turns into levels, one `canvas` a room.
-//! Where there is no map, `proof` and `explain` say why.
+//! Each drawing becomes a `piece` with `door`s, and each of its orientations a `shape`. The
+//! `catalog` indexes those for the `search`, which places rooms. `assemble` turns the placed rooms
+//! into levels, and fills each through a `canvas`. If no map is found, `proof` and `explain` say
+//! why.
 
 mod assemble;
-mod board;
 mod canvas;
+mod catalog;
 mod door;
 mod explain;
-mod guide;
+mod heuristic;
+mod occupancy;
 mod partial;
 mod piece;
 mod proof;
 mod recipes;
 mod search;
 mod shape;
-mod stock;
 
 use std::collections::BTreeSet;
 
@@ -26,15 +27,15 @@ pub use recipes::Recipes;
 use super::{Area, FloorContext};
 use crate::diag::{Diagnostic, Diagnostics, Error, Span};
 use crate::source::chunk::Definitions;
-use crate::source::chunk::painted::{self, SPAWN, Sheet};
+use crate::source::chunk::painted::{self, PaintedMap, SPAWN};
 use crate::source::manifest::stitch::StitchSpec;
 use crate::source::manifest::stitch_settings::StitchSettings;
-use assemble::{Assembler, Materials};
+use assemble::{AreaAssembler, Materials};
+use catalog::Catalog;
 use explain::Explainer;
 use piece::{Drawing, Piece};
-use recipes::Cookbook;
-use search::Log;
-use stock::Stock;
+use recipes::RecipeSet;
+use search::SearchLog;
 
 /// The map's levels, in order.
 pub(super) fn lay_out(
@@ -48,13 +49,13 @@ pub(super) fn lay_out(
         painted::sheet(map, spec.name.as_ref(), &spec.meanings, &mut definitions, diagnostics)
     });
     let materials = Materials::new(&spec.materials, &definitions, diagnostics);
-    let cookbook = Cookbook::new(&spec.recipes, recipes, &definitions, diagnostics);
-    let Sheet { image, create, rooms } = sheet.unwrap_or_default();
+    let recipe_set = RecipeSet::new(&spec.recipes, recipes, &definitions, diagnostics);
+    let PaintedMap { image, create, rooms } = sheet.unwrap_or_default();
 
     let mut settings = StitchSettings::default();
     spec.settings.apply(&mut settings);
     if let Some(name) = &create {
-        cookbook.adjust(name, &mut settings, diagnostics);
+        recipe_set.adjust(name, &mut settings, diagnostics);
     }
     let recipe = create.and_then(|name| spec.recipes.get(&name.value));
     let rule_span = |name: &str| {
@@ -68,20 +69,25 @@ pub(super) fn lay_out(
     drawings
         .iter()
         .filter_map(|it| it.create.as_ref())
-        .for_each(|it| cookbook.check(it, diagnostics));
+        .for_each(|it| recipe_set.check(it, diagnostics));
     diagnostics.check()?;
     check_types(&drawings, &settings, rule_span, diagnostics);
     let pieces = pieces(spec, drawings, &settings, &definitions, diagnostics)?;
 
-    let stock = Stock::new(pieces, settings);
-    let mut log = Log::default();
-    let rooms = search::find(&stock, &mut rng, &mut log).map_err(|failure| {
-        let rule_spans = stock.kinds.iter().map(|kind| rule_span(&kind.name)).collect();
-        let explainer = Explainer { stock: &stock, span: &spec.span, rule_spans };
+    let catalog = Catalog::new(pieces, settings);
+    let mut log = SearchLog::default();
+    let rooms = search::find(&catalog, &mut rng, &mut log).map_err(|failure| {
+        let rule_spans = catalog.kinds.iter().map(|kind| rule_span(&kind.name)).collect();
+        let explainer = Explainer { catalog: &catalog, span: &spec.span, rule_spans };
         Error::check_failed(explainer.explain(&failure, &log))
     })?;
-    let assembler =
-        Assembler { stock: &stock, rooms: &rooms, definitions: &definitions, materials, cookbook };
+    let assembler = AreaAssembler {
+        catalog: &catalog,
+        rooms: &rooms,
+        definitions: &definitions,
+        materials,
+        recipe_set,
+    };
     assembler.areas(&mut rng, diagnostics)
 }
 
@@ -111,7 +117,8 @@ fn pieces(
     Err(Diagnostic::error("this map has no spawn room").at(span).hint(hint).into())
 }
 
-/// A rule on a type that no room has is most likely misspelt. If it asks for rooms, the search says so.
+/// Warns of a rule for a type that no room has, which is most likely a misspelling. If the rule
+/// requires such rooms, the search reports the error.
 fn check_types<'a>(
     drawings: &[Drawing],
     settings: &StitchSettings,

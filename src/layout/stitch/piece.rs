@@ -1,7 +1,7 @@
 //! A room that the search may place, whether painted or written as text.
 
-use super::board::hull;
-use super::door::{self, Door, Misdrawn};
+use super::door::{self, BadConnector, Door};
+use super::occupancy::bounding_rect;
 use crate::diag::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::source::chunk::painted::{self, BOSS, Interior, SPAWN, is_floor, is_open};
@@ -18,13 +18,13 @@ pub(super) struct Drawing {
     pub weight: u32,
     pub mirror: bool,
     pub appears: Appears,
-    /// Its image, and the pixel for its top left cell.
+    /// For a painted room, the image's path and the pixel of its top left cell.
     pub painted: Option<(String, Pos)>,
-    /// Nothing outside the room.
+    /// `None` for the cells outside the room.
     pub cells: Grid<Option<Cell>>,
 }
 
-/// A drawing, and what follows from it.
+/// A drawing, with its doors and the routes between them.
 #[derive(Clone, Debug)]
 pub(super) struct Piece {
     pub drawing: Drawing,
@@ -39,10 +39,10 @@ pub(super) struct Piece {
 
 impl Drawing {
     /// `room` without its white margins.
-    pub fn painted(room: painted::Room, image: &str) -> Self {
+    pub fn painted(room: painted::PaintedRoom, image: &str) -> Self {
         let used = || room.cells.iter().filter(|(_, cell)| cell.is_some()).map(|(pos, _)| pos);
         let cell = |pos| Rect::new(pos, Size::new(1, 1));
-        let rect = used().map(cell).reduce(hull).unwrap_or_default();
+        let rect = used().map(cell).reduce(bounding_rect).unwrap_or_default();
         Self {
             painted: Some((image.to_owned(), room.origin.offset(rect.origin.x, rect.origin.y))),
             cells: Grid::from_fn(rect.size, |pos| room.cells[rect.at(pos)].clone()),
@@ -56,7 +56,8 @@ impl Drawing {
         }
     }
 
-    /// `chunk`, if it has connectors. Of several tags, its type is one that means something here.
+    /// `chunk` as a drawing, if it has connectors. Its type is its role or a tag; of several tags,
+    /// `spawn` or `boss` comes first, then one that has a rule.
     pub fn written(chunk: &Chunk, settings: &StitchSettings) -> Option<Self> {
         let tags = &chunk.rules.tags;
         let special = |tag: &&String| [SPAWN, BOSS].contains(&tag.as_str());
@@ -80,7 +81,7 @@ impl Drawing {
         })
     }
 
-    /// Where the designer finds the connector that has the cell `pos`.
+    /// Describes the connector at `pos` for a message, with its place in the designer's file.
     pub fn connector_at(&self, pos: Pos) -> String {
         let gender = match self.cells[pos].as_ref().and_then(|cell| cell.connector) {
             Some(Connector::Male) => "male",
@@ -121,11 +122,11 @@ impl Piece {
                 drawing.fault(&fault, "shrink it, or raise `level_width` or `level_height`")
             );
         }
-        // An unused connector is a wall, so no walk may rely on one.
+        // An unused connector becomes a wall, so no route may lead through one.
         let open = |cell: &Cell| cell.connector.is_none() && is_open(&cell.fill, definitions);
         let interior = Interior::new(drawing.cells.map(|cell| cell.as_ref().is_some_and(open)));
         let doors =
-            door::find(&drawing.cells, &interior).map_err(|Misdrawn { at, fault, hint }| {
+            door::find(&drawing.cells, &interior).map_err(|BadConnector { at, fault, hint }| {
                 let message = format!("{} {fault}", drawing.connector_at(at));
                 Diagnostic::error(message).maybe_at(drawing.span_at(at)).hint(hint)
             })?;
@@ -173,7 +174,8 @@ fn reached(doors: &[Door], steps: &Grid<Option<u32>>) -> Vec<usize> {
     (0..doors.len()).filter(|&index| is_reached(doors[index])).collect()
 }
 
-/// The drawn player, or the middle of the floor that has the most doors.
+/// The player's starting cell and the doors reachable from it. That is the drawn player, or else
+/// the most central floor cell among those that reach the most doors.
 fn start(
     drawing: &Drawing,
     doors: &[Door],

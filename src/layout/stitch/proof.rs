@@ -1,16 +1,16 @@
-//! Arguments that no map exists, for cases that have too many combinations to try.
+//! Proofs that no map exists, for cases that have too many combinations to try.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::partial::Obstacle;
-use super::stock::{Entry, Stock};
+use super::catalog::{Catalog, Entry};
+use super::partial::Rejection;
 
 /// The steps after which [`by_connectors`] leaves the question to the search.
 const MOST_STEPS: usize = 4_000_000;
 
-/// The numbers are those of types, unless they are counts.
+/// Why no map exists. A `usize` is the index of a room type, and a `u32` is a count.
 pub(super) enum Proof {
     /// The type's rule contradicts itself, or the spawn room's place.
     Contradiction(usize),
@@ -23,15 +23,20 @@ pub(super) enum Proof {
     /// The rooms have only so many male connectors between them.
     FewMales(u32),
     /// Even where rooms may overlap, the connectors lead to only this many.
-    Stunted { kind: Option<usize>, most: u32, obstacles: BTreeSet<Obstacle>, dead: Vec<usize> },
+    ConnectorsRunOut {
+        kind: Option<usize>,
+        most: u32,
+        rejections: BTreeSet<Rejection>,
+        dead: Vec<usize>,
+    },
 }
 
-/// What follows from the rules and the number of rooms of each type.
-pub(super) fn by_rules(stock: &Stock) -> Option<Proof> {
-    let rooms = stock.settings.rooms;
-    let spawn = stock.entries[*stock.roots.first()?].kind;
+/// Looks for a proof by counting: the rules' limits against the supply of rooms of each type.
+pub(super) fn by_rules(catalog: &Catalog) -> Option<Proof> {
+    let rooms = catalog.settings.rooms;
+    let spawn = catalog.entries[*catalog.roots.first()?].kind;
     let (mut least, mut most, mut males) = (0, 0, 0);
-    for (kind, rule) in stock.kinds.iter().map(|kind| &kind.rule).enumerate() {
+    for (kind, rule) in catalog.kinds.iter().map(|kind| &kind.rule).enumerate() {
         let is_spawn = kind == spawn;
         let needed = rule.least.max(is_spawn.into());
         let nearest = if is_spawn { 0 } else { rule.least_distance.max(1) };
@@ -41,7 +46,7 @@ pub(super) fn by_rules(stock: &Stock) -> Option<Proof> {
         if needed > 0 && nearest > 1 && nearest + needed > rooms {
             return Some(Proof::TooFar(kind));
         }
-        let entries = || stock.entries.iter().filter(|entry| entry.kind == kind);
+        let entries = || catalog.entries.iter().filter(|entry| entry.kind == kind);
         let joining = entries().filter(|entry| entry.door.is_some());
         let pieces: BTreeSet<_> = joining.map(|entry| (entry.piece, entry.once)).collect();
         let supply: u32 = pieces
@@ -65,94 +70,109 @@ pub(super) fn by_rules(stock: &Stock) -> Option<Proof> {
     }
 }
 
-/// What follows from which connector leads to which, with distances and rows but no counts.
-pub(super) fn by_connectors(stock: &Stock) -> Option<Proof> {
-    let mut graph = Graph::explore(stock)?;
-    let kinds = stock.kinds.iter().enumerate().map(|(index, kind)| (Some(index), kind.rule.least));
+/// Looks for a proof in the graph of which connector leads to which. It respects the rules on
+/// distance and `in_a_row`, and ignores overlaps and counts.
+pub(super) fn by_connectors(catalog: &Catalog) -> Option<Proof> {
+    let mut graph = Graph::explore(catalog)?;
+    let kinds =
+        catalog.kinds.iter().enumerate().map(|(index, kind)| (Some(index), kind.rule.least));
     let (kind, most) =
-        [(None, stock.settings.rooms)].into_iter().chain(kinds).find_map(|(kind, wanted)| {
+        [(None, catalog.settings.rooms)].into_iter().chain(kinds).find_map(|(kind, wanted)| {
             graph
                 .most_short_of(wanted, |it| kind.is_none_or(|kind| kind == it))
                 .map(|most| (kind, most))
         })?;
     let reached: BTreeSet<usize> = graph.states.iter().map(|state| state.socket).collect();
-    let dead = reached.into_iter().filter(|&socket| stock.sockets[socket].entries.is_empty());
-    Some(Proof::Stunted { kind, most, obstacles: graph.obstacles, dead: dead.collect() })
+    let dead = reached.into_iter().filter(|&socket| catalog.sockets[socket].entries.is_empty());
+    Some(Proof::ConnectorsRunOut { kind, most, rejections: graph.rejections, dead: dead.collect() })
 }
 
-/// All that the rules can tell about an open connector from the way to it.
+/// An open connector, reduced to what the rules can tell apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct State {
+struct ConnectorState {
     socket: usize,
-    /// Counted no further than any rule looks.
+    /// Capped just above the greatest distance that a rule names.
     distance: u32,
-    /// The type and the length of the row that ends here, if a rule limits that.
+    /// The type of the rooms that lead here one after the other, and their number, if `in_a_row`
+    /// limits it.
     row: Option<(usize, u32)>,
 }
 
 /// A room's type, and the states of its male connectors.
-type Growth = (usize, Vec<usize>);
+type Expansion = (usize, Vec<usize>);
 
 #[derive(Default)]
 struct Graph {
-    states: Vec<State>,
-    numbers: FxHashMap<State, usize>,
-    roots: Vec<Growth>,
+    states: Vec<ConnectorState>,
+    numbers: FxHashMap<ConnectorState, usize>,
+    roots: Vec<Expansion>,
     /// For each state, the rooms that may join it.
-    growths: Vec<BTreeSet<Growth>>,
-    obstacles: BTreeSet<Obstacle>,
+    expansions: Vec<BTreeSet<Expansion>>,
+    rejections: BTreeSet<Rejection>,
     steps: usize,
 }
 
 impl Graph {
-    fn explore(stock: &Stock) -> Option<Self> {
-        let bounds = stock
+    fn explore(catalog: &Catalog) -> Option<Self> {
+        let bounds = catalog
             .kinds
             .iter()
             .map(|it| it.rule.least_distance.max(it.rule.most_distance.unwrap_or(0)));
-        let horizon = bounds.max()? + 1;
-        let spawn = stock.entries[*stock.roots.first()?].kind;
+        let max_distance = bounds.max()? + 1;
+        let spawn = catalog.entries[*catalog.roots.first()?].kind;
         let mut graph = Self::default();
-        for &root in &stock.roots {
-            let growth = graph.grow(stock, &stock.entries[root], 1, 1);
-            graph.roots.push(growth);
+        for &root in &catalog.roots {
+            let expansion = graph.grow(catalog, &catalog.entries[root], 1, 1);
+            graph.roots.push(expansion);
         }
-        while let Some(&State { socket, distance, row }) = graph.states.get(graph.growths.len()) {
-            let mut growths = BTreeSet::new();
-            for entry in stock.sockets[socket].entries.iter().map(|&entry| &stock.entries[entry]) {
-                let (kind, rule) = (entry.kind, &stock.kinds[entry.kind].rule);
+        while let Some(&ConnectorState { socket, distance, row }) =
+            graph.states.get(graph.expansions.len())
+        {
+            let mut expansions = BTreeSet::new();
+            for entry in
+                catalog.sockets[socket].entries.iter().map(|&entry| &catalog.entries[entry])
+            {
+                let (kind, rule) = (entry.kind, &catalog.kinds[entry.kind].rule);
                 let length = 1 + row.filter(|&(of, _)| of == kind).map_or(0, |(_, length)| length);
                 if rule.most.is_some_and(|most| most <= u32::from(kind == spawn)) {
-                    graph.obstacles.insert(Obstacle::Most(kind));
+                    graph.rejections.insert(Rejection::Most(kind));
                 } else if !rule.spans(distance) {
-                    graph.obstacles.insert(Obstacle::Distance(kind));
+                    graph.rejections.insert(Rejection::Distance(kind));
                 } else if rule.in_a_row.is_some_and(|most| length > most) {
-                    graph.obstacles.insert(Obstacle::InARow(kind));
+                    graph.rejections.insert(Rejection::InARow(kind));
                 } else {
-                    growths.insert(graph.grow(stock, entry, horizon.min(distance + 1), length));
+                    expansions.insert(graph.grow(
+                        catalog,
+                        entry,
+                        max_distance.min(distance + 1),
+                        length,
+                    ));
                 }
                 graph.spend(8)?;
             }
-            graph.growths.push(growths);
+            graph.expansions.push(expansions);
         }
         Some(graph)
     }
 
-    fn grow(&mut self, stock: &Stock, entry: &Entry, distance: u32, length: u32) -> Growth {
-        let row = stock.kinds[entry.kind].rule.in_a_row.map(|_| (entry.kind, length));
+    fn grow(&mut self, catalog: &Catalog, entry: &Entry, distance: u32, length: u32) -> Expansion {
+        let row = catalog.kinds[entry.kind].rule.in_a_row.map(|_| (entry.kind, length));
         let number = |&(_, socket): &(usize, usize)| {
-            *self.numbers.entry(State { socket, distance, row }).or_insert_with_key(|&state| {
-                self.states.push(state);
-                self.states.len() - 1
-            })
+            *self.numbers.entry(ConnectorState { socket, distance, row }).or_insert_with_key(
+                |&state| {
+                    self.states.push(state);
+                    self.states.len() - 1
+                },
+            )
         };
         (entry.kind, entry.exits.iter().map(number).collect())
     }
 
-    /// The most rooms of the types that `counts` accepts, if that is surely less than `wanted`.
+    /// The most rooms that a map can have of the types that `counts` accepts, if that is certainly
+    /// less than `wanted`.
     fn most_short_of(&mut self, wanted: u32, counts: impl Fn(usize) -> bool) -> Option<u32> {
         let mut most = vec![0; self.states.len()];
-        let yield_of = |(kind, next): &Growth, most: &[u32]| {
+        let yield_of = |(kind, next): &Expansion, most: &[u32]| {
             wanted
                 .min(u32::from(counts(*kind)) + next.iter().map(|&state| most[state]).sum::<u32>())
         };
@@ -166,9 +186,9 @@ impl Graph {
             let mut settled = true;
             for state in (0..most.len()).rev() {
                 let best =
-                    self.growths[state].iter().map(|it| yield_of(it, &most)).max().unwrap_or(0);
+                    self.expansions[state].iter().map(|it| yield_of(it, &most)).max().unwrap_or(0);
                 settled &= std::mem::replace(&mut most[state], best) == best;
-                self.spend(1 + self.growths[state].len())?;
+                self.spend(1 + self.expansions[state].len())?;
             }
             if settled {
                 return Some(total);

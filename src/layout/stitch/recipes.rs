@@ -67,14 +67,14 @@ impl fmt::Debug for Recipes {
     }
 }
 
-/// Both kinds of recipe, with the elements that they name.
-pub(super) struct Cookbook<'a> {
+/// The manifest's recipes and the library user's closures, with the elements that the recipes name.
+pub(super) struct RecipeSet<'a> {
     written: &'a BTreeMap<String, Recipe>,
     closures: &'a Recipes,
     elements: BTreeMap<&'a str, Element>,
 }
 
-impl<'a> Cookbook<'a> {
+impl<'a> RecipeSet<'a> {
     pub fn new(
         written: &'a BTreeMap<String, Recipe>,
         closures: &'a Recipes,

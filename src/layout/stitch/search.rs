@@ -1,24 +1,24 @@
 //! Depth-first search with restarts.
 //!
-//! Each step decides one open male connector: a room joins it, or it becomes wall. Every map is
-//! one sequence of such steps, so a try that runs out of them proves that there is none. Restarts
-//! get the search out of an early mistake that backing up room by room would take too long to reach.
+//! Each step decides one open male connector: a room joins it, or it becomes wall. Every map is one
+//! sequence of such steps, so a run that exhausts them proves that no map exists. Restarts get the
+//! search out of an early mistake that backtracking would take too long to reach.
 
 use std::collections::BTreeMap;
 
-use super::guide::{Aim, Rank};
-use super::partial::{Obstacle, Opening, Partial, Placed};
+use super::catalog::Catalog;
+use super::heuristic::{Heuristic, Rank};
+use super::partial::{OpenConnector, PartialMap, Placement, Rejection};
 use super::proof::{self, Proof};
-use super::stock::Stock;
 use crate::model::rng::Rng;
 
-/// The tries that keep to one level, where the rooms could fit one.
+/// How many runs try for a single level first, if the rooms could fit into one.
 const SINGLE_LEVEL_TRIES: u32 = 6;
 
-/// What a step costs besides the rooms that it looks at.
+/// The units of work for a step, besides those for the rooms that it tests.
 const STEP_WORK: u64 = 16;
 
-pub(super) enum Failure {
+pub(super) enum SearchFailure {
     /// Counting shows that no map exists.
     Proved(Proof),
     /// Every combination fails.
@@ -27,18 +27,18 @@ pub(super) enum Failure {
     GaveUp,
 }
 
-/// What the search has done.
+/// Statistics of the search, and its furthest dead ends, for the error message.
 #[derive(Default)]
-pub(super) struct Log {
+pub(super) struct SearchLog {
     pub tries: u32,
     pub work: u64,
     pub placed: u64,
-    /// The most rooms that stood at once.
+    /// The most rooms that were placed at once.
     pub furthest: usize,
-    /// The rule that ended the furthest try that any rule ended, and that try's rooms.
+    /// The unmet rule that ended a branch with the most rooms placed, and that number of rooms.
     pub unmet: Option<(usize, Unmet)>,
-    /// Likewise, a connector that no room would join.
-    pub stuck: Option<(usize, Stuck)>,
+    /// The same for a connector that no room would join.
+    pub stuck: Option<(usize, DeadConnector)>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,54 +47,59 @@ pub(super) enum Unmet {
     Piece(usize),
 }
 
-pub(super) struct Stuck {
+pub(super) struct DeadConnector {
     pub shape: usize,
     pub door: usize,
     pub socket: usize,
-    pub obstacles: BTreeMap<Obstacle, usize>,
+    pub rejections: BTreeMap<Rejection, usize>,
 }
 
-/// The rooms of a map, level after level.
-pub(super) fn find(stock: &Stock, rng: &mut Rng, log: &mut Log) -> Result<Vec<Placed>, Failure> {
-    proof::by_rules(stock).map_or(Ok(()), |proof| Err(Failure::Proved(proof)))?;
-    let (rooms, limit) = (u64::from(stock.settings.rooms), stock.settings.work_limit());
-    let mut one_level = could_fit_one_level(stock);
+/// Searches for a map. Returns its rooms, level after level.
+pub(super) fn find(
+    catalog: &Catalog,
+    rng: &mut Rng,
+    log: &mut SearchLog,
+) -> Result<Vec<Placement>, SearchFailure> {
+    proof::by_rules(catalog).map_or(Ok(()), |proof| Err(SearchFailure::Proved(proof)))?;
+    let (rooms, limit) = (u64::from(catalog.settings.rooms), catalog.settings.work_limit());
+    let mut one_level = could_fit_one_level(catalog);
     loop {
-        // Half of the work is kept for one long try, which may get through every combination.
+        // Half of the work is kept for one long run, which may be able to try every combination.
         let last = log.work >= limit / 2;
         one_level &= !last && log.tries < SINGLE_LEVEL_TRIES;
         let steps = if last { u64::MAX } else { (64 + 16 * rooms) * luby(log.tries + 1) };
         let eager = log.tries % 4 >= 2;
         log.tries += 1;
-        let map = Partial::new(stock);
+        let map = PartialMap::new(catalog);
         let mut attempt =
-            Try { map, choices: Vec::new(), one_level, eager, met_edge: false, rng, log };
+            SearchRun { map, choices: Vec::new(), one_level, eager, met_edge: false, rng, log };
         let end = attempt.run(steps, limit);
-        if end == End::Found {
+        if end == RunEnd::Found {
             return Ok(attempt.map.rooms);
         }
         let confined = one_level && attempt.met_edge;
-        if let Some(proof) = (log.tries == 1).then(|| proof::by_connectors(stock)).flatten() {
-            return Err(Failure::Proved(proof));
+        if let Some(proof) = (log.tries == 1).then(|| proof::by_connectors(catalog)).flatten() {
+            return Err(SearchFailure::Proved(proof));
         }
         match end {
-            End::Exhausted if confined => one_level = false,
-            End::Exhausted => return Err(Failure::Exhausted),
-            _ if log.work >= limit => return Err(Failure::GaveUp),
+            RunEnd::Exhausted if confined => one_level = false,
+            RunEnd::Exhausted => return Err(SearchFailure::Exhausted),
+            _ if log.work >= limit => return Err(SearchFailure::GaveUp),
             _ => {}
         }
     }
 }
 
 /// Whether rooms of the average size would take at most half of a level.
-fn could_fit_one_level(stock: &Stock) -> bool {
+fn could_fit_one_level(catalog: &Catalog) -> bool {
     let cells: u64 =
-        stock.shapes.iter().flat_map(|it| &it.rows).map(|row| u64::from(row.count_ones())).sum();
-    2 * cells * u64::from(stock.settings.rooms)
-        <= (stock.settings.area().area() * stock.shapes.len()) as u64
+        catalog.shapes.iter().flat_map(|it| &it.rows).map(|row| u64::from(row.count_ones())).sum();
+    2 * cells * u64::from(catalog.settings.rooms)
+        <= (catalog.settings.area().area() * catalog.shapes.len()) as u64
 }
 
-/// 1, 1, 2, 1, 1, 2, 4, …: the lengths of tries that do well whatever the right length is.
+/// The Luby sequence 1, 1, 2, 1, 1, 2, 4, …, which gives good restart intervals when the best one
+/// is unknown.
 fn luby(index: u32) -> u64 {
     match (index + 1).is_power_of_two() {
         true => u64::from(index.div_ceil(2)),
@@ -103,7 +108,7 @@ fn luby(index: u32) -> u64 {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum End {
+enum RunEnd {
     Found,
     Exhausted,
     Stopped,
@@ -111,32 +116,33 @@ enum End {
 
 /// One way to decide a connector: the entry that joins it, or none.
 #[derive(Clone, Copy)]
-struct Move {
+struct Alternative {
     entry: Option<usize>,
     rank: Rank,
 }
 
-struct Choice {
+struct ChoicePoint {
     /// The connector and its index among the open ones; none where a level begins.
-    opening: Option<(usize, Opening)>,
-    untried: Vec<Move>,
+    opening: Option<(usize, OpenConnector)>,
+    untried: Vec<Alternative>,
     has_placed: bool,
-    /// Whether the level's edge has barred a room, here or at one of its earlier connectors.
-    outgrown: bool,
+    /// Whether a room was rejected for crossing the level's edge, here or at an earlier connector.
+    /// Only then may the map continue on a new level.
+    hit_edge: bool,
 }
 
-struct Try<'a> {
-    map: Partial<'a>,
-    choices: Vec<Choice>,
+struct SearchRun<'a> {
+    map: PartialMap<'a>,
+    choices: Vec<ChoicePoint>,
     one_level: bool,
     eager: bool,
     met_edge: bool,
     rng: &'a mut Rng,
-    log: &'a mut Log,
+    log: &'a mut SearchLog,
 }
 
-impl Try<'_> {
-    fn run(&mut self, steps: u64, limit: u64) -> End {
+impl SearchRun<'_> {
+    fn run(&mut self, steps: u64, limit: u64) -> RunEnd {
         for _ in 0..steps {
             self.log.work += STEP_WORK + self.map.open.len() as u64 / 4;
             self.log.furthest = self.log.furthest.max(self.map.rooms.len());
@@ -145,117 +151,122 @@ impl Try<'_> {
                     self.log.unmet = Some((self.map.rooms.len(), unmet));
                 }
                 Some(_) => {}
-                None if self.map.remaining() == 0 => return End::Found,
+                None if self.map.remaining() == 0 => return RunEnd::Found,
                 None => self.branch(),
             }
             if !self.advance() {
-                return End::Exhausted;
+                return RunEnd::Exhausted;
             }
             if self.log.work >= limit {
                 break;
             }
         }
-        End::Stopped
+        RunEnd::Stopped
     }
 
     fn is_further<T>(&self, record: &Option<(usize, T)>) -> bool {
         record.as_ref().is_none_or(|(rooms, _)| self.map.rooms.len() > *rooms)
     }
 
-    /// A rule that no way of going on can meet.
+    /// A rule that can no longer be met, however the map goes on.
     fn unmet(&self) -> Option<Unmet> {
         let map = &self.map;
         let remaining = map.remaining();
         if let Some(piece) = map.missing().nth(remaining as usize) {
             return Some(Unmet::Piece(piece));
         }
-        let (owed, exit) = (map.owed(), map.exit_distance()?);
+        let (required_rooms, exit) = (map.required_rooms(), map.exit_distance()?);
         let next_level = (!self.one_level).then_some(exit + 1);
         let distances = map.open.iter().map(|opening| opening.distance).chain(next_level);
-        let hopeless = |&kind: &usize| {
-            let rule = &map.stock.kinds[kind].rule;
+        let is_unreachable = |&kind: &usize| {
+            let rule = &map.catalog.kinds[kind].rule;
             let too_far = |most| distances.clone().min().is_some_and(|nearest| nearest > most);
             let too_near = |deepest| deepest + remaining <= rule.least_distance;
-            owed > remaining
+            required_rooms > remaining
                 || rule.most_distance.is_some_and(too_far)
                 || (rule.least_distance > 0 && distances.clone().max().is_some_and(too_near))
         };
-        (0..map.counts.len()).filter(|&kind| map.lacking(kind) > 0).find(hopeless).map(Unmet::Kind)
+        (0..map.counts.len())
+            .filter(|&kind| map.lacking(kind) > 0)
+            .find(is_unreachable)
+            .map(Unmet::Kind)
     }
 
-    /// Opens the next choice, if there is one to make.
+    /// Pushes the next choice point, if there is anything left to decide.
     fn branch(&mut self) {
-        let outgrown = self.choices.last().is_some_and(|choice| choice.outgrown);
+        let hit_edge = self.choices.last().is_some_and(|choice| choice.hit_edge);
         if !self.map.open.is_empty() {
-            self.branch_at_connector(outgrown);
-        } else if self.map.rooms.is_empty() || (outgrown && !self.one_level) {
-            let roots = self.map.stock.roots.iter();
+            self.branch_at_connector(hit_edge);
+        } else if self.map.rooms.is_empty() || (hit_edge && !self.one_level) {
+            let roots = self.map.catalog.roots.iter();
             let untried =
-                roots.map(|&root| Move { entry: Some(root), rank: Rank::Usual }).collect();
-            self.choices.push(Choice {
+                roots.map(|&root| Alternative { entry: Some(root), rank: Rank::Usual }).collect();
+            self.choices.push(ChoicePoint {
                 opening: None,
                 untried,
                 has_placed: false,
-                outgrown: false,
+                hit_edge: false,
             });
         }
     }
 
-    fn branch_at_connector(&mut self, mut outgrown: bool) {
-        let aim = Aim::new(&self.map, self.eager, self.rng);
-        let index = aim.opening(&self.map, self.rng);
+    fn branch_at_connector(&mut self, mut hit_edge: bool) {
+        let heuristic = Heuristic::new(&self.map, self.eager, self.rng);
+        let index = heuristic.opening(&self.map, self.rng);
         let opening = self.map.open.swap_remove(index);
-        let (map, stock) = (&self.map, self.map.stock);
-        let (male, all_owed) = (map.male(opening), map.owed() == map.remaining());
-        let barred: Vec<_> =
-            (0..stock.kinds.len()).map(|it| map.bars_kind(it, opening, all_owed)).collect();
-        let obstacle = |entry: usize| {
-            let entry = &stock.entries[entry];
-            barred[entry.kind].or_else(|| map.bars_entry(entry, male))
+        let (map, catalog) = (&self.map, self.map.catalog);
+        let (male, all_required) = (map.male(opening), map.required_rooms() == map.remaining());
+        let rejected: Vec<_> = (0..catalog.kinds.len())
+            .map(|it| map.rejects_kind(it, opening, all_required))
+            .collect();
+        let rejection = |entry: usize| {
+            let entry = &catalog.entries[entry];
+            rejected[entry.kind].or_else(|| map.rejects_entry(entry, male))
         };
 
-        let entries = &stock.sockets[opening.socket].entries;
-        self.log.work += entries.len() as u64 * stock.fitting_work + barred.len() as u64;
-        let mut untried = vec![Move { entry: None, rank: Rank::Wall }];
+        let entries = &catalog.sockets[opening.socket].entries;
+        self.log.work += entries.len() as u64 * catalog.fitting_work + rejected.len() as u64;
+        let mut untried = vec![Alternative { entry: None, rank: Rank::Wall }];
         for &entry in entries {
-            match obstacle(entry) {
+            match rejection(entry) {
                 None => {
-                    let rank = aim.rank(map, &stock.entries[entry], opening);
-                    untried.push(Move { entry: Some(entry), rank });
+                    let rank = heuristic.rank(map, &catalog.entries[entry], opening);
+                    untried.push(Alternative { entry: Some(entry), rank });
                 }
-                Some(obstacle) => outgrown |= obstacle == Obstacle::Edge,
+                Some(rejection) => hit_edge |= rejection == Rejection::Edge,
             }
         }
         if untried.len() == 1 && self.is_further(&self.log.stuck) {
-            let mut obstacles = BTreeMap::new();
+            let mut rejections = BTreeMap::new();
             entries
                 .iter()
-                .filter_map(|&it| obstacle(it))
-                .for_each(|it| *obstacles.entry(it).or_default() += 1);
-            let Opening { room, door, socket, .. } = opening;
-            let stuck = Stuck { shape: map.entry_of(room).shape, door, socket, obstacles };
+                .filter_map(|&it| rejection(it))
+                .for_each(|it| *rejections.entry(it).or_default() += 1);
+            let OpenConnector { room, door, socket, .. } = opening;
+            let stuck = DeadConnector { shape: map.entry_of(room).shape, door, socket, rejections };
             self.log.stuck = Some((map.rooms.len(), stuck));
         }
-        self.met_edge |= outgrown;
-        self.choices.push(Choice {
+        self.met_edge |= hit_edge;
+        self.choices.push(ChoicePoint {
             opening: Some((index, opening)),
             untried,
             has_placed: false,
-            outgrown,
+            hit_edge,
         });
     }
 
-    /// Makes the next move of the latest choice that has one, and undoes all after that.
+    /// Backtracks to the latest choice point that has an untried option, and applies that. False if
+    /// there is none.
     fn advance(&mut self) -> bool {
-        let entries = &self.map.stock.entries;
+        let entries = &self.map.catalog.entries;
         while let Some(choice) = self.choices.last_mut() {
             if choice.has_placed {
-                self.map.take_back();
+                self.map.undo_last();
             }
             let best = choice.untried.iter().map(|it| it.rank).min();
             let weight = |&index: &usize| match choice.untried[index] {
-                Move { rank, .. } if Some(rank) != best => 0,
-                Move { entry, .. } => entry.map_or(1, |entry| entries[entry].weight),
+                Alternative { rank, .. } if Some(rank) != best => 0,
+                Alternative { entry, .. } => entry.map_or(1, |entry| entries[entry].weight),
             };
             self.log.work += choice.untried.len() as u64 / 4;
             if let Some(index) = self.rng.weighted(0..choice.untried.len(), weight) {
@@ -314,12 +325,13 @@ mod tests {
         let drawings = library.chunks.iter().filter_map(|chunk| Drawing::written(chunk, &settings));
         let pieces = drawings
             .map(|it| Piece::new(it, settings.area(), &library.definitions, diagnostics).unwrap());
-        let stock = Stock::new(pieces.collect(), settings);
+        let catalog = Catalog::new(pieces.collect(), settings);
 
-        let mut log = Log::default();
-        let rooms = find(&stock, &mut Rng::new(1, 0), &mut log).ok().unwrap();
-        let name =
-            |room: &Placed| stock.pieces[stock.entries[room.entry].piece].drawing.name.as_str();
+        let mut log = SearchLog::default();
+        let rooms = find(&catalog, &mut Rng::new(1, 0), &mut log).ok().unwrap();
+        let name = |room: &Placement| {
+            catalog.pieces[catalog.entries[room.entry].piece].drawing.name.as_str()
+        };
         assert_eq!(rooms.iter().map(name).collect::<Vec<_>>()[..3], ["home", "way", "onwards"]);
         assert_eq!((log.tries, log.placed), (1, 6 + 4));
     }

@@ -50,19 +50,19 @@ impl Orientation {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Shape {
+pub(super) struct PieceShape {
     pub piece: usize,
     pub orientation: Orientation,
-    /// Nothing outside the room.
+    /// `None` for the cells outside the room.
     pub cells: Grid<Option<(Fill, Option<Connector>)>>,
-    /// Its cells as bits, the left one lowest.
+    /// A bit mask of the room's cells for each row, with the leftmost cell in the lowest bit.
     pub rows: Vec<u128>,
     /// In the piece's order.
     pub doors: Vec<Door>,
 }
 
-impl Shape {
-    /// The orientations of `piece`, number `index`, that differ from each other.
+impl PieceShape {
+    /// The distinct orientations of `piece`, whose own index is `index`.
     pub fn all(index: usize, piece: &Piece, rotate: bool, mirror: bool) -> Vec<Self> {
         let mut shapes: Vec<Self> = Vec::new();
         for mirrored in [false, true].into_iter().filter(|&mirrored| mirror || !mirrored) {

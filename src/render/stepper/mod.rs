@@ -80,7 +80,8 @@ fn digits(tile: &Picture) -> String {
     digits.0
 }
 
-/// The parts of a copier are known by their descriptions, which serves hand-built ones too.
+/// The highlight for a copier's part. It goes by the CE's description, so that it works for
+/// hand-built copiers too.
 fn mark(description: &str) -> Option<&'static str> {
     let description = description.to_lowercase();
     let says = |word| description.split(|c: char| !c.is_alphabetic()).any(|own| own == word);

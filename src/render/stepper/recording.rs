@@ -14,7 +14,7 @@ use crate::source::text::Names;
 /// A change takes about 10 bytes of the page and 20 of the browser's memory.
 const MOST_CHANGES: usize = 4_000_000;
 const MOST_FRAMES: u32 = 500_000;
-/// The links of a chain of causes that are kept, from the nearest.
+/// How many causes of a change are kept, starting with the direct one.
 const MOST_CAUSES: usize = 12;
 
 /// Numbers as text: five bits a character from the lowest, and a sixth that says more follow.

@@ -127,7 +127,7 @@ impl Definitions {
         self.names.get(name).copied()
     }
 
-    /// The stock element or the designer's own that `name` names, in any letter case.
+    /// The built-in element or the designer's own that `name` names, in any letter case.
     fn named(&self, name: &Span) -> Result<Element, Diagnostic> {
         if let Some(own) = self.get(&name.text().to_lowercase()) {
             return Ok(own);
@@ -183,7 +183,7 @@ impl Definitions {
         closure(self.members(element), |member| self.members(member)).contains(&element)
     }
 
-    /// The properties of a stock element, or of one of the designer's.
+    /// The properties of a built-in element, or of one of the designer's.
     pub fn properties(&self, element: Element) -> EnumSet<Property> {
         self.custom(element).map_or_else(|| element.properties(), |custom| custom.properties)
     }
@@ -207,7 +207,8 @@ impl Definitions {
         used: impl IntoIterator<Item = Element>,
     ) -> BTreeSet<Element> {
         let mut installed = closure(used, |element| {
-            // Artwork goes by number, so what an element looks like needs no definition.
+            // A graphic refers to artwork by number, so the element that it names needs no
+            // definition.
             let plain =
                 |it: &CustomElement| CustomElement { graphic: Default::default(), ..it.clone() };
             let custom = self.custom(element).map(plain);
@@ -235,7 +236,7 @@ fn has_room(used: usize, most: usize, what: &str) -> Result<(), Diagnostic> {
         .hint("leave out the files that this floor does not use"))
 }
 
-/// `roots`, and all that `next` leads to from them.
+/// `roots`, and every element reachable from them through `next`.
 fn closure(
     roots: impl IntoIterator<Item = Element>,
     next: impl Fn(Element) -> Vec<Element>,

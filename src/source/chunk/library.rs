@@ -9,7 +9,7 @@ use crate::files::input;
 use crate::model::grid::Size;
 use crate::source::syntax::{self, Block, Item};
 
-/// All that a floor can be built from.
+/// The chunks, patterns and elements that a floor can be built from.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Library {
     /// In the order of their names, so that moving a chunk to another file changes no level.
@@ -28,7 +28,7 @@ pub(crate) struct LibraryPath {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
+enum BlockKind {
     Legend,
     Chunk,
     Definition,
@@ -36,13 +36,13 @@ enum Kind {
     Wave,
 }
 
-const KINDS: &[(&str, Kind)] = &[
-    ("legend", Kind::Legend),
-    ("chunk", Kind::Chunk),
-    ("element", Kind::Definition),
-    ("group", Kind::Definition),
-    ("layout", Kind::Layout),
-    ("wave", Kind::Wave),
+const KINDS: &[(&str, BlockKind)] = &[
+    ("legend", BlockKind::Legend),
+    ("chunk", BlockKind::Chunk),
+    ("element", BlockKind::Definition),
+    ("group", BlockKind::Definition),
+    ("layout", BlockKind::Layout),
+    ("wave", BlockKind::Wave),
 ];
 
 impl Library {
@@ -93,19 +93,21 @@ impl Library {
         }
 
         let mut library = Self::default();
-        let definitions = files.iter().flatten().filter(|(kind, _)| *kind == Kind::Definition);
+        let definitions = files.iter().flatten().filter(|(kind, _)| *kind == BlockKind::Definition);
         let definitions: Vec<_> = definitions.map(|(_, block)| block).collect();
         library.definitions.define(&definitions, diagnostics);
         for file in files {
             let mut legend = Legend::default();
-            for (_, block) in file.iter().filter(|(kind, _)| *kind == Kind::Legend) {
+            for (_, block) in file.iter().filter(|(kind, _)| *kind == BlockKind::Legend) {
                 legend.extend(block, &library.definitions, diagnostics);
             }
             for (kind, block) in file {
                 match kind {
-                    Kind::Legend | Kind::Definition => {}
-                    Kind::Layout | Kind::Wave => library.patterns.push((block, legend.clone())),
-                    Kind::Chunk => {
+                    BlockKind::Legend | BlockKind::Definition => {}
+                    BlockKind::Layout | BlockKind::Wave => {
+                        library.patterns.push((block, legend.clone()))
+                    }
+                    BlockKind::Chunk => {
                         let chunk =
                             parse::chunk(&block, &legend, &library.definitions, diagnostics);
                         library.chunks.extend(chunk);
@@ -169,12 +171,12 @@ fn importer(path: &Path) -> Option<Importer> {
     }
 }
 
-/// What makes one block replace another.
-fn identity((kind, block): &(Kind, Block)) -> Option<(Kind, String)> {
+/// A block's kind and name. A designer's block replaces a built-in one with the same.
+fn identity((kind, block): &(BlockKind, Block)) -> Option<(BlockKind, String)> {
     Some((*kind, parse::block_name(block).ok()?.0.to_lowercase()))
 }
 
-fn blocks(source: &Source, diagnostics: &mut Diagnostics) -> Vec<(Kind, Block)> {
+fn blocks(source: &Source, diagnostics: &mut Diagnostics) -> Vec<(BlockKind, Block)> {
     let block = |item| match item {
         Item::Block(block) => Ok((block.head.cursor().one_of("a kind of block", KINDS)?, block)),
         _ => Err(Diagnostic::error("this line stands outside any block")

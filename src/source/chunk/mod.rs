@@ -65,15 +65,15 @@ impl Chunk {
 pub(crate) enum Role {
     /// Where the player begins.
     Start,
-    /// On the way up, or off it.
+    /// On the path from the start to the exit, or off it.
     Path,
-    /// Off the way only.
+    /// Only off the path from the start to the exit.
     Side,
-    /// Where the way ends.
+    /// Where the path ends.
     Exit,
 }
 
-/// When a chunk may be drawn.
+/// The conditions under which a layout may pick a chunk.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Rules {
     /// The set's floors, from 1.
@@ -83,9 +83,9 @@ pub(crate) struct Rules {
     pub tags: BTreeSet<String>,
     pub appears: Appears,
     pub difficulty: Option<u32>,
-    /// What an earlier chunk on the way must have given, besides the keys of its gates.
+    /// Items that an earlier chunk on the path must give, besides the keys of this chunk's gates.
     pub needs: BTreeSet<String>,
-    /// What it gives to later chunks on the way, besides its keys.
+    /// Items that it gives to later chunks on the path, besides its keys.
     pub gives: BTreeSet<String>,
 }
 

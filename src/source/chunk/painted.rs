@@ -17,7 +17,7 @@ use crate::files::input;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos};
 use image::{Image, Rgb};
-use map::{Entry, Map};
+use map::{MapEntry, RoomEntry};
 use palette::Palette;
 
 /// The type of the room that holds the player.
@@ -28,7 +28,8 @@ pub(crate) const BOSS: &str = "boss";
 /// The type of a tower's chunk that stays off the way.
 const SIDE: &str = "side";
 
-/// A room's type as it is `written`, but those with a meaning of their own in any letter case.
+/// Normalises a room's type: the special ones such as `spawn` to lower case, and others stay as
+/// `written`.
 pub(crate) fn type_name(written: &str) -> String {
     let known = [SPAWN, BOSS, SIDE].into_iter().find(|known| known.eq_ignore_ascii_case(written));
     known.unwrap_or(written).to_owned()
@@ -36,22 +37,22 @@ pub(crate) fn type_name(written: &str) -> String {
 
 /// One map's rooms.
 #[derive(Default)]
-pub(crate) struct Sheet {
+pub(crate) struct PaintedMap {
     /// The image's path, for messages.
     pub image: String,
     pub create: Option<Spanned<String>>,
-    pub rooms: Vec<Room>,
+    pub rooms: Vec<PaintedRoom>,
 }
 
 /// A room as it is painted.
-pub(crate) struct Room {
+pub(crate) struct PaintedRoom {
     pub name: Spanned<String>,
     pub kind: String,
     pub create: Option<Spanned<String>>,
     pub weight: u32,
     /// The image's pixel for its top left cell.
     pub origin: Pos,
-    /// Nothing where the image is white.
+    /// `None` where the image is white.
     pub cells: Grid<Option<Cell>>,
 }
 
@@ -62,7 +63,7 @@ pub(crate) fn sheet(
     meanings: &Meanings,
     definitions: &mut Definitions,
     diagnostics: &mut Diagnostics,
-) -> Option<Sheet> {
+) -> Option<PaintedMap> {
     let maps = diagnostics.keep(maps_in(file))?;
     let names: Vec<&str> = maps.iter().map(|(key, _)| key.value.as_str()).collect();
     let listed = format!("its maps are `{}`", names.join("`, `"));
@@ -78,7 +79,7 @@ pub(crate) fn sheet(
             .hint(format!("choose one with `name`: {listed}"))),
     };
     let (_, node) = &maps[diagnostics.keep(found)?];
-    paint(Map::read(node, &file.value, diagnostics)?, meanings, definitions, diagnostics)
+    paint(MapEntry::read(node, &file.value, diagnostics)?, meanings, definitions, diagnostics)
 }
 
 /// Every room of the file as a chunk, with steel where the image is white.
@@ -90,7 +91,7 @@ pub(super) fn chunks(
     let maps = diagnostics.keep(maps_in(&listed.path)).unwrap_or_default();
     let mut chunks = Vec::new();
     for (name, node) in &maps {
-        let map = Map::read(node, &listed.path.value, diagnostics);
+        let map = MapEntry::read(node, &listed.path.value, diagnostics);
         let sheet = map.and_then(|map| paint(map, &Meanings::default(), definitions, diagnostics));
         for mut room in sheet.into_iter().flat_map(|sheet| sheet.rooms) {
             if let Some(recipe) = &room.create {
@@ -123,27 +124,27 @@ fn maps_in(file: &Spanned<PathBuf>) -> Result<Vec<(Spanned<String>, json::Node)>
 }
 
 fn paint(
-    map: Map,
+    map: MapEntry,
     meanings: &Meanings,
     definitions: &mut Definitions,
     diagnostics: &mut Diagnostics,
-) -> Option<Sheet> {
+) -> Option<PaintedMap> {
     let palette = Palette::new(&map.colors, meanings, definitions, diagnostics);
     let image = Image::read(&map.path.value).map_err(|error| error.at(&map.path.span));
     let image = diagnostics.keep(image)?;
     let rooms = map.rooms.into_iter().filter_map(|entry| cut(entry, &image, &palette, diagnostics));
-    Some(Sheet { rooms: rooms.collect(), create: map.create, image: image.name })
+    Some(PaintedMap { rooms: rooms.collect(), create: map.create, image: image.name })
 }
 
-/// Reports each unlisted colour of the room once.
+/// Cuts a room's cells out of the image, and reports each unlisted colour in it once.
 fn cut(
-    entry: Entry,
+    entry: RoomEntry,
     image: &Image,
     palette: &Palette,
     diagnostics: &mut Diagnostics,
-) -> Option<Room> {
+) -> Option<PaintedRoom> {
     const MOST_REPORTED: usize = 5;
-    let Entry { name, kind, create, weight, location } = entry;
+    let RoomEntry { name, kind, create, weight, location } = entry;
     let (rect, size) = (location.value, image.size());
     if rect.right() > size.width || rect.bottom() > size.height {
         let message = format!("room `{}` reaches beyond {}, of {size}", name.value, image.name);
@@ -176,11 +177,19 @@ fn cut(
                 .hint("repaint it with a hard pencil, or add the colour to `colors`"),
         );
     }
-    unlisted.is_empty().then_some(Room { name, kind, create, weight, origin: rect.origin, cells })
+    unlisted.is_empty().then_some(PaintedRoom {
+        name,
+        kind,
+        create,
+        weight,
+        origin: rect.origin,
+        cells,
+    })
 }
 
-/// A spawn room starts a tower and a boss room ends it; each gets what it lacks for that.
-fn chunk(room: Room, definitions: &Definitions) -> Chunk {
+/// `room` as a tower's chunk. A spawn room becomes the start and a boss room the exit, with a
+/// player or an exit added if it has none.
+fn chunk(room: PaintedRoom, definitions: &Definitions) -> Chunk {
     let mut cells = room.cells.map(|cell| cell.clone().unwrap_or(Cell::of(Element::STEELWALL)));
     let fills = || cells.cells().iter().map(|cell| &cell.fill);
     let has_player = fills().any(Fill::is_player);

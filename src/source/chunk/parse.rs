@@ -89,7 +89,8 @@ pub(super) fn chunk(
     Some(chunk)
 }
 
-/// Applies `key = value` to `owner`, a `kind` of block with `keys`, each of which may be `given` once.
+/// Applies one `key = value` line to `owner`, a `kind` of block that has `keys`. `given` records
+/// the keys seen so far, since each may appear once.
 pub(crate) fn setting<T>(
     owner: &mut T,
     statement: &Statement,

@@ -8,10 +8,10 @@ use crate::model::grid::Size;
 use crate::model::level::Level;
 use crate::source::table::{Table, Value};
 
-/// The start and the three rooms on its leaves.
+/// A dungeon needs a start, and three dead ends for the boss, the treasure and the shop.
 const LEAST_ROOMS: usize = 4;
 
-/// What the boss's room needs for its exit, a gate, the boss and a way round.
+/// The smallest floor that holds the boss's room: an exit, a gate, the boss and a way round.
 const LEAST_FLOOR: Size = Size::new(5, 5);
 
 /// The playfield inside its steel frame.
@@ -22,9 +22,9 @@ pub(crate) struct DungeonSpec {
     /// Where the manifest asks for the rooms.
     pub span: Span,
     pub rooms: usize,
-    /// The symbols of a layout.
+    /// The size of a `layout` or `wave` block, in symbols.
     pub grid: Size,
-    /// The cells that a symbol stands for.
+    /// The size of the block of cells that one symbol stands for.
     pub block: Size,
     pub floors: Vec<FloorPattern>,
     pub walls: Walls,
@@ -67,7 +67,7 @@ impl FloorPattern {
         ("carpet", Self::Carpet),
     ];
 
-    /// What a room draws from, unless the manifest or its layout says otherwise.
+    /// The patterns that a room picks from, unless the manifest or its layout says otherwise.
     pub const USUAL: [Self; 4] = [Self::Checkerboard, Self::Random, Self::Stripes, Self::Border];
 }
 
@@ -122,7 +122,8 @@ impl DungeonSpec {
             .at(&self.span)
             .hint("it needs a start, a boss, a treasure room and a shop"));
         }
-        // Each place without a room takes at most four of the grid's edges, and a tree keeps n - 1.
+        // An upper bound on the rooms of a tree in the grid: n rooms have n - 1 edges between them,
+        // and each place without a room removes at most four of the grid's edges.
         let most = match (width.min(height), width.max(height)) {
             (..=1, _) | (_, ..=2) => 0,
             _ => (2 * width * height + width + height - 1) as usize / 3,
@@ -137,7 +138,7 @@ impl DungeonSpec {
         Ok(())
     }
 
-    /// The error for a request that no walk has met, when the longest reached `most` rooms.
+    /// The error for when no random walk placed enough rooms. The best placed `most`.
     pub fn too_tight(&self, most: usize) -> Diagnostic {
         self.crowded(format!("no walk found {} rooms with three dead ends", self.rooms))
             .note(format!("the most that a walk placed was {most}"))

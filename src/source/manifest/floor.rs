@@ -17,7 +17,8 @@ pub(crate) struct Floor {
     pub name: Option<String>,
     pub author: Option<String>,
     pub content: Content,
-    /// The draws that the first of them are pinned to, each counted from 1.
+    /// The manifest's `draws` for these floors, from the first: which attempt to use, counted from
+    /// 1.
     draws: Vec<u32>,
 }
 
@@ -119,7 +120,8 @@ fn layout_name(table: &Table<'_, '_>) -> Option<&'static str> {
     present.first().map(|(name, _)| *name)
 }
 
-/// `used` tells whether any floor is built from `table`, which must then be complete.
+/// Reads the keys of a compiled floor. They must be complete only if some floor is built from
+/// `table`, as `used` tells.
 fn generated(table: &Table<'_, '_>, layout: Option<&str>, used: bool) -> Option<Content> {
     let seed = table.number("seed", 0..=u64::MAX).unwrap_or(1);
     let listed = table.list("chunks");

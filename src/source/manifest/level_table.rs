@@ -8,7 +8,8 @@ use crate::source::chunk::Definitions;
 use crate::source::table::{Table, Value};
 use crate::source::text::set_setting;
 
-/// Its values stay unread until the library is known, since they may name the designer's elements.
+/// The `[level]` table. Most values are parsed only once the chunk library is loaded, since they
+/// may name the designer's elements.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LevelTable {
     pub gems: Option<Spanned<Gems>>,

@@ -30,7 +30,7 @@ const FORMAT: u32 = 1;
 /// The most levels that the game can number in one set.
 pub(crate) const MOST_LEVELS: u32 = 999;
 
-/// A level set's description, checked but for the files that it names.
+/// A level set's description. The files that it names have not been read yet.
 #[derive(Clone, Debug)]
 pub struct Manifest {
     pub(crate) name: String,
@@ -97,7 +97,7 @@ fn syntax_error(source: &Source, error: &toml::de::Error) -> Diagnostic {
     }
 }
 
-/// A later format may mean anything by its other keys, so nothing else is reported for it.
+/// Rejects a newer `format`. Its other keys may mean anything, so no other error is reported.
 fn check_format(root: &Table<'_, '_>) -> Result<(), Diagnostic> {
     let Some(value) = root.value("format") else { return Ok(()) };
     match value.number(1..=u32::MAX) {

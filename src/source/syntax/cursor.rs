@@ -1,4 +1,4 @@
-//! Walking the tokens of a statement, with an "expected X, found Y" for every wrong turn.
+//! Reading the tokens of a statement, with an "expected X, found Y" error for each mismatch.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;

@@ -45,12 +45,12 @@ pub(crate) const DEFAULT_SYMBOLS: &[(char, Element)] = &[
 pub(crate) struct LegendEntry {
     pub symbol: char,
     pub span: Span,
-    /// Never none.
-    pub choices: Vec<Choice>,
+    /// At least one.
+    pub choices: Vec<WeightedName>,
 }
 
 /// An element that a symbol may stand for.
-pub(crate) struct Choice {
+pub(crate) struct WeightedName {
     pub name: Span,
     /// 1 where it is left out.
     pub weight: u32,
@@ -91,7 +91,7 @@ fn entry(statement: &Statement) -> Result<LegendEntry, Diagnostic> {
     let choices = cursor.list(|cursor| {
         let name = cursor.word("an element")?;
         let weight = if cursor.at_number() { cursor.number(1..=9999)? } else { 1 };
-        Ok(Choice { name, weight })
+        Ok(WeightedName { name, weight })
     })?;
     cursor.finish()?;
     Ok(LegendEntry { symbol, span: statement.span(), choices })

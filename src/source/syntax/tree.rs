@@ -28,7 +28,8 @@ impl Item {
     }
 }
 
-/// The tokens of one line; never none. A line that ends in a comma or a colon goes on in the next.
+/// The tokens of one line, at least one. A line that ends in a comma or a colon continues on the
+/// next.
 #[derive(Clone, Debug)]
 pub(crate) struct Statement(Vec<Token>);
 
@@ -67,7 +68,7 @@ pub(crate) struct Block {
 
 /// Parses `source`, leaving out the lines that it reports.
 pub(crate) fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Vec<Item> {
-    let mut builder = Builder { open: Vec::new(), items: Vec::new(), line: Vec::new() };
+    let mut builder = TreeBuilder { open: Vec::new(), items: Vec::new(), line: Vec::new() };
     let mut tokens = lex(source, diagnostics).into_iter().peekable();
     while let Some(token) = tokens.next() {
         match (&token.kind, token.span.text()) {
@@ -111,7 +112,7 @@ fn is_sign(token: &Token, signs: &[&str]) -> bool {
     token.kind == TokenKind::Sign && signs.contains(&token.span.text())
 }
 
-struct Builder {
+struct TreeBuilder {
     open: Vec<OpenBlock>,
     /// The items of the innermost open block, or of the file.
     items: Vec<Item>,
@@ -124,7 +125,7 @@ struct OpenBlock {
     outer_items: Vec<Item>,
 }
 
-impl Builder {
+impl TreeBuilder {
     fn take_line(&mut self) -> Option<Statement> {
         let line = std::mem::take(&mut self.line);
         let whole = !line.is_empty() && line.iter().all(|token| token.kind != TokenKind::Broken);

@@ -11,7 +11,7 @@ const MAX_NUMBER: u16 = 9999;
 /// The words that a page's sentence replaces with the element itself.
 const ACTION_ELEMENT: &str = "action element";
 
-/// The operator where none is written, unless one is needed.
+/// The operator to assume when the text has none. `None` if one must be written.
 fn implied_operator(kind: Kind) -> Option<Operator> {
     match kind {
         Kind::SetTime
@@ -36,8 +36,8 @@ fn needs_argument(kind: Kind) -> bool {
     !matches!(kind, Kind::None | Kind::RestartLevel)
 }
 
-/// Every argument with its words after `kind`. Where two share words, or one has two sets of
-/// words, the first counts.
+/// Every argument, with the words for it after an action of `kind`. If two arguments share words,
+/// or one has two spellings, the first in the list counts.
 fn arguments(kind: Kind) -> Vec<(&'static str, Argument)> {
     use Argument::*;
     let in_context: &[(&str, Argument)] = match kind {
@@ -164,7 +164,8 @@ fn argument(
     Ok((argument, has_element.then(|| Element::parse(cursor, resolve)).transpose()?))
 }
 
-/// An action that is switched off, whose element has a key of its own.
+/// An action that is switched off is written as a `key = value` line. Its element has a separate
+/// key.
 impl Value for Action {
     fn print(&self, _: &Names) -> String {
         print(*self, None)

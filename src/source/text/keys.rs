@@ -178,7 +178,7 @@ pub(super) const PLAYER: &[Key<PlayerSettings>] = &[
 pub(super) const ENVELOPE: &[Key<Envelope>] =
     &[key!(width), key!(height), key!(autowrap), key!(centered)];
 
-/// It is on by default, so it has a key of its own rather than a place in every list.
+/// This property is on by default, so it has a key of its own rather than appearing in every list.
 const ACID: Property = Property::CanMoveIntoAcid;
 
 pub(super) const CUSTOM: &[Key<CustomElement>] = &[
@@ -216,7 +216,7 @@ pub(super) const CUSTOM: &[Key<CustomElement>] = &[
     key!(content),
 ];
 
-/// What a page's sentence leaves unsaid.
+/// The fields of a page that its sentence does not express.
 pub(super) const PAGE: &[Key<Page>] = &[
     key!("direct_action" is Event::ByDirectAction, in events),
     key!("other_action" is Event::ByOtherAction, in events),

@@ -64,7 +64,7 @@ fn letter_shown(element: Element) -> Option<char> {
     Some(char::from(b' ' + offset as u8).to_ascii_lowercase())
 }
 
-/// All of `alphabet`, from a place that depends on `element` alone.
+/// All of `alphabet`, rotated to start at a place that depends on `element` alone.
 fn starting_anywhere(
     alphabet: RangeInclusive<char>,
     element: Element,

@@ -18,10 +18,10 @@ fn events_of(set: EnumSet<Event>, kinds: &[EventKind]) -> impl Iterator<Item = E
     kinds.iter().flat_map(move |&kind| set.iter().filter(move |event| event.kind() == kind))
 }
 
-const HAPPENINGS: &[EventKind] = &[EventKind::Direct, EventKind::Indirect];
+const EVENT_KINDS: &[EventKind] = &[EventKind::Direct, EventKind::Indirect];
 
-/// The sentence for `page`, and the page that parsing it gives. That one lacks the values which
-/// the editor merely remembers.
+/// The sentence for `page`, and the page that parsing the sentence gives. The latter lacks the
+/// values of switched-off options, which the editor keeps but the game ignores.
 pub(super) fn sentence(page: &Page, names: &Names) -> (String, Page) {
     let mut said = Page::default();
     let causes = print_causes(page, &mut said, names);
@@ -39,7 +39,7 @@ fn print_causes(page: &Page, said: &mut Page, names: &Names) -> String {
             if page.delay == RandomRange::fixed(1) { unit.trim_end_matches('s') } else { &unit };
         causes.push(format!("after {} {unit}", page.delay.print(names)));
     }
-    for event in events_of(page.events, HAPPENINGS) {
+    for event in events_of(page.events, EVENT_KINDS) {
         *said = said.clone().when(event);
         causes.push(format!("when {}", event.words()));
         if event.kind() == EventKind::Indirect {
@@ -147,7 +147,7 @@ fn cause(mut page: Page, cursor: &mut Cursor<'_>, resolve: Resolver<'_>) -> Resu
     }
     cursor.eat("when");
     let options: Vec<_> =
-        events_of(EnumSet::all(), HAPPENINGS).map(|event| (event.words(), event)).collect();
+        events_of(EnumSet::all(), EVENT_KINDS).map(|event| (event.words(), event)).collect();
     let event = cursor.one_of("an event", &options)?;
     if event.kind() == EventKind::Indirect {
         let trigger = if cursor.eat("any element") {

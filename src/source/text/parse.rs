@@ -88,7 +88,8 @@ pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> std::result::Res
     diagnostics.check().map(|()| level)
 }
 
-/// A file of a later format may mean anything, so nothing else is said about it.
+/// Rejects a newer `format`. The rest of such a file may mean anything, so no other error is
+/// reported.
 fn check_format(item: &Item) -> Result<()> {
     let Item::Statement(statement) = item else { return Ok(()) };
     let mut cursor = statement.cursor();

@@ -93,7 +93,7 @@ fn custom(element: Element, custom: &CustomElement, names: &Names) -> Vec<String
     lines
 }
 
-/// The sentence for `page`, then whatever that leaves unsaid.
+/// The sentence for `page`, followed by the fields that it does not express.
 pub(crate) fn page_line(page: &Page, names: &Names) -> String {
     let (sentence, said) = page::sentence(page, names);
     let mut details = changed(keys::PAGE, page, &said, names);
@@ -101,7 +101,8 @@ pub(crate) fn page_line(page: &Page, names: &Names) -> String {
     if details.is_empty() { sentence } else { format!("{sentence} {{ {} }}", details.join("; ")) }
 }
 
-/// `line` with its line end, on several lines if it is long. The three rows of a content stay together.
+/// `line` with its line end, on several lines if it is long. The three rows of a content stay
+/// together.
 fn wrapped(line: &str) -> String {
     let body = line.trim_start();
     if line.chars().count() <= WIDTH || body.starts_with('|') || body.contains('"') {

@@ -117,7 +117,7 @@ impl Value for Element {
     }
 }
 
-/// `value`, marked if the editor merely remembers it.
+/// `value`, marked as unused if its option is switched off.
 pub(super) fn unless_unused(enabled: bool, value: String) -> String {
     if enabled { value } else { format!("unused {value}") }
 }
@@ -295,7 +295,7 @@ impl Value for PageSet {
     }
 }
 
-/// A list or a text, of which a level holds only so much.
+/// A list or a text whose length a level limits.
 pub(super) trait Limited: Sized {
     fn print(&self, names: &Names) -> String;
     fn parse(max: usize, cursor: &mut Cursor<'_>, resolve: Resolver<'_>) -> Result<Self>;

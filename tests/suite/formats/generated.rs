@@ -22,13 +22,13 @@ const AWKWARD: &[&str] = &[
     "any element", "CE", "action", "element", "something", "normal", "trigger", "custom 2", "Custom element 77", "no", "0",
 ];
 
-struct Draw {
+struct Generator {
     rng: ChaCha8Rng,
     /// The first element that the level's stamp cannot hold.
     limit: u16,
 }
 
-impl Draw {
+impl Generator {
     fn below(&mut self, limit: usize) -> usize {
         self.rng.random_range(0..limit as u32) as usize
     }
@@ -234,7 +234,7 @@ impl Draw {
 }
 
 pub fn level(seed: u64) -> Level {
-    let mut draw = Draw { rng: ChaCha8Rng::seed_from_u64(seed), limit: 0 };
+    let mut draw = Generator { rng: ChaCha8Rng::seed_from_u64(seed), limit: 0 };
     let version = draw.pick(&[Version::COMPILED, Version::new(4, 4, 1, 0), Version::REFERENCE]);
     draw.limit = if version == Version::COMPILED { 1253 } else { 1597 };
     let size = Size::new(draw.pick(&[1, 5, 12, 128]), draw.pick(&[1, 4, 9, 128]));
@@ -262,7 +262,7 @@ pub fn level(seed: u64) -> Level {
             description: draw.description(),
             graphic: draw.optional(),
             choice: ChoiceMode::from_code(draw.byte()),
-            members: draw.list(16, Draw::element),
+            members: draw.list(16, Generator::element),
             unknown: draw.unknown(),
         };
     }
@@ -274,7 +274,7 @@ pub fn level(seed: u64) -> Level {
 }
 
 pub fn tape(seed: u64) -> Tape {
-    let mut draw = Draw { rng: ChaCha8Rng::seed_from_u64(seed), limit: 0 };
+    let mut draw = Generator { rng: ChaCha8Rng::seed_from_u64(seed), limit: 0 };
     let mut tape = Tape::new(draw.rng.random(), Version(draw.rng.random()));
     tape.engine_version = Version::new(4, draw.byte(), draw.byte(), draw.byte());
     tape.version_extras = draw.flag().then(|| draw.rng.random());

@@ -28,12 +28,12 @@ const VERSIONS: [[u8; 4]; 32] = [
     [4, 2, 2, 0], [4, 2, 3, 0], [4, 2, 3, 1], [4, 2, 3, 2], [4, 3, 2, 3], [4, 3, 8, 2], [4, 4, 1, 0], [4, 4, 1, 3],
 ];
 
-struct Maker {
+struct FileGenerator {
     rng: ChaCha8Rng,
     out: Vec<u8>,
 }
 
-impl Maker {
+impl FileGenerator {
     fn below(&mut self, limit: u32) -> u32 {
         self.rng.random_range(0..limit)
     }
@@ -116,7 +116,7 @@ impl Maker {
 }
 
 fn old_level(seed: usize) -> Vec<u8> {
-    let mut maker = Maker { rng: ChaCha8Rng::seed_from_u64(seed as u64), out: Vec::new() };
+    let mut maker = FileGenerator { rng: ChaCha8Rng::seed_from_u64(seed as u64), out: Vec::new() };
     let version = VERSIONS[seed % VERSIONS.len()];
     let has_first_line = version[0] == 1;
     let wide =

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::targets::Target;
 use crate::support::project;
 
-const SPLINTERS: [&[u8]; 16] = [
+const FRAGMENTS: [&[u8]; 16] = [
     b"\0",
     b"\xff",
     b"\n",
@@ -26,15 +26,15 @@ const SPLINTERS: [&[u8]; 16] = [
     "é".as_bytes(),
 ];
 
-fn mutate(bytes: &mut Vec<u8>, dice: &mut ChaCha8Rng) {
-    let at = dice.random_range(0..bytes.len());
-    let end = (at + dice.random_range(1..40)).min(bytes.len());
-    let splinter = SPLINTERS.choose(dice).unwrap().iter().copied();
-    match dice.random_range(0..6) {
-        0 => bytes[at] ^= 1 << dice.random_range(0..8),
-        1 => bytes[at] = *bytes.choose(dice).unwrap(),
-        2 => _ = bytes.splice(at..=at, splinter),
-        3 => _ = bytes.splice(at..at, splinter),
+fn mutate(bytes: &mut Vec<u8>, rng: &mut ChaCha8Rng) {
+    let at = rng.random_range(0..bytes.len());
+    let end = (at + rng.random_range(1..40)).min(bytes.len());
+    let fragment = FRAGMENTS.choose(rng).unwrap().iter().copied();
+    match rng.random_range(0..6) {
+        0 => bytes[at] ^= 1 << rng.random_range(0..8),
+        1 => bytes[at] = *bytes.choose(rng).unwrap(),
+        2 => _ = bytes.splice(at..=at, fragment),
+        3 => _ = bytes.splice(at..at, fragment),
         4 => _ = bytes.splice(at..at, bytes[at..end].to_vec()),
         _ => _ = bytes.drain(at + 1..end),
     }
@@ -44,9 +44,9 @@ fn survives(name: &str, cases: u64) {
     let target = Target::named(name).unwrap();
     let samples = (target.samples)(&project(""));
     let accepted = |&seed: &u64| {
-        let mut dice = ChaCha8Rng::seed_from_u64(seed);
-        let mut input = samples.choose(&mut dice).unwrap().clone();
-        (0..dice.random_range(1..=3)).for_each(|_| mutate(&mut input, &mut dice));
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut input = samples.choose(&mut rng).unwrap().clone();
+        (0..rng.random_range(1..=3)).for_each(|_| mutate(&mut input, &mut rng));
         let outcome = std::panic::catch_unwind(|| target.accepts(&input));
         outcome.unwrap_or_else(|_| panic!("seed {seed}: {}", input.escape_ascii()))
     };

@@ -67,7 +67,7 @@ fn assert_same_after(layout: &str, change: impl Fn(&Folder)) {
     assert!(changed.files("out") == clean.files("out"));
 }
 
-fn shout(folder: &Folder, file: &str, words: &str) {
+fn to_upper_case(folder: &Folder, file: &str, words: &str) {
     for word in words.split(' ') {
         let text = folder.text(file);
         assert!(text.contains(word), "{file} has no {word}");
@@ -78,12 +78,24 @@ fn shout(folder: &Folder, file: &str, words: &str) {
 #[test]
 fn words_in_another_letter_case() {
     assert_same_after("tower", |folder| {
-        shout(folder, "tower.toml", "name chunks [tower] select random [level] time gems_needed");
-        shout(folder, "chunks/rooms.chunk", "legend chunk role start exit emerald weight true");
+        to_upper_case(
+            folder,
+            "tower.toml",
+            "name chunks [tower] select random [level] time gems_needed",
+        );
+        to_upper_case(
+            folder,
+            "chunks/rooms.chunk",
+            "legend chunk role start exit emerald weight true",
+        );
     });
     assert_same_after("stitch", |folder| {
-        shout(folder, "tower.toml", "stitch rooms sand bug\" least boss fill element");
-        shout(folder, "rooms.json", "path colors type wall tex sand kill location spawn boss");
+        to_upper_case(folder, "tower.toml", "stitch rooms sand bug\" least boss fill element");
+        to_upper_case(
+            folder,
+            "rooms.json",
+            "path colors type wall tex sand kill location spawn boss",
+        );
     });
 }
 

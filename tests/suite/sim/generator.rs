@@ -82,20 +82,20 @@ const SPEEDS: [u8; 10] = [0, 1, 2, 4, 4, 8, 8, 16, 32, 32];
 
 struct Generator {
     random: ChaCha8Rng,
-    stock: Vec<E>,
+    builtin: Vec<E>,
     /// The CEs and groups in use.
     own: Vec<E>,
     /// The CEs are mostly things for the player to handle.
-    hands_on: bool,
+    for_player: bool,
 }
 
 /// Level `seed` with a tape for it. One in three has no CEs, and one has CEs for the player.
 pub fn generate(seed: u32, version: Version) -> (Level, Tape) {
     let mut generator = Generator {
         random: ChaCha8Rng::seed_from_u64(seed.into()),
-        stock: Vec::new(),
+        builtin: Vec::new(),
         own: Vec::new(),
-        hands_on: seed % 3 == 2,
+        for_player: seed % 3 == 2,
     };
     let mut level = generator.level(!seed.is_multiple_of(3));
     level.game_version = version;
@@ -140,7 +140,7 @@ impl Generator {
             return E::EMPTY_SPACE;
         }
         let list = if self.own.is_empty() || self.one_in(3) {
-            self.stock.clone()
+            self.builtin.clone()
         } else {
             self.own.clone()
         };
@@ -159,7 +159,7 @@ impl Generator {
     fn level(&mut self, with_customs: bool) -> Level {
         for _ in 0..1 + self.below(if with_customs { 2 } else { 4 }) {
             let theme = self.pick(THEMES).split(' ');
-            self.stock.extend(theme.map(|token| E::from_token(token).unwrap()));
+            self.builtin.extend(theme.map(|token| E::from_token(token).unwrap()));
         }
         if with_customs {
             let customs = 2 + self.below(6);
@@ -176,7 +176,7 @@ impl Generator {
                 E::EMPTY_SPACE
             }
         });
-        if (self.hands_on || !self.one_in(5)) && !map.cells().contains(&E::SP_MURPHY) {
+        if (self.for_player || !self.one_in(5)) && !map.cells().contains(&E::SP_MURPHY) {
             map[self.place(size)] = E::PLAYER_1;
         }
         let mut level = Level::new(map);
@@ -285,10 +285,10 @@ impl Generator {
             | Property::Throwable
             | Property::WalkableOver
             | Property::PassableInside;
-        let (hands_on, main_use) = (self.hands_on, self.member(handled));
+        let (for_player, main_use) = (self.for_player, self.member(handled));
         let odds = |property| match property {
-            _ if hands_on && property == main_use => 1,
-            _ if hands_on => 14,
+            _ if for_player && property == main_use => 1,
+            _ if for_player => 14,
             Property::CanMove | Property::CanExplode | Property::CanMoveIntoAcid => 2,
             Property::CanFall | Property::Pushable | Property::ExplodesByFire => 4,
             _ if deadly.contains(property) => 25,
@@ -359,7 +359,7 @@ impl Generator {
         for _ in 0..1 + self.below(3) {
             page = page.when(match self.below(8) {
                 0 => Event::Delay,
-                1..5 if self.hands_on => self.member(with_player),
+                1..5 if self.for_player => self.member(with_player),
                 1..5 => self.member(BETWEEN_CUSTOMS),
                 _ => self.member(EnumSet::all()),
             });

@@ -32,7 +32,7 @@ chunk shaft {
 }";
 
 /// The flood fill and the check of the chunk pass it, but a player without its gem cannot win.
-const MISER: &str = "
+const NEEDS_ITS_GEM: &str = "
 chunk miser {
     |##.##|
     |*#.##|
@@ -90,7 +90,7 @@ fn no_tapes_skips_the_search_and_clears_old_tapes() {
 
 #[test]
 fn an_unsolved_draw_is_drawn_again_and_can_be_pinned() {
-    let chunks = format!("{SHAFT}{MISER}");
+    let chunks = format!("{SHAFT}{NEEDS_ITS_GEM}");
     let free = project(&chunks, "levels = 6", "seeded");
     let (levels, _) = build(&free, "");
     let redrawn = levels.iter().position(|level| level["draw"] != 1).expect("a miser is drawn");
@@ -119,7 +119,7 @@ fn a_pin_without_a_floor_is_refused() {
 
 #[test]
 fn an_unsolved_level_is_a_warning_in_build_and_a_failure_in_verify() {
-    let folder = project(MISER, "", "seeded");
+    let folder = project(NEEDS_ITS_GEM, "", "seeded");
     assert!(build(&folder, "").1.starts_with("warning: the level is proved unsolvable"));
     let verified = run(&folder, "verify tower.toml --seeds 3");
     assert_eq!(verified.status, 1);

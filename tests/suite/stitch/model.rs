@@ -13,7 +13,7 @@ pub const KINDS: [&str; 4] = ["spawn", "enemy", "treasure", "boss"];
 
 /// Its symbols, from a top left corner at 0,0.
 #[derive(Clone, Debug)]
-pub struct Room {
+pub struct ModelRoom {
     pub kind: usize,
     pub cells: BTreeMap<Pos, char>,
 }
@@ -29,7 +29,7 @@ pub struct Rule {
 
 #[derive(Clone, Debug)]
 pub struct Case {
-    pub library: Vec<Room>,
+    pub library: Vec<ModelRoom>,
     pub rules: [Rule; 4],
     pub rooms: usize,
     pub rotate: bool,
@@ -45,7 +45,7 @@ pub struct Node {
     pub neighbours: BTreeSet<usize>,
 }
 
-impl Room {
+impl ModelRoom {
     /// Two crossing rectangles of floor in a wall, which makes an I, an L, a T or a cross.
     fn new(kind: usize, reaches: [i32; 4], doors: Vec<(usize, bool)>) -> Self {
         let [left, right, up, down] = reaches;
@@ -134,7 +134,7 @@ pub fn cases(rooms: RangeInclusive<usize>, turning: f64) -> impl Strategy<Value 
         |(drawings, mut rules, rooms, (rotate, mirror, repeat))| {
             rules[0] = Rule::default();
             let kind = |index| if index == 0 { 0 } else { 1 + (index - 1) % 3 };
-            let room = |(index, (reaches, doors))| Room::new(kind(index), reaches, doors);
+            let room = |(index, (reaches, doors))| ModelRoom::new(kind(index), reaches, doors);
             let library = drawings.into_iter().enumerate().map(room).collect();
             Case { library, rules, rooms, rotate, mirror, repeat }
         },
@@ -220,7 +220,7 @@ impl Case {
 
     fn grows(
         &self,
-        shapes: &[(usize, Room)],
+        shapes: &[(usize, ModelRoom)],
         nodes: &[Node],
         taken: &BTreeSet<Pos>,
         males: &[(usize, Direction, Vec<Pos>)],
@@ -229,7 +229,7 @@ impl Case {
             return self.allows(nodes);
         }
         let Some(((parent, way, male), others)) = males.split_first() else { return false };
-        let joins = |(room, shape): &(usize, Room)| {
+        let joins = |(room, shape): &(usize, ModelRoom)| {
             let mut females = shape.connectors('F');
             females
                 .retain(|(facing, female)| *facing == way.opposite() && female.len() == male.len());

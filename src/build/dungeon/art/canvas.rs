@@ -18,10 +18,10 @@ impl Colour {
     }
 
     /// Lighter by `amount`, or darker if that is negative.
-    pub fn lit(self, amount: i32) -> Self {
+    pub fn lightened(self, amount: i32) -> Self {
         let [red, green, blue, opacity] = self.0;
-        let lit = |channel: u8| (i32::from(channel) + amount).clamp(1, 255) as u8;
-        Self([lit(red), lit(green), lit(blue), opacity])
+        let lightened = |channel: u8| (i32::from(channel) + amount).clamp(1, 255) as u8;
+        Self([lightened(red), lightened(green), lightened(blue), opacity])
     }
 }
 
@@ -32,7 +32,7 @@ pub(super) fn paint(colour: impl Fn(i32, i32) -> Colour) -> Picture {
 }
 
 /// A number from `-spread` to `spread` that looks random but depends only on the place.
-pub(super) fn grain(x: i32, y: i32, spread: i32) -> i32 {
+pub(super) fn noise(x: i32, y: i32, spread: i32) -> i32 {
     let mixed =
         (x as u32).wrapping_mul(0x9e37_79b1) ^ (y as u32).wrapping_add(7).wrapping_mul(0x85eb_ca6b);
     let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x2c1b_3c6d) >> 16;
@@ -41,13 +41,13 @@ pub(super) fn grain(x: i32, y: i32, spread: i32) -> i32 {
 
 /// The light at a pixel of courses of stones of `size`, every other one shifted by `shift`:
 /// dark in the joints, bright along a stone's upper edge, and different for each stone.
-pub(super) fn courses(x: i32, y: i32, size: Size, shift: i32) -> i32 {
+pub(super) fn brickwork(x: i32, y: i32, size: Size, shift: i32) -> i32 {
     let row = y / size.height;
     let x = (x + row % 2 * shift) % TILE;
     match (x % size.width, y % size.height) {
         (across, down) if across == size.width - 1 || down == size.height - 1 => -16,
         (0, _) | (_, 0) => 7,
-        _ => grain(x / size.width, row, 4) + grain(x, y, 2),
+        _ => noise(x / size.width, row, 4) + noise(x, y, 2),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Walls, seen from above and a little from the south.
 
-use super::canvas::{Colour, Picture, TILE, courses, grain, paint};
+use super::canvas::{Colour, Picture, TILE, brickwork, noise, paint};
 use crate::layout::dungeon::Joins;
 use crate::model::grid::Size;
 
@@ -27,13 +27,13 @@ pub(super) fn wall(joins: Joins) -> Picture {
             ))
         };
         match joins.gaps().map(to_gap).min().unwrap_or(TILE) {
-            0 => BRICK.lit(courses(x, y, Size::new(16, 8), 8) - (y - FACE) * 3 / 2),
-            1 => STONE.lit(-50),
-            2 => STONE.lit(28),
-            3..COPING if x % 16 == 11 || y % 16 == 11 => STONE.lit(-14),
-            3..COPING => STONE.lit(grain(x, y, 5)),
-            COPING => STONE.lit(-45),
-            depth => ROCK.lit((COPING + 5 - depth).max(0) * 6 + grain(x, y, 2)),
+            0 => BRICK.lightened(brickwork(x, y, Size::new(16, 8), 8) - (y - FACE) * 3 / 2),
+            1 => STONE.lightened(-50),
+            2 => STONE.lightened(28),
+            3..COPING if x % 16 == 11 || y % 16 == 11 => STONE.lightened(-14),
+            3..COPING => STONE.lightened(noise(x, y, 5)),
+            COPING => STONE.lightened(-45),
+            depth => ROCK.lightened((COPING + 5 - depth).max(0) * 6 + noise(x, y, 2)),
         }
     })
 }
@@ -41,12 +41,12 @@ pub(super) fn wall(joins: Joins) -> Picture {
 /// The timber of a door's frame, in a wall that runs across and in one that runs down.
 pub(super) fn frames() -> [Picture; 2] {
     let beam = |along: i32, across: i32| match (along % 16, across) {
-        (_, 0 | 31) => TIMBER.lit(-70),
-        (_, 1) => TIMBER.lit(30),
-        (7 | 8, 4 | 5 | 15 | 16 | 26 | 27) => STONE.lit(40),
-        (5..=10, _) => STONE.lit(-60),
-        (_, 10 | 21) => TIMBER.lit(-40),
-        _ => TIMBER.lit(grain(along / 6, across, 9)),
+        (_, 0 | 31) => TIMBER.lightened(-70),
+        (_, 1) => TIMBER.lightened(30),
+        (7 | 8, 4 | 5 | 15 | 16 | 26 | 27) => STONE.lightened(40),
+        (5..=10, _) => STONE.lightened(-60),
+        (_, 10 | 21) => TIMBER.lightened(-40),
+        _ => TIMBER.lightened(noise(along / 6, across, 9)),
     };
     [paint(|x, y| beam(y, x)), paint(beam)]
 }

@@ -32,8 +32,8 @@ pub(super) fn by_grid(map: &Map, size: Size) -> Result<Vec<Rect>, Diagnostic> {
 pub(super) fn by_frames(map: &Map) -> Vec<Rect> {
     let regions = regions(map);
     let framed: Vec<Rect> = regions.iter().map(|region| frame_around(map, region)).collect();
-    // What lies between the frames has frames within it. So has a chunk with a sealed vault, but
-    // that has something drawn in it, and a frame of its own.
+    // The background between the frames is a region that encloses other frames. A chunk with a
+    // sealed vault does too, but it has something drawn in it, and a frame of its own.
     let is_background = |region: &[Pos], rect: Rect| {
         framed.iter().any(|&other| encloses(rect, other))
             && (rect == map.rect() || is_plain(region.iter().map(|&pos| map[pos])))
@@ -121,8 +121,8 @@ fn frame_around(map: &Map, region: &[Pos]) -> Rect {
     rect
 }
 
-/// A side that a chunk closes with steel looks like a thick frame. It is the chunk's own if that is
-/// the one way to make it as large as the largest.
+/// Grows `rect` to include a side that the chunk itself closes with steel, which looks like a thick
+/// frame. It does so only if that is the one way to make it as large as the largest chunk.
 fn with_own_walls(map: &Map, rect: Rect, all: &[Rect]) -> Rect {
     let most = |side: fn(&Rect) -> i32| all.iter().map(side).max().unwrap_or(0);
     let full = Size::new(most(|rect| rect.size.width), most(|rect| rect.size.height));

@@ -57,7 +57,7 @@ impl Definition {
         }
     }
 
-    /// What is left without its references, and those.
+    /// The definition with its references blanked out, and the elements that they referred to.
     fn split(mut self) -> (Self, Vec<Element>) {
         let mut references = Vec::new();
         self.renumber(|element| {
@@ -68,10 +68,10 @@ impl Definition {
     }
 }
 
-/// Adds the definitions of `used`, and those that they refer to, in the level's order: the game
-/// offers an event to custom elements by number. One that the library has already is shared, so
-/// that a key from one file opens a lock from another.
-pub(super) fn bring(
+/// Adds the definitions of `used`, and those that they refer to. It keeps the level's order,
+/// because the game passes an event to custom elements in the order of their numbers. A definition
+/// that the library already has is shared, so that a key from one file opens a lock from another.
+pub(super) fn add_definitions(
     level: &Level,
     used: impl Iterator<Item = Element>,
     definitions: &mut Definitions,
@@ -92,7 +92,7 @@ pub(super) fn bring(
         .partition(|&element| Definition::in_library(definitions, element).is_some());
     let mut numbers = Numbers::default();
     for &element in wanted.keys() {
-        let twin = |&other: &Element| with_twin(&numbers, (element, other), &wanted, definitions);
+        let twin = |&other: &Element| with_match(&numbers, (element, other), &wanted, definitions);
         numbers = known.iter().find_map(twin).unwrap_or(numbers);
     }
     wanted.retain(|element, _| !numbers.0.contains_key(element));
@@ -111,9 +111,9 @@ pub(super) fn bring(
     Ok(numbers)
 }
 
-/// `numbers` with `pair` added, if the level's element and the library's are alike, and so is all
-/// that they refer to.
-fn with_twin(
+/// `numbers` with `pair` added, if the level's element and the library's have the same definition,
+/// and so have all the elements that they refer to.
+fn with_match(
     numbers: &Numbers,
     pair: (Element, Element),
     wanted: &BTreeMap<Element, Definition>,

@@ -16,7 +16,7 @@ pub(super) fn chunks(
     diagnostics: &mut Diagnostics,
 ) -> Vec<Chunk> {
     let (path, span) = (&listed.path.value, &listed.path.span);
-    // The loader would take the library's earlier errors for its own.
+    // Use a separate list, or the loader would fail on errors that the library had before.
     let mut own = Diagnostics::new();
     let level = text::load_upgraded(path, &mut own);
     diagnostics.extend(own);
@@ -76,7 +76,7 @@ fn cut_up(
         );
     }
 
-    let numbers = import::bring(level, cells().map(|(_, element)| element), definitions)?;
+    let numbers = import::add_definitions(level, cells().map(|(_, element)| element), definitions)?;
     if let Some(group) = Element::groups()
         .find(|&it| numbers.has(it) && definitions.contains_itself(numbers.get(it)))
     {

@@ -17,12 +17,12 @@ const MOST_SIDE: u32 = 126;
 /// The cells of all rooms of a map together. Rooms may overlap, so the image does not limit them.
 const MOST_CELLS: usize = 4_000_000;
 
-pub(super) struct Map {
+pub(super) struct MapEntry {
     pub path: Spanned<PathBuf>,
     pub create: Option<Spanned<String>>,
     pub colors: BTreeMap<Rgb, Unit>,
     /// In the order of their names, so that reordering the file changes no level.
-    pub rooms: Vec<Entry>,
+    pub rooms: Vec<RoomEntry>,
 }
 
 /// What a colour paints.
@@ -33,7 +33,7 @@ pub(super) struct Unit {
 }
 
 /// One of `rooms`.
-pub(super) struct Entry {
+pub(super) struct RoomEntry {
     pub name: Spanned<String>,
     pub kind: String,
     pub create: Option<Spanned<String>>,
@@ -41,7 +41,7 @@ pub(super) struct Entry {
     pub location: Spanned<Rect>,
 }
 
-impl Map {
+impl MapEntry {
     /// Reads `node` of the JSON file at `file`, if it has no fault.
     pub fn read(node: &Node, file: &Path, diagnostics: &mut Diagnostics) -> Option<Self> {
         let map = Fields::of(node, "map", &["path", "create", "colors", "rooms"], diagnostics)?;
@@ -118,10 +118,10 @@ fn unit(node: &Node, diagnostics: &mut Diagnostics) -> Option<Unit> {
     diagnostics.keep(read())
 }
 
-fn entry(name: &Spanned<String>, node: &Node, diagnostics: &mut Diagnostics) -> Option<Entry> {
+fn entry(name: &Spanned<String>, node: &Node, diagnostics: &mut Diagnostics) -> Option<RoomEntry> {
     let fields = Fields::of(node, "room", &["location", "type", "create", "weight"], diagnostics)?;
     let read = || {
-        Ok(Entry {
+        Ok(RoomEntry {
             name: name.clone(),
             location: location(fields.required("location")?)?,
             kind: type_name(&fields.required("type")?.text()?.value),

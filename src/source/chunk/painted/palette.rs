@@ -150,7 +150,7 @@ fn collision(
     }
 }
 
-/// `element` with `page` added. Of a stock element, only the looks carry over.
+/// `element` with `page` added. A built-in element becomes a CE that keeps only its graphic.
 fn colliding(
     element: Element,
     name: &Spanned<String>,
@@ -174,7 +174,7 @@ fn colliding(
         .hint("give this colour another texture"));
     }
     custom.pages.push(page.clone());
-    // Checks of the way through a room take a walkable tile for a safe one.
+    // Route checks take a walkable tile to be safe, so a deadly one must not be walkable.
     if page.has_action && page.action.kind == ActionKind::KillPlayer && !is_wall {
         custom.properties |= Property::DontRunInto;
     } else if !is_wall {

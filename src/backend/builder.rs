@@ -12,7 +12,7 @@ use crate::model::level::{
 };
 
 /// A machine under construction.
-pub(super) struct Workshop<'a> {
+pub(super) struct Builder<'a> {
     pub level: &'a mut Level,
     pub circuit: Circuit,
     /// The numbers still to be had, in order.
@@ -38,10 +38,10 @@ impl Signal {
     }
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> Builder<'a> {
     pub fn new(level: &'a mut Level, taken: &BTreeSet<Element>) -> Self {
         let free: Vec<_> = Element::customs().filter(|element| !taken.contains(element)).collect();
-        let mut shop = Self {
+        let mut builder = Self {
             level,
             circuit: Circuit::default(),
             own: Element::CUSTOM_COUNT - free.len(),
@@ -53,10 +53,10 @@ impl<'a> Workshop<'a> {
             boot: Element::EMPTY_SPACE,
             wake: Element::EMPTY_SPACE,
         };
-        shop.boot = shop.new_part("boot").page(below().change_to(Element::EMPTY_SPACE)).id();
-        shop.circuit.push(shop.boot);
-        shop.wake = shop.new_part("level load trigger (done)").id();
-        shop
+        builder.boot = builder.new_part("boot").page(below().change_to(Element::EMPTY_SPACE)).id();
+        builder.circuit.push(builder.boot);
+        builder.wake = builder.new_part("level load trigger (done)").id();
+        builder
     }
 
     /// A page that runs once, in the first frame.
@@ -133,8 +133,8 @@ impl<'a> Workshop<'a> {
         self.signal(name, register, [SCORE.set(register)])
     }
 
-    /// A list of numbers, one in each cell's value. When `asked` carries a position, counted from 1,
-    /// the score of `answer` becomes the number there.
+    /// A list of numbers, one in each cell's value. When `asked` carries a position, counted from
+    /// 1, the score of `answer` becomes the number there.
     pub fn list(&mut self, name: &str, asked: Signal, answer: Element) -> Element {
         let count_down = [SCORE.set(Operand::TriggerScore), SCORE.minus(1)];
         let entry = self.new_unit(name).keeps_value().run(asked.raised(), count_down).id();

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::door::Door;
 use super::piece::Piece;
-use super::shape::Shape;
+use super::shape::PieceShape;
 use crate::model::grid::Direction;
 use crate::source::chunk::painted::{BOSS, SPAWN};
 use crate::source::chunk::{Appears, Connector};
@@ -15,29 +15,30 @@ use crate::source::manifest::stitch_settings::{StitchSettings, TypeRule};
 /// Beyond this many pairs of connectors, overlaps of two rooms are left for the search to find.
 const MOST_PAIRS: usize = 1 << 20;
 
-pub(super) struct Stock {
+pub(super) struct Catalog {
     pub settings: StitchSettings,
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<RoomType>,
     pub pieces: Vec<Piece>,
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<PieceShape>,
     pub entries: Vec<Entry>,
     /// The entries that begin a level.
     pub roots: Vec<usize>,
     pub sockets: Vec<Socket>,
     /// The pieces that must appear.
     pub required: Vec<usize>,
-    /// What it costs to hold a room against a connector, so that work stays a measure of time.
+    /// The units of work for testing one room at a connector. It grows with the rooms' height, so
+    /// that work stays proportional to time.
     pub fitting_work: u64,
 }
 
 /// A type of room.
-pub(super) struct Kind {
+pub(super) struct RoomType {
     pub name: String,
     pub rule: TypeRule,
     pub is_boss: bool,
 }
 
-/// A shape, and the way into it.
+/// One way to add a room: a shape, and the door by which the player enters it.
 pub(super) struct Entry {
     pub shape: usize,
     pub piece: usize,
@@ -51,27 +52,27 @@ pub(super) struct Entry {
     pub once: bool,
 }
 
-/// What male connectors have in common if the same entries fit them.
+/// A class of male connectors that the same entries fit.
 pub(super) struct Socket {
     pub entries: Vec<usize>,
     /// The entries that have the right connector, but would overlap the male's own room.
     pub overlapping: usize,
-    /// The first such connector: a shape and its door.
+    /// One connector of the class, for messages: a shape and its door.
     pub example: (usize, usize),
 }
 
-impl Stock {
+impl Catalog {
     pub fn new(pieces: Vec<Piece>, settings: StitchSettings) -> Self {
         let area = settings.area();
         let mut shapes = Vec::new();
         for (index, piece) in pieces.iter().enumerate() {
             let mirror = settings.mirror || piece.drawing.mirror;
-            shapes.extend(Shape::all(index, piece, settings.rotate, mirror));
+            shapes.extend(PieceShape::all(index, piece, settings.rotate, mirror));
         }
         shapes.retain(|it| it.size().width <= area.width && it.size().height <= area.height);
         let required = |&index: &usize| pieces[index].drawing.appears == Appears::ExactlyOnce;
         let rows: usize = shapes.iter().map(|shape| shape.rows.len()).sum();
-        let mut stock = Self {
+        let mut catalog = Self {
             fitting_work: 1 + (rows / shapes.len().max(1) / 16) as u64,
             kinds: kinds(&pieces, &settings),
             required: (0..pieces.len()).filter(required).collect(),
@@ -82,9 +83,9 @@ impl Stock {
             roots: Vec::new(),
             sockets: Vec::new(),
         };
-        stock.add_entries();
-        stock.add_sockets();
-        stock
+        catalog.add_entries();
+        catalog.add_sockets();
+        catalog
     }
 
     /// The doors that the player can reach in a room entered as `entry`.
@@ -147,13 +148,15 @@ impl Stock {
                     shape.overlaps(&self.shapes[entry.shape], male.origin_for(self.female(entry)))
                 };
                 let checked = if check_pairs { fitting } else { &[] };
-                let barred: Vec<usize> = checked.iter().copied().filter(overlaps).collect();
-                let socket = *known.entry((connector, barred)).or_insert_with_key(|(_, barred)| {
-                    let free = fitting.iter().filter(|entry| barred.binary_search(entry).is_err());
-                    let (entries, overlapping) = (free.copied().collect(), barred.len());
-                    self.sockets.push(Socket { entries, overlapping, example: (index, door) });
-                    self.sockets.len() - 1
-                });
+                let rejected: Vec<usize> = checked.iter().copied().filter(overlaps).collect();
+                let socket =
+                    *known.entry((connector, rejected)).or_insert_with_key(|(_, rejected)| {
+                        let free =
+                            fitting.iter().filter(|entry| rejected.binary_search(entry).is_err());
+                        let (entries, overlapping) = (free.copied().collect(), rejected.len());
+                        self.sockets.push(Socket { entries, overlapping, example: (index, door) });
+                        self.sockets.len() - 1
+                    });
                 socket_of.insert((index, door), socket);
             }
         }
@@ -165,8 +168,9 @@ impl Stock {
     }
 }
 
-/// The types in the order of their names. A map has one spawn room, unless it has no other type.
-fn kinds(pieces: &[Piece], settings: &StitchSettings) -> Vec<Kind> {
+/// The room types, sorted by name. By default a map has one spawn room, unless all its rooms are
+/// spawn rooms.
+fn kinds(pieces: &[Piece], settings: &StitchSettings) -> Vec<RoomType> {
     let drawn: BTreeSet<&String> = pieces.iter().map(|piece| &piece.drawing.kind).collect();
     let names: BTreeSet<&String> = drawn.iter().copied().chain(settings.types.keys()).collect();
     let kind = |name: &String| {
@@ -174,7 +178,7 @@ fn kinds(pieces: &[Piece], settings: &StitchSettings) -> Vec<Kind> {
         if name == SPAWN && drawn.len() > 1 {
             rule.most = rule.most.or(Some(rule.least.max(1)));
         }
-        Kind { name: name.clone(), rule, is_boss: name == BOSS }
+        RoomType { name: name.clone(), rule, is_boss: name == BOSS }
     };
     names.into_iter().map(kind).collect()
 }

@@ -1,0 +1,204 @@
+//! Assigns each room a layout or chunk, and a wave of enemies.
+
+use std::collections::BTreeSet;
+
+use super::map::PlacedRoom;
+use super::nature::Nature;
+use super::pattern::{Pattern, PatternCell, PatternKind};
+use super::routes;
+use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::model::grid::{Pos, Rect, Size};
+use crate::model::rng::Rng;
+use crate::source::chunk::{Definitions, Library};
+use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
+
+/// The patterns that one floor may choose from.
+pub(super) struct PatternPool {
+    /// Layouts and chunks.
+    rooms: Vec<Pattern>,
+    waves: Vec<Pattern>,
+}
+
+/// A pattern that was chosen for a room, and whether it is flipped.
+#[derive(Clone, Copy)]
+pub(super) struct ChosenPattern<'a> {
+    pub pattern: &'a Pattern,
+    pub mirrored: bool,
+}
+
+/// The patterns chosen for one room.
+pub(super) struct Assignment<'a> {
+    pub drawing: Option<ChosenPattern<'a>>,
+    pub wave: Option<ChosenPattern<'a>>,
+}
+
+impl PatternPool {
+    pub fn read(
+        library: &Library,
+        spec: &DungeonSpec,
+        floor: u32,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Error> {
+        let parse = |block| Pattern::parse(block, &library.definitions, diagnostics);
+        let mut patterns: Vec<_> = library.patterns.iter().filter_map(parse).collect();
+        patterns.extend(chunks(library, spec, diagnostics));
+        // Sort by name, so that moving a block to another file changes no level.
+        patterns.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+        for (first, second) in patterns.iter().zip(patterns.iter().skip(1)) {
+            if let (true, Some(span)) =
+                ((first.kind, &first.name) == (second.kind, &second.name), &first.span)
+            {
+                diagnostics.push(
+                    Diagnostic::error(format!("two {}s are named `{}`", first.kind, first.name))
+                        .maybe_at(second.span.as_ref())
+                        .related(span, "the first")
+                        .hint("rename one of them"),
+                );
+            }
+        }
+        patterns.retain(|it| {
+            it.weight > 0 && it.floors.contains(&floor) && (spec.built_in || !it.is_built_in())
+        });
+        for pattern in &mut patterns {
+            diagnostics.keep(pattern.check_player());
+            if pattern.kind != PatternKind::Chunk {
+                diagnostics.keep(pattern.fit(spec.grid));
+            }
+        }
+        diagnostics.check()?;
+        let (waves, rooms) =
+            patterns.into_iter().partition(|pattern| pattern.kind == PatternKind::Wave);
+        Ok(Self { rooms, waves })
+    }
+
+    /// Chooses the patterns of each room. A chunk has its own enemies, and so gets no wave.
+    pub fn assign(
+        &self,
+        rooms: &[PlacedRoom],
+        definitions: &Definitions,
+        rng: &mut Rng,
+    ) -> Vec<Assignment<'_>> {
+        let mut seen = BTreeSet::new();
+        let assign = |room| {
+            let drawing = draw(&self.rooms, room, &mut seen, definitions, rng);
+            let wave = match drawing {
+                Some(chosen) if chosen.pattern.kind == PatternKind::Chunk => None,
+                _ => draw(&self.waves, room, &mut seen, definitions, rng),
+            };
+            Assignment { drawing, wave }
+        };
+        rooms.iter().map(assign).collect()
+    }
+}
+
+/// The library's chunks that can be rooms.
+fn chunks(library: &Library, spec: &DungeonSpec, diagnostics: &mut Diagnostics) -> Vec<Pattern> {
+    let (mut rooms, mut misfits) = (Vec::new(), Vec::new());
+    for chunk in &library.chunks {
+        match Pattern::of_chunk(chunk, spec) {
+            Some(room) => rooms.push(room),
+            None => misfits.push(chunk),
+        }
+    }
+    if let Some(first) = misfits.first() {
+        let (floor, room) = (spec.floor_size(), spec.room_size());
+        let message = format!(
+            "chunk `{}` is {}, so the dungeon leaves it out",
+            first.name,
+            first.cells.size()
+        );
+        let warning = Diagnostic::warning(message).maybe_at(first.span.as_ref()).hint(format!(
+            "a room is {floor}, or {room} with its walls; `grid` and `block` change that"
+        ));
+        diagnostics.push(match misfits.len() - 1 {
+            0 => warning,
+            more => warning.note(format!("the same goes for {more} more")),
+        });
+    }
+    rooms
+}
+
+/// Picks by weight among the patterns that suit `room` best. Patterns that the level has not
+/// `seen` yet come first, and the designer's before the built-in ones. A chunk that blocks a door
+/// is the last resort.
+fn draw<'a>(
+    patterns: &'a [Pattern],
+    room: &PlacedRoom,
+    seen: &mut BTreeSet<(PatternKind, &'a str)>,
+    definitions: &Definitions,
+    rng: &mut Rng,
+) -> Option<ChosenPattern<'a>> {
+    let mut ranked = Vec::new();
+    for pattern in patterns {
+        let repeat = seen.contains(&(pattern.kind, &pattern.name));
+        if pattern.rooms.contains(room.plan.kind)
+            && pattern.difficulty.contains(&room.plan.difficulty())
+            && (pattern.repeats || !repeat)
+        {
+            let mirrored = pattern.mirror && rng.below(2) == 1;
+            let flips = [mirrored, mirrored ^ pattern.mirror]
+                .map(|mirrored| ChosenPattern { pattern, mirrored });
+            let fitting = flips.into_iter().find(|chosen| chosen.joins_doors(room, definitions));
+            let rank = (fitting.is_none(), repeat, !repeat && pattern.is_built_in());
+            ranked.push((rank, fitting.unwrap_or(flips[0])));
+        }
+    }
+    let best = ranked.iter().map(|(rank, _)| *rank).min()?;
+    let candidates = ranked.iter().filter(|(rank, _)| *rank == best).map(|(_, chosen)| *chosen);
+    let chosen = rng.weighted(candidates, |chosen| chosen.pattern.weight)?;
+    seen.insert((chosen.pattern.kind, &chosen.pattern.name));
+    Some(chosen)
+}
+
+impl<'a> ChosenPattern<'a> {
+    /// Each cell of the pattern, with the rectangle of `floor` that it is stretched to. The
+    /// rectangle is empty where the room is smaller than the pattern.
+    pub fn blocks(self, floor: Rect) -> impl Iterator<Item = (Rect, &'a PatternCell)> {
+        let grid = self.pattern.cells.size();
+        let edge = move |x: i32, y: i32| {
+            let scale = |at, from, to| (2 * at * to + from) / (2 * from);
+            Pos::new(
+                scale(x, grid.width, floor.size.width),
+                scale(y, grid.height, floor.size.height),
+            )
+        };
+        self.pattern.cells.iter().map(move |(Pos { x, y }, cell)| {
+            let x = if self.mirrored { grid.width - 1 - x } else { x };
+            let (from, to) = (edge(x, y), edge(x + 1, y + 1));
+            (Rect::new(floor.at(from), Size::new(to.x - from.x, to.y - from.y)), cell)
+        })
+    }
+
+    /// Whether the room's doors stay connected. Always true for a layout, whose obstacles are
+    /// cleared where they block a route.
+    fn joins_doors(self, room: &PlacedRoom, definitions: &Definitions) -> bool {
+        if self.pattern.kind != PatternKind::Chunk {
+            return true;
+        }
+        let is_open = |cell: &PatternCell| {
+            cell.fill.choices().all(|one| Nature::of(one, definitions) <= Nature::Ground)
+        };
+        let blocked: BTreeSet<Pos> = self
+            .blocks(room.floor)
+            .filter(|(_, cell)| !is_open(cell))
+            .map(|(block, _)| block.origin)
+            .collect();
+        let goals = routes::essentials(room, |pos| !blocked.contains(&pos));
+        routes::cuts(room, &goals, |pos| Some(blocked.contains(&pos))).is_empty()
+    }
+}
+
+impl Assignment<'_> {
+    /// The pattern of the room's floor.
+    pub fn floor(&self, usual: &[FloorPattern], rng: &mut Rng) -> FloorPattern {
+        let own = self.drawing.and_then(|chosen| chosen.pattern.paving);
+        own.unwrap_or_else(|| usual[rng.below(usual.len())])
+    }
+
+    /// The name under which the room is reported, and whether it is flipped.
+    pub fn name_and_flip(&self) -> (String, bool) {
+        self.drawing.map_or(("bare".to_owned(), false), |chosen| {
+            (chosen.pattern.name.clone(), chosen.mirrored)
+        })
+    }
+}
