@@ -1,11 +1,11 @@
 //! What holds for all input and output: odd files, bad files, limits, failures and repeatability.
 
+mod layering;
 mod limits;
 mod mutations;
 mod output;
 mod repeatable;
 mod saved;
-mod structure;
 mod targets;
 
 use crate::sim::generator;
