@@ -3,11 +3,11 @@
 use byteorder::{BigEndian, ByteOrder};
 
 use super::foreign;
+use super::kind::{FileKind, MAGIC, identify};
 use super::reader::{Reader, Result};
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::model::level::{UnknownChunk, Version};
 
-const MAGIC: &[u8; 4] = b"RND1";
 pub(super) const VERS: [u8; 4] = *b"VERS";
 
 /// The first file version with chunks.
@@ -16,38 +16,6 @@ pub(super) const FILE_1_2: Version = Version::new(1, 2, 0, 0);
 pub(super) const FILE_2_0: Version = Version::new(2, 0, 0, 0);
 /// The file version that is written.
 pub(super) const FILE_3_0: Version = Version::new(3, 0, 0, 0);
-
-/// Which of the game's binary files something is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub(crate) enum FileKind {
-    Level,
-    Tape,
-}
-
-impl FileKind {
-    fn form(self) -> &'static [u8; 4] {
-        match self {
-            Self::Level => b"CAVE",
-            Self::Tape => b"TAPE",
-        }
-    }
-
-    fn first_line(self) -> &'static [u8] {
-        match self {
-            Self::Level => b"ROCKSNDIAMONDS_LEVEL_FILE_VERSION_",
-            Self::Tape => b"ROCKSNDIAMONDS_TAPE_FILE_VERSION_",
-        }
-    }
-}
-
-/// What `bytes` claim to be.
-pub(crate) fn identify(bytes: &[u8]) -> Option<FileKind> {
-    [FileKind::Level, FileKind::Tape].into_iter().find(|kind| {
-        bytes.starts_with(kind.first_line())
-            || (bytes.starts_with(MAGIC) && bytes.get(8..12) == Some(kind.form()))
-    })
-}
 
 /// Reads the header of a `kind` of file. Returns the version in its first line, if it has one.
 pub(super) fn open<'a>(

@@ -7,6 +7,7 @@
 mod container;
 mod fields;
 mod foreign;
+mod kind;
 mod latin1;
 mod level;
 mod level_info;
@@ -14,8 +15,8 @@ mod reader;
 mod set;
 mod tape;
 
-pub(crate) use container::{FileKind, identify};
 pub(crate) use fields::fixed_width;
+pub(crate) use kind::{FileKind, identify};
 pub use latin1::fit_name;
 pub(crate) use latin1::is_storable;
 pub(crate) use level::{Section, is_known_chunk, is_known_field, load_level_file};

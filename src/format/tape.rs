@@ -4,7 +4,8 @@ use std::path::Path;
 
 use enumset::EnumSet;
 
-use super::container::{self, Append, Chunk, FILE_1_2, FILE_2_0, FILE_3_0, FileKind, VERS, Writer};
+use super::container::{self, Append, Chunk, FILE_1_2, FILE_2_0, FILE_3_0, VERS, Writer};
+use super::kind::FileKind;
 use super::latin1;
 use super::reader::{Reader, Result};
 use crate::diag::{Diagnostic, Diagnostics};

@@ -3,7 +3,7 @@
 use enumset::EnumSet;
 
 use super::read::{Parser, blank_pages, engine, side};
-use super::tables::{OLD_PLAYER, set_deadly};
+use super::tables::{CONT_CELLS, OLD_PLAYER, set_deadly};
 use crate::format::fields::Raw;
 use crate::format::latin1;
 use crate::format::reader::{Reader, Result};
@@ -14,12 +14,6 @@ use crate::model::level::{
     RandomRange, ReplaceRule, Settings, Slipperiness, Speed, StartDirection,
 };
 
-/// What `HEAD` occupies.
-pub(super) const HEAD_SIZE: usize = 112;
-/// What `HEAD` says that it occupies: the level's name is not counted.
-pub(super) const HEAD_DECLARED_SIZE: usize = HEAD_SIZE - Level::MAX_NAME_LENGTH;
-pub(super) const CONT_CELLS: usize = 9 * Settings::MAX_CONTENTS;
-pub(super) const CNT2_SIZE: usize = 16 + 2 * CONT_CELLS;
 const CUS3_ELEMENT_SIZE: usize = 134;
 const CUS4_PAGE_SIZE: usize = 48;
 /// The yamyam contents in `HEAD`, and in a later chunk whose count is wrong.

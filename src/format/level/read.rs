@@ -1,11 +1,11 @@
 //! Parses a level's chunks. The fixes for old versions come afterwards, in `compat`.
 
 use super::LevelFile;
-use super::obsolete::{self, HEAD_DECLARED_SIZE, HEAD_SIZE};
 use super::tables::{self, *};
 use crate::diag::Diagnostics;
-use crate::format::container::{self, Chunk, FILE_1_2, FILE_2_0, FILE_3_0, FileKind, VERS};
+use crate::format::container::{self, Chunk, FILE_1_2, FILE_2_0, FILE_3_0, VERS};
 use crate::format::fields::{self, Field, Raw};
+use crate::format::kind::FileKind;
 use crate::format::latin1;
 use crate::format::reader::{Reader, Result};
 use crate::model::element::Element;
@@ -57,7 +57,7 @@ impl Parser<'_> {
             let true_size = |name, declared: usize| match name {
                 HEAD if declared == HEAD_DECLARED_SIZE => HEAD_SIZE,
                 BODY if halved => declared.saturating_mul(2),
-                CONT if halved => declared.saturating_add(obsolete::CONT_CELLS),
+                CONT if halved => declared.saturating_add(CONT_CELLS),
                 _ => declared,
             };
             match container::next_chunk(input, self.diagnostics, true_size)? {
@@ -73,7 +73,7 @@ impl Parser<'_> {
             DATE => Some(4),
             NAME | AUTH => Some(Level::MAX_NAME_LENGTH),
             HEAD => Some(HEAD_SIZE),
-            CNT2 => Some(obsolete::CNT2_SIZE),
+            CNT2 => Some(CNT2_SIZE),
             _ => None,
         };
         if fixed_size.is_some_and(|size| !chunk.has_size(size, self.diagnostics)) {

@@ -19,6 +19,13 @@ chunk_names! {
     HEAD CONT CNT2 CNT3 CUS1 CUS2 CUS3 CUS4 GRP1 CONF
 }
 
+/// What `HEAD` occupies.
+pub const HEAD_SIZE: usize = 112;
+/// What `HEAD` says that it occupies: the level's name is not counted.
+pub const HEAD_DECLARED_SIZE: usize = HEAD_SIZE - Level::MAX_NAME_LENGTH;
+pub const CONT_CELLS: usize = 9 * Settings::MAX_CONTENTS;
+pub const CNT2_SIZE: usize = 16 + 2 * CONT_CELLS;
+
 /// In `INFO`.
 pub const WIDTH: u8 = word(1);
 /// In `INFO`.

@@ -3,8 +3,9 @@
 use super::tables::*;
 use super::{check, compat, envelope};
 use crate::diag::Diagnostic;
-use crate::format::container::{Append, FileKind, Writer};
+use crate::format::container::{Append, Writer};
 use crate::format::fields::{Value, write_bytes, write_changed, write_number, write_unknown};
+use crate::format::kind::FileKind;
 use crate::format::latin1;
 use crate::model::element::Element;
 use crate::model::level::{CustomElement, EmptySpace, Envelope, Group, Level, Page, Settings};

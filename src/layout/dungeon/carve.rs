@@ -1,7 +1,7 @@
 //! Phases 5 and 8: cutting the rooms out of solid wall, and the corridors between them.
 
-use super::autotile::Joins;
 use super::floor::pave;
+use super::joins::Joins;
 use super::map::{Frame, PlacedRoom, Tile, TileMap};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Rect, Size};

@@ -1,7 +1,7 @@
 //! Adds what each kind of room must have (player, chest, boss, wares), unless its pattern has it.
 
-use super::autotile::Joins;
 use super::furnish::Furnisher;
+use super::joins::Joins;
 use super::map::{Tile, centre};
 use super::nature::{Nature, named};
 use super::plan::RoomKind;

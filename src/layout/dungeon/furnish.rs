@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::autotile::{Joins, autotile};
+use super::autotile::autotile;
+use super::joins::Joins;
 use super::map::{PlacedRoom, Tile, TileMap, centre, distance};
 use super::nature::Nature;
 use super::pattern::PatternKind;

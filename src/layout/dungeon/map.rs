@@ -1,6 +1,6 @@
 //! The map that phases 5 to 8 work on, and where each room lies in it.
 
-use super::autotile::Joins;
+use super::joins::Joins;
 use super::plan::{DungeonPlan, PlannedRoom};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};

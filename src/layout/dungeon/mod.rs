@@ -18,6 +18,7 @@ mod carve;
 mod fixtures;
 mod floor;
 mod furnish;
+mod joins;
 mod map;
 mod nature;
 mod pattern;
@@ -27,8 +28,8 @@ mod routes;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use autotile::Joins;
 pub(crate) use floor::Paving;
+pub(crate) use joins::Joins;
 pub(crate) use map::{Frame, Tile, TileMap};
 pub(crate) use nature::named;
 

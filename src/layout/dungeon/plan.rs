@@ -103,7 +103,7 @@ impl DungeonPlan {
                 active.push(self.rooms.len());
                 let (kind, doors) = (RoomKind::Combat, EnumSet::empty());
                 self.rooms.push(PlannedRoom { place, kind, doors, depth: depth + 1 });
-                self.bounds = extended_to(self.bounds, place);
+                self.bounds = self.bounds.including(place);
                 self.taken.insert(place);
             } else if !Direction::ALL.iter().any(|&side| self.admits(parent.step(side), span)) {
                 active.swap_remove(pick);
@@ -135,7 +135,7 @@ impl DungeonPlan {
     /// Whether a new room fits at `place`. By the "rule of one", it may touch its parent and no
     /// other room.
     fn admits(&self, place: Pos, span: Size) -> bool {
-        let Size { width, height } = extended_to(self.bounds, place).size;
+        let Size { width, height } = self.bounds.including(place).size;
         (width <= span.width && height <= span.height)
             && !self.taken.contains(&place)
             && self.occupied_sides(place).len() == 1
@@ -144,13 +144,6 @@ impl DungeonPlan {
     fn occupied_sides(&self, place: Pos) -> EnumSet<Direction> {
         Direction::ALL.into_iter().filter(|&side| self.taken.contains(&place.step(side))).collect()
     }
-}
-
-/// `rect`, widened to hold `place`.
-fn extended_to(rect: Rect, place: Pos) -> Rect {
-    let origin = Pos::new(rect.origin.x.min(place.x), rect.origin.y.min(place.y));
-    let (right, bottom) = (rect.right().max(place.x + 1), rect.bottom().max(place.y + 1));
-    Rect::new(origin, Size::new(right - origin.x, bottom - origin.y))
 }
 
 #[cfg(test)]

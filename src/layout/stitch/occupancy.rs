@@ -1,7 +1,7 @@
 //! Which cells of a level are occupied by rooms.
 
 use super::shape::PieceShape;
-use crate::model::grid::{Pos, Rect, Size};
+use crate::model::grid::Pos;
 
 /// One bit for each cell. Coordinates wrap around on both axes, so a map can grow in any direction.
 /// Cells that share a bit are further apart than a level is wide, and so never both in use.
@@ -25,11 +25,4 @@ impl Occupancy {
         let rows = (origin.y..).zip(&shape.rows);
         rows.map(move |(y, row)| ((y & 127) as usize, row.rotate_left((origin.x & 127) as u32)))
     }
-}
-
-/// The smallest rectangle around both.
-pub(super) fn bounding_rect(a: Rect, b: Rect) -> Rect {
-    let origin = Pos::new(a.origin.x.min(b.origin.x), a.origin.y.min(b.origin.y));
-    let (right, bottom) = (a.right().max(b.right()), a.bottom().max(b.bottom()));
-    Rect::new(origin, Size::new(right - origin.x, bottom - origin.y))
 }

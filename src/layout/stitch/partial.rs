@@ -2,8 +2,8 @@
 
 use super::catalog::{Catalog, Entry};
 use super::door::Door;
-use super::occupancy::{Occupancy, bounding_rect};
-use crate::model::grid::{Pos, Rect};
+use super::occupancy::Occupancy;
+use crate::model::grid::{Pos, Rect, Size};
 
 /// A room of the map.
 #[derive(Clone, Debug)]
@@ -221,4 +221,11 @@ impl<'a> PartialMap<'a> {
         }
         longest
     }
+}
+
+/// The smallest rectangle around both.
+fn bounding_rect(a: Rect, b: Rect) -> Rect {
+    let origin = Pos::new(a.origin.x.min(b.origin.x), a.origin.y.min(b.origin.y));
+    let (right, bottom) = (a.right().max(b.right()), a.bottom().max(b.bottom()));
+    Rect::new(origin, Size::new(right - origin.x, bottom - origin.y))
 }

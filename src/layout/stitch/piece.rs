@@ -1,7 +1,6 @@
 //! A room that the search may place, whether painted or written as text.
 
 use super::door::{self, BadConnector, Door};
-use super::occupancy::bounding_rect;
 use crate::diag::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::source::chunk::painted::{self, BOSS, Interior, SPAWN, is_floor, is_open};
@@ -40,9 +39,9 @@ pub(super) struct Piece {
 impl Drawing {
     /// `room` without its white margins.
     pub fn painted(room: painted::PaintedRoom, image: &str) -> Self {
-        let used = || room.cells.iter().filter(|(_, cell)| cell.is_some()).map(|(pos, _)| pos);
-        let cell = |pos| Rect::new(pos, Size::new(1, 1));
-        let rect = used().map(cell).reduce(bounding_rect).unwrap_or_default();
+        let mut used = room.cells.iter().filter(|(_, cell)| cell.is_some()).map(|(pos, _)| pos);
+        let first = used.next().map(|pos| Rect::new(pos, Size::new(1, 1)));
+        let rect = used.fold(first.unwrap_or_default(), Rect::including);
         Self {
             painted: Some((image.to_owned(), room.origin.offset(rect.origin.x, rect.origin.y))),
             cells: Grid::from_fn(rect.size, |pos| room.cells[rect.at(pos)].clone()),

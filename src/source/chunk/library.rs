@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::{Chunk, Definitions, Legend, drawn, painted, parse};
+use super::{Chunk, Definitions, Legend, LibraryPath, drawn, painted, parse};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Span, Spanned, composed};
 use crate::files::input;
-use crate::model::grid::Size;
 use crate::source::syntax::{self, Block, Item};
 
 /// The chunks, patterns and elements that a floor can be built from.
@@ -17,14 +16,6 @@ pub(crate) struct Library {
     pub definitions: Definitions,
     /// The blocks that one layout reads for itself, each with its file's legend.
     pub patterns: Vec<(Block, Legend)>,
-}
-
-/// One item of a manifest's `chunks`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct LibraryPath {
-    pub path: Spanned<PathBuf>,
-    /// The size of the chunks to cut a level into, where steel frames do not tell.
-    pub grid: Option<Size>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -12,20 +12,29 @@ mod rehearsal;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use crossings::{Crossing, Crossings, Port};
 pub(crate) use definitions::Definitions;
 pub(crate) use legend::Legend;
-pub(crate) use library::{Library, LibraryPath};
+pub(crate) use library::Library;
 pub(crate) use parse::{Setter, block_name, range, setting};
 pub(crate) use passage::{gem_value, is_exit};
 pub(crate) use rehearsal::Rehearsal;
 
-use crate::diag::Span;
+use crate::diag::{Span, Spanned};
 use crate::model::element::{Element, Property};
-use crate::model::grid::{Grid, Pos};
+use crate::model::grid::{Grid, Pos, Size};
 use crate::model::rng::Rng;
+
+/// One item of a manifest's `chunks`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct LibraryPath {
+    pub path: Spanned<PathBuf>,
+    /// The size of the chunks to cut a level into, where steel frames do not tell.
+    pub grid: Option<Size>,
+}
 
 /// A room.
 #[derive(Clone, Debug)]
