@@ -1,25 +1,28 @@
 //! The designer's own graphics, sounds and music, which go into the set as they are.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::BuiltLevel;
 use crate::diag::Diagnostic;
 use crate::files::input;
+use crate::files::recording::note_path;
 
 /// The game looks for these in a set's folder.
-pub(crate) const ARTWORK_FOLDERS: [&str; 3] = ["graphics", "sounds", "music"];
+const ARTWORK_FOLDERS: [&str; 3] = ["graphics", "sounds", "music"];
 
 /// All of it is held in memory.
 const MOST_BYTES: u64 = 1 << 30;
 
-/// Gives `levels` the artwork in `project`. A file replaces the one that a layout has made, but a
-/// `.conf` goes on after it, so that it need hold only the designer's own keys.
-pub(super) fn add_artwork(project: &Path, levels: &mut [BuiltLevel]) -> Result<(), Diagnostic> {
+/// Adds the artwork in `project` to the files of `levels`. A file replaces the one that a layout has
+/// made, but a `.conf` goes on after it, so that it need hold only the designer's own keys.
+pub(super) fn add_artwork(
+    project: &Path,
+    mut levels: Vec<&mut Vec<(String, Vec<u8>)>>,
+) -> Result<(), Diagnostic> {
     for (path, own) in read_artwork(project)? {
         let mut is_new = true;
         for (_, made) in
-            levels.iter_mut().flat_map(|level| &mut level.files).filter(|it| it.0 == path)
+            levels.iter_mut().flat_map(|files| files.iter_mut()).filter(|it| it.0 == path)
         {
             is_new = false;
             // A set that was built into the project's own folder has left the layout's keys there.
@@ -27,7 +30,7 @@ pub(super) fn add_artwork(project: &Path, levels: &mut [BuiltLevel]) -> Result<(
             *made = if goes_on { [made, &b"\n"[..], &own].concat() } else { own.clone() };
         }
         if let (true, Some(first)) = (is_new, levels.first_mut()) {
-            first.files.push((path, own));
+            first.push((path, own));
         }
     }
     Ok(())
@@ -35,25 +38,35 @@ pub(super) fn add_artwork(project: &Path, levels: &mut [BuiltLevel]) -> Result<(
 
 fn read_artwork(project: &Path) -> Result<BTreeMap<String, Vec<u8>>, Diagnostic> {
     let (mut files, mut room) = (BTreeMap::new(), MOST_BYTES);
+    for (path, file) in artwork_files(project)? {
+        let bytes = input::read_at_most(&file, room)?.ok_or_else(|| {
+            let (file, most) = (file.display(), MOST_BYTES >> 20);
+            Diagnostic::error(format!("with {file}, the set's artwork is larger than {most} MB"))
+                .hint("move what the game does not need out of that folder")
+        })?;
+        room -= bytes.len() as u64;
+        files.insert(path, bytes);
+    }
+    Ok(files)
+}
+
+/// The artwork in `project`, each file with the path that it gets in the set.
+pub(super) fn artwork_files(project: &Path) -> Result<Vec<(String, PathBuf)>, Diagnostic> {
     // Where letter case does not count, `music` would also open the user's whole `Music`.
     let entries = Path::new(".").join(project).read_dir().into_iter().flatten().flatten();
     let present: Vec<_> = entries.map(|entry| entry.file_name()).collect();
-    for name in ARTWORK_FOLDERS.into_iter().filter(|name| present.iter().any(|it| it == name)) {
+    let mut files = Vec::new();
+    for name in ARTWORK_FOLDERS {
         let folder = project.join(name);
-        let found = if folder.is_dir() { input::files_under(&folder)? } else { Vec::new() };
-        for file in found {
-            let bytes = input::read_at_most(&file, room)?.ok_or_else(|| {
-                let (file, most) = (file.display(), MOST_BYTES >> 20);
-                Diagnostic::error(format!(
-                    "with {file}, the set's artwork is larger than {most} MB"
-                ))
-                .hint("move what the game does not need out of that folder")
-            })?;
-            room -= bytes.len() as u64;
+        note_path(&folder);
+        if !present.iter().any(|it| it == name) || !folder.is_dir() {
+            continue;
+        }
+        for file in input::files_under(&folder, None)? {
             let parts = file.strip_prefix(&folder).unwrap_or(&file).iter();
             let path =
                 parts.fold(name.to_owned(), |path, part| path + "/" + &part.to_string_lossy());
-            files.insert(path, bytes);
+            files.push((path, file));
         }
     }
     Ok(files)

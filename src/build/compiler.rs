@@ -51,6 +51,7 @@ impl<'a> Compiler<'a> {
         recipes: &'a Recipes,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
+        let _recording = manifest.inputs.record();
         let mut shelves: Vec<(&[LibraryPath], Vec<Source>, Arc<Shelf>)> = Vec::new();
         let mut floors = Vec::new();
         for floor in &manifest.floors {
@@ -105,6 +106,7 @@ impl<'a> Compiler<'a> {
         draw: Draw,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<BuiltLevel>, Error> {
+        let _recording = self.manifest.inputs.record();
         let levels = self.compile(index, draw, diagnostics);
         match self.floors.len() {
             1 => levels,

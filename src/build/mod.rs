@@ -6,16 +6,17 @@ mod compiler;
 mod dungeon;
 pub mod play;
 mod set;
+mod sources;
 mod starter;
 mod trial;
 pub mod watch;
 
 use rayon::prelude::*;
 
-pub(crate) use artwork::ARTWORK_FOLDERS;
 pub(crate) use compiler::{Compiler, Draw};
 pub use set::{BuiltLevel, BuiltTape, LevelSet};
 pub(crate) use set::{Promise, REPORT_FORMAT};
+pub(crate) use sources::sources_in;
 pub use starter::Starter;
 pub use trial::chunk_trial;
 

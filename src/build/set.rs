@@ -5,10 +5,12 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::sources::sources_in;
 use crate::backend::{Budget, Machine};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::files::input;
-use crate::files::output::{self, Overwrite};
+use crate::files::output::{self, Overwrite, Protection, Replace};
+use crate::files::recording::Inputs;
 use crate::format::{LevelInfo, read_level, write_level, write_tape};
 use crate::layout::Room;
 use crate::layout::tower::Tower;
@@ -30,6 +32,9 @@ pub struct LevelSet {
     pub levels: Vec<BuiltLevel>,
     #[serde(skip)]
     info: Vec<u8>,
+    /// The files that it was built from.
+    #[serde(skip)]
+    inputs: Inputs,
 }
 
 /// One level of a set.
@@ -155,7 +160,9 @@ impl LevelSet {
                 format!("the floors make {} levels, and a set holds {MOST_LEVELS}", levels.len());
             return Err(Diagnostic::error(message).hint("split the set in two").into());
         }
-        super::artwork::add_artwork(&manifest.folder, &mut levels)?;
+        let _recording = manifest.inputs.record();
+        let files = levels.iter_mut().map(|level| &mut level.files).collect();
+        super::artwork::add_artwork(&manifest.folder, files)?;
         let mut info = LevelInfo::new(&manifest.name, &manifest.author, levels.len());
         for (number, level) in (1..).zip(&mut levels) {
             level.file = format!("{number:03}.level");
@@ -166,7 +173,8 @@ impl LevelSet {
             level.set_keys.iter().for_each(|(key, value)| info.set(key, value));
         }
         info.set_all(manifest.set.iter().map(|(key, value)| (key.value.as_str(), value.as_str())));
-        let set = Self { format: REPORT_FORMAT, levels, info: info.to_bytes(diagnostics)? };
+        let (info, inputs) = (info.to_bytes(diagnostics)?, manifest.inputs.clone());
+        let set = Self { format: REPORT_FORMAT, levels, info, inputs };
 
         let files = set.files();
         let mut shared = set.levels.iter().flat_map(|level| &level.files);
@@ -195,9 +203,11 @@ impl LevelSet {
     ///
     /// All files are written under other names first, so a full disk changes nothing. The files of
     /// an earlier write that it no longer has are removed, unless they have been changed since.
+    /// Writes into one folder take turns.
     ///
     /// # Errors
-    /// If a file is in the way that `overwrite` protects, or cannot be written.
+    /// If a file cannot be written, or one is in the way that `overwrite` protects or that the set
+    /// was built from.
     pub fn write(
         &self,
         path: &Path,
@@ -205,8 +215,25 @@ impl LevelSet {
         diagnostics: &mut Diagnostics,
     ) -> Result<(), Error> {
         if input::has_extension(path, &["zip"]) {
-            return Ok(output::write_zip(path, &self.files(), overwrite)?);
+            return Ok(output::write_zip(path, &self.files(), &self.inputs, overwrite)?);
         }
-        output::write_folder(path, &self.files(), overwrite, diagnostics)
+        let replace = match overwrite {
+            Overwrite::Own => Replace::Unchanged,
+            Overwrite::Any => Replace::Any,
+        };
+        let hint = "move it away, choose another folder, or pass --force to replace it";
+        self.write_folder(path, replace, hint, diagnostics)
+    }
+
+    /// `hint` tells the user what to do about a file that is in the way.
+    pub(super) fn write_folder(
+        &self,
+        folder: &Path,
+        replace: Replace,
+        hint: &str,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Error> {
+        let protection = Protection { inputs: &self.inputs, sources_in, replace, hint };
+        output::write_folder(folder, &self.files(), &protection, diagnostics)
     }
 }

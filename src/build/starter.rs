@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::diag::{Diagnostic, Error, ErrorKind};
-use crate::files::output::Batch;
+use crate::files::output::{Batch, FolderLock};
 
 const MANIFEST: &str = "tower.toml";
 
@@ -40,8 +40,9 @@ impl Starter {
             }
             Self::Stitch => files!("stitch": "tower.toml", "rooms.json", "rooms.png"),
         };
+        let _lock = FolderLock::acquire(folder)?;
         let paths = || files.iter().map(|(path, _)| folder.join(path));
-        let in_the_way: Vec<_> = (paths().filter(|path| path.exists()))
+        let in_the_way: Vec<_> = (paths().filter(|path| path.symlink_metadata().is_ok()))
             .map(|path| {
                 Diagnostic::error(format!("{} exists already", path.display()))
                     .hint("name a new folder")

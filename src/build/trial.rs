@@ -26,6 +26,7 @@ pub fn chunk_trial(
     seed: Option<u64>,
     diagnostics: &mut Diagnostics,
 ) -> Result<LevelSet, Error> {
+    let _recording = manifest.inputs.record();
     let mut names = BTreeSet::new();
     for floor in manifest.generated() {
         let library =

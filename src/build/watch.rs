@@ -1,98 +1,112 @@
 //! Noticing that the files of a project have changed.
 //!
-//! It looks at the files again and again. That works on every file system, and with editors that
-//! save by renaming.
+//! The system's notifications say when to look, and each file's time and size say whether it has
+//! changed. Folders are watched, and not files, because many editors save by renaming.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
 
-use walkdir::WalkDir;
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::build::ARTWORK_FOLDERS;
-use crate::diag::Diagnostics;
-use crate::files::input::{has_extension, is_visible};
-use crate::source::manifest::{Content, Manifest};
+use super::sources::read_sources;
+use crate::files::input;
+use crate::files::recording::{Entries, Inputs, Stamp};
 
-const INTERVAL: Duration = Duration::from_millis(150);
-/// A stitched map names pictures of its own, which are sought this deep in the project's folder.
-const MAP_DEPTH: usize = 3;
+/// A save can take several steps. It counts as finished once the files stay the same for this long.
+const SETTLING: Duration = Duration::from_millis(20);
+/// The longest wait between two looks. A network drive sends no notifications.
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 /// The files that a manifest is built from, as they were at one moment.
 #[derive(Clone, Debug)]
 pub struct Sources {
-    /// Each with the depth to which it is searched and the extensions that count; none for all.
-    roots: Vec<(PathBuf, usize, &'static [&'static str])>,
+    read: Entries,
     results: Vec<PathBuf>,
-    stamps: Stamps,
 }
-
-type Stamps = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
 
 impl Sources {
     /// Looks at the sources of `manifest`, which may be faulty or missing. What is in or under
     /// `results` does not count, so that a build does not set off the next.
     pub fn now(manifest: &Path, results: &[&Path]) -> Self {
-        let folder = Path::new(".").join(manifest.parent().unwrap_or(Path::new("")));
-        let mut roots = vec![(manifest.to_owned(), 0, &[][..])];
-        roots.push((folder.clone(), MAP_DEPTH, &["json", "jsonc", "png"]));
-        roots.extend(ARTWORK_FOLDERS.map(|name| (folder.join(name), usize::MAX, &[][..])));
-        for floor in
-            Manifest::load(manifest, &mut Diagnostics::new()).iter().flat_map(|it| &it.floors)
-        {
-            let paths = match &floor.content {
-                Content::File(path) => vec![path],
-                Content::Generated(floor) => floor.chunks.iter().map(|it| &it.path).collect(),
-            };
-            roots.extend(paths.iter().map(|path| (path.value.clone(), usize::MAX, &["chunk"][..])));
-        }
-        roots.sort();
-        roots.dedup();
-        let results = results.iter().map(|&path| path.to_owned()).collect();
-        let mut sources = Self { roots, results, stamps: Stamps::new() };
-        sources.stamps = sources.look();
-        sources
+        Self::read_by(results, || read_sources(manifest)).0
+    }
+
+    /// Runs `work`, and returns the files that this crate read or missed for it, each as it was when
+    /// it was read. `results` are as for [`Sources::now`], and `work` runs as under
+    /// [`protect_inputs`](crate::output::protect_inputs).
+    pub fn read_by<T>(results: &[&Path], work: impl FnOnce() -> T) -> (Self, T) {
+        let inputs = Inputs::default();
+        let _recording = inputs.record();
+        let result = work();
+        let read = inputs.entries().clone();
+        (Self { read, results: results.iter().map(|&path| path.to_owned()).collect() }, result)
     }
 
     /// Waits until a source differs from that moment and is no longer being written. Returns one
     /// that differs.
     pub fn changed(&self) -> PathBuf {
-        let mut before = self.look();
+        let (sender, events) = mpsc::channel();
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let mut watcher = RecommendedWatcher::new(sender.clone(), config);
+        let mut changes = BTreeMap::new();
         loop {
-            std::thread::sleep(INTERVAL);
-            let now = self.look();
-            let differs = |path: &&PathBuf| now.get(*path) != self.stamps.get(*path);
-            match now.keys().chain(self.stamps.keys()).find(differs) {
-                Some(path) if now == before => {
-                    return path.components().skip_while(is_dot).collect();
+            // Folders come and go. Watching before looking lets no save slip between the two.
+            if let Ok(watcher) = &mut watcher {
+                self.folders().iter().for_each(|(folder, &mode)| _ = watcher.watch(folder, mode));
+            }
+            events.try_iter().for_each(drop);
+            let before = std::mem::replace(&mut changes, self.changes());
+            match changes.keys().next() {
+                None => _ = events.recv_timeout(LONGEST_WAIT),
+                Some(_) if changes != before => std::thread::sleep(SETTLING),
+                Some(path) => {
+                    return path.components().skip_while(|it| *it == Component::CurDir).collect();
                 }
-                _ => before = now,
             }
         }
     }
 
-    fn look(&self) -> Stamps {
-        let results: Vec<_> = self.results.iter().filter_map(|it| it.canonicalize().ok()).collect();
-        let counts = |entry: &walkdir::DirEntry| {
-            let is_result = || entry.path().canonicalize().is_ok_and(|it| results.contains(&it));
-            is_visible(entry) && (entry.depth() == 0 || !is_result())
-        };
-        let mut stamps = Stamps::new();
-        for (root, depth, extensions) in &self.roots {
-            let walk = WalkDir::new(root).max_depth(*depth).follow_links(true);
-            for entry in walk.into_iter().filter_entry(counts).flatten() {
-                let is_source = entry.depth() == 0
-                    || extensions.is_empty()
-                    || has_extension(entry.path(), extensions);
-                if let Some(file) = entry.metadata().ok().filter(|it| is_source && it.is_file()) {
-                    stamps.insert(entry.into_path(), (file.modified().ok(), file.len()));
-                }
-            }
-        }
-        stamps
+    /// The folders in which a change to a source would show.
+    fn folders(&self) -> BTreeMap<PathBuf, RecursiveMode> {
+        // A link can be replaced, and so can the file that it leads to.
+        let paths = self.read.paths.keys();
+        let paths = paths.flat_map(|it| [std::path::absolute(it), it.canonicalize()]).flatten();
+        let parents: BTreeSet<_> = paths
+            .filter_map(|path| path.ancestors().skip(1).find(|it| it.is_dir())?.canonicalize().ok())
+            .collect();
+        let searched: Vec<_> = self.searched_folders().collect();
+        let others =
+            parents.into_iter().filter(|it| !searched.iter().any(|top| it.starts_with(top)));
+        let mut folders: BTreeMap<_, _> =
+            others.map(|it| (it, RecursiveMode::NonRecursive)).collect();
+        folders.extend(searched.into_iter().map(|it| (it, RecursiveMode::Recursive)));
+        folders
     }
-}
 
-fn is_dot(part: &std::path::Component<'_>) -> bool {
-    *part == std::path::Component::CurDir
+    fn searched_folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.read.searches.iter().filter_map(|(folder, _)| folder.canonicalize().ok())
+    }
+
+    /// The sources that are new or not as they were read, each as it is now.
+    fn changes(&self) -> BTreeMap<PathBuf, Stamp> {
+        // Looking is no part of any work that the caller is recording.
+        let _recording = Inputs::default().record();
+        let found = (self.read.searches.iter()).flat_map(|(folder, extension)| {
+            input::files_under(folder, *extension).unwrap_or_default()
+        });
+        let known = self.read.paths.keys().cloned();
+        let mut changes: BTreeMap<_, _> =
+            known.chain(found).map(|path| (path.clone(), Stamp::of(&path))).collect();
+        changes.retain(|path, stamp| self.read.paths.get(path) != Some(stamp));
+        // Only a result inside a searched folder can be taken for a source.
+        let mut results: Vec<_> =
+            self.results.iter().filter_map(|it| it.canonicalize().ok()).collect();
+        results.retain(|it| self.searched_folders().any(|top| it.starts_with(&top) && *it != top));
+        changes.retain(|path, _| {
+            !path.canonicalize().is_ok_and(|path| results.iter().any(|it| path.starts_with(it)))
+        });
+        changes
+    }
 }

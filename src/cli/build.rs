@@ -32,7 +32,7 @@ pub struct Args {
     /// Skip the search for a winning tape for each level
     #[arg(long)]
     no_tapes: bool,
-    /// Replace files that were edited since the last build, or that it did not write
+    /// Replace files that were edited since the last build, or that it did not write; never a source
     #[arg(long)]
     force: bool,
     /// Print the report as JSON
@@ -53,7 +53,7 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
         return build(&args, preview.as_ref(), warnings);
     }
     let results: Vec<_> = preview.iter().map(|it| it.0.as_path()).chain([&*args.output]).collect();
-    watch::run(&args.manifest, &results, |warnings| build(&args, preview.as_ref(), warnings))
+    watch::run(&results, |warnings| build(&args, preview.as_ref(), warnings))
 }
 
 fn build(

@@ -16,16 +16,10 @@ pub fn preview(output: &Path) -> PathBuf {
 }
 
 /// Runs `build` now and after each save, until the program is interrupted.
-pub fn run(
-    manifest: &Path,
-    results: &[&Path],
-    mut build: impl FnMut(&mut Diagnostics) -> Result<(), Error>,
-) -> ! {
+pub fn run(results: &[&Path], mut build: impl FnMut(&mut Diagnostics) -> Result<(), Error>) -> ! {
     loop {
-        // Looking before the build catches a save that comes during it.
-        let sources = Sources::now(manifest, results);
         let mut warnings = Diagnostics::new();
-        let built = build(&mut warnings);
+        let (sources, built) = Sources::read_by(results, || build(&mut warnings));
         print::diagnostics(warnings.as_slice());
         print::diagnostics(built.as_ref().err().map_or(&[], Error::diagnostics));
         status("watching for changes; Ctrl-C stops");

@@ -1,16 +1,23 @@
 //! Reading a designer's files, however their system has saved and named them.
 
 use std::ffi::OsStr;
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use walkdir::{DirEntry, WalkDir};
 
+use super::recording::{note_path, note_search};
 use crate::diag::{Diagnostic, Source, composed};
 
 /// The largest file that is parsed. The largest level is under 1 MB and the longest tape 4 MB.
 const MOST_BYTES: u64 = 16 << 20;
+
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    note_path(path);
+    File::open(path)
+}
 
 /// The contents of a file that is to be parsed.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
@@ -23,7 +30,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 /// The contents of a file, unless it has more than `most` bytes.
 pub(crate) fn read_at_most(path: &Path, most: u64) -> Result<Option<Vec<u8>>, Diagnostic> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)
+    open(path)
         .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
         .map_err(|error| Diagnostic::io("read", path, &error))?;
     Ok((bytes.len() as u64 <= most).then_some(bytes))
@@ -48,10 +55,16 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// The path that a file in `folder` means by `written`.
 ///
-/// Either slash separates its parts. Like Windows and macOS, it finds a part that is spelt in
-/// another letter case or with its accents stored apart, so a project builds on any system.
+/// Either slash separates its parts.
 pub(crate) fn resolve(folder: &Path, written: &str) -> PathBuf {
-    let exact = folder.join(written.replace('\\', "/"));
+    let path = find_alike(folder.join(written.replace('\\', "/")));
+    note_path(&path);
+    path
+}
+
+/// Like Windows and macOS, finds a path whose parts are spelt in another letter case or with their
+/// accents stored apart, so that a project builds on any system. Returns `exact` if there is none.
+fn find_alike(exact: PathBuf) -> PathBuf {
     if exact.exists() {
         return exact;
     }
@@ -69,13 +82,22 @@ pub(crate) fn resolve(folder: &Path, written: &str) -> PathBuf {
     exact.iter().try_fold(PathBuf::new(), step).unwrap_or(exact)
 }
 
-/// The files in and below `folder` that are not hidden, in the order of their names.
-pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+/// The files in and below `folder` that are not hidden, in the order of their names. With an
+/// `extension`, only those that have it.
+pub(crate) fn files_under(
+    folder: &Path,
+    extension: Option<&'static str>,
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    note_search(folder, extension);
+    let is_sought = |path: &Path| extension.is_none_or(|it| has_extension(path, &[it]));
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
     let mut files = Vec::new();
     for entry in walk.into_iter().filter_entry(is_visible) {
         match entry {
-            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(entry) if entry.file_type().is_file() && is_sought(entry.path()) => {
+                note_path(entry.path());
+                files.push(entry.into_path());
+            }
             Ok(_) => {}
             // An editor's lock is a hidden link that leads nowhere.
             Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => {}
@@ -89,7 +111,7 @@ pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
 }
 
 /// Whether a walk through a folder looks at `entry`.
-pub(crate) fn is_visible(entry: &DirEntry) -> bool {
+fn is_visible(entry: &DirEntry) -> bool {
     entry.depth() == 0 || !is_hidden(entry.path())
 }
 

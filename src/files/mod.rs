@@ -2,3 +2,7 @@
 
 pub(crate) mod input;
 pub mod output;
+pub(crate) mod recording;
+
+/// The file that describes a level set.
+pub(crate) const SET_INFO: &str = "levelinfo.conf";

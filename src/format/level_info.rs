@@ -19,7 +19,7 @@ pub struct LevelInfo {
 
 impl LevelInfo {
     /// The file's name in a level set's folder.
-    pub const FILE_NAME: &str = "levelinfo.conf";
+    pub const FILE_NAME: &str = crate::files::SET_INFO;
 
     /// The description of a set of `levels` levels, numbered from 1.
     pub fn new(name: &str, author: &str, levels: usize) -> Self {

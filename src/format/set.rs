@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::LevelInfo;
+use crate::files::recording::note_path;
 
 const TEMPLATE: &str = "template.level";
 
@@ -23,7 +24,8 @@ impl EnclosingSets {
     }
 
     pub fn template(&self) -> Option<PathBuf> {
-        self.0.iter().map(|(folder, _)| folder.join(TEMPLATE)).find(|path| path.is_file())
+        let places = self.0.iter().map(|(folder, _)| folder.join(TEMPLATE));
+        places.inspect(|path| note_path(path)).find(|path| path.is_file())
     }
 
     pub fn author(&self) -> Option<String> {

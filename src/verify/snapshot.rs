@@ -7,10 +7,11 @@ use std::path::Path;
 use serde::Serialize;
 use similar::TextDiff;
 
-use crate::build::LevelSet;
+use crate::build::{LevelSet, sources_in};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::files::input;
-use crate::files::output::{Overwrite, write_folder};
+use crate::files::output::{Protection, Replace, write_folder};
+use crate::files::recording::Inputs;
 use crate::format::LevelInfo;
 use crate::source::text;
 
@@ -60,9 +61,18 @@ impl Snapshot {
     }
 
     /// Stores it in `folder`, in place of the snapshot there.
+    ///
+    /// # Errors
+    /// If a file is in the way that this crate did not write.
     pub fn write(&self, folder: &Path, diagnostics: &mut Diagnostics) -> Result<(), Error> {
         let files = self.0.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect();
-        write_folder(folder, &files, Overwrite::Any, diagnostics)
+        let protection = Protection {
+            inputs: &Inputs::current(),
+            sources_in,
+            replace: Replace::Written,
+            hint: "move it away, or keep the snapshot in a folder of its own",
+        };
+        write_folder(folder, &files, &protection, diagnostics)
     }
 
     /// What has changed from `stored` to this one.

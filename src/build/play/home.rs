@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::game::{Game, PROGRAM, TITLE};
 use crate::build::LevelSet;
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::files::output::{Overwrite, in_the_way, is_own_folder, write_file};
+use crate::files::output::{Replace, is_foreign_folder, write_file};
 use crate::format::LevelInfo;
 
 const LEVEL_SETUP: &str = "levelsetup.conf";
@@ -56,14 +56,12 @@ impl Home {
         };
         let folder = installed.folder();
         let hint = "move it away, or install under another name with --as NAME";
-        let is_taken = std::fs::read_dir(&folder).is_ok_and(|mut files| files.next().is_some());
-        if is_taken && !is_own_folder(&folder) {
+        if is_foreign_folder(&folder) {
             let error =
                 Diagnostic::error(format!("{} was not written by rndtower", folder.display()));
             return Err(error.hint(hint).into());
         }
-        in_the_way(&folder, &set.files(), hint)?;
-        set.write(&folder, Overwrite::Own, diagnostics)?;
+        set.write_folder(&folder, Replace::Unchanged, hint, diagnostics)?;
         Ok(installed)
     }
 
@@ -96,7 +94,7 @@ impl Installed {
             }
             let file = settings.join("levelsetup").join(&self.identifier).join(LEVEL_SETUP);
             // The game goes no further than the first level that the player has not solved.
-            let progress = LevelInfo::load(&file).unwrap_or_default();
+            let progress = LevelInfo::from_bytes(&read_settings(&file)?);
             let open = progress.get("handicap_level").and_then(|number| number.parse().ok());
             set_key(&file, "handicap_level", &level.max(open.unwrap_or(1)).to_string())?;
             set_key(&file, "last_played_level", &level.to_string())?;
@@ -117,12 +115,17 @@ fn identifier(name: &str) -> String {
     format!("rndtower{kept}_{:08x}", crc32fast::hash(name.as_bytes()))
 }
 
-/// Changes one key in one of the game's settings files, and no other byte.
+/// One of the game's settings files, which is empty until the game has written it.
+fn read_settings(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    match std::fs::read(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Vec::new()),
+        read => read.map_err(|error| Diagnostic::io("read", path, &error)),
+    }
+}
+
+/// Changes one key in one of the game's settings files, and no other byte. A link stays a link.
 fn set_key(path: &Path, key: &str, value: &str) -> Result<(), Diagnostic> {
-    let old = match std::fs::read(path) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
-        read => read.map_err(|error| Diagnostic::io("read", path, &error))?,
-    };
+    let old = read_settings(path)?;
     let others = old.split_inclusive(|&byte| byte == b'\n');
     let others = others.filter(|line| LevelInfo::from_bytes(line).get(key).is_none());
     let mut new: Vec<u8> = others.flatten().copied().collect();
@@ -130,7 +133,7 @@ fn set_key(path: &Path, key: &str, value: &str) -> Result<(), Diagnostic> {
         new.push(b'\n');
     }
     new.extend(format!("{key}: {value}\n").bytes());
-    write_file(path, &new)
+    write_file(path.canonicalize().as_deref().unwrap_or(path), &new)
 }
 
 #[cfg(test)]

@@ -1,15 +1,41 @@
 //! Replacing the files that an earlier run wrote into a folder, and no others.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 
-use super::{Batch, Overwrite, check_inside};
+use super::batch::Batch;
+use super::lock::{FolderLock, LOCK_FILE};
+use super::receipt::{RECEIPT, Receipt};
+use super::rules::{check_inside, is_an_input};
 use crate::diag::{Diagnostic, Diagnostics, Error, ErrorKind};
-use crate::files::input;
+use crate::files::SET_INFO;
+use crate::files::recording::{InputFiles, Inputs};
 
-/// The file that lists what was written, a checksum and a path on each line.
-const RECEIPT: &str = ".rndtower";
+/// How the name of a file begins that is not yet in its place, and was staged under the lock.
+const STAGED: &str = ".rndtower-new-";
+
+/// Which of the files that are no inputs a write may replace.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Replace {
+    /// Those that an earlier write made, and that nobody has changed since.
+    Unchanged,
+    /// Those that an earlier write made.
+    Written,
+    Any,
+}
+
+/// What a write into a folder has to leave alone.
+pub(crate) struct Protection<'a> {
+    /// What the files were made from.
+    pub inputs: &'a Inputs,
+    /// Finds the sources of the projects in a folder. Those are the designer's, whatever the
+    /// receipt says: release 0.1 listed a source that lay where its copy was to go.
+    pub sources_in: fn(&Path) -> Inputs,
+    pub replace: Replace,
+    /// What to tell the user about a file that is in the way.
+    pub hint: &'a str,
+}
 
 /// Writes `files` into `folder`, and removes the files of an earlier write that are not among them.
 /// One of those that has been changed since stays, with a warning.
@@ -17,115 +43,142 @@ const RECEIPT: &str = ".rndtower";
 /// All files are written under other names first, so a full disk changes nothing.
 ///
 /// # Errors
-/// If a path leads out of `folder`, or a file is in the way that `overwrite` protects.
+/// If a path leads out of `folder`, or a protected file is in the way.
 pub(crate) fn write_folder(
     folder: &Path,
     files: &BTreeMap<&str, &[u8]>,
-    overwrite: Overwrite,
+    protection: &Protection<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<(), Error> {
     files.keys().try_for_each(|path| check_inside(path))?;
-    // Two builds into one folder take turns, on the systems that can lock a folder.
-    let turn = File::open(Path::new(".").join(folder)).and_then(|it| it.lock().map(|()| it));
-    if overwrite == Overwrite::Own {
-        let hint = "move it away, choose another folder, or pass --force to replace it";
-        in_the_way(folder, files, hint)?;
+    let _lock = FolderLock::acquire(folder)?;
+    let target = Target::new(folder, protection);
+    let (mut to_write, mut receipt, mut faults) = (Vec::new(), Receipt::default(), Vec::new());
+    for (&path, &bytes) in files {
+        match target.action(path, bytes) {
+            Ok(Action::LeaveForeign) => {}
+            Ok(Action::LeaveOwn) => receipt.add(path, bytes),
+            Ok(Action::Write) => {
+                receipt.add(path, bytes);
+                to_write.push((folder.join(path), bytes));
+            }
+            Err(fault) => faults.push(fault),
+        }
     }
-    if turn.is_ok() {
-        let parents: BTreeSet<_> =
-            files.keys().filter_map(|path| Path::new(path).parent()).collect();
-        parents.iter().for_each(|parent| Batch::sweep(&folder.join(parent)));
+    if !faults.is_empty() {
+        return Err(Error::new(ErrorKind::BadInput, faults));
     }
+    let parents: BTreeSet<_> = files.keys().filter_map(|path| Path::new(path).parent()).collect();
+    parents.iter().for_each(|parent| remove_staged(&folder.join(parent)));
 
-    let earlier = Receipt::read(folder);
-    let new =
-        Receipt(files.iter().map(|(&path, bytes)| (path.into(), crc32fast::hash(bytes))).collect());
     // Until the last stale file is gone, the receipt owns the old files and the new.
-    let (mut batch, mut last) = (Batch::default(), Batch::default());
-    batch.add(&folder.join(RECEIPT), &Receipt(&earlier.0 | &new.0).to_bytes())?;
-    files.iter().try_for_each(|(path, bytes)| batch.add(&folder.join(path), bytes))?;
-    last.add(&folder.join(RECEIPT), &new.to_bytes())?;
+    let (mut batch, mut last) = (Batch::with_prefix(STAGED), Batch::with_prefix(STAGED));
+    batch.add(&folder.join(RECEIPT), &target.earlier.union(&receipt).to_bytes())?;
+    to_write.iter().try_for_each(|(file, bytes)| batch.add(file, bytes))?;
+    last.add(&folder.join(RECEIPT), &receipt.to_bytes())?;
     batch.commit()?;
-    for (path, _) in earlier.0.iter().filter(|(path, _)| !files.contains_key(path.as_str())) {
-        remove_stale(folder, path, &earlier, diagnostics)?;
+    for path in target.earlier.paths().into_iter().filter(|path| !files.contains_key(path)) {
+        target.remove_stale(path, diagnostics)?;
     }
     Ok(last.commit()?)
 }
 
-/// Refuses, with `hint`, each file that writing `files` would destroy somebody's work in.
-pub(crate) fn in_the_way(
-    folder: &Path,
-    files: &BTreeMap<&str, &[u8]>,
-    hint: &str,
-) -> Result<(), Error> {
-    let earlier = Receipt::read(folder);
-    let mut faults = Vec::new();
-    for (&path, &bytes) in files {
-        let file = folder.join(path);
-        let is_safe = |sum| sum == crc32fast::hash(bytes) || earlier.owns(path, sum);
-        if file.is_file() && !is_safe(checksum(&file)?) {
-            let why = match earlier.0.iter().any(|(known, _)| known == path) {
+/// Whether `folder` holds something, and [`write_folder`] has not begun to write into it.
+pub(crate) fn is_foreign_folder(folder: &Path) -> bool {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+    !names.is_empty() && !names.iter().any(|name| name == RECEIPT || name == LOCK_FILE)
+}
+
+enum Action {
+    Write,
+    /// An earlier write has left the right bytes there.
+    LeaveOwn,
+    /// Somebody else's file has the right bytes. It stays theirs, so the receipt does not list it.
+    LeaveForeign,
+}
+
+/// The folder as it is before the write.
+struct Target<'a> {
+    folder: &'a Path,
+    protection: &'a Protection<'a>,
+    inputs: InputFiles,
+    /// The files that an earlier write made, and that have not become sources since.
+    earlier: Receipt,
+}
+
+impl<'a> Target<'a> {
+    fn new(folder: &'a Path, protection: &'a Protection<'a>) -> Self {
+        let (inputs, sources) =
+            (protection.inputs.files(), (protection.sources_in)(folder).files());
+        let mut earlier = Receipt::read(folder);
+        earlier.retain(|path| {
+            let file = folder.join(path);
+            // The set's description is read along with any level beside it, and is still output.
+            let is_source = path != SET_INFO && (inputs.contains(&file) || sources.contains(&file));
+            !is_source && !file.is_symlink()
+        });
+        Self { folder, protection, inputs, earlier }
+    }
+
+    fn action(&self, path: &str, bytes: &[u8]) -> Result<Action, Diagnostic> {
+        let file = self.folder.join(path);
+        if !file.is_file() && !file.is_symlink() {
+            return Ok(Action::Write);
+        }
+        let present = file.is_file().then(|| fs::read(&file)).and_then(Result::ok);
+        let (is_listed, is_same) = (self.earlier.lists(path), present.as_deref() == Some(bytes));
+        let is_own = present.is_some_and(|present| self.earlier.matches(path, &present));
+        let (is_input, replace) = (self.inputs.contains(&file), self.protection.replace);
+        if is_same && is_listed {
+            Ok(Action::LeaveOwn)
+        } else if is_own {
+            Ok(Action::Write)
+        } else if is_same && (is_input || replace != Replace::Any) {
+            Ok(Action::LeaveForeign)
+        } else if is_input {
+            Err(is_an_input(&file).note("if an earlier build has left it there, remove it"))
+        } else if replace == Replace::Any || (replace == Replace::Written && is_listed) {
+            Ok(Action::Write)
+        } else {
+            let why = match is_listed {
                 true => "has been changed since it was built",
                 false => "was not written by rndtower",
             };
-            faults.push(Diagnostic::error(format!("{} {why}", file.display())).hint(hint));
+            Err(Diagnostic::error(format!("{} {why}", file.display())).hint(self.protection.hint))
         }
     }
-    if faults.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::BadInput, faults)) }
-}
 
-/// Whether [`write_folder`] has written into `folder`.
-pub(crate) fn is_own_folder(folder: &Path) -> bool {
-    folder.join(RECEIPT).is_file()
-}
-
-fn remove_stale(
-    folder: &Path,
-    path: &str,
-    earlier: &Receipt,
-    diagnostics: &mut Diagnostics,
-) -> Result<(), Diagnostic> {
-    let file = folder.join(path);
-    if !file.is_file() {
-        return Ok(());
-    }
-    if !checksum(&file).is_ok_and(|sum| earlier.owns(path, sum)) {
-        let message = format!("{} is no longer part of the set", file.display());
-        let warning = Diagnostic::warning(message).note("it stays, because it has been changed");
-        diagnostics.push(warning.hint("move it away, or remove it"));
-        return Ok(());
-    }
-    fs::remove_file(&file).map_err(|error| Diagnostic::io("remove", &file, &error))?;
-    // Only an empty folder can be removed, and the set's own has the receipt.
-    _ = Path::new(path).ancestors().skip(1).try_for_each(|it| fs::remove_dir(folder.join(it)));
-    Ok(())
-}
-
-fn checksum(file: &Path) -> Result<u32, Diagnostic> {
-    let bytes = fs::read(file).map_err(|error| Diagnostic::io("read", file, &error))?;
-    Ok(crc32fast::hash(&bytes))
-}
-
-/// Paths in a folder, each with the checksum that it was written with.
-struct Receipt(BTreeSet<(String, u32)>);
-
-impl Receipt {
-    /// What cannot be read owns nothing.
-    fn read(folder: &Path) -> Self {
-        let entry = |line: &str| {
-            let (sum, path) =
-                line.split_once(' ').filter(|(_, path)| check_inside(path).is_ok())?;
-            Some((path.to_owned(), u32::from_str_radix(sum, 16).ok()?))
+    fn remove_stale(&self, path: &str, diagnostics: &mut Diagnostics) -> Result<(), Diagnostic> {
+        let file = self.folder.join(path);
+        if !file.is_file() {
+            return Ok(());
+        }
+        let inner_folders = || {
+            let inner = Path::new(path).ancestors().skip(1).filter(|it| *it != Path::new(""));
+            inner.map(|it| self.folder.join(it))
         };
-        let bytes = input::read_bytes(&folder.join(RECEIPT)).unwrap_or_default();
-        Self(String::from_utf8_lossy(&bytes).lines().filter_map(entry).collect())
+        let why = if inner_folders().any(|it| it.is_symlink()) {
+            "it stays, because a link leads to its folder"
+        } else if !fs::read(&file).is_ok_and(|bytes| self.earlier.matches(path, &bytes)) {
+            "it stays, because it has been changed"
+        } else {
+            fs::remove_file(&file).map_err(|error| Diagnostic::io("remove", &file, &error))?;
+            // Only an empty folder can be removed.
+            _ = inner_folders().try_for_each(fs::remove_dir);
+            return Ok(());
+        };
+        let message = format!("{} is no longer part of the set", file.display());
+        diagnostics.push(Diagnostic::warning(message).note(why).hint("move it away, or remove it"));
+        Ok(())
     }
+}
 
-    fn owns(&self, path: &str, sum: u32) -> bool {
-        self.0.contains(&(path.to_owned(), sum))
-    }
-
-    fn to_bytes(&self) -> Vec<u8> {
-        self.0.iter().flat_map(|(path, sum)| format!("{sum:08x} {path}\n").into_bytes()).collect()
+/// Removes from `folder` what a write has left there because its program was killed.
+fn remove_staged(folder: &Path) {
+    for entry in Path::new(".").join(folder).read_dir().into_iter().flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(STAGED.as_bytes()) {
+            _ = fs::remove_file(entry.path());
+        }
     }
 }

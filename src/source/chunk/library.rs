@@ -183,8 +183,7 @@ fn chunk_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let mut files = input::files_under(path)?;
-    files.retain(|file| input::has_extension(file, &["chunk"]));
+    let files = input::files_under(path, Some("chunk"))?;
     if files.is_empty() {
         return Err(Diagnostic::error(format!("{} has no chunk files", path.display()))
             .hint("a chunk file's name ends in `.chunk`"));

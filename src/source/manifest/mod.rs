@@ -22,6 +22,7 @@ pub(crate) use level_table::LevelTable;
 
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
 use crate::files::input;
+use crate::files::recording::Inputs;
 use crate::source::table::{Document, Table};
 
 /// The version of the manifest's format that this crate reads.
@@ -40,11 +41,14 @@ pub struct Manifest {
     pub(crate) floors: Vec<Floor>,
     /// Further keys for `levelinfo.conf`.
     pub(crate) set: Vec<(Spanned<String>, String)>,
+    /// The files that have been read for it so far. Whatever reads more, records into this.
+    pub(crate) inputs: Inputs,
 }
 
 impl Manifest {
     /// Reads the manifest at `path`.
     pub fn load(path: &Path, diagnostics: &mut Diagnostics) -> Result<Self, Error> {
+        let _recording = Inputs::current().record();
         Self::parse(&input::read_text(path)?, path.parent().unwrap_or(Path::new("")), diagnostics)
     }
 
@@ -58,6 +62,8 @@ impl Manifest {
         diagnostics.extend(errors.iter().map(|error| syntax_error(source, error)));
         diagnostics.check()?;
 
+        let inputs = Inputs::current();
+        let _recording = inputs.record();
         let document = Document { source, folder, diagnostics: RefCell::new(diagnostics) };
         let root = Table::new(&document, root.get_ref(), source.span(0..0));
         check_format(&root)?;
@@ -67,6 +73,7 @@ impl Manifest {
             set: root.table("set").map_or(Vec::new(), |set| set_entries(&set)),
             folder: folder.to_owned(),
             floors: floor::read_all(&root),
+            inputs,
         };
         root.finish();
         diagnostics.check().map(|()| manifest)

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{parse, print};
 use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::files::recording::Inputs;
 use crate::files::{input, output};
 use crate::format;
 use crate::model::level::{Level, Settings};
@@ -53,11 +54,15 @@ pub fn load_upgraded(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level
 }
 
 /// Writes the level at `input`, upgraded, to `output` in the form that its extension names.
+///
+/// # Errors
+/// Also if `output` is `input`, or the template that it uses.
 pub fn convert(input: &Path, output: &Path, diagnostics: &mut Diagnostics) -> Result<(), Error> {
     if !is_text_path(output) && !input::has_extension(output, &["level"]) {
         let message = format!("cannot tell what to write to {}", output.display());
         return Err(Diagnostic::error(message).hint("end its name in `.level` or `.rnd`").into());
     }
+    let _recording = Inputs::current().record();
     let level = load_upgraded(input, diagnostics)?;
     let defines_elements =
         level.defined_customs().next().is_some() || level.defined_groups().next().is_some();

@@ -4,6 +4,7 @@ mod layering;
 mod limits;
 mod mutations;
 mod output;
+mod overlap;
 mod repeatable;
 mod saved;
 mod targets;

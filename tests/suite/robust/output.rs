@@ -96,7 +96,7 @@ fn a_full_disk_changes_nothing() {
         "build tower.toml -o out --seed 2",
         "build tower.toml -o fresh/set",
         "build tower.toml -o set.zip",
-        "convert out/001.level out/001.level",
+        "convert out/001.level out/001.rnd",
         "new fresh",
     ] {
         let script = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" {command}");

@@ -9,5 +9,6 @@ mod previews;
 mod stepper;
 #[cfg(unix)]
 mod tutorial;
+mod watching;
 
 use crate::support::Folder;

@@ -8,6 +8,7 @@ use std::path::Path;
 use png::{Decoder, DecodingError, Transformations};
 
 use crate::diag::Diagnostic;
+use crate::files::input;
 use crate::model::grid::{Pos, Size};
 
 /// The most memory that an image may take: 8192 × 8192 pixels with alpha.
@@ -57,7 +58,7 @@ pub(super) struct Image {
 impl Image {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let name = path.display().to_string();
-        let file = File::open(path).map_err(|error| {
+        let file = input::open(path).map_err(|error| {
             Diagnostic::io("read", path, &error).note("`path` is relative to the JSON file")
         })?;
         Self::decode(file, name.clone()).map_err(|error| match error {
