@@ -1,6 +1,6 @@
 //! What levels and tapes share: a header, then chunks of a name, a size and a content.
 
-use byteorder::{BigEndian, ByteOrder};
+use byteorder::{BigEndian, ByteOrder, WriteBytesExt};
 
 use super::foreign;
 use super::kind::{FileKind, MAGIC, identify};
@@ -136,24 +136,19 @@ impl Writer {
     }
 }
 
-/// Appending big-endian numbers, which unlike `WriteBytesExt` cannot fail.
-pub(super) trait Append {
-    /// Appends the low `width` bytes of `value`.
-    fn number(&mut self, value: u32, width: usize);
+/// byteorder's big-endian writers, without their errors: a `Vec` takes whatever it is given.
+pub(super) trait Append: WriteBytesExt {
+    fn u8(&mut self, value: u8) {
+        _ = self.write_u8(value);
+    }
 
     fn u16(&mut self, value: u16) {
-        self.number(value.into(), 2);
+        _ = self.write_u16::<BigEndian>(value);
     }
 
     fn u32(&mut self, value: u32) {
-        self.number(value, 4);
+        _ = self.write_u32::<BigEndian>(value);
     }
 }
 
-impl Append for Vec<u8> {
-    fn number(&mut self, value: u32, width: usize) {
-        let mut bytes = [0; 4];
-        BigEndian::write_u32(&mut bytes, value);
-        self.extend(&bytes[4 - width..]);
-    }
-}
+impl Append for Vec<u8> {}

@@ -111,22 +111,27 @@ impl<'a> Raw<'a> {
 }
 
 pub(super) fn write_number(out: &mut Vec<u8>, tag: u8, number: u32) {
-    out.push(tag);
-    out.number(number, fixed_width(tag).unwrap_or(4));
+    out.u8(tag);
+    match fixed_width(tag) {
+        Some(1) => out.u8(number as u8),
+        Some(2) => out.u16(number as u16),
+        _ => out.u32(number),
+    }
 }
 
 pub(super) fn write_bytes(out: &mut Vec<u8>, tag: u8, bytes: &[u8]) {
-    out.push(tag);
+    out.u8(tag);
     if fixed_width(tag).is_none() {
         out.u16(bytes.len() as u16);
     }
     out.extend(bytes);
 }
 
-/// Writes the fields of `table` in which `owner` differs from `default`, each after `prefix`.
+/// Writes the fields of `table` in which `owner` differs from `default`, each after the number of
+/// `element` if there is one.
 pub(super) fn write_changed<T>(
     out: &mut Vec<u8>,
-    prefix: &[u8],
+    element: Option<Element>,
     table: &[Field<T>],
     owner: &T,
     default: &T,
@@ -134,7 +139,9 @@ pub(super) fn write_changed<T>(
     for field in table {
         let value = (field.get)(owner);
         if value != (field.get)(default) {
-            out.extend(prefix);
+            if let Some(element) = element {
+                out.u16(element.number());
+            }
             match value {
                 Value::Number(number) => write_number(out, field.tag, number),
                 Value::Bytes(bytes) => write_bytes(out, field.tag, &bytes),
@@ -319,7 +326,9 @@ impl Item for Content {
 }
 
 fn elements_value<'a>(elements: impl IntoIterator<Item = &'a Element>) -> Value {
-    Value::Bytes(elements.into_iter().flat_map(|element| element.number().to_be_bytes()).collect())
+    let mut bytes = Vec::new();
+    elements.into_iter().for_each(|element| bytes.u16(element.number()));
+    Value::Bytes(bytes)
 }
 
 fn items<'a>(

@@ -186,7 +186,8 @@ pub fn write_tape(tape: &Tape) -> std::result::Result<Vec<u8>, Diagnostic> {
     file.chunk(HEAD, |out| {
         [tape.seed, tape.date, entries as u32].into_iter().for_each(|number| out.u32(number));
         let devices = DEVICES.iter().position(|&devices| devices == tape.devices).unwrap_or(0);
-        out.extend([tape.players.as_u8(), devices as u8]);
+        out.u8(tape.players.as_u8());
+        out.u8(devices as u8);
         out.u16(tape.notes & !SOLVED | if tape.solved { SOLVED } else { 0 });
         out.extend(tape.engine_version.0);
     });
@@ -198,7 +199,9 @@ pub fn write_tape(tape: &Tape) -> std::result::Result<Vec<u8>, Diagnostic> {
     }
     if !(tape.sticky_movement && tape.zigzag_movement) {
         file.chunk(MOVE, |out| {
-            out.extend([tape.sticky_movement.into(), tape.zigzag_movement.into(), 0, 0])
+            out.u8(tape.sticky_movement.into());
+            out.u8(tape.zigzag_movement.into());
+            out.u16(0);
         });
     }
     file.chunk(INFO, |out| {
@@ -214,12 +217,12 @@ fn write_entries(out: &mut Vec<u8>, tape: &Tape) {
     let (players, mouse) = recorded(tape);
     for run in &tape.runs {
         for done in (0..run.frames).step_by(MAX_ENTRY_FRAMES as usize) {
-            out.extend(players.iter().map(|&player| run.input.keys[player].bits()));
+            players.iter().for_each(|&player| out.u8(run.input.keys[player].bits()));
             if mouse {
                 let Mouse { x, y, button } = run.input.mouse;
-                out.extend([x, y, button]);
+                [x, y, button].into_iter().for_each(|number| out.u8(number));
             }
-            out.push((run.frames - done).min(MAX_ENTRY_FRAMES) as u8);
+            out.u8((run.frames - done).min(MAX_ENTRY_FRAMES) as u8);
         }
     }
 }

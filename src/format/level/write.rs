@@ -26,7 +26,8 @@ pub fn write_level(level: &Level) -> Result<Vec<u8>, Diagnostic> {
     if let Some(date) = level.date {
         file.chunk(DATE, |out| {
             out.u16(date.year);
-            out.extend([date.month, date.day]);
+            out.u8(date.month);
+            out.u8(date.day);
         });
     }
     for (name, text) in [(NAME, &level.name), (AUTH, &level.author)] {
@@ -54,18 +55,17 @@ fn info(out: &mut Vec<u8>, level: &Level) {
             write_number(out, field.tag, number);
         }
     }
-    write_changed(out, &[], GENERAL, settings, &Settings::default());
+    write_changed(out, None, GENERAL, settings, &Settings::default());
     write_unknown(out, &settings.unknown_info);
 }
 
 fn by_element(settings: &Settings) -> Vec<u8> {
     let (mut out, default) = (Vec::new(), Settings::default());
     for (element, table) in BY_ELEMENT {
-        write_changed(&mut out, &element.number().to_be_bytes(), table, settings, &default);
+        write_changed(&mut out, Some(*element), table, settings, &default);
     }
     for (at, element) in Element::PLAYERS.into_iter().enumerate() {
-        let prefix = element.number().to_be_bytes();
-        write_changed(&mut out, &prefix, PLAYER, &settings.players[at], &default.players[at]);
+        write_changed(&mut out, Some(element), PLAYER, &settings.players[at], &default.players[at]);
     }
     for (number, field) in &settings.unknown_by_element {
         out.u16(*number);
@@ -88,7 +88,7 @@ fn definitions(file: &mut Writer, level: &Level) {
         let stored =
             Envelope { text: envelope::as_stored(note, level.game_version), ..note.clone() };
         define(NOTE, element, &|out| {
-            write_changed(out, &[], ENVELOPE, &stored, &default);
+            write_changed(out, None, ENVELOPE, &stored, &default);
             write_unknown(out, &note.unknown);
         });
     }
@@ -97,7 +97,7 @@ fn definitions(file: &mut Writer, level: &Level) {
     }
     for (element, group) in level.defined_groups() {
         define(GRPX, element, &|out| {
-            write_changed(out, &[], GROUP, group, &Group::default());
+            write_changed(out, None, GROUP, group, &Group::default());
             write_unknown(out, &group.unknown);
         });
     }
@@ -106,19 +106,19 @@ fn definitions(file: &mut Writer, level: &Level) {
         Element::empty_spaces().zip(&level.empty_spaces).filter(|(_, it)| **it != default)
     {
         define(EMPX, element, &|out| {
-            write_changed(out, &[], EMPTY, empty, &default);
+            write_changed(out, None, EMPTY, empty, &default);
             write_unknown(out, &empty.unknown);
         });
     }
 }
 
 fn custom(out: &mut Vec<u8>, custom: &CustomElement) {
-    write_changed(out, &[], CUSTOM, custom, &CustomElement::default());
+    write_changed(out, None, CUSTOM, custom, &CustomElement::default());
     write_unknown(out, &custom.unknown);
     write_number(out, PAGE_COUNT, custom.pages.len() as u32);
     for (index, page) in (0..).zip(&custom.pages) {
         write_number(out, PAGE_INDEX, index);
-        write_changed(out, &[], PAGE, page, &Page::default());
+        write_changed(out, None, PAGE, page, &Page::default());
         write_unknown(out, &page.unknown);
     }
 }
