@@ -331,7 +331,7 @@ fn the_game_saves_what_it_was_given() {
     let levels: Vec<_> = (0..300).map(|seed| known_to_the_game(level(seed))).collect();
     let written: Vec<_> = levels.iter().map(|level| write_level(level).unwrap()).collect();
     let home = tempfile::tempdir().unwrap();
-    let set = super::old_levels::resaved_by_the_game(&written, "", home.path());
+    let set = super::old_files::resaved_by_the_game(&written, "", home.path());
     for (seed, level) in levels.iter().enumerate() {
         let saved = std::fs::read(set.join(format!("{seed:03}.level"))).unwrap();
         let mut saved = read_level(&saved, "level", &mut Diagnostics::new()).unwrap();

@@ -5,6 +5,7 @@ mod corpus;
 mod damage;
 mod files;
 mod generated;
+mod old_files;
 mod old_levels;
 
 use std::fmt::Debug;
@@ -12,14 +13,12 @@ use std::fmt::Debug;
 use rndtower::diag::{Diagnostics, Source};
 use rndtower::level::Level;
 
+use old_files::chunk;
+
 #[track_caller]
 fn parsed(text: &str) -> Level {
     let level = rndtower::text::parse(&Source::new("level.rnd", text), &mut Diagnostics::new());
     level.unwrap_or_else(|error| panic!("{error}"))
-}
-
-fn chunk(name: &[u8; 4], content: &[u8]) -> Vec<u8> {
-    [name, &(content.len() as u32).to_be_bytes(), content].concat()
 }
 
 /// Like `assert_eq!`, but shows only the lines that differ: a level's debug form is long.

@@ -3,67 +3,17 @@
 use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
-use std::process::Command;
 use std::{env, fs};
 
 use enumset::EnumSet;
 use rayon::prelude::*;
-use rndtower::diag::Diagnostics;
 use rndtower::level::{ActionKind, Event, EventKind, Level, Version};
 use rndtower::sim::{Cause, Change, Playback, Simulation};
-use rndtower::tape::Tape;
-use rndtower::{format, text};
-use serde::Deserialize;
+use rndtower::text;
 
-use super::generator::generate;
-use super::recording::{Recording, Replay};
+use super::cases::{Case, RECORDED, RECORDED_SEEDS, record, summary};
+use super::recording::Replay;
 use crate::support;
-
-const RECORDED: &str = "tests/traces/random-levels.txt";
-const RECORDED_SEEDS: Range<u32> = 0..1500;
-
-/// A generated level and tape as files, and the level as it is read back.
-struct Case {
-    level_bytes: Vec<u8>,
-    level: Level,
-    tape: Tape,
-}
-
-impl Case {
-    fn new(seed: u32, version: Version) -> Self {
-        let (level, tape) = generate(seed, version);
-        let level_bytes = format::write_level(&level).unwrap();
-        let level = format::read_level(&level_bytes, "random", &mut Diagnostics::new()).unwrap();
-        Self { level_bytes, level, tape }
-    }
-
-    fn replay(&self) -> Replay {
-        Replay::of(Playback::new(&self.level, &self.tape), |_| {})
-    }
-
-    fn save(&self, stem: &Path) {
-        fs::write(stem.with_extension("level"), &self.level_bytes).unwrap();
-        fs::write(stem.with_extension("tape"), format::write_tape(&self.tape).unwrap()).unwrap();
-    }
-}
-
-/// Has the game at `$RND_ENGINE` play the cases.
-fn record(cases: &[Case]) -> Vec<Recording> {
-    #[derive(Deserialize)]
-    struct File {
-        recorded: Recording,
-    }
-    let folder = tempfile::tempdir().unwrap();
-    let stem = |index: usize| folder.path().join(format!("{index:06}"));
-    cases.iter().enumerate().for_each(|(index, case)| case.save(&stem(index)));
-    let recorder = Command::new(support::project("tools/record-traces"))
-        .arg("--folder")
-        .arg(folder.path())
-        .status();
-    assert!(recorder.unwrap().success());
-    let read = |index| fs::read_to_string(stem(index).with_extension("trace")).unwrap();
-    (0..cases.len()).map(|index| toml::from_str::<File>(&read(index)).unwrap().recorded).collect()
-}
 
 fn seeds_asked_for() -> Range<u32> {
     let Ok(seeds) = env::var("RNDTOWER_SEEDS") else { return RECORDED_SEEDS };
@@ -98,27 +48,6 @@ fn random_levels_agree_with_the_running_game() {
         cases.len()
     );
     assert!(failures.is_empty(), "{} levels differ:\n{}", failures.len(), failures.join("\n"));
-}
-
-/// A level's number of frames and the hash of the last, which covers all before it.
-fn summary(hashes: &[u16]) -> String {
-    format!("{}:{:04x}", hashes.len(), hashes.last().copied().unwrap_or(0))
-}
-
-#[test]
-#[ignore = "tools/record-traces runs it, with the game's binary in RND_ENGINE"]
-fn record_random_levels() {
-    let cases: Vec<_> = RECORDED_SEEDS.map(|seed| Case::new(seed, Version::REFERENCE)).collect();
-    let word = |(case, recording): (&Case, Recording)| {
-        let (mut hashes, replay) = (recording.hashes(), case.replay());
-        if replay.refusal.is_some() {
-            hashes.truncate(replay.hashes.len());
-        }
-        summary(&hashes)
-    };
-    let words: Vec<_> = cases.iter().zip(record(&cases)).map(word).collect();
-    let lines: String = words.chunks(10).map(|line| line.join(" ") + "\n").collect();
-    fs::write(support::project(RECORDED), lines).unwrap();
 }
 
 /// The events and actions of the pages that took part in a change.
