@@ -29,7 +29,11 @@ impl FolderLock {
         let (path, mut folders) = (folder.join(LOCK_FILE), NewFolders::default());
         loop {
             folders.create(folder)?;
-            let file = File::options().write(true).create(true).truncate(false).open(&path)?;
+            let file = match File::options().write(true).create(true).truncate(false).open(&path) {
+                // Another write has just failed, and removed the folder that it had made.
+                Err(_) if !Path::new(".").join(folder).exists() => continue,
+                opened => opened?,
+            };
             file.lock()?;
             let locked = Handle::from_file(file)?;
             // The last holder has removed the file, and a newcomer may have locked a new one.
