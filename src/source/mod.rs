@@ -5,3 +5,4 @@ pub(crate) mod manifest;
 pub(crate) mod syntax;
 pub(crate) mod table;
 pub mod text;
+mod value;

@@ -1,20 +1,18 @@
 //! Reading a TOML table key by key, so that one run reports every fault in it.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use serde::de::{DeserializeOwned, IntoDeserializer};
-use toml::de::{DeTable, DeValue};
+use serde::de::DeserializeOwned;
 
-use crate::diag::{Diagnostic, Diagnostics, Source, Span, Spanned};
+use super::value::{Content, KeyFault, Node};
+use crate::diag::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::files::input;
 
 /// The manifest that a table is part of.
 pub(crate) struct Document<'a> {
-    pub source: &'a Source,
     /// What its paths are relative to.
     pub folder: &'a Path,
     pub diagnostics: RefCell<&'a mut Diagnostics>,
@@ -26,7 +24,7 @@ pub(crate) struct Document<'a> {
 pub(crate) struct Table<'a, 'd> {
     document: &'a Document<'d>,
     /// The last wins.
-    layers: Vec<&'a DeTable<'a>>,
+    layers: Vec<&'a Node>,
     span: Span,
     asked: RefCell<Vec<String>>,
 }
@@ -34,12 +32,12 @@ pub(crate) struct Table<'a, 'd> {
 /// One value of a table or a list.
 pub(crate) struct Value<'a, 'd> {
     document: &'a Document<'d>,
-    value: &'a toml::Spanned<DeValue<'a>>,
+    value: &'a Node,
 }
 
 impl<'a, 'd> Table<'a, 'd> {
-    pub fn new(document: &'a Document<'d>, table: &'a DeTable<'a>, span: Span) -> Self {
-        Self { document, layers: vec![table], span, asked: RefCell::default() }
+    pub fn new(document: &'a Document<'d>, table: &'a Node) -> Self {
+        Self { document, layers: vec![table], span: table.span.clone(), asked: RefCell::default() }
     }
 
     /// Its header, for a fault of the table as a whole.
@@ -63,7 +61,7 @@ impl<'a, 'd> Table<'a, 'd> {
 
     pub fn value(&self, key: &str) -> Option<Value<'a, 'd>> {
         self.asked.borrow_mut().push(key.to_owned());
-        let value = self.layers.iter().rev().find_map(|layer| lookup(layer, key))?;
+        let value = self.layers.iter().rev().find_map(|layer| layer.get(key))?;
         Some(Value { document: self.document, value })
     }
 
@@ -92,14 +90,16 @@ impl<'a, 'd> Table<'a, 'd> {
     /// The table under `key`, with its layers from each of this table's.
     pub fn table(&self, key: &str) -> Option<Self> {
         self.asked.borrow_mut().push(key.to_owned());
-        let values = self.layers.iter().filter_map(|layer| lookup(layer, key));
+        let values = self.layers.iter().filter_map(|layer| layer.get(key));
         let tables = values.filter_map(|value| Value { document: self.document, value }.table());
         tables.reduce(|base, over| base.overridden(&over))
     }
 
     /// Every key with its value, in the order of the keys.
     pub fn entries(&self) -> Vec<(Spanned<String>, Value<'a, 'd>)> {
-        let mut keys = self.keys();
+        let members =
+            self.layers.iter().rev().flat_map(|layer| layer.members().unwrap_or_default());
+        let mut keys: Vec<_> = members.map(|(key, _)| key.clone()).collect();
         keys.sort_by(|a, b| a.value.cmp(&b.value));
         keys.dedup_by(|a, b| a.value == b.value);
         keys.into_iter()
@@ -112,104 +112,58 @@ impl<'a, 'd> Table<'a, 'd> {
         let mut known = self.asked.take();
         known.sort();
         known.dedup();
-        let is_known = |key: &str| known.iter().any(|known| known.eq_ignore_ascii_case(key));
-        for layer in &self.layers {
-            let mut seen = BTreeSet::new();
-            for key in layer.keys().filter(|key| is_known(key.get_ref())) {
-                if !seen.insert(key.get_ref().to_ascii_lowercase()) {
-                    let error = Diagnostic::error(format!("`{}` is set twice", key.get_ref()));
-                    let span = self.document.source.span(key.span());
-                    self.report(error.at(&span).hint("remove one of the two"));
-                }
-            }
-        }
-        for key in self.keys().into_iter().filter(|key| !is_known(&key.value)) {
-            let error = Diagnostic::error(format!("unknown key `{}`", key.value)).at(&key.span);
-            let listed = format!("the keys here are {}", known.join(", "));
-            self.report(error.hint(listed).suggest(&key.value, &known));
+        let faults = self.layers.iter().flat_map(|layer| layer.faulty_keys(&known));
+        for (Spanned { value: key, span }, fault) in faults {
+            self.report(match fault {
+                KeyFault::Repeated => Diagnostic::error(format!("`{key}` is set twice"))
+                    .at(span)
+                    .hint("remove one of the two"),
+                KeyFault::Unknown => Diagnostic::error(format!("unknown key `{key}`"))
+                    .at(span)
+                    .hint(format!("the keys here are {}", known.join(", ")))
+                    .suggest(key, &known),
+            });
         }
     }
-
-    fn keys(&self) -> Vec<Spanned<String>> {
-        let keys = self.layers.iter().rev().flat_map(|layer| layer.keys());
-        keys.map(|key| Spanned {
-            value: key.get_ref().to_string(),
-            span: self.document.source.span(key.span()),
-        })
-        .collect()
-    }
-}
-
-fn lookup<'a>(table: &'a DeTable<'a>, key: &str) -> Option<&'a toml::Spanned<DeValue<'a>>> {
-    let alike = || table.iter().find(|(known, _)| known.get_ref().eq_ignore_ascii_case(key));
-    table.get(key).or_else(|| alike().map(|(_, value)| value))
 }
 
 impl<'a, 'd> Value<'a, 'd> {
     pub fn span(&self) -> Span {
-        self.document.source.span(self.value.span())
+        self.value.span.clone()
     }
 
     pub fn is_text(&self) -> bool {
-        self.value.get_ref().is_str()
+        matches!(self.value.content, Content::Text(_))
     }
 
     pub fn is_table(&self) -> bool {
-        self.value.get_ref().is_table()
+        matches!(self.value.content, Content::Object(_))
     }
 
     /// As [`Value::get`], but leaves the report to the caller.
     pub fn try_get<T: DeserializeOwned>(&self) -> Option<T> {
-        T::deserialize(self.value.clone().into_deserializer()).ok()
+        self.value.read().ok().map(|read| read.value)
     }
 
     pub fn get<T: DeserializeOwned>(&self) -> Option<Spanned<T>> {
-        let error = match T::deserialize(self.value.clone().into_deserializer()) {
-            Ok(value) => return Some(Spanned { value, span: self.span() }),
-            Err(error) => error,
-        };
-        // A name from a fixed list may be in any letter case.
-        let lower =
-            self.value.get_ref().as_str().map(|name| toml::Value::from(name.to_lowercase()));
-        if let Some(Ok(value)) = lower.map(T::deserialize) {
-            return Some(Spanned { value, span: self.span() });
-        }
-        let span = error.span().map_or_else(|| self.span(), |at| self.document.source.span(at));
-        // serde says "unknown variant `x`, expected one of `a`, `b`" or "invalid type: …, expected …".
-        let (found, expected) = error.message().split_once(", expected ").unwrap_or_default();
-        if expected.is_empty() {
-            return self.fail(Diagnostic::error(error.message()).at(&span));
-        }
-        let error =
-            Diagnostic::error(format!("expected {expected}, found {}", span.text())).at(&span);
-        let text = self.value.get_ref().as_str().filter(|_| found.starts_with("unknown"));
-        self.fail(match text {
-            Some(text) => error.suggest(text, expected.split('`').skip(1).step_by(2)),
-            None if expected == "a string" => error.hint("put text between double quotes"),
-            None => error,
-        })
+        self.document.diagnostics.borrow_mut().keep(self.value.read())
     }
 
     pub fn number<T: TryFrom<i128> + PartialOrd + Display>(
         &self,
         range: RangeInclusive<T>,
     ) -> Option<T> {
-        let digits = self.value.get_ref().as_integer();
-        let number =
-            digits.and_then(|digits| i128::from_str_radix(digits.as_str(), digits.radix()).ok());
-        number.and_then(|number| T::try_from(number).ok()).filter(|n| range.contains(n)).or_else(
-            || {
-                let (least, most, span) = (range.start(), range.end(), self.span());
-                let message =
-                    format!("expected a number from {least} to {most}, found {}", span.text());
-                let error = Diagnostic::error(message).at(&span);
-                self.fail(if self.is_text() {
-                    error.hint("write a number without quotes")
-                } else {
-                    error
-                })
-            },
-        )
+        self.value.integer(&range).or_else(|| {
+            let (least, most, span) = (range.start(), range.end(), self.span());
+            let message =
+                format!("expected a number from {least} to {most}, found {}", span.text());
+            let error = Diagnostic::error(message).at(&span);
+            self.fail(if self.is_text() {
+                error.hint("write a number without quotes")
+            } else {
+                error
+            })
+        })
     }
 
     /// A path, made relative to the manifest.
@@ -220,7 +174,7 @@ impl<'a, 'd> Value<'a, 'd> {
 
     /// The items of a list; a lone value is a list of one.
     pub fn items(self) -> Vec<Self> {
-        match self.value.get_ref().as_array() {
+        match self.value.items() {
             Some(items) => {
                 items.iter().map(|value| Self { document: self.document, value }).collect()
             }
@@ -229,9 +183,9 @@ impl<'a, 'd> Value<'a, 'd> {
     }
 
     pub fn table(&self) -> Option<Table<'a, 'd>> {
-        match self.value.get_ref().as_table() {
-            Some(table) => Some(Table::new(self.document, table, self.span())),
-            None => self.fail(
+        match self.is_table() {
+            true => Some(Table::new(self.document, self.value)),
+            false => self.fail(
                 Diagnostic::error(format!("expected a table, found {}", self.span().text()))
                     .at(&self.span())
                     .hint("write its name in square brackets, and its keys on the lines below"),

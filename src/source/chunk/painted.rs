@@ -2,7 +2,6 @@
 
 mod image;
 mod interior;
-mod json;
 mod map;
 mod palette;
 
@@ -16,6 +15,7 @@ use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::files::input;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos};
+use crate::source::value::{Node, json};
 use image::{Image, Rgb};
 use map::{MapEntry, RoomEntry};
 use palette::Palette;
@@ -107,7 +107,7 @@ pub(super) fn chunks(
     chunks
 }
 
-fn maps_in(file: &Spanned<PathBuf>) -> Result<Vec<(Spanned<String>, json::Node)>, Diagnostic> {
+fn maps_in(file: &Spanned<PathBuf>) -> Result<Vec<(Spanned<String>, Node)>, Diagnostic> {
     let source = input::read_text(&file.value).map_err(|error| error.at(&file.span))?;
     let root = json::parse(&source)?;
     let maps = root.members()?;

@@ -30,8 +30,13 @@ impl LevelTable {
                 Element::from_token(&key.value).and_then(Element::envelope_number)
             {
                 level.envelopes[number - 1] = envelope(table, &value);
-            } else if let Some(Spanned { value, span }) = value.get() {
-                level.others.push((Spanned { span: key.span.to(&span), ..key }, value));
+            } else if let Some(setting) = value.try_get() {
+                level.others.push((Spanned { span: key.span.to(&value.span()), ..key }, setting));
+            } else {
+                let error = Diagnostic::error(format!("no setting takes {}", value.span().text()));
+                table.report(
+                    error.at(&value.span()).hint("write a number, text, `true` or `false`"),
+                );
             }
         }
         level

@@ -13,8 +13,6 @@ pub(crate) mod wall_sheet;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use toml::de::DeTable;
-
 pub(crate) use floor::{Content, Floor, Generated};
 pub(crate) use gems::Gems;
 pub(crate) use layout::Layout;
@@ -24,6 +22,7 @@ use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
 use crate::files::input;
 use crate::files::recording::Inputs;
 use crate::source::table::{Document, Table};
+use crate::source::value;
 
 /// The version of the manifest's format that this crate reads.
 const FORMAT: u32 = 1;
@@ -58,14 +57,11 @@ impl Manifest {
         folder: &Path,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
-        let (root, errors) = DeTable::parse_recoverable(source.text());
-        diagnostics.extend(errors.iter().map(|error| syntax_error(source, error)));
-        diagnostics.check()?;
-
+        let root = value::toml::parse(source, diagnostics)?;
         let inputs = Inputs::current();
         let _recording = inputs.record();
-        let document = Document { source, folder, diagnostics: RefCell::new(diagnostics) };
-        let root = Table::new(&document, root.get_ref(), source.span(0..0));
+        let document = Document { folder, diagnostics: RefCell::new(diagnostics) };
+        let root = Table::new(&document, &root);
         check_format(&root)?;
         let manifest = Self {
             name: root.plain("name").unwrap_or_else(|| "Random Tower".to_owned()),
@@ -93,17 +89,6 @@ impl Manifest {
     }
 }
 
-fn syntax_error(source: &Source, error: &toml::de::Error) -> Diagnostic {
-    let span = error.span().map(|range| source.span(range));
-    let diagnostic = Diagnostic::error(error.message()).maybe_at(span.as_ref());
-    if error.message().contains("escape") || error.message().contains("unicode") {
-        diagnostic.hint("write a path with `/`, or between single quotes, where `\\` means itself")
-    } else {
-        diagnostic
-            .hint("a manifest is TOML: `key = \"text\"`, `key = 4`, `key = [\"a\"]` or `[table]`")
-    }
-}
-
 /// Rejects a newer `format`. Its other keys may mean anything, so no other error is reported.
 fn check_format(root: &Table<'_, '_>) -> Result<(), Diagnostic> {
     let Some(value) = root.value("format") else { return Ok(()) };
@@ -125,7 +110,7 @@ fn set_entries(set: &Table<'_, '_>) -> Vec<(Spanned<String>, String)> {
             let error = Diagnostic::error(format!("`{}` follows from the floors", key.value));
             set.report(error.at(&key.span).hint("remove it from [set]"));
         }
-        let text = match value.get::<toml::Value>().map(|spanned| spanned.value) {
+        let text = match value.try_get() {
             Some(toml::Value::String(text)) => text,
             Some(scalar @ (toml::Value::Integer(_) | toml::Value::Boolean(_))) => {
                 scalar.to_string()

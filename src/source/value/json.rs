@@ -8,6 +8,7 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
+use super::node::{Content, Node};
 use crate::diag::{Diagnostic, Source, Span, Spanned};
 
 /// Plain JSON, with comments and trailing commas.
@@ -24,25 +25,8 @@ const DIALECT: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-/// A value.
-#[derive(Clone, Debug)]
-pub(super) struct Node {
-    pub span: Span,
-    content: Content,
-}
-
-#[derive(Clone, Debug)]
-enum Content {
-    Object(Vec<(Spanned<String>, Node)>),
-    Array(Vec<Node>),
-    Text(String),
-    Null,
-    /// A number or a flag, which the span spells.
-    Scalar,
-}
-
 /// The file's value. Braces around the whole file may be left out.
-pub(super) fn parse(source: &Source) -> Result<Node, Diagnostic> {
+pub(crate) fn parse(source: &Source) -> Result<Node, Diagnostic> {
     let mut scanner = Scanner::new(source.text(), &ScannerOptions::default());
     let is_comment =
         |token: &Token<'_>| matches!(token, Token::CommentLine(_) | Token::CommentBlock(_));
@@ -103,56 +87,17 @@ fn node(value: Value<'_>, span: &impl Fn(Range) -> Span) -> Result<Node, Diagnos
         }
         Value::StringLit(text) => Content::Text(text.value.into_owned()),
         Value::NullKeyword(_) => Content::Null,
-        Value::NumberLit(_) | Value::BooleanLit(_) => Content::Scalar,
+        Value::NumberLit(digits) => number(digits.value),
+        Value::BooleanLit(flag) => Content::Flag(flag.value),
     };
     Ok(Node { span: whole, content })
 }
 
-impl Node {
-    /// An object's keys and values, in the file's order.
-    pub fn members(&self) -> Result<&[(Spanned<String>, Node)], Diagnostic> {
-        match &self.content {
-            Content::Object(members) => Ok(members),
-            _ => Err(self.expected("an object in braces")),
-        }
-    }
-
-    /// The value under `key` in any letter case, unless that is null.
-    pub fn get(&self, key: &str) -> Option<&Node> {
-        let (_, node) =
-            self.members().ok()?.iter().find(|(known, _)| known.value.eq_ignore_ascii_case(key))?;
-        (!matches!(node.content, Content::Null)).then_some(node)
-    }
-
-    pub fn items(&self) -> Option<&[Node]> {
-        match &self.content {
-            Content::Array(items) => Some(items),
-            _ => None,
-        }
-    }
-
-    pub fn text(&self) -> Result<Spanned<String>, Diagnostic> {
-        match &self.content {
-            Content::Text(text) => Ok(Spanned { value: text.clone(), span: self.span.clone() }),
-            _ => Err(self.expected("text between double quotes")),
-        }
-    }
-
-    /// A whole number. Exporters write 3 as `3.0`.
-    pub fn number(&self, least: u32, most: u32) -> Result<u32, Diagnostic> {
-        let (whole, fraction) = self.span.text().split_once('.').unwrap_or((self.span.text(), ""));
-        let number = whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'));
-        number
-            .filter(|number| (least..=most).contains(number))
-            .ok_or_else(|| self.expected(&format!("a whole number from {least} to {most}")))
-    }
-
-    pub fn expected(&self, what: &str) -> Diagnostic {
-        let found = match &self.content {
-            Content::Object(_) => "an object".to_owned(),
-            Content::Array(items) => format!("a list of {}", items.len()),
-            _ => self.span.text().to_owned(),
-        };
-        Diagnostic::error(format!("expected {what}, found {found}")).at(&self.span)
+/// Exporters write 3 as `3.0`.
+fn number(digits: &str) -> Content {
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    match whole.parse() {
+        Ok(whole) if fraction.bytes().all(|digit| digit == b'0') => Content::Integer(whole),
+        _ => digits.parse().map_or(Content::Other, Content::Float),
     }
 }

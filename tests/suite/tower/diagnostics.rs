@@ -114,3 +114,20 @@ fn a_tower_beyond_the_custom_elements() {
     let chunks = format!("{elements}legend {{ 'x' = own0 }}\nchunk a {{\n|x@.E|\n}}");
     says!(2, &chunks, "[tower]\ncopier = 'classic'\nrows = [['a']]");
 }
+
+#[test]
+fn a_value_of_the_wrong_type_is_shown_with_what_would_fit() {
+    for (manifest, message, hint) in [
+        ("name = 5", "expected a string, found 5", "between double quotes"),
+        ("name = 2026-01-01", "expected a string, found 2026-01-01", "between double quotes"),
+        ("stitch.loops = 'no'", "expected a boolean, found 'no'", ""),
+        ("tower.copier = 1", "expected one of `baked`, `classic`, `lanes`, found 1", ""),
+        ("tower.copier = 'LANE'", "found 'LANE'", "did you mean `lanes`?"),
+        ("chunks = [{ file = 'a.level', grid = [1] }]", "an array of length 2, found [1]", ""),
+        ("chunks = [{ file = 'a.level', grid = [1, 'x'] }]", "found 'x'", ""),
+        (r#"chunks = "C:\Users\me""#, "error", "between single quotes"),
+    ] {
+        let run = crate::support::Folder::with(&[("a.toml", manifest)]).run("build a.toml -o out");
+        assert!(run.stderr.contains(message) && run.stderr.contains(hint), "{}", run.stderr);
+    }
+}

@@ -1,15 +1,15 @@
 //! What the JSON file says of one map.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::image::Rgb;
-use super::json::Node;
 use super::type_name;
 use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::files::input;
 use crate::model::grid::{Pos, Rect, Size};
 use crate::source::chunk::Chunk;
+use crate::source::value::{KeyFault, Node};
 
 /// The longest side of a room: the game's playfield without its steel frame.
 const MOST_SIDE: u32 = 126;
@@ -159,22 +159,19 @@ impl<'a> Fields<'a> {
         keys: &[&str],
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
-        let mut seen = BTreeSet::new();
-        for (key, _) in diagnostics.keep(node.members())? {
-            let lower = key.value.to_ascii_lowercase();
-            if keys.contains(&lower.as_str()) {
-                if !seen.insert(lower) {
-                    let error = Diagnostic::error(format!("`{}` appears twice", key.value));
-                    diagnostics.push(error.at(&key.span).hint("remove one of them"));
-                }
-            } else {
-                diagnostics.push(
-                    Diagnostic::warning(format!("`{}` means nothing in a {what}", key.value))
-                        .at(&key.span)
+        diagnostics.keep(node.members())?;
+        for (Spanned { value: key, span }, fault) in node.faulty_keys(keys) {
+            diagnostics.push(match fault {
+                KeyFault::Repeated => Diagnostic::error(format!("`{key}` appears twice"))
+                    .at(span)
+                    .hint("remove one of them"),
+                KeyFault::Unknown => {
+                    Diagnostic::warning(format!("`{key}` means nothing in a {what}"))
+                        .at(span)
                         .hint(format!("the keys here are {}", keys.join(", ")))
-                        .suggest(&key.value, keys),
-                );
-            }
+                        .suggest(key, keys)
+                }
+            });
         }
         Some(Self { node, what })
     }
