@@ -94,6 +94,7 @@ fn faults(cell: &Cell) -> impl Iterator<Item = Diagnostic> {
 }
 
 fn acts_only_at_start(element: Element) -> bool {
+    // A belt's switch is in the middle if it is its own mirror image.
     element == Element::LIGHT_SWITCH_ACTIVE
-        || (element.has(Property::BeltSwitch) && !element.token().ends_with("middle"))
+        || (element.has(Property::BeltSwitch) && element.mirrored() != element)
 }

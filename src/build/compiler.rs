@@ -141,7 +141,13 @@ impl<'a> Compiler<'a> {
             floors: self.floors.len() as u32,
             rng: Rng::new(draw.seed.unwrap_or(generated.seed), stream),
             recipes: self.recipes,
-            rehearse: &|variant| rehearsals.of(variant, &library.definitions),
+            rehearse: &|variant| {
+                rehearsals.of(
+                    (variant.family, variant.mirrored),
+                    &variant.chunk,
+                    &library.definitions,
+                )
+            },
         };
         let settings = layout::default_settings(&generated.layout, &library.definitions);
         let settings = generated.level.settings(settings, &library.definitions, diagnostics);

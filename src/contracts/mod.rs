@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::layout::tower::Variant;
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Grid, Pos, Size};
 use crate::model::level::Level;
@@ -32,11 +31,11 @@ type Pending = Arc<OnceLock<Rehearsal>>;
 
 impl Rehearsals {
     /// Plays `variant` only the first time that it is asked for.
-    pub fn of(&self, variant: &Variant, definitions: &Definitions) -> Rehearsal {
+    pub fn of(&self, id: (usize, bool), chunk: &Chunk, definitions: &Definitions) -> Rehearsal {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let pending = Arc::clone(all.entry((variant.family, variant.mirrored)).or_default());
+        let pending = Arc::clone(all.entry(id).or_default());
         drop(all);
-        pending.get_or_init(|| rehearse(&variant.chunk, definitions)).clone()
+        pending.get_or_init(|| rehearse(chunk, definitions)).clone()
     }
 }
 

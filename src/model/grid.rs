@@ -32,6 +32,11 @@ impl Pos {
         let (dx, dy) = direction.delta();
         self.offset(dx, dy)
     }
+
+    /// The four cells beside it, in the order of [`Direction::ALL`].
+    pub(crate) fn neighbours(self) -> [Self; 4] {
+        Direction::ALL.map(|direction| self.step(direction))
+    }
 }
 
 /// Reading order: row by row from the top left.

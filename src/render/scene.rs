@@ -1,14 +1,13 @@
 //! A level, a play of it, and the part of both that a picture shows.
 
-use std::collections::BTreeSet;
-
 use super::palette::Tint;
 use super::picture::{Picture, Sheet, Thumbnail};
 use super::tiles::{self, Tiles};
 use crate::build::BuiltLevel;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::element::Element;
-use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
+use crate::model::flood::Flood;
+use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Playback, Simulation};
@@ -198,12 +197,9 @@ impl Scene {
         };
         let mut before = start;
         (1..simulation.frame()).try_for_each(|_| before.step(Keys::NONE)).ok()?;
-        let (mut woken, mut pending) = (BTreeSet::from([player]), vec![player]);
-        while let Some(pos) = pending.pop() {
-            let around = Direction::ALL.into_iter().map(|side| pos.step(side));
-            let changed = around.filter(|&pos| before.element(pos) != simulation.element(pos));
-            pending.extend(changed.filter(|&pos| woken.insert(pos)));
-        }
+        let has_changed = |pos| before.element(pos) != simulation.element(pos);
+        let woken: Vec<Pos> =
+            Flood::over(simulation.size(), [player], has_changed).cells().collect();
         let area = woken.iter().copied().fold(Rect::new(player, Size::new(1, 1)), Rect::including);
         let area = if woken.len() > 1 { area } else { self.level.map.rect() };
         Some(Arrival { frame: simulation.frame(), area })

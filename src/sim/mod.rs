@@ -249,15 +249,7 @@ impl Simulation {
 
     /// Whether the player has the key that `element` is, or that opens the gate that it is.
     pub fn has_key(&self, element: Element) -> bool {
-        match element {
-            Element::DC_KEY_WHITE
-            | Element::DC_GATE_WHITE
-            | Element::DC_GATE_WHITE_GRAY
-            | Element::DC_GATE_WHITE_GRAY_ACTIVE => self.player.white_keys > 0,
-            _ => rules::key_bit(element)
-                .or(rules::lock_bit(element))
-                .is_some_and(|bit| self.player.keys & bit != 0),
-        }
+        element.key().or(element.lock()).is_some_and(|key| self.player.has_key(key))
     }
 
     /// What the player carries to drop, with the next item last.

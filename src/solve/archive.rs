@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use enumset::EnumSet;
+
 use super::chart::Cell;
 use super::errand::Stage;
 use super::moves::{Line, Pilot};
+use crate::model::element::Key;
 
 /// The memory that the positions may take, roughly.
 const MOST_BYTES: usize = 96 << 20;
@@ -12,7 +15,7 @@ const MOST_BYTES: usize = 96 << 20;
 /// What makes two positions with one estimate different enough to keep both.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Kind {
-    keys: u16,
+    keys: EnumSet<Key>,
     carried: usize,
     signature: u64,
     district: (i32, i32),

@@ -2,9 +2,11 @@
 
 use enumset::EnumSet;
 
-use super::nature::{Ground, Interest, Key, Nature, Natures};
+use super::nature::{Interest, Nature, Natures};
 use crate::model::element::Element;
+use crate::model::element::Key;
 use crate::model::grid::{Direction, Pos};
+use crate::model::passage::Ground;
 use crate::sim::Simulation;
 
 /// A cell of a [`Chart`], numbered in reading order.
@@ -33,7 +35,7 @@ pub(super) struct Chart<'a> {
     /// The player's cell; a cell of the margin while there is no player.
     pub player: Cell,
     /// The keys that the player holds.
-    pub keys: u16,
+    pub keys: EnumSet<Key>,
     /// All that is of interest anywhere.
     pub interests: EnumSet<Interest>,
     pub chores: u32,
@@ -54,7 +56,10 @@ impl<'a> Chart<'a> {
             tiles,
             stride,
             player: 0,
-            keys: Key::all().filter(|key| simulation.has_key(key.element())).map(Key::bit).sum(),
+            keys: EnumSet::all()
+                .iter()
+                .filter(|key: &Key| simulation.has_key(key.element()))
+                .collect(),
             interests: EnumSet::empty(),
             chores: 0,
             restless: 0,
@@ -146,7 +151,7 @@ impl<'a> Chart<'a> {
         if !there.sides.contains(way.opposite()) || !here.sides.contains(way) {
             return None;
         }
-        let lock = there.lock.filter(|key| self.keys & key.bit() == 0).map(Toll::Lock);
+        let lock = there.lock.filter(|&key| !self.keys.contains(key)).map(Toll::Lock);
         let toll = match there.ground {
             Ground::Floor | Ground::Soft | Ground::Exit => lock.unwrap_or(Toll::Free),
             Ground::Creature | Ground::Fleeting => Toll::Patience,

@@ -3,10 +3,11 @@
 
 use super::chart::{Cell, Chart};
 use super::moves::{Line, Move, Pilot, STEP};
-use super::nature::{Ground, Interest};
+use super::nature::Interest;
 use super::survey::Survey;
 use super::walk::{Manner, Target, Walk, is_safe, linger, walk};
 use crate::model::grid::Direction;
+use crate::model::passage::Ground;
 use crate::model::tape::Keys;
 
 /// The longest wait for something else to happen, such as a machine's finishing.
@@ -81,7 +82,7 @@ pub(super) fn goals(stage: &Stage, whim: u32, pilot: &mut Pilot) -> Vec<Errand> 
         if Some(cell) == survey.exit && is_ready {
             offer(Errand::Go(Target::Stand(cell)), 0);
         } else if (nature.gems > 0 && wants_gems)
-            || nature.key.is_some_and(|key| chart.keys & key.bit() == 0 && (is_barred || !is_ready))
+            || nature.key.is_some_and(|key| !chart.keys.contains(key) && (is_barred || !is_ready))
         {
             offer(Errand::Go(Target::Take(cell)), 0);
         } else if nature.is(Interest::Prize) && (is_barred || !is_ready) {

@@ -31,12 +31,14 @@ mod walk;
 
 use std::collections::BTreeSet;
 
+use enumset::EnumSet;
+
 pub use verdict::{Obstacle, Progress, Reason, Verdict};
 
 use self::chart::Chart;
 use self::moves::{Line, Pilot};
 use self::nature::Natures;
-use crate::model::element::Element;
+use crate::model::element::{Element, Key};
 use crate::model::grid::Pos;
 use crate::model::level::{Level, Version};
 use crate::model::rng::Rng;
@@ -75,11 +77,11 @@ struct Aim {
     /// The cell to get to; none to win.
     cell: Option<Pos>,
     /// The keys to hold by then.
-    keys: u16,
+    keys: EnumSet<Key>,
 }
 
 impl Aim {
-    const WIN: Self = Self { cell: None, keys: 0 };
+    const WIN: Self = Self { cell: None, keys: EnumSet::empty() };
 
     /// The gems to collect first.
     fn gems(self, game: &Simulation) -> u32 {
@@ -88,7 +90,7 @@ impl Aim {
 
     /// What else there is to do first.
     fn chores(self, chart: &Chart) -> u32 {
-        (self.keys & !chart.keys).count_ones() + if self.cell.is_none() { chart.chores } else { 0 }
+        (self.keys - chart.keys).len() as u32 + if self.cell.is_none() { chart.chores } else { 0 }
     }
 }
 
@@ -152,7 +154,7 @@ impl Solver {
     /// Whether a way to `destination` is found, or play turns out not to be simulated.
     pub fn can_reach(&self, game: &Simulation, destination: Destination, budget: u32) -> bool {
         let keys = destination.keys.iter().filter_map(|&key| self.natures.get(key).key);
-        let keys = destination.cell.map_or(0, |_| keys.fold(0, |bits, key| bits | key.bit()));
+        let keys = keys.filter(|_| destination.cell.is_some()).collect();
         let mut pilot = self.pilot(Aim { cell: destination.cell, keys }, budget);
         search::search(Line::new(game.clone()), &mut pilot).is_ok() || pilot.refusal.is_some()
     }

@@ -1,9 +1,11 @@
 //! The player's moves, played on the simulator, and the work that they cost.
 
 use super::Aim;
-use super::nature::{Ground, Key, Natures};
+use super::nature::Natures;
 use crate::model::element::Element;
+use crate::model::element::Key;
 use crate::model::grid::Direction;
+use crate::model::passage::Ground;
 use crate::model::rng::Rng;
 use crate::model::tape::Keys;
 use crate::sim::{Outcome, Refusal, Simulation};
@@ -65,10 +67,10 @@ impl Pilot<'_> {
     }
 
     pub fn has_arrived(&self, game: &Simulation) -> bool {
-        let has = |key: Key| self.aim.keys & key.bit() == 0 || game.has_key(key.element());
+        let has = |key: Key| game.has_key(key.element());
         match self.aim.cell {
             None => game.outcome() == Outcome::Won,
-            cell => game.player() == cell && Key::all().all(has),
+            cell => game.player() == cell && self.aim.keys.iter().all(has),
         }
     }
 

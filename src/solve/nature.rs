@@ -4,33 +4,10 @@
 
 use enumset::{EnumSet, EnumSetType, enum_set};
 
-use crate::model::element::{Element as E, Property};
+use crate::model::element::{Element as E, Family, Key, Property};
 use crate::model::grid::Direction;
-use crate::model::level::{ActionKind, Content, CustomElement, Event, Level, Page, Speed};
-
-/// How the player gets past an element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ground {
-    /// By walking.
-    Floor,
-    /// By digging or collecting it.
-    Soft,
-    /// By crossing it without a stop.
-    Port,
-    /// It will walk off.
-    Creature,
-    /// It will be gone in a moment.
-    Fleeting,
-    Pushable,
-    /// By leaning on it.
-    Yielding,
-    /// Something elsewhere opens it.
-    Door,
-    /// Only an explosion removes it.
-    Brittle,
-    Exit,
-    Solid,
-}
+use crate::model::level::{ActionKind, Content, CustomElement, Event, Level, Page};
+use crate::model::passage::{Ground, Passage, acting_properties};
 
 /// Why an element is of interest.
 #[derive(Debug, EnumSetType)]
@@ -48,47 +25,6 @@ pub(super) enum Interest {
     Explosive,
     /// It costs the simulator work in every frame.
     Restless,
-}
-
-/// One of the eight keys, or the white one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Key(u8);
-
-impl Key {
-    const ELEMENTS: [E; 9] = [
-        E::KEY_1,
-        E::KEY_2,
-        E::KEY_3,
-        E::KEY_4,
-        E::EMC_KEY_5,
-        E::EMC_KEY_6,
-        E::EMC_KEY_7,
-        E::EMC_KEY_8,
-        E::DC_KEY_WHITE,
-    ];
-
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..Self::ELEMENTS.len() as u8).map(Self)
-    }
-
-    pub fn element(self) -> E {
-        Self::ELEMENTS[usize::from(self.0)]
-    }
-
-    /// Its place in a set of keys.
-    pub fn bit(self) -> u16 {
-        1 << self.0
-    }
-
-    /// The key that a token such as `em_gate_2_gray` names after `word`.
-    fn named_by(element: E, word: &str) -> Option<Self> {
-        let (style, rest) = element.token().split_once(word)?;
-        let index = match rest.split(['_', '.']).next()? {
-            "white" => 8,
-            number => number.parse::<u8>().ok()?.checked_sub(1)?,
-        };
-        ["", "em_", "emc_", "dc_"].contains(&style).then_some(Self(index))
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -151,11 +87,11 @@ const OF_PLAYER: EnumSet<Event> = enum_set!(
 
 impl Natures {
     pub fn of(level: &Level) -> Self {
-        static STOCK: std::sync::LazyLock<Box<[Nature]>> =
-            std::sync::LazyLock::new(|| E::all().map(stock).collect());
+        static BUILTIN: std::sync::LazyLock<Box<[Nature]>> =
+            std::sync::LazyLock::new(|| E::all().map(builtin).collect());
         let player = &level.settings.players[0];
         let mut natures = Self {
-            table: STOCK.clone(),
+            table: BUILTIN.clone(),
             hidden_supply: level.elements().any(|it| it == E::DYNABOMB_INCREASE_NUMBER),
             throws: false,
             gravity: player.gravity,
@@ -163,7 +99,7 @@ impl Natures {
         };
         let customs: Vec<_> = level.defined_customs().collect();
         for &(element, custom) in &customs {
-            natures.table[element.index()] = custom_nature(custom);
+            natures.table[element.index()] = custom_nature(element, custom);
             let has = |property| custom.properties.contains(property);
             natures.throws |= has(Property::Throwable);
             natures.hidden_supply |=
@@ -254,8 +190,7 @@ impl Natures {
         for element in [E::AMOEBA_WET, E::AMOEBA_DRY, E::AMOEBA_FULL, E::AMOEBA_DEAD] {
             self.table[element.index()].hidden_gems = amoeba;
         }
-        let magic = [E::MAGIC_WALL, E::BD_MAGIC_WALL, E::DC_MAGIC_WALL];
-        if level.map.cells().iter().any(|element| magic.contains(element)) {
+        if level.map.cells().iter().any(|element| element.family() == Some(Family::MagicWall)) {
             for element in [E::ROCK, E::BD_ROCK, E::QUICKSAND_FULL] {
                 self.table[element.index()].hidden_gems = 1;
             }
@@ -280,22 +215,8 @@ fn outcomes(level: &Level, owner: E, page: &Page) -> Vec<E> {
     }
 }
 
-fn by_properties(properties: EnumSet<Property>) -> Nature {
+fn classify(passage: Passage, properties: EnumSet<Property>) -> Nature {
     use Property::*;
-    let has = |any: EnumSet<Property>| !properties.is_disjoint(any);
-    let ground = match () {
-        () if has(Pushable.into()) && !has(DontRunInto.into()) => Ground::Pushable,
-        () if has(CanMove.into()) && !has(CollectibleOnly | Droppable | Throwable) => {
-            Ground::Creature
-        }
-        () if has(DontRunInto.into()) && has(Indestructible.into()) => Ground::Solid,
-        () if has(DontRunInto.into()) => Ground::Brittle,
-        () if has(WalkableOver | WalkableInside | WalkableUnder | Player) => Ground::Floor,
-        () if has(PassableOver | PassableInside | PassableUnder) => Ground::Port,
-        () if has(Diggable | CollectibleOnly | Droppable | Throwable) => Ground::Soft,
-        () if has(Indestructible.into()) => Ground::Solid,
-        () => Ground::Brittle,
-    };
     let interests = [
         (Interest::Falls, CanFall.into()),
         (Interest::Prize, Droppable | Throwable),
@@ -304,108 +225,41 @@ fn by_properties(properties: EnumSet<Property>) -> Nature {
         (Interest::Explosive, CanExplode | ClassicEnemy),
         (Interest::Restless, CanMove | CanGrow | CanChange),
     ];
+    let applies = |&(_, any): &(Interest, EnumSet<Property>)| !properties.is_disjoint(any);
     Nature {
-        ground,
-        sides: EnumSet::all(),
-        interests: interests.into_iter().filter(|&(_, any)| has(any)).map(|(it, _)| it).collect(),
-        lock: None,
+        ground: passage.ground,
+        sides: passage.sides,
+        lock: passage.lock,
+        interests: interests.into_iter().filter(applies).map(|(it, _)| it).collect(),
         key: None,
         gems: 0,
         hidden_gems: 0,
     }
 }
 
-fn custom_nature(custom: &CustomElement) -> Nature {
-    let mut properties = custom.properties;
-    if custom.speed == Speed::NotMoving {
-        properties.remove(Property::CanMove);
-    }
-    let mut nature = by_properties(properties);
-    if matches!(nature.ground, Ground::Floor | Ground::Port) {
-        nature.sides = custom.access;
-    }
-    if properties.contains(Property::CollectibleOnly) && !nature.is(Interest::Prize) {
-        nature.gems = custom.count;
-    }
+fn custom_nature(element: E, custom: &CustomElement) -> Nature {
+    let mut nature = classify(Passage::of(element, Some(custom)), acting_properties(custom));
+    nature.gems = custom.gems();
     if custom.pages.iter().any(|page| page.events.contains(Event::Delay)) {
         nature.interests |= Interest::Restless;
     }
     nature
 }
 
-fn stock(element: E) -> Nature {
-    let token = element.token();
-    let stem = token.split('.').next().unwrap_or(token);
-    let mut nature = by_properties(element.properties());
-    nature.key = Key::named_by(element, "key_").filter(|_| nature.ground == Ground::Soft);
-    nature.lock = Key::named_by(element, "gate_").filter(|_| element.has(Property::Keygate));
-    if element.has(Property::Tube) || element.has(Property::SpPort) {
-        nature.sides = token.split('_').flat_map(|word| sides_named(element, word)).collect();
-    }
-    nature.gems = match element {
-        E::DIAMOND => 3,
-        E::PEARL => 5,
-        E::CRYSTAL => 8,
-        _ => u16::from(element.has(Property::Gem) || element == E::SP_INFOTRON),
-    };
-    nature.hidden_gems = match stem {
-        "bug" => 11,
-        "bd_butterfly" | "sp_electron" | "mole" => 9,
-        "wall_crystal" => 8,
-        "wall_pearl" => 5,
-        "wall_diamond" => 3,
-        "nut" | "bd_amoeba" | "wall_bd_diamond" => 1,
-        _ => stem.starts_with("wall_emerald").into(),
-    };
-    let exit = stem.trim_start_matches("em_").trim_start_matches("steel_");
-    nature.ground = match element {
-        _ if exit.starts_with("exit") || stem.starts_with("sp_exit") => Ground::Exit,
-        E::SWITCHGATE_CLOSED | E::SWITCHGATE_CLOSING | E::TIMEGATE_CLOSED | E::TIMEGATE_CLOSING => {
-            Ground::Door
-        }
-        E::SWITCHGATE_OPENING | E::TIMEGATE_OPENING => Ground::Port,
-        E::BLOCKED
-        | E::PLAYER_IS_LEAVING
-        | E::ELEMENT_SNAPPING
-        | E::TRAP_ACTIVE
-        | E::SP_BUGGY_BASE_ACTIVE
-        | E::ACID_SPLASH_LEFT
-        | E::ACID_SPLASH_RIGHT
-        | E::AMOEBA_DROP
-        | E::FLAMES
-        | E::GAME_OF_LIFE
-        | E::BIOMAZE => Ground::Fleeting,
+fn builtin(element: E) -> Nature {
+    let mut nature = classify(Passage::of(element, None), element.properties());
+    (nature.key, nature.gems) = (element.key(), element.gems());
+    nature.hidden_gems = element.hidden_gems();
+    nature.interests |= match element {
         E::EXPLOSION | E::NUT_BREAKING | E::DIAMOND_BREAKING | E::PEARL_BREAKING => {
-            nature.interests |= Interest::Busy;
-            Ground::Fleeting
+            Interest::Busy.into()
         }
-        _ if element.has(Property::ActiveBomb) => Ground::Fleeting,
-        _ => nature.ground,
-    };
-    match element {
-        E::LAMP | E::SOKOBAN_FIELD_EMPTY | E::PENGUIN => nature.interests |= Interest::Chore,
-        E::DYNAMITE
-        | E::EM_DYNAMITE
-        | E::SP_DISK_RED
-        | E::DYNABOMB_INCREASE_NUMBER
-        | E::DYNABOMB_INCREASE_SIZE
-        | E::DYNABOMB_INCREASE_POWER => nature.interests |= Interest::Prize | Interest::Explosive,
+        E::LAMP | E::SOKOBAN_FIELD_EMPTY | E::PENGUIN => Interest::Chore.into(),
         E::SPEED_PILL | E::EXTRA_TIME | E::SHIELD_NORMAL | E::SHIELD_DEADLY => {
-            nature.interests |= Interest::Prize;
+            Interest::Prize.into()
         }
-        _ => {}
-    }
-    nature
-}
-
-fn sides_named(element: E, word: &str) -> EnumSet<Direction> {
-    match (word, word.parse::<Direction>()) {
-        ("any", _) => EnumSet::all(),
-        ("horizontal", _) => Direction::Left | Direction::Right,
-        ("vertical", _) => Direction::Up | Direction::Down,
-        // A port is named for the way that it leads, so it is entered from the other side.
-        (_, Ok(way)) if element.has(Property::SpPort) => way.opposite().into(),
-        (_, Ok(way)) => way.into(),
+        _ if element.family() == Some(Family::Dynamite) => Interest::Prize | Interest::Explosive,
         _ => EnumSet::empty(),
-    }
+    };
+    nature
 }

@@ -3,16 +3,23 @@
 //! The proof gives the player every benefit: whatever can move, fall or be blown up counts as
 //! gone. It is not attempted if anything could make an exit or a key, or move the player.
 
+use enumset::EnumSet;
+
 use super::Reason;
-use super::nature::{Ground, Key, Natures};
-use crate::model::element::{Element as E, Property};
-use crate::model::grid::{Direction, Grid, Pos};
+use super::nature::Natures;
+use crate::model::element::Key;
+use crate::model::element::{Element as E, Family, Property};
+use crate::model::flood::Flood;
+use crate::model::grid::{Grid, Pos};
 use crate::model::level::Level;
+use crate::model::passage::Ground;
 use crate::sim::Simulation;
 
-/// Elements through which gems can come about without limit, or in ways not counted here.
-const GEM_MAKERS: [&str; 8] =
-    ["amoeba", "magic_wall", "dripper", "yamyam", "bug", "butterfly", "electron", "mole"];
+/// Whether gems can come about through `element` without limit, or in ways not counted here.
+fn makes_gems(element: &E) -> bool {
+    matches!(element.family(), Some(Family::Amoeba | Family::MagicWall | Family::Yamyam))
+        || (element.has(Property::CanMove) && element.hidden_gems() > 0)
+}
 
 struct Facts<'a> {
     natures: &'a Natures,
@@ -41,19 +48,19 @@ pub(super) fn unsolvable(level: &Level, game: &Simulation, natures: &Natures) ->
     let is_peaceful = !present.iter().any(|&element| is_violent(element, level));
     let facts = Facts { natures, level, map, is_peaceful };
 
-    let (reach, keys) = facts.reach(player, 0);
-    let exits = |reach: &Grid<bool>| -> Vec<E> {
+    let (reach, keys) = facts.reach(player, EnumSet::empty());
+    let exits = |reach: &Flood| -> Vec<E> {
         facts
             .map
             .iter()
-            .filter(|&(pos, &it)| reach[pos] && is_exit(it))
+            .filter(|&(pos, &it)| reach.reaches(pos) && is_exit(it))
             .map(|(_, &it)| it)
             .collect()
     };
     let in_reach = exits(&reach);
     if in_reach.is_empty() {
-        let opens_the_way = |key: &Key| !exits(&facts.reach(player, key.bit()).0).is_empty();
-        let is_locked = !exits(&facts.reach(player, u16::MAX).0).is_empty();
+        let opens_the_way = |&key: &Key| !exits(&facts.reach(player, key.into()).0).is_empty();
+        let is_locked = !exits(&facts.reach(player, EnumSet::all()).0).is_empty();
         let gates = facts.gates_at(&reach, keys);
         let gate = gates.iter().find(|(_, key)| opens_the_way(key)).or(gates.first());
         return Some(match gate.filter(|_| is_locked) {
@@ -62,30 +69,31 @@ pub(super) fn unsolvable(level: &Level, game: &Simulation, natures: &Natures) ->
         });
     }
 
-    let is_shut = |exit: &E| exit.token().ends_with("_closed");
-    let makes_gems = |element: &E| GEM_MAKERS.iter().any(|word| element.token().contains(word));
+    let is_shut = |exit: &E| exit.exit_states().is_some_and(|states| states.closed == *exit);
     if !in_reach.iter().all(is_shut) || present.iter().any(makes_gems) {
         return None;
     }
     // Anything else could carry gems to the player: a blast, or a fall through quicksand.
-    let stay_put = is_peaceful && !present.iter().any(|it| it.token().contains("quicksand"));
-    let gems = facts.map.iter().filter(|&(pos, _)| reach[pos] || !stay_put).map(|(_, &element)| {
-        let nature = natures.get(element);
-        u32::from(nature.gems) + u32::from(nature.hidden_gems)
-    });
+    let stay_put = is_peaceful && !present.iter().any(|it| it.family() == Some(Family::Quicksand));
+    let gems = facts.map.iter().filter(|&(pos, _)| reach.reaches(pos) || !stay_put).map(
+        |(_, &element)| {
+            let nature = natures.get(element);
+            u32::from(nature.gems) + u32::from(nature.hidden_gems)
+        },
+    );
     let (needed, at_most) = (game.gems_needed(), gems.sum());
     (at_most < needed).then_some(Reason::TooFewGems { needed, at_most })
 }
 
 impl Facts<'_> {
     /// Whether `element` stays where it is and keeps a player with `keys` out.
-    fn bars(&self, element: E, keys: u16) -> bool {
+    fn bars(&self, element: E, keys: EnumSet<Key>) -> bool {
         let (nature, properties) = (self.natures.get(element), properties(element, self.level));
         let lasts = self.is_peaceful || properties.contains(Property::Indestructible);
         // A growing wall or amoeba stays too, but the proof can do without that.
         let is_loose =
             !properties.is_disjoint(Property::CanFall | Property::CanMove | Property::CanGrow);
-        let is_locked = nature.lock.is_some_and(|key| keys & key.bit() == 0);
+        let is_locked = nature.lock.is_some_and(|key| !keys.contains(key));
         let is_wall = matches!(nature.ground, Ground::Solid | Ground::Brittle)
             && properties.contains(Property::Wall)
             && !element.has(Property::Amoeboid);
@@ -93,45 +101,31 @@ impl Facts<'_> {
     }
 
     /// Every cell that the player might ever enter with `keys` and those found, and all those keys.
-    fn reach(&self, player: Pos, mut keys: u16) -> (Grid<bool>, u16) {
-        loop {
-            let (before, mut reach, mut pending) = (keys, self.map.map(|_| false), vec![player]);
-            reach[player] = true;
-            while let Some(pos) = pending.pop() {
-                keys |= self.natures.get(self.map[pos]).key.map_or(0, Key::bit);
-                for next in Direction::ALL.map(|way| pos.step(way)) {
-                    if reach.get(next) == Some(&false) && !self.bars(self.map[next], before) {
-                        reach[next] = true;
-                        pending.push(next);
-                    }
-                }
-            }
-            if keys == before {
-                return (reach, keys);
-            }
-        }
+    fn reach(&self, player: Pos, keys: EnumSet<Key>) -> (Flood, EnumSet<Key>) {
+        let reach = Flood::over(self.map.size(), [player], |pos| !self.bars(self.map[pos], keys));
+        let found = reach.cells().filter_map(|pos| self.natures.get(self.map[pos]).key).collect();
+        if keys.is_superset(found) { (reach, keys) } else { self.reach(player, keys | found) }
     }
 
     /// The gates at the edge of `reach` that `keys` do not open.
-    fn gates_at(&self, reach: &Grid<bool>, keys: u16) -> Vec<(Pos, Key)> {
-        let borders =
-            |pos: Pos| Direction::ALL.iter().any(|&way| reach.get(pos.step(way)) == Some(&true));
+    fn gates_at(&self, reach: &Flood, keys: EnumSet<Key>) -> Vec<(Pos, Key)> {
+        let borders = |pos: Pos| pos.neighbours().into_iter().any(|next| reach.reaches(next));
         let gates =
             self.map.iter().filter_map(|(pos, &it)| Some((pos, self.natures.get(it).lock?)));
-        gates.filter(|&(pos, key)| keys & key.bit() == 0 && borders(pos)).collect()
+        gates.filter(|&(pos, key)| !keys.contains(key) && borders(pos)).collect()
     }
 
     fn locked_out(&self, player: Pos, gate: Pos, key: Key) -> Reason {
-        let (beyond, _) = self.reach(player, key.bit());
+        let (beyond, _) = self.reach(player, key.into());
         let mut copies = self.map.iter().filter(|(_, it)| self.natures.get(**it).key == Some(key));
-        match copies.find(|&(pos, _)| beyond[pos]) {
+        match copies.find(|&(pos, _)| beyond.reaches(pos)) {
             Some((at, &key)) => Reason::KeyBehindItsGate { key, at, gate },
             None => Reason::KeyOutOfReach { key: key.element(), gate },
         }
     }
 }
 
-fn properties(element: E, level: &Level) -> enumset::EnumSet<Property> {
+fn properties(element: E, level: &Level) -> EnumSet<Property> {
     match level.custom(element) {
         Some(custom)
             if custom.properties.is_subset(
@@ -158,18 +152,12 @@ fn is_understood(element: E, level: &Level, natures: &Natures) -> bool {
         return custom.properties.is_disjoint(lively | Property::Droppable | Property::Throwable)
             && !custom.pages.iter().any(|page| page.can_change || page.has_action);
     }
-    let token = element.token();
-    match element {
-        E::PENGUIN | E::EMC_ANDROID => false,
-        _ if element.is_group() => false,
-        _ if token.contains("magic_ball") => false,
-        _ if token.starts_with("sokoban") => !settings.auto_exit_sokoban,
-        _ if token.starts_with("yamyam") => {
-            settings.yamyam_contents.iter().flatten().flatten().all(is_plain)
-        }
-        _ if token.contains("amoeba") || token.contains("dripper") => {
-            is_plain(&settings.amoeba_content)
-        }
+    match element.family() {
+        _ if element.is_group() || matches!(element, E::PENGUIN | E::EMC_ANDROID) => false,
+        Some(Family::MagicBall) => false,
+        Some(Family::Sokoban) => !settings.auto_exit_sokoban,
+        Some(Family::Yamyam) => settings.yamyam_contents.iter().flatten().flatten().all(is_plain),
+        Some(Family::Amoeba) => is_plain(&settings.amoeba_content),
         _ => true,
     }
 }
@@ -177,9 +165,8 @@ fn is_understood(element: E, level: &Level, natures: &Natures) -> bool {
 /// Whether `element` can bring about an explosion or otherwise remove a wall.
 fn is_violent(element: E, level: &Level) -> bool {
     use Property::*;
-    let explosives = ["dyna", "landmine", "sp_disk", "amoeba", "dripper"];
     !properties(element, level).is_disjoint(CanMove | CanExplode | CanGrow | ExplodesByFire)
-        || explosives.iter().any(|word| element.token().contains(word))
+        || matches!(element.family(), Some(Family::Dynamite | Family::Landmine | Family::Amoeba))
         // A falling rock blows a lamp up, and a deadly shield anything deadly.
         || matches!(element, E::LAMP | E::LAMP_ACTIVE | E::SHIELD_DEADLY)
 }

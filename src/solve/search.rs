@@ -114,7 +114,7 @@ impl<'a> Search<'a, '_> {
             for errand in errand::goals(&stage, manner.whim, self.pilot) {
                 let Some((next, is_new)) = self.attempt(errand, &stage, manner)? else { continue };
                 let (before, after) = (stage.survey.estimate, next.survey.estimate);
-                let has_gained = next.chart.keys & !stage.chart.keys != 0;
+                let has_gained = !next.chart.keys.is_subset(stage.chart.keys);
                 if after < before || (after == before && is_new) || has_gained {
                     stage = next;
                     continue 'chase;

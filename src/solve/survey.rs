@@ -1,10 +1,14 @@
 //! A flood from the player: what lies within reach, what is in the way of the rest, and how far
 //! that puts the game from being won.
 
+use enumset::EnumSet;
+
 use super::Aim;
 use super::chart::{Cell, Chart, Toll};
-use super::nature::{Ground, Interest, Key};
+use super::nature::Interest;
+use crate::model::element::Key;
 use crate::model::grid::Direction;
+use crate::model::passage::Ground;
 
 /// How much is in the way, summed along a path. It is 0 for a plain walk.
 pub(super) type Trouble = u8;
@@ -77,7 +81,7 @@ impl Survey {
         let blast = if chart.interests.contains(Interest::Explosive) { 5 } else { 9 };
         let mut layers = vec![Vec::new(); usize::from(MOST_TROUBLE) + 1];
         let mut gates: Vec<(Key, Cell, Cell)> = Vec::new();
-        let (mut keys_found, mut gems_found) = (0, 0);
+        let (mut keys_found, mut gems_found) = (EnumSet::empty(), 0);
         self.marks[chart.player] = Mark { trouble: 0, steps: 0, from: chart.player as u16 };
         layers[0].push(chart.player);
 
@@ -96,8 +100,8 @@ impl Survey {
                     supply[(PER_GEM + 2 * trouble) as usize] += u32::from(nature.gems);
                     supply[(PER_HIDDEN_GEM + trouble) as usize] += u32::from(nature.hidden_gems);
                 }
-                if let Some(key) = nature.key.filter(|key| keys_found & key.bit() == 0) {
-                    keys_found |= key.bit();
+                if let Some(key) = nature.key.filter(|&key| !keys_found.contains(key)) {
+                    keys_found |= key;
                     for &(_, from, to) in gates.iter().filter(|gate| gate.0 == key) {
                         self.reach(&mut layers, from, to, trouble + 1);
                     }
@@ -116,7 +120,7 @@ impl Survey {
                         Toll::Door => 2,
                         Toll::Jam => 3,
                         Toll::Blast => blast,
-                        Toll::Lock(key) if keys_found & key.bit() != 0 => 1,
+                        Toll::Lock(key) if keys_found.contains(key) => 1,
                         Toll::Lock(key) => {
                             gates.push((key, cell, to));
                             10

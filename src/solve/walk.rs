@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chart::{Cell, Chart, Toll};
 use super::moves::{Line, Move, Pilot, STEP};
-use super::nature::Ground;
 use crate::model::grid::Direction;
+use crate::model::passage::Ground;
 
 /// What a plain step costs. All other costs of a walk are in the same unit.
 const PLAIN: u32 = 4;

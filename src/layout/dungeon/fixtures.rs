@@ -3,7 +3,7 @@
 use super::furnish::Furnisher;
 use super::joins::Joins;
 use super::map::{Tile, centre};
-use super::nature::{Nature, named};
+use super::nature::{ElementClass, named};
 use super::plan::RoomKind;
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Pos, Rect, Size};
@@ -43,7 +43,8 @@ impl Furnisher<'_> {
 
     fn add_chest(&mut self) {
         let chest = named(self.definitions, "chest");
-        let is_treasure = |it| it == chest || Nature::of(it, self.definitions) == Nature::Item;
+        let is_treasure =
+            |it| it == chest || ElementClass::of(it, self.definitions) == ElementClass::Item;
         if self.find(is_treasure).is_empty() {
             self.fix(self.room.centre(), Tile::Object(chest));
             self.goals.push(self.room.centre().step(Direction::Down));
@@ -55,7 +56,7 @@ impl Furnisher<'_> {
         let exit = self.find(|element| is_exit(element, self.definitions)).first().copied();
         let guard_cell = exit.unwrap_or_else(|| self.add_vault());
         let guarded = !self
-            .find(|it| it == boss || Nature::of(it, self.definitions) == Nature::Enemy)
+            .find(|it| it == boss || ElementClass::of(it, self.definitions) == ElementClass::Enemy)
             .is_empty();
         if !guarded {
             self.add_sleeping_enemy(boss, guard_cell);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::autotile::autotile;
 use super::joins::Joins;
 use super::map::{PlacedRoom, Tile, TileMap, centre, distance};
-use super::nature::Nature;
+use super::nature::ElementClass;
 use super::pattern::PatternKind;
 use super::pool::{Assignment, ChosenPattern};
 use super::routes;
@@ -59,9 +59,9 @@ impl<'a> Furnisher<'a> {
         }
         self.add_fixtures();
 
-        let mut goals = routes::essentials(room, |pos| self.nature(pos) <= Nature::Ground);
+        let mut goals = routes::essentials(room, |pos| self.nature(pos) <= ElementClass::Ground);
         goals.append(&mut self.goals);
-        let cuts = self.open_routes(&goals, Nature::Ground);
+        let cuts = self.open_routes(&goals, ElementClass::Ground);
         match chunk {
             Some(chunk) if cuts > 0 => diagnostics.push(
                 Diagnostic::warning(format!("a way was cut through chunk `{}`", chunk.name))
@@ -75,7 +75,7 @@ impl<'a> Furnisher<'a> {
             None => {
                 let gems =
                     self.find(|element| gem_value(&Fill::One(element), self.definitions) > 0);
-                self.open_routes(&gems, Nature::Breakable);
+                self.open_routes(&gems, ElementClass::Breakable);
             }
         }
         assignment.wave.into_iter().for_each(|chosen| self.spawn(chosen));
@@ -86,14 +86,14 @@ impl<'a> Furnisher<'a> {
         for (block, cell) in chosen.blocks(self.room.floor) {
             for pos in block.positions().filter(|&pos| !cell.single || pos == centre(block)) {
                 let element = self.element(chosen, &cell.fill);
-                match Nature::of(element, self.definitions) {
+                match ElementClass::of(element, self.definitions) {
                     _ if element == Element::EMPTY_SPACE => {}
                     _ if element == Element::STEELWALL
                         && chosen.pattern.kind == PatternKind::Layout =>
                     {
                         self.map[pos] = Tile::Wall(Joins::SOLID);
                     }
-                    Nature::Enemy => self.map[pos] = Tile::Sleeper(self.room.index, element),
+                    ElementClass::Enemy => self.map[pos] = Tile::Sleeper(self.room.index, element),
                     _ if element.has(Property::Player) || is_exit(element, self.definitions) => {
                         self.fix(pos, Tile::Object(element));
                         self.goals.push(pos);
@@ -159,14 +159,17 @@ impl<'a> Furnisher<'a> {
 
     pub(super) fn clear_obstacle(&mut self, pos: Pos) {
         let floor = self.room.floor;
-        if floor.contains(pos) && !self.fixed.contains(&pos) && self.nature(pos) > Nature::Ground {
+        if floor.contains(pos)
+            && !self.fixed.contains(&pos)
+            && self.nature(pos) > ElementClass::Ground
+        {
             self.map[pos] = self.bare[pos.offset(-floor.origin.x, -floor.origin.y)];
         }
     }
 
     /// Opens a route from a door to each of `goals`, by clearing the fewest cells that are harder
     /// to pass than `passable`. Returns the number cleared.
-    fn open_routes(&mut self, goals: &[Pos], passable: Nature) -> usize {
+    fn open_routes(&mut self, goals: &[Pos], passable: ElementClass) -> usize {
         let cuts = routes::cuts(self.room, goals, |pos| {
             let blocked = self.nature(pos) > passable;
             // A route may end at an exit, but not lead through one.
@@ -178,12 +181,12 @@ impl<'a> Furnisher<'a> {
         cuts.len()
     }
 
-    fn nature(&self, pos: Pos) -> Nature {
+    fn nature(&self, pos: Pos) -> ElementClass {
         match self.map[pos] {
-            Tile::Wall(_) | Tile::Frame(_) => Nature::Obstacle,
-            Tile::Floor(_) | Tile::Threshold(_) => Nature::Nothing,
-            Tile::Sleeper(..) => Nature::Enemy,
-            Tile::Object(element) => Nature::of(element, self.definitions),
+            Tile::Wall(_) | Tile::Frame(_) => ElementClass::Obstacle,
+            Tile::Floor(_) | Tile::Threshold(_) => ElementClass::Nothing,
+            Tile::Sleeper(..) => ElementClass::Enemy,
+            Tile::Object(element) => ElementClass::of(element, self.definitions),
         }
     }
 }

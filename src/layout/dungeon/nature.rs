@@ -3,7 +3,8 @@
 use enumset::EnumSet;
 
 use crate::model::element::{Element, Property};
-use crate::model::level::Event;
+use crate::model::level::{Event, Page};
+use crate::model::passage::{Ground, Passage};
 use crate::source::chunk::{Definitions, is_exit};
 
 /// An element of the built-in files, or the designer's that has replaced it.
@@ -13,7 +14,7 @@ pub(crate) fn named(definitions: &Definitions, name: &str) -> Element {
 
 /// For a group, that of the member that comes last in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Nature {
+pub(super) enum ElementClass {
     Nothing,
     /// Picked up, or where a level begins or ends.
     Item,
@@ -25,7 +26,7 @@ pub(super) enum Nature {
     Obstacle,
 }
 
-impl Nature {
+impl ElementClass {
     pub fn of(element: Element, definitions: &Definitions) -> Self {
         let outcomes = definitions.outcomes(element).into_iter();
         outcomes.map(|one| Self::of_one(one, definitions)).max().unwrap_or(Self::Nothing)
@@ -34,26 +35,19 @@ impl Nature {
     fn of_one(element: Element, definitions: &Definitions) -> Self {
         use Property::*;
         let has = |any: EnumSet<Property>| !definitions.properties(element).is_disjoint(any);
-        let pages = definitions.custom(element).map_or(&[][..], |custom| &custom.pages);
+        let custom = definitions.custom(element);
         let leaning = Event::PressedByPlayer | Event::SwitchedByPlayer;
-        if has(EmptySpace.into()) {
-            Self::Nothing
-        } else if has(CollectibleOnly | Droppable | Throwable | Player)
-            || is_exit(element, definitions)
-        {
-            Self::Item
-        } else if has(CanMove.into()) && !has(Pushable.into()) {
-            Self::Enemy
-        } else if has(DontRunInto | DontCollideWith | DontTouch) {
-            Self::Obstacle
-        } else if has(Diggable | WalkableOver | WalkableInside | WalkableUnder)
-            || has(PassableOver | PassableInside | PassableUnder)
-        {
-            Self::Ground
-        } else if pages.iter().any(|page| page.can_change && !page.events.is_disjoint(leaning)) {
-            Self::Breakable
-        } else {
-            Self::Obstacle
+        let gives_way = |page: &Page| page.can_change && !page.events.is_disjoint(leaning);
+        let passage = Passage::of(element, custom);
+        match passage.ground {
+            _ if has(EmptySpace.into()) => Self::Nothing,
+            _ if has(CollectibleOnly | Droppable | Throwable | Player) => Self::Item,
+            _ if is_exit(element, definitions) => Self::Item,
+            Ground::Creature => Self::Enemy,
+            _ if has(DontRunInto | DontCollideWith | DontTouch) => Self::Obstacle,
+            _ if passage.is_open() => Self::Ground,
+            _ if custom.is_some_and(|custom| custom.pages.iter().any(gives_way)) => Self::Breakable,
+            _ => Self::Obstacle,
         }
     }
 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use enumset::EnumSet;
 
 use super::BUILT_IN;
-use super::nature::{Nature, named};
+use super::nature::{ElementClass, named};
 use super::plan::{MOST_DIFFICULTY, RoomKind};
 use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::model::element::Element;
@@ -171,9 +171,9 @@ impl Pattern {
                 }
                 _ => file_legend.cell(symbol, span)?.fill,
             };
-            let single = fill
-                .choices()
-                .all(|one| one == chest || Nature::of(one, definitions) <= Nature::Enemy);
+            let single = fill.choices().all(|one| {
+                one == chest || ElementClass::of(one, definitions) <= ElementClass::Enemy
+            });
             Ok(PatternCell { fill, single })
         });
         pattern.cells = cells.or_else(|| rows.is_empty().then(Grid::default))?;

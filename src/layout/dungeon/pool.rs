@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::map::PlacedRoom;
-use super::nature::Nature;
+use super::nature::ElementClass;
 use super::pattern::{Pattern, PatternCell, PatternKind};
 use super::routes;
 use crate::diag::{Diagnostic, Diagnostics, Error};
@@ -176,7 +176,9 @@ impl<'a> ChosenPattern<'a> {
             return true;
         }
         let is_open = |cell: &PatternCell| {
-            cell.fill.choices().all(|one| Nature::of(one, definitions) <= Nature::Ground)
+            cell.fill
+                .choices()
+                .all(|one| ElementClass::of(one, definitions) <= ElementClass::Ground)
         };
         let blocked: BTreeSet<Pos> = self
             .blocks(room.floor)

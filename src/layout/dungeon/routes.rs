@@ -1,9 +1,8 @@
 //! Keeping a room's doors, and whatever else matters in it, within reach of each other.
 
-use std::collections::VecDeque;
-
 use super::map::{PlacedRoom, distance};
-use crate::model::grid::{Direction, Grid, Pos};
+use crate::model::flood::{Cost, Flood, Route};
+use crate::model::grid::{Grid, Pos};
 
 /// Where a player must get to in any room: its doorways and, in a dead end, the nearest open cell.
 pub(super) fn essentials(room: &PlacedRoom, is_open: impl Fn(Pos) -> bool) -> Vec<Pos> {
@@ -35,7 +34,7 @@ pub(super) fn cuts(
     for &goal in goals {
         let before = cuts.len();
         let mut pos = local(goal);
-        while let Some(Route { cuts: 1.., from }) = routes[pos] {
+        while let Some(Route { cost: 1.., from }) = routes.route(pos) {
             if costs[pos].replace(false) == Some(true) {
                 cuts.push(rect.at(pos));
             }
@@ -48,32 +47,10 @@ pub(super) fn cuts(
     cuts
 }
 
-/// The cheapest way to a cell.
-#[derive(Clone, Copy)]
-struct Route {
-    cuts: u32,
-    from: Pos,
-}
-
-fn cheapest(costs: &Grid<Option<bool>>, start: Pos) -> Grid<Option<Route>> {
-    let mut routes = costs.map(|_| None);
-    routes[start] = Some(Route { cuts: 0, from: start });
-    // The cost is that of the cell entered, so the first route to reach a cell is its cheapest.
-    let mut pending = VecDeque::from([(start, 0)]);
-    while let Some((from, cuts)) = pending.pop_front() {
-        for pos in Direction::ALL.map(|side| from.step(side)) {
-            if let (Some(&Some(blocked)), Some(route @ None)) =
-                (costs.get(pos), routes.get_mut(pos))
-            {
-                let cuts = cuts + u32::from(blocked);
-                *route = Some(Route { cuts, from });
-                if blocked {
-                    pending.push_back((pos, cuts))
-                } else {
-                    pending.push_front((pos, cuts))
-                }
-            }
-        }
-    }
-    routes
+/// The routes from `start` that pass the fewest blocked cells.
+fn cheapest(costs: &Grid<Option<bool>>, start: Pos) -> Flood {
+    let step = |to| Some((to, if (*costs.get(to)?)? { Cost::One } else { Cost::Free }));
+    let mut flood = Flood::new(costs.size());
+    flood.spread([start], |from| from.neighbours().into_iter().filter_map(step));
+    flood
 }

@@ -19,10 +19,12 @@ macro_rules! elements {
     };
 }
 
+mod facts;
 mod property;
 mod symmetry;
 mod table;
 
+pub(crate) use facts::{Family, Key};
 pub use property::Property;
 
 struct Row {

@@ -98,6 +98,16 @@ impl Default for CustomElement {
 }
 
 impl CustomElement {
+    /// The gems that collecting it counts for. What the player carries to drop counts for none.
+    pub(crate) fn gems(&self) -> u16 {
+        let is_carried = !self.properties.is_disjoint(Property::Droppable | Property::Throwable);
+        if self.properties.contains(Property::CollectibleOnly) && !is_carried {
+            self.count
+        } else {
+            0
+        }
+    }
+
     /// The most pages that a CE can have.
     pub const MAX_PAGES: usize = 32;
 

@@ -391,7 +391,7 @@ impl Mover {
         {
             return Some(Self::Player);
         }
-        let stem = element.token().split('.').next()?;
+        let stem = element.undirected().token();
         EnumSet::<Self>::all().iter().find(|&mover| <&str>::from(mover) == stem)
     }
 }

@@ -1,12 +1,12 @@
 //! What a page does besides changing its cell.
 
 use super::{EMPTY, Game};
-use crate::model::element::Element;
+use crate::model::element::{Element, Key};
 use crate::model::level::{Action, ActionKind as Kind, Argument as Arg, Event, Operator};
 use crate::sim::cause_log::Effect;
 use crate::sim::dir_mask::DirMask;
 use crate::sim::random::Random;
-use crate::sim::rules::{Number, Page, Subject, key_bit};
+use crate::sim::rules::{Number, Page, Subject};
 use crate::sim::state::{CELL, CellId, Mark, Trigger};
 
 /// The duration of a shield that an action gives, which is in effect unlimited.
@@ -243,9 +243,12 @@ impl Game<'_> {
                     ),
                     element => Some(element),
                 };
-                let bit = key.and_then(key_bit).unwrap_or(0);
-                player.keys =
-                    if operator == Operator::Add { player.keys | bit } else { player.keys & !bit };
+                let key = key.and_then(Element::key).filter(|&key| key != Key::White);
+                match (key, operator) {
+                    (Some(key), Operator::Add) => player.keys |= key,
+                    (Some(key), _) => player.keys -= key,
+                    (None, _) => {}
+                }
             }
             (Kind::SetSpeed, _) => {
                 let (operator, number) = match argument {

@@ -5,23 +5,9 @@ use crate::model::element::Element as E;
 use crate::sim::cause_log::Cause;
 use crate::sim::state::{CellId, SECOND};
 
-/// Each kind of exit while closed, opening, open and closing.
-const EXITS: [[E; 4]; 5] = [
-    [E::EXIT_CLOSED, E::EXIT_OPENING, E::EXIT_OPEN, E::EXIT_CLOSING],
-    [E::STEEL_EXIT_CLOSED, E::STEEL_EXIT_OPENING, E::STEEL_EXIT_OPEN, E::STEEL_EXIT_CLOSING],
-    [E::SP_EXIT_CLOSED, E::SP_EXIT_OPENING, E::SP_EXIT_OPEN, E::SP_EXIT_CLOSING],
-    [E::EM_EXIT_CLOSED, E::EM_EXIT_OPENING, E::EM_EXIT_OPEN, E::EM_EXIT_CLOSING],
-    [
-        E::EM_STEEL_EXIT_CLOSED,
-        E::EM_STEEL_EXIT_OPENING,
-        E::EM_STEEL_EXIT_OPEN,
-        E::EM_STEEL_EXIT_CLOSING,
-    ],
-];
-
 /// Whether a player who steps on `element` leaves the level.
 pub(super) fn is_way_out(element: E) -> bool {
-    EXITS.iter().any(|exit| exit[2] == element)
+    element.exit_states().is_some_and(|exit| exit.open == element)
         || matches!(element, E::EM_EXIT_OPENING | E::EM_STEEL_EXIT_OPENING | E::SP_EXIT_OPENING)
 }
 
@@ -36,8 +22,8 @@ impl Game<'_> {
         {
             return;
         }
-        if let Some(exit) = EXITS.iter().find(|exit| exit[0] == element) {
-            self.put(at, exit[1]);
+        if let Some(exit) = element.exit_states().filter(|exit| exit.closed == element) {
+            self.put(at, exit.opening);
         }
     }
 
@@ -63,10 +49,10 @@ impl Game<'_> {
         let (at, gone) = (shared.last_seen, shared.player_gone);
         self.begin_cause(|_| Cause::Timer);
         let element = self.tile(at);
-        if let Some(exit) = EXITS.iter().find(|exit| exit[2] == element)
+        if let Some(exit) = element.exit_states().filter(|exit| exit.open == element)
             && (gone || matches!(element, E::EM_EXIT_OPEN | E::EM_STEEL_EXIT_OPEN))
         {
-            self.put(at, exit[3]);
+            self.put(at, exit.closing);
         }
         if self.player.in_play {
             self.remove_player();

@@ -1,9 +1,8 @@
-//! The fixed facts about the game's own elements that are not properties.
+//! The facts about the game's own elements that only the simulator needs.
 
 use super::Behaviour;
 use crate::model::element::{Element as E, Property};
-use crate::model::level::{Content, ExplosionShape, RandomRange, Settings};
-use crate::sim::dir_mask::DirMask;
+use crate::model::level::{ExplosionShape, RandomRange, Settings};
 
 /// The elements that last some frames and then become another. Where the frames are 0, play works
 /// them out.
@@ -147,37 +146,6 @@ pub(super) fn speed(element: E) -> u8 {
     }
 }
 
-pub(super) fn gems(element: E) -> u16 {
-    match element {
-        E::CRYSTAL => 8,
-        E::PEARL => 5,
-        E::DIAMOND => 3,
-        E::SP_INFOTRON => 1,
-        _ => element.has(Property::Gem).into(),
-    }
-}
-
-/// The sides from which the player can enter. A tube's or port's token spells them out.
-pub(super) fn access(element: E) -> DirMask {
-    let port = element.has(Property::SpPort);
-    if !port && !element.has(Property::Tube) {
-        return DirMask::ANY;
-    }
-    let named = element.token().split('_').map(|word| match word {
-        "left" => DirMask::LEFT,
-        "right" => DirMask::RIGHT,
-        "up" => DirMask::UP,
-        "down" => DirMask::DOWN,
-        "horizontal" => DirMask::HORIZONTAL,
-        "vertical" => DirMask::VERTICAL,
-        "any" => DirMask::ANY,
-        _ => DirMask::NONE,
-    });
-    let named = named.fold(DirMask::NONE, |all, dir| all | dir);
-    // A port is named for the way through it, which starts at the other side.
-    if port && named.is_straight() { named.opposite() } else { named }
-}
-
 pub(super) fn push_delay(element: E) -> RandomRange {
     match element {
         _ if element.has(Property::SpElement) => RandomRange::fixed(8),
@@ -194,27 +162,6 @@ pub(super) fn explosion(element: E) -> ExplosionShape {
         }
         _ => ExplosionShape::Square,
     }
-}
-
-/// What its explosion leaves.
-pub(super) fn content(element: E) -> Content {
-    let everywhere = match element {
-        E::BUG | E::WALL_EMERALD | E::PLAYER_3 => E::EMERALD,
-        E::PLAYER_1 | E::WALL_EMERALD_YELLOW => E::EMERALD_YELLOW,
-        E::PLAYER_2 | E::MOLE | E::WALL_EMERALD_RED => E::EMERALD_RED,
-        E::PLAYER_4 | E::PENGUIN | E::WALL_EMERALD_PURPLE => E::EMERALD_PURPLE,
-        E::BD_BUTTERFLY | E::WALL_BD_DIAMOND => E::BD_DIAMOND,
-        E::SP_ELECTRON => E::SP_INFOTRON,
-        E::WALL_DIAMOND => E::DIAMOND,
-        E::WALL_PEARL => E::PEARL,
-        E::WALL_CRYSTAL => E::CRYSTAL,
-        _ => E::EMPTY_SPACE,
-    };
-    let mut content = [[everywhere; 3]; 3];
-    if element == E::BUG {
-        content[1][1] = E::DIAMOND;
-    }
-    content
 }
 
 pub(super) fn points(element: E, settings: &Settings) -> Option<u16> {
@@ -242,36 +189,7 @@ pub(super) fn points(element: E, settings: &Settings) -> Option<u16> {
         | E::DYNABOMB_INCREASE_POWER => settings.dynamite_score,
         E::SHIELD_NORMAL | E::SHIELD_DEADLY => settings.shield_score,
         E::EXTRA_TIME => settings.extra_time_score,
-        _ if element == E::DC_KEY_WHITE || key_bit(element).is_some() => settings.key_score,
+        _ if element.key().is_some() => settings.key_score,
         _ => return None,
     })
-}
-
-/// The bit of the first of `families` that `element` is in. Each is four elements in a row.
-fn colour_bit(element: E, families: &[(E, u16)]) -> Option<u8> {
-    families.iter().find_map(|&(first, colour)| {
-        let offset = element.number().wrapping_sub(first.number());
-        (offset < 4).then(|| 1 << (colour + offset))
-    })
-}
-
-/// Which of the eight keys it is.
-pub(in crate::sim) fn key_bit(element: E) -> Option<u8> {
-    colour_bit(element, &[(E::KEY_1, 0), (E::EM_KEY_1, 0), (E::EMC_KEY_5, 4)])
-}
-
-/// Which of the eight keys opens it.
-pub(in crate::sim) fn lock_bit(element: E) -> Option<u8> {
-    let families = [
-        (E::GATE_1, 0),
-        (E::GATE_1_GRAY, 0),
-        (E::GATE_1_GRAY_ACTIVE, 0),
-        (E::EM_GATE_1, 0),
-        (E::EM_GATE_1_GRAY, 0),
-        (E::EM_GATE_1_GRAY_ACTIVE, 0),
-        (E::EMC_GATE_5, 4),
-        (E::EMC_GATE_5_GRAY, 4),
-        (E::EMC_GATE_5_GRAY_ACTIVE, 4),
-    ];
-    colour_bit(element, &families)
 }

@@ -13,7 +13,6 @@ mod traits;
 pub(super) use arguments::{Number, Subject};
 pub(super) use arithmetic::Arithmetic;
 pub(super) use behaviour::Behaviour;
-pub(super) use builtin::{key_bit, lock_bit};
 pub(super) use formulas::{Formula, Input};
 pub(super) use groups::FlatGroup;
 pub(super) use pages::Page;

@@ -118,15 +118,15 @@ impl Traits {
             keeps_value: false,
             score: 0,
             points: None,
-            count: builtin::gems(element),
-            access: builtin::access(element),
+            count: element.gems(),
+            access: element.entry_sides().into(),
             slipperiness: if supaplex { Slipperiness::LeftThenRight } else { Slipperiness::Random },
             push_delay: builtin::push_delay(element),
             drop_delay: RandomRange::default(),
             explosion: builtin::explosion(element),
             explosion_frames: 0,
             ignition_frames: 0,
-            content: builtin::content(element),
+            content: element.remains(),
         };
         traits.time_explosions(element, supaplex && element != Element::EMPTY_SPACE);
         traits

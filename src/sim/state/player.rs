@@ -1,7 +1,9 @@
 //! The player.
 
+use enumset::EnumSet;
+
 use super::CellId;
-use crate::model::element::Element;
+use crate::model::element::{Element, Key};
 use crate::model::grid::Pos;
 use crate::model::tape::Keys;
 use crate::sim::dir_mask::DirMask;
@@ -70,8 +72,8 @@ pub(in crate::sim) struct Player {
     /// The time left of any shield, and of a deadly one.
     pub shield: i32,
     pub deadly_shield: i32,
-    /// One bit for each of the eight keys.
-    pub keys: u8,
+    /// Never the white one, which is counted.
+    pub keys: EnumSet<Key>,
     pub white_keys: u32,
     pub inventory: Vec<Element>,
     /// What the player can drop without limit once the inventory is empty.
@@ -82,6 +84,10 @@ pub(in crate::sim) struct Player {
 }
 
 impl Player {
+    pub fn has_key(&self, key: Key) -> bool {
+        if key == Key::White { self.white_keys > 0 } else { self.keys.contains(key) }
+    }
+
     /// Clears the moving, digging and collecting flags, unless the player is in mid-step.
     pub fn stop_moving(&mut self) {
         if self.remaining == 0 {

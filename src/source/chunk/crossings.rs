@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use enumset::EnumSet;
 
-use super::passage::{Passage, key};
 use super::{Cell, Definitions, Fill, gem_value, is_exit};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Size};
+use crate::model::passage::{Ground, Passage};
 
 /// Where a walk through a chunk begins or ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +53,8 @@ impl Crossings {
         let terrain = Terrain::new(cells, definitions);
         let openings = terrain.openings();
         let doors = openings.iter().map(|opening| Port::Door(opening.side, opening.cells.start));
-        let locks: BTreeSet<_> = terrain.passages.cells().iter().filter_map(|p| p.lock).collect();
+        let locks: BTreeSet<_> =
+            terrain.passages.cells().iter().filter_map(|p| Some((*p)?.lock?.element())).collect();
         let (mut walks, mut onwards) = (BTreeMap::new(), Onwards::new());
         for from in doors.clone().chain([Port::Start]) {
             let unaided = terrain.walk(terrain.entrance(from), BTreeSet::new());
@@ -110,7 +111,7 @@ type Step = (Pos, Direction);
 
 struct Terrain<'a> {
     cells: &'a Grid<Cell>,
-    passages: Grid<Passage>,
+    passages: Grid<Option<Passage>>,
     exits: Vec<Pos>,
     gems: Vec<(Pos, u32)>,
     keys: Vec<(Pos, Element)>,
@@ -138,13 +139,15 @@ impl<'a> Terrain<'a> {
         let gems = cells.iter().map(|(pos, cell)| (pos, gem_value(&cell.fill, definitions)));
         Self {
             cells,
-            passages: cells.map(|cell| Passage::of(&cell.fill, definitions)),
+            passages: cells.map(|cell| cell.fill.passage(definitions)),
             exits: certain()
                 .filter(|&(_, e)| is_exit(e, definitions))
                 .map(|(pos, _)| pos)
                 .collect(),
             gems: gems.filter(|&(_, value)| value > 0).collect(),
-            keys: certain().filter_map(|(pos, element)| Some((pos, key(element)?))).collect(),
+            keys: certain()
+                .filter_map(|(pos, element)| Some((pos, element.key()?.element())))
+                .collect(),
         }
     }
 
@@ -165,10 +168,14 @@ impl<'a> Terrain<'a> {
             let passage = |offset| self.passages[self.border(side, offset)];
             for offset in 0..if side.is_horizontal() { height } else { width } {
                 let here = passage(offset);
-                let widens = offset > 0 && [here, passage(offset - 1)] == [Passage::FLOOR; 2];
+                let widens = offset > 0
+                    && [here, passage(offset - 1)]
+                        == [Some(Passage::of(Element::EMPTY_SPACE, None)); 2];
                 match openings.last_mut() {
                     Some(last) if widens => last.cells.end += 1,
-                    _ if here.sides.contains(side) || here.straight => {
+                    _ if here
+                        .is_some_and(|it| it.sides.contains(side) || it.ground == Ground::Port) =>
+                    {
                         openings.push(Opening { side, cells: offset..offset + 1 });
                     }
                     _ => {}
@@ -194,10 +201,11 @@ impl<'a> Terrain<'a> {
             let mut ways_on = self.passages.map(|_| EnumSet::empty());
             let mut pending: Vec<Step> = entrance.into_iter().collect();
             while let Some((pos, heading)) = pending.pop() {
-                let Some(passage) = self.passages.get(pos) else { continue };
-                let locked = passage.lock.is_some_and(|lock| !keys.contains(&lock));
+                let Some(Some(passage)) = self.passages.get(pos) else { continue };
+                let locked = passage.lock.is_some_and(|lock| !keys.contains(&lock.element()));
                 if passage.sides.contains(heading.opposite()) && !locked {
-                    let ways = if passage.straight { heading.into() } else { passage.sides };
+                    let ways =
+                        if passage.ground == Ground::Port { heading.into() } else { passage.sides };
                     pending.extend((ways - ways_on[pos]).iter().map(|way| (pos.step(way), way)));
                     ways_on[pos] |= ways;
                 }

@@ -1,11 +1,10 @@
 //! What the player does to a neighbouring cell: enter, cross, dig, collect, snap or press it.
 
-use crate::model::element::{Element as E, Property};
+use crate::model::element::{Element as E, Key, Property};
 use crate::model::level::Event;
 use crate::sim::dir_mask::DirMask;
 use crate::sim::play::events::RaisedEvent;
 use crate::sim::play::{EMPTY, Game};
-use crate::sim::rules::lock_bit;
 use crate::sim::state::CellId;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -160,15 +159,10 @@ impl Game<'_> {
 
     /// False for a gate whose key the player lacks. A white key is used up.
     fn unlock(&mut self, element: E) -> bool {
-        match element {
-            EMPTY => true,
-            E::DC_GATE_WHITE | E::DC_GATE_WHITE_GRAY | E::DC_GATE_WHITE_GRAY_ACTIVE => {
-                let left = self.player.white_keys.checked_sub(1);
-                self.player.white_keys = left.unwrap_or(0);
-                left.is_some()
-            }
-            _ => lock_bit(element).is_none_or(|bit| self.player.keys & bit != 0),
-        }
+        let lock = if element == EMPTY { None } else { element.lock() };
+        let opens = lock.is_none_or(|key| self.player.has_key(key));
+        self.player.white_keys -= u32::from(opens && lock == Some(Key::White));
+        opens
     }
 
     /// Starts the two quick steps through a gate or port.

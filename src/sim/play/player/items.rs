@@ -3,7 +3,6 @@
 use crate::model::element::{Element as E, Property};
 use crate::model::level::{Argument, Event, MovePattern, StartDirection};
 use crate::sim::play::{EMPTY, Game};
-use crate::sim::rules::key_bit;
 use crate::sim::state::{Mark, SECOND};
 
 const INVENTORY_SIZE: usize = 1000;
@@ -41,7 +40,7 @@ impl Game<'_> {
                 self.add_to_inventory(element)
             }
             _ => {
-                player.keys |= key_bit(element).unwrap_or(0);
+                player.keys.extend(element.key());
                 let gems = &mut self.world.shared.gems_needed;
                 *gems = (*gems - i32::from(traits.count)).max(0);
             }

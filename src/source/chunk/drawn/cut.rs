@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::diag::Diagnostic;
-use crate::model::element::{Element, Property};
+use crate::model::element::{Element, Family, Property};
+use crate::model::flood::{Cost, Flood};
 use crate::model::grid::{Grid, Pos, Rect, Size};
 
 type Map = Grid<Element>;
@@ -69,7 +70,7 @@ fn is_steel(map: &Map, pos: Pos) -> bool {
 }
 
 fn is_letter(element: Element) -> bool {
-    element.token().contains("char_")
+    element.family() == Some(Family::Letter)
 }
 
 /// Whether `elements` are all the same, but for labels.
@@ -96,19 +97,12 @@ fn encloses(outer: Rect, inner: Rect) -> bool {
 
 /// The groups of cells that no steel keeps apart, not even at a corner.
 fn regions(map: &Map) -> Vec<Vec<Pos>> {
-    let mut seen = map.map(|_| false);
-    let mut regions = Vec::new();
-    for first in map.rect().positions() {
-        let (mut region, mut pending) = (Vec::new(), vec![first]);
-        while let Some(pos) = pending.pop() {
-            if !is_steel(map, pos) && !std::mem::replace(&mut seen[pos], true) {
-                region.push(pos);
-                pending.extend(ring(Rect::new(pos, Size::new(1, 1))));
-            }
-        }
-        regions.extend((!region.is_empty()).then_some(region));
-    }
-    regions
+    let mut flood = Flood::new(map.size());
+    let is_open = |&pos: &Pos| !is_steel(map, pos);
+    let around =
+        |pos| ring(Rect::new(pos, Size::new(1, 1))).filter(is_open).map(|to| (to, Cost::One));
+    let regions = map.rect().positions().filter(is_open).map(|first| flood.spread([first], around));
+    regions.filter(|region| !region.is_empty()).collect()
 }
 
 /// The smallest rectangle that holds `region` and has only steel around it.

@@ -1,11 +1,9 @@
 //! Where the player can walk in a room of any shape.
 
-use std::collections::VecDeque;
-
 use crate::model::element::{Element, Property};
-use crate::model::grid::{Direction, Grid, Pos};
+use crate::model::flood::Flood;
+use crate::model::grid::{Grid, Pos};
 use crate::model::level::CustomElement;
-use crate::source::chunk::passage::Passage;
 use crate::source::chunk::{Definitions, Fill};
 
 /// Whether the player can get past the cell and live, however it is drawn. Gates and ports count
@@ -17,7 +15,7 @@ pub(crate) fn is_open(fill: &Fill, definitions: &Definitions) -> bool {
                 && custom.properties.contains(Property::WalkableOver)
         })
     };
-    Passage::of(fill, definitions) != Passage::WALL && !fill.choices().any(blows_up)
+    fill.passage(definitions).is_some() && !fill.choices().any(blows_up)
 }
 
 /// Whether `element` is bare ground, on which something else may be put.
@@ -50,15 +48,8 @@ impl Interior {
 
     /// The steps to each cell from the nearest open one of `starts`.
     pub fn steps_from(&self, starts: impl IntoIterator<Item = Pos>) -> Grid<Option<u32>> {
-        let mut steps = Grid::filled(self.0.size(), None);
-        let mut pending: VecDeque<_> = starts.into_iter().map(|pos| (pos, 0)).collect();
-        while let Some((pos, count)) = pending.pop_front() {
-            if self.is_open(pos) && steps[pos].is_none() {
-                steps[pos] = Some(count);
-                pending.extend(Direction::ALL.map(|way| (pos.step(way), count + 1)));
-            }
-        }
-        steps
+        let starts = starts.into_iter().filter(|&pos| self.is_open(pos));
+        Flood::over(self.0.size(), starts, |pos| self.is_open(pos)).costs()
     }
 
     /// Whether closing `pos` would part two open cells.
@@ -102,7 +93,7 @@ mod tests {
             let reached = |interior: &Interior, from| interior.steps_from([from]).cells().iter().flatten().count();
             let mut closed = interior.clone();
             closed.set_open(middle, false);
-            let after = Direction::ALL.map(|way| reached(&closed, middle.step(way)));
+            let after = middle.neighbours().map(|next| reached(&closed, next));
             let parted = after.iter().max().unwrap() + 1 < reached(&interior, middle);
             prop_assert_eq!(interior.divides(middle), parted);
         }

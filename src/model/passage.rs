@@ -1,0 +1,115 @@
+//! How the player gets past an element: the one model that every flood fill and planner uses.
+//!
+//! It is a guess from an element alone. Only the simulator knows what a move really does.
+
+use enumset::EnumSet;
+
+use super::element::{Element as E, Key, Property};
+use super::grid::Direction;
+use super::level::{CustomElement, Speed};
+
+/// What it takes to get past an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ground {
+    /// Walking.
+    Floor,
+    /// Digging or collecting it.
+    Soft,
+    /// Crossing it without a stop, to a free cell beyond.
+    Port,
+    /// Waiting until it walks off.
+    Creature,
+    /// Waiting a moment.
+    Fleeting,
+    Pushable,
+    /// Leaning on it.
+    Yielding,
+    /// Opening it from elsewhere.
+    Door,
+    /// An explosion.
+    Brittle,
+    Exit,
+    /// Nothing gets past it.
+    Solid,
+}
+
+/// How the player gets into and out of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Passage {
+    pub ground: Ground,
+    /// The sides through which the player enters.
+    pub sides: EnumSet<Direction>,
+    /// The key that it takes.
+    pub lock: Option<Key>,
+}
+
+impl Passage {
+    /// The passage through `element`, which is defined by `custom` if it is a CE. What a CE's
+    /// pages may turn it into depends on the whole level, and is left to the solver.
+    pub fn of(element: E, custom: Option<&CustomElement>) -> Self {
+        let Some(custom) = custom else {
+            let (sides, lock) = (element.entry_sides(), element.lock());
+            return Self { ground: Ground::of_builtin(element), sides, lock };
+        };
+        let ground = Ground::of_properties(acting_properties(custom));
+        let has_sides = matches!(ground, Ground::Floor | Ground::Port);
+        Self { ground, sides: if has_sides { custom.access } else { EnumSet::all() }, lock: None }
+    }
+
+    /// Whether a player who only walks, digs, collects and waits gets through, given the key.
+    pub fn is_open(self) -> bool {
+        matches!(self.ground, Ground::Floor | Ground::Soft | Ground::Port | Ground::Creature)
+    }
+}
+
+/// The properties of `custom` that have an effect. With no speed, it does not move.
+pub(crate) fn acting_properties(custom: &CustomElement) -> EnumSet<Property> {
+    match custom.speed {
+        Speed::NotMoving => custom.properties - Property::CanMove,
+        _ => custom.properties,
+    }
+}
+
+impl Ground {
+    fn of_properties(properties: EnumSet<Property>) -> Self {
+        use Property::*;
+        let has = |any: EnumSet<Property>| !properties.is_disjoint(any);
+        let is_taken = has(CollectibleOnly | Droppable | Throwable);
+        let barrier = if has(Indestructible.into()) { Self::Solid } else { Self::Brittle };
+        match () {
+            () if has(Pushable.into()) && !has(DontRunInto.into()) => Self::Pushable,
+            () if has(CanMove.into()) && !is_taken => Self::Creature,
+            () if has(DontRunInto.into()) => barrier,
+            () if has(WalkableOver | WalkableInside | WalkableUnder | Player) => Self::Floor,
+            () if has(PassableOver | PassableInside | PassableUnder) => Self::Port,
+            () if has(Diggable.into()) || is_taken => Self::Soft,
+            () => barrier,
+        }
+    }
+
+    fn of_builtin(element: E) -> Self {
+        match element {
+            _ if element.exit_states().is_some() => Self::Exit,
+            E::SWITCHGATE_CLOSED | E::SWITCHGATE_CLOSING => Self::Door,
+            E::TIMEGATE_CLOSED | E::TIMEGATE_CLOSING => Self::Door,
+            E::SWITCHGATE_OPENING | E::TIMEGATE_OPENING => Self::Port,
+            E::BLOCKED
+            | E::PLAYER_IS_LEAVING
+            | E::ELEMENT_SNAPPING
+            | E::TRAP_ACTIVE
+            | E::SP_BUGGY_BASE_ACTIVE
+            | E::ACID_SPLASH_LEFT
+            | E::ACID_SPLASH_RIGHT
+            | E::AMOEBA_DROP
+            | E::FLAMES
+            | E::GAME_OF_LIFE
+            | E::BIOMAZE
+            | E::EXPLOSION
+            | E::NUT_BREAKING
+            | E::DIAMOND_BREAKING
+            | E::PEARL_BREAKING => Self::Fleeting,
+            _ if element.has(Property::ActiveBomb) => Self::Fleeting,
+            _ => Self::of_properties(element.properties()),
+        }
+    }
+}
