@@ -2,6 +2,7 @@
 
 pub mod element;
 pub(crate) mod flood;
+pub(crate) mod gait;
 pub mod grid;
 pub mod level;
 pub(crate) mod passage;

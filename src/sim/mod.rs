@@ -28,6 +28,7 @@ mod playback;
 mod random;
 mod refusal;
 mod rules;
+mod staging;
 mod state;
 mod trace;
 

@@ -10,6 +10,16 @@ const LAG: usize = 3;
 pub(super) struct Random {
     words: [u32; DEGREE],
     oldest: usize,
+    dictation: Option<Dictation>,
+}
+
+/// Draws that are dictated in place of the generator's.
+#[derive(Clone, Copy, Debug)]
+struct Dictation {
+    /// The draws to come, as the digits of a number whose radixes are their ranges.
+    digits: u64,
+    /// The product of the ranges so far.
+    ways: u64,
 }
 
 impl Random {
@@ -19,7 +29,7 @@ impl Random {
             // The textbook multiplier ends in 245. The game's does not.
             words[index] = words[index - 1].wrapping_mul(1_103_515_145).wrapping_add(12_345);
         }
-        let mut random = Self { words, oldest: 0 };
+        let mut random = Self { words, oldest: 0, dictation: None };
         for _ in 0..10 * DEGREE {
             random.next();
         }
@@ -38,7 +48,26 @@ impl Random {
     /// generator.
     #[inline]
     pub fn below(&mut self, range: i32) -> i32 {
-        if range > 0 { (self.next() % range as u32) as i32 } else { 0 }
+        match &mut self.dictation {
+            _ if range <= 0 => 0,
+            None => (self.next() % range as u32) as i32,
+            Some(Dictation { digits, ways }) => {
+                let drawn = *digits % range as u64;
+                (*digits, *ways) = (*digits / range as u64, ways.saturating_mul(range as u64));
+                drawn as i32
+            }
+        }
+    }
+
+    /// Takes the next draws from the digits of `digits`, the lowest first.
+    pub fn dictate(&mut self, digits: u64) {
+        self.dictation = Some(Dictation { digits, ways: 1 });
+    }
+
+    /// Goes back to the generator, and returns in how many ways the dictated draws could have
+    /// come out.
+    pub fn end_dictation(&mut self) -> u64 {
+        self.dictation.take().map_or(1, |dictation| dictation.ways)
     }
 
     #[inline]

@@ -24,10 +24,12 @@ mod errand;
 mod moves;
 mod nature;
 mod proof;
+pub(crate) mod room;
 mod search;
 mod survey;
 mod verdict;
 mod walk;
+pub(crate) mod witness;
 
 use std::collections::BTreeSet;
 

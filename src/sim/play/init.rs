@@ -19,6 +19,18 @@ impl Game<'_> {
         self.world.shared.exits_needed = needed.into();
     }
 
+    /// Adds `cells` to a game under way, as [`Game::start`] would have found them on the map.
+    pub(in crate::sim) fn place(&mut self, cells: &[(CellId, E)]) {
+        for &(at, element) in cells {
+            self.reset_state(at);
+            self.put(at, element);
+        }
+        for &(at, _) in cells {
+            self.init_element(at, true);
+        }
+        self.start_belts();
+    }
+
     /// Initialises an element that was created during play, and raises its creation event.
     #[inline]
     pub(super) fn init_cell(&mut self, at: CellId) {

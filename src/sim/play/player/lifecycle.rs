@@ -44,6 +44,16 @@ impl Game<'_> {
         }
     }
 
+    /// Ends whatever the player is doing, and puts the player into a cell without any event.
+    pub(in crate::sim) fn stand_player(&mut self, at: CellId) {
+        self.finish_step_now();
+        let player = &mut *self.player;
+        player.stop_all_actions();
+        (player.forced, player.was_forced, player.cooldown) = (DirMask::NONE, false, 0);
+        self.occupy(Some(at));
+        (self.player.at, self.player.came_from) = (at, at);
+    }
+
     fn place_player(&mut self, at: CellId) {
         self.occupy(Some(at));
         let player = &mut *self.player;
