@@ -44,7 +44,7 @@ pub(super) fn install(
     };
     let picked = pipeline.ask_for_chunks(builder, selector);
     let address = pipeline.queue(builder, picked);
-    let spawners = Spawners::new(builder, address, tower.stock.len(), measures.chunk_height);
+    let spawners = Spawners::new(builder, address, tower.variants.len(), measures.chunk_height);
     pipeline.heads(builder, &spawners);
     let write_spawners = pipeline.write_spawners(builder, picked);
 

@@ -7,7 +7,7 @@ use super::circuit::{Circuit, Tile};
 use super::spawners::Spawners;
 use super::waiting::WaitingRoom;
 use crate::diag::Diagnostic;
-use crate::layout::tower::{Choice, Tower};
+use crate::layout::tower::{Selection, Tower};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::Level;
@@ -133,20 +133,21 @@ impl Needs<'_> {
     /// `in_view` is the first column and the first row that the player cannot see from the tower.
     fn plan(&self, in_view: Pos, width: i32, top: i32) -> Option<FloorPlan> {
         let left_at = |y: i32| if y < in_view.y { in_view.x } else { 0 };
-        let has_hall = matches!(self.tower.choice, Choice::Player);
+        let has_hall = matches!(self.tower.selection, Selection::Player);
         let (inset, corridor) = if has_hall { (SHAFT, CORRIDOR) } else { (0, 0) };
         let chunk = self.tower.shape.chunk;
         let pitch = chunk.width + SHELF_ENDS;
 
         let mut shelves = Vec::new();
         let mut y = top;
-        while shelves.len() < self.tower.stock.len() {
+        while shelves.len() < self.tower.variants.len() {
             let left = left_at(if has_hall { top } else { y }) + inset;
             let count =
                 usize::try_from((width - left - 1) / pitch).ok().filter(|&count| count > 0)?;
             let shelf = |index| Rect::new(Pos::new(left + index * pitch + 2, y + corridor), chunk);
-            shelves
-                .extend((0..).map(shelf).take(count.min(self.tower.stock.len() - shelves.len())));
+            shelves.extend(
+                (0..).map(shelf).take(count.min(self.tower.variants.len() - shelves.len())),
+            );
             y += corridor + chunk.height;
         }
         y += i32::from(has_hall);
@@ -178,7 +179,7 @@ impl Needs<'_> {
     }
 
     fn too_large(&self) -> Diagnostic {
-        let (most, stock) = (Level::MAX_SIZE, self.tower.stock.len());
+        let (most, variants) = (Level::MAX_SIZE, self.tower.variants.len());
         let message = match self.plans(SIGHTS[1]).min_by_key(|plan| plan.size.height) {
             Some(plan) => format!(
                 "this tower and its machine need {} cells, and the playfield has {most}",
@@ -190,13 +191,13 @@ impl Needs<'_> {
             ),
         };
         let chunk = self.tower.shape.chunk;
-        let library = stock as i32 * (chunk.width + SHELF_ENDS) * chunk.height;
+        let library = variants as i32 * (chunk.width + SHELF_ENDS) * chunk.height;
         let circuit = self.circuit.widths().sum::<i32>() * Tile::HEIGHT;
         Diagnostic::error(message)
             .note(format!("the tower is {}, and the machine keeps {} cells away from it, out of sight", self.play_area.size, SIGHTS[1] + SCROLL_DELAY))
-            .note(format!("its {stock} stored chunks take {library} cells, and its circuit {circuit}"))
-            .hint(match self.tower.choice {
-                Choice::Game(_) => "use a smaller tower, or fewer chunks, mirror images, keys or `exactly once` rules",
+            .note(format!("its {variants} stored chunks take {library} cells, and its circuit {circuit}"))
+            .hint(match self.tower.selection {
+                Selection::Game(_) => "use a smaller tower, or fewer chunks, mirror images, keys or `exactly once` rules",
                 _ => "use a smaller tower or fewer different chunks, or copier = \"baked\"",
             })
     }

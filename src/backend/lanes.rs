@@ -13,7 +13,7 @@ use super::part::{
 use super::select::{Selector, in_order};
 use super::spawners::Spawners;
 use super::{InstalledCopier, Measures};
-use crate::layout::tower::{Choice, Tower};
+use crate::layout::tower::{Selection, Tower};
 use crate::model::element::Element;
 use crate::model::grid::Direction;
 use crate::model::level::Event::{Digging, ValueChangesOf, ValueGetsZero};
@@ -32,8 +32,8 @@ pub(super) fn install(
     // Heads that run leftwards can follow each other through one chunk a frame apart, since the
     // game moves the leading one first. A player expects the chunks to appear from the left,
     // though.
-    let (heading, (slot, picked)) = match tower.choice {
-        Choice::Player => (Direction::Right, at_the_players_pace(builder, selector, measures)),
+    let (heading, (slot, picked)) = match tower.selection {
+        Selection::Player => (Direction::Right, at_the_players_pace(builder, selector, measures)),
         _ => (Direction::Left, on_schedule(builder, selector, measures)),
     };
 
@@ -50,7 +50,7 @@ pub(super) fn install(
         ])
         .each_frame([SCORE.set(read_heads[lanes - 1].index()), SCORE.minus(VALUE)])
         .id();
-    let spawners = Spawners::new(builder, picked.0, tower.stock.len(), 1);
+    let spawners = Spawners::new(builder, picked.0, tower.variants.len(), 1);
     (builder.part(spawners.idle).run(when(ValueGetsZero), [SCORE.set(head_to_launch)])).page(
         spawning(when(ValueGetsZero), spawners.idle, &[(heading, Element::CURRENT_CE_SCORE)]),
     );

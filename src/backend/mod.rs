@@ -22,7 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::diag::{Diagnostics, Error};
-use crate::layout::tower::{Choice, Shape, Tower};
+use crate::layout::tower::{Selection, Shape, Tower};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect};
 use crate::model::level::Level;
@@ -39,7 +39,7 @@ pub(crate) struct Machine {
     /// None where the player chooses.
     pub ready_frame: Option<u32>,
     pub budget: Budget,
-    /// Where the library holds each variant of the stock.
+    /// Where the library holds each variant.
     pub shelves: Vec<Rect>,
     /// What each stand-in stands in for.
     pub stand_ins: BTreeMap<Element, Fill>,
@@ -111,9 +111,9 @@ pub(crate) fn install(
     taken: &BTreeSet<Element>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Machine, Error> {
-    let is_manual = matches!(tower.choice, Choice::Player);
-    if let Choice::Game(plan) = &tower.choice {
-        select::check_limits(plan, &tower.stock)?;
+    let is_manual = matches!(tower.selection, Selection::Player);
+    if let Selection::Game(plan) = &tower.selection {
+        select::check_limits(plan, &tower.variants)?;
     }
     let plain = Budget::plain(level);
     let mut builder = Builder::new(level, taken);
@@ -125,7 +125,7 @@ pub(crate) fn install(
     let room = (!is_manual).then(|| waiting::WaitingRoom::new(&mut builder, &copier));
     builder.finish_with(copier.level_load_trigger, copier.run_out, is_manual);
     let machine_ces = builder.used();
-    let stand_ins = stand_ins::define(&mut builder, &tower.stock, diagnostics)?;
+    let stand_ins = stand_ins::define(&mut builder, &tower.variants, diagnostics)?;
     let stand_in_ces = builder.used() - machine_ces;
     let circuit = builder.close(machine_ces)?;
 
@@ -133,7 +133,7 @@ pub(crate) fn install(
     let mut map = Grid::filled(plan.size, Element::EMPTY_SPACE);
     draw_frame(&mut map, plan.play_area, &copier);
     plan.draw_library(&mut map, &copier.spawners, selector.lamps.first().copied());
-    for (shelf, variant) in plan.shelves.iter().zip(&tower.stock) {
+    for (shelf, variant) in plan.shelves.iter().zip(&tower.variants) {
         for (pos, cell) in variant.chunk.cells.iter() {
             map[shelf.at(pos)] = stand_ins[&cell.fill];
         }
@@ -151,7 +151,7 @@ pub(crate) fn install(
         ready_frame: (!is_manual).then_some(copier.ready_frame as u32),
         budget: Budget {
             playfield: [plan.size.width, plan.size.height],
-            stored_chunks: tower.stock.len(),
+            stored_chunks: tower.variants.len(),
             machine_ces,
             stand_in_ces,
             free_ces: plain.free_ces - machine_ces - stand_in_ces,

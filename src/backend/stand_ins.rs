@@ -20,12 +20,12 @@ const MOST_CHOICES: usize = (CustomElement::MAX_PAGES - 2) / 2;
 
 pub(super) fn define(
     builder: &mut Builder<'_>,
-    stock: &[Variant],
+    variants: &[Variant],
     diagnostics: &mut Diagnostics,
 ) -> Result<BTreeMap<Fill, Element>, Error> {
     // They wake in the order of their numbers, so the player comes last, into a finished tower.
     let mut firsts: BTreeMap<(bool, &Fill), &Cell> = BTreeMap::new();
-    for cell in stock.iter().flat_map(|variant| variant.chunk.cells.cells()) {
+    for cell in variants.iter().flat_map(|variant| variant.chunk.cells.cells()) {
         firsts.entry((cell.fill.is_player(), &cell.fill)).or_insert(cell);
     }
     let mut stand_ins = BTreeMap::new();

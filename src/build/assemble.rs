@@ -2,16 +2,28 @@
 
 use std::collections::BTreeSet;
 
-use super::{BuiltLevel, Promise};
+use super::BuiltLevel;
 use crate::backend;
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::Area;
-use crate::layout::tower::{Choice, Tower};
+use crate::layout::tower::{Selection, Tower};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::{Envelope, Level, OptionalElement, Settings};
 use crate::source::chunk::{Definitions, Fill, gem_value};
 use crate::source::manifest::Gems;
+use crate::verify::Expected;
+
+/// The artwork and the message that a kind of floor brings with it.
+#[derive(Default)]
+pub(super) struct Theme {
+    /// Further files of the set, such as artwork, by their paths in it.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// The element whose graphic is shown for plain empty space.
+    pub ground: Option<Element>,
+    /// The first envelope's message, unless the manifest gives one.
+    pub envelope: Option<Envelope>,
+}
 
 /// What the levels of one floor have in common.
 pub(super) struct Assembler<'a> {
@@ -28,6 +40,7 @@ impl Assembler<'_> {
         &self,
         name: String,
         area: Area,
+        theme: Theme,
         diagnostics: &mut Diagnostics,
     ) -> Result<BuiltLevel, Error> {
         let definitions = area.definitions.as_ref().unwrap_or(self.definitions);
@@ -40,15 +53,15 @@ impl Assembler<'_> {
             cells.clone().map(|element| gem_value(&Fill::One(element), definitions)).sum();
         let (mut level, _) = self.level(name, map, present, definitions, cells);
         diagnostics.extend(self.too_few_gems(present, Diagnostic::warning));
-        if let Some(ground) = area.ground {
+        if let Some(ground) = theme.ground {
             level.empty_spaces[0].graphic = OptionalElement::on(ground);
         }
-        if let (Some(envelope), None) = (area.envelope, &self.envelopes[0]) {
+        if let (Some(envelope), None) = (theme.envelope, &self.envelopes[0]) {
             level.envelopes[0] = envelope;
         }
-        let mut built = BuiltLevel::new(&level, play_area, Promise::Baked(area.cells))?;
+        let mut built = BuiltLevel::new(&level, play_area, Expected::Baked(play_area, area.cells))?;
         built.place_rooms(area.rooms);
-        (built.files, built.set_keys) = (area.files, area.set_keys);
+        built.files = theme.files;
         Ok(built)
     }
 
@@ -59,12 +72,12 @@ impl Assembler<'_> {
         mut tower: Tower,
         diagnostics: &mut Diagnostics,
     ) -> Result<BuiltLevel, Error> {
-        let cells = tower.stock.iter().flat_map(|variant| variant.chunk.cells.cells());
+        let cells = tower.variants.iter().flat_map(|variant| variant.chunk.cells.cells());
         let used = cells.flat_map(|cell| cell.fill.choices());
         let present = tower.least_gems();
-        match (&tower.choice, self.too_few_gems(present, Diagnostic::error)) {
+        match (&tower.selection, self.too_few_gems(present, Diagnostic::error)) {
             // Nobody sees the game's draw before it is played.
-            (Choice::Game(_), Some(error)) => return Err(Error::check_failed(error)),
+            (Selection::Game(_), Some(error)) => return Err(Error::check_failed(error)),
             _ => diagnostics.extend(self.too_few_gems(present, Diagnostic::warning)),
         }
         let (mut level, taken) = self.level(name, Grid::default(), present, self.definitions, used);
@@ -82,10 +95,10 @@ impl Assembler<'_> {
         let machine = backend::install(&mut level, &tower, &taken, diagnostics);
         let machine = machine.map_err(|error| error.or_at(&tower.span))?;
 
-        let mut built = BuiltLevel::new(&level, machine.play_area, Promise::Finished)?;
+        let mut built = BuiltLevel::new(&level, machine.play_area, Expected::Finished)?;
         built.place_rooms(std::mem::take(&mut tower.rooms));
         (built.ready_frame, built.budget) = (machine.ready_frame, machine.budget);
-        built.promise = Promise::Copied(Box::new(tower), Box::new(machine));
+        built.expected = Expected::Copied(Box::new(tower), Box::new(machine));
         Ok(built)
     }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::assemble::Assembler;
-use super::{BuiltLevel, Promise, dungeon};
+use super::assemble::{Assembler, Theme};
+use super::{BuiltLevel, dungeon};
 use crate::contracts::Rehearsals;
 use crate::diag::{Diagnostic, Diagnostics, Error, Source};
 use crate::format::fit_name;
@@ -13,23 +13,25 @@ use crate::model::rng::Rng;
 use crate::source::chunk::{Library, LibraryPath};
 use crate::source::manifest::{Content, Floor, Generated, Manifest};
 use crate::source::text;
+use crate::verify::Expected;
 
 /// A manifest with its files read, from which any floor can be compiled with any seed.
 pub(crate) struct Compiler<'a> {
     manifest: &'a Manifest,
     recipes: &'a Recipes,
     /// One for each floor.
-    floors: Vec<(&'a Floor, Material<'a>)>,
+    floors: Vec<(&'a Floor, FloorSource<'a>)>,
 }
 
+/// What a floor is compiled from.
 #[derive(Clone)]
-enum Material<'a> {
+enum FloorSource<'a> {
     Finished(Arc<Level>),
-    Generated(&'a Generated, Arc<Shelf>),
+    Generated(&'a Generated, Arc<SharedLibrary>),
 }
 
 /// A library, which floors with the same chunk files share.
-struct Shelf {
+struct SharedLibrary {
     library: Library,
     rehearsals: Rehearsals,
 }
@@ -52,30 +54,32 @@ impl<'a> Compiler<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
         let _recording = manifest.inputs.record();
-        let mut shelves: Vec<(&[LibraryPath], Vec<Source>, Arc<Shelf>)> = Vec::new();
+        let mut libraries: Vec<(&[LibraryPath], Vec<Source>, Arc<SharedLibrary>)> = Vec::new();
         let mut floors = Vec::new();
         for floor in &manifest.floors {
-            let material = match &floor.content {
+            let source = match &floor.content {
                 Content::File(path) => {
                     let level = text::load_upgraded(&path.value, diagnostics);
-                    Material::Finished(Arc::new(level.map_err(|error| error.or_at(&path.span))?))
+                    FloorSource::Finished(Arc::new(level.map_err(|error| error.or_at(&path.span))?))
                 }
                 Content::Generated(generated) => {
                     let (paths, built_in) =
                         (&generated.chunks[..], layout::built_in_files(&generated.layout));
-                    match shelves.iter().find(|known| known.0 == paths && known.1 == built_in) {
-                        Some((.., shelf)) => Material::Generated(generated, Arc::clone(shelf)),
+                    match libraries.iter().find(|known| known.0 == paths && known.1 == built_in) {
+                        Some((.., shared)) => FloorSource::Generated(generated, Arc::clone(shared)),
                         None => {
                             let library = Library::load(paths, &built_in, diagnostics)?;
-                            let shelf =
-                                Arc::new(Shelf { library, rehearsals: Rehearsals::default() });
-                            shelves.push((paths, built_in, Arc::clone(&shelf)));
-                            Material::Generated(generated, shelf)
+                            let shared = Arc::new(SharedLibrary {
+                                library,
+                                rehearsals: Rehearsals::default(),
+                            });
+                            libraries.push((paths, built_in, Arc::clone(&shared)));
+                            FloorSource::Generated(generated, shared)
                         }
                     }
                 }
             };
-            floors.extend(vec![(floor, material); floor.count as usize]);
+            floors.extend(vec![(floor, source); floor.count as usize]);
         }
         Ok(Self { manifest, recipes, floors })
     }
@@ -87,8 +91,8 @@ impl<'a> Compiler<'a> {
     /// The manifest's seed for the floor at `index`; none for a finished level.
     pub fn seed(&self, index: usize) -> Option<u64> {
         match self.floors[index].1 {
-            Material::Generated(generated, _) => Some(generated.seed),
-            Material::Finished(_) => None,
+            FloorSource::Generated(generated, _) => Some(generated.seed),
+            FloorSource::Finished(_) => None,
         }
     }
 
@@ -120,10 +124,10 @@ impl<'a> Compiler<'a> {
         draw: Draw,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<BuiltLevel>, Error> {
-        let (floor, material) = &self.floors[index];
-        let (generated, Shelf { library, rehearsals }) = match material {
-            Material::Generated(generated, shelf) => (generated, &**shelf),
-            Material::Finished(level) => {
+        let (floor, source) = &self.floors[index];
+        let (generated, SharedLibrary { library, rehearsals }) = match source {
+            FloorSource::Generated(generated, shared) => (generated, &**shared),
+            FloorSource::Finished(level) => {
                 let mut level = Level::clone(level);
                 level.name =
                     floor.name.as_ref().map_or(level.name, |name| fitted(name, "", diagnostics));
@@ -131,7 +135,7 @@ impl<'a> Compiler<'a> {
                     .author
                     .as_ref()
                     .map_or(level.author, |name| fitted(name, "", diagnostics));
-                return Ok(vec![BuiltLevel::new(&level, level.map.rect(), Promise::Finished)?]);
+                return Ok(vec![BuiltLevel::new(&level, level.map.rect(), Expected::Finished)?]);
             }
         };
         let stream = (index as u64) << 32 | u64::from(draw.attempt);
@@ -173,8 +177,9 @@ impl<'a> Compiler<'a> {
                 vec![assembler.copied(fitted(name, &number, diagnostics), tower, diagnostics)?]
             }
             FloorLayout::Dungeon(tiles) => {
-                let area = dungeon::area(tiles, &library.definitions)?;
-                vec![assembler.baked(fitted(name, &number, diagnostics), area, diagnostics)?]
+                let (area, theme) = dungeon::finish(tiles, &library.definitions)?;
+                let name = fitted(name, &number, diagnostics);
+                vec![assembler.baked(name, area, theme, diagnostics)?]
             }
             FloorLayout::Areas(areas) => {
                 let parts = areas.len();
@@ -183,6 +188,7 @@ impl<'a> Compiler<'a> {
                     assembler.baked(
                         fitted(name, &format!("{number}{part}"), diagnostics),
                         area,
+                        Theme::default(),
                         diagnostics,
                     )
                 };

@@ -5,25 +5,30 @@ mod assemble;
 mod compiler;
 mod dungeon;
 pub mod play;
+#[cfg(test)]
+mod sabotage;
 mod set;
+pub(crate) mod snapshot;
 mod sources;
 mod starter;
+pub(crate) mod sweep;
 mod trial;
 pub mod watch;
+mod winning;
 
 use rayon::prelude::*;
 
 pub(crate) use compiler::{Compiler, Draw};
+use set::REPORT_FORMAT;
 pub use set::{BuiltLevel, BuiltTape, LevelSet};
-pub(crate) use set::{Promise, REPORT_FORMAT};
-pub(crate) use sources::sources_in;
 pub use starter::Starter;
 pub use trial::chunk_trial;
+pub(crate) use winning::solve_with_retries;
 
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
 use crate::layout::Recipes;
 use crate::source::manifest::Manifest;
-use crate::verify::{Shipped, check_level, ship};
+use winning::SolvedFloor;
 
 /// What a build may do differently from its manifest.
 #[derive(Clone, Default)]
@@ -52,7 +57,8 @@ pub fn build(
         let mut levels = compiler.floor(index, draw, diagnostics)?;
         for level in &mut levels {
             count += 1;
-            check_level(level, diagnostics)
+            level
+                .check(diagnostics)
                 .map_err(|fault| Error::check_failed(place(fault, count, level)))?;
             level.draw = compiler.seed(index).map(|_| draw.attempt + 1);
         }
@@ -63,11 +69,11 @@ pub fn build(
         return LevelSet::new(manifest, levels, diagnostics);
     }
 
-    let shipped: Vec<Shipped> = (floors.into_par_iter().enumerate())
-        .map(|(index, (draw, levels))| ship(&compiler, index, draw, levels))
+    let solved: Vec<SolvedFloor> = (floors.into_par_iter().enumerate())
+        .map(|(index, (draw, levels))| solve_with_retries(&compiler, index, draw, levels))
         .collect();
     let mut all = Vec::new();
-    for Shipped { levels, misses, .. } in shipped {
+    for SolvedFloor { levels, misses, .. } in solved {
         for (index, miss) in misses {
             let warning = Diagnostic { severity: Severity::Warning, ..miss.diagnostic };
             diagnostics.push(place(warning, all.len() + index + 1, &levels[index]));
@@ -88,7 +94,7 @@ fn check_redrawn(
     if level.draw.is_none_or(|draw| draw == 1) {
         return Ok(());
     }
-    check_level(level, warnings).map_err(|fault| Error::check_failed(place(fault, number, level)))
+    level.check(warnings).map_err(|fault| Error::check_failed(place(fault, number, level)))
 }
 
 fn place(diagnostic: Diagnostic, number: usize, level: &BuiltLevel) -> Diagnostic {

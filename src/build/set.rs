@@ -6,22 +6,21 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::sources::sources_in;
-use crate::backend::{Budget, Machine};
+use crate::backend::Budget;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::files::input;
 use crate::files::output::{self, Overwrite, Protection, Replace};
 use crate::files::recording::Inputs;
 use crate::format::{LevelInfo, read_level, write_level, write_tape};
 use crate::layout::Room;
-use crate::layout::tower::Tower;
-use crate::model::element::Element;
-use crate::model::grid::{Grid, Rect};
+use crate::model::grid::Rect;
 use crate::model::level::Level;
 use crate::model::tape::Tape;
 use crate::source::manifest::{MOST_LEVELS, Manifest};
+use crate::verify::{Expected, check_level};
 
 /// The version of the JSON reports.
-pub(crate) const REPORT_FORMAT: u32 = 1;
+pub(super) const REPORT_FORMAT: u32 = 1;
 
 /// A level set, ready to be written. In JSON it is the build report.
 #[derive(Clone, Debug, Serialize)]
@@ -63,12 +62,10 @@ pub struct BuiltLevel {
     #[serde(skip)]
     pub(crate) bytes: Vec<u8>,
     #[serde(skip)]
-    pub(crate) promise: Promise,
+    pub(crate) expected: Expected,
     /// Files that it needs in the set, by their paths there.
     #[serde(skip)]
     pub(crate) files: Vec<(String, Vec<u8>)>,
-    #[serde(skip)]
-    pub(crate) set_keys: Vec<(String, String)>,
 }
 
 /// A level's winning tape.
@@ -99,20 +96,11 @@ impl BuiltTape {
     }
 }
 
-/// What a level's play area should hold, according to its sources.
-#[derive(Clone, Debug)]
-pub(crate) enum Promise {
-    /// Nothing: the level is the designer's own.
-    Finished,
-    Baked(Grid<Element>),
-    Copied(Box<Tower>, Box<Machine>),
-}
-
 impl BuiltLevel {
     pub(super) fn new(
         level: &Level,
         play_area: Rect,
-        promise: Promise,
+        expected: Expected,
     ) -> Result<Self, Diagnostic> {
         Ok(Self {
             file: String::new(),
@@ -125,9 +113,8 @@ impl BuiltLevel {
             draw: None,
             tape: None,
             bytes: write_level(level)?,
-            promise,
+            expected,
             files: Vec::new(),
-            set_keys: Vec::new(),
         })
     }
 
@@ -135,6 +122,11 @@ impl BuiltLevel {
     pub(super) fn place_rooms(&mut self, mut rooms: Vec<Room>) {
         rooms.iter_mut().for_each(|room| room.rect.origin = self.play_area.at(room.rect.origin));
         self.rooms = rooms;
+    }
+
+    /// Reads it back from its bytes, and checks it against its sources.
+    pub(super) fn check(&self, warnings: &mut Diagnostics) -> Result<(), Diagnostic> {
+        check_level(self.level()?, &self.expected, warnings)
     }
 
     /// The contents of its file.
@@ -170,7 +162,6 @@ impl LevelSet {
                 tape.level_number = number;
                 (*file, *bytes) = (format!("tapes/{number:03}.tape"), write_tape(tape)?);
             }
-            level.set_keys.iter().for_each(|(key, value)| info.set(key, value));
         }
         info.set_all(manifest.set.iter().map(|(key, value)| (key.value.as_str(), value.as_str())));
         let (info, inputs) = (info.to_bytes(diagnostics)?, manifest.inputs.clone());

@@ -36,7 +36,7 @@ pub(super) fn read_sources(path: &Path) {
 }
 
 /// The sources of the manifests that lie in `folder` itself.
-pub(crate) fn sources_in(folder: &Path) -> Inputs {
+pub(super) fn sources_in(folder: &Path) -> Inputs {
     let sources = Inputs::default();
     let _recording = sources.record();
     let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::assemble::Assembler;
+use super::assemble::{Assembler, Theme};
 use super::compiler::fitted;
 use super::{BuiltLevel, LevelSet};
 use crate::diag::{Diagnostic, Diagnostics, Error};
@@ -66,7 +66,7 @@ fn trial_level(
     diagnostics.check()?;
     let author = fitted(&manifest.author, "", diagnostics);
     Assembler { author, settings, gems: None, envelopes: &floor.level.envelopes, definitions }
-        .baked(fitted(name, "", diagnostics), area, diagnostics)
+        .baked(fitted(name, "", diagnostics), area, Theme::default(), diagnostics)
 }
 
 fn surrounded(

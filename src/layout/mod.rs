@@ -11,7 +11,7 @@ pub(crate) use stitch::Recipes;
 use crate::diag::{Diagnostics, Error, Source};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Rect};
-use crate::model::level::{Envelope, Settings};
+use crate::model::level::Settings;
 use crate::model::rng::Rng;
 use crate::source::chunk::{Definitions, Library, Rehearsal};
 use crate::source::manifest::Layout;
@@ -47,14 +47,6 @@ pub(crate) struct Area {
     pub rooms: Vec<Room>,
     /// The library's definitions with the layout's own added, if it adds any.
     pub definitions: Option<Definitions>,
-    /// Further files of the set, such as artwork, by their paths in it.
-    pub files: Vec<(String, Vec<u8>)>,
-    /// Keys that `levelinfo.conf` needs for those files.
-    pub set_keys: Vec<(String, String)>,
-    /// The element whose graphic is shown for plain empty space.
-    pub ground: Option<Element>,
-    /// The first envelope's message, unless the manifest gives one.
-    pub envelope: Option<Envelope>,
 }
 
 /// A room of a built level.

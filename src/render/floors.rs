@@ -5,11 +5,10 @@ use std::num::NonZeroU32;
 use rayon::prelude::*;
 
 use super::{Format, Scene, gallery};
-use crate::build::BuildOptions;
-use crate::build::{BuiltLevel, Compiler, LevelSet, Promise};
+use crate::build::{BuildOptions, BuiltLevel, Compiler, LevelSet, solve_with_retries};
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
 use crate::source::manifest::Manifest;
-use crate::verify::{CopyCheck, ship};
+use crate::verify::{CopyCheck, Expected};
 
 /// A manifest with its files read. Its floors count from 1.
 pub struct Floors<'a> {
@@ -96,14 +95,14 @@ impl<'a> Floors<'a> {
         if draw.is_pinned || !has_rooms || self.options.no_tapes {
             return Ok(levels);
         }
-        Ok(ship(&self.compiler, floor - 1, draw, levels).levels)
+        Ok(solve_with_retries(&self.compiler, floor - 1, draw, levels).levels)
     }
 }
 
 fn scene(built: &BuiltLevel, seed: u32, diagnostics: &mut Diagnostics) -> Result<Scene, Error> {
     let mut scene = Scene::of_built(built)?;
     scene.seed = seed;
-    if let Promise::Copied(tower, machine) = &built.promise
+    if let Expected::Copied(tower, machine) = &built.expected
         && let Err(fault) = CopyCheck::new(scene.level().clone(), tower, machine)?.run(seed)
     {
         diagnostics.push(Diagnostic { severity: Severity::Warning, ..fault.diagnostic });

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use enumset::EnumSet;
 
-use super::chart::Cell;
-use super::errand::Stage;
-use super::moves::{Line, Pilot};
+use super::search::{Play, Search};
+use super::snapshot::Cell;
+use super::subgoal::Node;
 use crate::model::element::Key;
 
 /// The memory that the positions may take, roughly.
@@ -14,53 +14,53 @@ const MOST_BYTES: usize = 96 << 20;
 
 /// What makes two positions with one estimate different enough to keep both.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Kind {
+struct BucketKey {
     keys: EnumSet<Key>,
     carried: usize,
     signature: u64,
-    district: (i32, i32),
+    block: (i32, i32),
     /// The first cell that a plain walk reaches, which tells one side of a door from the other.
-    compartment: Option<Cell>,
+    region: Option<Cell>,
 }
 
-struct Niche {
-    kind: Kind,
+struct Bucket {
+    kind: BucketKey,
     /// The position that was reached soonest.
-    quickest: Line,
+    quickest: Play,
     /// A recent one, through which changes add up that the estimate does not see.
-    recent: Option<Line>,
+    recent: Option<Play>,
     tries: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Archive {
-    by_estimate: BTreeMap<u32, Vec<Niche>>,
+    by_estimate: BTreeMap<u32, Vec<Bucket>>,
     bytes: usize,
 }
 
 impl Archive {
     /// Keeps the position if it is of use. True if it is the first of its kind.
-    pub fn offer(&mut self, stage: &Stage, pilot: &mut Pilot) -> bool {
-        let Stage { line, chart, survey } = stage;
-        let at = chart.pos(chart.player);
-        let kind = Kind {
-            keys: chart.keys,
-            carried: line.game.inventory().len(),
-            signature: chart.signature,
-            district: (at.x / 4, at.y / 4),
-            compartment: stage.at_hand().iter().copied().min(),
+    pub fn offer(&mut self, node: &Node, search: &mut Search) -> bool {
+        let Node { play, snapshot, reach } = node;
+        let at = snapshot.pos(snapshot.player);
+        let kind = BucketKey {
+            keys: snapshot.keys,
+            carried: play.game.inventory().len(),
+            signature: snapshot.signature,
+            block: (at.x / 4, at.y / 4),
+            region: node.walkable().iter().copied().min(),
         };
-        let size = 8_000 + 5 * chart.len() + 8 * line.keys.len();
-        let niches = self.by_estimate.entry(survey.estimate).or_default();
-        pilot.work += niches.len() as u64 / 8;
-        let Some(niche) = niches.iter_mut().find(|niche| niche.kind == kind) else {
-            niches.push(Niche { kind, quickest: pilot.copy(line), recent: None, tries: 0 });
+        let size = 8_000 + 5 * snapshot.len() + 8 * play.keys.len();
+        let buckets = self.by_estimate.entry(reach.estimate).or_default();
+        search.work += buckets.len() as u64 / 8;
+        let Some(bucket) = buckets.iter_mut().find(|bucket| bucket.kind == kind) else {
+            buckets.push(Bucket { kind, quickest: search.copy(play), recent: None, tries: 0 });
             self.bytes += size;
             return true;
         };
-        if line.game.frame() < niche.quickest.game.frame() {
-            niche.quickest = pilot.copy(line);
-        } else if pilot.one_in(2) && niche.recent.replace(pilot.copy(line)).is_none() {
+        if play.game.frame() < bucket.quickest.game.frame() {
+            bucket.quickest = search.copy(play);
+        } else if search.one_in(2) && bucket.recent.replace(search.copy(play)).is_none() {
             self.bytes += size;
         }
         false
@@ -72,16 +72,16 @@ impl Archive {
 
     /// A position to go on from. The best estimate, the next two, the next four and so on are
     /// equally likely, since a mistake that the estimate misses can lie any way back.
-    pub fn pick(&mut self, pilot: &mut Pilot) -> Option<Line> {
+    pub fn pick(&mut self, search: &mut Search) -> Option<Play> {
         let count = self.by_estimate.len();
-        let first = 1 << pilot.rng.below(count.checked_ilog2()? as usize + 1);
-        let rank = first - 1 + pilot.rng.below(first.min(count + 1 - first));
-        let niches = self.by_estimate.values_mut().nth(rank)?;
-        let drawn = [(); 3].map(|()| pilot.rng.below(niches.len()));
-        let least_tried = drawn.into_iter().min_by_key(|&index| niches[index].tries)?;
-        let niche = &mut niches[least_tried];
-        niche.tries += 1;
-        let recent = niche.recent.as_ref().filter(|_| pilot.one_in(2));
-        Some(pilot.copy(recent.unwrap_or(&niche.quickest)))
+        let first = 1 << search.rng.below(count.checked_ilog2()? as usize + 1);
+        let rank = first - 1 + search.rng.below(first.min(count + 1 - first));
+        let buckets = self.by_estimate.values_mut().nth(rank)?;
+        let drawn = [(); 3].map(|()| search.rng.below(buckets.len()));
+        let least_tried = drawn.into_iter().min_by_key(|&index| buckets[index].tries)?;
+        let bucket = &mut buckets[least_tried];
+        bucket.tries += 1;
+        let recent = bucket.recent.as_ref().filter(|_| search.one_in(2));
+        Some(search.copy(recent.unwrap_or(&bucket.quickest)))
     }
 }

@@ -14,19 +14,20 @@
 //! # Ok::<(), rndtower::sim::Refusal>(())
 //! ```
 //!
-//! `search` strings `errand`s together and keeps an `archive` to go back to. An errand is a `walk`
-//! of real `moves`. A `survey` of a `chart` of the elements' `nature`s steers both, and `proof`
-//! knows some levels that need no search.
+//! `strategy` tries one `subgoal` after another, such as "take that gem", and keeps an `archive` of
+//! positions to go back to. A subgoal is reached by a `walk` of moves that `search` plays in the
+//! simulator. To choose well, both look at a `snapshot` of the playfield, the `classes` of its
+//! elements and their `reachability`. `proof` recognises some levels that cannot be won.
 
 mod archive;
-mod chart;
-mod errand;
-mod moves;
-mod nature;
+mod classes;
 mod proof;
+mod reachability;
 pub(crate) mod room;
 mod search;
-mod survey;
+mod snapshot;
+mod strategy;
+mod subgoal;
 mod verdict;
 mod walk;
 pub(crate) mod witness;
@@ -37,9 +38,9 @@ use enumset::EnumSet;
 
 pub use verdict::{Obstacle, Progress, Reason, Verdict};
 
-use self::chart::Chart;
-use self::moves::{Line, Pilot};
-use self::nature::Natures;
+use self::classes::ElementClasses;
+use self::search::{Play, Search};
+use self::snapshot::Snapshot;
 use crate::model::element::{Element, Key};
 use crate::model::grid::Pos;
 use crate::model::level::{Level, Version};
@@ -75,14 +76,14 @@ impl Default for Options {
 
 /// What a search is after.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Aim {
+struct Goal {
     /// The cell to get to; none to win.
     cell: Option<Pos>,
     /// The keys to hold by then.
     keys: EnumSet<Key>,
 }
 
-impl Aim {
+impl Goal {
     const WIN: Self = Self { cell: None, keys: EnumSet::empty() };
 
     /// The gems to collect first.
@@ -90,9 +91,10 @@ impl Aim {
         if self.cell.is_none() { game.gems_needed() } else { 0 }
     }
 
-    /// What else there is to do first.
-    fn chores(self, chart: &Chart) -> u32 {
-        (self.keys - chart.keys).len() as u32 + if self.cell.is_none() { chart.chores } else { 0 }
+    /// The keys and exit conditions that are still open.
+    fn conditions(self, snapshot: &Snapshot) -> u32 {
+        (self.keys - snapshot.keys).len() as u32
+            + if self.cell.is_none() { snapshot.conditions } else { 0 }
     }
 }
 
@@ -109,7 +111,7 @@ pub fn solve(level: &Level, options: &Options) -> Result<Verdict, Refusal> {
 
 /// All that searches in one level share.
 pub(crate) struct Solver {
-    natures: Natures,
+    classes: ElementClasses,
 }
 
 /// Where [`Solver::can_reach`] is to take the player.
@@ -123,7 +125,7 @@ pub(crate) struct Destination<'a> {
 
 impl Solver {
     pub fn new(level: &Level) -> Self {
-        Self { natures: Natures::of(level) }
+        Self { classes: ElementClasses::of(level) }
     }
 
     /// As [`solve`], for the level that it was made for.
@@ -139,41 +141,41 @@ impl Solver {
             _ => level.game_version,
         };
         let game = Simulation::with_rules_of(version, level, seed)?;
-        if let Some(reason) = proof::unsolvable(level, &game, &self.natures) {
+        if let Some(reason) = proof::unsolvable(level, &game, &self.classes) {
             return Ok(Verdict::Unsolvable(reason));
         }
-        let (mut start, mut pilot) = (Line::new(game), self.pilot(Aim::WIN, budget));
+        let (mut start, mut search) = (Play::new(game), self.new_search(Goal::WIN, budget));
         // An opening that loses leaves a position from which the search finds nothing.
-        opening.iter().try_for_each(|&(keys, frames)| pilot.hold(&mut start, keys, frames));
-        Ok(conclude(start, Tape::new(seed, version), pilot))
+        opening.iter().try_for_each(|&(keys, frames)| search.hold(&mut start, keys, frames));
+        Ok(conclude(start, Tape::new(seed, version), search))
     }
 
     /// Searches on from `game`, which is where `tape` ends.
     pub fn finish(&self, game: Simulation, tape: Tape, budget: u32) -> Verdict {
-        conclude(Line::new(game), tape, self.pilot(Aim::WIN, budget))
+        conclude(Play::new(game), tape, self.new_search(Goal::WIN, budget))
     }
 
     /// Whether a way to `destination` is found, or play turns out not to be simulated.
     pub fn can_reach(&self, game: &Simulation, destination: Destination, budget: u32) -> bool {
-        let keys = destination.keys.iter().filter_map(|&key| self.natures.get(key).key);
+        let keys = destination.keys.iter().filter_map(|&key| self.classes.get(key).key);
         let keys = keys.filter(|_| destination.cell.is_some()).collect();
-        let mut pilot = self.pilot(Aim { cell: destination.cell, keys }, budget);
-        search::search(Line::new(game.clone()), &mut pilot).is_ok() || pilot.refusal.is_some()
+        let mut search = self.new_search(Goal { cell: destination.cell, keys }, budget);
+        strategy::run(Play::new(game.clone()), &mut search).is_ok() || search.refusal.is_some()
     }
 
-    fn pilot(&self, aim: Aim, budget: u32) -> Pilot<'_> {
-        let (natures, budget) = (&self.natures, u64::from(budget) * MILLION);
-        Pilot { natures, aim, rng: Rng::new(0, 0), work: 0, budget, frame_work: 4, refusal: None }
+    fn new_search(&self, goal: Goal, budget: u32) -> Search<'_> {
+        let (classes, budget) = (&self.classes, u64::from(budget) * MILLION);
+        Search { classes, goal, rng: Rng::new(0, 0), work: 0, budget, frame_work: 4, refusal: None }
     }
 }
 
-fn conclude(start: Line, mut tape: Tape, mut pilot: Pilot) -> Verdict {
-    match search::search(start, &mut pilot) {
-        Ok(line) => {
-            line.keys.into_iter().for_each(|(keys, frames)| tape.push(keys, frames));
+fn conclude(start: Play, mut tape: Tape, mut search: Search) -> Verdict {
+    match strategy::run(start, &mut search) {
+        Ok(play) => {
+            play.keys.into_iter().for_each(|(keys, frames)| tape.push(keys, frames));
             tape.solved = true;
             Verdict::Solved(tape)
         }
-        Err(progress) => Verdict::NotFound(Progress { refusal: pilot.refusal, ..progress }),
+        Err(progress) => Verdict::NotFound(Progress { refusal: search.refusal, ..progress }),
     }
 }

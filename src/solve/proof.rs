@@ -6,7 +6,7 @@
 use enumset::EnumSet;
 
 use super::Reason;
-use super::nature::Natures;
+use super::classes::ElementClasses;
 use crate::model::element::Key;
 use crate::model::element::{Element as E, Family, Property};
 use crate::model::flood::Flood;
@@ -22,31 +22,35 @@ fn makes_gems(element: &E) -> bool {
 }
 
 struct Facts<'a> {
-    natures: &'a Natures,
+    classes: &'a ElementClasses,
     level: &'a Level,
     map: Grid<E>,
     /// Nothing explodes, eats or burns, so every wall stays.
-    is_peaceful: bool,
+    walls_stay: bool,
 }
 
 /// Why no keys win `game`, which is `level` at its start.
-pub(super) fn unsolvable(level: &Level, game: &Simulation, natures: &Natures) -> Option<Reason> {
+pub(super) fn unsolvable(
+    level: &Level,
+    game: &Simulation,
+    classes: &ElementClasses,
+) -> Option<Reason> {
     let map = game.map();
     let carried = &level.settings.players[0];
     let mut present: Vec<E> = map.cells().to_vec();
     present.extend(carried.inventory.iter().filter(|_| carried.use_inventory));
     present.sort_unstable();
     present.dedup();
-    if !present.iter().all(|&element| is_understood(element, level, natures)) {
+    if !present.iter().all(|&element| is_understood(element, level, classes)) {
         return None;
     }
     let Some(player) = game.player() else { return Some(Reason::NoPlayer) };
-    let is_exit = |element| natures.get(element).ground == Ground::Exit;
+    let is_exit = |element| classes.get(element).ground == Ground::Exit;
     let Some((exit, _)) = map.iter().find(|&(_, &element)| is_exit(element)) else {
         return Some(Reason::NoExit);
     };
-    let is_peaceful = !present.iter().any(|&element| is_violent(element, level));
-    let facts = Facts { natures, level, map, is_peaceful };
+    let walls_stay = !present.iter().any(|&element| removes_walls(element, level));
+    let facts = Facts { classes, level, map, walls_stay };
 
     let (reach, keys) = facts.reach(player, EnumSet::empty());
     let exits = |reach: &Flood| -> Vec<E> {
@@ -74,11 +78,11 @@ pub(super) fn unsolvable(level: &Level, game: &Simulation, natures: &Natures) ->
         return None;
     }
     // Anything else could carry gems to the player: a blast, or a fall through quicksand.
-    let stay_put = is_peaceful && !present.iter().any(|it| it.family() == Some(Family::Quicksand));
+    let stay_put = walls_stay && !present.iter().any(|it| it.family() == Some(Family::Quicksand));
     let gems = facts.map.iter().filter(|&(pos, _)| reach.reaches(pos) || !stay_put).map(
         |(_, &element)| {
-            let nature = natures.get(element);
-            u32::from(nature.gems) + u32::from(nature.hidden_gems)
+            let class = classes.get(element);
+            u32::from(class.gems) + u32::from(class.hidden_gems)
         },
     );
     let (needed, at_most) = (game.gems_needed(), gems.sum());
@@ -88,13 +92,13 @@ pub(super) fn unsolvable(level: &Level, game: &Simulation, natures: &Natures) ->
 impl Facts<'_> {
     /// Whether `element` stays where it is and keeps a player with `keys` out.
     fn bars(&self, element: E, keys: EnumSet<Key>) -> bool {
-        let (nature, properties) = (self.natures.get(element), properties(element, self.level));
-        let lasts = self.is_peaceful || properties.contains(Property::Indestructible);
+        let (class, properties) = (self.classes.get(element), properties(element, self.level));
+        let lasts = self.walls_stay || properties.contains(Property::Indestructible);
         // A growing wall or amoeba stays too, but the proof can do without that.
         let is_loose =
             !properties.is_disjoint(Property::CanFall | Property::CanMove | Property::CanGrow);
-        let is_locked = nature.lock.is_some_and(|key| !keys.contains(key));
-        let is_wall = matches!(nature.ground, Ground::Solid | Ground::Brittle)
+        let is_locked = class.lock.is_some_and(|key| !keys.contains(key));
+        let is_wall = matches!(class.ground, Ground::Solid | Ground::Brittle)
             && properties.contains(Property::Wall)
             && !element.has(Property::Amoeboid);
         lasts && !is_loose && (is_wall || is_locked)
@@ -103,7 +107,7 @@ impl Facts<'_> {
     /// Every cell that the player might ever enter with `keys` and those found, and all those keys.
     fn reach(&self, player: Pos, keys: EnumSet<Key>) -> (Flood, EnumSet<Key>) {
         let reach = Flood::over(self.map.size(), [player], |pos| !self.bars(self.map[pos], keys));
-        let found = reach.cells().filter_map(|pos| self.natures.get(self.map[pos]).key).collect();
+        let found = reach.cells().filter_map(|pos| self.classes.get(self.map[pos]).key).collect();
         if keys.is_superset(found) { (reach, keys) } else { self.reach(player, keys | found) }
     }
 
@@ -111,13 +115,13 @@ impl Facts<'_> {
     fn gates_at(&self, reach: &Flood, keys: EnumSet<Key>) -> Vec<(Pos, Key)> {
         let borders = |pos: Pos| pos.neighbours().into_iter().any(|next| reach.reaches(next));
         let gates =
-            self.map.iter().filter_map(|(pos, &it)| Some((pos, self.natures.get(it).lock?)));
+            self.map.iter().filter_map(|(pos, &it)| Some((pos, self.classes.get(it).lock?)));
         gates.filter(|&(pos, key)| !keys.contains(key) && borders(pos)).collect()
     }
 
     fn locked_out(&self, player: Pos, gate: Pos, key: Key) -> Reason {
         let (beyond, _) = self.reach(player, key.into());
-        let mut copies = self.map.iter().filter(|(_, it)| self.natures.get(**it).key == Some(key));
+        let mut copies = self.map.iter().filter(|(_, it)| self.classes.get(**it).key == Some(key));
         match copies.find(|&(pos, _)| beyond.reaches(pos)) {
             Some((at, &key)) => Reason::KeyBehindItsGate { key, at, gate },
             None => Reason::KeyOutOfReach { key: key.element(), gate },
@@ -140,10 +144,10 @@ fn properties(element: E, level: &Level) -> EnumSet<Property> {
 }
 
 /// False for what could make an exit or a key, move the player, or win without an exit.
-fn is_understood(element: E, level: &Level, natures: &Natures) -> bool {
+fn is_understood(element: E, level: &Level, classes: &ElementClasses) -> bool {
     let settings = &level.settings;
     let is_plain = |made: &E| {
-        natures.get(*made).gems > 0 && !made.is_custom()
+        classes.get(*made).gems > 0 && !made.is_custom()
             || [E::EMPTY_SPACE, E::SAND, E::ROCK, E::BD_ROCK, E::BOMB, E::NUT].contains(made)
     };
     if let Some(custom) = level.custom(element) {
@@ -163,7 +167,7 @@ fn is_understood(element: E, level: &Level, natures: &Natures) -> bool {
 }
 
 /// Whether `element` can bring about an explosion or otherwise remove a wall.
-fn is_violent(element: E, level: &Level) -> bool {
+fn removes_walls(element: E, level: &Level) -> bool {
     use Property::*;
     !properties(element, level).is_disjoint(CanMove | CanExplode | CanGrow | ExplodesByFire)
         || matches!(element.family(), Some(Family::Dynamite | Family::Landmine | Family::Amoeba))

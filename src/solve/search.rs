@@ -1,175 +1,172 @@
-//! Chases one goal after another, and when that ends badly goes back and tries something else.
+//! The state of a search: its goal, its budget, and the moves that it plays in the simulator.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use super::Goal;
+use super::classes::ElementClasses;
+use crate::model::element::Element;
+use crate::model::element::Key;
+use crate::model::grid::Direction;
+use crate::model::passage::Ground;
+use crate::model::rng::Rng;
+use crate::model::tape::Keys;
+use crate::sim::{Outcome, Refusal, Simulation};
 
-use super::archive::Archive;
-use super::errand::{self, Errand, Stage};
-use super::moves::{Line, Pilot};
-use super::walk::Manner;
-use super::{Obstacle, Progress};
-use crate::sim::Outcome;
+/// The frames of a step at normal speed.
+pub(super) const STEP: u32 = 8;
 
-/// The work before the search first forgets what it has tried. Each later spell is longer.
-const FIRST_SPELL: u64 = 20_000_000;
+/// A fall or a ride that takes longer than this is split into several moves.
+const LONGEST_MOVE: u32 = 400;
 
-/// The rounds without anything new after which the search ends, and the budget that allows one more.
-const LEAST_IDLE_ROUNDS: u64 = 300;
-const WORK_PER_IDLE_ROUND: u64 = 50_000;
+/// The frames for which EM dynamite has to be held down.
+const EM_FUSE: u32 = 42;
 
-const DIRECT: Manner = Manner { patience: 80, whim: 0, caution: 12, snaps: false };
-
-struct Search<'a, 'p> {
-    pilot: &'p mut Pilot<'a>,
-    archive: Archive,
-    /// The lowest estimate so far, and how things stood then.
-    best: (u32, Progress),
-    /// The times that it has gone back since it last found a new kind of position.
-    idle_rounds: u64,
-    has_seen_exit: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Move {
+    /// Walks, digs, pushes or presses.
+    Step(Direction),
+    Snap(Direction),
+    Drop,
+    Wait(u32),
 }
 
-/// A line from `start` that does what `pilot` aims at, or how far the best one got.
-pub(super) fn search(mut start: Line, pilot: &mut Pilot) -> Result<Line, Progress> {
-    let mut stage = Stage::of(pilot.copy(&start), pilot);
-    if !matches!(start.game.outcome(), Outcome::Playing | Outcome::Won) {
-        return Err(progress(&stage));
+/// A game in progress and the keys that led to it.
+#[derive(Clone)]
+pub(super) struct Play {
+    pub game: Simulation,
+    pub keys: Vec<(Keys, u32)>,
+}
+
+impl Play {
+    pub fn new(game: Simulation) -> Self {
+        Self { game, keys: Vec::new() }
     }
-    while stage.is_confined() && !pilot.has_arrived(&start.game) {
-        let Some(line) = errand::vigil(start, pilot) else { return Err(progress(&stage)) };
-        stage = Stage::of(pilot.copy(&line), pilot);
-        start = line;
-    }
-    let best = (u32::MAX, progress(&stage));
-    let mut search =
-        Search { pilot, archive: Archive::default(), best, idle_rounds: 0, has_seen_exit: false };
-    match search.run(&start) {
-        Break(line) => Ok(line),
-        Continue(()) => Err(search.best.1),
+
+    pub fn append(&mut self, keys: Keys, frames: u32) {
+        match self.keys.last_mut() {
+            Some(last) if last.0 == keys => last.1 += frames,
+            _ => self.keys.push((keys, frames)),
+        }
     }
 }
 
-impl<'a> Search<'a, '_> {
-    fn run(&mut self, start: &Line) -> ControlFlow<Line> {
-        let mut spell = FIRST_SPELL;
-        let mut manner = DIRECT;
-        loop {
-            let end = self.pilot.work + spell;
-            let (stage, _) = self.visit(start.clone())?;
-            self.chase(stage, manner)?;
-            while self.pilot.work < end && !self.archive.is_full() && !self.pilot.is_spent() {
-                manner = self.any_manner();
-                self.go_back(manner)?;
-                self.idle_rounds += 1;
-                if self.is_hopeless() {
-                    break;
-                }
-            }
-            if self.pilot.is_spent() || self.is_hopeless() {
-                return Continue(());
-            }
-            (self.archive, spell) = (Archive::default(), spell + spell / 2);
+/// What all parts of one search share. It plays the moves, and counts the work.
+pub(super) struct Search<'a> {
+    pub classes: &'a ElementClasses,
+    pub goal: Goal,
+    pub rng: Rng,
+    pub work: u64,
+    pub budget: u64,
+    /// The work of a frame, which follows the number of active elements.
+    pub frame_work: u64,
+    /// The first thing that the simulator refused.
+    pub refusal: Option<Refusal>,
+}
+
+impl Search<'_> {
+    pub fn is_over_budget(&self) -> bool {
+        self.work >= self.budget
+    }
+
+    pub fn has_arrived(&self, game: &Simulation) -> bool {
+        let has = |key: Key| game.has_key(key.element());
+        match self.goal.cell {
+            None => game.outcome() == Outcome::Won,
+            cell => game.player() == cell && self.goal.keys.iter().all(has),
         }
     }
 
-    /// Whether the level has stopped showing anything new.
-    fn is_hopeless(&self) -> bool {
-        let by_budget =
-            if self.has_seen_exit { self.pilot.budget / WORK_PER_IDLE_ROUND } else { 0 };
-        self.idle_rounds > LEAST_IDLE_ROUNDS + by_budget
+    pub fn copy(&mut self, play: &Play) -> Play {
+        self.work += 30 + play.game.size().area() as u64 / 64;
+        play.clone()
     }
 
-    fn any_manner(&mut self) -> Manner {
-        let rng = &mut self.pilot.rng;
-        Manner {
-            patience: [20, 20, 40, 40, 80, 300][rng.below(6)],
-            whim: [0, 4, 12, 40][rng.below(4)],
-            caution: [0, 12, 60][rng.below(3)],
-            snaps: rng.below(3) == 0,
-        }
+    /// A copy of `play` after `step`, unless that loses the game.
+    pub fn after(&mut self, play: &Play, step: Move) -> Option<Play> {
+        let mut play = self.copy(play);
+        self.apply(&mut play, step).map(|()| play)
     }
 
-    /// Takes up an earlier position, experiments a little, and chases goals from there.
-    fn go_back(&mut self, manner: Manner) -> ControlFlow<Line> {
-        let Some(line) = self.archive.pick(self.pilot) else { return Continue(()) };
-        let mut stage = Stage::of(line, self.pilot);
-        let (before, experiments) = (stage.survey.estimate, self.pilot.rng.below(4));
-        for _ in 0..experiments {
-            let errand = errand::experiment(&stage, self.pilot);
-            if let Some((next, _)) = self.attempt(errand, &stage, manner)? {
-                stage = next;
+    /// Plays `step` until the player can take another. `None` if that loses the game.
+    pub fn apply(&mut self, play: &mut Play, step: Move) -> Option<()> {
+        match step {
+            Move::Step(way) => self.walk(play, way)?,
+            Move::Snap(way) => {
+                self.hold(play, Keys::SNAP | Keys::from(way), 1)?;
+                self.hold(play, Keys::NONE, 1)?;
             }
-            if stage.survey.estimate < before {
+            Move::Drop => {
+                let slow = play.game.inventory().last() == Some(&Element::EM_DYNAMITE);
+                self.hold(play, Keys::DROP, if slow { EM_FUSE } else { 1 })?;
+            }
+            Move::Wait(frames) => self.hold(play, Keys::NONE, frames)?,
+        }
+        self.finish_move(play, Keys::NONE)
+    }
+
+    fn walk(&mut self, play: &mut Play, way: Direction) -> Option<()> {
+        let start = play.game.player()?;
+        let ahead = play.game.element(start.step(way)).unwrap_or_default();
+        let pushes = self.classes.get(ahead).ground == Ground::Pushable;
+        for _ in 0..if pushes { self.classes.longest_push + 2 } else { 1 } {
+            self.hold(play, way.into(), 1)?;
+            if play.game.player() != Some(start) {
+                // Under gravity, the key has to stay down for the player to keep a grip.
+                return self.finish_move(play, way.into());
+            }
+        }
+        self.hold(play, Keys::NONE, 1)
+    }
+
+    fn finish_move(&mut self, play: &mut Play, keys: Keys) -> Option<()> {
+        for _ in 0..LONGEST_MOVE {
+            if play.game.player_is_ready() || play.game.player().is_none() {
                 break;
             }
+            self.hold(play, keys, 1)?;
         }
-        if stage.survey.estimate <= before || self.pilot.one_in(4) {
-            self.chase(stage, manner)?;
-        }
-        Continue(())
+        Some(())
     }
 
-    /// Runs the nearest errand that does no harm, again and again.
-    fn chase(&mut self, mut stage: Stage<'a>, manner: Manner) -> ControlFlow<Line> {
-        'chase: while !self.pilot.is_spent() && !self.archive.is_full() {
-            for errand in errand::goals(&stage, manner.whim, self.pilot) {
-                let Some((next, is_new)) = self.attempt(errand, &stage, manner)? else { continue };
-                let (before, after) = (stage.survey.estimate, next.survey.estimate);
-                let has_gained = !next.chart.keys.is_subset(stage.chart.keys);
-                if after < before || (after == before && is_new) || has_gained {
-                    stage = next;
-                    continue 'chase;
-                }
+    /// Holds `keys` for `frames`, or until the game is won. `None` if it is lost.
+    pub fn hold(&mut self, play: &mut Play, keys: Keys, frames: u32) -> Option<()> {
+        for _ in 0..frames {
+            if play.game.outcome() == Outcome::Won {
+                break;
             }
-            break;
+            self.work += self.frame_work;
+            play.append(keys, 1);
+            if let Err(refusal) = play.game.step(keys) {
+                self.refusal.get_or_insert(refusal);
+                return None;
+            }
+            if !matches!(play.game.outcome(), Outcome::Playing | Outcome::Won) {
+                return None;
+            }
         }
-        Continue(())
+        Some(())
     }
 
-    fn attempt(
-        &mut self,
-        errand: Errand,
-        from: &Stage,
-        manner: Manner,
-    ) -> ControlFlow<Line, Option<(Stage<'a>, bool)>> {
-        match errand.run(from, manner, self.pilot) {
-            Some(line) => Continue(Some(self.visit(line)?)),
-            None => Continue(None),
-        }
+    /// Whether the player may have something to drop.
+    pub fn can_drop(&self, game: &Simulation) -> bool {
+        self.classes.hidden_supply || !game.inventory().is_empty()
     }
 
-    /// Sizes a position up and files it. Also tells whether it is the first of its kind.
-    fn visit(&mut self, line: Line) -> ControlFlow<Line, (Stage<'a>, bool)> {
-        if self.pilot.has_arrived(&line.game) {
-            return Break(line);
-        }
-        let stage = Stage::of(line, self.pilot);
-        if stage.survey.estimate < self.best.0 {
-            self.best = (stage.survey.estimate, progress(&stage));
-        }
-        let is_new = self.archive.offer(&stage, self.pilot);
-        self.has_seen_exit |= stage.survey.exit.is_some();
-        if is_new {
-            self.idle_rounds = 0;
-        }
-        Continue((stage, is_new))
+    /// Whether trying to step `way` can have any effect.
+    pub fn may_step(&self, game: &Simulation, way: Direction) -> bool {
+        let ahead = game.player().and_then(|pos| game.element(pos.step(way)));
+        ahead.is_some_and(|ahead| {
+            !matches!(self.classes.get(ahead).ground, Ground::Solid | Ground::Brittle)
+        })
     }
-}
 
-fn progress(Stage { line, chart, survey }: &Stage) -> Progress {
-    let gems_needed = line.game.gems_needed();
-    let remote_gem = survey.order.iter().copied().find(|&cell| {
-        chart.nature(cell).gems > 0 && survey.trouble(cell) > 0 && survey.gems_at_hand < gems_needed
-    });
-    let mut wanted = survey.exit.into_iter().chain(remote_gem);
-    let obstacle = wanted.find_map(|cell| survey.first_obstacle(cell));
-    Progress {
-        frame: line.game.frame(),
-        player: line.game.player(),
-        gems_needed,
-        gems_in_reach: survey.gems_at_hand,
-        exit_in_reach: survey.exit.is_some_and(|exit| survey.trouble(exit) == 0),
-        obstacle: obstacle
-            .map(|cell| Obstacle { cell: chart.pos(cell), element: chart.tile(cell) }),
-        refusal: None,
+    pub fn any_way(&mut self) -> Direction {
+        Direction::ALL[self.rng.below(4)]
+    }
+
+    pub fn one_in(&mut self, odds: usize) -> bool {
+        self.rng.below(odds) == 0
+    }
+
+    pub fn one_of<T: Copy>(&mut self, items: &[T]) -> Option<T> {
+        items.get(self.rng.below(items.len())).copied()
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::chart::{Cell, Chart, Toll};
-use super::moves::{Line, Move, Pilot, STEP};
+use super::search::{Move, Play, STEP, Search};
+use super::snapshot::{Cell, Snapshot, StepCost};
 use crate::model::grid::Direction;
 use crate::model::passage::Ground;
 
@@ -20,13 +20,13 @@ const MOST_STATES: usize = 800;
 
 /// How a walk is made. Varying it gives other ways to the same cell.
 #[derive(Clone, Copy)]
-pub(super) struct Manner {
+pub(super) struct WalkOptions {
     /// The moves that may be tried without coming closer.
-    pub patience: u32,
+    pub tries: u32,
     /// How much the cost of a step varies at random.
-    pub whim: u32,
+    pub noise: u32,
     /// What it costs to dig out something's support.
-    pub caution: u32,
+    pub dig_penalty: u32,
     /// Whether the target is snapped up rather than stepped on.
     pub snaps: bool,
 }
@@ -40,87 +40,96 @@ pub(super) enum Target {
 }
 
 pub(super) enum Walk {
-    Arrived(Line),
+    Arrived(Play),
     /// The closest that the player came.
-    Stalled(Line),
+    Stalled(Play),
 }
 
-/// What remains to be paid from each cell near the way, going by the chart.
-struct Slope {
+/// The estimated cost from each cell near the way to the target.
+struct DistanceField {
     costs: Vec<u32>,
-    manner: Manner,
+    options: WalkOptions,
     salt: u64,
 }
 
-impl Slope {
-    fn towards(target: Cell, chart: &Chart, manner: Manner, pilot: &mut Pilot) -> Option<Self> {
-        let salt = pilot.rng.below(1 << 30) as u64;
-        let mut slope = Self { costs: vec![NO_WAY; chart.len()], manner, salt };
+impl DistanceField {
+    fn towards(
+        target: Cell,
+        snapshot: &Snapshot,
+        options: WalkOptions,
+        search: &mut Search,
+    ) -> Option<Self> {
+        let salt = search.rng.below(1 << 30) as u64;
+        let mut distances = Self { costs: vec![NO_WAY; snapshot.len()], options, salt };
         let mut pending = BinaryHeap::from([Reverse((0, target))]);
-        slope.costs[target] = 0;
+        distances.costs[target] = 0;
         while let Some(Reverse((cost, cell))) = pending.pop() {
-            if cost > slope.costs[chart.player].saturating_add(8 * PLAIN) {
+            if cost > distances.costs[snapshot.player].saturating_add(8 * PLAIN) {
                 break;
             }
-            if cost > slope.costs[cell] {
+            if cost > distances.costs[cell] {
                 continue;
             }
-            pilot.work += 3;
+            search.work += 3;
             for way in Direction::ALL {
-                let mut from = chart.next(cell, way.opposite());
-                if chart.nature(from).ground == Ground::Port {
-                    from = chart.next(from, way.opposite());
+                let mut from = snapshot.next(cell, way.opposite());
+                if snapshot.class(from).ground == Ground::Port {
+                    from = snapshot.next(from, way.opposite());
                 }
-                if matches!(chart.nature(from).ground, Ground::Solid | Ground::Exit) {
+                if matches!(snapshot.class(from).ground, Ground::Solid | Ground::Exit) {
                     continue;
                 }
-                let Some((_, price)) = slope.step(chart, from, way, pilot) else { continue };
-                if cost + price < slope.costs[from] {
-                    slope.costs[from] = cost + price;
+                let Some((_, price)) = distances.step(snapshot, from, way, search) else {
+                    continue;
+                };
+                if cost + price < distances.costs[from] {
+                    distances.costs[from] = cost + price;
                     pending.push(Reverse((cost + price, from)));
                 }
             }
         }
-        (slope.costs[chart.player] != NO_WAY).then_some(slope)
+        (distances.costs[snapshot.player] != NO_WAY).then_some(distances)
     }
 
     fn step(
         &self,
-        chart: &Chart,
+        snapshot: &Snapshot,
         from: Cell,
         way: Direction,
-        pilot: &Pilot,
+        search: &Search,
     ) -> Option<(Cell, u32)> {
-        let (to, toll) = chart.step(from, way)?;
-        let mut price = match toll {
-            Toll::Free => PLAIN,
-            Toll::Patience => 3 * PLAIN,
-            Toll::Shove => 8 * PLAIN,
-            Toll::Door => 40 * PLAIN,
-            Toll::Jam => 60 * PLAIN,
-            Toll::Lock(_) | Toll::Blast => return None,
+        let (to, cost) = snapshot.step(from, way)?;
+        let mut price = match cost {
+            StepCost::Free => PLAIN,
+            StepCost::Wait => 3 * PLAIN,
+            StepCost::Push => 8 * PLAIN,
+            StepCost::Door => 40 * PLAIN,
+            StepCost::BlockedPush => 60 * PLAIN,
+            StepCost::Lock(_) | StepCost::Blast => return None,
         };
-        if chart.holds_something_up(to) {
-            price += self.manner.caution;
+        if snapshot.holds_something_up(to) {
+            price += self.options.dig_penalty;
         }
-        if pilot.natures.gravity && way == Direction::Up && chart.nature(to).ground == Ground::Floor
+        if search.classes.gravity
+            && way == Direction::Up
+            && snapshot.class(to).ground == Ground::Floor
         {
             price += 4 * PLAIN;
         }
-        let noise = (to as u64 ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56;
-        Some((to, price + (((noise * noise) as u32 * self.manner.whim) >> 16)))
+        let hash = (to as u64 ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56;
+        Some((to, price + (((hash * hash) as u32 * self.options.noise) >> 16)))
     }
 }
 
 struct State {
     /// Its keys are those of the last move only.
-    line: Line,
+    play: Play,
     parent: usize,
 }
 
 /// A move not yet tried. Of equal ones the latest comes first, so that time passes.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Choice {
+struct Candidate {
     cost: Reverse<u32>,
     state: usize,
     step: Reverse<Move>,
@@ -130,170 +139,174 @@ struct Choice {
 }
 
 struct Walker<'a> {
-    chart: &'a Chart<'a>,
-    slope: Slope,
+    snapshot: &'a Snapshot<'a>,
+    distances: DistanceField,
     target: Target,
     states: Vec<State>,
-    choices: BinaryHeap<Choice>,
+    candidates: BinaryHeap<Candidate>,
     visits: FxHashMap<Cell, u32>,
 }
 
-/// Walks from `start`, of which `chart` is the picture. `None` if the player got no closer.
+/// Walks from `start`, which `snapshot` shows. `None` if the player got no closer.
 pub(super) fn walk(
-    start: &Line,
-    chart: &Chart,
+    start: &Play,
+    snapshot: &Snapshot,
     target: Target,
-    manner: Manner,
-    pilot: &mut Pilot,
+    options: WalkOptions,
+    search: &mut Search,
 ) -> Option<Walk> {
     let (Target::Stand(goal) | Target::Take(goal)) = target;
-    if goal == chart.player {
-        return Some(Walk::Arrived(pilot.copy(start)));
+    if goal == snapshot.player {
+        return Some(Walk::Arrived(search.copy(start)));
     }
-    let slope = Slope::towards(goal, chart, manner, pilot)?;
-    let mut closest = (slope.costs[chart.player], 0);
-    let (states, choices, visits) = Default::default();
-    let mut walker = Walker { chart, slope, target, states, choices, visits };
+    let distances = DistanceField::towards(goal, snapshot, options, search)?;
+    let mut closest = (distances.costs[snapshot.player], 0);
+    let (states, candidates, visits) = Default::default();
+    let mut walker = Walker { snapshot, distances, target, states, candidates, visits };
     let mut seen = FxHashSet::from_iter([start.game.search_key()]);
-    walker.add(Line::new(start.game.clone()), 0, chart.player, pilot);
+    walker.add(Play::new(start.game.clone()), 0, snapshot.player, search);
 
-    let mut patience = manner.patience;
-    while patience > 0 && walker.states.len() < MOST_STATES && !pilot.is_spent() {
+    let mut tries = options.tries;
+    while tries > 0 && walker.states.len() < MOST_STATES && !search.is_over_budget() {
         let Some((parent, step)) = walker.choose() else { break };
-        patience -= 1;
-        let mut line = pilot.copy(&walker.states[parent].line);
-        line.keys.clear();
-        if pilot.play(&mut line, step).is_none() {
+        tries -= 1;
+        let mut play = search.copy(&walker.states[parent].play);
+        play.keys.clear();
+        if search.apply(&mut play, step).is_none() {
             continue;
         }
-        let cell = line.game.player().map_or(0, |pos| chart.cell(pos));
+        let cell = play.game.player().map_or(0, |pos| snapshot.cell(pos));
         let taken = target == Target::Take(goal)
-            && line.game.element(chart.pos(goal)) != Some(chart.tile(goal))
-            && walker.slope.costs[cell] <= 4 * PLAIN + manner.caution + manner.whim;
-        if pilot.has_arrived(&line.game) || ((cell == goal || taken) && is_safe(&line, 3, pilot)) {
+            && play.game.element(snapshot.pos(goal)) != Some(snapshot.tile(goal))
+            && walker.distances.costs[cell] <= 4 * PLAIN + options.dig_penalty + options.noise;
+        if search.has_arrived(&play.game) || ((cell == goal || taken) && is_safe(&play, 3, search))
+        {
             let last = walker.states.len();
-            walker.states.push(State { line, parent });
-            return Some(Walk::Arrived(walker.line_to(last, start)));
+            walker.states.push(State { play, parent });
+            return Some(Walk::Arrived(walker.play_to(last, start)));
         }
-        pilot.work += pilot.frame_work;
-        if cell != 0 && seen.insert(line.game.search_key()) {
-            if walker.slope.costs[cell] < closest.0 {
-                (closest, patience) =
-                    ((walker.slope.costs[cell], walker.states.len()), manner.patience);
+        search.work += search.frame_work;
+        if cell != 0 && seen.insert(play.game.search_key()) {
+            if walker.distances.costs[cell] < closest.0 {
+                (closest, tries) =
+                    ((walker.distances.costs[cell], walker.states.len()), options.tries);
             }
-            walker.add(line, parent, cell, pilot);
+            walker.add(play, parent, cell, search);
         }
     }
     let mut last = closest.1;
-    while last != 0 && !is_safe(&walker.states[last].line, 3, pilot) {
+    while last != 0 && !is_safe(&walker.states[last].play, 3, search) {
         last = walker.states[last].parent;
     }
-    (last != 0).then(|| Walk::Stalled(walker.line_to(last, start)))
+    (last != 0).then(|| Walk::Stalled(walker.play_to(last, start)))
 }
 
 impl Walker<'_> {
     /// Keeps a state, and notes the moves that lead on from it.
-    fn add(&mut self, line: Line, parent: usize, cell: Cell, pilot: &Pilot) {
+    fn add(&mut self, play: Play, parent: usize, cell: Cell, search: &Search) {
         *self.visits.entry(cell).or_default() += 1;
-        let (chart, slope, state) = (self.chart, &self.slope, self.states.len());
-        // Off the slope, all that is known is that the way back is long.
-        let height = |cell: Cell| slope.costs[cell].min(slope.costs[chart.player] + 16 * PLAIN);
+        let (snapshot, distances, state) = (self.snapshot, &self.distances, self.states.len());
+        // Outside the distance field, all that is known is that the way back is long.
+        let height =
+            |cell: Cell| distances.costs[cell].min(distances.costs[snapshot.player] + 16 * PLAIN);
         let here = height(cell);
         let mut offer = |step, to, cost: u32| {
             let (cost, step) = (Reverse(cost), Reverse(step));
-            self.choices.push(Choice { cost, state, step, to, visits: 0 });
+            self.candidates.push(Candidate { cost, state, step, to, visits: 0 });
         };
-        for way in Direction::ALL.into_iter().filter(|&way| pilot.may_step(&line.game, way)) {
-            let next = chart.next(cell, way);
-            match slope.step(chart, cell, way, pilot) {
-                // A step along the slope ranks by where it ends; a detour pays what it wastes.
+        for way in Direction::ALL.into_iter().filter(|&way| search.may_step(&play.game, way)) {
+            let next = snapshot.next(cell, way);
+            match distances.step(snapshot, cell, way, search) {
+                // A step on a shortest way ranks by where it ends; a detour pays what it wastes.
                 Some((to, price)) => {
                     let waste = (height(to) + price).saturating_sub(here);
                     offer(Move::Step(way), to, 1 + height(to) + waste);
                 }
                 None => offer(Move::Step(way), next, here + 4 * PLAIN),
             }
-            let ahead = line.game.element(chart.pos(next)).unwrap_or_default();
+            let ahead = play.game.element(snapshot.pos(next)).unwrap_or_default();
             if self.target == Target::Take(next) {
-                offer(Move::Snap(way), next, if slope.manner.snaps { 0 } else { 2 });
-            } else if pilot.natures.get(ahead).ground == Ground::Soft {
+                offer(Move::Snap(way), next, if distances.options.snaps { 0 } else { 2 });
+            } else if search.classes.get(ahead).ground == Ground::Soft {
                 offer(Move::Snap(way), cell, here + 3 * PLAIN);
             }
         }
         offer(Move::Wait(STEP), cell, here);
         offer(Move::Wait(3), cell, here + 3 * PLAIN);
-        if pilot.natures.throws {
+        if search.classes.throws {
             offer(Move::Drop, cell, here + PLAIN);
         }
-        self.states.push(State { line, parent });
+        self.states.push(State { play, parent });
     }
 
     fn choose(&mut self) -> Option<(usize, Move)> {
         loop {
-            let mut choice = self.choices.pop()?;
-            let visits = self.visits.get(&choice.to).copied().unwrap_or(0);
-            if visits == choice.visits {
-                return Some((choice.state, choice.step.0));
+            let mut candidate = self.candidates.pop()?;
+            let visits = self.visits.get(&candidate.to).copied().unwrap_or(0);
+            if visits == candidate.visits {
+                return Some((candidate.state, candidate.step.0));
             }
-            choice.cost.0 += (visits - choice.visits) * REVISIT;
-            self.choices.push(Choice { visits, ..choice });
+            candidate.cost.0 += (visits - candidate.visits) * REVISIT;
+            self.candidates.push(Candidate { visits, ..candidate });
         }
     }
 
-    fn line_to(mut self, last: usize, start: &Line) -> Line {
+    fn play_to(mut self, last: usize, start: &Play) -> Play {
         let path = std::iter::successors(Some(last), |&state| Some(self.states[state].parent));
         let path: Vec<_> = path.take_while(|&state| state != 0).collect();
         let moves: Vec<_> =
-            path.iter().rev().flat_map(|&state| self.states[state].line.keys.clone()).collect();
-        let game = self.states.swap_remove(last).line.game;
-        let mut line = Line { game, keys: start.keys.clone() };
-        moves.into_iter().for_each(|(keys, frames)| line.append(keys, frames));
-        line
+            path.iter().rev().flat_map(|&state| self.states[state].play.keys.clone()).collect();
+        let game = self.states.swap_remove(last).play.game;
+        let mut play = Play { game, keys: start.keys.clone() };
+        moves.into_iter().for_each(|(keys, frames)| play.append(keys, frames));
+        play
     }
 }
 
 /// Whether the player can stay alive for `moves` more.
-pub(super) fn is_safe(line: &Line, moves: u32, pilot: &mut Pilot) -> bool {
+pub(super) fn is_safe(play: &Play, moves: u32, search: &mut Search) -> bool {
     moves == 0
-        || line.game.is_at_rest()
-        || pilot.after(line, Move::Wait(moves * STEP)).is_some()
+        || play.game.is_at_rest()
+        || search.after(play, Move::Wait(moves * STEP)).is_some()
         || Direction::ALL.into_iter().any(|way| {
-            pilot.may_step(&line.game, way)
-                && pilot.after(line, Move::Step(way)).is_some_and(|next| {
-                    next.game.player() != line.game.player() && is_safe(&next, moves - 1, pilot)
+            search.may_step(&play.game, way)
+                && search.after(play, Move::Step(way)).is_some_and(|next| {
+                    next.game.player() != play.game.player() && is_safe(&next, moves - 1, search)
                 })
         })
 }
 
 /// Lets `frames` pass, moving only to stay alive.
-pub(super) fn linger(line: Line, frames: u32, pilot: &mut Pilot) -> Option<Line> {
-    let end = line.game.frame() + frames;
-    if let Some(line) = pilot.after(&line, Move::Wait(frames)).filter(|it| is_safe(it, 2, pilot)) {
-        return Some(line);
+pub(super) fn wait_safely(play: Play, frames: u32, search: &mut Search) -> Option<Play> {
+    let end = play.game.frame() + frames;
+    if let Some(play) = search.after(&play, Move::Wait(frames)).filter(|it| is_safe(it, 2, search))
+    {
+        return Some(play);
     }
-    let options = |pilot: &mut Pilot| {
+    let shuffled = |search: &mut Search| {
         let mut moves = Direction::ALL.map(Move::Step).to_vec();
-        pilot.rng.shuffle(&mut moves);
+        search.rng.shuffle(&mut moves);
         moves.push(Move::Wait(STEP));
         moves
     };
-    let mut stack = vec![(line, options(pilot))];
+    let mut stack = vec![(play, shuffled(search))];
     for _ in 0..150 + frames / 4 {
-        let (line, moves) = stack.last_mut()?;
+        let (play, moves) = stack.last_mut()?;
         let Some(step) = moves.pop() else {
             stack.pop();
             continue;
         };
-        if matches!(step, Move::Step(way) if !pilot.may_step(&line.game, way)) {
+        if matches!(step, Move::Step(way) if !search.may_step(&play.game, way)) {
             continue;
         }
-        let Some(next) = pilot.after(line, step) else { continue };
-        if pilot.has_arrived(&next.game) || (next.game.frame() >= end && is_safe(&next, 2, pilot)) {
+        let Some(next) = search.after(play, step) else { continue };
+        if search.has_arrived(&next.game) || (next.game.frame() >= end && is_safe(&next, 2, search))
+        {
             return Some(next);
         }
-        let moved = matches!(step, Move::Wait(_)) || next.game.player() != line.game.player();
+        let moved = matches!(step, Move::Wait(_)) || next.game.player() != play.game.player();
         if moved && next.game.frame() < end {
-            stack.push((next, options(pilot)));
+            stack.push((next, shuffled(search)));
         }
     }
     None

@@ -5,13 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::choice::{self, Drawn};
-use super::lamps::Lamplighter;
-use super::settled::Settled;
-use super::watch::{Fault, Watch, WrongCell, describe, rows_of, with_waiting};
+use super::lamps::LampPicker;
+use super::selection::{self, GameDraw};
+use super::start_forms::StartForms;
+use super::tracker::{AreaTracker, Fault, WrongCell, describe, rows_of, with_waiting};
 use crate::backend::Machine;
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::layout::tower::{Choice, Slot, Tower};
+use crate::layout::tower::{Selection, Slot, Tower};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::Level;
@@ -21,7 +21,7 @@ use crate::source::chunk::Fill;
 
 /// A machine has stalled if for this many frames no more cells are written and no lamp is walked
 /// to. A working one never pauses for a tenth of that.
-const PATIENCE: u32 = 2000;
+const STALL_FRAMES: u32 = 2000;
 
 /// No lamp is more steps away than this.
 const LONGEST_WALK: u32 = 512;
@@ -32,19 +32,19 @@ pub(crate) struct CopyCheck<'a> {
     tower: &'a Tower,
     machine: &'a Machine,
     start: Simulation,
-    /// Each variant of the stock as its stand-ins.
+    /// Each variant as its stand-ins.
     dormant: Vec<Grid<Element>>,
     is_stand_in: Vec<bool>,
-    settled: Settled,
+    start_forms: StartForms,
 }
 
 /// A tower that was built as it should be.
-pub(crate) struct Woken {
+pub(crate) struct BuiltTower {
     /// In the frame in which it woke.
     pub sim: Simulation,
     /// The keys up to there, which light the lamps where the player chooses.
     pub opening: Tape,
-    pub drawn: Drawn,
+    pub drawn: GameDraw,
     pub warnings: Diagnostics,
 }
 
@@ -56,14 +56,14 @@ impl<'a> CopyCheck<'a> {
         Ok(Self {
             start: Simulation::new(&level, 1)?,
             dormant: tower
-                .stock
+                .variants
                 .iter()
                 .map(|variant| variant.chunk.cells.map(|cell| stand_ins[&cell.fill]))
                 .collect(),
             is_stand_in: Element::all()
                 .map(|element| machine.stand_ins.contains_key(&element))
                 .collect(),
-            settled: Settled::new(&level, machine.stand_ins.values()),
+            start_forms: StartForms::new(&level, machine.stand_ins.values()),
             level,
             tower,
             machine,
@@ -71,15 +71,15 @@ impl<'a> CopyCheck<'a> {
     }
 
     /// Plays until the tower wakes. `seed` is the game's, and also picks the lamps to light.
-    pub fn run(&self, seed: u32) -> Result<Woken, Fault> {
+    pub fn run(&self, seed: u32) -> Result<BuiltTower, Fault> {
         let mut sim = self.start.restarted(seed).map_err(Diagnostic::from)?;
-        let mut lamplighter = Lamplighter::new(self.tower, self.machine, seed);
+        let mut picker = LampPicker::new(self.tower, self.machine, seed);
         let mut opening = Tape::new(seed, self.level.game_version);
-        let mut watch = Watch::new(&sim, self.machine.play_area);
-        let (mut news, mut steps, mut written) = (Vec::new(), Vec::new(), 0);
+        let mut tracker = AreaTracker::new(&sim, self.machine.play_area);
+        let (mut changes, mut steps, mut written) = (Vec::new(), Vec::new(), 0);
         let (mut stood, mut walked, mut best, mut progressed) = (Pos::default(), 0, (0, 0), 0);
         let refusal = loop {
-            let keys = lamplighter.as_mut().map_or(Keys::default(), |player| player.keys(&sim));
+            let keys = picker.as_mut().map_or(Keys::default(), |player| player.keys(&sim));
             opening.push(keys, 1);
             if let Some(pos) = sim.player().filter(|&pos| pos != stood)
                 && keys != Keys::NONE
@@ -94,34 +94,34 @@ impl<'a> CopyCheck<'a> {
                 };
                 steps = (0..self.machine.steps.len()).filter(taken).collect();
             }
-            news.clear();
-            news.extend(watch.news(&sim));
+            changes.clear();
+            changes.extend(tracker.changes(&sim));
             let count = |element: Element| usize::from(self.is_stand_in[element.index()]);
             let gone: usize =
-                news.iter().map(|&(index, _)| count(watch.cells.cells()[index])).sum();
+                changes.iter().map(|&(index, _)| count(tracker.cells.cells()[index])).sum();
             let left =
-                written + news.iter().map(|&(_, element)| count(element)).sum::<usize>() - gone;
+                written + changes.iter().map(|&(_, element)| count(element)).sum::<usize>() - gone;
             if (written > 0 && left == 0) || refusal.is_some() {
                 break refusal;
             }
-            watch.update(&news, sim.frame());
+            tracker.update(&changes, sim.frame());
             written = left;
-            let lit = lamplighter.as_ref().map_or(0, Lamplighter::lit);
+            let lit = picker.as_ref().map_or(0, LampPicker::lit);
             if written > best.0 || lit > best.1 {
                 (best, walked, progressed) = ((written.max(best.0), lit), 0, sim.frame());
             }
-            if sim.frame() - progressed > PATIENCE {
-                return Err(self.stalled(&sim, &watch, lamplighter.as_ref(), written));
+            if sim.frame() - progressed > STALL_FRAMES {
+                return Err(self.stalled(&sim, &tracker, picker.as_ref(), written));
             }
         };
-        if let (Some(refusal), true) = (&refusal, written < watch.rect.size.area()) {
+        if let (Some(refusal), true) = (&refusal, written < tracker.rect.size.area()) {
             return Err(Diagnostic::from(refusal.clone()).into());
         }
 
-        let candidates = self.candidates(&watch, lamplighter.as_ref());
+        let candidates = self.candidates(&tracker, picker.as_ref());
         let placed: Vec<usize> = candidates.iter().map(|twins| twins[0]).collect();
-        Fault::of_cells(self.wrong_dormant(&watch, &placed, sim.frame(), |_| true))?;
-        let drawn = choice::check(self.tower, &candidates, &steps)?;
+        Fault::of_cells(self.wrong_dormant(&tracker, &placed, sim.frame(), |_| true))?;
+        let drawn = selection::check(self.tower, &candidates, &steps)?;
         let mut warnings = Diagnostics::new();
         match (refusal, sim.outcome()) {
             (Some(refusal), _) => warnings.push(cannot_follow(refusal)),
@@ -132,27 +132,33 @@ impl<'a> CopyCheck<'a> {
             ),
         }
         self.check_library(&sim)?;
-        if let Some(promised) = self.machine.ready_frame.filter(|&frame| frame != sim.frame()) {
+        if let Some(expected) = self.machine.ready_frame.filter(|&frame| frame != sim.frame()) {
             let message =
-                format!("the tower wakes in frame {}, and not in frame {promised}", sim.frame());
+                format!("the tower wakes in frame {}, and not in frame {expected}", sim.frame());
             return Err(Diagnostic::error(message).into());
         }
-        Ok(Woken { sim, opening, drawn, warnings })
+        Ok(BuiltTower { sim, opening, drawn, warnings })
     }
 
     /// The variants that each slot should hold. Where the game chooses, those that it is most like.
-    fn candidates(&self, watch: &Watch, lamplighter: Option<&Lamplighter<'_>>) -> Vec<Vec<usize>> {
-        let picks = match (&self.tower.choice, lamplighter) {
-            (_, Some(lamplighter)) => lamplighter.picks(),
-            (Choice::Fixed(picks), _) => picks,
-            _ => return self.tower.shape.slots().map(|slot| self.most_like(watch, slot)).collect(),
+    fn candidates(
+        &self,
+        tracker: &AreaTracker,
+        picker: Option<&LampPicker<'_>>,
+    ) -> Vec<Vec<usize>> {
+        let picks = match (&self.tower.selection, picker) {
+            (_, Some(picker)) => picker.picks(),
+            (Selection::Fixed(picks), _) => picks,
+            _ => {
+                return self.tower.shape.slots().map(|slot| self.most_like(tracker, slot)).collect();
+            }
         };
         picks.iter().map(|&pick| vec![pick]).collect()
     }
 
-    fn most_like(&self, watch: &Watch, slot: Slot) -> Vec<usize> {
+    fn most_like(&self, tracker: &AreaTracker, slot: Slot) -> Vec<usize> {
         let found: Vec<Element> =
-            self.tower.shape.rect(slot).positions().map(|pos| watch.cells[pos]).collect();
+            self.tower.shape.rect(slot).positions().map(|pos| tracker.cells[pos]).collect();
         let all = 0..self.dormant.len();
         let same: Vec<usize> =
             all.clone().filter(|&index| self.dormant[index].cells() == found).collect();
@@ -183,7 +189,7 @@ impl<'a> CopyCheck<'a> {
         (variant, within): (usize, Pos),
         found: Element,
     ) -> WrongCell {
-        let cell = &self.tower.stock[variant].chunk.cells[within];
+        let cell = &self.tower.variants[variant].chunk.cells[within];
         let found = self
             .machine
             .stand_ins
@@ -195,16 +201,16 @@ impl<'a> CopyCheck<'a> {
     /// A cell that no stand-in has reached counts as wrong in frame `now`.
     fn wrong_dormant(
         &self,
-        watch: &Watch,
+        tracker: &AreaTracker,
         placed: &[usize],
         now: u32,
         counts: impl Fn(Element) -> bool,
     ) -> Vec<WrongCell> {
         let wrong = |(pos, variant, within): (Pos, usize, Pos)| {
-            let found = watch.cells[pos];
+            let found = tracker.cells[pos];
             (found != self.dormant[variant][within] && counts(found)).then(|| {
-                let frame = if self.is_stand_in[found.index()] { watch.since(pos) } else { now };
-                self.wrong_cell(watch.rect.at(pos), frame, (variant, within), found)
+                let frame = if self.is_stand_in[found.index()] { tracker.since(pos) } else { now };
+                self.wrong_cell(tracker.rect.at(pos), frame, (variant, within), found)
             })
         };
         self.cells(placed).filter_map(wrong).collect()
@@ -215,10 +221,10 @@ impl<'a> CopyCheck<'a> {
         let mut players = BTreeSet::new();
         let wrong = |(pos, variant, within): (Pos, usize, Pos)| {
             let (pos, dormant) = (area.at(pos), self.dormant[variant][within]);
-            let fill = &self.tower.stock[variant].chunk.cells[within].fill;
+            let fill = &self.tower.variants[variant].chunk.cells[within].fill;
             players.extend(fill.is_player().then_some(pos));
             let found = sim.element(pos).unwrap_or_default();
-            (found == dormant || !self.settled.allows(fill, found))
+            (found == dormant || !self.start_forms.allows(fill, found))
                 .then(|| self.wrong_cell(pos, sim.frame(), (variant, within), found))
         };
         Fault::of_cells(self.cells(placed).filter_map(wrong).collect())?;
@@ -265,16 +271,16 @@ impl<'a> CopyCheck<'a> {
     fn stalled(
         &self,
         sim: &Simulation,
-        watch: &Watch,
-        lamplighter: Option<&Lamplighter<'_>>,
+        tracker: &AreaTracker,
+        picker: Option<&LampPicker<'_>>,
         written: usize,
     ) -> Fault {
         let placed: Vec<usize> =
-            self.candidates(watch, lamplighter).iter().map(|twins| twins[0]).collect();
+            self.candidates(tracker, picker).iter().map(|twins| twins[0]).collect();
         let wrong = self
-            .wrong_dormant(watch, &placed, sim.frame(), |found| self.is_stand_in[found.index()]);
+            .wrong_dormant(tracker, &placed, sim.frame(), |found| self.is_stand_in[found.index()]);
         Fault::of_cells(wrong).err().unwrap_or_else(|| {
-            let (frame, cells) = (watch.changed, watch.rect.size.area());
+            let (frame, cells) = (tracker.changed, tracker.rect.size.area());
             let message = format!(
                 "the machine stalls after frame {frame}, with {written} of {cells} cells written"
             );

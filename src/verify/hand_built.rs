@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::watch::{Fault, Watch, WrongCell, describe, with_waiting};
+use super::tracker::{AreaTracker, Fault, WrongCell, describe, with_waiting};
 use crate::diag::{Diagnostic, Error, ErrorKind};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect, Size};
@@ -61,9 +61,9 @@ pub struct Arrival {
 struct Pending {
     source: Rect,
     expected: Grid<Element>,
-    watch: Watch,
+    tracker: AreaTracker,
     /// The destination when it was nearest to right, and its wrong cells then.
-    best: (Watch, usize),
+    best: (AreaTracker, usize),
     arrived: Option<u32>,
 }
 
@@ -82,7 +82,7 @@ pub fn verify_copies(
         return Err(Error::new(ErrorKind::CheckFailed, faults));
     }
     let arrival = |copy: &Pending| {
-        Some(Arrival { source: copy.source, destination: copy.watch.rect, frame: copy.arrived? })
+        Some(Arrival { source: copy.source, destination: copy.tracker.rect, frame: copy.arrived? })
     };
     Ok(pending.iter().filter_map(arrival).collect())
 }
@@ -94,11 +94,11 @@ pub(crate) fn wrong_cells(
     copies: &[ExpectedCopy],
 ) -> Result<Vec<WrongCell>, Error> {
     let mut wrong = Vec::new();
-    for Pending { expected, best: (watch, _), .. } in follow_all(level, tape, copies)?.0 {
-        let cells = watch.cells.iter().filter(|&(pos, &found)| found != expected[pos]);
+    for Pending { expected, best: (tracker, _), .. } in follow_all(level, tape, copies)?.0 {
+        let cells = tracker.cells.iter().filter(|&(pos, &found)| found != expected[pos]);
         wrong.extend(cells.map(|(pos, &found)| WrongCell {
-            pos: watch.rect.at(pos),
-            frame: watch.changed,
+            pos: tracker.rect.at(pos),
+            frame: tracker.changed,
             expected: describe(level, expected[pos]),
             found: describe(level, found),
             span: None,
@@ -139,13 +139,13 @@ impl Pending {
         let written = |&element: &Element| {
             if element == Element::CHAR_SPACE { Element::EMPTY_SPACE } else { element }
         };
-        let expected = Watch::new(sim, copy.source).cells.map(written);
-        let watch = Watch::new(sim, destination);
+        let expected = AreaTracker::new(sim, copy.source).cells.map(written);
+        let tracker = AreaTracker::new(sim, destination);
         let mut pending = Self {
             source: copy.source,
             expected,
-            best: (watch.clone(), usize::MAX),
-            watch,
+            best: (tracker.clone(), usize::MAX),
+            tracker,
             arrived: None,
         };
         pending.follow(sim);
@@ -153,13 +153,13 @@ impl Pending {
     }
 
     fn follow(&mut self, sim: &Simulation) {
-        let news: Vec<_> = self.watch.news(sim).collect();
-        if self.arrived.is_some() || (news.is_empty() && sim.frame() > 0) {
+        let changes: Vec<_> = self.tracker.changes(sim).collect();
+        if self.arrived.is_some() || (changes.is_empty() && sim.frame() > 0) {
             return;
         }
-        self.watch.update(&news, sim.frame());
+        self.tracker.update(&changes, sim.frame());
         let wrong = self
-            .watch
+            .tracker
             .cells
             .cells()
             .iter()
@@ -167,17 +167,17 @@ impl Pending {
             .filter(|(a, b)| a != b)
             .count();
         if wrong <= self.best.1 {
-            self.best = (self.watch.clone(), wrong);
+            self.best = (self.tracker.clone(), wrong);
         }
         self.arrived = (wrong == 0).then_some(sim.frame());
     }
 
     fn fault(&self, level: &Level, sim: &Simulation) -> Option<Diagnostic> {
-        let (watch, missing) = (&self.best.0, self.best.1);
+        let (tracker, missing) = (&self.best.0, self.best.1);
         let wrong = |(pos, &found): (Pos, &Element)| {
-            (found != self.expected[pos] && watch.since(pos) > 0).then(|| WrongCell {
-                pos: watch.rect.at(pos),
-                frame: watch.since(pos),
+            (found != self.expected[pos] && tracker.since(pos) > 0).then(|| WrongCell {
+                pos: tracker.rect.at(pos),
+                frame: tracker.since(pos),
                 expected: format!(
                     "{} from {}",
                     describe(level, self.expected[pos]),
@@ -188,14 +188,15 @@ impl Pending {
             })
         };
         let (first, &expected) =
-            self.expected.iter().find(|&(pos, &cell)| watch.cells[pos] != cell)?;
+            self.expected.iter().find(|&(pos, &cell)| tracker.cells[pos] != cell)?;
         let error =
-            Fault::of_cells(watch.cells.iter().filter_map(wrong).collect()).err().map_or_else(
+            Fault::of_cells(tracker.cells.iter().filter_map(wrong).collect()).err().map_or_else(
                 || {
-                    let (pos, found) = (watch.rect.at(first), describe(level, watch.cells[first]));
+                    let (pos, found) =
+                        (tracker.rect.at(first), describe(level, tracker.cells[first]));
                     Diagnostic::error(format!(
                         "the copy to {} stalls after frame {}, with {missing} cells to go",
-                        watch.rect.origin, watch.changed
+                        tracker.rect.origin, tracker.changed
                     ))
                     .note(format!(
                         "in frame {} at {pos}: expected {}, found {found}",
@@ -211,7 +212,7 @@ impl Pending {
         let unwritten = self
             .expected
             .iter()
-            .any(|(pos, &cell)| watch.cells[pos] != cell && watch.since(pos) == 0);
+            .any(|(pos, &cell)| tracker.cells[pos] != cell && tracker.since(pos) == 0);
         Some(if unwritten { with_waiting(error, level, sim) } else { error })
     }
 }

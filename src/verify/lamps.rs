@@ -1,7 +1,7 @@
 //! A player who walks the hall of a manual tower and lights a lamp for each slot.
 
 use crate::backend::Machine;
-use crate::layout::tower::{Choice, Chooser, Plan, Tower};
+use crate::layout::tower::{Chooser, Plan, Selection, Tower};
 use crate::model::grid::{Direction, Pos};
 use crate::model::rng::Rng;
 use crate::model::tape::Keys;
@@ -10,7 +10,7 @@ use crate::sim::Simulation;
 /// The frames after a press in which the machine may still lock the lamps.
 const PAUSE: u32 = 3;
 
-pub(super) struct Lamplighter<'a> {
+pub(super) struct LampPicker<'a> {
     machine: &'a Machine,
     picks: Vec<usize>,
     lit: usize,
@@ -19,14 +19,16 @@ pub(super) struct Lamplighter<'a> {
     rests_until: u32,
 }
 
-impl<'a> Lamplighter<'a> {
+impl<'a> LampPicker<'a> {
     /// None unless the player chooses. Picks a tower that can be climbed, if the library has one.
     pub fn new(tower: &Tower, machine: &'a Machine, seed: u32) -> Option<Self> {
-        let Tower { shape, stock, choice: Choice::Player, .. } = tower else { return None };
+        let Tower { shape, variants, selection: Selection::Player, .. } = tower else {
+            return None;
+        };
         let mut rng = Rng::new(seed.into(), 0);
-        let drawn = Plan::new(*shape, stock, Chooser::Compiler)
-            .and_then(|plan| plan.draw_patiently(stock, &mut rng));
-        let any = |_| shape.slots().map(|_| rng.below(stock.len())).collect();
+        let drawn = Plan::new(*shape, variants, Chooser::Compiler)
+            .and_then(|plan| plan.draw_with_retries(variants, &mut rng));
+        let any = |_| shape.slots().map(|_| rng.below(variants.len())).collect();
         let picks = drawn.map_or_else(any, |drawn| drawn.picks);
         Some(Self { machine, picks, lit: 0, shaft: None, rests_until: 0 })
     }

@@ -1,11 +1,12 @@
 //! The check that every built level gets.
 
 use super::copy::{CopyCheck, cannot_follow};
-use super::watch::{Fault, WrongCell, describe};
-use crate::build::{BuiltLevel, Promise};
+use super::tracker::{Fault, WrongCell, describe};
+use crate::backend::Machine;
 use crate::diag::{Diagnostic, Diagnostics};
+use crate::layout::tower::Tower;
 use crate::model::element::Element;
-use crate::model::grid::Grid;
+use crate::model::grid::{Grid, Rect};
 use crate::model::level::Level;
 use crate::model::tape::Keys;
 use crate::sim::{Refusal, Simulation};
@@ -13,23 +14,34 @@ use crate::sim::{Refusal, Simulation};
 /// How long a level is played, without keys, to learn whether the simulator can follow it.
 const TRIAL_FRAMES: u32 = 50;
 
-/// Reads `built` back from its bytes, and checks it against its sources with the game's seed 1.
+/// What a level's play area should hold, according to its sources.
+#[derive(Clone, Debug)]
+pub(crate) enum Expected {
+    /// Anything: the level is the designer's own.
+    Finished,
+    /// These cells, in that part of the level, from the start.
+    Baked(Rect, Grid<Element>),
+    /// A tower, once the machine has built it.
+    Copied(Box<Tower>, Box<Machine>),
+}
+
+/// Checks `level`, as read back from its file, with the game's seed 1.
 pub(crate) fn check_level(
-    built: &BuiltLevel,
+    level: Level,
+    expected: &Expected,
     warnings: &mut Diagnostics,
 ) -> Result<(), Diagnostic> {
-    let level = built.level()?;
-    let started = match &built.promise {
-        Promise::Finished => Simulation::new(&level, 1),
-        Promise::Baked(cells) => {
-            check_baked(built, &level, cells).map_err(|fault| fault.diagnostic)?;
+    let started = match expected {
+        Expected::Finished => Simulation::new(&level, 1),
+        Expected::Baked(play_area, cells) => {
+            check_baked(&level, *play_area, cells).map_err(|fault| fault.diagnostic)?;
             Simulation::new(&level, 1)
         }
-        Promise::Copied(tower, machine) => {
-            let woken =
+        Expected::Copied(tower, machine) => {
+            let built_tower =
                 CopyCheck::new(level, tower, machine)?.run(1).map_err(|fault| fault.diagnostic)?;
-            warnings.extend(woken.warnings);
-            Ok(woken.sim)
+            warnings.extend(built_tower.warnings);
+            Ok(built_tower.sim)
         }
     };
     warnings.extend(started.and_then(trial).err().map(cannot_follow));
@@ -40,9 +52,9 @@ fn trial(mut sim: Simulation) -> Result<(), Refusal> {
     (0..TRIAL_FRAMES).try_for_each(|_| sim.step(Keys::default()))
 }
 
-fn check_baked(built: &BuiltLevel, level: &Level, cells: &Grid<Element>) -> Result<(), Fault> {
+fn check_baked(level: &Level, play_area: Rect, cells: &Grid<Element>) -> Result<(), Fault> {
     let wrong = |(pos, &expected): (_, &Element)| {
-        let pos = built.play_area.at(pos);
+        let pos = play_area.at(pos);
         let found = level.map.get(pos).copied().filter(|&found| found != expected)?;
         Some(WrongCell {
             pos,

@@ -3,234 +3,49 @@
 //! [`verify`] checks a manifest over many seeds, [`verify_copies`] a machine that was built by hand,
 //! and a [`Snapshot`] tells whether a set has changed.
 
-mod choice;
 mod copy;
 mod hand_built;
 mod lamps;
 mod level;
 mod replay;
 mod report;
-#[cfg(test)]
-mod sabotage;
-mod settled;
-mod snapshot;
+mod selection;
 mod solving;
-mod watch;
-mod winning;
+mod start_forms;
+mod tracker;
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::num::NonZeroU32;
-use std::sync::Arc;
+use serde::Serialize;
 
-use rayon::prelude::*;
-
-pub(crate) use copy::CopyCheck;
+pub(crate) use copy::{BuiltTower, CopyCheck};
 pub(crate) use hand_built::wrong_cells;
 pub use hand_built::{Arrival, ExpectedCopy, verify_copies};
-pub(crate) use level::check_level;
+pub(crate) use level::{Expected, check_level};
 pub use replay::Referee;
-pub use report::{Failure, FloorReport, Frequency, Report, Varied, Ways};
-pub use snapshot::{Difference, Snapshot};
+pub(crate) use report::Sample;
+pub use report::{FloorReport, Frequency, Report, Varied, Ways};
+pub(crate) use selection::GameDraw;
+pub(crate) use solving::{Attempt, Miss};
 pub use solving::{Blame, Replays, Solving};
-pub(crate) use watch::WrongCell;
-pub(crate) use winning::{Shipped, ship};
+pub(crate) use tracker::WrongCell;
 
-use crate::build::{BuiltLevel, Compiler, Draw, Promise, REPORT_FORMAT};
-use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::layout::Recipes;
-use crate::layout::tower::{Choice, Tower};
-use crate::solve::Solver;
-use crate::source::manifest::Manifest;
-use report::Sample;
-use solving::Attempt;
+pub use crate::build::snapshot::{Difference, Snapshot};
+pub use crate::build::sweep::{VerifyOptions, verify};
+use crate::diag::Diagnostic;
 
-/// A tower that the game draws cannot be drawn again, so it gets this many times the usual search.
-const EFFORT_ON_A_GAME_SEED: u32 = 4;
-
-/// Which seeds [`verify`] tries.
-#[derive(Clone)]
+/// A seed that failed.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct VerifyOptions {
-    /// How many, for each floor; at most [`VerifyOptions::MOST_SEEDS`].
-    pub seeds: u32,
-    /// The first. Left out, it is 1 for the game and the manifest's own for the compiler.
-    pub first_seed: Option<NonZeroU32>,
-    /// The distance from one to the next.
-    pub seed_step: NonZeroU32,
-    /// How many of them, from the first, are also solved.
-    pub solve: u32,
-    /// The game that is to replay the tapes.
-    pub referee: Option<Referee>,
-    /// Closures that stitched maps can name.
-    pub recipes: Recipes,
+pub struct Failure {
+    /// The seed.
+    pub seed: u64,
+    /// What went wrong. In JSON it is the message alone.
+    #[serde(rename = "message", serialize_with = "message_of")]
+    pub diagnostic: Diagnostic,
 }
 
-impl VerifyOptions {
-    /// The most seeds in one run.
-    pub const MOST_SEEDS: u32 = 1_000_000;
-
-    fn seeds_from(&self, usual: u64) -> Vec<u64> {
-        let first = self.first_seed.map_or(usual, |seed| seed.get().into());
-        (0..self.seeds)
-            .map(|index| first.wrapping_add(u64::from(index) * u64::from(self.seed_step.get())))
-            .collect()
-    }
-}
-
-impl Default for VerifyOptions {
-    fn default() -> Self {
-        Self {
-            seeds: 20,
-            first_seed: None,
-            seed_step: NonZeroU32::MIN,
-            solve: 500,
-            referee: None,
-            recipes: Recipes::default(),
-        }
-    }
-}
-
-/// Checks each floor of `manifest` with many seeds, on all cores. It varies the seed of whichever
-/// chooses the floor's rooms, the compiler or the game.
-///
-/// `progress` is called after each check and each replay, with their number in the whole run.
-///
-/// # Errors
-/// If the manifest does not compile. A seed that fails is in the report.
-pub fn verify(
-    manifest: &Manifest,
-    options: &VerifyOptions,
-    progress: &(dyn Fn(u64) + Sync),
-    diagnostics: &mut Diagnostics,
-) -> Result<Report, Error> {
-    if !(1..=VerifyOptions::MOST_SEEDS).contains(&options.seeds) {
-        let message = format!(
-            "expected from 1 to {} seeds, found {}",
-            VerifyOptions::MOST_SEEDS,
-            options.seeds
-        );
-        return Err(Diagnostic::error(message).into());
-    }
-    let compiler = Compiler::new(manifest, &options.recipes, diagnostics)?;
-    let all = 0..compiler.floor_count();
-    let checks = |floor| {
-        let seeds = compiler.seed(floor).map_or(1, |_| options.seeds);
-        u64::from(seeds + options.referee.as_ref().map_or(0, |_| seeds.min(options.solve)))
-    };
-    let checks = all.clone().map(checks).sum();
-    let run = Run { compiler: &compiler, options, advance: &|| progress(checks) };
-    let floors: Vec<_> =
-        all.map(|floor| run.floor(floor, diagnostics)).collect::<Result<_, _>>()?;
-    let ok = floors.iter().all(|floor| floor.all_failures().next().is_none());
-    Ok(Report { format: REPORT_FORMAT, ok, floors })
-}
-
-struct Run<'a> {
-    compiler: &'a Compiler<'a>,
-    options: &'a VerifyOptions,
-    advance: &'a (dyn Fn() + Sync),
-}
-
-impl Run<'_> {
-    fn floor(&self, index: usize, diagnostics: &mut Diagnostics) -> Result<FloorReport, Error> {
-        let levels = self.compiler.floor(index, Draw::default(), diagnostics)?;
-        let name = levels.first().map_or(String::new(), |level| level.name.clone());
-        let report = |varied, mut results: Vec<Result<Sample, Failure>>, tower| {
-            let samples = results.iter_mut().flatten();
-            let attempts: Vec<_> = samples.filter_map(|sample| sample.attempt.take()).collect();
-            let solving = Solving::new(&attempts, self.options.referee.as_ref(), self.advance)?;
-            let report = FloorReport::new(index + 1, name, varied, results, tower);
-            Ok(FloorReport { solving: (!attempts.is_empty()).then_some(solving), ..report })
-        };
-        if let [built @ BuiltLevel { promise: Promise::Copied(tower, machine), .. }] = &levels[..]
-            && !matches!(tower.choice, Choice::Fixed(_))
-        {
-            let seeds = self.options.seeds_from(1);
-            if let Some(seed) = seeds.iter().find(|&&seed| seed > u32::MAX.into()) {
-                let error = Diagnostic::error(format!(
-                    "the game's seeds end at {}, and these reach {seed}",
-                    u32::MAX
-                ));
-                return Err(error.hint("use fewer seeds or a smaller step").into());
-            }
-            let (level, bytes) = (built.level()?, Arc::from(built.bytes()));
-            let solver = Solver::new(&level);
-            let check = CopyCheck::new(level, tower, machine)?;
-            let results = self.each(&seeds, diagnostics, |seed, solves, warnings| {
-                let mut woken = check.run(seed as u32).map_err(|fault| fault.diagnostic)?;
-                warnings.extend(std::mem::take(&mut woken.warnings));
-                let sample = game_sample(&woken.drawn, tower);
-                let effort = EFFORT_ON_A_GAME_SEED;
-                let won = solves
-                    .then(|| winning::win_tower(&solver, tower, built.play_area, woken, effort));
-                Ok(self.with_attempt(sample, seed, won.map(|won| Attempt::of_tower(&bytes, won))))
-            });
-            return report(Varied::Game, results, Some(tower));
-        }
-        let (varied, seeds) = match self.compiler.seed(index) {
-            Some(own) => (Varied::Compiler, self.options.seeds_from(own)),
-            None => (Varied::Nothing, vec![1]),
-        };
-        let results = self.each(&seeds, diagnostics, |seed, solves, warnings| {
-            self.compiler_sample(index, seed, solves, warnings)
-        });
-        report(varied, results, None)
-    }
-
-    fn with_attempt(&self, sample: Sample, seed: u64, attempt: Option<Attempt>) -> Sample {
-        let is_replayed = self.options.referee.is_some();
-        let attempt = attempt.map(|it| (seed, if is_replayed { it } else { it.without_plays() }));
-        Sample { attempt, ..sample }
-    }
-
-    fn each(
-        &self,
-        seeds: &[u64],
-        diagnostics: &mut Diagnostics,
-        check: impl Fn(u64, bool, &mut Diagnostics) -> Result<Sample, Diagnostic> + Sync,
-    ) -> Vec<Result<Sample, Failure>> {
-        let one = |(index, &seed): (usize, &u64)| {
-            let solves = index < self.options.solve as usize;
-            let mut warnings = Diagnostics::new();
-            let result = check(seed, solves, &mut warnings)
-                .map_err(|diagnostic| Failure { seed, diagnostic });
-            (self.advance)();
-            (result, warnings)
-        };
-        let (results, warnings): (Vec<_>, Vec<_>) = seeds.par_iter().enumerate().map(one).unzip();
-        diagnostics.extend(warnings.into_iter().flatten());
-        results
-    }
-
-    fn compiler_sample(
-        &self,
-        floor: usize,
-        seed: u64,
-        solves: bool,
-        warnings: &mut Diagnostics,
-    ) -> Result<Sample, Diagnostic> {
-        let draw = self.compiler.first_draw(floor, Some(seed));
-        let levels = self.compiler.floor(floor, draw, warnings).map_err(Error::into_first)?;
-        levels.iter().try_for_each(|level| check_level(level, warnings))?;
-        let rooms = || levels.iter().flat_map(|level| &level.rooms);
-        let choice: Vec<_> =
-            rooms().map(|room| (&room.chunk, room.mirrored, room.turns, room.rect)).collect();
-        let sample = Sample {
-            chunks: rooms().map(|room| room.chunk.clone()).collect(),
-            fingerprint: fingerprint(choice),
-            way: Vec::new(),
-            attempt: None,
-        };
-        let shipped = solves.then(|| ship(self.compiler, floor, draw, levels));
-        Ok(self.with_attempt(sample, seed, shipped.map(Attempt::of_floor)))
-    }
-}
-
-fn game_sample(drawn: &choice::Drawn, tower: &Tower) -> Sample {
-    let chunks = drawn.picks.iter().map(|&pick| tower.stock[pick].chunk.name.clone()).collect();
-    Sample { chunks, fingerprint: fingerprint(&drawn.picks), way: drawn.way.clone(), attempt: None }
-}
-
-fn fingerprint(choice: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(choice)
+fn message_of<S: serde::Serializer>(
+    diagnostic: &Diagnostic,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&diagnostic.message)
 }

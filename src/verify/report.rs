@@ -5,9 +5,10 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::Failure;
 use super::solving::{Attempt, Solving};
-use crate::diag::{Diagnostic, Error, ErrorKind};
-use crate::layout::tower::{Choice, Slot, Tower};
+use crate::diag::{Error, ErrorKind};
+use crate::layout::tower::{Selection, Slot, Tower};
 use crate::model::rng::Rng;
 
 /// The failures of a floor that are explained in full.
@@ -17,7 +18,7 @@ const MOST_EXPLAINED: usize = 3;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Report {
-    pub(super) format: u32,
+    pub(crate) format: u32,
     /// Whether no seed of any floor failed.
     pub ok: bool,
     /// One for each floor of the manifest.
@@ -62,24 +63,6 @@ pub enum Varied {
     Nothing,
 }
 
-/// A seed that failed.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Failure {
-    /// The seed.
-    pub seed: u64,
-    /// What went wrong. In JSON it is the message alone.
-    #[serde(rename = "message", serialize_with = "message_of")]
-    pub diagnostic: Diagnostic,
-}
-
-fn message_of<S: serde::Serializer>(
-    diagnostic: &Diagnostic,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&diagnostic.message)
-}
-
 /// The different sequences of slots from the start to the exit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -105,7 +88,7 @@ pub struct Frequency {
 }
 
 /// A level that passed: its chunks, and its way if the game drew it.
-pub(super) struct Sample {
+pub(crate) struct Sample {
     pub chunks: Vec<String>,
     /// Tells one choice of chunks from another.
     pub fingerprint: u64,
@@ -116,7 +99,7 @@ pub(super) struct Sample {
 
 impl FloorReport {
     /// `tower` is the floor's machine-built tower, where the game's seed was varied.
-    pub(super) fn new(
+    pub(crate) fn new(
         floor: usize,
         name: String,
         varied: Varied,
@@ -138,8 +121,8 @@ impl FloorReport {
             let (weight, expected) = expected.get(chunk).copied().unzip();
             Frequency { chunk: chunk.to_owned(), weight, drawn, expected }
         };
-        let ways = tower.and_then(|tower| match &tower.choice {
-            Choice::Game(plan) => {
+        let ways = tower.and_then(|tower| match &tower.selection {
+            Selection::Game(plan) => {
                 let seen = samples.iter().map(|sample| &sample.way).collect::<HashSet<_>>().len();
                 Some(Ways { seen, possible: plan.count_ways() })
             }
@@ -161,7 +144,7 @@ impl FloorReport {
     }
 
     /// The seeds that failed, and then those that were not won.
-    pub(super) fn all_failures(&self) -> impl Iterator<Item = &Failure> {
+    pub(crate) fn all_failures(&self) -> impl Iterator<Item = &Failure> {
         self.failures.iter().chain(self.solving.iter().flat_map(|solving| &solving.failures))
     }
 }
@@ -171,15 +154,15 @@ impl FloorReport {
 /// Chunks that appear once make the slots depend on each other, so this is a sample, and a much
 /// larger one than it is compared with.
 fn expected(tower: &Tower, towers: usize) -> BTreeMap<&str, (u32, f64)> {
-    let Choice::Game(plan) = &tower.choice else { return BTreeMap::new() };
+    let Selection::Game(plan) = &tower.selection else { return BTreeMap::new() };
     let draws = (10 * towers).clamp(2000, 100_000);
-    let mut counts = vec![0_u32; tower.stock.len()];
+    let mut counts = vec![0_u32; tower.variants.len()];
     let mut rng = Rng::new(0, 0);
-    for drawn in (0..draws).filter_map(|_| plan.draw(&tower.stock, &mut rng).ok()) {
+    for drawn in (0..draws).filter_map(|_| plan.draw(&tower.variants, &mut rng).ok()) {
         drawn.picks.iter().for_each(|&pick| counts[pick] += 1);
     }
     let mut expected = BTreeMap::new();
-    for (variant, count) in tower.stock.iter().zip(counts) {
+    for (variant, count) in tower.variants.iter().zip(counts) {
         let entry =
             expected.entry(variant.chunk.name.as_str()).or_insert((variant.chunk.weight, 0.0));
         entry.1 += f64::from(count);

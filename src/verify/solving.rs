@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::winning::{Miss, Shipped};
 use super::{Failure, Referee};
 use crate::diag::Diagnostic;
 use crate::model::tape::Tape;
@@ -49,12 +48,30 @@ pub struct Replays {
     pub won: usize,
 }
 
+/// A level that was not solved.
+#[derive(Clone, Debug)]
+pub(crate) struct Miss {
+    pub diagnostic: Diagnostic,
+    /// The chunk in which the player was held up.
+    pub chunk: Option<String>,
+    /// No other seed of the game would help, or a greater budget.
+    pub is_final: bool,
+}
+
+impl From<Diagnostic> for Miss {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostic, chunk: None, is_final: true }
+    }
+}
+
 /// What came of solving with one seed.
-pub(super) struct Attempt {
-    first_miss: Option<Miss>,
-    last_miss: Option<Miss>,
+pub(crate) struct Attempt {
+    /// Why the first try gave no tape.
+    pub first_miss: Option<Miss>,
+    /// Why there is none after all retries.
+    pub last_miss: Option<Miss>,
     /// Each level's file and its tape, if the game is to replay them.
-    plays: Vec<(Arc<[u8]>, Tape)>,
+    pub plays: Vec<(Arc<[u8]>, Tape)>,
 }
 
 impl Attempt {
@@ -64,19 +81,13 @@ impl Attempt {
         Self { first_miss: miss.clone(), last_miss: miss, plays }
     }
 
-    pub fn of_floor(Shipped { levels, first_miss, misses }: Shipped) -> Self {
-        let plays = levels.into_iter().filter_map(|it| Some((it.bytes.into(), it.tape?.tape)));
-        let last_miss = misses.into_iter().next().map(|(_, miss)| miss);
-        Self { first_miss, last_miss, plays: plays.collect() }
-    }
-
     pub fn without_plays(self) -> Self {
         Self { plays: Vec::new(), ..self }
     }
 }
 
 impl Solving {
-    pub(super) fn new(
+    pub(crate) fn new(
         attempts: &[(u64, Attempt)],
         referee: Option<&Referee>,
         advance: &(dyn Fn() + Sync),

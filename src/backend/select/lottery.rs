@@ -30,7 +30,10 @@ const MARK: Element = Element::STEELWALL;
 const PADDING: Element = Element::WALL;
 
 /// Checks that the circuit's digits and registers can hold `plan`.
-pub(in crate::backend) fn check_limits(plan: &Plan, stock: &[Variant]) -> Result<(), Diagnostic> {
+pub(in crate::backend) fn check_limits(
+    plan: &Plan,
+    variants: &[Variant],
+) -> Result<(), Diagnostic> {
     if plan.pools.len() > DIGITS {
         let message = format!(
             "the slots need {} different sets of chunks, and the game can tell {DIGITS} apart",
@@ -44,7 +47,7 @@ pub(in crate::backend) fn check_limits(plan: &Plan, stock: &[Variant]) -> Result
             format!("the tower has {} rows, and the game can choose for {DIGITS}", plan.shape.rows);
         return Err(Diagnostic::error(message).hint("use fewer rows, or select = \"seeded\""));
     }
-    let weights = weights(stock);
+    let weights = weights(variants);
     let total = |pool: &Vec<usize>| pool.iter().map(|&index| weights[index]).sum::<usize>();
     match plan.pools.iter().map(total).max() {
         Some(total) if total > DRAW_RANGE.into() => {
@@ -59,11 +62,11 @@ pub(in crate::backend) fn check_limits(plan: &Plan, stock: &[Variant]) -> Result
 }
 
 /// The smallest whole numbers in the proportions of the variants' weights.
-fn weights(stock: &[Variant]) -> Vec<usize> {
-    let least = stock.iter().map(|variant| variant.weight).min().unwrap_or(1);
-    let divides_all = |divisor: &u32| stock.iter().all(|variant| variant.weight % divisor == 0);
+fn weights(variants: &[Variant]) -> Vec<usize> {
+    let least = variants.iter().map(|variant| variant.weight).min().unwrap_or(1);
+    let divides_all = |divisor: &u32| variants.iter().all(|variant| variant.weight % divisor == 0);
     let divisor = (1..=least).rfind(divides_all).unwrap_or(1);
-    stock.iter().map(|variant| (variant.weight / divisor) as usize).collect()
+    variants.iter().map(|variant| (variant.weight / divisor) as usize).collect()
 }
 
 pub(super) fn install(
@@ -71,7 +74,7 @@ pub(super) fn install(
     slot: Element,
     pool: Element,
     plan: &Plan,
-    stock: &[Variant],
+    variants: &[Variant],
 ) -> Signal {
     let row = (builder.register("row"))
         .each_frame([
@@ -83,7 +86,7 @@ pub(super) fn install(
         ])
         .id();
     let watch = builder.new_unit("variant: not yet drawn").id();
-    let tally = tallies(builder, [pool, row], watch, plan, stock);
+    let tally = tallies(builder, [pool, row], watch, plan, variants);
 
     let total = builder
         .register("total weight")
@@ -103,7 +106,7 @@ pub(super) fn install(
     let pick = (builder.register("pick"))
         .each_frame([
             VALUE.set(total),
-            VALUE.plus(stock.len() + 2),
+            VALUE.plus(variants.len() + 2),
             VALUE.minus(tally),
             SCORE.set(VALUE),
         ])
@@ -112,7 +115,7 @@ pub(super) fn install(
         .id();
     let picked = builder.announce("picked", pick);
 
-    let ring = stock.len() + 1;
+    let ring = variants.len() + 1;
     (builder.part(watch).loads(VALUE))
         .run(picked.raised(), [VALUE.minus(Operand::TriggerScore), VALUE.modulo(ring)])
         .page(when(ValueGetsZero).change_to(MARK));
@@ -126,7 +129,7 @@ fn tallies(
     [pool, row]: [Element; 2],
     watch: Element,
     plan: &Plan,
-    stock: &[Variant],
+    variants: &[Variant],
 ) -> Element {
     // The score of a test is 1 if the variant passes it, and more if not.
     let is_listed = [VALUE.set(Operand::TriggerNumber), VALUE.modulo(pool)];
@@ -152,15 +155,15 @@ fn tallies(
             .run(below(), [VALUE.times(weight), SCORE.plus(VALUE), VALUE.set(SCORE)])
             .id();
 
-    let weights = weights(stock);
+    let weights = weights(variants);
     let pools_of = |index: usize| -> Vec<Element> {
         (0..plan.pools.len()).filter(|&pool| plan.pools[pool].contains(&index)).map(digit).collect()
     };
     let rows_of = |index: usize| {
-        let rows = &stock[index].chunk.rules.rows;
+        let rows = &variants[index].chunk.rules.rows;
         [rows.start(), rows.end()].map(|&row| digit((row as usize).min(plan.shape.rows) - 1))
     };
-    for (index, variant) in stock.iter().enumerate() {
+    for (index, variant) in variants.iter().enumerate() {
         let before = index.checked_sub(1);
         if before.map(pools_of) != Some(pools_of(index)) {
             for pair in [&[MARK], &pools_of(index)[..]].concat().chunks(2) {
@@ -187,9 +190,10 @@ fn tallies(
         {
             // A watch for itself on one side and for its mirror image on the other, with gaps that
             // keep them from the next tallies.
-            let family = (0..stock.len()).filter(|&other| stock[other].family == variant.family);
+            let family =
+                (0..variants.len()).filter(|&other| variants[other].family == variant.family);
             let mut watches =
-                family.map(|other| Tile::numbered(watch, other + 1 + stock.len() + 1));
+                family.map(|other| Tile::numbered(watch, other + 1 + variants.len() + 1));
             record.splice(..0, [Tile::default()].into_iter().chain(watches.next()));
             record.extend(watches.chain([Tile::default()]));
         }

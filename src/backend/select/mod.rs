@@ -7,7 +7,7 @@ mod lottery;
 use super::builder::{Builder, Signal};
 use super::circuit::{RecordId, Tile};
 use super::part::{NONE, SCORE, VALUE, below, none_unless_zero};
-use crate::layout::tower::{Choice, Tower};
+use crate::layout::tower::{Selection, Tower};
 use crate::model::element::Element;
 
 pub(super) use lottery::check_limits;
@@ -33,17 +33,17 @@ impl<'a> Selector<'a> {
     pub fn install(&mut self, builder: &mut Builder<'_>, slot: Element) -> Signal {
         // Two slots are compared by their difference plus the number of all, and none is no slot.
         builder.must_count_to(2 * self.tower.shape.slot_count() + 2);
-        match &self.tower.choice {
-            Choice::Fixed(picks) => fixed(builder, slot, picks),
-            Choice::Player => {
+        match &self.tower.selection {
+            Selection::Fixed(picks) => fixed(builder, slot, picks),
+            Selection::Player => {
                 let (lamps, picked) = lamps::install(builder, slot);
                 self.lamps = lamps.into();
                 picked
             }
-            Choice::Game(plan) => {
+            Selection::Game(plan) => {
                 let (pool, steps) = layout::install(builder, slot, plan);
                 self.steps = steps;
-                lottery::install(builder, slot, pool, plan, &self.tower.stock)
+                lottery::install(builder, slot, pool, plan, &self.tower.variants)
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod art;
 
+use super::assemble::Theme;
 use crate::backend;
 use crate::diag::Diagnostic;
 use crate::layout::Area;
@@ -15,12 +16,17 @@ const WELCOME: &str = "The drop key throws a bolt.\n\n\
     Your score is your money. Walk into a ware to buy it.";
 
 /// The play area of `dungeon`. `definitions` are those of its chunk library.
-pub(super) fn area(dungeon: Dungeon, definitions: &Definitions) -> Result<Area, Diagnostic> {
+pub(super) fn finish(
+    dungeon: Dungeon,
+    definitions: &Definitions,
+) -> Result<(Area, Theme), Diagnostic> {
     let mut definitions = definitions.clone();
-    Ok(Area {
+    let area = Area {
         cells: backend::dungeon::lower(&dungeon.map, &dungeon.spec, &mut definitions)?,
         rooms: dungeon.rooms,
         definitions: Some(definitions),
+    };
+    let theme = Theme {
         files: art::files(&dungeon.spec.walls),
         ground: Some(Paving::Flagstone.element()),
         envelope: Some(Envelope {
@@ -30,6 +36,6 @@ pub(super) fn area(dungeon: Dungeon, definitions: &Definitions) -> Result<Area, 
             autowrap: true,
             ..Envelope::default()
         }),
-        ..Area::default()
-    })
+    };
+    Ok((area, theme))
 }

@@ -1,9 +1,9 @@
 //! Adds what each kind of room must have (player, chest, boss, wares), unless its pattern has it.
 
+use super::classes::{ElementClass, named};
 use super::furnish::Furnisher;
 use super::joins::Joins;
 use super::map::{Tile, centre};
-use super::nature::{ElementClass, named};
 use super::plan::RoomKind;
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Pos, Rect, Size};

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::autotile::autotile;
+use super::classes::ElementClass;
 use super::joins::Joins;
 use super::map::{PlacedRoom, Tile, TileMap, centre, distance};
-use super::nature::ElementClass;
 use super::pattern::PatternKind;
 use super::pool::{Assignment, ChosenPattern};
 use super::routes;
@@ -59,7 +59,7 @@ impl<'a> Furnisher<'a> {
         }
         self.add_fixtures();
 
-        let mut goals = routes::essentials(room, |pos| self.nature(pos) <= ElementClass::Ground);
+        let mut goals = routes::essentials(room, |pos| self.class_at(pos) <= ElementClass::Ground);
         goals.append(&mut self.goals);
         let cuts = self.open_routes(&goals, ElementClass::Ground);
         match chunk {
@@ -161,7 +161,7 @@ impl<'a> Furnisher<'a> {
         let floor = self.room.floor;
         if floor.contains(pos)
             && !self.fixed.contains(&pos)
-            && self.nature(pos) > ElementClass::Ground
+            && self.class_at(pos) > ElementClass::Ground
         {
             self.map[pos] = self.bare[pos.offset(-floor.origin.x, -floor.origin.y)];
         }
@@ -171,7 +171,7 @@ impl<'a> Furnisher<'a> {
     /// to pass than `passable`. Returns the number cleared.
     fn open_routes(&mut self, goals: &[Pos], passable: ElementClass) -> usize {
         let cuts = routes::cuts(self.room, goals, |pos| {
-            let blocked = self.nature(pos) > passable;
+            let blocked = self.class_at(pos) > passable;
             // A route may end at an exit, but not lead through one.
             let leaves = matches!(self.map[pos], Tile::Object(it) if is_exit(it, self.definitions));
             (!(blocked && self.fixed.contains(&pos)) && (!leaves || goals.contains(&pos)))
@@ -181,7 +181,7 @@ impl<'a> Furnisher<'a> {
         cuts.len()
     }
 
-    fn nature(&self, pos: Pos) -> ElementClass {
+    fn class_at(&self, pos: Pos) -> ElementClass {
         match self.map[pos] {
             Tile::Wall(_) | Tile::Frame(_) => ElementClass::Obstacle,
             Tile::Floor(_) | Tile::Threshold(_) => ElementClass::Nothing,

@@ -15,12 +15,12 @@
 
 mod autotile;
 mod carve;
+mod classes;
 mod fixtures;
 mod floor;
 mod furnish;
 mod joins;
 mod map;
-mod nature;
 mod pattern;
 mod plan;
 mod pool;
@@ -28,10 +28,10 @@ mod routes;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use classes::named;
 pub(crate) use floor::Paving;
 pub(crate) use joins::Joins;
 pub(crate) use map::{Frame, Tile, TileMap};
-pub(crate) use nature::named;
 
 use super::{FloorContext, Room};
 use crate::diag::{Diagnostics, Error, Source};
@@ -64,7 +64,7 @@ pub(super) fn adjust(settings: &mut Settings, definitions: &Definitions) {
     settings.instant_relocation = true;
     settings.shield_deadly_time = 30;
     let player = &mut settings.players[0];
-    (player.use_inventory, player.inventory) = (true, vec![nature::named(definitions, "bolt")]);
+    (player.use_inventory, player.inventory) = (true, vec![classes::named(definitions, "bolt")]);
 }
 
 /// One floor as tiles, which have no elements or artwork yet.

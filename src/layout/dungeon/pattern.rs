@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use enumset::EnumSet;
 
 use super::BUILT_IN;
-use super::nature::{ElementClass, named};
+use super::classes::{ElementClass, named};
 use super::plan::{MOST_DIFFICULTY, RoomKind};
 use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::model::element::Element;

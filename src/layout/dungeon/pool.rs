@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::classes::ElementClass;
 use super::map::PlacedRoom;
-use super::nature::ElementClass;
 use super::pattern::{Pattern, PatternCell, PatternKind};
 use super::routes;
 use crate::diag::{Diagnostic, Diagnostics, Error};

@@ -82,7 +82,7 @@ impl AreaAssembler<'_> {
         let mut area = Area {
             cells: Grid::filled(extent.size, self.materials.outside),
             definitions: Some(self.definitions.clone()),
-            ..Area::default()
+            rooms: Vec::new(),
         };
         for (room, joined) in level.clone().zip(self.joined(level)) {
             let (placed, shape) = (&self.rooms[room], self.shape(room));

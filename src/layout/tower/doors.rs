@@ -7,10 +7,10 @@ use crate::model::grid::Direction;
 ///
 /// An offset is left out if another lies in the same opening of every chunk that is open there.
 /// Where all chunks have their openings in one place, one offset is left.
-pub(super) fn doors(shape: Shape, stock: &[Variant], side: Direction) -> Vec<i32> {
+pub(super) fn doors(shape: Shape, variants: &[Variant], side: Direction) -> Vec<i32> {
     let length = if side.is_horizontal() { shape.chunk.height } else { shape.chunk.width };
     let openings =
-        |side, at| stock.iter().map(move |variant| variant.crossings.opening_at(side, at));
+        |side, at| variants.iter().map(move |variant| variant.crossings.opening_at(side, at));
     let both = |at| openings(side, at).chain(openings(side.opposite(), at));
     let covers = |wide, narrow| both(wide).zip(both(narrow)).all(|(w, n)| n.is_none() || n == w);
     let replaced = |at| {

@@ -9,8 +9,8 @@ use crate::source::chunk::{Appears, Role};
 const ATTEMPTS: usize = 1000;
 
 /// A tower's chunks, by the indices of their slots.
-pub(crate) struct Drawn {
-    /// Indices into the stock.
+pub(crate) struct Assignment {
+    /// Indices into the variants.
     pub picks: Vec<usize>,
     /// What each slot is to the way up.
     pub kinds: Vec<Role>,
@@ -21,7 +21,7 @@ impl Plan {
     ///
     /// # Errors
     /// The slot for which no chunk was left.
-    pub fn draw(&self, stock: &[Variant], rng: &mut Rng) -> Result<Drawn, Slot> {
+    pub fn draw(&self, variants: &[Variant], rng: &mut Rng) -> Result<Assignment, Slot> {
         let mut wanted = Vec::new();
         let mut fork = Some(0);
         while let Some(steps) = fork.map(|fork| &self.forks[fork]) {
@@ -36,13 +36,13 @@ impl Plan {
         wanted.extend(rest.map(|slot| (slot, Self::FILLER, false)));
 
         let mut drawn =
-            Drawn { picks: vec![0; wanted.len()], kinds: vec![Role::Side; wanted.len()] };
+            Assignment { picks: vec![0; wanted.len()], kinds: vec![Role::Side; wanted.len()] };
         let mut used_up = Vec::new();
         for (slot, pool, on_way) in wanted {
-            let candidates = self.candidates(stock, pool, slot.row);
-            let left = candidates.filter(|&index| !used_up.contains(&stock[index].family));
-            let pick = rng.weighted(left, |&index| stock[index].weight).ok_or(slot)?;
-            let Variant { chunk, family, .. } = &stock[pick];
+            let candidates = self.candidates(variants, pool, slot.row);
+            let left = candidates.filter(|&index| !used_up.contains(&variants[index].family));
+            let pick = rng.weighted(left, |&index| variants[index].weight).ok_or(slot)?;
+            let Variant { chunk, family, .. } = &variants[pick];
             if chunk.rules.appears != Appears::Often {
                 used_up.push(*family);
             }
@@ -53,10 +53,14 @@ impl Plan {
     }
 
     /// As [`Plan::draw`], trying again when the chunks have run out.
-    pub fn draw_patiently(&self, stock: &[Variant], rng: &mut Rng) -> Result<Drawn, Error> {
-        let mut drawn = self.draw(stock, rng);
+    pub fn draw_with_retries(
+        &self,
+        variants: &[Variant],
+        rng: &mut Rng,
+    ) -> Result<Assignment, Error> {
+        let mut drawn = self.draw(variants, rng);
         for _ in 1..ATTEMPTS {
-            drawn = drawn.or_else(|_| self.draw(stock, rng));
+            drawn = drawn.or_else(|_| self.draw(variants, rng));
         }
         drawn.map_err(|slot| {
             Error::check_failed(

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::doors::doors;
-use super::{Chooser, Shape, Slot, Variant};
+use super::{Shape, Slot, Variant};
 use crate::diag::Diagnostic;
 use crate::model::grid::Direction;
 use crate::source::chunk::{Appears, Port, Role};
@@ -11,13 +11,20 @@ use crate::source::chunk::{Appears, Port, Role};
 /// The keys held and the required chunks placed so far, a bit each.
 pub(super) type Marks = u16;
 
-/// Each mark can double the number of stages.
+/// Each mark can double the number of states.
 const MOST_MARKS: usize = 12;
-const MOST_STAGES: usize = 200_000;
+const MOST_STATES: usize = 200_000;
 
-/// The way, about to enter a slot. Stages sort so that every move leads to a later one.
+/// Who draws from a plan. The compiler can try again; the game has to succeed at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Chooser {
+    Compiler,
+    Game,
+}
+
+/// The way, about to enter a slot. States sort so that every transition leads to a later one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Stage {
+pub(super) struct WayState {
     row: usize,
     /// The slots that the way has passed in this row, at most.
     progress: usize,
@@ -28,7 +35,7 @@ pub(super) struct Stage {
     pub marks: Marks,
 }
 
-impl Stage {
+impl WayState {
     pub fn slot(self) -> Slot {
         Slot { row: self.row, column: self.column }
     }
@@ -41,7 +48,7 @@ impl Stage {
 
 /// Putting a chunk of a pool into a slot.
 #[derive(Clone, Debug)]
-pub(super) struct Move {
+pub(super) struct Transition {
     pub slot: Slot,
     /// The side by which the way leaves; [`Direction::Up`] for the exit, and none off the way.
     pub heading: Option<Direction>,
@@ -50,7 +57,7 @@ pub(super) struct Move {
     pub gems: u32,
     pub marks: Marks,
     /// None at the exit.
-    pub next: Option<Stage>,
+    pub next: Option<WayState>,
 }
 
 /// The chunks that lead from one port to another and leave the same marks.
@@ -63,9 +70,9 @@ struct Fit {
 
 pub(super) struct Explorer<'a> {
     pub shape: Shape,
-    pub stock: &'a [Variant],
+    pub variants: &'a [Variant],
     chooser: Chooser,
-    /// Sets of indices into the stock. The first is for the slots off the way.
+    /// Sets of indices into the variants. The first is for the slots off the way.
     pub pools: Vec<Vec<usize>>,
     /// The families that must appear. They have the lowest bits of the marks.
     pub required: Vec<usize>,
@@ -79,9 +86,13 @@ pub(super) struct Explorer<'a> {
 pub(super) const FILLER: usize = 0;
 
 impl<'a> Explorer<'a> {
-    pub fn new(shape: Shape, stock: &'a [Variant], chooser: Chooser) -> Result<Self, Diagnostic> {
+    pub fn new(
+        shape: Shape,
+        variants: &'a [Variant],
+        chooser: Chooser,
+    ) -> Result<Self, Diagnostic> {
         let is_required = |variant: &&Variant| variant.chunk.rules.appears == Appears::ExactlyOnce;
-        let required: BTreeSet<_> = stock.iter().filter(is_required).map(|v| v.family).collect();
+        let required: BTreeSet<_> = variants.iter().filter(is_required).map(|v| v.family).collect();
         let fills = |variant: &Variant| {
             matches!(variant.chunk.role, Role::Path | Role::Side)
                 && !is_required(&variant)
@@ -89,25 +100,25 @@ impl<'a> Explorer<'a> {
         };
         let mut explorer = Self {
             shape,
-            stock,
+            variants,
             chooser,
-            pools: vec![(0..stock.len()).filter(|&index| fills(&stock[index])).collect()],
+            pools: vec![(0..variants.len()).filter(|&index| fills(&variants[index])).collect()],
             required: required.into_iter().collect(),
             keys: Vec::new(),
-            side_doors: doors(shape, stock, Direction::Right),
-            top_doors: doors(shape, stock, Direction::Up),
+            side_doors: doors(shape, variants, Direction::Right),
+            top_doors: doors(shape, variants, Direction::Up),
             fits: BTreeMap::new(),
         };
         let sides = Direction::ALL.into_iter().flat_map(|side| explorer.ports(side));
         let ports: Vec<Port> = sides.chain([Port::Start, Port::Exit]).collect();
         let pairs = ports.iter().flat_map(|&from| ports.iter().map(move |&to| (from, to)));
-        let on_way = stock.iter().filter(|variant| variant.chunk.role != Role::Side);
+        let on_way = variants.iter().filter(|variant| variant.chunk.role != Role::Side);
         let walks = on_way.flat_map(|v| pairs.clone().filter_map(|(from, to)| v.walk(from, to)));
         let keys: BTreeSet<&str> = walks.flat_map(|walk| walk.needs()).collect();
         explorer.keys = keys.into_iter().collect();
         let marks = explorer.keys.len() + explorer.required.len();
         if marks > MOST_MARKS {
-            return Err(too_intricate(format!(
+            return Err(too_complex(format!(
                 "{marks} keys and required chunks, and the limit is {MOST_MARKS}"
             )));
         }
@@ -119,26 +130,26 @@ impl<'a> Explorer<'a> {
         (1 << self.required.len()) - 1
     }
 
-    /// The moves of every stage that a way can reach, whether or not they lead to an exit.
-    pub fn explore(&mut self) -> Result<BTreeMap<Stage, Vec<Move>>, Diagnostic> {
+    /// The transitions of every state that a way can reach, whether or not they lead to an exit.
+    pub fn explore(&mut self) -> Result<BTreeMap<WayState, Vec<Transition>>, Diagnostic> {
         let starts = (0..self.shape.columns).map(|column| Slot { row: 0, column });
-        let mut pending: BTreeSet<Stage> =
+        let mut pending: BTreeSet<WayState> =
             starts.filter_map(|slot| self.arrival(slot, Port::Start, 0)).collect();
-        let mut stages = BTreeMap::new();
-        while let Some(stage) = pending.pop_first() {
-            let moves = self.moves(stage);
-            pending.extend(moves.iter().filter_map(|step| step.next));
-            stages.insert(stage, moves);
-            if stages.len() > MOST_STAGES {
-                return Err(too_intricate(format!("more than {MOST_STAGES} ways to enter a slot")));
+        let mut states = BTreeMap::new();
+        while let Some(state) = pending.pop_first() {
+            let transitions = self.transitions(state);
+            pending.extend(transitions.iter().filter_map(|step| step.next));
+            states.insert(state, transitions);
+            if states.len() > MOST_STATES {
+                return Err(too_complex(format!("more than {MOST_STATES} ways to enter a slot")));
             }
         }
-        Ok(stages)
+        Ok(states)
     }
 
     /// Whether a draw from `pool` in `row` can succeed; for the game, whether it must.
     pub fn serves(&self, pool: usize, row: usize) -> bool {
-        let members = self.pools[pool].iter().map(|&index| &self.stock[index]);
+        let members = self.pools[pool].iter().map(|&index| &self.variants[index]);
         let mut families = BTreeSet::new();
         for variant in members.filter(|variant| variant.fits_row(row)) {
             let can_run_out = variant.chunk.rules.appears == Appears::AtMostOnce
@@ -153,13 +164,13 @@ impl<'a> Explorer<'a> {
     }
 
     /// The ports by which the way may leave `slot`, having come in at `entry`.
-    pub fn exits(&self, stage: Stage) -> Vec<(Direction, Port)> {
-        let slot = stage.slot();
-        let came_from = |side| matches!(stage.entry, Port::Door(entry, _) if entry == side);
+    pub fn exits(&self, state: WayState) -> Vec<(Direction, Port)> {
+        let slot = state.slot();
+        let came_from = |side| matches!(state.entry, Port::Door(entry, _) if entry == side);
         let onwards = |side| self.shape.neighbour(slot, side).is_some() && !came_from(side);
         let mut exits = Vec::new();
         for side in [Direction::Left, Direction::Right] {
-            if onwards(side) && stage.barred != Some(side) {
+            if onwards(side) && state.barred != Some(side) {
                 exits.extend(self.ports(side).map(|port| (side, port)));
             }
         }
@@ -181,8 +192,8 @@ impl<'a> Explorer<'a> {
         doors.iter().map(move |&offset| Port::Door(side, offset))
     }
 
-    /// The stage of a way that comes into `slot` at `entry`, if it may.
-    fn arrival(&self, Slot { row, column }: Slot, entry: Port, marks: Marks) -> Option<Stage> {
+    /// The state of a way that comes into `slot` at `entry`, if it may.
+    fn arrival(&self, Slot { row, column }: Slot, entry: Port, marks: Marks) -> Option<WayState> {
         let to_the_right = self.shape.columns - 1 - column;
         let progress = match entry {
             Port::Door(Direction::Left, _) => column,
@@ -190,14 +201,14 @@ impl<'a> Explorer<'a> {
             _ if self.serves(FILLER, row) || column == 0 || to_the_right == 0 => 0,
             _ => return None,
         };
-        Some(Stage { row, progress, barred: None, column, entry, marks })
+        Some(WayState { row, progress, barred: None, column, entry, marks })
     }
 
-    fn moves(&mut self, stage: Stage) -> Vec<Move> {
-        let slot = stage.slot();
-        let mut moves = self.asides(stage);
-        for (heading, exit) in self.exits(stage) {
-            for Fit { pool, marks, gems } in self.fitting(stage.entry, exit, stage.marks) {
+    fn transitions(&mut self, state: WayState) -> Vec<Transition> {
+        let slot = state.slot();
+        let mut transitions = self.side_chunks(state);
+        for (heading, exit) in self.exits(state) {
+            for Fit { pool, marks, gems } in self.fitting(state.entry, exit, state.marks) {
                 let next = match (exit, self.shape.neighbour(slot, heading)) {
                     (Port::Door(side, offset), Some(next)) => {
                         let Some(next) =
@@ -210,32 +221,46 @@ impl<'a> Explorer<'a> {
                     _ => None,
                 };
                 if self.serves(pool, slot.row) {
-                    moves.push(Move { slot, heading: Some(heading), pool, gems, marks, next });
+                    transitions.push(Transition {
+                        slot,
+                        heading: Some(heading),
+                        pool,
+                        gems,
+                        marks,
+                        next,
+                    });
                 }
             }
         }
-        moves
+        transitions
     }
 
     /// A required side chunk goes beside the slot at which the way comes into a row.
-    fn asides(&mut self, stage: Stage) -> Vec<Move> {
-        let mut moves = Vec::new();
-        let is_free = stage.opens_row() && stage.barred.is_none() && self.serves(FILLER, stage.row);
-        for bit in (0..self.required.len()).filter(|bit| is_free && stage.marks >> bit & 1 == 0) {
+    fn side_chunks(&mut self, state: WayState) -> Vec<Transition> {
+        let mut transitions = Vec::new();
+        let is_free = state.opens_row() && state.barred.is_none() && self.serves(FILLER, state.row);
+        for bit in (0..self.required.len()).filter(|bit| is_free && state.marks >> bit & 1 == 0) {
             let is_it = |v: &Variant| v.family == self.required[bit] && v.chunk.role == Role::Side;
             let pool =
-                self.pool((0..self.stock.len()).filter(|&i| is_it(&self.stock[i])).collect());
-            let marks = stage.marks | 1 << bit;
+                self.pool((0..self.variants.len()).filter(|&i| is_it(&self.variants[i])).collect());
+            let marks = state.marks | 1 << bit;
             for side in [Direction::Left, Direction::Right] {
-                if let Some(slot) = self.shape.neighbour(stage.slot(), side)
+                if let Some(slot) = self.shape.neighbour(state.slot(), side)
                     && self.serves(pool, slot.row)
                 {
-                    let next = Some(Stage { barred: Some(side), marks, ..stage });
-                    moves.push(Move { slot, heading: None, pool, gems: 0, marks, next });
+                    let next = Some(WayState { barred: Some(side), marks, ..state });
+                    transitions.push(Transition {
+                        slot,
+                        heading: None,
+                        pool,
+                        gems: 0,
+                        marks,
+                        next,
+                    });
                 }
             }
         }
-        moves
+        transitions
     }
 
     fn fitting(&mut self, entry: Port, exit: Port, marks: Marks) -> Vec<Fit> {
@@ -243,7 +268,7 @@ impl<'a> Explorer<'a> {
             return known.clone();
         }
         let mut by_marks: BTreeMap<Marks, (Vec<usize>, u32)> = BTreeMap::new();
-        for (index, variant) in self.stock.iter().enumerate() {
+        for (index, variant) in self.variants.iter().enumerate() {
             if let Some((after, gems)) = self.crosses(variant, entry, exit, marks) {
                 let (members, least) = by_marks.entry(after).or_insert((Vec::new(), gems));
                 members.push(index);
@@ -290,7 +315,7 @@ impl<'a> Explorer<'a> {
     }
 }
 
-fn too_intricate(what: String) -> Diagnostic {
+fn too_complex(what: String) -> Diagnostic {
     Diagnostic::error(format!("this tower has {what}"))
         .hint("use fewer keys and `exactly once` chunks on one floor, or fewer places for openings")
 }

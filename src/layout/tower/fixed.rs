@@ -1,7 +1,7 @@
 //! A tower whose chunks `rows` names.
 
 use super::way::{Stuck, way_up};
-use super::{Shape, Variant, stock};
+use super::{Shape, Variant, variants};
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::FloorContext;
 use crate::source::manifest::tower::TowerSpec;
@@ -28,7 +28,7 @@ pub(super) fn place(
     };
     let placed: Vec<Variant> = names.iter().filter_map(variant).collect();
     diagnostics.check()?;
-    let shape = stock::shape_of(spec, &placed, diagnostics)?;
+    let shape = variants::shape_of(spec, &placed, diagnostics)?;
 
     let mut starts =
         placed.iter().zip(&names).flat_map(|(variant, name)| vec![name; variant.players()]);

@@ -1,26 +1,26 @@
 //! The gems that a tower is sure to have, whoever chooses its chunks.
 
-use super::{Choice, Plan, Step, Tower};
+use super::{Plan, Selection, Step, Tower};
 use crate::source::chunk::Role;
 
 impl Tower {
     /// The fewest gems in any tower that can be built.
     pub fn least_gems(&self) -> u32 {
-        match &self.choice {
-            Choice::Fixed(picks) => picks.iter().map(|&pick| self.stock[pick].gems).sum(),
-            Choice::Player => {
+        match &self.selection {
+            Selection::Fixed(picks) => picks.iter().map(|&pick| self.variants[pick].gems).sum(),
+            Selection::Player => {
                 let least = |roles: &[Role]| {
-                    let suited = self.stock.iter().filter(|v| roles.contains(&v.chunk.role));
+                    let suited = self.variants.iter().filter(|v| roles.contains(&v.chunk.role));
                     suited.map(|variant| variant.gems).min().unwrap_or(0)
                 };
                 let ends = [least(&[Role::Start]), least(&[Role::Exit])];
                 let others = std::iter::repeat(least(&[Role::Path, Role::Side]));
                 ends.into_iter().chain(others).take(self.shape.slot_count()).sum()
             }
-            Choice::Game(plan) => {
+            Selection::Game(plan) => {
                 let least = |pool, row| {
                     let gems =
-                        plan.candidates(&self.stock, pool, row).map(|at| self.stock[at].gems);
+                        plan.candidates(&self.variants, pool, row).map(|at| self.variants[at].gems);
                     i64::from(gems.min().unwrap_or(0))
                 };
                 let filled: i64 =
@@ -35,7 +35,7 @@ impl Tower {
 
     /// Where the game chooses, the fewest gems that can be reached without leaving the way.
     pub fn least_gems_on_way(&self) -> Option<u32> {
-        let Choice::Game(plan) = &self.choice else { return None };
+        let Selection::Game(plan) = &self.selection else { return None };
         Some(poorest_way(plan, |step| step.gems.into()) as u32)
     }
 }

@@ -10,13 +10,14 @@ mod fixed;
 mod gems;
 mod plan;
 mod shape;
-mod stock;
 mod unfit;
+mod variants;
 mod way;
 
-pub(crate) use plan::{Chooser, ODDS_RANGE, Plan, Step};
+pub(crate) use explore::Chooser;
+pub(crate) use plan::{ODDS_RANGE, Plan, Step};
 pub(crate) use shape::{Shape, Slot};
-pub(crate) use stock::Variant;
+pub(crate) use variants::Variant;
 pub(crate) use way::way_up;
 
 use super::{Area, FloorContext, FloorLayout, Room};
@@ -35,16 +36,16 @@ pub(crate) struct Tower {
     pub shape: Shape,
     pub copier: Copier,
     /// What the level's library holds.
-    pub stock: Vec<Variant>,
-    pub choice: Choice,
-    /// In the play area's coordinates; none unless the choice is fixed.
+    pub variants: Vec<Variant>,
+    pub selection: Selection,
+    /// In the play area's coordinates; none unless the selection is fixed.
     pub rooms: Vec<Room>,
 }
 
 /// Who picks the chunks.
 #[derive(Clone, Debug)]
-pub(crate) enum Choice {
-    /// The compiler has: an index into the stock for each slot.
+pub(crate) enum Selection {
+    /// The compiler has: an index into the variants for each slot.
     Fixed(Vec<usize>),
     Player,
     Game(Plan),
@@ -60,29 +61,29 @@ pub(super) fn lay_out(
         let kinds: Vec<_> = placed.iter().map(|variant| variant.chunk.role).collect();
         return Ok(finish(spec, shape, placed, &kinds, &mut context.rng));
     }
-    let (shape, stock) = stock::gather(spec, &context, diagnostics)?;
-    let tower = |stock, choice| {
+    let (shape, variants) = variants::gather(spec, &context, diagnostics)?;
+    let tower = |variants, selection| {
         FloorLayout::Copied(Tower {
             span: spec.span.clone(),
             shape,
             copier: spec.copier,
-            stock,
-            choice,
+            variants,
+            selection,
             rooms: Vec::new(),
         })
     };
     let unfit = |error: Error| error.or_at(&spec.span);
     match spec.select {
-        Select::Manual => Ok(tower(stock, Choice::Player)),
+        Select::Manual => Ok(tower(variants, Selection::Player)),
         Select::Random => {
-            let mut plan = Plan::new(shape, &stock, Chooser::Game).map_err(unfit)?;
-            let stock = plan.drop_unused(stock, diagnostics);
-            Ok(tower(stock, Choice::Game(plan)))
+            let mut plan = Plan::new(shape, &variants, Chooser::Game).map_err(unfit)?;
+            let variants = plan.drop_unused(variants, diagnostics);
+            Ok(tower(variants, Selection::Game(plan)))
         }
         Select::Seeded => {
-            let plan = Plan::new(shape, &stock, Chooser::Compiler).map_err(unfit)?;
-            let drawn = plan.draw_patiently(&stock, &mut context.rng).map_err(unfit)?;
-            let placed = drawn.picks.iter().map(|&pick| stock[pick].clone()).collect();
+            let plan = Plan::new(shape, &variants, Chooser::Compiler).map_err(unfit)?;
+            let drawn = plan.draw_with_retries(&variants, &mut context.rng).map_err(unfit)?;
+            let placed = drawn.picks.iter().map(|&pick| variants[pick].clone()).collect();
             Ok(finish(spec, shape, placed, &drawn.kinds, &mut context.rng))
         }
     }
@@ -115,23 +116,23 @@ fn finish(
     }
     rooms.sort_by_key(|room| room.rect.origin);
     if spec.copier == Copier::Baked {
-        return FloorLayout::Areas(vec![Area { cells, rooms, ..Area::default() }]);
+        return FloorLayout::Areas(vec![Area { cells, rooms, definitions: None }]);
     }
-    let mut stock: Vec<Variant> = Vec::new();
-    let shelve = |variant: Variant| {
+    let mut variants: Vec<Variant> = Vec::new();
+    let index_of = |variant: Variant| {
         let twin = |other: &Variant| other.family == variant.family && other.looks_like(&variant);
-        stock.iter().position(twin).unwrap_or_else(|| {
-            stock.push(variant);
-            stock.len() - 1
+        variants.iter().position(twin).unwrap_or_else(|| {
+            variants.push(variant);
+            variants.len() - 1
         })
     };
-    let choice = Choice::Fixed(placed.into_iter().map(shelve).collect());
+    let selection = Selection::Fixed(placed.into_iter().map(index_of).collect());
     FloorLayout::Copied(Tower {
         span: spec.span.clone(),
         shape,
         copier: spec.copier,
-        stock,
-        choice,
+        variants,
+        selection,
         rooms,
     })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::explore::{Explorer, FILLER, Move, Stage};
+use super::explore::{Chooser, Explorer, FILLER, Transition, WayState};
 use super::{Shape, Slot, Variant, unfit};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::source::chunk::Port;
@@ -11,20 +11,13 @@ use crate::source::chunk::Port;
 /// and small enough for a machine to store the odds in one cell.
 pub(crate) const ODDS_RANGE: u32 = 79;
 
-/// Who draws from a plan. The compiler can try again; the game has to succeed at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Chooser {
-    Compiler,
-    Game,
-}
-
 /// A graph in which every walk from the first fork is a whole way up.
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     pub shape: Shape,
     /// The steps on offer at each fork. A step leads to a later fork.
     pub forks: Vec<Vec<Step>>,
-    /// Sorted indices into the stock. A draw also keeps to each variant's rows.
+    /// Sorted indices into the variants. A draw also keeps to each variant's rows.
     pub pools: Vec<Vec<usize>>,
 }
 
@@ -43,45 +36,47 @@ pub(crate) struct Step {
     pub next: Option<usize>,
 }
 
-/// A move that leads to an exit, and its share of all the ways that do.
-type Weighed<'a> = (&'a Move, f64);
+/// A transition that leads to an exit, and its share of all the ways that do.
+type Weighed<'a> = (&'a Transition, f64);
 
 impl Plan {
     /// The pool of the slots that no step settles.
     pub const FILLER: usize = FILLER;
 
-    pub fn new(shape: Shape, stock: &[Variant], chooser: Chooser) -> Result<Self, Error> {
-        let mut explorer = Explorer::new(shape, stock, chooser)?;
-        let stages = explorer.explore()?;
+    pub fn new(shape: Shape, variants: &[Variant], chooser: Chooser) -> Result<Self, Error> {
+        let mut explorer = Explorer::new(shape, variants, chooser)?;
+        let states = explorer.explore()?;
 
         // Each step is weighed by the ways that go on from it, which makes all ways about as likely.
-        let mut whole: BTreeMap<Stage, Vec<Weighed<'_>>> = BTreeMap::new();
-        for (&stage, moves) in stages.iter().rev() {
-            let ways_after = |step: &Move| match step.next {
+        let mut whole: BTreeMap<WayState, Vec<Weighed<'_>>> = BTreeMap::new();
+        for (&state, transitions) in states.iter().rev() {
+            let ways_after = |step: &Transition| match step.next {
                 Some(next) => whole.get(&next).map(|fork| fork.iter().map(|(_, ways)| ways).sum()),
                 None => (!step.marks & explorer.all_required() == 0).then_some(1.0),
             };
             let fork: Vec<Weighed<'_>> =
-                moves.iter().filter_map(|step| Some((step, ways_after(step)?))).collect();
+                transitions.iter().filter_map(|step| Some((step, ways_after(step)?))).collect();
             if !fork.is_empty() {
-                whole.insert(stage, shared_by_weight(&explorer, &fork));
+                whole.insert(state, shared_by_weight(&explorer, &fork));
             }
         }
 
-        let is_start = |stage: &Stage| stage.entry == Port::Start && stage.marks == 0;
+        let is_start = |state: &WayState| state.entry == Port::Start && state.marks == 0;
         let first: Vec<_> =
-            whole.extract_if(.., |stage, _| is_start(stage)).flat_map(|(_, fork)| fork).collect();
+            whole.extract_if(.., |state, _| is_start(state)).flat_map(|(_, fork)| fork).collect();
         if first.is_empty() {
-            return Err(Error::check_failed(unfit::explain(&explorer, &stages, chooser)));
+            let needs_retries =
+                chooser == Chooser::Game && Self::new(shape, variants, Chooser::Compiler).is_ok();
+            return Err(Error::check_failed(unfit::explain(&explorer, &states, needs_retries)));
         }
         let mut forks = vec![first];
         let mut numbers = BTreeMap::new();
-        let mut pending: BTreeSet<Stage> = BTreeSet::new();
+        let mut pending: BTreeSet<WayState> = BTreeSet::new();
         loop {
             pending.extend(forks[forks.len() - 1].iter().filter_map(|(step, _)| step.next));
-            let Some(stage) = pending.pop_first() else { break };
-            numbers.insert(stage, forks.len());
-            forks.extend(whole.remove(&stage));
+            let Some(state) = pending.pop_first() else { break };
+            numbers.insert(state, forks.len());
+            forks.extend(whole.remove(&state));
         }
         let forks = forks.iter().map(|fork| steps(fork, &numbers)).collect();
         Ok(Self { shape, forks, pools: explorer.pools })
@@ -105,7 +100,7 @@ impl Plan {
             let mut steps: Vec<&Step> = forks.iter().flat_map(|&fork| &self.forks[fork]).collect();
             while let Some(step) = steps.pop() {
                 match step.next.filter(|_| !step.on_way) {
-                    Some(after_aside) => steps.extend(&self.forks[after_aside]),
+                    Some(after_side_chunk) => steps.extend(&self.forks[after_side_chunk]),
                     None => _ = by_slot.entry(step.slot).or_default().insert(step.next),
                 }
             }
@@ -125,11 +120,11 @@ impl Plan {
     /// The members of `pool` that may stand in `row`.
     pub fn candidates<'a>(
         &'a self,
-        stock: &'a [Variant],
+        variants: &'a [Variant],
         pool: usize,
         row: usize,
     ) -> impl Iterator<Item = usize> + Clone {
-        self.pools[pool].iter().copied().filter(move |&index| stock[index].fits_row(row))
+        self.pools[pool].iter().copied().filter(move |&index| variants[index].fits_row(row))
     }
 
     /// Each pool that can be drawn from, with each row in which it can.
@@ -142,14 +137,14 @@ impl Plan {
     /// Leaves out the variants and pools that no draw can reach, and warns of chunks lost whole.
     pub(super) fn drop_unused(
         &mut self,
-        stock: Vec<Variant>,
+        variants: Vec<Variant>,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Variant> {
         let draws = self.draws();
         let used: BTreeSet<usize> =
-            draws.iter().flat_map(|&(pool, row)| self.candidates(&stock, pool, row)).collect();
-        let families: BTreeSet<usize> = used.iter().map(|&index| stock[index].family).collect();
-        for variant in &stock {
+            draws.iter().flat_map(|&(pool, row)| self.candidates(&variants, pool, row)).collect();
+        let families: BTreeSet<usize> = used.iter().map(|&index| variants[index].family).collect();
+        for variant in &variants {
             if !families.contains(&variant.family) {
                 diagnostics.push(
                     Diagnostic::warning(format!("`{}` can never be drawn", variant.chunk.name))
@@ -167,8 +162,8 @@ impl Plan {
         order.sort_by_cached_key(|index| {
             let member: Vec<_> =
                 pools.iter().map(|&pool| self.pools[pool].binary_search(index).is_ok()).collect();
-            let rows = &stock[*index].chunk.rules.rows;
-            (member, *rows.start(), *rows.end(), stock[*index].weight)
+            let rows = &variants[*index].chunk.rules.rows;
+            (member, *rows.start(), *rows.end(), variants[*index].weight)
         });
         let renumbered = |&pool: &usize| {
             (0..order.len())
@@ -179,17 +174,17 @@ impl Plan {
         for step in self.forks.iter_mut().flatten() {
             step.pool = pools.partition_point(|&pool| pool < step.pool);
         }
-        order.into_iter().map(|index| stock[index].clone()).collect()
+        order.into_iter().map(|index| variants[index].clone()).collect()
     }
 }
 
-/// Moves in one direction are one way between them, which they share by their pools' weights.
+/// Transitions in one direction are one way between them, which they share by their pools' weights.
 fn shared_by_weight<'a>(explorer: &Explorer<'_>, fork: &[Weighed<'a>]) -> Vec<Weighed<'a>> {
-    let weight = |step: &Move| -> f64 {
-        let members = explorer.pools[step.pool].iter().map(|&index| &explorer.stock[index]);
+    let weight = |step: &Transition| -> f64 {
+        let members = explorer.pools[step.pool].iter().map(|&index| &explorer.variants[index]);
         members.filter(|variant| variant.fits_row(step.slot.row)).map(|v| f64::from(v.weight)).sum()
     };
-    let share = |step: &Move| {
+    let share = |step: &Transition| {
         let alike = fork
             .iter()
             .filter(|(other, _)| (other.heading, other.slot) == (step.heading, step.slot));
@@ -198,7 +193,7 @@ fn shared_by_weight<'a>(explorer: &Explorer<'_>, fork: &[Weighed<'a>]) -> Vec<We
     fork.iter().map(|&(step, ways)| (step, ways * share(step))).collect()
 }
 
-fn steps(fork: &[Weighed<'_>], numbers: &BTreeMap<Stage, usize>) -> Vec<Step> {
+fn steps(fork: &[Weighed<'_>], numbers: &BTreeMap<WayState, usize>) -> Vec<Step> {
     let step = |(at, (step, ways)): (usize, &Weighed<'_>)| {
         let rest: f64 = fork[at..].iter().map(|(_, ways)| ways).sum();
         let odds = (ways / rest * f64::from(ODDS_RANGE)).round() as u32;

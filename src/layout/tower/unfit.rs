@@ -2,31 +2,33 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::explore::{Explorer, FILLER, Move, Stage};
-use super::{Chooser, Plan, Shape, Variant};
+use super::explore::{Explorer, FILLER, Transition, WayState};
+use super::{Shape, Variant};
 use crate::diag::Diagnostic;
 use crate::model::grid::Direction;
 use crate::source::chunk::{Port, Role};
 
+/// `needs_retries` says that the game is to draw, and that only the compiler could: it may try again.
 pub(super) fn explain(
     explorer: &Explorer<'_>,
-    stages: &BTreeMap<Stage, Vec<Move>>,
-    chooser: Chooser,
+    states: &BTreeMap<WayState, Vec<Transition>>,
+    needs_retries: bool,
 ) -> Diagnostic {
-    let (shape, stock) = (explorer.shape, explorer.stock);
-    if chooser == Chooser::Game && Plan::new(shape, stock, Chooser::Compiler).is_ok() {
-        return dead_end(explorer, stages)
+    let variants = explorer.variants;
+    if needs_retries {
+        return dead_end(explorer, states)
             .note("the chunks that fit appear at most once, and the game cannot draw again when they have run out");
     }
-    let endings = stages.values().flatten().filter(|step| step.next.is_none());
+    let endings = states.values().flatten().filter(|step| step.next.is_none());
     let Some(best) = endings
         .map(|step| step.marks)
         .max_by_key(|marks| (marks & explorer.all_required()).count_ones())
     else {
-        return dead_end(explorer, stages);
+        return dead_end(explorer, states);
     };
     let family = explorer.required[best.trailing_ones() as usize];
-    let chunk = &stock.iter().find(|variant| variant.family == family).unwrap_or(&stock[0]).chunk;
+    let chunk =
+        &variants.iter().find(|variant| variant.family == family).unwrap_or(&variants[0]).chunk;
     Diagnostic::error(format!(
         "no way up has room for `{}`, which must appear exactly once",
         chunk.name
@@ -40,14 +42,14 @@ pub(super) fn explain(
 }
 
 /// The slot at which the way comes into the highest row that it reaches.
-fn dead_end(explorer: &Explorer<'_>, stages: &BTreeMap<Stage, Vec<Move>>) -> Diagnostic {
+fn dead_end(explorer: &Explorer<'_>, states: &BTreeMap<WayState, Vec<Transition>>) -> Diagnostic {
     let shape = explorer.shape;
-    let entries = || stages.keys().filter(|stage| stage.opens_row());
-    let highest = entries().map(|stage| stage.slot().row).max();
-    let Some(&stage) = entries().find(|stage| Some(stage.slot().row) == highest) else {
+    let entries = || states.keys().filter(|state| state.opens_row());
+    let highest = entries().map(|state| state.slot().row).max();
+    let Some(&state) = entries().find(|state| Some(state.slot().row) == highest) else {
         return Diagnostic::error("no slot can hold the start");
     };
-    let slot = stage.slot();
+    let slot = state.slot();
     if shape.columns > 1 && !explorer.serves(FILLER, slot.row) {
         return Diagnostic::error(format!(
             "no chunk fits the slots off the way in row {} from the bottom",
@@ -56,7 +58,7 @@ fn dead_end(explorer: &Explorer<'_>, stages: &BTreeMap<Stage, Vec<Move>>) -> Dia
         .hint("add a path or side chunk that may appear often, and in that row");
     }
     let is_top = slot.row + 1 == shape.rows;
-    let (role, goal) = match (stage.entry, is_top) {
+    let (role, goal) = match (state.entry, is_top) {
         (Port::Start, true) if shape.columns == 1 => ("a start", "an exit in the same chunk"),
         (Port::Start, true) => {
             ("a start", "a side opening, and on through an exit chunk that is open there")
@@ -65,14 +67,14 @@ fn dead_end(explorer: &Explorer<'_>, stages: &BTreeMap<Stage, Vec<Move>>) -> Dia
         (_, true) => ("an exit", "the exit"),
         (_, false) => ("a path", "a top opening"),
     };
-    let from = match stage.entry {
+    let from = match state.entry {
         Port::Door(_, offset) => format!("a bottom opening at cell {} from the left", offset + 1),
         _ => "the player".to_owned(),
     };
     let mut error = Diagnostic::error(format!("no chunk fits the slot in {slot}"))
         .note(format!("it needs {role} chunk that leads from {from} to {goal}"));
-    let sideways: BTreeSet<_> = (stages.iter())
-        .filter(|(other, moves)| other.slot().row == slot.row && moves.is_empty())
+    let sideways: BTreeSet<_> = (states.iter())
+        .filter(|(other, transitions)| other.slot().row == slot.row && transitions.is_empty())
         .filter_map(|(other, _)| match other.entry {
             Port::Door(side @ (Direction::Left | Direction::Right), offset) => {
                 Some(format!("a {side} opening at cell {} from the top", offset + 1))

@@ -1,12 +1,12 @@
 //! Finding a winning tape for a built level, and drawing again where there is none.
 
-use super::copy::{CopyCheck, Woken};
-use crate::build::{BuiltLevel, BuiltTape, Compiler, Draw, Promise};
+use super::{BuiltLevel, BuiltTape, Compiler, Draw};
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::layout::tower::Tower;
 use crate::model::grid::{Pos, Rect};
 use crate::model::tape::Tape;
 use crate::solve::{Solver, Verdict};
+use crate::verify::{BuiltTower, CopyCheck, Expected, Miss};
 
 /// The solver's budget for one level with one seed, in millions.
 const BUDGET: u32 = 60;
@@ -14,24 +14,8 @@ const BUDGET: u32 = 60;
 /// The compiler's draws, or else the game's seeds, that are tried for a floor.
 const TRIES: u32 = 4;
 
-/// A level that was not solved.
-#[derive(Clone, Debug)]
-pub(crate) struct Miss {
-    pub diagnostic: Diagnostic,
-    /// The chunk in which the player was held up.
-    pub chunk: Option<String>,
-    /// No other seed of the game would help, or a greater budget.
-    is_final: bool,
-}
-
-impl From<Diagnostic> for Miss {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, chunk: None, is_final: true }
-    }
-}
-
 /// A floor's levels as they go into the set, each with its tape if it has one.
-pub(crate) struct Shipped {
+pub(crate) struct SolvedFloor {
     pub levels: Vec<BuiltLevel>,
     /// Why the first try gave no tape for some level.
     pub first_miss: Option<Miss>,
@@ -41,12 +25,12 @@ pub(crate) struct Shipped {
 
 /// Solves `levels`, which are the floor at `index` in `draw`. Unless that is pinned, a level that
 /// is not solved has the floor drawn again.
-pub(crate) fn ship(
+pub(crate) fn solve_with_retries(
     compiler: &Compiler<'_>,
     index: usize,
     draw: Draw,
     mut levels: Vec<BuiltLevel>,
-) -> Shipped {
+) -> SolvedFloor {
     let mut misses = give_tapes(&mut levels, 1);
     let first_miss = misses.first().map(|(_, miss)| miss.clone());
     let mut is_drawn = false;
@@ -60,13 +44,13 @@ pub(crate) fn ship(
         is_drawn = true;
         if give_tapes(&mut again, 1).is_empty() {
             again.iter_mut().for_each(|level| level.draw = Some(attempt + 1));
-            return Shipped { levels: again, first_miss, misses: Vec::new() };
+            return SolvedFloor { levels: again, first_miss, misses: Vec::new() };
         }
     }
     for seed in (2..=TRIES).filter(|_| !is_drawn) {
         misses.retain(|(at, miss)| miss.is_final || give_tape(&mut levels[*at], seed).is_err());
     }
-    Shipped { levels, first_miss, misses }
+    SolvedFloor { levels, first_miss, misses }
 }
 
 fn give_tapes(levels: &mut [BuiltLevel], seed: u32) -> Vec<(usize, Miss)> {
@@ -77,9 +61,15 @@ fn give_tapes(levels: &mut [BuiltLevel], seed: u32) -> Vec<(usize, Miss)> {
 fn give_tape(built: &mut BuiltLevel, seed: u32) -> Result<(), Miss> {
     let level = built.level()?;
     let solver = Solver::new(&level);
-    let tape = if let Promise::Copied(tower, machine) = &built.promise {
-        let woken = CopyCheck::new(level, tower, machine)?.run(seed);
-        win_tower(&solver, tower, built.play_area, woken.map_err(|fault| fault.diagnostic)?, 1)?
+    let tape = if let Expected::Copied(tower, machine) = &built.expected {
+        let built_tower = CopyCheck::new(level, tower, machine)?.run(seed);
+        win_tower(
+            &solver,
+            tower,
+            built.play_area,
+            built_tower.map_err(|fault| fault.diagnostic)?,
+            1,
+        )?
     } else {
         let verdict = solver.solve(&level, seed, BUDGET, &[]).map_err(Diagnostic::from)?;
         // A group on the map may come out otherwise with another seed.
@@ -97,15 +87,15 @@ pub(super) fn win_tower(
     solver: &Solver,
     tower: &Tower,
     play_area: Rect,
-    woken: Woken,
+    built_tower: BuiltTower,
     effort: u32,
 ) -> Result<Tape, Miss> {
-    let verdict = solver.finish(woken.sim, woken.opening, effort * BUDGET);
+    let verdict = solver.finish(built_tower.sim, built_tower.opening, effort * BUDGET);
     judge(verdict, |pos| {
         let local = pos.offset(-play_area.origin.x, -play_area.origin.y);
-        let mut slots = tower.shape.slots().zip(&woken.drawn.picks);
+        let mut slots = tower.shape.slots().zip(&built_tower.drawn.picks);
         let (_, &pick) = slots.find(|&(slot, _)| tower.shape.rect(slot).contains(local))?;
-        Some(tower.stock[pick].chunk.name.clone())
+        Some(tower.variants[pick].chunk.name.clone())
     })
 }
 

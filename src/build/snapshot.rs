@@ -7,7 +7,8 @@ use std::path::Path;
 use serde::Serialize;
 use similar::TextDiff;
 
-use crate::build::{LevelSet, sources_in};
+use super::LevelSet;
+use super::sources::sources_in;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::files::input;
 use crate::files::output::{Protection, Replace, write_folder};

@@ -9,9 +9,9 @@ use crate::sim::Simulation;
 use crate::source::chunk::Fill;
 
 /// The elements that each one may be found as, other than itself.
-pub(super) struct Settled(BTreeMap<Element, BTreeSet<Element>>);
+pub(super) struct StartForms(BTreeMap<Element, BTreeSet<Element>>);
 
-impl Settled {
+impl StartForms {
     /// Learns it from the start of a level that has the elements of `fills` and no machine.
     pub fn new<'a>(level: &Level, fills: impl Iterator<Item = &'a Fill>) -> Self {
         let drawn: BTreeSet<Element> = fills.flat_map(Fill::choices).collect();
@@ -27,13 +27,13 @@ impl Settled {
         placed.iter().enumerate().for_each(|(index, &element)| sample.map[place(index)] = element);
         sample.settings.ball_active = level.settings.ball_active;
         let sim = Simulation::new(&sample, 1).ok();
-        let settled = |element: &Element| match (placed.binary_search(element), *element) {
+        let at_start = |element: &Element| match (placed.binary_search(element), *element) {
             (Ok(index), _) => sim.as_ref().and_then(|sim| sim.element(place(index))),
             (_, Element::SOKOBAN_FIELD_PLAYER) => Some(Element::SOKOBAN_FIELD_EMPTY),
             _ => Some(Element::EMPTY_SPACE),
         };
         let found = |members: &Vec<Element>| {
-            members.iter().filter_map(settled).chain(members.clone()).collect()
+            members.iter().filter_map(at_start).chain(members.clone()).collect()
         };
         Self(outcomes.iter().map(|(&element, members)| (element, found(members))).collect())
     }

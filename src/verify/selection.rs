@@ -1,13 +1,13 @@
 //! Checking the chunks that the game has drawn against the tower's rules.
 
 use crate::diag::Diagnostic;
-use crate::layout::tower::{Choice, Plan, Slot, Step, Tower, way_up};
+use crate::layout::tower::{Plan, Selection, Slot, Step, Tower, way_up};
 use crate::source::chunk::Appears;
 
 /// What a tower was made of.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Drawn {
-    /// An index into the stock for each slot.
+pub(crate) struct GameDraw {
+    /// An index into the variants for each slot.
     pub picks: Vec<usize>,
     /// The slots of the way up, in order, where the game chose it.
     pub way: Vec<Slot>,
@@ -19,10 +19,10 @@ pub(super) fn check(
     tower: &Tower,
     candidates: &[Vec<usize>],
     taken: &[usize],
-) -> Result<Drawn, Diagnostic> {
-    let Tower { shape, stock, .. } = tower;
-    let Choice::Game(plan) = &tower.choice else {
-        return Ok(Drawn {
+) -> Result<GameDraw, Diagnostic> {
+    let Tower { shape, variants, .. } = tower;
+    let Selection::Game(plan) = &tower.selection else {
+        return Ok(GameDraw {
             picks: candidates.iter().map(|twins| twins[0]).collect(),
             way: Vec::new(),
         });
@@ -34,15 +34,15 @@ pub(super) fn check(
         let pool =
             steps.iter().find(|step| step.slot == slot).map_or(Plan::FILLER, |step| step.pool);
         let is_used_up = |index: usize| {
-            stock[index].chunk.rules.appears != Appears::Often
-                && picks.iter().any(|&pick| stock[pick].family == stock[index].family)
+            variants[index].chunk.rules.appears != Appears::Often
+                && picks.iter().any(|&pick| variants[pick].family == variants[index].family)
         };
         let allowed = |&&index: &&usize| {
             plan.pools[pool].contains(&index)
-                && stock[index].fits_row(slot.row)
+                && variants[index].fits_row(slot.row)
                 && !is_used_up(index)
         };
-        let chunk = &stock[twins[0]].chunk;
+        let chunk = &variants[twins[0]].chunk;
         let pick = twins.iter().find(allowed).ok_or_else(|| {
             Diagnostic::error(format!(
                 "the slot in {slot} holds `{}`, which may not be there",
@@ -53,9 +53,9 @@ pub(super) fn check(
         picks.push(*pick);
     }
     // The plan says so already. This walks the chunks themselves, in case the plan is wrong.
-    let placed: Vec<_> = picks.iter().map(|&pick| &stock[pick]).collect();
+    let placed: Vec<_> = picks.iter().map(|&pick| &variants[pick]).collect();
     way_up(*shape, &placed).map_err(|stuck| Diagnostic::error(format!("the tower {stuck}")))?;
-    Ok(Drawn {
+    Ok(GameDraw {
         picks,
         way: steps.iter().filter(|step| step.on_way).map(|step| step.slot).collect(),
     })

@@ -2,33 +2,33 @@
 
 use enumset::EnumSet;
 
-use super::nature::{Interest, Nature, Natures};
+use super::classes::{ElementClass, ElementClasses, Feature};
 use crate::model::element::Element;
 use crate::model::element::Key;
 use crate::model::grid::{Direction, Pos};
 use crate::model::passage::Ground;
 use crate::sim::Simulation;
 
-/// A cell of a [`Chart`], numbered in reading order.
+/// A cell of a [`Snapshot`], numbered in reading order.
 pub(super) type Cell = usize;
 
 /// What stands in the way of a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Toll {
+pub(super) enum StepCost {
     Free,
     /// Something that will go away.
-    Patience,
+    Wait,
     /// Something that gives way to a push.
-    Shove,
+    Push,
     Door,
     /// Something loose that cannot be pushed from here.
-    Jam,
+    BlockedPush,
     Lock(Key),
     Blast,
 }
 
-pub(super) struct Chart<'a> {
-    natures: &'a Natures,
+pub(super) struct Snapshot<'a> {
+    classes: &'a ElementClasses,
     /// With a margin of steel, so that every cell of the field has four neighbours.
     tiles: Vec<Element>,
     stride: usize,
@@ -36,23 +36,25 @@ pub(super) struct Chart<'a> {
     pub player: Cell,
     /// The keys that the player holds.
     pub keys: EnumSet<Key>,
-    /// All that is of interest anywhere.
-    pub interests: EnumSet<Interest>,
-    pub chores: u32,
-    pub restless: u32,
-    /// A hash of the switches, the doors and the number of prizes.
+    /// The features of all its elements together.
+    pub features: EnumSet<Feature>,
+    /// The lamps, empty Sokoban fields and penguins that keep the exit shut.
+    pub conditions: u32,
+    /// The cells that the simulator works on in every frame.
+    pub active: u32,
+    /// A hash of the switches, the doors and the number of bonus items.
     pub signature: u64,
 }
 
-impl<'a> Chart<'a> {
-    pub fn of(simulation: &Simulation, natures: &'a Natures) -> Self {
+impl<'a> Snapshot<'a> {
+    pub fn of(simulation: &Simulation, classes: &'a ElementClasses) -> Self {
         let stride = simulation.size().width as usize + 2;
         let mut tiles = vec![Element::STEELWALL; stride * (simulation.size().height as usize + 2)];
         for (row, padded) in simulation.rows().zip(tiles.chunks_mut(stride).skip(1)) {
             padded[1..=row.len()].copy_from_slice(row);
         }
-        let mut chart = Self {
-            natures,
+        let mut snapshot = Self {
+            classes,
             tiles,
             stride,
             player: 0,
@@ -60,33 +62,33 @@ impl<'a> Chart<'a> {
                 .iter()
                 .filter(|key: &Key| simulation.has_key(key.element()))
                 .collect(),
-            interests: EnumSet::empty(),
-            chores: 0,
-            restless: 0,
+            features: EnumSet::empty(),
+            conditions: 0,
+            active: 0,
             signature: 0,
         };
-        chart.player = simulation.player().map_or(0, |pos| chart.cell(pos));
-        chart.take_stock();
-        chart
+        snapshot.player = simulation.player().map_or(0, |pos| snapshot.cell(pos));
+        snapshot.scan();
+        snapshot
     }
 
-    fn take_stock(&mut self) {
+    fn scan(&mut self) {
         for cell in (0..self.tiles.len()).rev() {
             let tile = self.tiles[cell];
-            let nature = self.natures.get(tile);
-            if nature.interests.is_empty() && nature.ground != Ground::Door {
+            let class = self.classes.get(tile);
+            if class.features.is_empty() && class.ground != Ground::Door {
                 continue;
             }
-            if nature.ground == Ground::Pushable && nature.is(Interest::Falls) {
+            if class.ground == Ground::Pushable && class.is(Feature::Falls) {
                 self.let_fall(cell);
             }
-            self.interests |= nature.interests;
-            self.chores += u32::from(nature.is(Interest::Chore));
-            self.restless += u32::from(nature.is(Interest::Restless));
-            let mark = match nature {
-                _ if nature.is(Interest::Restless) => continue,
-                _ if nature.is(Interest::Prize) => 1,
-                _ if nature.is(Interest::Switch) || nature.ground == Ground::Door => {
+            self.features |= class.features;
+            self.conditions += u32::from(class.is(Feature::ExitCondition));
+            self.active += u32::from(class.is(Feature::Active));
+            let mark = match class {
+                _ if class.is(Feature::Active) => continue,
+                _ if class.is(Feature::Bonus) => 1,
+                _ if class.is(Feature::Switch) || class.ground == Ground::Door => {
                     (cell as u64) << 16 | u64::from(tile.number())
                 }
                 _ => continue,
@@ -139,60 +141,60 @@ impl<'a> Chart<'a> {
     }
 
     #[inline]
-    pub fn nature(&self, cell: Cell) -> &'a Nature {
-        self.natures.get(self.tiles[cell])
+    pub fn class(&self, cell: Cell) -> &'a ElementClass {
+        self.classes.get(self.tiles[cell])
     }
 
     /// Where a step `way` from `from` ends, and what it takes.
     #[inline]
-    pub fn step(&self, from: Cell, way: Direction) -> Option<(Cell, Toll)> {
+    pub fn step(&self, from: Cell, way: Direction) -> Option<(Cell, StepCost)> {
         let to = self.next(from, way);
-        let (here, there) = (self.nature(from), self.nature(to));
+        let (here, there) = (self.class(from), self.class(to));
         if !there.sides.contains(way.opposite()) || !here.sides.contains(way) {
             return None;
         }
-        let lock = there.lock.filter(|&key| !self.keys.contains(key)).map(Toll::Lock);
-        let toll = match there.ground {
-            Ground::Floor | Ground::Soft | Ground::Exit => lock.unwrap_or(Toll::Free),
-            Ground::Creature | Ground::Fleeting => Toll::Patience,
+        let lock = there.lock.filter(|&key| !self.keys.contains(key)).map(StepCost::Lock);
+        let cost = match there.ground {
+            Ground::Floor | Ground::Soft | Ground::Exit => lock.unwrap_or(StepCost::Free),
+            Ground::Creature | Ground::Fleeting => StepCost::Wait,
             Ground::Pushable => self.push(to, way),
-            Ground::Yielding => Toll::Shove,
-            Ground::Door => Toll::Door,
-            Ground::Brittle => Toll::Blast,
+            Ground::Yielding => StepCost::Push,
+            Ground::Door => StepCost::Door,
+            Ground::Brittle => StepCost::Blast,
             Ground::Solid => return None,
             Ground::Port => {
                 let beyond = self.next(to, way);
-                let landing = match self.nature(beyond).ground {
-                    Ground::Floor => Toll::Free,
-                    Ground::Creature | Ground::Fleeting => Toll::Patience,
+                let landing = match self.class(beyond).ground {
+                    Ground::Floor => StepCost::Free,
+                    Ground::Creature | Ground::Fleeting => StepCost::Wait,
                     Ground::Solid | Ground::Port => return None,
-                    Ground::Brittle => Toll::Blast,
-                    _ => Toll::Jam,
+                    Ground::Brittle => StepCost::Blast,
+                    _ => StepCost::BlockedPush,
                 };
                 return Some((beyond, lock.unwrap_or(landing)));
             }
         };
-        Some((to, toll))
+        Some((to, cost))
     }
 
-    fn push(&self, at: Cell, way: Direction) -> Toll {
+    fn push(&self, at: Cell, way: Direction) -> StepCost {
         let has_room = |way| {
             let next = self.next(at, way);
-            let passing = matches!(self.nature(next).ground, Ground::Fleeting | Ground::Creature);
+            let passing = matches!(self.class(next).ground, Ground::Fleeting | Ground::Creature);
             passing
                 || [Element::EMPTY_SPACE, Element::SOKOBAN_FIELD_EMPTY].contains(&self.tile(next))
         };
-        match self.nature(at).is(Interest::Falls) {
-            true if has_room(Direction::Down) => Toll::Shove,
-            true if !way.is_horizontal() => Toll::Jam,
-            _ if has_room(way) => Toll::Shove,
-            _ => Toll::Jam,
+        match self.class(at).is(Feature::Falls) {
+            true if has_room(Direction::Down) => StepCost::Push,
+            true if !way.is_horizontal() => StepCost::BlockedPush,
+            _ if has_room(way) => StepCost::Push,
+            _ => StepCost::BlockedPush,
         }
     }
 
     /// Whether clearing `cell` lets something fall or roll.
     pub fn holds_something_up(&self, cell: Cell) -> bool {
-        let is_heavy = |at| self.nature(at).is(Interest::Falls);
-        self.nature(cell).ground == Ground::Soft && is_heavy(self.next(cell, Direction::Up))
+        let is_heavy = |at| self.class(at).is(Feature::Falls);
+        self.class(cell).ground == Ground::Soft && is_heavy(self.next(cell, Direction::Up))
     }
 }

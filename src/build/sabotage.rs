@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::CopyCheck;
+use super::{Compiler, Draw};
 use crate::backend::Machine;
-use crate::build::{Compiler, Draw, Promise};
 use crate::diag::{Diagnostics, Source};
 use crate::format::{read_level, write_level};
 use crate::layout::Recipes;
@@ -12,6 +11,7 @@ use crate::model::element::Element;
 use crate::model::grid::Pos;
 use crate::model::level::{Argument, CustomElement, Level, Page};
 use crate::source::manifest::Manifest;
+use crate::verify::{CopyCheck, Expected};
 
 const FIXED: &str = r#"rows = [["roof", "corridor"], ["porch", "crossing"]]"#;
 
@@ -26,7 +26,9 @@ fn verdict(keys: &str, damage: impl FnOnce(&mut Level, &Machine)) -> Result<(), 
     let recipes = Recipes::default();
     let compiler = Compiler::new(&manifest, &recipes, diagnostics).unwrap();
     let built = compiler.floor(0, Draw::default(), diagnostics).unwrap().remove(0);
-    let Promise::Copied(tower, machine) = &built.promise else { panic!("the tower has a machine") };
+    let Expected::Copied(tower, machine) = &built.expected else {
+        panic!("the tower has a machine")
+    };
     let mut level = built.level().unwrap();
     damage(&mut level, machine);
     let level = read_level(&write_level(&level).unwrap(), "damaged", diagnostics).unwrap();

@@ -98,7 +98,7 @@ pub(super) fn gather(
     let (chunks, definitions) = (&context.library.chunks, &context.library.definitions);
     check_tags(spec, chunks, diagnostics);
     let hardest = hardest(spec, context);
-    let mut stock = Vec::new();
+    let mut variants = Vec::new();
     for (family, chunk) in chunks.iter().enumerate() {
         if !admits(spec, chunk, context.floor, hardest) {
             continue;
@@ -113,18 +113,18 @@ pub(super) fn gather(
         if let Some(flipped) = &mut flipped {
             (plain.weight, flipped.weight) = (chunk.weight, chunk.weight);
         }
-        stock.extend([plain].into_iter().chain(flipped));
+        variants.extend([plain].into_iter().chain(flipped));
     }
-    let shape = shape_of(spec, &stock, diagnostics)?;
-    rehearse(&mut stock, context, diagnostics);
-    Ok((shape, stock))
+    let shape = shape_of(spec, &variants, diagnostics)?;
+    rehearse(&mut variants, context, diagnostics);
+    Ok((shape, variants))
 }
 
 /// Leaves each variant with the crossings that hold when it is played.
-fn rehearse(stock: &mut [Variant], context: &FloorContext<'_>, diagnostics: &mut Diagnostics) {
-    let rehearsals: Vec<_> = stock.par_iter().map(context.rehearse).collect();
+fn rehearse(variants: &mut [Variant], context: &FloorContext<'_>, diagnostics: &mut Diagnostics) {
+    let rehearsals: Vec<_> = variants.par_iter().map(context.rehearse).collect();
     let mut as_drawn = 0;
-    for (variant, rehearsal) in stock.iter_mut().zip(rehearsals) {
+    for (variant, rehearsal) in variants.iter_mut().zip(rehearsals) {
         // A mirror image follows its chunk, and mostly fails in the same way.
         if !variant.mirrored || rehearsal.failed.len() > as_drawn {
             diagnostics.extend(rehearsal.warning(&variant.chunk, variant.mirrored));
@@ -134,24 +134,24 @@ fn rehearse(stock: &mut [Variant], context: &FloorContext<'_>, diagnostics: &mut
     }
 }
 
-/// Checks that `stock` has chunks, all of one size, and that a tower of them fits.
+/// Checks that `variants` has chunks, all of one size, and that a tower of them fits.
 pub(super) fn shape_of(
     spec: &TowerSpec,
-    stock: &[Variant],
+    variants: &[Variant],
     diagnostics: &mut Diagnostics,
 ) -> Result<Shape, Error> {
     let size = |variant: &Variant| variant.chunk.cells.size();
     let mut alike: FxHashMap<Size, usize> = FxHashMap::default();
-    stock.iter().for_each(|variant| *alike.entry(size(variant)).or_default() += 1);
+    variants.iter().for_each(|variant| *alike.entry(size(variant)).or_default() += 1);
     let usual =
-        stock.iter().rev().max_by_key(|variant| alike[&size(variant)]).ok_or_else(|| {
+        variants.iter().rev().max_by_key(|variant| alike[&size(variant)]).ok_or_else(|| {
             Error::check_failed(
             Diagnostic::error("no chunk may be used on this floor").at(&spec.span).hint(
                 "check `chunks`, `include` and `exclude`, and the chunks' `floors` and `weight`",
             ),
         )
         })?;
-    for odd in stock.iter().filter(|variant| size(variant) != size(usual)) {
+    for odd in variants.iter().filter(|variant| size(variant) != size(usual)) {
         let message = format!("expected a chunk of {}, found {}", size(usual), size(odd));
         diagnostics.push(
             Diagnostic::error(message)

@@ -9,30 +9,30 @@ use crate::model::grid::Direction;
 use crate::model::level::{ActionKind, Content, CustomElement, Event, Level, Page};
 use crate::model::passage::{Ground, Passage, acting_properties};
 
-/// Why an element is of interest.
+/// What the search has to know about an element, besides how to get past it.
 #[derive(Debug, EnumSetType)]
-pub(super) enum Interest {
+pub(super) enum Feature {
     Falls,
     /// It is worth having, though it is neither a gem nor a key.
-    Prize,
+    Bonus,
     /// The player sets something off with it.
     Switch,
     /// The exit stays shut while it is there.
-    Chore,
+    ExitCondition,
     /// It is about to change its surroundings.
     Busy,
     /// It can blow a hole in something.
     Explosive,
     /// It costs the simulator work in every frame.
-    Restless,
+    Active,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Nature {
+pub(super) struct ElementClass {
     pub ground: Ground,
     /// The sides through which the player enters and leaves.
     pub sides: EnumSet<Direction>,
-    pub interests: EnumSet<Interest>,
+    pub features: EnumSet<Feature>,
     /// The key that it takes.
     pub lock: Option<Key>,
     /// The key that it is.
@@ -42,15 +42,15 @@ pub(super) struct Nature {
     pub hidden_gems: u16,
 }
 
-impl Nature {
-    pub fn is(&self, interest: Interest) -> bool {
-        self.interests.contains(interest)
+impl ElementClass {
+    pub fn is(&self, feature: Feature) -> bool {
+        self.features.contains(feature)
     }
 }
 
-/// The natures of all elements in one level.
-pub(super) struct Natures {
-    table: Box<[Nature]>,
+/// The classes of all elements in one level.
+pub(super) struct ElementClasses {
+    table: Box<[ElementClass]>,
     /// The player may have a supply to drop that the inventory does not show.
     pub hidden_supply: bool,
     pub throws: bool,
@@ -85,12 +85,12 @@ const OF_PLAYER: EnumSet<Event> = enum_set!(
         | Event::PlayerDigs
 );
 
-impl Natures {
+impl ElementClasses {
     pub fn of(level: &Level) -> Self {
-        static BUILTIN: std::sync::LazyLock<Box<[Nature]>> =
+        static BUILTIN: std::sync::LazyLock<Box<[ElementClass]>> =
             std::sync::LazyLock::new(|| E::all().map(builtin).collect());
         let player = &level.settings.players[0];
-        let mut natures = Self {
+        let mut classes = Self {
             table: BUILTIN.clone(),
             hidden_supply: level.elements().any(|it| it == E::DYNABOMB_INCREASE_NUMBER),
             throws: false,
@@ -99,22 +99,22 @@ impl Natures {
         };
         let customs: Vec<_> = level.defined_customs().collect();
         for &(element, custom) in &customs {
-            natures.table[element.index()] = custom_nature(element, custom);
+            classes.table[element.index()] = custom_class(element, custom);
             let has = |property| custom.properties.contains(property);
-            natures.throws |= has(Property::Throwable);
-            natures.hidden_supply |=
+            classes.throws |= has(Property::Throwable);
+            classes.hidden_supply |=
                 custom.count == 0 && (has(Property::Throwable) || has(Property::Droppable));
             let push = u32::from(custom.push_delay.fixed) + u32::from(custom.push_delay.random);
-            natures.longest_push = natures.longest_push.max(push);
+            classes.longest_push = classes.longest_push.max(push);
         }
-        natures.find_doors(level, &customs);
-        natures.find_triggers(level, &customs);
-        natures.find_hidden_gems(level, &customs);
-        natures
+        classes.find_doors(level, &customs);
+        classes.find_triggers(level, &customs);
+        classes.find_hidden_gems(level, &customs);
+        classes
     }
 
     #[inline]
-    pub fn get(&self, element: E) -> &Nature {
+    pub fn get(&self, element: E) -> &ElementClass {
         &self.table[element.index()]
     }
 
@@ -165,13 +165,13 @@ impl Natures {
                 }
                 let action = Some(page.action.kind).filter(|_| page.has_action);
                 for trigger in triggers {
-                    let nature = &mut self.table[trigger.index()];
-                    match (action, nature.ground) {
+                    let class = &mut self.table[trigger.index()];
+                    match (action, class.ground) {
                         _ if trigger == E::EMPTY_SPACE || trigger == E::SAND => {}
-                        (Some(ActionKind::ExitPlayer), _) => nature.ground = Ground::Exit,
+                        (Some(ActionKind::ExitPlayer), _) => class.ground = Ground::Exit,
                         (Some(ActionKind::KillPlayer), _) => {}
-                        (_, Ground::Soft) => nature.interests |= Interest::Prize,
-                        _ => nature.interests |= Interest::Switch,
+                        (_, Ground::Soft) => class.features |= Feature::Bonus,
+                        _ => class.features |= Feature::Switch,
                     }
                 }
             }
@@ -179,8 +179,8 @@ impl Natures {
     }
 
     fn find_hidden_gems(&mut self, level: &Level, customs: &[(E, &CustomElement)]) {
-        let gems_in = |natures: &Self, content: &Content| {
-            let gems = content.as_flattened().iter().map(|&element| natures.get(element).gems);
+        let gems_in = |classes: &Self, content: &Content| {
+            let gems = content.as_flattened().iter().map(|&element| classes.get(element).gems);
             gems.fold(0, u16::saturating_add)
         };
         let settings = &level.settings;
@@ -215,51 +215,51 @@ fn outcomes(level: &Level, owner: E, page: &Page) -> Vec<E> {
     }
 }
 
-fn classify(passage: Passage, properties: EnumSet<Property>) -> Nature {
+fn classify(passage: Passage, properties: EnumSet<Property>) -> ElementClass {
     use Property::*;
-    let interests = [
-        (Interest::Falls, CanFall.into()),
-        (Interest::Prize, Droppable | Throwable),
-        (Interest::Switch, Switchable.into()),
-        (Interest::Busy, ActiveBomb.into()),
-        (Interest::Explosive, CanExplode | ClassicEnemy),
-        (Interest::Restless, CanMove | CanGrow | CanChange),
+    let features = [
+        (Feature::Falls, CanFall.into()),
+        (Feature::Bonus, Droppable | Throwable),
+        (Feature::Switch, Switchable.into()),
+        (Feature::Busy, ActiveBomb.into()),
+        (Feature::Explosive, CanExplode | ClassicEnemy),
+        (Feature::Active, CanMove | CanGrow | CanChange),
     ];
-    let applies = |&(_, any): &(Interest, EnumSet<Property>)| !properties.is_disjoint(any);
-    Nature {
+    let applies = |&(_, any): &(Feature, EnumSet<Property>)| !properties.is_disjoint(any);
+    ElementClass {
         ground: passage.ground,
         sides: passage.sides,
         lock: passage.lock,
-        interests: interests.into_iter().filter(applies).map(|(it, _)| it).collect(),
+        features: features.into_iter().filter(applies).map(|(it, _)| it).collect(),
         key: None,
         gems: 0,
         hidden_gems: 0,
     }
 }
 
-fn custom_nature(element: E, custom: &CustomElement) -> Nature {
-    let mut nature = classify(Passage::of(element, Some(custom)), acting_properties(custom));
-    nature.gems = custom.gems();
+fn custom_class(element: E, custom: &CustomElement) -> ElementClass {
+    let mut class = classify(Passage::of(element, Some(custom)), acting_properties(custom));
+    class.gems = custom.gems();
     if custom.pages.iter().any(|page| page.events.contains(Event::Delay)) {
-        nature.interests |= Interest::Restless;
+        class.features |= Feature::Active;
     }
-    nature
+    class
 }
 
-fn builtin(element: E) -> Nature {
-    let mut nature = classify(Passage::of(element, None), element.properties());
-    (nature.key, nature.gems) = (element.key(), element.gems());
-    nature.hidden_gems = element.hidden_gems();
-    nature.interests |= match element {
+fn builtin(element: E) -> ElementClass {
+    let mut class = classify(Passage::of(element, None), element.properties());
+    (class.key, class.gems) = (element.key(), element.gems());
+    class.hidden_gems = element.hidden_gems();
+    class.features |= match element {
         E::EXPLOSION | E::NUT_BREAKING | E::DIAMOND_BREAKING | E::PEARL_BREAKING => {
-            Interest::Busy.into()
+            Feature::Busy.into()
         }
-        E::LAMP | E::SOKOBAN_FIELD_EMPTY | E::PENGUIN => Interest::Chore.into(),
+        E::LAMP | E::SOKOBAN_FIELD_EMPTY | E::PENGUIN => Feature::ExitCondition.into(),
         E::SPEED_PILL | E::EXTRA_TIME | E::SHIELD_NORMAL | E::SHIELD_DEADLY => {
-            Interest::Prize.into()
+            Feature::Bonus.into()
         }
-        _ if element.family() == Some(Family::Dynamite) => Interest::Prize | Interest::Explosive,
+        _ if element.family() == Some(Family::Dynamite) => Feature::Bonus | Feature::Explosive,
         _ => EnumSet::empty(),
     };
-    nature
+    class
 }

@@ -10,7 +10,7 @@ use crate::sim::Simulation;
 
 /// What a rectangle holds, and since when.
 #[derive(Clone)]
-pub(super) struct Watch {
+pub(super) struct AreaTracker {
     pub rect: Rect,
     pub cells: Grid<Element>,
     since: Grid<u32>,
@@ -18,15 +18,15 @@ pub(super) struct Watch {
     pub changed: u32,
 }
 
-impl Watch {
+impl AreaTracker {
     /// `rect` must lie inside the level.
     pub fn new(sim: &Simulation, rect: Rect) -> Self {
         let cells = Grid::from_fn(rect.size, |pos| sim.element(rect.at(pos)).unwrap_or_default());
         Self { rect, cells, since: Grid::filled(rect.size, sim.frame()), changed: sim.frame() }
     }
 
-    /// Each cell that differs from the last [`Watch::update`]: its index, and what it holds now.
-    pub fn news<'a>(&'a self, sim: &'a Simulation) -> impl Iterator<Item = (usize, Element)> {
+    /// Each cell that differs from the last [`AreaTracker::update`]: its index, and what it holds now.
+    pub fn changes<'a>(&'a self, sim: &'a Simulation) -> impl Iterator<Item = (usize, Element)> {
         let rows = rows_of(sim, self.rect).zip(self.cells.rows()).enumerate();
         rows.filter(|(_, (new, old))| new != old).flat_map(|(y, (new, old))| {
             let cells = (y * new.len()..).zip(new.iter().zip(old));
@@ -34,8 +34,8 @@ impl Watch {
         })
     }
 
-    pub fn update(&mut self, news: &[(usize, Element)], frame: u32) {
-        for &(index, element) in news {
+    pub fn update(&mut self, changes: &[(usize, Element)], frame: u32) {
+        for &(index, element) in changes {
             self.cells.cells_mut()[index] = element;
             self.since.cells_mut()[index] = frame;
             self.changed = frame;

@@ -1,0 +1,185 @@
+//! Pursues the best subgoal until none helps, then goes back to an earlier position and experiments.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::archive::Archive;
+use super::search::{Play, Search};
+use super::subgoal::{self, Node, Subgoal};
+use super::walk::WalkOptions;
+use super::{Obstacle, Progress};
+use crate::sim::Outcome;
+
+/// The work after which the search first starts afresh. Each later interval is half as long again.
+const FIRST_RESTART: u64 = 20_000_000;
+
+/// The rounds without anything new after which the search ends, and the budget that allows one more.
+const LEAST_IDLE_ROUNDS: u64 = 300;
+const WORK_PER_IDLE_ROUND: u64 = 50_000;
+
+const DIRECT: WalkOptions = WalkOptions { tries: 80, noise: 0, dig_penalty: 12, snaps: false };
+
+struct Strategy<'a, 'p> {
+    search: &'p mut Search<'a>,
+    archive: Archive,
+    /// The lowest estimate so far, and how things stood then.
+    best: (u32, Progress),
+    /// The times that it has gone back since it last found a new kind of position.
+    idle_rounds: u64,
+    has_seen_exit: bool,
+}
+
+/// A play from `start` that reaches the goal of `search`, or how far the best one got.
+pub(super) fn run(mut start: Play, search: &mut Search) -> Result<Play, Progress> {
+    let mut node = Node::of(search.copy(&start), search);
+    if !matches!(start.game.outcome(), Outcome::Playing | Outcome::Won) {
+        return Err(progress(&node));
+    }
+    while node.is_confined() && !search.has_arrived(&start.game) {
+        let Some(play) = subgoal::wait_for_change(start, search) else {
+            return Err(progress(&node));
+        };
+        node = Node::of(search.copy(&play), search);
+        start = play;
+    }
+    let best = (u32::MAX, progress(&node));
+    let mut strategy = Strategy {
+        search,
+        archive: Archive::default(),
+        best,
+        idle_rounds: 0,
+        has_seen_exit: false,
+    };
+    match strategy.run(&start) {
+        Break(play) => Ok(play),
+        Continue(()) => Err(strategy.best.1),
+    }
+}
+
+impl<'a> Strategy<'a, '_> {
+    fn run(&mut self, start: &Play) -> ControlFlow<Play> {
+        let mut interval = FIRST_RESTART;
+        let mut options = DIRECT;
+        loop {
+            let end = self.search.work + interval;
+            let (node, _) = self.visit(start.clone())?;
+            self.pursue(node, options)?;
+            while self.search.work < end && !self.archive.is_full() && !self.search.is_over_budget()
+            {
+                options = self.random_options();
+                self.go_back(options)?;
+                self.idle_rounds += 1;
+                if self.is_exhausted() {
+                    break;
+                }
+            }
+            if self.search.is_over_budget() || self.is_exhausted() {
+                return Continue(());
+            }
+            (self.archive, interval) = (Archive::default(), interval + interval / 2);
+        }
+    }
+
+    /// Whether the level has stopped showing anything new.
+    fn is_exhausted(&self) -> bool {
+        let by_budget =
+            if self.has_seen_exit { self.search.budget / WORK_PER_IDLE_ROUND } else { 0 };
+        self.idle_rounds > LEAST_IDLE_ROUNDS + by_budget
+    }
+
+    fn random_options(&mut self) -> WalkOptions {
+        let rng = &mut self.search.rng;
+        WalkOptions {
+            tries: [20, 20, 40, 40, 80, 300][rng.below(6)],
+            noise: [0, 4, 12, 40][rng.below(4)],
+            dig_penalty: [0, 12, 60][rng.below(3)],
+            snaps: rng.below(3) == 0,
+        }
+    }
+
+    /// Takes up an earlier position, experiments a little, and pursues subgoals from there.
+    fn go_back(&mut self, options: WalkOptions) -> ControlFlow<Play> {
+        let Some(play) = self.archive.pick(self.search) else { return Continue(()) };
+        let mut node = Node::of(play, self.search);
+        let (before, experiments) = (node.reach.estimate, self.search.rng.below(4));
+        for _ in 0..experiments {
+            let subgoal = subgoal::experiment(&node, self.search);
+            if let Some((next, _)) = self.attempt(subgoal, &node, options)? {
+                node = next;
+            }
+            if node.reach.estimate < before {
+                break;
+            }
+        }
+        if node.reach.estimate <= before || self.search.one_in(4) {
+            self.pursue(node, options)?;
+        }
+        Continue(())
+    }
+
+    /// Runs the nearest subgoal that does no harm, again and again.
+    fn pursue(&mut self, mut node: Node<'a>, options: WalkOptions) -> ControlFlow<Play> {
+        'pursue: while !self.search.is_over_budget() && !self.archive.is_full() {
+            for subgoal in subgoal::goals(&node, options.noise, self.search) {
+                let Some((next, is_new)) = self.attempt(subgoal, &node, options)? else { continue };
+                let (before, after) = (node.reach.estimate, next.reach.estimate);
+                let has_gained = !next.snapshot.keys.is_subset(node.snapshot.keys);
+                if after < before || (after == before && is_new) || has_gained {
+                    node = next;
+                    continue 'pursue;
+                }
+            }
+            break;
+        }
+        Continue(())
+    }
+
+    fn attempt(
+        &mut self,
+        subgoal: Subgoal,
+        from: &Node,
+        options: WalkOptions,
+    ) -> ControlFlow<Play, Option<(Node<'a>, bool)>> {
+        match subgoal.run(from, options, self.search) {
+            Some(play) => Continue(Some(self.visit(play)?)),
+            None => Continue(None),
+        }
+    }
+
+    /// Evaluates a position and archives it. Also tells whether it is the first of its kind.
+    fn visit(&mut self, play: Play) -> ControlFlow<Play, (Node<'a>, bool)> {
+        if self.search.has_arrived(&play.game) {
+            return Break(play);
+        }
+        let node = Node::of(play, self.search);
+        if node.reach.estimate < self.best.0 {
+            self.best = (node.reach.estimate, progress(&node));
+        }
+        let is_new = self.archive.offer(&node, self.search);
+        self.has_seen_exit |= node.reach.exit.is_some();
+        if is_new {
+            self.idle_rounds = 0;
+        }
+        Continue((node, is_new))
+    }
+}
+
+fn progress(Node { play, snapshot, reach }: &Node) -> Progress {
+    let gems_needed = play.game.gems_needed();
+    let remote_gem = reach.order.iter().copied().find(|&cell| {
+        snapshot.class(cell).gems > 0
+            && reach.obstruction(cell) > 0
+            && reach.gems_in_reach < gems_needed
+    });
+    let mut wanted = reach.exit.into_iter().chain(remote_gem);
+    let obstacle = wanted.find_map(|cell| reach.first_obstacle(cell));
+    Progress {
+        frame: play.game.frame(),
+        player: play.game.player(),
+        gems_needed,
+        gems_in_reach: reach.gems_in_reach,
+        exit_in_reach: reach.exit.is_some_and(|exit| reach.obstruction(exit) == 0),
+        obstacle: obstacle
+            .map(|cell| Obstacle { cell: snapshot.pos(cell), element: snapshot.tile(cell) }),
+        refusal: None,
+    }
+}
