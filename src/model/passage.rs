@@ -51,9 +51,14 @@ impl Passage {
             let (sides, lock) = (element.entry_sides(), element.lock());
             return Self { ground: Ground::of_builtin(element), sides, lock };
         };
-        let ground = Ground::of_properties(acting_properties(custom));
+        Self::of_custom(acting_properties(custom), custom.access)
+    }
+
+    /// The passage through a CE with `properties`, which is open to the sides in `access`.
+    pub fn of_custom(properties: EnumSet<Property>, access: EnumSet<Direction>) -> Self {
+        let ground = Ground::of_properties(properties);
         let has_sides = matches!(ground, Ground::Floor | Ground::Port);
-        Self { ground, sides: if has_sides { custom.access } else { EnumSet::all() }, lock: None }
+        Self { ground, sides: if has_sides { access } else { EnumSet::all() }, lock: None }
     }
 
     /// Whether a player who only walks, digs, collects and waits gets through, given the key.

@@ -21,6 +21,7 @@
 //! has a file for each mechanism.
 
 mod cause_log;
+mod conditions;
 mod dir_mask;
 mod key;
 mod play;
@@ -48,6 +49,7 @@ use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Size};
 use crate::model::level::{Level, Version};
+use crate::model::passage::Passage;
 use crate::model::tape::{Input, Keys};
 
 const OLDEST_RULES: Version = Version::new(4, 2, 3, 2);
@@ -207,6 +209,23 @@ impl Simulation {
     /// [`Simulation::player`]. A cell that something is moving into holds [`Element::BLOCKED`].
     pub fn element(&self, pos: Pos) -> Option<Element> {
         self.field.at(pos).map(|at| self.field.tile(at))
+    }
+
+    /// How the player gets past `element` in this level.
+    pub(crate) fn passage(&self, element: Element) -> Passage {
+        if !element.is_custom() {
+            return Passage::of(element, None);
+        }
+        let traits = self.rules.of(element);
+        Passage::of_custom(
+            traits.properties,
+            enumset::EnumSet::from_repr(traits.access.index() as u8),
+        )
+    }
+
+    /// What has ended the simulation, if anything has.
+    pub(crate) fn refusal(&self) -> Option<&Refusal> {
+        self.refusal.as_ref()
     }
 
     /// The elements of each row, from the top.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use enumset::EnumSet;
 
+use super::node::Node;
 use super::search::{Play, Search};
 use super::snapshot::Cell;
-use super::subgoal::Node;
 use crate::model::element::Key;
 
 /// The memory that the positions may take, roughly.
@@ -19,7 +19,6 @@ struct BucketKey {
     carried: usize,
     signature: u64,
     block: (i32, i32),
-    /// The first cell that a plain walk reaches, which tells one side of a door from the other.
     region: Option<Cell>,
 }
 
@@ -48,7 +47,7 @@ impl Archive {
             carried: play.game.inventory().len(),
             signature: snapshot.signature,
             block: (at.x / 4, at.y / 4),
-            region: node.walkable().iter().copied().min(),
+            region: node.region(),
         };
         let size = 8_000 + 5 * snapshot.len() + 8 * play.keys.len();
         let buckets = self.by_estimate.entry(reach.estimate).or_default();

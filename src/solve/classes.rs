@@ -25,6 +25,10 @@ pub(super) enum Feature {
     Explosive,
     /// It costs the simulator work in every frame.
     Active,
+    /// A Sokoban object or field.
+    Sokoban,
+    /// A CE's page changes it, or waits for the player to meet it.
+    Scripted,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -166,6 +170,7 @@ impl ElementClasses {
                 let action = Some(page.action.kind).filter(|_| page.has_action);
                 for trigger in triggers {
                     let class = &mut self.table[trigger.index()];
+                    class.features |= Feature::Scripted;
                     match (action, class.ground) {
                         _ if trigger == E::EMPTY_SPACE || trigger == E::SAND => {}
                         (Some(ActionKind::ExitPlayer), _) => class.ground = Ground::Exit,
@@ -203,6 +208,12 @@ impl ElementClasses {
             self.table[element.index()].hidden_gems = by_change.max(by_blast);
         }
     }
+}
+
+/// Whether gems can come about through `element` without limit, or in ways that its class does not count.
+pub(super) fn makes_gems(element: &E) -> bool {
+    matches!(element.family(), Some(Family::Amoeba | Family::MagicWall | Family::Yamyam))
+        || (element.has(Property::CanMove) && element.hidden_gems() > 0)
 }
 
 /// What `page` can turn its own cell into.
@@ -243,6 +254,9 @@ fn custom_class(element: E, custom: &CustomElement) -> ElementClass {
     if custom.pages.iter().any(|page| page.events.contains(Event::Delay)) {
         class.features |= Feature::Active;
     }
+    if custom.pages.iter().any(|page| page.can_change || page.has_action) {
+        class.features |= Feature::Scripted;
+    }
     class
 }
 
@@ -254,7 +268,9 @@ fn builtin(element: E) -> ElementClass {
         E::EXPLOSION | E::NUT_BREAKING | E::DIAMOND_BREAKING | E::PEARL_BREAKING => {
             Feature::Busy.into()
         }
-        E::LAMP | E::SOKOBAN_FIELD_EMPTY | E::PENGUIN => Feature::ExitCondition.into(),
+        E::LAMP | E::PENGUIN => Feature::ExitCondition.into(),
+        E::SOKOBAN_FIELD_EMPTY => Feature::ExitCondition | Feature::Sokoban,
+        E::SOKOBAN_OBJECT | E::SOKOBAN_FIELD_FULL => Feature::Sokoban.into(),
         E::SPEED_PILL | E::EXTRA_TIME | E::SHIELD_NORMAL | E::SHIELD_DEADLY => {
             Feature::Bonus.into()
         }

@@ -17,15 +17,20 @@
 //! `strategy` tries one `subgoal` after another, such as "take that gem", and keeps an `archive` of
 //! positions to go back to. A subgoal is reached by a `walk` of moves that `search` plays in the
 //! simulator. To choose well, both look at a `snapshot` of the playfield, the `classes` of its
-//! elements and their `reachability`. `proof` recognises some levels that cannot be won.
+//! elements and their `reachability`. `puzzles` hands Sokoban rooms to the planner in `sokoban`.
+//! `proof` recognises some levels that cannot be won, and `outlook` says what a play lacks.
 
 mod archive;
 mod classes;
+mod node;
+mod outlook;
 mod proof;
+mod puzzles;
 mod reachability;
 pub(crate) mod room;
 mod search;
 mod snapshot;
+pub(crate) mod sokoban;
 mod strategy;
 mod subgoal;
 mod verdict;
@@ -39,7 +44,7 @@ use enumset::EnumSet;
 pub use verdict::{Obstacle, Progress, Reason, Verdict};
 
 use self::classes::ElementClasses;
-use self::search::{Play, Search};
+use self::search::{Play, Search, Unsolved};
 use self::snapshot::Snapshot;
 use crate::model::element::{Element, Key};
 use crate::model::grid::Pos;
@@ -165,11 +170,13 @@ impl Solver {
 
     fn new_search(&self, goal: Goal, budget: u32) -> Search<'_> {
         let (classes, budget) = (&self.classes, u64::from(budget) * MILLION);
-        Search { classes, goal, rng: Rng::new(0, 0), work: 0, budget, frame_work: 4, refusal: None }
+        let (rng, unsolved) = (Rng::new(0, 0), Unsolved::default());
+        Search { classes, goal, rng, work: 0, budget, frame_work: 4, refusal: None, unsolved }
     }
 }
 
 fn conclude(start: Play, mut tape: Tape, mut search: Search) -> Verdict {
+    search.refusal = start.game.refusal().cloned();
     match strategy::run(start, &mut search) {
         Ok(play) => {
             play.keys.into_iter().for_each(|(keys, frames)| tape.push(keys, frames));

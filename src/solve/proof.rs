@@ -6,7 +6,7 @@
 use enumset::EnumSet;
 
 use super::Reason;
-use super::classes::ElementClasses;
+use super::classes::{ElementClasses, makes_gems};
 use crate::model::element::Key;
 use crate::model::element::{Element as E, Family, Property};
 use crate::model::flood::Flood;
@@ -14,12 +14,6 @@ use crate::model::grid::{Grid, Pos};
 use crate::model::level::Level;
 use crate::model::passage::Ground;
 use crate::sim::Simulation;
-
-/// Whether gems can come about through `element` without limit, or in ways not counted here.
-fn makes_gems(element: &E) -> bool {
-    matches!(element.family(), Some(Family::Amoeba | Family::MagicWall | Family::Yamyam))
-        || (element.has(Property::CanMove) && element.hidden_gems() > 0)
-}
 
 struct Facts<'a> {
     classes: &'a ElementClasses,

@@ -158,6 +158,12 @@ impl Reachability {
         self.marks[cell].steps.into()
     }
 
+    /// The cells from `cell`, which has been reached, back to the player's.
+    pub fn way_back(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let before = |&cell: &Cell| Some(self.marks[cell].from.into()).filter(|&it| it != cell);
+        std::iter::successors(Some(cell), before)
+    }
+
     /// The first cell that holds the player up on the way to `cell`.
     pub fn first_obstacle(&self, mut cell: Cell) -> Option<Cell> {
         let mut obstacle = None;

@@ -1,8 +1,10 @@
 //! The state of a search: its goal, its budget, and the moves that it plays in the simulator.
 
+use rustc_hash::FxHashSet;
+
 use super::Goal;
 use super::classes::ElementClasses;
-use crate::model::element::Element;
+use super::witness::{Hands, Move, Stop};
 use crate::model::element::Key;
 use crate::model::grid::Direction;
 use crate::model::passage::Ground;
@@ -13,39 +15,34 @@ use crate::sim::{Outcome, Refusal, Simulation};
 /// The frames of a step at normal speed.
 pub(super) const STEP: u32 = 8;
 
-/// A fall or a ride that takes longer than this is split into several moves.
-const LONGEST_MOVE: u32 = 400;
-
-/// The frames for which EM dynamite has to be held down.
-const EM_FUSE: u32 = 42;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Move {
-    /// Walks, digs, pushes or presses.
-    Step(Direction),
-    Snap(Direction),
-    Drop,
-    Wait(u32),
-}
-
 /// A game in progress and the keys that led to it.
 #[derive(Clone)]
 pub(super) struct Play {
     pub game: Simulation,
     pub keys: Vec<(Keys, u32)>,
+    /// The level has carried the waiting player off, as a machine does when its tower is ready.
+    pub was_carried: bool,
 }
 
 impl Play {
     pub fn new(game: Simulation) -> Self {
-        Self { game, keys: Vec::new() }
+        Self { game, keys: Vec::new(), was_carried: false }
     }
+}
 
-    pub fn append(&mut self, keys: Keys, frames: u32) {
-        match self.keys.last_mut() {
-            Some(last) if last.0 == keys => last.1 += frames,
-            _ => self.keys.push((keys, frames)),
-        }
+/// Adds `frames` of `keys` to `runs`.
+pub(super) fn append(runs: &mut Vec<(Keys, u32)>, keys: Keys, frames: u32) {
+    match runs.last_mut() {
+        Some(last) if last.0 == keys => last.1 += frames,
+        _ => runs.push((keys, frames)),
     }
+}
+
+/// The Sokoban puzzles for which no plan was found, and the work that went into them.
+#[derive(Default)]
+pub(super) struct Unsolved {
+    pub keys: FxHashSet<u64>,
+    pub work: u64,
 }
 
 /// What all parts of one search share. It plays the moves, and counts the work.
@@ -59,6 +56,7 @@ pub(super) struct Search<'a> {
     pub frame_work: u64,
     /// The first thing that the simulator refused.
     pub refusal: Option<Refusal>,
+    pub unsolved: Unsolved,
 }
 
 impl Search<'_> {
@@ -69,6 +67,7 @@ impl Search<'_> {
     pub fn has_arrived(&self, game: &Simulation) -> bool {
         let has = |key: Key| game.has_key(key.element());
         match self.goal.cell {
+            _ if game.refusal().is_some() => false,
             None => game.outcome() == Outcome::Won,
             cell => game.player() == cell && self.goal.keys.iter().all(has),
         }
@@ -87,62 +86,57 @@ impl Search<'_> {
 
     /// Plays `step` until the player can take another. `None` if that loses the game.
     pub fn apply(&mut self, play: &mut Play, step: Move) -> Option<()> {
-        match step {
-            Move::Step(way) => self.walk(play, way)?,
-            Move::Snap(way) => {
-                self.hold(play, Keys::SNAP | Keys::from(way), 1)?;
-                self.hold(play, Keys::NONE, 1)?;
+        let ahead = match (step, play.game.player()) {
+            (Move::Step(way), Some(player)) => play.game.element(player.step(way)),
+            _ => None,
+        };
+        // Under gravity, the first frame may be the last one of the step before.
+        let patience = u32::from(play.game.gait().gravity)
+            + match ahead.map(|ahead| self.classes.get(ahead).ground) {
+                Some(Ground::Pushable) => self.classes.longest_push + 2,
+                _ => 1,
+            };
+        self.with_hands(play, patience, |hands| {
+            match hands.play(step) {
+                Ok(()) if matches!(step, Move::Step(_)) => return Ok(()),
+                // A step that fails is a press, after which the key has to come up.
+                Err(Stop::Blocked) => hands.hold(Keys::NONE, 1)?,
+                result => result?,
             }
-            Move::Drop => {
-                let slow = play.game.inventory().last() == Some(&Element::EM_DYNAMITE);
-                self.hold(play, Keys::DROP, if slow { EM_FUSE } else { 1 })?;
-            }
-            Move::Wait(frames) => self.hold(play, Keys::NONE, frames)?,
-        }
-        self.finish_move(play, Keys::NONE)
-    }
-
-    fn walk(&mut self, play: &mut Play, way: Direction) -> Option<()> {
-        let start = play.game.player()?;
-        let ahead = play.game.element(start.step(way)).unwrap_or_default();
-        let pushes = self.classes.get(ahead).ground == Ground::Pushable;
-        for _ in 0..if pushes { self.classes.longest_push + 2 } else { 1 } {
-            self.hold(play, way.into(), 1)?;
-            if play.game.player() != Some(start) {
-                // Under gravity, the key has to stay down for the player to keep a grip.
-                return self.finish_move(play, way.into());
-            }
-        }
-        self.hold(play, Keys::NONE, 1)
-    }
-
-    fn finish_move(&mut self, play: &mut Play, keys: Keys) -> Option<()> {
-        for _ in 0..LONGEST_MOVE {
-            if play.game.player_is_ready() || play.game.player().is_none() {
-                break;
-            }
-            self.hold(play, keys, 1)?;
-        }
-        Some(())
+            if hands.game.player().is_some() { hands.come_to_a_stand() } else { Ok(()) }
+        })
     }
 
     /// Holds `keys` for `frames`, or until the game is won. `None` if it is lost.
     pub fn hold(&mut self, play: &mut Play, keys: Keys, frames: u32) -> Option<()> {
-        for _ in 0..frames {
-            if play.game.outcome() == Outcome::Won {
-                break;
-            }
+        self.with_hands(play, 0, |hands| hands.hold(keys, frames))
+    }
+
+    /// Lets `act` play, and records its keys and work. `None` if the game is lost or refused.
+    fn with_hands(
+        &mut self,
+        Play { game, keys: runs, was_carried }: &mut Play,
+        patience: u32,
+        act: impl FnOnce(&mut Hands<&mut dyn FnMut(&Simulation, Keys)>) -> Result<(), Stop>,
+    ) -> Option<()> {
+        let mut last = game.player();
+        let mut watch = |game: &Simulation, keys| {
             self.work += self.frame_work;
-            play.append(keys, 1);
-            if let Err(refusal) = play.game.step(keys) {
-                self.refusal.get_or_insert(refusal);
-                return None;
+            append(runs, keys, 1);
+            if let (Some(from), Some(to)) = (last, game.player()) {
+                *was_carried |=
+                    keys == Keys::NONE && (from.x - to.x).abs() + (from.y - to.y).abs() > 2;
             }
-            if !matches!(play.game.outcome(), Outcome::Playing | Outcome::Won) {
-                return None;
+            last = game.player().or(last);
+        };
+        match act(&mut Hands { game, patience, watch: &mut watch }) {
+            Ok(()) | Err(Stop::Blocked) => Some(()),
+            Err(Stop::Lost) => None,
+            Err(Stop::Refused(refusal)) => {
+                self.refusal.get_or_insert(refusal);
+                None
             }
         }
-        Some(())
     }
 
     /// Whether the player may have something to drop.

@@ -40,6 +40,8 @@ pub(super) struct Snapshot<'a> {
     pub features: EnumSet<Feature>,
     /// The lamps, empty Sokoban fields and penguins that keep the exit shut.
     pub conditions: u32,
+    /// The loose Sokoban objects and the empty fields.
+    pub sokoban: Vec<Cell>,
     /// The cells that the simulator works on in every frame.
     pub active: u32,
     /// A hash of the switches, the doors and the number of bonus items.
@@ -64,6 +66,7 @@ impl<'a> Snapshot<'a> {
                 .collect(),
             features: EnumSet::empty(),
             conditions: 0,
+            sokoban: Vec::new(),
             active: 0,
             signature: 0,
         };
@@ -84,6 +87,9 @@ impl<'a> Snapshot<'a> {
             }
             self.features |= class.features;
             self.conditions += u32::from(class.is(Feature::ExitCondition));
+            if class.is(Feature::Sokoban) && tile != Element::SOKOBAN_FIELD_FULL {
+                self.sokoban.push(cell);
+            }
             self.active += u32::from(class.is(Feature::Active));
             let mark = match class {
                 _ if class.is(Feature::Active) => continue,

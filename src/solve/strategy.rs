@@ -2,11 +2,13 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use super::Progress;
 use super::archive::Archive;
+use super::node::Node;
+use super::outlook::Outlook;
 use super::search::{Play, Search};
-use super::subgoal::{self, Node, Subgoal};
+use super::subgoal::{self, Subgoal};
 use super::walk::WalkOptions;
-use super::{Obstacle, Progress};
 use crate::sim::Outcome;
 
 /// The work after which the search first starts afresh. Each later interval is half as long again.
@@ -16,13 +18,20 @@ const FIRST_RESTART: u64 = 20_000_000;
 const LEAST_IDLE_ROUNDS: u64 = 300;
 const WORK_PER_IDLE_ROUND: u64 = 50_000;
 
+/// A play that looks lost from its start gets one in so many parts of the budget, but at least
+/// this much work.
+const PARTS_PER_LOST_PLAY: u64 = 32;
+const LEAST_WORK_ON_LOST_PLAY: u64 = 1_000_000;
+
 const DIRECT: WalkOptions = WalkOptions { tries: 80, noise: 0, dig_penalty: 12, snaps: false };
 
 struct Strategy<'a, 'p> {
     search: &'p mut Search<'a>,
     archive: Archive,
-    /// The lowest estimate so far, and how things stood then.
-    best: (u32, Progress),
+    /// The position with the lowest estimate so far. Those after a machine's wait come first.
+    best: (u32, Play),
+    /// The work after which the search ends, as long as every best position has looked lost.
+    patience: Option<u64>,
     /// The times that it has gone back since it last found a new kind of position.
     idle_rounds: u64,
     has_seen_exit: bool,
@@ -31,18 +40,22 @@ struct Strategy<'a, 'p> {
 /// A play from `start` that reaches the goal of `search`, or how far the best one got.
 pub(super) fn run(mut start: Play, search: &mut Search) -> Result<Play, Progress> {
     let mut node = Node::of(search.copy(&start), search);
-    if !matches!(start.game.outcome(), Outcome::Playing | Outcome::Won) {
+    let is_over = !matches!(start.game.outcome(), Outcome::Playing | Outcome::Won);
+    if is_over || start.game.refusal().is_some() {
         return Err(progress(&node));
     }
     while node.is_confined() && !search.has_arrived(&start.game) {
-        let Some(play) = subgoal::wait_for_change(start, search) else {
+        let Some(play) =
+            subgoal::wait_for_change(start, search).filter(|_| !search.is_over_budget())
+        else {
             return Err(progress(&node));
         };
         node = Node::of(search.copy(&play), search);
         start = play;
     }
-    let best = (u32::MAX, progress(&node));
+    let best = (u32::MAX, node.play);
     let mut strategy = Strategy {
+        patience: Some(patience(search)),
         search,
         archive: Archive::default(),
         best,
@@ -51,7 +64,7 @@ pub(super) fn run(mut start: Play, search: &mut Search) -> Result<Play, Progress
     };
     match strategy.run(&start) {
         Break(play) => Ok(play),
-        Continue(()) => Err(strategy.best.1),
+        Continue(()) => Err(progress(&Node::of(strategy.best.1, search))),
     }
 }
 
@@ -79,11 +92,12 @@ impl<'a> Strategy<'a, '_> {
         }
     }
 
-    /// Whether the level has stopped showing anything new.
+    /// Whether the level has stopped showing anything new, or is plainly lost.
     fn is_exhausted(&self) -> bool {
         let by_budget =
             if self.has_seen_exit { self.search.budget / WORK_PER_IDLE_ROUND } else { 0 };
         self.idle_rounds > LEAST_IDLE_ROUNDS + by_budget
+            || self.patience.is_some_and(|end| self.search.work > end)
     }
 
     fn random_options(&mut self) -> WalkOptions {
@@ -151,8 +165,12 @@ impl<'a> Strategy<'a, '_> {
             return Break(play);
         }
         let node = Node::of(play, self.search);
-        if node.reach.estimate < self.best.0 {
-            self.best = (node.reach.estimate, progress(&node));
+        if node.play.was_carried && !self.best.1.was_carried {
+            (self.best.0, self.patience) = (u32::MAX, Some(patience(self.search)));
+        }
+        if node.reach.estimate < self.best.0 && node.play.was_carried >= self.best.1.was_carried {
+            self.best = (node.reach.estimate, node.play.clone());
+            self.patience = self.patience.filter(|_| Outlook::of(&node).is_lost());
         }
         let is_new = self.archive.offer(&node, self.search);
         self.has_seen_exit |= node.reach.exit.is_some();
@@ -163,23 +181,10 @@ impl<'a> Strategy<'a, '_> {
     }
 }
 
-fn progress(Node { play, snapshot, reach }: &Node) -> Progress {
-    let gems_needed = play.game.gems_needed();
-    let remote_gem = reach.order.iter().copied().find(|&cell| {
-        snapshot.class(cell).gems > 0
-            && reach.obstruction(cell) > 0
-            && reach.gems_in_reach < gems_needed
-    });
-    let mut wanted = reach.exit.into_iter().chain(remote_gem);
-    let obstacle = wanted.find_map(|cell| reach.first_obstacle(cell));
-    Progress {
-        frame: play.game.frame(),
-        player: play.game.player(),
-        gems_needed,
-        gems_in_reach: reach.gems_in_reach,
-        exit_in_reach: reach.exit.is_some_and(|exit| reach.obstruction(exit) == 0),
-        obstacle: obstacle
-            .map(|cell| Obstacle { cell: snapshot.pos(cell), element: snapshot.tile(cell) }),
-        refusal: None,
-    }
+fn patience(search: &Search) -> u64 {
+    search.work + LEAST_WORK_ON_LOST_PLAY.max(search.budget / PARTS_PER_LOST_PLAY)
+}
+
+fn progress(node: &Node) -> Progress {
+    Outlook::of(node).progress()
 }

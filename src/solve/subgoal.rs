@@ -2,10 +2,12 @@
 //! when that leads nowhere.
 
 use super::classes::Feature;
-use super::reachability::Reachability;
-use super::search::{Move, Play, STEP, Search};
-use super::snapshot::{Cell, Snapshot};
+use super::node::Node;
+use super::puzzles::{self, Puzzle};
+use super::search::{Play, STEP, Search};
+use super::snapshot::Cell;
 use super::walk::{Target, Walk, WalkOptions, is_safe, wait_safely, walk};
+use super::witness::Move;
 use crate::model::grid::Direction;
 use crate::model::passage::Ground;
 use crate::model::tape::Keys;
@@ -14,39 +16,6 @@ use crate::model::tape::Keys;
 const LONGEST_WAIT: u32 = 30_000;
 /// A level that changes in none of so many frames is taken to have stopped.
 const STANDSTILL: u32 = 1_000;
-
-/// A position of the search: how it was reached, and how promising it is.
-pub(super) struct Node<'a> {
-    pub play: Play,
-    pub snapshot: Snapshot<'a>,
-    pub reach: Reachability,
-}
-
-impl<'a> Node<'a> {
-    pub fn of(play: Play, search: &mut Search<'a>) -> Self {
-        let snapshot = Snapshot::of(&play.game, search.classes);
-        let reach = Reachability::of(&snapshot, search.goal, search.goal.gems(&play.game));
-        search.work += (snapshot.len() / 6 + 2 * reach.order.len() + 100) as u64;
-        search.frame_work = 4 + 2 * u64::from(snapshot.active);
-        Self { play, snapshot, reach }
-    }
-
-    /// The cells that a plain walk reaches, nearest first.
-    pub fn walkable(&self) -> &[Cell] {
-        let order = &self.reach.order;
-        &order[..order.partition_point(|&cell| self.reach.obstruction(cell) == 0)]
-    }
-
-    /// Whether the player can only wait.
-    pub fn is_confined(&self) -> bool {
-        let (snapshot, player) = (&self.snapshot, self.snapshot.player);
-        let is_wall = |way| {
-            let class = snapshot.class(snapshot.next(player, way));
-            class.ground == Ground::Solid && !class.is(Feature::Switch)
-        };
-        self.play.game.player().is_none() || Direction::ALL.into_iter().all(is_wall)
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Subgoal {
@@ -57,6 +26,7 @@ pub(super) enum Subgoal {
     DigUnder(Cell),
     /// Drop something in the cell and run.
     Blast(Cell),
+    Sokoban(Puzzle),
     RandomMoves,
     Pause(u32),
     /// Wait for the level to move the player.
@@ -67,7 +37,7 @@ pub(super) enum Subgoal {
 pub(super) fn goals(node: &Node, noise: u32, search: &mut Search) -> Vec<Subgoal> {
     let Node { snapshot, reach, play } = node;
     let wants_gems = search.goal.gems(&play.game) > 0;
-    let is_ready = !wants_gems && search.goal.conditions(snapshot) == 0;
+    let is_ready = (!wants_gems && search.goal.conditions(snapshot) == 0) || node.exit_is_open();
     let is_barred = reach.exit.is_none_or(|exit| reach.obstruction(exit) > 0)
         || (wants_gems && reach.gems_in_reach == 0);
     let is_hurried = play.game.time_left().is_some_and(|time| time < 30);
@@ -100,6 +70,9 @@ pub(super) fn goals(node: &Node, noise: u32, search: &mut Search) -> Vec<Subgoal
                 );
             }
         }
+    }
+    for (penalty, puzzle) in (0..).zip(puzzles::within_reach(node, search)) {
+        ranked.push((reach.steps(puzzle.approach) + penalty, Subgoal::Sokoban(puzzle)));
     }
     search.work += (reach.order.len() + ranked.len()) as u64;
     if noise > 0 {
@@ -201,6 +174,7 @@ impl Subgoal {
         let target = match self {
             Self::Go(target) => target,
             Self::Push(cell, ..) | Self::DigUnder(cell) | Self::Blast(cell) => Target::Stand(cell),
+            Self::Sokoban(puzzle) => Target::Stand(puzzle.approach),
             Self::RandomMoves | Self::Pause(_) | Self::WaitForChange => {
                 Target::Stand(snapshot.player)
             }
@@ -224,6 +198,10 @@ impl Subgoal {
                     search.apply(&mut play, Move::Step(way))?;
                     1
                 }
+            }
+            Self::Sokoban(puzzle) => {
+                play = puzzle.solve(node, play, search)?;
+                1
             }
             Self::DigUnder(_) => {
                 play = random_wait(play, search)?;

@@ -21,12 +21,12 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// The cell at which the player is held up, if there is one.
+    /// The cell at which the player is held up, or of what the exit waits for.
+    ///
+    /// It is never a cell in which the player could only wait.
     pub fn sticking_point(&self) -> Option<Pos> {
         match *self {
-            Self::NotFound(Progress { obstacle, player, .. }) => {
-                obstacle.map(|obstacle| obstacle.cell).or(player)
-            }
+            Self::NotFound(Progress { sticking_point, .. }) => sticking_point,
             Self::Unsolvable(
                 Reason::SealedExit { exit: cell }
                 | Reason::KeyBehindItsGate { gate: cell, .. }
@@ -131,8 +131,11 @@ pub struct Progress {
     pub exit_in_reach: bool,
     /// What was in the way of the exit or, failing that, of the missing gems.
     pub obstacle: Option<Obstacle>,
+    /// A lamp, Sokoban object or field, penguin or gem that kept the exit shut.
+    pub exit_waits_for: Option<Obstacle>,
     /// The first thing in any line of play that the simulator refused.
     pub refusal: Option<Refusal>,
+    pub(super) sticking_point: Option<Pos>,
 }
 
 /// Something in the player's way.
@@ -149,19 +152,19 @@ impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(player) = self.player else { return write!(f, "no player came into play") };
         write!(f, "at best, the player stood at {player} in frame {}", self.frame)?;
-        if self.gems_needed > 0 {
-            write!(
-                f,
-                ", with {} gems to go and {} in reach",
-                self.gems_needed, self.gems_in_reach
-            )?;
-        }
         write!(f, "; the exit was {} reach", if self.exit_in_reach { "in" } else { "out of" })?;
-        match self.obstacle {
-            Some(Obstacle { cell, element }) => {
-                write!(f, "; the {element} at {cell} was in the way")
-            }
-            None => Ok(()),
+        if self.gems_needed > 0 {
+            let Self { gems_needed: count, gems_in_reach, .. } = *self;
+            let gems = if count == 1 { "gem" } else { "gems" };
+            write!(f, "; it waits for {count} more {gems}, with {gems_in_reach} in reach")?;
         }
+        let awaited = self.exit_waits_for.map(|it| (it, "it waits for ", ""));
+        let obstacle = self.obstacle.map(|it| (it, "", " was in the way"));
+        let mut clauses: Vec<_> = awaited.into_iter().chain(obstacle).collect();
+        // The sticking point comes last, so that a note on its chunk can follow.
+        clauses.sort_by_key(|(it, ..)| Some(it.cell) == self.sticking_point);
+        clauses.into_iter().try_for_each(|(Obstacle { cell, element }, before, after)| {
+            write!(f, "; {before}the {element} at {cell}{after}")
+        })
     }
 }

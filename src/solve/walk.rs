@@ -5,8 +5,10 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::search::{Move, Play, STEP, Search};
+use super::classes::Feature;
+use super::search::{Play, STEP, Search, append};
 use super::snapshot::{Cell, Snapshot, StepCost};
+use super::witness::Move;
 use crate::model::grid::Direction;
 use crate::model::passage::Ground;
 
@@ -109,6 +111,10 @@ impl DistanceField {
         };
         if snapshot.holds_something_up(to) {
             price += self.options.dig_penalty;
+        }
+        // A push in passing is likely to spoil a puzzle.
+        if cost == StepCost::Push && snapshot.class(to).is(Feature::Sokoban) {
+            price += 24 * PLAIN;
         }
         if search.classes.gravity
             && way == Direction::Up
@@ -256,9 +262,10 @@ impl Walker<'_> {
         let path: Vec<_> = path.take_while(|&state| state != 0).collect();
         let moves: Vec<_> =
             path.iter().rev().flat_map(|&state| self.states[state].play.keys.clone()).collect();
-        let game = self.states.swap_remove(last).play.game;
-        let mut play = Play { game, keys: start.keys.clone() };
-        moves.into_iter().for_each(|(keys, frames)| play.append(keys, frames));
+        let Play { game, was_carried, .. } = self.states.swap_remove(last).play;
+        let was_carried = was_carried || start.was_carried;
+        let mut play = Play { game, keys: start.keys.clone(), was_carried };
+        moves.into_iter().for_each(|(keys, frames)| append(&mut play.keys, keys, frames));
         play
     }
 }

@@ -150,7 +150,12 @@ impl<'a> CopyCheck<'a> {
             (_, Some(picker)) => picker.picks(),
             (Selection::Fixed(picks), _) => picks,
             _ => {
-                return self.tower.shape.slots().map(|slot| self.most_like(tracker, slot)).collect();
+                return self
+                    .tower
+                    .shape
+                    .slots()
+                    .map(|slot| self.most_like(tracker, slot))
+                    .collect();
             }
         };
         picks.iter().map(|&pick| vec![pick]).collect()

@@ -4,7 +4,7 @@ use rndtower::element::Element;
 use rndtower::grid::Pos;
 use rndtower::solve::Verdict;
 
-use super::{level, solved, verdict};
+use super::{PIECES, level, solved, verdict};
 use crate::support::rndtower;
 
 #[test]
@@ -70,6 +70,25 @@ fn it_solves_a_sokoban_that_has_no_exit() {
     let head =
         "auto_exit_sokoban = true\nlegend { 's' = sokoban_object; 'f' = sokoban_field_empty }";
     solved(&level(head, "@    / s   /    f"));
+}
+
+#[test]
+fn it_solves_one_sokoban_room_after_another() {
+    let rows = [
+        "#      ##########################      #",
+        "# c  c ###    ###################  c c #",
+        "#  #   ###   xx## ############### #  #x#",
+        "# c  c       xx## ###############   c x#",
+        "#  #   #### ##### ###############     x#",
+        "@           ............................",
+        "######################################E#",
+    ];
+    solved(&level(&format!("time = 0\n{PIECES}"), &rows.join("/")));
+}
+
+#[test]
+fn under_gravity_it_turns_without_a_pause() {
+    solved(&level("time = 0\ngravity = true", "#####/#E..#/###.#/###.#/###@#/#####"));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod proofs;
 #[cfg(unix)]
 mod replay;
 mod sets;
+mod verdicts;
 
 use rndtower::diag::{Diagnostics, Source};
 use rndtower::level::Level;
@@ -13,6 +14,9 @@ use rndtower::sim::{Outcome, Playback};
 use rndtower::solve::{Options, Verdict, solve};
 use rndtower::tape::Tape;
 use rndtower::text;
+
+const PIECES: &str = "legend { 'c' = sokoban_object; 'x' = sokoban_field_empty; 'l' = lamp
+    'p' = penguin; 'e' = exit_open }";
 
 /// A level of `rows`, which are separated by `/`, after the lines of `head`.
 fn level(head: &str, rows: &str) -> Level {

@@ -1,0 +1,138 @@
+//! What a search without a win says, and which cell it blames.
+
+use rndtower::diag::Diagnostics;
+use rndtower::element::Element;
+use rndtower::format::load_level;
+use rndtower::grid::Pos;
+use rndtower::level::Level;
+use rndtower::sim::Simulation;
+use rndtower::solve::{Options, Progress, Verdict, solve};
+use rndtower::tape::Keys;
+
+use super::{PIECES, level, solved, verdict};
+use crate::support::rndtower;
+
+/// How far a search got, and its sticking point.
+#[track_caller]
+fn stuck(level: &Level, budget: u32) -> (Progress, Option<Pos>) {
+    let verdict = verdict(level, budget);
+    let Verdict::NotFound(progress) = verdict.clone() else { panic!("{verdict:?}") };
+    (progress, verdict.sticking_point())
+}
+
+#[test]
+fn a_shut_exit_says_what_it_waits_for_and_that_is_the_sticking_point() {
+    for (rows, awaited, x) in [
+        ("l@.E#l", "lamp", 5),
+        ("xc@.E#/####c#", "sokoban_object", 4),
+        ("xc@.E#/#### x", "sokoban_field_empty", 5),
+        ("@..E#p", "penguin", 5),
+    ] {
+        let (progress, point) = stuck(&level(PIECES, rows), 2);
+        let point = point.unwrap();
+        assert_eq!(point.x, x, "{progress}");
+        let words = format!("the exit was in reach; it waits for the {awaited} at {point}");
+        assert!(progress.to_string().ends_with(&words), "{progress}");
+    }
+}
+
+#[test]
+fn missing_gems_are_counted_and_the_rock_before_them_is_blamed() {
+    let (progress, point) = stuck(&level("gems_needed = 3", "**oo.@*E"), 2);
+    assert!(progress.to_string().contains("it waits for 2 more gems"), "{progress}");
+    assert_eq!(point, Some(Pos::new(3, 0)));
+}
+
+#[test]
+fn a_lamp_behind_an_obstacle_is_not_blamed() {
+    assert_eq!(stuck(&level(PIECES, "@.oo.E/#### l"), 2).1, Some(Pos::new(2, 0)));
+}
+
+#[test]
+fn an_open_exit_waits_for_nothing() {
+    solved(&level(PIECES, "@.e#l#x"));
+}
+
+#[test]
+fn a_plainly_lost_play_is_given_up_early() {
+    // The gems lie under rocks, so that a search takes a while to get them all.
+    let quarry = ["o.oo.o*oo.o.oo*o.oo.o###", ".o*.o*o.*o*o.*o.o*.o*###"].repeat(9).join("/");
+    let rows = format!("@...................E#l#/{quarry}");
+    let level = level(&format!("time = 0\ngems_needed = 80\n{PIECES}"), &rows);
+    // Any budget below 32 leaves it the least work, so the greater one gets no further.
+    assert_eq!(stuck(&level, 31), stuck(&level, 2));
+}
+
+#[test]
+fn a_walled_in_lamp_is_no_loss_if_a_custom_element_may_help() {
+    let head = "legend { 'l' = lamp; 'p' = plate; 'd' = door }
+        element plate { properties = indestructible }
+        element door {
+            properties = indestructible
+            when player presses plate: change to empty_space
+        }";
+    solved(&level(head, "p @  dl/##E####"));
+}
+
+#[test]
+fn a_player_who_can_only_wait_has_no_sticking_point() {
+    let head = "legend { 'x' = idler }\nelement idler { after 9 frames: change to sand }";
+    assert_eq!(stuck(&level(head, "@#x.E"), 1).1, None);
+}
+
+const CRATES: &str = "
+chunk start { role = start
+    |##.##|
+    |#.@.#|
+    |#####|
+}
+chunk top { role = exit
+    |#####|
+    |#.E.#|
+    |##.##|
+}
+chunk store {
+    legend { 'c' = sokoban_object; 'x' = sokoban_field_empty }
+    |##.##|
+    |ROOM#|
+    |##.##|
+}";
+
+#[test]
+fn a_machines_tower_is_blamed_and_never_the_cell_in_which_the_player_waited() {
+    // One object has no field, and the other cannot be pushed to its own. With dynamite,
+    // the player seems to have more to do than to wait.
+    for (room, has_dynamite) in [("#c..", false), ("cx..", false), ("#c..", true)] {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+        write("a.chunk", &CRATES.replace("ROOM", room));
+        let tower = "[tower]\nchunks_per_row = 1\nchunks_per_column = 3\nselect = \"random\"";
+        write("tower.toml", &format!("chunks = [\"a.chunk\"]\n{tower}"));
+        let built = rndtower(folder.path(), "build tower.toml -o out --no-tapes".split(' '));
+        assert_eq!(built.status, 0, "{}", built.stderr);
+        let path = folder.path().join("out/001.level");
+        let mut level = load_level(&path, &mut Diagnostics::new()).unwrap();
+        let player = &mut level.settings.players[0];
+        player.inventory = vec![Element::DYNAMITE];
+        player.use_inventory = has_dynamite;
+
+        let (progress, point) = stuck(&level, 10);
+        let mut game = Simulation::new(&level, 1).unwrap();
+        (0..200).for_each(|_| game.step(Keys::NONE).unwrap());
+        let object = game.map().iter().find(|it| *it.1 == Element::SOKOBAN_OBJECT).map(|it| it.0);
+        assert_eq!(point, object, "{room}: {progress}");
+        assert!(progress.to_string().contains("it waits for the sokoban_object"), "{progress}");
+    }
+}
+
+#[test]
+fn a_play_that_the_simulator_refuses_is_no_win() {
+    let head = "legend { 'e' = exit_open; 't' = twin }
+        element twin { when player enters exit_open: change to player_2 }";
+    for opening in [vec![], vec![(Keys::RIGHT, 20)]] {
+        let mut options = Options::default();
+        (options.budget, options.opening) = (1, opening);
+        let verdict = solve(&level(head, "@e#t"), &options).unwrap();
+        assert!(matches!(&verdict, Verdict::NotFound(it) if it.refusal.is_some()), "{verdict:?}");
+    }
+}
