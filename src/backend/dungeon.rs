@@ -105,7 +105,7 @@ fn threshold(definitions: &Definitions) -> Result<CustomElement, Diagnostic> {
 
 /// Looks like `enemy`, and turns into it when the player steps on `threshold`.
 fn sleeper(enemy: Element, threshold: Element, definitions: &Definitions) -> CustomElement {
-    let shown = definitions.outcomes(enemy).first().copied().unwrap_or(enemy);
+    let shown = definitions.outcomes(enemy).next().unwrap_or(enemy);
     let look = definitions.custom(shown).and_then(|custom| custom.graphic.get());
     CustomElement {
         description: Some("sleeping enemy".to_owned()),

@@ -110,6 +110,7 @@ impl<'a> Raw<'a> {
     }
 }
 
+#[inline]
 pub(super) fn write_number(out: &mut Vec<u8>, tag: u8, number: u32) {
     out.u8(tag);
     match fixed_width(tag) {
@@ -326,8 +327,9 @@ impl Item for Content {
 }
 
 fn elements_value<'a>(elements: impl IntoIterator<Item = &'a Element>) -> Value {
-    let mut bytes = Vec::new();
-    elements.into_iter().for_each(|element| bytes.u16(element.number()));
+    let elements = elements.into_iter();
+    let mut bytes = Vec::with_capacity(Element::BYTES * elements.size_hint().0);
+    elements.for_each(|element| bytes.u16(element.number()));
     Value::Bytes(bytes)
 }
 

@@ -62,14 +62,15 @@ impl Flood {
         let mut added = Vec::new();
         while let Some((from, so_far)) = pending.pop_front() {
             added.push(from);
-            for (to, step) in steps(from) {
+            // `for_each` unrolls a list of neighbours, which a `for` loop does not.
+            steps(from).into_iter().for_each(|(to, step)| {
                 let cost = so_far + step as u32;
                 match (self.claim(to, Route { cost, from }), step) {
                     (false, _) => {}
                     (true, Cost::Free) => pending.push_front((to, cost)),
                     (true, Cost::One) => pending.push_back((to, cost)),
                 }
-            }
+            });
         }
         added
     }

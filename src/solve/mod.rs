@@ -17,7 +17,7 @@
 //! `strategy` tries one `subgoal` after another, such as "take that gem", and keeps an `archive` of
 //! positions to go back to. A subgoal is reached by a `walk` of moves that `search` plays in the
 //! simulator. To choose well, both look at a `snapshot` of the playfield, the `classes` of its
-//! elements and their `reachability`. `puzzles` hands Sokoban rooms to the planner in `sokoban`.
+//! elements and their `reachability`. `puzzles` gives Sokoban rooms to the planner in `sokoban`.
 //! `proof` recognises some levels that cannot be won, and `outlook` says what a play lacks.
 
 mod archive;

@@ -12,7 +12,7 @@ use crate::model::passage::Ground;
 /// Something that the exit waits for.
 #[derive(Clone, Copy)]
 struct Need {
-    /// The lamp, piece, penguin or gem that is most to blame.
+    /// The lamp, piece, penguin or gem that is most at fault.
     cell: Option<Cell>,
     /// The level does not hold what it takes.
     is_short: bool,
@@ -68,9 +68,9 @@ impl<'a> Outlook<'a> {
         let short = needs.iter().find(|need| need.is_short);
         let waits_for = short.into_iter().chain(&needs).find_map(|need| need.cell);
         let is_gem = |cell| snapshot.class(cell).gems > 0;
-        // What lies behind an obstacle is not to blame for it.
-        let is_to_blame = |&cell: &Cell| short.is_some() || (exit_in_reach && !is_gem(cell));
-        let at_fault = waits_for.filter(is_to_blame).or(obstacle).or(waits_for);
+        // What lies behind an obstacle is not at fault for it.
+        let is_at_fault = |&cell: &Cell| short.is_some() || (exit_in_reach && !is_gem(cell));
+        let at_fault = waits_for.filter(is_at_fault).or(obstacle).or(waits_for);
 
         let is_free = !self.node.is_confined();
         let named = |cell: Option<Cell>| {

@@ -93,15 +93,15 @@ impl Solving {
         advance: &(dyn Fn() + Sync),
     ) -> Result<Self, Diagnostic> {
         let mut failures = Vec::new();
-        let mut blamed: BTreeMap<&String, Vec<u64>> = BTreeMap::new();
+        let mut seeds_by_chunk: BTreeMap<&String, Vec<u64>> = BTreeMap::new();
         for &(seed, ref attempt) in attempts {
             let last = attempt.last_miss.iter();
             failures.extend(last.map(|miss| Failure { seed, diagnostic: miss.diagnostic.clone() }));
             if let Some(chunk) = attempt.first_miss.as_ref().and_then(|miss| miss.chunk.as_ref()) {
-                blamed.entry(chunk).or_default().push(seed);
+                seeds_by_chunk.entry(chunk).or_default().push(seed);
             }
         }
-        let mut at_fault: Vec<_> = blamed
+        let mut at_fault: Vec<_> = seeds_by_chunk
             .into_iter()
             .map(|(chunk, seeds)| Blame { chunk: chunk.clone(), seeds })
             .collect();

@@ -28,7 +28,7 @@ pub(super) enum ElementClass {
 
 impl ElementClass {
     pub fn of(element: Element, definitions: &Definitions) -> Self {
-        let outcomes = definitions.outcomes(element).into_iter();
+        let outcomes = definitions.outcomes(element);
         outcomes.map(|one| Self::of_one(one, definitions)).max().unwrap_or(Self::Nothing)
     }
 
@@ -38,9 +38,11 @@ impl ElementClass {
         let custom = definitions.custom(element);
         let leaning = Event::PressedByPlayer | Event::SwitchedByPlayer;
         let gives_way = |page: &Page| page.can_change && !page.events.is_disjoint(leaning);
+        if has(EmptySpace.into()) {
+            return Self::Nothing;
+        }
         let passage = Passage::of(element, custom);
         match passage.ground {
-            _ if has(EmptySpace.into()) => Self::Nothing,
             _ if has(CollectibleOnly | Droppable | Throwable | Player) => Self::Item,
             _ if is_exit(element, definitions) => Self::Item,
             Ground::Creature => Self::Enemy,

@@ -101,7 +101,8 @@ impl Furnisher<'_> {
 
     /// Adds as many wares as fit, in a row across the middle, each under its price.
     fn add_wares(&mut self) {
-        let mut wares = self.definitions.outcomes(named(self.definitions, "wares"));
+        let mut wares: Vec<_> =
+            self.definitions.outcomes(named(self.definitions, "wares")).collect();
         if !self.find(|element| wares.contains(&element)).is_empty() {
             return;
         }

@@ -102,7 +102,7 @@ impl<'a> RoomCanvas<'a> {
         if !self.is_free(pos) || !self.can_place(element) {
             return false;
         }
-        let outcomes = self.definitions.outcomes(element).into_iter();
+        let outcomes = self.definitions.outcomes(element);
         let traits: EnumSet<Property> =
             outcomes.flat_map(|it| self.definitions.properties(it)).collect();
         let passable = is_open(&Fill::One(element), self.definitions);

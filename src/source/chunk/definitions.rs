@@ -189,14 +189,11 @@ impl Definitions {
     }
 
     /// What `element` can be once it is placed: itself, or a group's members.
-    pub fn outcomes(&self, element: Element) -> Vec<Element> {
-        if !element.is_group() {
-            return vec![element];
-        }
-        closure([element], |group| self.members(group))
-            .into_iter()
-            .filter(|member| !member.is_group())
-            .collect()
+    pub fn outcomes(&self, element: Element) -> impl Iterator<Item = Element> + use<> {
+        // Layouts ask this of every cell, so a plain element allocates nothing.
+        let members = element.is_group().then(|| closure([element], |group| self.members(group)));
+        let members = members.map_or_else(Vec::new, Vec::from_iter);
+        std::iter::once(element).chain(members).filter(|it| !it.is_group())
     }
 
     /// Copies into `level` the definitions of `used`, and those that they refer to.

@@ -39,7 +39,10 @@ pub(crate) fn is_exit(element: Element, definitions: &Definitions) -> bool {
 /// The gems that collecting a cell counts for, however it is drawn.
 pub(crate) fn gem_value(fill: &Fill, definitions: &Definitions) -> u32 {
     let value = |it: Element| definitions.custom(it).map_or(it.gems(), |custom| custom.gems());
-    fill.outcomes(definitions).map(value).min().unwrap_or(0).into()
+    match *fill {
+        Fill::One(element) if !element.is_group() => value(element).into(),
+        _ => fill.outcomes(definitions).map(value).min().unwrap_or(0).into(),
+    }
 }
 
 #[cfg(test)]

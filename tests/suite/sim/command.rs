@@ -29,7 +29,7 @@ fn the_final_line_holds_the_whole_field() {
 }
 
 #[test]
-fn explain_tells_the_story_of_a_cell() {
+fn explain_lists_the_changes_of_a_cell_with_their_causes() {
     insta::assert_snapshot!(
         sim("zero-allows-second-change", &["--keys", ".5", "--explain", "0,0"]).stdout
     );
