@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::circuit::Circuit;
-use super::part::{NONE, Op, Operand, Part, SCORE, VALUE, below, when, when_other};
-use crate::diag::{Diagnostic, Error};
+use super::circuit::Tile;
+use super::costs::Costs;
+use super::part::{LIMIT, Operand, Part, VALUE, below, when, when_other};
+use crate::diag::Diagnostic;
 use crate::format::fit_name;
 use crate::model::element::Element;
 use crate::model::level::{
@@ -14,7 +15,9 @@ use crate::model::level::{
 /// A machine under construction.
 pub(super) struct Builder<'a> {
     pub level: &'a mut Level,
-    pub circuit: Circuit,
+    /// In the order in which they run.
+    pub circuit: Vec<Tile>,
+    pub costs: Costs,
     /// The numbers still to be had, in order.
     free: Vec<Element>,
     own: usize,
@@ -28,13 +31,16 @@ pub(super) struct Builder<'a> {
     pub wake: Element,
 }
 
-/// An event that a cell of the circuit raises, with a number as its trigger's score.
-#[derive(Clone, Copy)]
+/// An event that a cell of the circuit raises.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Signal(pub Element);
 
 impl Signal {
+    /// What a page that has heard it reads: 1 more than the number raised.
+    pub const CARRIED: Operand = Operand::TriggerValue;
+
     pub fn raised(self) -> Page {
-        when_other(Event::ValueGetsZeroOf, self.0)
+        when_other(Event::ScoreGetsZeroOf, self.0)
     }
 }
 
@@ -43,7 +49,8 @@ impl<'a> Builder<'a> {
         let free: Vec<_> = Element::customs().filter(|element| !taken.contains(element)).collect();
         let mut builder = Self {
             level,
-            circuit: Circuit::default(),
+            circuit: Vec::new(),
+            costs: Costs::new("copier"),
             own: Element::CUSTOM_COUNT - free.len(),
             free,
             used: 0,
@@ -53,8 +60,8 @@ impl<'a> Builder<'a> {
             boot: Element::EMPTY_SPACE,
             wake: Element::EMPTY_SPACE,
         };
-        builder.boot = builder.new_part("boot").page(below().change_to(Element::EMPTY_SPACE)).id();
-        builder.circuit.push(builder.boot);
+        builder.boot = builder.new_part("boot").page(below().change_to(Element::STEELWALL)).id();
+        builder.push(builder.boot);
         builder.wake = builder.new_part("level load trigger (done)").id();
         builder
     }
@@ -74,6 +81,17 @@ impl<'a> Builder<'a> {
         self.used
     }
 
+    /// Whether a part has found no number.
+    pub fn is_short(&self) -> bool {
+        self.short
+    }
+
+    /// Adds a cell to the circuit.
+    pub fn push(&mut self, tile: impl Into<Tile>) {
+        self.circuit.push(tile.into());
+        self.costs.add(Tile::HEIGHT as usize, 0);
+    }
+
     pub fn new_part(&mut self, name: &str) -> Part<'_> {
         let element = self.new_parts([name.to_owned()])[0];
         self.part(element)
@@ -83,6 +101,7 @@ impl<'a> Builder<'a> {
     pub fn new_parts(&mut self, names: impl IntoIterator<Item = String>) -> Vec<Element> {
         let names: Vec<String> = names.into_iter().collect();
         self.used += names.len();
+        self.costs.add(0, names.len());
         let is_run = |run: &[Element]| run[run.len() - 1].index() - run[0].index() < run.len();
         let Some(first) = self.free.windows(names.len()).position(is_run) else {
             self.short = true;
@@ -103,65 +122,31 @@ impl<'a> Builder<'a> {
         Part { element, custom, greatest: &mut self.greatest }
     }
 
-    /// A part that vanishes when the tower wakes, so that it costs the game nothing during play.
+    /// A part that becomes steel when the tower wakes, and so costs the game nothing during play.
     pub fn new_unit(&mut self, name: &str) -> Part<'_> {
-        let vanish = self.at_wake().change_to(Element::EMPTY_SPACE);
+        let vanish = self.at_wake().change_to(Element::STEELWALL);
         self.new_part(name).page(vanish)
-    }
-
-    /// A unit with one cell, which is the circuit's next.
-    pub fn register(&mut self, name: &str) -> Part<'_> {
-        let element = self.new_unit(name).id();
-        self.circuit.push(element);
-        self.part(element)
-    }
-
-    /// A signal that is raised in each frame in which `condition` is not [`NONE`].
-    /// `number` computes its score.
-    pub fn signal(
-        &mut self,
-        name: &str,
-        condition: Element,
-        number: impl IntoIterator<Item = Op>,
-    ) -> Signal {
-        let test = [VALUE.set(condition), VALUE.over(NONE)];
-        Signal(self.register(name).each_frame(number).each_frame(test).id())
-    }
-
-    /// A signal that carries the score of `register` whenever that is not [`NONE`].
-    pub fn announce(&mut self, name: &str, register: Element) -> Signal {
-        self.signal(name, register, [SCORE.set(register)])
-    }
-
-    /// A list of numbers, one in each cell's value. When `asked` carries a position, counted from
-    /// 1, the score of `answer` becomes the number there.
-    pub fn list(&mut self, name: &str, asked: Signal, answer: Element) -> Element {
-        let count_down = [SCORE.set(Operand::TriggerScore), SCORE.minus(1)];
-        let entry = self.new_unit(name).keeps_value().run(asked.raised(), count_down).id();
-        self.part(answer)
-            .run(when_other(Event::ScoreGetsZeroOf, entry), [SCORE.set(Operand::TriggerValue)]);
-        entry
     }
 
     /// Ends the circuit with `trigger`, which wakes the tower `run_out` frames after it changes.
     ///
     /// Its cell is the last that the game visits, so nothing moves in the frame in which it wakes.
-    pub fn finish_with(&mut self, trigger: Element, run_out: usize, player_walks: bool) {
+    pub fn finish_with(&mut self, trigger: Element, run_out: usize) {
         if self.level.settings.time > 0 {
             let hold_clock = Action::new(ActionKind::SetTime, Operator::Set, Argument::Reset);
-            self.register("clock held").page(below().run(hold_clock));
+            let clock = self.new_unit("clock held").page(below().run(hold_clock)).id();
+            self.push(clock);
         }
-        self.circuit.push(trigger);
-        let done = || when(Event::ValueGetsZero);
+        self.push(trigger);
         let wake = self.wake;
-        self.part(wake).value(1).run(Page::default().after_frames(run_out as u16), [VALUE.set(0)]);
-        // A hall has to be walked without gravity.
-        let players = &mut self.level.settings.players;
-        if player_walks && std::mem::take(&mut players[0].gravity) {
-            let gravity = Action::new(ActionKind::SetGravity, Operator::Set, Argument::GravityOn);
-            self.part(wake).page(done().run(gravity));
-        }
-        self.part(wake).page(done().change_to(Element::EMPTY_SPACE));
+        (self.part(wake).value(1))
+            .run(Page::default().after_frames(run_out as u16), [VALUE.set(0)])
+            .page(when(Event::ValueGetsZero).change_to(Element::STEELWALL));
+    }
+
+    /// Runs `page`'s action just before the tower wakes. It must be called before `finish_with`.
+    pub fn before_wake(&mut self, page: Page) {
+        self.part(self.wake).page(page.when(Event::ValueGetsZero));
     }
 
     /// Notes that a register has to hold `number`, where no page says so.
@@ -170,7 +155,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Checks that the game can hold what was built.
-    pub fn close(self, machine_ces: usize) -> Result<Circuit, Error> {
+    pub fn close(&mut self, machine_ces: usize) -> Result<(), Diagnostic> {
         if self.short {
             let (own, stand_ins) = (self.own, self.used - machine_ces);
             let needed = own + self.used;
@@ -179,27 +164,30 @@ impl<'a> Builder<'a> {
                     "the machine finds no run of free custom elements that is long enough",
                 )
                 .note("some of its parts need consecutive numbers, and your own lie scattered")
-                .hint("define the elements that this floor uses one after the other")
-                .into());
+                .hint("define the elements that this floor uses one after the other"));
             }
             return Err(Diagnostic::error(format!("this tower needs {needed} custom elements, and a level has 256"))
                 .note(format!("{machine_ces} are the machine's, {stand_ins} stand in for the chunks' elements, and {own} are your own"))
-                .hint("draw with fewer kinds of element, or use copier = \"baked\"")
-                .into());
+                .hint("draw with fewer kinds of element, or use copier = \"baked\""));
         }
-        if self.greatest > NONE {
-            return Err(Diagnostic::error(format!(
-                "the machine would have to count to {}, and the game stops at {NONE}",
-                self.greatest
-            ))
-            .hint("use fewer and larger chunks, or copier = \"baked\"")
-            .into());
+        if self.greatest > LIMIT {
+            let greatest = self.greatest;
+            return Err(super::beyond_the_machine(format!(
+                "it would have to count to {greatest}, and the game stops at {LIMIT}"
+            )));
         }
         for custom in self.level.customs.iter_mut() {
             if custom.pages.is_empty() {
                 custom.pages.push(Page::default());
+            } else if custom.pages.len() > CustomElement::MAX_PAGES {
+                return Err(super::beyond_the_machine(format!(
+                    "`{}` takes {} pages, and the limit is {}",
+                    custom.description.as_deref().unwrap_or_default(),
+                    custom.pages.len(),
+                    CustomElement::MAX_PAGES
+                )));
             }
         }
-        Ok(self.circuit)
+        Ok(())
     }
 }

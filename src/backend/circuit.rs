@@ -6,7 +6,7 @@
 
 use super::part::{Operand, Part, Register, above, below};
 use crate::model::element::Element;
-use crate::model::grid::{Direction, Grid, Pos};
+use crate::model::grid::{Grid, Pos};
 
 /// The number of letters, which have consecutive element numbers.
 pub(super) const DIGITS: usize = 80;
@@ -35,7 +35,7 @@ impl Part<'_> {
 }
 
 /// A cell of the circuit, with the cells above and below it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Tile {
     pub above: Element,
     pub unit: Element,
@@ -50,50 +50,17 @@ impl Tile {
     pub fn numbered(unit: Element, number: usize) -> Self {
         Self { above: digit(number / DIGITS), unit, below: digit(number % DIGITS) }
     }
+
+    /// Draws it downwards from `top`.
+    pub fn draw(self, map: &mut Grid<Element>, top: Pos) {
+        for (dy, element) in (0..).zip([self.above, self.unit, self.below]) {
+            map[top.offset(0, dy)] = element;
+        }
+    }
 }
 
 impl From<Element> for Tile {
     fn from(unit: Element) -> Self {
-        Self { unit, ..Self::default() }
-    }
-}
-
-/// A record of the circuit, by its number.
-#[derive(Clone, Copy)]
-pub(super) struct RecordId(usize);
-
-impl RecordId {
-    /// The middle cell of its first tile, given where each record starts.
-    pub fn place(self, starts: &[Pos]) -> Pos {
-        starts[self.0].step(Direction::Down)
-    }
-}
-
-/// Records in the order in which they run. A record's tiles stay side by side.
-#[derive(Default)]
-pub(super) struct Circuit(Vec<Vec<Tile>>);
-
-impl Circuit {
-    pub fn push(&mut self, tile: impl Into<Tile>) -> RecordId {
-        self.push_record(vec![tile.into()])
-    }
-
-    pub fn push_record(&mut self, tiles: Vec<Tile>) -> RecordId {
-        self.0.push(tiles);
-        RecordId(self.0.len() - 1)
-    }
-
-    pub fn widths(&self) -> impl Iterator<Item = i32> {
-        self.0.iter().map(|record| record.len() as i32)
-    }
-
-    pub fn draw(&self, map: &mut Grid<Element>, starts: &[Pos]) {
-        for (record, start) in self.0.iter().zip(starts) {
-            for (dx, tile) in (0..).zip(record) {
-                for (dy, element) in (0..).zip([tile.above, tile.unit, tile.below]) {
-                    map[start.offset(dx, dy)] = element;
-                }
-            }
-        }
+        Self { above: Element::STEELWALL, unit, below: Element::STEELWALL }
     }
 }

@@ -4,17 +4,100 @@
 //! only while it cools down, or in the frame in which it is primed again.
 
 use super::builder::{Builder, Signal};
-use super::part::{NONE, Operand, SCORE, VALUE, none_unless_zero, spawning, when, when_other};
-use super::select::{Selector, in_order};
-use super::spawners::Spawners;
-use super::{InstalledCopier, Measures};
-use crate::layout::tower::Tower;
+use super::ir::{self, Canvas, Program, Register, Term};
+use super::lower::lower;
+use super::part::{LIMIT, SCORE, VALUE, spawning, when, when_other};
+use super::spawners::{Calls, Spawners};
+use super::stand_ins::Looks;
+use super::{InstalledCopier, WriteSpawners};
+use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::grid::Direction::{Down, Right};
 use crate::model::level::Event::{
     ChangeOf, CreationOf, ScoreChanges, ValueGetsZero, ValueGetsZeroOf,
 };
 use crate::model::level::{Page, Speed};
+
+/// A tower's measures, under the names that the pipeline's counters have.
+#[derive(Clone, Copy)]
+struct Measures {
+    chunks_per_row: usize,
+    chunks_per_column: usize,
+    chunk_width: usize,
+    chunk_height: usize,
+}
+
+impl Measures {
+    fn of(Canvas { area, piece, .. }: &Canvas) -> Self {
+        Self {
+            chunks_per_row: (area.width / piece.width) as usize,
+            chunks_per_column: (area.height / piece.height) as usize,
+            chunk_width: piece.width as usize,
+            chunk_height: piece.height as usize,
+        }
+    }
+
+    fn lines_per_row(self) -> usize {
+        self.chunks_per_row * self.chunk_height
+    }
+
+    fn elements_per_row(self) -> usize {
+        self.chunks_per_row * self.chunk_width
+    }
+
+    fn elements_per_chunk_row(self) -> usize {
+        self.elements_per_row() * self.chunk_height
+    }
+
+    fn elements_per_area(self) -> usize {
+        self.elements_per_chunk_row() * self.chunks_per_column
+    }
+}
+
+/// The copier's part of the program. It keeps a row's chunks, which lets one chunk be there twice,
+/// and calls their lines in turn.
+struct Queue {
+    row_started: Register,
+    line_read: Register,
+    row_finished: Register,
+    picked: ir::Signal,
+    lines: Calls,
+}
+
+impl Queue {
+    fn add_to(program: &mut Program, measures: Measures) -> Self {
+        let Measures { chunks_per_row, chunk_height, .. } = measures;
+        let shelves = program.canvas.shelves;
+        let queue = Self {
+            row_started: program.input("row_started", 1),
+            line_read: program.input("line_read", 1),
+            row_finished: program.input("row_finished", 1),
+            picked: program.signal("picked"),
+            lines: Calls::declare(program, "line", shelves * chunk_height),
+        };
+        let queued = program.array("queued", chunks_per_row, shelves - 1);
+        let missing = program.state_from("chunks_missing", chunks_per_row, chunks_per_row);
+        let turn = program.state("lines_called", measures.lines_per_row());
+
+        let copy = |program: &mut Program, shelf, site: ir::Expr| {
+            program.store(queued, site % chunks_per_row, shelf);
+            program.set(missing, missing - 1);
+            program.raise(queue.picked, 0);
+        };
+        program.expand(missing.above(0), &copy, &|_| {});
+        // The next parent has been primed in this frame, and counts picks from the next one on.
+        program.when(queue.row_finished, |program| program.set(missing, chunks_per_row));
+
+        program.set(turn, turn * !queue.row_started);
+        let is_due = (queue.row_started | queue.line_read) & turn.below(measures.lines_per_row());
+        program.when(is_due, |program| {
+            let chunk = queued.at(turn % chunks_per_row);
+            queue.lines.call(program, chunk * chunk_height + turn / chunks_per_row % chunk_height);
+            program.set(turn, (turn + 1).min(measures.lines_per_row()));
+        });
+        queue
+    }
+}
 
 /// The parts that others refer to.
 struct Pipeline {
@@ -27,12 +110,12 @@ struct Pipeline {
     catalyst: Element,
 }
 
+/// The sites of `program` must fill the play area, and it must copy row by row from the bottom.
 pub(super) fn install(
     builder: &mut Builder<'_>,
-    tower: &Tower,
-    selector: &mut Selector<'_>,
-) -> InstalledCopier {
-    let measures = Measures::of(tower.shape);
+    mut program: Program,
+) -> Result<InstalledCopier, Diagnostic> {
+    let measures = Measures::of(&program.canvas);
     let pipeline = Pipeline {
         measures,
         read_head: builder.new_part("read head").id(),
@@ -40,13 +123,21 @@ pub(super) fn install(
         write_head_cooldown: builder.new_part("write head (cooldown)").id(),
         parent_primed: builder.new_part("write spawner parent (primed)").id(),
         parent_ready: builder.new_part("write spawner parent (ready)").id(),
-        catalyst: builder.register("write spawner catalyst (idle)").id(),
+        catalyst: builder.new_unit("write spawner catalyst (idle)").id(),
     };
-    let picked = pipeline.ask_for_chunks(builder, selector);
-    let address = pipeline.queue(builder, picked);
-    let spawners = Spawners::new(builder, address, tower.variants.len(), measures.chunk_height);
+    builder.push(pipeline.catalyst);
+    let queue = Queue::add_to(&mut program, measures);
+    let ports = lower(builder, &program)?;
+    for (input, event) in [
+        (queue.row_started, when_other(ChangeOf, pipeline.parent_ready)),
+        (queue.line_read, when_other(ChangeOf, pipeline.read_head)),
+        (queue.row_finished, pipeline.row_finished()),
+    ] {
+        builder.part(ports.register(input)).run(event, [SCORE.set(1)]);
+    }
+    let spawners = Spawners::for_reading(builder, &ports, &queue.lines, measures.chunk_height);
     pipeline.heads(builder, &spawners);
-    let write_spawners = pipeline.write_spawners(builder, picked);
+    let write_spawners = pipeline.write_spawners(builder, ports.signal(queue.picked));
 
     let (written, elements_per_area) = pipeline.countdown(measures.elements_per_area());
     let wake = builder.wake;
@@ -56,18 +147,21 @@ pub(super) fn install(
         .id();
 
     // A line takes two frames a cell, and three to spawn the next head and bring it to its first.
-    let lines_per_row = measures.chunks_per_row * measures.chunk_height;
+    let lines_per_row = measures.lines_per_row();
     let frames_per_row =
         measures.chunks_per_row + lines_per_row * (2 * measures.chunk_width + 3) + 1;
-    InstalledCopier {
+    Ok(InstalledCopier {
+        ports,
         heading: Right,
-        write_spawners,
+        // It takes long enough to be watched.
+        looks: Looks::SteelUntil(pipeline.write_head_primed),
+        write_spawners: WriteSpawners::InFrame(write_spawners),
         spawners,
         launches: lines_per_row * measures.chunks_per_column,
         level_load_trigger,
         run_out: 0,
         ready_frame: 2 + measures.chunks_per_column * frames_per_row,
-    }
+    })
 }
 
 impl Pipeline {
@@ -140,84 +234,6 @@ impl Pipeline {
         (0..chunks_per_column * chunk_height).map(spawner).collect()
     }
 
-    /// Asks for a row's chunks from the frame after its parent is primed.
-    fn ask_for_chunks(&self, builder: &mut Builder<'_>, selector: &mut Selector<'_>) -> Signal {
-        let allowed = builder.new_unit("slots allowed").score(0).id();
-        let (_, picked) = in_order(builder, selector, allowed, None);
-        let opened = (builder.register("slots opened").score(0))
-            .run(
-                when_other(CreationOf, self.parent_primed),
-                [SCORE.plus(self.measures.chunks_per_row)],
-            )
-            .id();
-        builder.part(allowed).each_frame([SCORE.set(opened)]);
-        builder.circuit.push(allowed);
-        picked
-    }
-
-    /// Keeps a row's chunks in the order picked, which lets one chunk be there twice.
-    /// Returns the register that has the next read spawner's address in the frame in which it is
-    /// due.
-    fn queue(&self, builder: &mut Builder<'_>, picked: Signal) -> Element {
-        let Measures { chunks_per_row, chunk_height, .. } = self.measures;
-        let row_started = || when_other(ChangeOf, self.parent_ready);
-        let due = (builder.new_unit("read head due").score(NONE))
-            .run(row_started(), [SCORE.set(1)])
-            .run(when_other(ChangeOf, self.read_head), [SCORE.set(1)])
-            .each_frame([SCORE.set(NONE)])
-            .id();
-        let turn = builder.new_unit("lines read").score(0).run(row_started(), [SCORE.set(0)]).id();
-        let position = (builder.register("queue position"))
-            .each_frame([
-                VALUE.set(turn),
-                VALUE.modulo(chunks_per_row),
-                VALUE.plus(1),
-                SCORE.set(VALUE),
-            ])
-            .each_frame([VALUE.set(turn), VALUE.minus(chunks_per_row * chunk_height - 1)])
-            .each_frame([VALUE.plus(due), VALUE.minus(1)])
-            .each_frame(none_unless_zero())
-            .id();
-        let asked = builder.announce("ask queue", position);
-        let chunk = builder.register("chunk in turn").id();
-        let queued = builder.list("queued chunk", asked, chunk);
-
-        // The first free place takes the pick, and sets the score so that no other does.
-        let free = (builder.new_unit("queue place").value(1))
-            .run(picked.raised(), [SCORE.set(Operand::TriggerScore), VALUE.minus(SCORE)])
-            .run(when(ValueGetsZero), [VALUE.set(SCORE)])
-            .run(when(ValueGetsZero).change_to(queued), [SCORE.set(0)])
-            .id();
-        builder.part(queued).page(self.row_finished().change_to(free));
-        (0..chunks_per_row).for_each(|_| _ = builder.circuit.push(free));
-
-        let address = (builder.register("line to read"))
-            .each_frame([
-                VALUE.set(turn),
-                VALUE.over(chunks_per_row),
-                VALUE.plus(1),
-                SCORE.set(VALUE),
-            ])
-            .each_frame([
-                VALUE.set(chunk),
-                VALUE.minus(1),
-                VALUE.times(chunk_height),
-                SCORE.plus(VALUE),
-            ])
-            .each_frame([VALUE.set(position), VALUE.over(NONE)])
-            .each_frame(none_unless_zero())
-            .id();
-        builder.part(turn).each_frame([
-            VALUE.set(NONE),
-            VALUE.minus(position),
-            VALUE.over(VALUE),
-            SCORE.plus(VALUE),
-        ]);
-        builder.circuit.push(turn);
-        builder.circuit.push(due);
-        address
-    }
-
     fn row_finished(&self) -> Page {
         when_other(ValueGetsZeroOf, self.catalyst)
     }
@@ -226,7 +242,7 @@ impl Pipeline {
     /// longer copy is counted in finished read heads.
     fn countdown(&self, elements: usize) -> (Page, usize) {
         match elements {
-            ..=NONE => (when_other(ChangeOf, self.write_head_primed), elements),
+            ..=LIMIT => (when_other(ChangeOf, self.write_head_primed), elements),
             _ => (when_other(ChangeOf, self.read_head), elements / self.measures.chunk_width),
         }
     }

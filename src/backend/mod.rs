@@ -1,35 +1,43 @@
 //! The custom elements (CEs) that build a tower inside the game. `docs/machine.md` has the
 //! overview.
 //!
-//! A copier asks for the chunk of one slot at a time, and a selector answers. The copier's read
-//! heads then run through that chunk in the library while its write heads lay the same stand-ins in
-//! the play area. When the last is written, all of them wake.
+//! A program (`ir`) says which chunk goes where: `select` has one for each way of choosing. A copier
+//! adds its own statements, and `lower` turns all of that into a circuit. The copier's read heads
+//! run through the library while its write heads lay the same stand-ins in the play area. When the
+//! last is written, all of them wake.
 
+mod assemble;
 mod builder;
 mod circuit;
 mod classic;
+mod costs;
 pub(crate) mod dungeon;
 mod floor_plan;
+mod ir;
 mod lanes;
+mod lower;
 mod part;
 mod select;
 mod spawners;
 mod stand_ins;
+#[cfg(test)]
+mod tests;
 mod waiting;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::diag::{Diagnostics, Error};
-use crate::layout::tower::{Selection, Shape, Tower};
+pub(crate) use stand_ins::stands_for;
+
+use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::layout::tower::Tower;
 use crate::model::element::Element;
-use crate::model::grid::{Direction, Grid, Pos, Rect};
+use crate::model::grid::{Direction, Pos, Rect};
 use crate::model::level::Level;
 use crate::source::chunk::Fill;
-use crate::source::manifest::tower::Copier;
-use builder::Builder;
-use floor_plan::FloorPlan;
+use assemble::Job;
+use lower::Ports;
 use spawners::Spawners;
 
 /// Where a level's machine is, and what it has used.
@@ -47,9 +55,10 @@ pub(crate) struct Machine {
     pub lamps: Vec<Pos>,
     /// What a lamp is while it can be lit.
     pub open_lamps: Vec<Element>,
-    /// Where the game chooses, a cell for each step of the plan. The first frame empties those of
-    /// the steps that are not taken.
-    pub steps: Vec<Pos>,
+    /// Where the game chooses, a CE whose score is the last step of the way, counted from 1.
+    pub step: Option<Element>,
+    /// The program as text, and what each part costs.
+    pub listing: String,
 }
 
 /// How much of what the game allows a level uses.
@@ -89,19 +98,29 @@ impl Budget {
 
 /// What a copier adds to the level besides its CEs.
 struct InstalledCopier {
+    ports: Ports,
     /// The way in which its heads travel.
     heading: Direction,
-    /// For each line of the play area, the cell of the frame that its write head starts from.
-    write_spawners: Vec<Element>,
+    looks: stand_ins::Looks,
+    write_spawners: WriteSpawners,
+    /// Those of the library.
     spawners: Spawners,
     /// How often it sets read heads off, in all.
     launches: usize,
-    /// Changes into [`Builder::wake`] when the rest of the copy is only a matter of time.
+    /// Changes into [`Builder::wake`](builder::Builder::wake) when the rest of the copy is only a matter of time.
     level_load_trigger: Element,
     /// The frames that the copy then still takes.
     run_out: usize,
     /// The frame in which the tower wakes, if no choice has to be waited for.
     ready_frame: usize,
+}
+
+/// Where write heads start from.
+enum WriteSpawners {
+    /// For each line of the play area, a cell of the frame's left side.
+    InFrame(Vec<Element>),
+    /// The right column of each site.
+    AtSites(Spawners),
 }
 
 /// Gives `level` the map and the CEs that build `tower`. It leaves the elements in `taken` alone.
@@ -111,102 +130,15 @@ pub(crate) fn install(
     taken: &BTreeSet<Element>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Machine, Error> {
-    let is_manual = matches!(tower.selection, Selection::Player);
-    if let Selection::Game(plan) = &tower.selection {
-        select::check_limits(plan, &tower.variants)?;
-    }
-    let plain = Budget::plain(level);
-    let mut builder = Builder::new(level, taken);
-    let mut selector = select::Selector::new(tower);
-    let copier = match tower.copier {
-        Copier::Lanes => lanes::install(&mut builder, tower, &mut selector),
-        Copier::Classic | Copier::Baked => classic::install(&mut builder, tower, &mut selector),
-    };
-    let room = (!is_manual).then(|| waiting::WaitingRoom::new(&mut builder, &copier));
-    builder.finish_with(copier.level_load_trigger, copier.run_out, is_manual);
-    let machine_ces = builder.used();
-    let stand_ins = stand_ins::define(&mut builder, &tower.variants, diagnostics)?;
-    let stand_in_ces = builder.used() - machine_ces;
-    let circuit = builder.close(machine_ces)?;
-
-    let plan = FloorPlan::new(tower, copier.heading, &circuit)?;
-    let mut map = Grid::filled(plan.size, Element::EMPTY_SPACE);
-    draw_frame(&mut map, plan.play_area, &copier);
-    plan.draw_library(&mut map, &copier.spawners, selector.lamps.first().copied());
-    for (shelf, variant) in plan.shelves.iter().zip(&tower.variants) {
-        for (pos, cell) in variant.chunk.cells.iter() {
-            map[shelf.at(pos)] = stand_ins[&cell.fill];
-        }
-    }
-    circuit.draw(&mut map, &plan.records);
-    if let Some(room) = room {
-        room.draw(&mut map, plan.play_area);
-    }
-    level.map = map;
-    // Otherwise the screen scrolls all the way to the tower in real time.
-    level.settings.instant_relocation = true;
-
-    Ok(Machine {
-        play_area: plan.play_area,
-        ready_frame: (!is_manual).then_some(copier.ready_frame as u32),
-        budget: Budget {
-            playfield: [plan.size.width, plan.size.height],
-            stored_chunks: tower.variants.len(),
-            machine_ces,
-            stand_in_ces,
-            free_ces: plain.free_ces - machine_ces - stand_in_ces,
-            ..plain
-        },
-        stand_ins: stand_ins.into_iter().map(|(fill, element)| (element, fill)).collect(),
-        lamps: plan.lamps(),
-        steps: selector.steps.iter().map(|record| record.place(&plan.records)).collect(),
-        open_lamps: selector.lamps,
-        shelves: plan.shelves,
-    })
+    let select::Selector { program, lamps, step } = select::selector(tower)?;
+    let pieces = tower.variants.iter().map(|variant| &variant.chunk.cells).collect();
+    let job = Job { program, pieces, copier: tower.copier, lamps };
+    let (machine, ports) = job.assemble(level, taken, diagnostics)?;
+    Ok(Machine { step: step.map(|step| ports.register(step)), ..machine })
 }
 
-fn draw_frame(map: &mut Grid<Element>, play_area: Rect, copier: &InstalledCopier) {
-    map.fill(play_area.grown(1), Element::STEELWALL);
-    map.fill(play_area, Element::EMPTY_SPACE);
-    let x =
-        if copier.heading == Direction::Right { play_area.origin.x - 1 } else { play_area.right() };
-    for (y, &spawner) in (play_area.origin.y..).zip(&copier.write_spawners) {
-        map[Pos::new(x, y)] = spawner;
-    }
-}
-
-/// A tower's measures, under the names that the pipeline's counters have.
-#[derive(Clone, Copy)]
-struct Measures {
-    chunks_per_row: usize,
-    chunks_per_column: usize,
-    chunk_width: usize,
-    chunk_height: usize,
-}
-
-impl Measures {
-    fn of(shape: Shape) -> Self {
-        Self {
-            chunks_per_row: shape.columns,
-            chunks_per_column: shape.rows,
-            chunk_width: shape.chunk.width as usize,
-            chunk_height: shape.chunk.height as usize,
-        }
-    }
-
-    fn slots(self) -> usize {
-        self.chunks_per_row * self.chunks_per_column
-    }
-
-    fn elements_per_row(self) -> usize {
-        self.chunks_per_row * self.chunk_width
-    }
-
-    fn elements_per_chunk_row(self) -> usize {
-        self.elements_per_row() * self.chunk_height
-    }
-
-    fn elements_per_area(self) -> usize {
-        self.elements_per_chunk_row() * self.chunks_per_column
-    }
+/// The refusal of a program that outgrows the game's numbers or pages.
+fn beyond_the_machine(reason: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("the game cannot run this tower's machine: {reason}"))
+        .hint("use fewer and larger chunks, or copier = \"baked\"")
 }

@@ -11,11 +11,10 @@ use crate::model::level::{
     OptionalElement, Page, RandomRange, ReplaceRule, Speed, StartDirection,
 };
 
-/// The greatest number that a register holds. Where a register names something, this is "nothing":
-/// adding it overrides any number, and dividing by it tells it from all others.
-pub(super) const NONE: usize = 9999;
+/// The greatest number that a register holds.
+pub(super) const LIMIT: usize = 9999;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Register {
     Value,
     Score,
@@ -57,7 +56,7 @@ impl From<Element> for Operand {
 
 /// One action on a register.
 #[derive(Clone, Copy)]
-pub(super) struct Op(Register, Operator, Operand);
+pub(super) struct Op(pub Register, pub Operator, pub Operand);
 
 impl Register {
     pub fn set(self, operand: impl Into<Operand>) -> Op {
@@ -83,11 +82,6 @@ impl Register {
     pub fn modulo(self, operand: impl Into<Operand>) -> Op {
         Op(self, Operator::Modulo, operand.into())
     }
-}
-
-/// Makes the score [`NONE`] unless the value is 0.
-pub(super) fn none_unless_zero() -> [Op; 2] {
-    [VALUE.times(NONE), SCORE.plus(VALUE)]
 }
 
 /// A page for something that happens to the cell itself.
@@ -119,7 +113,7 @@ pub(super) fn below() -> Page {
     beside(Direction::Down, Element::ANY_ELEMENT)
 }
 
-/// A 3 × 3 change that turns the cell into `centre` and puts elements next to it.
+/// A 3 × 3 change that turns the cell into `centre` and puts elements next to it, except on steel.
 pub(super) fn spawning(page: Page, centre: Element, around: &[(Direction, Element)]) -> Page {
     let mut content = Content::default();
     content[1][1] = centre;
@@ -128,6 +122,11 @@ pub(super) fn spawning(page: Page, centre: Element, around: &[(Direction, Elemen
         content[(1 + dy) as usize][(1 + dx) as usize] = *element;
     }
     page.change_area(content, ReplaceRule::Destructible)
+}
+
+/// Keeps a 3 × 3 change to the neighbours that are empty.
+pub(super) fn where_empty(page: Page) -> Page {
+    Page { replace: ReplaceRule::Empty, ..page }
 }
 
 /// One of the machine's CEs, while it is being defined.
@@ -221,13 +220,8 @@ impl Part<'_> {
         self
     }
 
-    /// Runs `ops` in every frame.
-    pub fn each_frame(self, ops: impl IntoIterator<Item = Op>) -> Self {
-        self.run(above(), ops)
-    }
-
     fn number(&mut self, number: usize) -> u16 {
         *self.greatest = number.max(*self.greatest);
-        number.min(NONE) as u16
+        number.min(LIMIT) as u16
     }
 }

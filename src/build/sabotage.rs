@@ -9,7 +9,7 @@ use crate::format::{read_level, write_level};
 use crate::layout::Recipes;
 use crate::model::element::Element;
 use crate::model::grid::Pos;
-use crate::model::level::{Argument, CustomElement, Level, Page};
+use crate::model::level::{CustomElement, Level, Page};
 use crate::source::manifest::Manifest;
 use crate::verify::{CopyCheck, Expected};
 
@@ -66,7 +66,6 @@ fn every_counter_off_by_one_is_found() {
         ("classic", "write spawner catalyst (idle)"),
         ("classic", "level load trigger"),
         ("classic", "read spawner (primed)"),
-        ("lanes", "level load trigger"),
     ];
     for (copier, name) in counters {
         for by in [-1, 1] {
@@ -119,15 +118,13 @@ fn a_stand_in_that_wakes_into_the_wrong_element_is_found() {
 }
 
 #[test]
-fn a_lottery_that_ignores_the_layout_is_found() {
+fn a_machine_that_cannot_read_its_tables_is_found() {
     let report = verdict("select = 'random'", |level, _| {
-        for page in &mut part(level, "pool").pages {
-            if page.action.argument == Argument::Trigger {
-                page.has_action = false;
-            }
-        }
+        // Every lookup then gives the same word.
+        let fetched = part(level, "fetched");
+        fetched.pages.iter_mut().for_each(|page| page.has_action = false);
     });
-    assert!(report.unwrap_err().contains("which may not be there"));
+    assert!(report.unwrap_err().contains("no whole way up"));
 }
 
 #[test]

@@ -129,6 +129,15 @@ impl BuiltLevel {
         check_level(self.level()?, &self.expected, warnings)
     }
 
+    /// The program that its machine runs, as text, and what each part costs; none without a machine.
+    pub fn program(&self) -> Option<&str> {
+        if let Expected::Copied(_, machine) = &self.expected {
+            Some(&machine.listing)
+        } else {
+            None
+        }
+    }
+
     /// The contents of its file.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes

@@ -38,6 +38,9 @@ pub struct Args {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+    /// Also print each machine's program, and what its parts cost in cells and custom elements
+    #[arg(long, conflicts_with = "json")]
+    program: bool,
     /// Build again, with a preview, whenever a source is saved
     #[arg(long)]
     watch: bool,
@@ -68,7 +71,11 @@ fn build(
     let set = while_busy("building", || rndtower::build(&manifest, &options, warnings))?;
     let overwrite = if args.force { Overwrite::Any } else { Overwrite::Own };
     uninterrupted(|| set.write(&args.output, overwrite, warnings))?;
-    let mut lines: Vec<_> = set.levels.iter().map(summary).collect();
+    let mut lines = Vec::new();
+    for level in &set.levels {
+        lines.push(summary(level));
+        lines.extend(level.program().filter(|_| args.program).map(|text| format!("\n{text}\n")));
+    }
     lines.push(format!("wrote {}", args.output.display()));
     if let Some((path, format)) = preview {
         let bytes = render::preview(&set, *format, warnings)?;

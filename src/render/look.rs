@@ -111,7 +111,11 @@ impl Look {
     pub fn custom(element: Element, custom: &CustomElement) -> Self {
         // A set's artwork can give the other kinds of empty space any look.
         let is_known = |graphic: &Element| graphic.empty_number().is_none_or(|number| number == 0);
-        let shown = custom.graphic.get().filter(is_known).unwrap_or(element);
+        // In the game a stand-in is disguised as steel, which would tell a designer nothing.
+        let disguised = custom.graphic.get() == Some(Element::STEELWALL);
+        let graphic =
+            crate::backend::stands_for(custom).filter(|_| disguised).or(custom.graphic.get());
+        let shown = graphic.filter(is_known).unwrap_or(element);
         let tint = Tint::numbered(shown.index());
         let has = |property| custom.properties.contains(property);
         match shown.is_custom() {

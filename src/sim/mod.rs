@@ -42,7 +42,7 @@ pub use trace::{Tracer, final_line};
 
 use self::cause_log::CauseLog;
 use self::play::Game;
-use self::random::Random;
+pub(crate) use self::random::Random;
 use self::rules::Rules;
 use self::state::{Field, Player, World};
 use crate::diag::Diagnostic;

@@ -7,7 +7,7 @@ const LAG: usize = 3;
 
 /// An additive generator of degree 31. It differs from glibc's in how it is seeded.
 #[derive(Clone, Debug)]
-pub(super) struct Random {
+pub(crate) struct Random {
     words: [u32; DEGREE],
     oldest: usize,
     dictation: Option<Dictation>,

@@ -88,12 +88,8 @@ impl<'a> CopyCheck<'a> {
                 (stood, walked, progressed) = (pos, walked + 1, sim.frame());
             }
             let refusal = sim.step(keys).err();
-            if sim.frame() == 1 {
-                let taken = |&index: &usize| {
-                    sim.element(self.machine.steps[index]) != Some(Element::EMPTY_SPACE)
-                };
-                steps = (0..self.machine.steps.len()).filter(taken).collect();
-            }
+            let step = self.machine.step.map_or(0, |step| sim.score(step) as usize);
+            steps.extend(step.checked_sub(1).filter(|step| steps.last() != Some(step)));
             changes.clear();
             changes.extend(tracker.changes(&sim));
             let count = |element: Element| usize::from(self.is_stand_in[element.index()]);

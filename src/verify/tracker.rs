@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::backend::stands_for;
 use crate::diag::{Diagnostic, Span};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect};
@@ -115,10 +116,7 @@ pub(super) fn with_waiting(mut stall: Diagnostic, level: &Level, sim: &Simulatio
     let waits = |custom| has(custom, Event::ValueGetsZero) && !has(custom, Event::NextTo);
     let mut waiting: BTreeMap<Element, Vec<Pos>> = BTreeMap::new();
     for (pos, &element) in sim.map().iter() {
-        let is_dormant = |custom: &CustomElement| {
-            custom.description.as_ref().is_some_and(|name| name.starts_with("dormant "))
-        };
-        if level.custom(element).is_some_and(|custom| waits(custom) && !is_dormant(custom))
+        if level.custom(element).is_some_and(|custom| waits(custom) && stands_for(custom).is_none())
             && sim.value(pos) != 0
         {
             waiting.entry(element).or_default().push(pos);

@@ -1,203 +1,85 @@
 //! The game draws a chunk from a pool, by weight.
-//!
-//! Each variant has a tally in the circuit, which adds its weight to a running total if it may be
-//! drawn. A ticket below the total then falls into one variant's stretch.
 
-use crate::backend::builder::{Builder, Signal};
-use crate::backend::circuit::{DIGITS, Tile, ZERO, digit};
-use crate::backend::part::{
-    NONE, Operand, SCORE, VALUE, above, below, beside, none_unless_zero, when,
-};
+use crate::backend::ir::{Expr, Program, Register, TICKETS, Term};
 use crate::diag::Diagnostic;
 use crate::layout::tower::{Plan, Variant};
-use crate::model::element::Element;
-use crate::model::grid::Direction;
-use crate::model::level::Event::ValueGetsZero;
 use crate::source::chunk::{Appears, Role};
 
-/// The range of a draw. It is odd, because the game's generator is poor in its low bits, and leaves
-/// room in a register for the sum of two.
-const DRAW_RANGE: u16 = 4999;
+/// The bits in one entry of a table.
+const BITS: usize = 12;
 
-/// One draw's remainder favours the small tickets. Each further one added divides that bias by
-/// about 3 × [`DRAW_RANGE`] over the total weight.
-const DRAWS_PER_TICKET: usize = 4;
-
-/// Tells a cell to start afresh when it is above it, and strikes out a tally that it is beside.
-const MARK: Element = Element::STEELWALL;
-
-/// Pads a pool list to an even length. It must match no pool in the modulo test below.
-const PADDING: Element = Element::WALL;
-
-/// Checks that the circuit's digits and registers can hold `plan`.
-pub(in crate::backend) fn check_limits(
-    plan: &Plan,
-    variants: &[Variant],
-) -> Result<(), Diagnostic> {
-    if plan.pools.len() > DIGITS {
-        let message = format!(
-            "the slots need {} different sets of chunks, and the game can tell {DIGITS} apart",
-            plan.pools.len()
-        );
-        return Err(Diagnostic::error(message)
-            .hint("draw the openings in fewer different places, or use select = \"seeded\""));
-    }
-    if plan.shape.rows > DIGITS {
-        let message =
-            format!("the tower has {} rows, and the game can choose for {DIGITS}", plan.shape.rows);
-        return Err(Diagnostic::error(message).hint("use fewer rows, or select = \"seeded\""));
-    }
-    let weights = weights(variants);
-    let total = |pool: &Vec<usize>| pool.iter().map(|&index| weights[index]).sum::<usize>();
-    match plan.pools.iter().map(total).max() {
-        Some(total) if total > DRAW_RANGE.into() => {
-            let message = format!(
-                "the weights for one slot add up to {total}, and the game can draw among {DRAW_RANGE}"
-            );
-            Err(Diagnostic::error(message)
-                .hint("use smaller weights; only their proportions matter"))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// The smallest whole numbers in the proportions of the variants' weights.
-fn weights(variants: &[Variant]) -> Vec<usize> {
+/// The smallest whole numbers in the proportions of the variants' weights, if the game can draw
+/// among them.
+pub(super) fn weights(plan: &Plan, variants: &[Variant]) -> Result<Vec<usize>, Diagnostic> {
     let least = variants.iter().map(|variant| variant.weight).min().unwrap_or(1);
     let divides_all = |divisor: &u32| variants.iter().all(|variant| variant.weight % divisor == 0);
     let divisor = (1..=least).rfind(divides_all).unwrap_or(1);
-    variants.iter().map(|variant| (variant.weight / divisor) as usize).collect()
-}
-
-pub(super) fn install(
-    builder: &mut Builder<'_>,
-    slot: Element,
-    pool: Element,
-    plan: &Plan,
-    variants: &[Variant],
-) -> Signal {
-    let row = (builder.register("row"))
-        .each_frame([
-            VALUE.set(slot),
-            VALUE.minus(1),
-            VALUE.over(plan.shape.columns),
-            VALUE.plus(ZERO),
-            SCORE.set(VALUE),
-        ])
-        .id();
-    let watch = builder.new_unit("variant: not yet drawn").id();
-    let tally = tallies(builder, [pool, row], watch, plan, variants);
-
-    let total = builder
-        .register("total weight")
-        .each_frame([VALUE.set(tally), VALUE.minus(1), SCORE.set(VALUE)])
-        .id();
-    let draw = [VALUE.plus(Operand::Random(0, DRAW_RANGE)), VALUE.modulo(total)];
-    let ticket = (builder.register("ticket").each_frame([VALUE.set(0)]))
-        .each_frame(draw.repeat(DRAWS_PER_TICKET))
-        .each_frame([VALUE.plus(1), SCORE.set(VALUE)])
-        .id();
-    // The tallies past the ticket count themselves into their score, and the first is the pick.
-    let drawn = builder.signal("draw", slot, [SCORE.set(ticket)]);
-    builder.part(tally).run(
-        drawn.raised(),
-        [VALUE.minus(Operand::TriggerScore), VALUE.over(VALUE), SCORE.plus(VALUE)],
-    );
-    let pick = (builder.register("pick"))
-        .each_frame([
-            VALUE.set(total),
-            VALUE.plus(variants.len() + 2),
-            VALUE.minus(tally),
-            SCORE.set(VALUE),
-        ])
-        .each_frame([VALUE.set(slot), VALUE.over(NONE)])
-        .each_frame(none_unless_zero())
-        .id();
-    let picked = builder.announce("picked", pick);
-
-    let ring = variants.len() + 1;
-    (builder.part(watch).loads(VALUE))
-        .run(picked.raised(), [VALUE.minus(Operand::TriggerScore), VALUE.modulo(ring)])
-        .page(when(ValueGetsZero).change_to(MARK));
-    picked
-}
-
-/// Lays a tally for each variant, after the tests in which it differs from the one before.
-/// Each tally's value ends up as 1 more than the weights so far, and so does their score.
-fn tallies(
-    builder: &mut Builder<'_>,
-    [pool, row]: [Element; 2],
-    watch: Element,
-    plan: &Plan,
-    variants: &[Variant],
-) -> Element {
-    // The score of a test is 1 if the variant passes it, and more if not.
-    let is_listed = [VALUE.set(Operand::TriggerNumber), VALUE.modulo(pool)];
-    let in_pool =
-        (builder.new_unit("variant: pools").run(beside(Direction::Up, MARK), [SCORE.set(2)]))
-            .run(above(), is_listed)
-            .run(below(), is_listed)
-            .run(when(ValueGetsZero), [SCORE.set(1)])
-            .id();
-    let in_rows = (builder.new_unit("variant: rows"))
-        .run(
-            above(),
-            [VALUE.set(Operand::TriggerNumber), VALUE.minus(row), VALUE.plus(1), SCORE.set(VALUE)],
-        )
-        .run(below(), [VALUE.set(row), VALUE.minus(Operand::TriggerNumber), SCORE.plus(VALUE)])
-        .id();
-    let weight = builder.new_unit("variant: weight").loads(SCORE).id();
-    let tally =
-        (builder.new_unit("variant: tally").run(beside(Direction::Up, MARK), [SCORE.set(1)]))
-            .run(above(), [VALUE.set(1), VALUE.over(in_pool), VALUE.over(in_rows)])
-            .run(beside(Direction::Left, MARK), [VALUE.set(0)])
-            .run(beside(Direction::Right, MARK), [VALUE.set(0)])
-            .run(below(), [VALUE.times(weight), SCORE.plus(VALUE), VALUE.set(SCORE)])
-            .id();
-
-    let weights = weights(variants);
-    let pools_of = |index: usize| -> Vec<Element> {
-        (0..plan.pools.len()).filter(|&pool| plan.pools[pool].contains(&index)).map(digit).collect()
-    };
-    let rows_of = |index: usize| {
-        let rows = &variants[index].chunk.rules.rows;
-        [rows.start(), rows.end()].map(|&row| digit((row as usize).min(plan.shape.rows) - 1))
-    };
-    for (index, variant) in variants.iter().enumerate() {
-        let before = index.checked_sub(1);
-        if before.map(pools_of) != Some(pools_of(index)) {
-            for pair in [&[MARK], &pools_of(index)[..]].concat().chunks(2) {
-                builder.circuit.push(Tile {
-                    above: pair[0],
-                    unit: in_pool,
-                    below: *pair.get(1).unwrap_or(&PADDING),
-                });
-            }
-        }
-        if before.map(rows_of) != Some(rows_of(index)) {
-            let [first, last] = rows_of(index);
-            builder.circuit.push(Tile { above: first, unit: in_rows, below: last });
-        }
-        if before.map(|before| weights[before]) != Some(weights[index]) {
-            builder.circuit.push(Tile::numbered(weight, weights[index]));
-        }
-
-        let above = if index == 0 { MARK } else { Element::EMPTY_SPACE };
-        let mut record = vec![Tile { above, ..tally.into() }];
-        let chunk = &variant.chunk;
-        if chunk.rules.appears == Appears::AtMostOnce
-            && matches!(chunk.role, Role::Path | Role::Side)
-        {
-            // A watch for itself on one side and for its mirror image on the other, with gaps that
-            // keep them from the next tallies.
-            let family =
-                (0..variants.len()).filter(|&other| variants[other].family == variant.family);
-            let mut watches =
-                family.map(|other| Tile::numbered(watch, other + 1 + variants.len() + 1));
-            record.splice(..0, [Tile::default()].into_iter().chain(watches.next()));
-            record.extend(watches.chain([Tile::default()]));
-        }
-        builder.circuit.push_record(record);
+    let weights: Vec<_> = variants.iter().map(|it| (it.weight / divisor) as usize).collect();
+    let total = |pool: &Vec<usize>| pool.iter().map(|&index| weights[index]).sum::<usize>();
+    match plan.pools.iter().map(total).max().filter(|&total| total > TICKETS) {
+        Some(total) => Err(Diagnostic::error(format!(
+            "the weights for one slot add up to {total}, and the game can draw among {TICKETS}"
+        ))
+        .hint("use smaller weights; only their proportions matter")),
+        None => Ok(weights),
     }
-    tally
+}
+
+/// Draws a member of `pool` that may stand in `row` and is not used up.
+pub(super) fn draw(
+    program: &mut Program,
+    plan: &Plan,
+    variants: &[Variant],
+    weights: Vec<usize>,
+    [pool, row]: [Register; 2],
+) -> Register {
+    program.part("lottery");
+    let weights = program.table("weights", weights);
+    let rows = |variant| (0..plan.shape.rows).filter(move |&row| Variant::fits_row(variant, row));
+    let first_row =
+        program.table("first_row", variants.iter().map(|it| rows(it).next().unwrap_or(0)));
+    let last_row =
+        program.table("last_row", variants.iter().map(|it| rows(it).next_back().unwrap_or(0)));
+
+    // Each variant has a bit for each pool.
+    let mut in_pool = Vec::new();
+    for (word, pools) in plan.pools.chunks(BITS).enumerate() {
+        let bit = |at: usize| if at / BITS == word { 1 << (at % BITS) } else { 1 << BITS };
+        let bits = program.table(&format!("pool_bits_{word}"), (0..plan.pools.len()).map(bit));
+        let mask =
+            |index| (0..).zip(pools).map(|(at, it)| usize::from(it.contains(&index)) << at).sum();
+        let masks = program.table(&format!("pools_{word}"), (0..variants.len()).map(mask));
+        in_pool.push((masks, program.local(&format!("pool_bit_{word}"), bits.at(pool))));
+    }
+
+    // The families that appear at most once are numbered from 1. All others are 0.
+    let can_run_out = |it: &&Variant| {
+        it.chunk.rules.appears == Appears::AtMostOnce
+            && matches!(it.chunk.role, Role::Path | Role::Side)
+    };
+    let mut limited: Vec<usize> = variants.iter().filter(can_run_out).map(|it| it.family).collect();
+    limited.sort_unstable();
+    limited.dedup();
+    let number = |it: &Variant| limited.binary_search(&it.family).map_or(0, |at| at + 1);
+    let used = (!limited.is_empty()).then(|| {
+        let family = program.table("family", variants.iter().map(number));
+        (family, program.array("used_up", limited.len() + 1, 1))
+    });
+
+    let chunk = program.draw("chunk", variants.len(), |program, each| {
+        let fits = first_row.at(each).at_most(row) & row.at_most(last_row.at(each));
+        let mut allowed = Expr::from(program.local("fits_row", fits));
+        let tests = in_pool.iter().map(|&(masks, bit)| masks.at(each) / bit % 2);
+        allowed =
+            allowed & program.local("is_in_pool", tests.reduce(|a, b| a | b).unwrap_or(0.into()));
+        if let Some((family, used_up)) = used {
+            allowed = allowed & !used_up.at(family.at(each));
+        }
+        allowed * weights.at(each)
+    });
+    if let Some((family, used_up)) = used {
+        let drawn = program.local("drawn_family", family.at(chunk));
+        program.store(used_up, drawn, drawn.above(0));
+    }
+    chunk
 }

@@ -8,7 +8,7 @@ use rndtower::tape::Keys;
 use rndtower::verify::{VerifyOptions, verify};
 use rndtower::{Manifest, text};
 
-use super::{OPEN_ROOMS, Project, places, reach, room};
+use super::{OPEN_ROOMS, Project, look, places, reach, room};
 use crate::support::project;
 
 const SYMBOLS: [(char, Element); 7] = [
@@ -80,7 +80,8 @@ fn the_tower_is_blank_then_still_then_awake_with_the_player_in_it() {
         let area = |sim: &Simulation| {
             built.play_area.positions().map(|pos| sim.element(pos).unwrap()).collect::<Vec<_>>()
         };
-        assert_eq!(area(&sim), [Element::EMPTY_SPACE; 54]);
+        let level = built.level().unwrap();
+        assert!(area(&sim).into_iter().all(|cell| look(&level, cell) == Element::EMPTY_SPACE));
         while sim.frame() < built.ready_frame.unwrap() {
             assert!(
                 area(&sim).iter().all(|&cell| cell.is_custom() || cell == Element::EMPTY_SPACE)
@@ -95,7 +96,7 @@ fn the_tower_is_blank_then_still_then_awake_with_the_player_in_it() {
 }
 
 #[test]
-fn no_machinery_is_in_view_during_play() {
+fn only_steel_is_in_view_around_the_tower() {
     let set =
         rndtower::build(&example("tower"), &Default::default(), &mut Diagnostics::new()).unwrap();
     let built = &set.levels[0];
@@ -106,11 +107,11 @@ fn no_machinery_is_in_view_during_play() {
         .grown(11)
         .positions()
         .filter(|&pos| !built.play_area.grown(1).contains(pos));
-    assert!(around.filter_map(|pos| sim.element(pos)).all(|cell| cell == Element::EMPTY_SPACE));
+    assert!(around.filter_map(|pos| sim.element(pos)).all(|cell| cell == Element::STEELWALL));
     assert!(
-        built.ready_frame <= Some(50)
+        built.ready_frame <= Some(30)
             && built.budget.stored_chunks >= 64
-            && built.budget.free_ces >= 96
+            && built.budget.free_ces >= 128
     );
 }
 

@@ -7,12 +7,14 @@ mod layout;
 mod machines;
 mod manual;
 mod rules;
+mod waiting;
 
 use std::path::Path;
 
 use rndtower::diag::{Diagnostics, Error};
 use rndtower::element::Element;
 use rndtower::grid::{Grid, Pos};
+use rndtower::level::Level;
 use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
 use rndtower::{BuildOptions, LevelSet, Manifest};
@@ -103,6 +105,11 @@ impl Project {
         };
         (1..=count).map(tower).collect()
     }
+}
+
+/// What the game draws for `element` when `level` starts.
+fn look(level: &Level, element: Element) -> Element {
+    level.custom(element).and_then(|custom| custom.graphic.get()).unwrap_or(element)
 }
 
 /// The cells of `tower` that hold `element`.

@@ -1,0 +1,166 @@
+//! Choosing the actions for expressions.
+//!
+//! The game has `=`, `+`, `-`, `*`, `/` and `%`. Results stay within 0 to [`LIMIT`], `x / 0` is `x`
+//! and `x % 0` is 0. Comparisons are made of those facts.
+
+use super::code::{Memory, Op, Operand, Var, Variable, Work, score, value};
+use super::memory::array_address;
+use super::select::Selector;
+use crate::backend::ir::{Expr, MAX_ENTRY, Operator};
+use crate::backend::part::LIMIT;
+use crate::model::level::Operator::{Add, Divide, Modulo, Multiply, Set, Subtract};
+
+/// A longer list of actions is cut in two, so that each part fits into one CE.
+const MOST_OPS: usize = 16;
+
+/// Turns 1 into 1, and both 0 and [`LIMIT`] into 0, modulo 3. Twice this is past the limit.
+const ONLY_ONE: usize = 5002;
+
+impl<'a> Selector<'a> {
+    pub fn operand(&mut self, expr: &'a Expr) -> Operand {
+        let ops = self.ops(expr);
+        self.keep(ops)
+    }
+
+    pub fn plus(&mut self, expr: &'a Expr, number: usize) -> Vec<Op> {
+        match self.ranges.of(expr).constant() {
+            Some(constant) => vec![value(Set, constant + number)],
+            None => [self.ops(expr), vec![value(Add, number)]].concat(),
+        }
+    }
+
+    /// Actions that leave `expr` in the value. What they need from other cells is pushed first.
+    pub fn ops(&mut self, expr: &'a Expr) -> Vec<Op> {
+        let range = self.ranges.of(expr);
+        if let Some(constant) = range.constant() {
+            return vec![value(Set, constant)];
+        }
+        if range.max <= MAX_ENTRY && self.is_known_when_unrolled(expr) {
+            let literal = self.declare(Variable::Literal);
+            self.push(literal, Work::Literal(expr));
+            return vec![value(Set, literal)];
+        }
+        let ops = match expr {
+            Expr::Number(number) => vec![value(Set, *number)],
+            Expr::Register(register) => {
+                vec![value(Set, self.places[register.0].expect("it is written before it is read"))]
+            }
+            Expr::Entry(table, index) => {
+                let entries = &self.program.tables[table.0].what;
+                if entries.iter().copied().eq(0..entries.len()) {
+                    return self.ops(index);
+                }
+                let field = self.code.tables.field(*table, entries);
+                let address = self.plus(index, field.address);
+                let unpack = [value(Divide, field.unit), value(Modulo, field.radix)];
+                self.fetch(Memory::Tables, address, &unpack[usize::from(field.unit == 1)..])
+            }
+            Expr::Item(array, index) => {
+                let address = self.plus(index, array_address(self.program, *array));
+                self.fetch(Memory::Arrays, address, &[value(Subtract, 1)])
+            }
+            Expr::Not(condition) => {
+                [self.ops(condition), vec![value(Add, 1), value(Modulo, 2)]].concat()
+            }
+            Expr::Binary(operator, sides) => self.binary(*operator, &sides[0], &sides[1]),
+            Expr::Select(parts) => self.choose(parts),
+        };
+        if ops.len() > MOST_OPS { vec![value(Set, self.keep(ops))] } else { ops }
+    }
+
+    /// Whether it depends on nothing but tables and the indices of loops.
+    fn is_known_when_unrolled(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Register(register) => self.places[register.0].is_none(),
+            Expr::Item(..) => false,
+            _ => expr.operands().iter().all(|operand| self.is_known_when_unrolled(operand)),
+        }
+    }
+
+    /// A fetch searches the playfield several times, so it is left out while nothing can come of it.
+    fn fetch(&mut self, memory: Memory, address: Vec<Op>, unpack: &[Op]) -> Vec<Op> {
+        let address = self.unless_off(address);
+        let (port, target) =
+            (self.declare(Variable::Port(memory)), self.declare(Variable::Temporary));
+        let ops = [&[value(Set, Var::FETCHED)], unpack, &[score(Set, Operand::Value)]].concat();
+        self.push(target, Work::Fetch { memory, port, address, ops });
+        vec![value(Set, target)]
+    }
+
+    /// Whether `left` comes through `operator` unchanged, whatever `right` is.
+    fn keeps(&self, operator: Operator, left: &Expr, right: &Expr) -> bool {
+        let (left, right) = (self.ranges.of(left), self.ranges.of(right));
+        match operator {
+            Operator::Add | Operator::Subtract | Operator::Or => right.constant() == Some(0),
+            Operator::Multiply | Operator::Divide | Operator::And => right.constant() == Some(1),
+            Operator::Modulo => left.max < right.min,
+            Operator::Min => left.max <= right.min,
+            Operator::Max => left.min >= right.max,
+            Operator::Less | Operator::AtMost | Operator::Equal => false,
+        }
+    }
+
+    fn binary(&mut self, operator: Operator, left: &'a Expr, right: &'a Expr) -> Vec<Op> {
+        let is_comparison = matches!(operator, Operator::Less | Operator::AtMost);
+        let commutes = !is_comparison
+            && !matches!(operator, Operator::Subtract | Operator::Divide | Operator::Modulo);
+        if self.keeps(operator, left, right) {
+            return self.ops(left);
+        } else if commutes && self.keeps(operator, right, left) {
+            return self.ops(right);
+        }
+        // One side is worked out in place, and the other has to be an operand.
+        let (mut ops, mut other) = (self.ops(left), self.ops(right));
+        if is_comparison || (commutes && other.len() > ops.len()) {
+            std::mem::swap(&mut ops, &mut other);
+        }
+        let other = self.keep(other);
+        let is_positive = value(Divide, Operand::Value);
+        let then = match (operator, other) {
+            (Operator::Add, _) => vec![value(Add, other)],
+            (Operator::Subtract, _) => vec![value(Subtract, other)],
+            (Operator::Multiply | Operator::And, _) => vec![value(Multiply, other)],
+            (Operator::Divide, _) => vec![value(Divide, other)],
+            (Operator::Modulo, _) => vec![value(Modulo, other)],
+            (Operator::Or, _) => vec![value(Add, other), is_positive],
+            (Operator::Max, _) => vec![value(Subtract, other), value(Add, other)],
+            (Operator::Min, Operand::Number(most)) => {
+                vec![value(Add, LIMIT - most), value(Subtract, LIMIT - most)]
+            }
+            (Operator::Min, _) => {
+                let first = self.keep(ops);
+                let excess = self.keep(vec![value(Set, first), value(Subtract, other)]);
+                return vec![value(Set, first), value(Subtract, excess)];
+            }
+            (Operator::Less, _) => vec![value(Subtract, other), is_positive],
+            (Operator::AtMost, _) => vec![value(Add, 1), value(Subtract, other), is_positive],
+            (Operator::Equal, _) => {
+                vec![
+                    value(Add, 1),
+                    value(Subtract, other),
+                    value(Multiply, ONLY_ONE),
+                    value(Modulo, 3),
+                ]
+            }
+        };
+        ops.extend(then);
+        ops
+    }
+
+    fn choose(&mut self, [condition, then, otherwise]: &'a [Expr; 3]) -> Vec<Op> {
+        match self.operand(condition) {
+            Operand::Number(0) => self.ops(otherwise),
+            Operand::Number(_) => self.ops(then),
+            condition => {
+                let then = [self.ops(then), vec![value(Multiply, condition)]].concat();
+                let (then, otherwise) = (self.keep(then), self.operand(otherwise));
+                vec![
+                    value(Set, 1),
+                    value(Subtract, condition),
+                    value(Multiply, otherwise),
+                    value(Add, then),
+                ]
+            }
+        }
+    }
+}
