@@ -59,9 +59,7 @@ fn time<T>(mut call: impl FnMut() -> T) -> f64 {
 
 /// The frames that the tapes take, and the simulator's seconds for them.
 fn simulate(games: &Games) -> (u32, f64) {
-    let start = |(level, tape): &(&Level, Tape)| {
-        Simulation::with_rules_of(tape.engine_version, level, tape.seed)
-    };
+    let start = |(level, tape): &(&Level, Tape)| Simulation::for_tape(level, tape);
     let starts: Vec<_> = games.iter().map(|game| start(game).unwrap()).collect();
     let play = || -> u32 {
         let play = |(start, (_, tape)): (&Simulation, &(_, Tape))| {

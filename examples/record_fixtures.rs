@@ -24,7 +24,6 @@ use cases::{Case, RECORDED, RECORDED_SEEDS};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use recording::Recording;
-use rndtower::level::Version;
 use rndtower::output::write_file;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -48,7 +47,7 @@ fn record_old_files() -> Result<(), Box<dyn Error>> {
 
 /// One hash for each level, as far as the simulator agrees to play it.
 fn record_random_levels() -> Result<(), Box<dyn Error>> {
-    let cases: Vec<_> = RECORDED_SEEDS.map(|seed| Case::new(seed, Version::REFERENCE)).collect();
+    let cases: Vec<_> = RECORDED_SEEDS.map(Case::new).collect();
     let word = |(case, recording): (&Case, Recording)| {
         let (mut hashes, replay) = (recording.hashes(), case.replay());
         if replay.refusal.is_some() {

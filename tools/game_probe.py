@@ -19,7 +19,7 @@ SIDE = 128  # The game keeps its field in 128 x 128 arrays, column by column.
 STOPS = {"GameActions_RND": "frame", "AutoPlayTapesContinue": "end",
          "StartGameActions": "halt", "RequestQuitGameExt": "halt"}
 VARIABLES = ["Tile", "CustomValue", "randtbl_0", "lev_fieldx", "lev_fieldy", "level_nr",
-             "stored_player[0].jx", "stored_player[0].jy", "stored_player[0].active",
+             *(f"stored_player[{player}].{field}" for player in range(4) for field in ("jx", "jy", "active")),
              "game.gems_still_needed", "tape.auto_play_level_solved"]
 TRACE_ME, PEEK_USER, POKE_USER, CONTINUE, SINGLE_STEP = 0, 3, 6, 7, 9
 INSTRUCTION_POINTER = 16 * 8
@@ -41,12 +41,15 @@ class Frame:
     elements: list
     values: list
     rng: int
-    player: tuple | None
+    players: list  # The cell of each of the four, or None.
     gems: int
 
     def digest(self, previous):
         """A CRC-32 that continues the previous frame's."""
-        numbers = struct.pack("<Iiii", self.rng, *(self.player or (-1, -1)), self.gems)
+        numbers = struct.pack("<Iiii", self.rng, *(self.players[0] or (-1, -1)), self.gems)
+        for index, place in enumerate(self.players):
+            if index and place:
+                numbers += struct.pack("<iii", index, *place)
         return zlib.crc32(b"".join([*self.elements, *self.values, numbers]), previous)
 
 
@@ -167,9 +170,9 @@ class Session:
             return [data[x * SIDE * 2:(x * SIDE + height) * 2] for x in range(width)]
 
         words = array.array("I", self.read(self.game.addresses["randtbl_0"] + 4, 31 * 4))
-        place = (self.number("stored_player[0].jx"), self.number("stored_player[0].jy"))
-        return Frame(columns("Tile"), columns("CustomValue"), sum(words) & 0xFFFFFFFF,
-                     place if self.number("stored_player[0].active") else None,
+        players = [(self.number(f"{player}.jx"), self.number(f"{player}.jy")) if self.number(f"{player}.active") else None
+                   for player in (f"stored_player[{index}]" for index in range(4))]
+        return Frame(columns("Tile"), columns("CustomValue"), sum(words) & 0xFFFFFFFF, players,
                      self.number("game.gems_still_needed"))
 
     def results(self, count):

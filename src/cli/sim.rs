@@ -53,8 +53,7 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     let refused = |refusal: Refusal| {
         Error::from(Diagnostic::error(format!("{}: {refusal}", args.level.display())))
     };
-    let mut simulation =
-        Simulation::with_rules_of(tape.engine_version, &level, tape.seed).map_err(refused)?;
+    let mut simulation = Simulation::for_tape(&level, &tape).map_err(refused)?;
     if let Some(cell) = args.explain.filter(|&cell| simulation.element(cell).is_none()) {
         let message = format!("cell {cell} lies outside the level, which is {}", simulation.size());
         return Err(Diagnostic::error(message).hint("columns and rows count from 0").into());

@@ -112,9 +112,9 @@ pub(super) struct Writer(Vec<u8>);
 
 impl Writer {
     /// The header and the version chunk.
-    pub fn new(kind: FileKind, game_version: Version) -> Self {
+    pub fn new(kind: FileKind, file_version: Version, game_version: Version) -> Self {
         let mut writer = Self([MAGIC, &[0; 4], kind.form()].map(|part| *part).concat());
-        writer.chunk(VERS, |out| out.extend([FILE_3_0.0, game_version.0].concat()));
+        writer.chunk(VERS, |out| out.extend([file_version.0, game_version.0].concat()));
         writer
     }
 

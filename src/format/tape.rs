@@ -11,7 +11,7 @@ use super::reader::{Reader, Result};
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::files::input;
 use crate::model::level::Version;
-use crate::model::tape::{Devices, Input, Keys, Mouse, Tape};
+use crate::model::tape::{Devices, Input, Keys, Mouse, Run, Tape};
 
 const HEAD: [u8; 4] = *b"HEAD";
 const VERX: [u8; 4] = *b"VERX";
@@ -59,7 +59,7 @@ pub fn read_tape(
         }
     }
     match parser.has_body {
-        true => Ok(parser.tape),
+        true => Ok(Tape { instant_pushes: parser.file_version < FILE_2_0, ..parser.tape }),
         false => Err(input.error("the file ends without a chunk BODY, which holds the keys")),
     }
 }
@@ -164,14 +164,22 @@ fn recorded(tape: &Tape) -> (Vec<usize>, bool) {
     (players.map(|player| player as usize).collect(), tape.devices != Devices::Keys)
 }
 
-/// The bytes of `tape` in the current file version. The chunks that game 4.4 added are written
-/// only where they differ from their defaults, so that older games have nothing to warn of.
+/// The most frames of `run` that fit one entry. Before file version 2.0, an entry's keys last for
+/// one frame.
+fn entry_frames(tape: &Tape, run: &Run) -> u32 {
+    let has_keys = run.input.keys != [Keys::NONE; 4];
+    if tape.instant_pushes && has_keys { 1 } else { MAX_ENTRY_FRAMES }
+}
+
+/// The bytes of `tape` in the current file version, unless it has [`Tape::instant_pushes`]. The
+/// chunks that game 4.4 added are written only where they differ from their defaults, so that
+/// older games have nothing to warn of.
 ///
 /// # Errors
 /// If it is longer than the game can play, or its level set's name is too long.
 pub fn write_tape(tape: &Tape) -> std::result::Result<Vec<u8>, Diagnostic> {
     let entries: u64 =
-        tape.runs.iter().map(|run| u64::from(run.frames.div_ceil(MAX_ENTRY_FRAMES))).sum();
+        tape.runs.iter().map(|run| u64::from(run.frames.div_ceil(entry_frames(tape, run)))).sum();
     if entries > MAX_ENTRIES as u64 {
         let message =
             format!("the tape needs {entries} entries, but the game plays only {MAX_ENTRIES}");
@@ -182,7 +190,8 @@ pub fn write_tape(tape: &Tape) -> std::result::Result<Vec<u8>, Diagnostic> {
     let name_length = u16::try_from(level_set.len())
         .map_err(|_| Diagnostic::error("the name of the tape's level set is too long"))?;
 
-    let mut file = Writer::new(FileKind::Tape, tape.game_version);
+    let file_version = if tape.instant_pushes { FILE_1_2 } else { FILE_3_0 };
+    let mut file = Writer::new(FileKind::Tape, file_version, tape.game_version);
     file.chunk(HEAD, |out| {
         [tape.seed, tape.date, entries as u32].into_iter().for_each(|number| out.u32(number));
         let devices = DEVICES.iter().position(|&devices| devices == tape.devices).unwrap_or(0);
@@ -194,7 +203,7 @@ pub fn write_tape(tape: &Tape) -> std::result::Result<Vec<u8>, Diagnostic> {
     if let Some(extras) = tape.version_extras {
         file.chunk(VERX, |out| out.extend(extras));
     }
-    if tape.screen != Tape::new(0, tape.game_version).screen {
+    if tape.screen != Tape::DEFAULT_SCREEN {
         file.chunk(SCRN, |out| out.extend(tape.screen));
     }
     if !(tape.sticky_movement && tape.zigzag_movement) {
@@ -216,13 +225,14 @@ pub fn write_tape(tape: &Tape) -> std::result::Result<Vec<u8>, Diagnostic> {
 fn write_entries(out: &mut Vec<u8>, tape: &Tape) {
     let (players, mouse) = recorded(tape);
     for run in &tape.runs {
-        for done in (0..run.frames).step_by(MAX_ENTRY_FRAMES as usize) {
+        let longest = entry_frames(tape, run);
+        for done in (0..run.frames).step_by(longest as usize) {
             players.iter().for_each(|&player| out.u8(run.input.keys[player].bits()));
             if mouse {
                 let Mouse { x, y, button } = run.input.mouse;
                 [x, y, button].into_iter().for_each(|number| out.u8(number));
             }
-            out.u8((run.frames - done).min(MAX_ENTRY_FRAMES) as u8);
+            out.u8((run.frames - done).min(longest) as u8);
         }
     }
 }

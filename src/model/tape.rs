@@ -160,6 +160,9 @@ pub struct Tape {
     pub sticky_movement: bool,
     /// Whether two held directions alternate.
     pub zigzag_movement: bool,
+    /// Whether it is in a file format before 2.0, under which the game lets every push succeed at
+    /// once. It is written in that format again.
+    pub instant_pushes: bool,
     /// The input. [`Tape::push`] keeps neighbouring runs distinct.
     pub runs: Vec<Run>,
     /// Chunks from a newer game or another tool.
@@ -184,6 +187,8 @@ impl Tape {
     /// The most frames that the game's 500,000 entries of 255 frames can hold.
     pub const MAX_FRAMES: u32 = 500_000 * 255;
 
+    pub(crate) const DEFAULT_SCREEN: [u8; 2] = [17, 17];
+
     /// An empty one-player tape for level 1, played by the rules of `version`.
     pub fn new(seed: u32, version: Version) -> Self {
         Self {
@@ -198,9 +203,10 @@ impl Tape {
             devices: Devices::Keys,
             solved: false,
             notes: 0,
-            screen: [17, 17],
+            screen: Self::DEFAULT_SCREEN,
             sticky_movement: true,
             zigzag_movement: true,
+            instant_pushes: false,
             runs: Vec::new(),
             unknown: Vec::new(),
         }

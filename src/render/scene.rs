@@ -228,8 +228,7 @@ impl Scene {
         if last != u32::MAX {
             tape.push(Keys::NONE, u64::from(last).saturating_sub(tape.frames()) as u32);
         }
-        let mut simulation =
-            Simulation::with_rules_of(tape.engine_version, &self.level, tape.seed)?;
+        let mut simulation = Simulation::for_tape(&self.level, &tape)?;
         simulation.explain(explain);
         let mut playback = Playback::resume(simulation, &tape);
         while watch(playback.simulation()) && playback.simulation().frame() < last {

@@ -23,6 +23,10 @@ impl DirMask {
     /// The order in which the game checks a cell's neighbours.
     pub const AROUND: [Self; 4] = [Self::UP, Self::LEFT, Self::RIGHT, Self::DOWN];
 
+    /// The directions to the cells of a 3 × 3 content, in reading order.
+    pub const SQUARE: [Self; 9] =
+        [Self(5), Self(4), Self(6), Self(1), Self(0), Self(2), Self(9), Self(8), Self(10)];
+
     pub const fn from_bits(bits: u8) -> Self {
         Self(bits & 15)
     }

@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 
 use super::Simulation;
-use super::state::{CellId, CellState};
-use crate::model::level::Event;
+use super::state::{Momentum, Player, Site};
+use super::versions::PushDraw;
 use crate::model::tape::Keys;
 
 /// A fast hasher that gives the same result on every machine, which the standard one does not
@@ -13,7 +13,9 @@ struct KeyHasher(u64);
 
 impl Hasher for KeyHasher {
     fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+        let (words, rest) = bytes.as_chunks();
+        words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
+        rest.iter().for_each(|&byte| self.write_u8(byte));
     }
 
     fn write_u8(&mut self, word: u8) {
@@ -54,22 +56,33 @@ impl Simulation {
     /// The time left, the points and the visit times that maze runners follow are left out too. The
     /// cost grows with the number of cells that have state, not with the size of the playfield.
     pub fn search_key(&self) -> u64 {
-        let memory = |(at, cell): (CellId, &CellState)| {
-            let [a, b, c, d] = cell.packed();
-            mix((at, a, b, c, d))
-        };
-        let states = self.field.states().map(memory).fold(0, u64::wrapping_add);
-        // A trigger from an earlier frame matters only to a delay page, so the others are left out.
-        let triggers = (self.rules.pages.iter().zip(&self.world.triggers).enumerate())
-            .filter(|(_, (page, trigger))| trigger.fired && page.events.contains(Event::Delay))
-            .map(|(id, (_, trigger))| mix((id, trigger)))
-            .fold(0, u64::wrapping_add);
-        let mut player = self.player.clone();
+        let mut sum = 0_u64;
+        let mut add = |hash| sum = sum.wrapping_add(hash);
+        for (at, actor, site, momentum) in self.field.states() {
+            add(mix((at, actor)));
+            if (*site, momentum) != (Site::default(), Momentum::default()) {
+                add(mix((at, site, momentum)));
+            }
+        }
+        self.field.flags.for_each_changed(|at, marks| add(mix((at, marks))));
+        let triggers = self.world.triggers.iter().zip(&self.rules.lasting_triggers).enumerate();
+        for (slot, (trigger, _)) in
+            triggers.filter(|(_, (trigger, lasts))| trigger.fired && **lasts)
+        {
+            add(mix((slot, trigger)));
+        }
+        self.team.involved().iter().for_each(|player| add(self.player_key(player)));
+        let scores = self.world.registers.scores(self.rules.tracked_customs);
+        mix((self.field.hash(), sum, scores, self.team.camera, &self.world.shared))
+    }
+
+    fn player_key(&self, player: &Player) -> u64 {
         // These are overwritten before they are next read, so they must not tell two states apart.
-        (player.held, player.engaged) = (Keys::NONE, false);
-        if player.remaining == 0 && !player.pushing {
+        let mut player = Player { held: Keys::NONE, engaged: false, ..player.clone() };
+        let draws_anew = self.rules.switches.push_draw == PushDraw::OncePerAttempt;
+        if draws_anew && player.remaining == 0 && !player.pushing {
             player.push_takes = None;
         }
-        mix((self.field.tile_hash(), states, triggers, player, &self.world.shared))
+        mix(player)
     }
 }

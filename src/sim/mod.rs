@@ -17,7 +17,8 @@
 //! # Ok::<(), rndtower::sim::Refusal>(())
 //! ```
 //!
-//! `rules` holds the tables that a level fixes, `state` holds what changes during play, and `play`
+//! `versions` says what differs between the game's releases, `rules` holds the tables that a level
+//! fixes, `state` holds what changes during play, and `play`
 //! has a file for each mechanism.
 
 mod cause_log;
@@ -32,6 +33,7 @@ mod rules;
 mod staging;
 mod state;
 mod trace;
+mod versions;
 
 use std::sync::Arc;
 
@@ -43,21 +45,20 @@ pub use trace::{Tracer, final_line};
 use self::cause_log::CauseLog;
 use self::play::Game;
 pub(crate) use self::random::Random;
-use self::rules::Rules;
-use self::state::{Field, Player, World};
+use self::rules::{Rules, Seating};
+use self::state::{Field, Player, PlayerId, Register, Team, World};
+use self::versions::{Edition, Switches};
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Size};
-use crate::model::level::{Level, Version};
 use crate::model::passage::Passage;
-use crate::model::tape::{Input, Keys};
 
-const OLDEST_RULES: Version = Version::new(4, 2, 3, 2);
-const NEWEST_RULES: Version = Version::new(4, 4, 2, 1);
+use crate::model::level::{self, Level, Version};
+use crate::model::tape::{Input, Tape};
 
 /// A warning if the game plays `version` by rules that the simulator does not have.
 pub fn rules_warning(version: Version) -> Option<Diagnostic> {
-    let nearest = version.clamp(OLDEST_RULES, NEWEST_RULES);
+    let nearest = version.min(Switches::NEWEST);
     (nearest != version).then(|| {
         Diagnostic::warning(format!("the rules of game version {version} are not simulated")).note(
             format!("those of {nearest} are used instead, so the game may play it differently"),
@@ -73,7 +74,7 @@ pub enum Outcome {
     Playing,
     /// The level is solved.
     Won,
-    /// The player is dead, or has left without solving the level.
+    /// All players are dead, or have left without solving the level.
     Lost,
     /// A CE has ordered the level to start again.
     Restarted,
@@ -86,7 +87,7 @@ pub enum Outcome {
 pub struct Simulation {
     rules: Arc<Rules>,
     field: Field,
-    player: Player,
+    team: Team,
     world: World,
     random: Random,
     cause_log: Option<Box<CauseLog>>,
@@ -94,28 +95,44 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// Starts `level` under the rules of its own game version, as live play does.
+    /// Starts `level` for one player under the rules of its own game version, as live play does.
     ///
     /// # Errors
-    /// If the level is for another engine or has a second player.
+    /// If the level is for another engine, or has something else that is not simulated.
     pub fn new(level: &Level, seed: u32) -> Result<Self, Refusal> {
         Self::with_rules_of(level.game_version, level, seed)
     }
 
-    /// Starts `level` under the rules of `version`, as a tape does.
+    /// Starts `level` for one player under the rules of `version`.
     ///
     /// # Errors
     /// As for [`Simulation::new`].
     pub fn with_rules_of(version: Version, level: &Level, seed: u32) -> Result<Self, Refusal> {
-        let rules =
-            Rules::new(level, version).map_err(|what| Refusal { what, cell: None, frame: 0 })?;
-        Self::start(Arc::new(rules), seed)
+        Self::compile(level, Edition::live(version), Seating::of(&Tape::new(seed, version)), seed)
+    }
+
+    /// Starts `level` with the seed, the players and the rules that `tape` was recorded with.
+    ///
+    /// # Errors
+    /// As for [`Simulation::new`].
+    pub fn for_tape(level: &Level, tape: &Tape) -> Result<Self, Refusal> {
+        Self::compile(level, Edition::of(tape), Seating::of(tape), tape.seed)
+    }
+
+    fn compile(
+        level: &Level,
+        edition: Edition,
+        seating: Seating,
+        seed: u32,
+    ) -> Result<Self, Refusal> {
+        let rules = Rules::new(level, edition, seating);
+        Self::start(Arc::new(rules.map_err(|what| Refusal { what, cell: None, frame: 0 })?), seed)
     }
 
     /// The same level from the start, with another seed. This is much cheaper than a new one.
     ///
     /// # Errors
-    /// If a group on the map draws a second player.
+    /// If a group on the map draws something that is not simulated.
     pub fn restarted(&self, seed: u32) -> Result<Self, Refusal> {
         Self::start(Arc::clone(&self.rules), seed)
     }
@@ -123,7 +140,7 @@ impl Simulation {
     fn start(rules: Arc<Rules>, seed: u32) -> Result<Self, Refusal> {
         let mut simulation = Self {
             field: rules.map.clone(),
-            player: Player::default(),
+            team: Team::new(),
             world: World::new(&rules),
             random: Random::new(seed),
             cause_log: None,
@@ -138,11 +155,12 @@ impl Simulation {
         Game {
             rules: &self.rules,
             field: &mut self.field,
-            player: &mut self.player,
+            team: &mut self.team,
             world: &mut self.world,
             random: &mut self.random,
             cause_log: self.cause_log.as_deref_mut(),
             refusal: &mut self.refusal,
+            after_tape: false,
             depth: 0,
             events_run: 0,
             exploding: false,
@@ -158,26 +176,29 @@ impl Simulation {
     /// If this frame or an earlier one came to something that is not simulated. That frame is
     /// played to its end without it and can be read; no later frame is played.
     pub fn step(&mut self, input: impl Into<Input>) -> Result<(), Refusal> {
-        self.advance(input.into(), true)
+        self.advance(&input.into(), false)
     }
 
-    /// Plays one frame. `checks_win` is false for the last frame of a tape, after which the game no
-    /// longer checks for a win.
-    fn advance(&mut self, input: Input, checks_win: bool) -> Result<(), Refusal> {
+    /// Plays one frame. The game does not check for a win once it has played the one `after_tape`.
+    fn advance(&mut self, input: &Input, after_tape: bool) -> Result<(), Refusal> {
         self.world.changed = false;
         if let Some(cause_log) = &mut self.cause_log {
             cause_log.changes.clear();
         }
         if self.refusal.is_none() && !self.is_halted() {
-            let tiles_before = self.field.tile_hash();
-            let keys: Keys = input.keys[0];
-            self.game().play_frame(keys, input.mouse);
-            if checks_win && !self.is_halted() {
+            let before = self.field.hash();
+            Game { after_tape, ..self.game() }.play_frame(input);
+            if !after_tape && self.world.shared.solved && !self.is_halted() {
                 self.game().acknowledge_win();
             }
-            self.world.changed |= self.field.tile_hash() != tiles_before;
+            self.world.changed |= self.field.hash() != before;
         }
         self.refusal.clone().map_or(Ok(()), Err)
+    }
+
+    /// The first player that somebody steers.
+    fn lead(&self) -> &Player {
+        &self.team[self.team.lead]
     }
 
     fn is_halted(&self) -> bool {
@@ -240,28 +261,38 @@ impl Simulation {
 
     /// The number of cells that hold `element`.
     pub fn count(&self, element: Element) -> usize {
-        self.field.count(element)
+        self.rows().flatten().filter(|&&tile| tile == element).count()
     }
 
     /// A cell's CE value; 0 outside the playfield.
     pub fn value(&self, pos: Pos) -> i32 {
-        self.field.at(pos).map_or(0, |at| self.field.cell(at).value.into())
+        self.field.at(pos).map_or(0, |at| self.field.actor(at).value.into())
     }
 
     /// A CE's score; 0 for any other element.
     pub fn score(&self, element: Element) -> i32 {
-        self.world.shared.score(&self.rules, element).into()
+        self.world.registers[Register::score_of(element)]
     }
 
-    /// The cell that the player is in or has started to enter.
+    /// The cell that the player is in or has started to enter. Here and below, "the player" of a
+    /// team is the first one that somebody steers.
     pub fn player(&self) -> Option<Pos> {
-        self.player.in_play.then(|| self.field.pos(self.player.at))
+        self.cell_of(self.lead())
+    }
+
+    /// The same for one of the four.
+    pub fn position_of(&self, player: level::Player) -> Option<Pos> {
+        self.cell_of(&self.team[PlayerId::new(player as u8)])
+    }
+
+    fn cell_of(&self, player: &Player) -> Option<Pos> {
+        player.in_play().then(|| self.field.pos(player.at))
     }
 
     /// Whether the keys of the next frame can start a step, or the player is still busy with one.
     pub fn player_is_ready(&self) -> bool {
-        let player = &self.player;
-        player.in_play
+        let player = self.lead();
+        player.in_play()
             && player.remaining == 0
             && player.cooldown <= 0
             && player.forced == dir_mask::DirMask::NONE
@@ -269,12 +300,12 @@ impl Simulation {
 
     /// Whether the player has the key that `element` is, or that opens the gate that it is.
     pub fn has_key(&self, element: Element) -> bool {
-        element.key().or(element.lock()).is_some_and(|key| self.player.has_key(key))
+        element.key().or(element.lock()).is_some_and(|key| self.lead().has_key(key))
     }
 
     /// What the player carries to drop, with the next item last.
     pub fn inventory(&self) -> &[Element] {
-        &self.player.inventory
+        &self.lead().inventory
     }
 
     /// The number of gems still needed to open the exit.
@@ -300,7 +331,7 @@ impl Simulation {
             () if shared.endless_loop => Outcome::EndlessLoop,
             () if shared.restarted => Outcome::Restarted,
             () if shared.won => Outcome::Won,
-            () if shared.player_gone => Outcome::Lost,
+            () if shared.players_gone => Outcome::Lost,
             () => Outcome::Playing,
         }
     }
@@ -313,7 +344,7 @@ impl Simulation {
     /// Whether no element is moving, counting down or checking a condition (as a closed exit does),
     /// so that only the player or one of the level's timers can change anything.
     pub fn is_at_rest(&self) -> bool {
-        self.field.awake.is_empty() && self.field.burning.is_empty()
+        !self.field.has_turns_for(|_| true) && self.field.burning.is_empty()
     }
 
     /// The wrapping sum of the words of the game's random number generator.

@@ -18,12 +18,12 @@ pub struct Playback<'a> {
 }
 
 impl<'a> Playback<'a> {
-    /// Starts `level` with the tape's seed, under the rules of the tape's engine version.
+    /// Starts `level` as [`Simulation::for_tape`] does.
     ///
     /// # Errors
     /// As for [`Simulation::new`].
     pub fn new(level: &Level, tape: &'a Tape) -> Result<Self, Refusal> {
-        Ok(Self::resume(Simulation::with_rules_of(tape.engine_version, level, tape.seed)?, tape))
+        Ok(Self::resume(Simulation::for_tape(level, tape)?, tape))
     }
 
     /// Plays the tape's input on a simulation that exists already.
@@ -45,7 +45,7 @@ impl<'a> Playback<'a> {
         let run = self.runs.first().filter(|_| self.simulation.outcome() == Outcome::Playing);
         self.played += 1;
         self.over = run.is_none();
-        self.simulation.advance(run.map_or(Input::default(), |run| run.input), !self.over)?;
+        self.simulation.advance(&run.map_or(Input::default(), |run| run.input), self.over)?;
         Ok(true)
     }
 

@@ -75,6 +75,10 @@ impl Random {
         i32::from(range.fixed) + self.below(range.random.into())
     }
 
+    pub fn chance(&mut self, percent: i32) -> bool {
+        self.below(100) < percent
+    }
+
     /// Draws a number, and returns `odd` or `even` according to its lowest bit.
     pub fn either<T>(&mut self, odd: T, even: T) -> T {
         if self.below(2) == 1 { odd } else { even }
@@ -82,6 +86,6 @@ impl Random {
 
     /// The wrapping sum of the state words. Traces compare it to show that no draw was missed.
     pub fn checksum(&self) -> u32 {
-        self.words.iter().fold(0, |arithmetic, &word| arithmetic.wrapping_add(word))
+        self.words.iter().fold(0, |sum, &word| sum.wrapping_add(word))
     }
 }

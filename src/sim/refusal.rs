@@ -20,7 +20,7 @@ pub struct Refusal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unsupported {
-    /// Only `player_1` plays.
+    /// No longer occurs, since all four players are simulated.
     #[error("`{0}`, a player other than the first")]
     OtherPlayer(Element),
     /// The level is for one of the other engines inside the game.
@@ -38,6 +38,10 @@ pub enum Unsupported {
     /// One frame has more than ten million events that pages answer.
     #[error("an avalanche of events that would hang the game")]
     Avalanche,
+    /// A player steps out of the others' sight just after the camera was switched. Whether the game
+    /// allows that depends on its scrolling, and so on the user's setup.
+    #[error("a step out of the team's sight while the camera changes")]
+    Camera,
     /// The game itself reads or writes outside its tables here, so nobody knows what follows.
     #[error("`{0}` {1}, which the game leaves undefined")]
     Undefined(Element, &'static str),

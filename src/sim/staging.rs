@@ -5,12 +5,17 @@ use enumset::EnumSet;
 
 use super::Simulation;
 use super::dir_mask::DirMask;
-use super::state::CELL;
+use super::state::{CELL, Momentum, Player};
 use crate::model::element::{Element, Key};
 use crate::model::gait::Gait;
 use crate::model::grid::{Pos, Rect};
 
 impl Simulation {
+    fn lead_mut(&mut self) -> &mut Player {
+        let lead = self.team.lead;
+        &mut self.team[lead]
+    }
+
     /// Puts `cells` on the field together, and starts them as if the level's map had them.
     /// None of them may be a player.
     pub(crate) fn place(&mut self, cells: impl Iterator<Item = (Pos, Element)>) {
@@ -21,29 +26,30 @@ impl Simulation {
     /// Stands the player in `pos` at once, without any event.
     pub(crate) fn stand_player(&mut self, pos: Pos) {
         if let Some(at) = self.field.at(pos) {
-            self.game().stand_player(at);
+            let lead = self.team.lead;
+            self.game().stand_player(lead, at);
         }
     }
 
     /// Gives the player exactly these keys and this inventory.
     pub(crate) fn equip(&mut self, keys: EnumSet<Key>, white_keys: u32, inventory: Vec<Element>) {
-        let player = &mut self.player;
+        let player = self.lead_mut();
         (player.keys, player.white_keys, player.inventory) = (keys, white_keys, inventory);
     }
 
     /// The player's keys other than the white ones, and the number of those.
     pub(crate) fn keys(&self) -> (EnumSet<Key>, u32) {
-        (self.player.keys, self.player.white_keys)
+        (self.lead().keys, self.lead().white_keys)
     }
 
     pub(crate) fn can_drop(&self) -> bool {
-        let player = &self.player;
+        let player = self.lead();
         !player.inventory.is_empty() || player.endless_supply.is_some() || player.dynabombs > 0
     }
 
     /// Whether the player has a shield, dynabombs or an endless supply, or cannot walk.
     pub(crate) fn player_has_specials(&self) -> bool {
-        let player = &self.player;
+        let player = self.lead();
         player.shield > 0
             || player.frozen
             || player.endless_supply.is_some()
@@ -52,13 +58,13 @@ impl Simulation {
     }
 
     pub(crate) fn gait(&self) -> Gait {
-        let player = &self.player;
+        let player = self.lead();
         let walking = if player.hurried_steps > 0 { player.pace * 2 } else { player.pace };
         Gait { gravity: player.gravity, step_frames: player.next_pace.unwrap_or(walking) as u8 }
     }
 
     pub(crate) fn set_gait(&mut self, gait: Gait) {
-        let player = &mut self.player;
+        let player = self.lead_mut();
         (player.gravity, player.pace) = (gait.gravity, gait.step_frames.into());
         player.next_pace = None;
     }
@@ -66,7 +72,7 @@ impl Simulation {
     /// Whether the next frame is the last of the player's step. The keys of that frame decide
     /// whether a player under gravity keeps a grip.
     pub(crate) fn step_is_ending(&self) -> bool {
-        let player = &self.player;
+        let player = self.lead();
         player.forced == DirMask::NONE && (1..=CELL / player.pace).contains(&player.remaining)
     }
 
@@ -86,8 +92,11 @@ impl Simulation {
     pub(crate) fn is_still_in(&self, area: Rect) -> bool {
         let field = &self.field;
         let is_busy = |at| area.contains(field.pos(at)) && field.tile(at).exit_states().is_none();
-        let sets = [&field.awake, &field.burning, &field.recently_written];
-        sets.iter().all(|cells| cells.find(field.scan(false), is_busy).is_none())
+        let mut settling = field.states().filter(|&(.., momentum)| momentum != Momentum::default());
+        !(field.has_turns_for(is_busy)
+            || field.burning.any(is_busy)
+            || field.fading.any(is_busy)
+            || settling.any(|(at, ..)| is_busy(at)))
     }
 
     /// Runs `play` with every draw of the generator at its least value. Also returns the number of

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::{Outcome, Simulation};
 use crate::model::element::Element;
 use crate::model::grid::Grid;
+use crate::model::level::Player;
 
 /// Writes the lines of a trace, remembering the field so that each lists only what has changed.
 #[derive(Clone, Debug)]
@@ -22,8 +23,9 @@ impl Tracer {
     /// `{"frame": 7, "rng": 1234, "player": [x, y], "gems": 3, "cells": [[x, y, element, value],
     /// …]}`.
     pub fn line(&mut self, simulation: &Simulation) -> String {
-        let player =
-            simulation.player().map_or("null".to_owned(), |pos| format!("[{}, {}]", pos.x, pos.y));
+        let player = simulation
+            .position_of(Player::One)
+            .map_or("null".to_owned(), |pos| format!("[{}, {}]", pos.x, pos.y));
         let mut line = format!(
             r#"{{"frame": {}, "rng": {}, "player": {player}, "gems": {}, "cells": ["#,
             simulation.frame(),

@@ -48,10 +48,10 @@ use self::search::{Play, Search, Unsolved};
 use self::snapshot::Snapshot;
 use crate::model::element::{Element, Key};
 use crate::model::grid::Pos;
-use crate::model::level::{Level, Version};
+use crate::model::level::Level;
 use crate::model::rng::Rng;
 use crate::model::tape::{Keys, Tape};
-use crate::sim::{self, Refusal, Simulation};
+use crate::sim::{Refusal, Simulation};
 
 /// The units of work in one unit of [`Options::budget`].
 const MILLION: u64 = 1_000_000;
@@ -141,18 +141,14 @@ impl Solver {
         budget: u32,
         opening: &[(Keys, u32)],
     ) -> Result<Verdict, Refusal> {
-        let version = match sim::rules_warning(level.game_version) {
-            Some(_) if level.game_version < Version::COMPILED => Version::COMPILED,
-            _ => level.game_version,
-        };
-        let game = Simulation::with_rules_of(version, level, seed)?;
+        let game = Simulation::new(level, seed)?;
         if let Some(reason) = proof::unsolvable(level, &game, &self.classes) {
             return Ok(Verdict::Unsolvable(reason));
         }
         let (mut start, mut search) = (Play::new(game), self.new_search(Goal::WIN, budget));
         // An opening that loses leaves a position from which the search finds nothing.
         opening.iter().try_for_each(|&(keys, frames)| search.hold(&mut start, keys, frames));
-        Ok(conclude(start, Tape::new(seed, version), search))
+        Ok(conclude(start, Tape::new(seed, level.game_version), search))
     }
 
     /// Searches on from `game`, which is where `tape` ends.

@@ -3,7 +3,7 @@
 use super::tables::*;
 use super::{check, compat, envelope};
 use crate::diag::Diagnostic;
-use crate::format::container::{Append, Writer};
+use crate::format::container::{Append, FILE_3_0, Writer};
 use crate::format::fields::{Value, write_bytes, write_changed, write_number, write_unknown};
 use crate::format::kind::FileKind;
 use crate::format::latin1;
@@ -22,7 +22,7 @@ pub fn write_level(level: &Level) -> Result<Vec<u8>, Diagnostic> {
     let renumbered = compat::as_stored(level);
     let level = renumbered.as_ref().unwrap_or(level);
 
-    let mut file = Writer::new(FileKind::Level, level.game_version);
+    let mut file = Writer::new(FileKind::Level, FILE_3_0, level.game_version);
     if let Some(date) = level.date {
         file.chunk(DATE, |out| {
             out.u16(date.year);

@@ -1,81 +1,53 @@
 //! What a page does besides changing its cell.
 
-use super::{EMPTY, Game};
+use super::calculations::combine;
+use super::{EMPTY, Game, numbered};
 use crate::model::element::{Element, Key};
-use crate::model::level::{Action, ActionKind as Kind, Argument as Arg, Event, Operator};
-use crate::sim::cause_log::Effect;
+use crate::model::level::{Action, ActionKind as Kind, Argument as Arg, Operator};
 use crate::sim::dir_mask::DirMask;
 use crate::sim::random::Random;
 use crate::sim::rules::{Number, Page, Subject};
-use crate::sim::state::{CELL, CellId, Mark, Trigger};
+use crate::sim::state::{CELL, CellId, PlayerId, Trigger};
 
 /// The duration of a shield that an action gives, which is in effect unlimited.
 const ENDLESS_SHIELD: i32 = 999_999;
 
-#[inline(always)]
-pub(super) fn combine(old: i32, operator: Operator, operand: i32, most: i32) -> i32 {
-    let new = match operator {
-        Operator::Set => operand,
-        Operator::Add => old.wrapping_add(operand),
-        Operator::Subtract => old.wrapping_sub(operand),
-        Operator::Multiply => old.wrapping_mul(operand),
-        // Division is slow. Circuits mostly divide to compare, so the quotient is usually small.
-        Operator::Divide if (0..operand).contains(&old) => 0,
-        Operator::Modulo if (0..operand).contains(&old) => old,
-        Operator::Divide if operand <= 1 => old,
-        Operator::Divide => old / operand,
-        Operator::Modulo => old % operand.max(1),
-        _ => old,
-    };
-    new.clamp(0, most)
-}
-
 /// An action's argument, evaluated in each of the forms that some action needs.
 #[derive(Clone, Copy)]
-struct Operand {
+pub(super) struct Evaluated {
     /// The element or group that it names; empty space if it names none.
     pattern: Element,
     /// The same with a group's member picked.
     element: Element,
     /// -1 if it is not a number.
-    number: i32,
+    pub number: i32,
 }
 
-impl Game<'_> {
+impl<'a> Game<'a> {
     #[inline(always)]
-    pub(super) fn act(&mut self, at: CellId, page: &Page) {
-        let Action { kind, operator, .. } = page.spec.action;
-        if !page.spec.has_action {
-            return;
-        }
-        if !matches!(kind, Kind::SetCeValue | Kind::SetCeScore) {
-            return self.act_on_level(at, page);
-        }
-        let number = match page.forms.has_side_effects {
-            true => self.operand(at, page).number,
-            false => self.number(at, page, 0),
-        };
-        let apply = |old| combine(old, operator, number, page.forms.ceiling);
-        if kind == Kind::SetCeValue {
-            let old = self.cell(at).value.into();
-            self.set_value(at, page.owner, old, apply(old));
-        } else {
-            let old = self.score(page.owner).into();
-            self.set_score(at, page.owner, old, apply(old));
+    pub(super) fn act(&mut self, at: CellId, page: &'a Page) {
+        if page.action.calculation.is_some() {
+            self.calculate_alone(at, page);
+        } else if page.spec.has_action {
+            self.act_on_level(at, page);
         }
     }
 
     #[inline(never)]
-    fn operand(&mut self, at: CellId, page: &Page) -> Operand {
+    fn calculate_alone(&mut self, at: CellId, page: &'a Page) {
+        self.calculate(at, page.owner, std::slice::from_ref(&page.action), None);
+    }
+
+    #[inline(never)]
+    pub(super) fn argument(&mut self, at: CellId, page: &Page) -> Evaluated {
         let pattern = match page.forms.subject {
             Subject::Fixed(element) => element,
             Subject::Trigger => self.trigger(page).element.unwrap_or(Element::DEFAULT),
-            Subject::TriggerPlayer if self.trigger(page).fired => Element::PLAYER_1,
-            Subject::TriggerPlayer => EMPTY,
+            Subject::TriggerPlayer => self.trigger(page).player_element(),
         };
         let element = self.pick_member(at, pattern);
         let initial_value = self.random.within(page.forms.initial_value);
-        Operand { pattern, element, number: self.number(at, page, initial_value) }
+        Evaluated { pattern, element, number: self.number(at, page, initial_value) }
     }
 
     #[inline(always)]
@@ -84,10 +56,10 @@ impl Game<'_> {
             Number::Fixed(number) => number,
             Number::Drawn(range) => self.random.within(range),
             Number::InitialValue => initial_value,
-            Number::OwnValue => self.cell(at).value.into(),
-            Number::ScoreOf(element) => self.score(element).into(),
+            Number::OwnValue => self.actor(at).value.into(),
+            Number::ScoreOf(element) => self.score(element),
             Number::TriggerValue => self.trigger(page).value.into(),
-            Number::TriggerScore => self.trigger(page).score.into(),
+            Number::TriggerScore => self.trigger(page).score,
             Number::TriggerElement => {
                 self.trigger(page).element.map_or(-1, |it| it.number().into())
             }
@@ -98,76 +70,9 @@ impl Game<'_> {
         }
     }
 
-    #[inline(always)]
-    fn set_value(&mut self, at: CellId, owner: Element, old: i32, new: i32) {
-        if old == new {
-            return;
-        }
-        self.field.set_value(at, new as i16);
-        self.world.changed = true;
-        self.record_effect(at, Effect::Value { from: old, to: new });
-        let traits = self.traits(owner);
-        if new == 0
-            || traits.listens.contains(Event::ValueChanges)
-            || traits.broadcasts.contains(Event::ValueChangesOf)
-        {
-            self.report_value(at, owner);
-        }
-    }
-
     #[inline(never)]
-    pub(super) fn report_value(&mut self, at: CellId, owner: Element) {
-        self.report(at, owner, [Event::ValueChanges, Event::ValueChangesOf]);
-        if self.cell(at).value == 0 {
-            // Reaching zero lets a cell change a second time in one frame.
-            self.field.marks.unset(at, Mark::CHANGED);
-            self.report(at, owner, [Event::ValueGetsZero, Event::ValueGetsZeroOf]);
-        }
-    }
-
-    #[inline(always)]
-    fn set_score(&mut self, at: CellId, owner: Element, old: i32, new: i32) {
-        if old == new {
-            return;
-        }
-        self.world.shared.scores[owner.custom_index()] = new as u16;
-        self.world.changed = true;
-        self.record_effect(at, Effect::Score { from: old, to: new });
-        let traits = self.traits(owner);
-        if new == 0
-            || traits.listens.contains(Event::ScoreChanges)
-            || traits.broadcasts.contains(Event::ScoreChangesOf)
-        {
-            self.report_score(at, owner);
-        }
-    }
-
-    #[inline(never)]
-    pub(super) fn report_score(&mut self, at: CellId, owner: Element) {
-        self.report(at, owner, [Event::ScoreChanges, Event::ScoreChangesOf]);
-        if self.score(owner) != 0 {
-            return;
-        }
-        self.field.marks.unset(at, Mark::CHANGED);
-        self.report(at, owner, [Event::ScoreGetsZero, Event::ScoreGetsZeroOf]);
-        if self.traits(owner).listens.contains(Event::ScoreGetsZero) {
-            let mut scan = self.scan();
-            while let Some(at) = self.field.next_of(owner, &mut scan) {
-                self.notify(at, owner, Event::ScoreGetsZero.into(), None);
-                self.follow_scan_mode(&mut scan);
-            }
-        }
-    }
-
-    #[inline]
-    fn report(&mut self, at: CellId, owner: Element, [own, announced]: [Event; 2]) {
-        self.notify(at, owner, own.into(), None);
-        self.broadcast(at, owner, announced.into());
-    }
-
-    #[inline(never)]
-    pub(super) fn act_on_level(&mut self, at: CellId, page: &Page) {
-        let (operand, trigger) = (self.operand(at, page), self.trigger(page));
+    fn act_on_level(&mut self, at: CellId, page: &Page) {
+        let (operand, trigger) = (self.argument(at, page), self.trigger(page));
         let Action { kind, operator, argument } = page.spec.action;
         let apply = |old| combine(old, operator, operand.number, page.forms.ceiling);
         let dir = match (argument, argument.code().wrapping_sub(Arg::NoDirection.code())) {
@@ -176,8 +81,6 @@ impl Game<'_> {
             (_, bits @ ..=8) => DirMask::from_bits(bits as u8),
             _ => DirMask::NONE,
         };
-        let triggered_by_first = trigger.fired || page.for_first_player;
-        let players = named_players(page, trigger);
         let shared = &mut self.world.shared;
         match kind {
             Kind::RestartLevel => shared.restarted = true,
@@ -188,7 +91,7 @@ impl Game<'_> {
             Kind::SetTime if self.rules.settings.time > 0 => {
                 self.world.clock.time_left = apply(self.world.clock.time_left);
                 if self.world.clock.time_left == 0 {
-                    self.kill_player();
+                    self.kill_all_players();
                 }
             }
             Kind::SetRandomSeed => {
@@ -198,28 +101,65 @@ impl Game<'_> {
                 };
                 *self.random = Random::new(seed as u32);
             }
-            Kind::KillPlayer if players & 1 == 1 => self.kill_player(),
+            Kind::KillPlayer => {
+                each(named_players(page, trigger)).for_each(|who| self.kill_player(who))
+            }
+            // The game also counts the exits of named players who are not in the level.
             Kind::ExitPlayer => {
-                if players & 1 == 1 {
-                    self.let_player_out();
-                }
-                // The game also counts the exits of named players who are not in the level.
-                if players > 1 {
-                    self.let_absent_player_out();
-                }
+                each(named_players(page, trigger)).for_each(|who| self.let_player_out(who));
                 self.declare_solved();
             }
-            _ if triggered_by_first => self.act_on_player(at, page, operand, dir),
+            Kind::SetSpeed => self.set_speeds(page, trigger_players(page, trigger), operand.number),
+            Kind::MovePlayer
+            | Kind::MovePlayerNew
+            | Kind::SetGravity
+            | Kind::SetShield
+            | Kind::SetPlayerArtwork
+            | Kind::SetKeys
+            | Kind::SetInventory => {
+                for who in each(trigger_players(page, trigger)) {
+                    self.team.involve(who);
+                    self.act_on_player(who, at, page, operand, dir);
+                }
+            }
             _ => {}
         }
     }
 
-    fn act_on_player(&mut self, at: CellId, page: &Page, operand: Operand, dir: DirMask) {
+    /// Quirk: "faster" for a player who cannot walk uses the operator of the player before.
+    fn set_speeds(&mut self, page: &Page, players: u8, number: i32) {
+        let Action { mut operator, argument, .. } = page.spec.action;
+        for who in each(players) {
+            self.team.involve(who);
+            let player = &self.team[who];
+            let operand;
+            (operator, operand) = match argument {
+                Arg::Faster if player.frozen => (operator, 1),
+                Arg::Faster => (Operator::Multiply, 2),
+                Arg::Slower => (Operator::Divide, 2),
+                Arg::Reset => {
+                    (operator, self.rules.settings.players[who.index()].speed.code().into())
+                }
+                _ => (operator, number),
+            };
+            let speed = combine((CELL / player.pace).into(), operator, operand, CELL.into());
+            self.set_player_speed(who, speed as u8);
+        }
+    }
+
+    fn act_on_player(
+        &mut self,
+        who: PlayerId,
+        at: CellId,
+        page: &Page,
+        operand: Evaluated,
+        dir: DirMask,
+    ) {
         let Action { kind, operator, argument } = page.spec.action;
         if argument == Arg::Trigger && matches!(kind, Kind::SetPlayerArtwork | Kind::SetInventory) {
             self.trigger_element(at, page);
         }
-        let player = &mut *self.player;
+        let player = &mut self.team[who];
         match (kind, argument) {
             (Kind::MovePlayer, _) => player.forced = dir,
             (Kind::MovePlayerNew, _) if player.remaining == 0 => player.forced = dir,
@@ -233,14 +173,14 @@ impl Game<'_> {
             }
             (Kind::SetPlayerArtwork, Arg::ResetArtwork) => {
                 player.artwork =
-                    self.rules.settings.players[0].artwork.get().unwrap_or(Element::PLAYER_1);
+                    self.rules.settings.players[who.index()].artwork.get().unwrap_or(who.element());
             }
             (Kind::SetPlayerArtwork, _) => player.artwork = operand.element,
             (Kind::SetKeys, _) => {
                 let key = match operand.element {
-                    EMPTY if operand.number >= 0 => super::changes::numbered(
-                        i32::from(Element::KEY_1.number()) + operand.number - 1,
-                    ),
+                    EMPTY if operand.number >= 0 => {
+                        numbered(i32::from(Element::KEY_1.number()) + operand.number - 1)
+                    }
                     element => Some(element),
                 };
                 let key = key.and_then(Element::key).filter(|&key| key != Key::White);
@@ -250,37 +190,35 @@ impl Game<'_> {
                     (None, _) => {}
                 }
             }
-            (Kind::SetSpeed, _) => {
-                let (operator, number) = match argument {
-                    Arg::Faster if player.frozen => (operator, 1),
-                    Arg::Faster => (Operator::Multiply, 2),
-                    Arg::Slower => (Operator::Divide, 2),
-                    _ => (operator, operand.number),
-                };
-                let speed = combine((CELL / player.pace).into(), operator, number, CELL.into());
-                self.set_player_speed(speed as u8);
-            }
             (Kind::SetInventory, _) => {
-                self.edit_inventory(argument, operand.element, operand.pattern)
+                self.edit_inventory(who, argument, operand.element, operand.pattern)
             }
             _ => {}
         }
     }
 }
 
-/// The players that a page's action names, one bit each.
-fn named_players(page: &Page, trigger: Trigger) -> u16 {
+/// The players in a set of one bit each.
+fn each(players: u8) -> impl Iterator<Item = PlayerId> {
+    PlayerId::ALL.into_iter().filter(move |who| players & who.bit() != 0)
+}
+
+/// The player who has triggered a page. It is all of them for any other event, and after a delay
+/// all that the page listens to.
+fn trigger_players(page: &Page, trigger: Trigger) -> u8 {
+    match trigger.fired {
+        true => trigger.player.map_or(Page::ALL_PLAYERS, PlayerId::bit),
+        false => page.players,
+    }
+}
+
+/// The players that a page's argument names.
+fn named_players(page: &Page, trigger: Trigger) -> u8 {
     let argument = page.spec.action.argument;
     match (argument, argument.code().wrapping_sub(Arg::Player1.code() - 1)) {
-        (Arg::TriggerPlayer, _) if trigger.by_player => 1,
-        (Arg::TriggerPlayer, _) if !trigger.fired && !page.spec.trigger_players.is_empty() => {
-            page.spec.trigger_players.as_u8().into()
-        }
-        (Arg::ActionPlayer, _) => match page.spec.action_element {
-            Element::PLAYER_2 | Element::PLAYER_3 | Element::PLAYER_4 => 2,
-            _ => 1,
-        },
-        (_, players @ 1..=8) => players,
-        _ => 15,
+        (Arg::TriggerPlayer, _) => trigger_players(page, trigger),
+        (Arg::ActionPlayer, _) => PlayerId::of(page.spec.action_element).bit(),
+        (_, players @ 1..=8) => players as u8,
+        _ => Page::ALL_PLAYERS,
     }
 }

@@ -1,5 +1,6 @@
 //! Androids, which move diagonally too and leave copies of what they pass.
 
+use super::creation::Maker;
 use super::roaming::NextMove;
 use super::{EMPTY, Game};
 use crate::model::element::{Element as E, Property};
@@ -47,7 +48,7 @@ impl Game<'_> {
             .any(|&bits| self.is_free(self.field.neighbour(at, DirMask::from_bits(bits))));
         if has_room && let Some(dir) = self.find_direction(at, Self::can_be_cloned) {
             self.world.shared.androids_clone = true;
-            self.cell_mut(at).stored = self.tile(self.field.neighbour(at, dir));
+            self.site_mut(at).cargo = self.tile(self.field.neighbour(at, dir));
             if let Some(dir) = self.find_direction(at, Self::is_free) {
                 return self.set_course(at, dir, i32::from(settings.android_clone_time) * 8 + 1);
             }
@@ -60,22 +61,21 @@ impl Game<'_> {
             .find(|&dir| self.would_enter(self.field.neighbour(at, dir), E::EMC_ANDROID));
         match dir {
             Some(dir) => self.set_course(at, dir, i32::from(settings.android_move_time) * 8 + 1),
-            None => self.cell_mut(at).heading = towards,
+            None => self.actor_mut(at).heading = towards,
         }
     }
 
     pub(super) fn android_next_move(&mut self, at: CellId, ahead: CellId) -> NextMove {
         let open = self.would_enter(ahead, E::EMC_ANDROID);
-        let copy = self.cell(at).stored;
-        let original_near = super::changes::SQUARE
-            .iter()
-            .any(|&dir| self.tile(self.field.neighbour(at, dir)) == copy);
+        let copy = self.site(at).cargo;
+        let original_near =
+            DirMask::SQUARE.iter().any(|&dir| self.tile(self.field.neighbour(at, dir)) == copy);
         let copy = if open && original_near { copy } else { EMPTY };
-        self.cell_mut(at).stored = copy;
+        self.site_mut(at).cargo = copy;
         if !open {
             return NextMove::Stay;
         }
-        if !self.cell(at).heading.is_diagonal() {
+        if !self.actor(at).heading.is_diagonal() {
             self.put(ahead, EMPTY);
             return NextMove::Open;
         }
@@ -94,8 +94,8 @@ impl Game<'_> {
     }
 
     fn start_diagonal_move(&mut self, at: CellId, through: E, into: E) {
-        self.create(at, through, false);
-        let cell = self.cell_mut(at);
-        (cell.stored, cell.countdown) = (into, 8);
+        self.create(at, through, Maker::Builtin);
+        self.site_mut(at).cargo = into;
+        self.actor_mut(at).delay.frames = 8;
     }
 }

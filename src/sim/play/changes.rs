@@ -1,320 +1,146 @@
-//! A page's delay, and the change of one cell or of 3 × 3.
+//! Carrying out a page's [`Transform`].
 
+use super::creation::Maker;
 use super::events::RaisedEvent;
-use super::{EMPTY, Game};
+use super::{EMPTY, Game, numbered};
 use crate::model::element::{Element, Property};
-use crate::model::level::{ActionKind, Event, ReplaceRule, StartDirection};
 use crate::sim::Unsupported;
 use crate::sim::dir_mask::DirMask;
-use crate::sim::rules::Page;
-use crate::sim::state::{CellId, CellState, Mark, Trigger};
+use crate::sim::rules::{Overwrites, Page, Piece, Stamp, Target, Transform};
+use crate::sim::state::{CellId, Mark, Trigger};
 
-/// The directions to the cells of a 3 × 3 content, in reading order.
-pub(super) const SQUARE: [DirMask; 9] = {
-    let bits = [5, 4, 6, 1, 0, 2, 9, 8, 10];
-    let mut dirs = [DirMask::NONE; 9];
-    let mut index = 0;
-    while index < 9 {
-        dirs[index] = DirMask::from_bits(bits[index]);
-        index += 1;
-    }
-    dirs
-};
-
-/// The element whose number is `number`, if play can hold it.
-pub(super) fn numbered(number: i32) -> Option<Element> {
-    let element = Element::from_number(number.try_into().ok()?)?;
-    (element <= Element::DIAGONAL_GROWING).then_some(element)
-}
-
-/// The CE value and score from before a change, for the targets that refer to them.
+/// A cell that a page is changing, as it was before.
 #[derive(Clone, Copy)]
-struct Before {
+struct Subject<'a> {
+    at: CellId,
+    page: &'a Page,
     value: i16,
-    score: u16,
+    score: i32,
 }
 
 impl<'a> Game<'a> {
-    /// Lets a frame of the delay of page `number` pass, and runs the page if that was the last.
+    /// Changes the cell as `page` says, unless it has changed in this frame already.
     #[inline]
-    pub(super) fn count_down(&mut self, at: CellId, number: u8) {
-        let element = self.occupant(at);
-        if !self.traits(element).has_pages() {
-            return;
-        }
-        match self.cell(at).countdown {
-            0 => match self.draw_delay(at, element, number) {
-                1 => self.execute_page(at, element, number, true),
-                frames => self.cell_mut(at).countdown = frames.wrapping_sub(1),
-            },
-            1 => self.execute_page(at, element, number, true),
-            frames => self.field.existing_cell_mut(at).countdown = frames.wrapping_sub(1),
-        }
-    }
-
-    /// Draws the frames of a delay, with the one in which the page runs.
-    #[inline]
-    fn draw_delay(&mut self, at: CellId, element: Element, number: u8) -> i16 {
-        let Some(Page { spec, .. }) = self.page(at, element, number) else { return 0 };
-        let unit = i32::from(spec.delay_unit.code());
-        let spread_amoeba = self.random.below(i32::from(spec.delay.random).wrapping_mul(unit));
-        let frames = i32::from(spec.delay.fixed)
-            .wrapping_mul(unit)
-            .wrapping_add(spread_amoeba)
-            .wrapping_add(1);
-        (if element.is_custom() {
-            frames
-        } else {
-            self.builtin_lifetime(at, element).unwrap_or(frames)
-        }) as i16
-    }
-
-    /// Runs page `number` of whatever is in the cell by now, because of an event.
-    #[inline]
-    pub(super) fn execute_page_now(&mut self, at: CellId, number: u8) {
-        let element = self.occupant(at);
-        self.mark(at, Mark::BY_EVENT);
-        if self.traits(element).has_pages() {
-            self.execute_page(at, element, number, false);
-        } else {
-            // The next element with pages to be put here finds its delay nearly over.
-            self.cell_mut(at).countdown = 1;
-        }
-    }
-
-    #[inline]
-    fn page(&mut self, at: CellId, element: Element, number: u8) -> Option<&'a Page> {
-        let id = self.traits(element).pages.clone().nth(number.into());
-        if id.is_none() {
-            self.refuse(
-                at,
-                Unsupported::Undefined(element, "running a page that it does not have"),
-            );
-        }
-        Some(&self.rules.pages[usize::from(id?)])
-    }
-
-    fn execute_page(&mut self, at: CellId, element: Element, number: u8, by_delay: bool) {
-        let CellState { postponed, progress, countdown, .. } = *self.cell(at);
-        let number = postponed.unwrap_or(number);
-        if progress != 0 {
-            let cell = self.field.existing_cell_mut(at);
-            (cell.countdown, cell.postponed) = (1, Some(number));
-            return self.field.awake.insert(at);
-        }
-        if countdown != 0 || postponed.is_some() {
-            let cell = self.cell_mut(at);
-            (cell.countdown, cell.postponed) = (0, None);
-        }
-        let Some(page) = self.page(at, element, number) else { return };
-        let told = by_delay && element.is_custom();
-        if told {
-            self.enter_page(at, page, postponed.is_none().then_some(Event::Delay));
-        }
-        // A new seed has to be in place before the change draws from it.
-        let acts_first = page.spec.has_action && page.spec.action.kind == ActionKind::SetRandomSeed;
-        if acts_first {
-            self.act_on_level(at, page);
-        }
-        if page.spec.can_change && self.change(at, page) && !element.is_custom() {
-            self.after_builtin_change(at, element);
-        }
-        if !acts_first {
-            self.act(at, page);
-        }
-        if told {
-            self.leave_page();
-        }
-    }
-
-    /// False if the cell has already changed in this frame, or chance has called the change off.
-    #[inline]
-    fn change(&mut self, at: CellId, page: &Page) -> bool {
-        let (old, value) = (self.tile(at), self.cell(at).value);
+    pub(super) fn change(&mut self, at: CellId, page: &'a Page) {
+        let Some(transform) = &page.transform else { return };
         if !self.is_marked(at, Mark::BY_EVENT) {
-            self.world.triggers[usize::from(page.id)] = Trigger::NONE;
+            self.set_trigger(page, |_| Trigger::NONE);
         }
         if self.is_marked(at, Mark::CHANGED) {
-            return false;
+            return;
         }
         self.mark(at, Mark::CHANGED);
-        if page.spec.explode {
-            self.detonate(at);
-            return true;
-        }
-        let before = Before { value, score: self.score(page.owner) };
-        if !page.spec.use_content {
-            let target = match page.owner {
-                Element::DIAGONAL_GROWING | Element::DIAGONAL_SHRINKING => {
-                    std::mem::take(&mut self.cell_mut(at).stored)
+        let old = self.tile(at);
+        let subject =
+            Subject { at, page, value: self.actor(at).value, score: self.score(page.owner) };
+        match transform {
+            Transform::Explode => return self.detonate(at),
+            Transform::Cell(target) => self.replace_whole(subject, *target),
+            Transform::Area(stamp) => {
+                let fitting = self.fitting_pieces(at, stamp);
+                if fitting.is_some() && self.is_called_off(stamp) {
+                    return;
                 }
-                _ => self.target(at, page, page.spec.target, before),
-            };
-            if self.is(target, Property::Player) && !self.rules.settings.keep_walkable_ce {
-                self.change_into(at, EMPTY);
+                // A stamp that does not fit still counts as a change.
+                self.press_stamp(subject, stamp, fitting.unwrap_or(0));
             }
-            self.change_into(at, target);
-        } else if !self.change_square(at, page, before) {
-            return false;
         }
         self.broadcast(at, old, RaisedEvent::change_by(page.number));
-        true
+        if !page.owner.is_custom() {
+            self.after_builtin_change(at, page.owner);
+        }
     }
 
-    fn change_square(&mut self, centre: CellId, page: &Page, before: Before) -> bool {
-        let (spec, content) = (&page.spec, page.spec.content.as_flattened());
-        let (mut chosen, mut complete) = (1_u16 << 4, true);
-        for index in (0..9).filter(|&index| index != 4 && content[index] != EMPTY) {
-            let fits =
-                self.may_replace(self.field.neighbour(centre, SQUARE[index]), content[index], page);
-            chosen |= u16::from(fits) << index;
-            complete &= fits;
+    #[inline]
+    fn replace_whole(&mut self, subject: Subject<'_>, target: Target) {
+        let new = self.resolve(subject, target).unwrap_or_else(|number| {
+            // For a single cell, the game looks the number up before it checks it, and may crash.
+            if number >= Element::COUNT as i32 {
+                let what = "changing into a number that is no element";
+                self.refuse(subject.at, Unsupported::Undefined(subject.page.owner, what));
+            }
+            Element::UNKNOWN
+        });
+        // Otherwise a walkable CE would stay under the player.
+        if self.is(new, Property::Player) && !self.rules.settings.keep_walkable_ce {
+            self.create(subject.at, EMPTY, Maker::Page);
         }
-        if spec.only_if_complete && !complete {
-            return true;
+        self.create(subject.at, new, Maker::Page);
+    }
+
+    /// One bit for each piece that fits, before any is written. None if that rules the stamp out.
+    #[inline]
+    fn fitting_pieces(&self, centre: CellId, stamp: &Stamp) -> Option<u16> {
+        let mut fitting = 0;
+        for (index, piece) in stamp.pieces.iter().enumerate() {
+            let at = self.field.neighbour(centre, piece.offset);
+            match piece.offset == DirMask::NONE || self.fits(piece, at, stamp.overwrites) {
+                true => fitting |= 1 << index,
+                false if stamp.all_or_nothing => return None,
+                false => {}
+            }
         }
-        let lucky = |game: &mut Self| game.random.below(100) < spec.random_percent.into();
-        // The game has this test the wrong way round: the percentage is the chance of no change.
-        if spec.only_if_complete && spec.use_random_percent && lucky(self) {
-            return false;
-        }
-        while chosen != 0 {
-            let index = chosen.trailing_zeros() as usize;
-            chosen &= chosen - 1;
-            if spec.use_random_percent && !lucky(self) {
+        Some(fitting)
+    }
+
+    #[inline]
+    fn fits(&self, piece: &Piece, at: CellId, overwrites: Overwrites) -> bool {
+        let (has_player, old) = (self.has_player(at), self.traits(self.occupant(at)));
+        let gives_way = match overwrites {
+            Overwrites::Nothing => false,
+            Overwrites::Destructible => !old.is(Property::Indestructible),
+            Overwrites::FreeOr(properties) => {
+                (self.tile(at) == EMPTY && (!has_player || piece.is_walkable))
+                    || !old.properties.is_disjoint(properties)
+            }
+        };
+        gives_way && self.inside(at) && !(has_player && piece.is_player)
+    }
+
+    /// Quirk: for an all-or-nothing stamp, the percentage is first the chance of no change at all.
+    fn is_called_off(&mut self, stamp: &Stamp) -> bool {
+        stamp.all_or_nothing && stamp.percent.is_some_and(|percent| self.random.chance(percent))
+    }
+
+    #[inline]
+    fn press_stamp(&mut self, subject: Subject<'_>, stamp: &Stamp, fitting: u16) {
+        for (index, piece) in stamp.pieces.iter().enumerate() {
+            if fitting >> index & 1 == 0 || !stamp.percent.is_none_or(|it| self.random.chance(it)) {
                 continue;
             }
-            let at = self.field.neighbour(centre, SQUARE[index]);
+            let at = self.field.neighbour(subject.at, piece.offset);
             self.abort_move(at);
-            self.field.marks.copy(centre, at, Mark::BY_EVENT);
-            let target = self.target(at, page, content[index], before);
-            self.change_into(at, target);
-            if at != centre {
+            self.field.flags.copy(subject.at, at, Mark::BY_EVENT);
+            let new = self.resolve(subject, piece.target).unwrap_or(Element::UNKNOWN);
+            self.create(at, new, Maker::Page);
+            if piece.offset != DirMask::NONE {
                 self.mark(at, Mark::HALTED);
             }
         }
-        true
     }
 
-    fn may_replace(&self, at: CellId, new: Element, page: &Page) -> bool {
-        if !self.inside(at) || (self.has_player(at) && self.is(new, Property::Player)) {
-            return false;
-        }
-        let vacant =
-            self.tile(at) == EMPTY && (!self.has_player(at) || self.is(new, Property::Walkable));
-        let old = self.traits(self.occupant(at));
-        match page.spec.replace {
-            ReplaceRule::Empty => vacant,
-            ReplaceRule::Walkable => vacant || old.is(Property::Walkable),
-            ReplaceRule::Diggable => vacant || old.is(Property::Diggable),
-            ReplaceRule::Collectible => vacant || old.is(Property::Collectible),
-            ReplaceRule::Removable => {
-                vacant || old.is(Property::Diggable) || old.is(Property::Collectible)
-            }
-            ReplaceRule::Destructible => !old.is(Property::Indestructible),
-            ReplaceRule::Other(_) => false,
-        }
-    }
-
-    /// What a page's `target` stands for now.
+    /// What `target` stands for now, or else a number that is no element.
     #[inline(always)]
-    fn target(&mut self, at: CellId, page: &Page, target: Element, before: Before) -> Element {
-        let trigger = self.trigger(page);
+    fn resolve(&mut self, subject: Subject<'_>, target: Target) -> Result<Element, i32> {
+        let Subject { at, page, value, score } = subject;
         let number = match target {
-            Element::TRIGGER_PLAYER if trigger.fired => return Element::PLAYER_1,
-            Element::TRIGGER_PLAYER => return EMPTY,
-            Element::TRIGGER_ELEMENT => return self.trigger_element(at, page),
-            Element::TRIGGER_CE_VALUE => trigger.value.into(),
-            Element::TRIGGER_CE_SCORE => trigger.score.into(),
-            Element::CURRENT_CE_VALUE => before.value.into(),
-            Element::CURRENT_CE_SCORE => before.score.into(),
-            _ => return target.resolved(page.owner),
+            Target::Fixed(element) => return Ok(element),
+            Target::Cargo => return Ok(std::mem::take(&mut self.site_mut(at).cargo)),
+            Target::TriggerPlayer => return Ok(self.trigger(page).player_element()),
+            Target::TriggerElement => return Ok(self.trigger_element(at, page)),
+            Target::TriggerValue => self.trigger(page).value.into(),
+            Target::TriggerScore => self.trigger(page).score,
+            Target::OwnValue => value.into(),
+            Target::OwnScore => score,
         };
-        numbered(number).unwrap_or_else(|| {
-            // For a single cell, the game looks the number up before it checks it, and may crash.
-            if !page.spec.use_content && number >= Element::COUNT as i32 {
-                self.refuse(
-                    at,
-                    Unsupported::Undefined(page.owner, "changing into a number that is no element"),
-                );
-            }
-            Element::UNKNOWN
-        })
+        numbered(number).ok_or(number)
     }
 
     pub(super) fn trigger_element(&mut self, at: CellId, page: &Page) -> Element {
         self.trigger(page).element.unwrap_or_else(|| {
-            let owner = page.owner;
-            self.refuse(
-                at,
-                Unsupported::Undefined(
-                    owner,
-                    "using the trigger element of an event that has none",
-                ),
-            );
+            let what = "using the trigger element of an event that has none";
+            self.refuse(at, Unsupported::Undefined(page.owner, what));
             EMPTY
         })
-    }
-
-    #[inline]
-    fn change_into(&mut self, at: CellId, new: Element) {
-        // Something that goes on falling or moving does so without losing a frame.
-        let shared = self.traits(self.tile(at)).properties & self.traits(new).properties;
-        if !shared.contains(Property::CanFall) && !shared.contains(Property::CanMove) {
-            self.mark(at, Mark::HALTED);
-        }
-        self.create(at, new, true);
-    }
-
-    /// Puts a new element in a cell, with all that follows from it.
-    pub(super) fn create(&mut self, at: CellId, element: Element, counts_as_change: bool) {
-        let old = self.tile(at);
-        let mut new = self.pick_member(at, element);
-        let traits = self.traits(new);
-        let is_player = traits.is(Property::Player);
-        let steps_onto_old =
-            is_player && new != Element::SOKOBAN_FIELD_PLAYER && self.is(old, Property::Walkable);
-        if !steps_onto_old {
-            let was_safe = self.player.shield > 0 || self.is(old, Property::ExplosionProof);
-            self.replace(at, new);
-            self.init_cell(at);
-            new = self.tile(at);
-            if old == Element::EXPLOSION {
-                self.cancel_explosion(at);
-            }
-            let walled_in =
-                || self.is(old, Property::Accessible) && !self.is(new, Property::Accessible);
-            if self.has_player(at) && !was_safe && walled_in() {
-                return self.kill_player();
-            }
-        }
-        if is_player {
-            self.relocate_player(at, new);
-        }
-        if counts_as_change {
-            self.mark(at, Mark::CHANGED);
-        }
-        self.check_deadly_contact(at, DirMask::NONE);
-        self.touch_player(at);
-        self.touch_elements(at);
-    }
-
-    /// Swaps the element for `new`, which inherits the heading and the value if it asks to.
-    #[inline]
-    fn replace(&mut self, at: CellId, new: Element) {
-        let (heading, value) = (self.cell(at).heading, self.cell(at).value);
-        if self.in_transit(at) {
-            self.abort_move(at);
-        } else {
-            self.reset_state(at);
-        }
-        self.put(at, new);
-        let traits = self.traits(new);
-        if traits.start_direction == StartDirection::Previous {
-            self.cell_mut(at).heading = heading;
-        }
-        if traits.keeps_value {
-            self.cell_mut(at).value = value;
-        }
     }
 }

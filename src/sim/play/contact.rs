@@ -5,7 +5,7 @@ use super::events::RaisedEvent;
 use crate::model::element::Element;
 use crate::model::level::Event;
 use crate::sim::dir_mask::DirMask;
-use crate::sim::state::CellId;
+use crate::sim::state::{CellId, PlayerId};
 
 const TOUCHED: [Event; 2] = [Event::TouchedByPlayer, Event::PlayerTouches];
 
@@ -13,14 +13,20 @@ impl Game<'_> {
     /// The element at `neighbour`, on the side `dir` of a cell, if it touches that cell. A moving
     /// element touches only the cells that it passes alongside.
     fn touching(&self, neighbour: CellId, dir: DirMask) -> Option<Element> {
-        let passes = || self.cell(neighbour).heading.intersects(dir.perpendicular());
+        if self.rules.switches.touches_ignore_motion {
+            return self.inside(neighbour).then(|| self.tile(neighbour));
+        }
+        let passes = || self.actor(neighbour).heading.intersects(dir.perpendicular());
         (self.inside(neighbour) && (!self.in_transit(neighbour) || passes()))
             .then(|| self.occupant(neighbour))
     }
 
     /// Whether the player, in the cell on the side `dir`, stands still or walks past.
-    pub(super) fn player_is_alongside(&self, dir: DirMask) -> bool {
-        self.player.remaining == 0 || self.player.facing.intersects(dir.perpendicular())
+    pub(super) fn player_is_alongside(&self, who: PlayerId, dir: DirMask) -> bool {
+        let player = &self.team[who];
+        player.remaining == 0
+            || player.facing.intersects(dir.perpendicular())
+            || self.rules.switches.touches_ignore_motion
     }
 
     /// Raises the touch events between the player and a cell's element or, if the player is in
@@ -36,27 +42,23 @@ impl Game<'_> {
         let element = self.tile(at);
         for dir in DirMask::AROUND {
             let neighbour = self.step(at, dir);
-            if self.has_player(at) {
+            if let Some(who) = self.player_in(at) {
                 if let Some(other) = self.touching(neighbour, dir) {
-                    self.player_did(neighbour, other, TOUCHED, dir.opposite());
-                    self.notify(
-                        neighbour,
-                        other,
-                        RaisedEvent::on(Event::Touching, dir),
-                        Some(self.player.body),
-                    );
+                    self.raise_player_touch(who, neighbour, other, dir.opposite());
                 }
-            } else if self.has_player(neighbour) && self.player_is_alongside(dir) {
-                self.player_did(at, element, TOUCHED, dir);
-                self.notify(
-                    at,
-                    element,
-                    RaisedEvent::on(Event::Touching, dir.opposite()),
-                    Some(self.player.body),
-                );
-                return;
+            } else if let Some(who) = self.player_in(neighbour)
+                && self.player_is_alongside(who, dir)
+            {
+                return self.raise_player_touch(who, at, element, dir);
             }
         }
+    }
+
+    /// The player is on the side `side` of `element`.
+    fn raise_player_touch(&mut self, who: PlayerId, at: CellId, element: Element, side: DirMask) {
+        self.player_did(who, at, element, TOUCHED, side);
+        let touching = RaisedEvent::on(Event::Touching, side.opposite());
+        self.notify(at, element, touching, Some(self.team[who].body));
     }
 
     /// Raises the touch events between a cell's element and its neighbours, the neighbours' first.
@@ -83,8 +85,8 @@ impl Game<'_> {
         for (dir, other) in others.into_iter().flatten() {
             let raised = RaisedEvent::on(Event::Touching, dir.opposite());
             changed = changed || self.notify(at, element, raised, Some(other));
-            if self.has_player(self.step(at, dir)) {
-                self.notify(at, element, raised, Some(self.player.body));
+            if let Some(who) = self.player_in(self.step(at, dir)) {
+                self.notify(at, element, raised, Some(self.team[who].body));
             }
         }
     }
@@ -93,8 +95,8 @@ impl Game<'_> {
     #[inline(never)]
     pub(super) fn raise_next_to_events(&mut self, at: CellId) {
         let watches = self.traits(self.tile(at)).watched_sides != DirMask::NONE;
-        if self.has_player(at) && !self.player.moving {
-            self.stand_next_to_player(at);
+        if let Some(who) = self.player_in(at).filter(|&who| !self.team[who].moving) {
+            self.stand_next_to_player(who, at);
         }
         if !watches || !self.is_at_rest(at) {
             return;
@@ -121,17 +123,23 @@ impl Game<'_> {
         self.inside(at) && !self.in_transit(at)
     }
 
-    fn stand_next_to_player(&mut self, at: CellId) {
+    fn stand_next_to_player(&mut self, who: PlayerId, at: CellId) {
         for dir in DirMask::AROUND {
             let neighbour = self.step(at, dir);
             if self.is_at_rest(neighbour) {
                 let (other, side) = (self.tile(neighbour), dir.opposite());
-                self.player_did(neighbour, other, [Event::NextToPlayer, Event::PlayerNextTo], side);
+                self.player_did(
+                    who,
+                    neighbour,
+                    other,
+                    [Event::NextToPlayer, Event::PlayerNextTo],
+                    side,
+                );
                 self.notify(
                     neighbour,
                     other,
                     RaisedEvent::on(Event::NextTo, side),
-                    Some(self.player.body),
+                    Some(self.team[who].body),
                 );
             }
         }
@@ -157,8 +165,8 @@ impl Game<'_> {
                 RaisedEvent::on(Event::HitBySomething, dir.opposite()),
                 Some(element),
             );
-            if self.has_player(ahead) {
-                self.notify(at, element, hitting, Some(self.player.body));
+            if let Some(who) = self.player_in(ahead) {
+                self.notify(at, element, hitting, Some(self.team[who].body));
             }
         }
         self.notify(at, element, RaisedEvent::on(Event::HittingSomething, dir), Some(obstacle));

@@ -36,7 +36,7 @@ fn is_penguin_exit(element: E) -> bool {
 }
 
 impl Game<'_> {
-    /// Gives a new creature its first heading.
+    /// Gives a new creature a heading. Anything but a creature gets a random one.
     pub(super) fn init_creature_heading(&mut self, at: CellId, element: E) {
         let aimed = DIRECTED_FORMS.iter().find_map(|&(creature, first, dirs)| {
             Some((creature, *dirs.get(element.index().checked_sub(first.index())?)?))
@@ -49,12 +49,12 @@ impl Game<'_> {
             (_, E::SP_SNIKSNAK) => DirMask::UP,
             (_, E::SP_ELECTRON) => DirMask::LEFT,
             (_, E::BUG | E::BD_BUTTERFLY | E::SPACESHIP | E::BD_FIREFLY) => {
-                self.dir_along_wall(at, wall_side_of(element))
+                let fallback = self.random_dir();
+                self.dir_along_wall(at, wall_side_of(element)).unwrap_or(fallback)
             }
-            (_, E::SATELLITE | E::BALLOON | E::SPRING | E::EMC_ANDROID) => return,
             _ => self.random_dir(),
         };
-        self.cell_mut(at).heading = heading;
+        self.actor_mut(at).heading = heading;
     }
 
     fn eats(&self, creature: E, food: E) -> bool {
@@ -78,7 +78,7 @@ impl Game<'_> {
     }
 
     pub(super) fn steer_creature(&mut self, at: CellId, element: E) {
-        let old = self.cell(at).heading;
+        let old = self.actor(at).heading;
         let appealing = |to| self.would_enter(to, element);
         match element {
             E::BUG
@@ -133,7 +133,7 @@ impl Game<'_> {
 
     /// Pigs and dragons mostly go straight on. A pig prefers to round corners and follow walls.
     fn steer_pig_or_dragon(&mut self, at: CellId, element: E) {
-        let old = self.cell(at).heading;
+        let old = self.actor(at).heading;
         let roll = self.random.below(24) as usize;
         let dirs = [old.left(), old.right(), old];
         let [left, right, ahead] = dirs.map(|dir| self.would_enter(self.step(at, dir), element));
@@ -164,7 +164,7 @@ impl Game<'_> {
 
     /// A spring rolls on until it is stopped, can fall, or meets a bumper.
     fn bounce(&mut self, at: CellId) {
-        let mut heading = self.cell(at).heading;
+        let mut heading = self.actor(at).heading;
         if heading.intersects(DirMask::HORIZONTAL) {
             let ahead = self.step(at, heading);
             let bumper =
@@ -186,9 +186,10 @@ impl Game<'_> {
     fn pursue(&mut self, at: CellId, element: E) {
         let shared = &self.world.shared;
         let target = match element {
-            E::ROBOT => {
-                shared.robot_target.filter(|&wheel| self.tile(wheel) == E::ROBOT_WHEEL_ACTIVE)
-            }
+            E::ROBOT => shared.robot_target.filter(|&wheel| {
+                self.tile(wheel) == E::ROBOT_WHEEL_ACTIVE
+                    || self.rules.switches.robots_seek_stopped_wheels
+            }),
             E::PENGUIN => DirMask::AROUND
                 .into_iter()
                 .map(|dir| self.step(at, dir))
@@ -197,9 +198,9 @@ impl Game<'_> {
         };
         let (here, goal) = (
             self.field.pos(at),
-            target.map_or(self.chase_target(), |target| self.field.pos(target)),
+            target.map_or_else(|| self.chase_target(at), |target| self.field.pos(target)),
         );
-        let dir = if shared.player_gone {
+        let dir = if shared.players_gone {
             DirMask::between(goal, here)
         } else {
             DirMask::between(here, goal)
@@ -216,7 +217,7 @@ impl Game<'_> {
                     .split(dir)
                     .into_iter()
                     .find(|&part| self.would_enter(self.step(at, part), element));
-                self.set_course(at, open.unwrap_or(self.cell(at).heading), 1);
+                self.set_course(at, open.unwrap_or(self.actor(at).heading), 1);
             }
             _ => self.set_course(at, dir, 1),
         }
@@ -249,12 +250,12 @@ impl Game<'_> {
             }
             E::PENGUIN => {
                 if !self.collect_for_player(at, ahead) {
-                    self.cell_mut(at).heading = DirMask::NONE;
+                    self.actor_mut(at).heading = DirMask::NONE;
                 }
             }
             E::MOLE => {
                 self.put(ahead, E::AMOEBA_SHRINKING);
-                self.cell_mut(ahead).wait = 0;
+                self.actor_mut(ahead).pause = 0;
                 return NextMove::Stay;
             }
             E::PACMAN => self.put(ahead, EMPTY),

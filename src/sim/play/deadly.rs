@@ -3,22 +3,29 @@
 use super::Game;
 use crate::model::element::{Element, Property};
 use crate::sim::dir_mask::DirMask;
-use crate::sim::state::CellId;
+use crate::sim::state::{CellId, PlayerId};
 
 impl Game<'_> {
-    pub(super) fn safe_from_enemies(&self, at: CellId) -> bool {
-        self.player.shield > 0
-            || self.holds(at, Property::Protected)
-            || self.is(self.cell(at).floor, Property::Protected)
+    /// Whether a player with a shield is in the cell.
+    #[inline]
+    pub(super) fn is_shielded(&self, at: CellId) -> bool {
+        self.player_in(at).is_some_and(|who| self.team[who].shield > 0)
     }
 
-    /// Whether the player is in the cell, and an explosion there would be fatal.
-    pub(super) fn player_is_exposed(&self, at: CellId) -> bool {
-        self.has_player(at) && self.player.shield <= 0 && !self.holds(at, Property::ExplosionProof)
+    pub(super) fn safe_from_enemies(&self, at: CellId) -> bool {
+        self.is_shielded(at)
+            || self.holds(at, Property::Protected)
+            || self.is(self.site(at).floor, Property::Protected)
+    }
+
+    /// The player in the cell, if an explosion there would be fatal.
+    pub(super) fn exposed_player(&self, at: CellId) -> Option<PlayerId> {
+        self.player_in(at)
+            .filter(|_| !self.is_shielded(at) && !self.holds(at, Property::ExplosionProof))
     }
 
     fn is_leaving(&self, at: CellId, dir: DirMask) -> bool {
-        self.is_moving(at) && self.cell(at).heading == dir
+        self.is_moving(at) && self.actor(at).heading == dir
     }
 
     /// Kills the player or penguin at `at`, which is moving towards `heading`, if a neighbour is
@@ -37,28 +44,26 @@ impl Game<'_> {
     }
 
     /// If the element at `at` is deadly, kills the player or a penguin that it touches or runs
-    /// into.
+    /// into. True if it has attacked one.
     #[inline]
-    pub(super) fn check_deadly_contact(&mut self, at: CellId, heading: DirMask) {
+    pub(super) fn check_deadly_contact(&mut self, at: CellId, heading: DirMask) -> bool {
         let traits = self.traits(self.tile(at));
-        if traits.is(Property::DontTouch)
-            || (heading != DirMask::NONE && traits.is(Property::DontRunInto))
-        {
-            self.find_victim(at, heading);
-        }
+        (traits.is(Property::DontTouch)
+            || (heading != DirMask::NONE && traits.is(Property::DontRunInto)))
+            && self.find_victim(at, heading)
     }
 
-    fn find_victim(&mut self, at: CellId, heading: DirMask) {
+    fn find_victim(&mut self, at: CellId, heading: DirMask) -> bool {
         let element = self.tile(at);
         let traits = self.traits(element);
         let victim = DirMask::AROUND.into_iter().find_map(|dir| {
             let neighbour = self.step(at, dir);
-            let vulnerable = match self.has_player(neighbour) {
-                true => {
-                    self.player_is_alongside(dir)
-                        && !(element == Element::ROBOT && self.player.moving)
+            let vulnerable = match self.player_in(neighbour) {
+                Some(who) => {
+                    self.player_is_alongside(who, dir)
+                        && !(element == Element::ROBOT && self.team[who].moving)
                 }
-                false => self.tile(neighbour) == Element::PENGUIN,
+                None => self.tile(neighbour) == Element::PENGUIN,
             };
             let reached = || {
                 (dir == heading && traits.is(Property::DontRunInto))
@@ -66,37 +71,33 @@ impl Game<'_> {
             };
             (vulnerable && reached()).then_some(neighbour)
         });
-        if let Some(victim) = victim {
-            self.resolve_attack(victim, at, element);
-        }
+        victim.inspect(|&victim| self.resolve_attack(victim, at, element)).is_some()
     }
 
     /// The element at `at` has moved `dir` and hits whoever is ahead and not running away.
     pub(super) fn run_over(&mut self, at: CellId, dir: DirMask) {
         let ahead = self.step(at, dir);
-        let vulnerable = match self.has_player(ahead) {
-            true => self.player.remaining == 0 || self.player.facing != dir,
-            false => self.tile(ahead) == Element::PENGUIN,
+        let vulnerable = match self.player_in(ahead) {
+            Some(who) => self.team[who].remaining == 0 || self.team[who].facing != dir,
+            None => self.tile(ahead) == Element::PENGUIN,
         };
-        let its_dir = if self.is_moving(ahead) { self.cell(ahead).heading } else { DirMask::NONE };
+        let its_dir = if self.is_moving(ahead) { self.actor(ahead).heading } else { DirMask::NONE };
         if vulnerable && its_dir != dir {
             self.resolve_attack(ahead, at, self.tile(at));
         }
     }
 
     fn resolve_attack(&mut self, victim: CellId, source: CellId, attacker: Element) {
-        if !self.has_player(victim) {
-            self.detonate(victim);
-        } else if self.player.deadly_shield > 0 && !self.is(attacker, Property::Indestructible) {
-            self.detonate(source);
-        } else {
-            self.strike_player(victim);
+        match self.player_in(victim).map(|who| self.team[who].deadly_shield > 0) {
+            None => self.detonate(victim),
+            Some(true) if !self.is(attacker, Property::Indestructible) => self.detonate(source),
+            Some(_) => self.strike_player(victim),
         }
     }
 
     pub(super) fn strike_player(&mut self, at: CellId) {
-        if !self.safe_from_enemies(at) {
-            self.kill_player();
+        if let Some(who) = self.player_in(at).filter(|_| !self.safe_from_enemies(at)) {
+            self.kill_player(who);
         }
     }
 

@@ -25,14 +25,14 @@ impl Game<'_> {
 
     /// A dragon with room ahead breathes fire at random, and always if an enemy is in range.
     pub(super) fn dragon_next_move(&mut self, at: CellId, ahead: CellId) -> NextMove {
-        let whim = self.random.below(10) == 0;
-        let beyond = self.line(ahead, self.cell(at).heading, 2);
+        let by_chance = self.random.below(10) == 0;
+        let beyond = self.line(ahead, self.actor(at).heading, 2);
         let mut seen = beyond.clone().map(|at| self.occupant(at));
         let enemy = seen.clone().any(|element| self.is(element, Property::ClassicEnemy));
-        if !(whim || enemy) || seen.any(|element| matches!(element, E::DRAGON | E::FLAMES)) {
+        if !(by_chance || enemy) || seen.any(|element| matches!(element, E::DRAGON | E::FLAMES)) {
             return NextMove::Open;
         }
-        self.cell_mut(at).wait = 50;
+        self.actor_mut(at).pause = 50;
         self.put(ahead, E::FLAMES);
         for at in beyond {
             if self.tile(at) == EMPTY {
@@ -45,11 +45,11 @@ impl Game<'_> {
     /// Keeps the flames burning while the dragon waits, and removes them in its last frame of
     /// waiting.
     pub(super) fn breathe_fire(&mut self, dragon: CellId) {
-        for at in self.line(dragon, self.cell(dragon).heading, 3) {
+        for at in self.line(dragon, self.actor(dragon).heading, 3) {
             if self.holds(at, Property::DragonfireProof) {
                 return;
             }
-            if self.cell(dragon).wait != 0 {
+            if self.actor(dragon).pause != 0 {
                 let caught = self.traits(self.occupant(at));
                 if caught.is(Property::ClassicEnemy) || caught.is(Property::CanExplodeByDragonfire)
                 {
@@ -57,7 +57,7 @@ impl Game<'_> {
                 } else {
                     self.abort_move(at);
                 }
-                self.cell_mut(at).countdown = 0;
+                self.actor_mut(at).delay.frames = 0;
                 self.put(at, E::FLAMES);
             } else if self.tile(at) == E::FLAMES {
                 self.put(at, EMPTY);

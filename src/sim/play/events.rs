@@ -2,27 +2,28 @@
 
 use super::{EMPTY, Game};
 use crate::model::element::Element;
-use crate::model::level::Event;
+use crate::model::grid::Pos;
+use crate::model::level::{Event, EventKind};
 use crate::model::tape::Mouse;
 use crate::sim::Unsupported;
 use crate::sim::cause_log::Cause;
 use crate::sim::dir_mask::DirMask;
-use crate::sim::rules::{Page, PageId, Reaction};
-use crate::sim::state::{CellId, Mark, Trigger};
+use crate::sim::rules::{Page, Step};
+use crate::sim::state::{CellId, Mark, PlayerId, Trigger};
 
 /// The game gives up on a chain of events that is nested deeper than this.
 const MAX_DEPTH: u32 = 1280;
 
 /// Events can also multiply without nesting that deep, and then hang the game. The simulator gives
 /// up on a frame that runs more events than this.
-pub(super) const MOST_EVENTS: u32 = 10_000_000;
+const MOST_EVENTS: u32 = 10_000_000;
 
 /// An event, with the side, player and page that a listening page may filter on.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RaisedEvent {
     pub event: Event,
     pub side: DirMask,
-    by_player: bool,
+    player: Option<PlayerId>,
     /// The page that made a change.
     page: Option<u8>,
 }
@@ -35,11 +36,11 @@ impl From<Event> for RaisedEvent {
 
 impl RaisedEvent {
     pub fn on(event: Event, side: DirMask) -> Self {
-        Self { event, side, by_player: false, page: None }
+        Self { event, side, player: None, page: None }
     }
 
-    pub fn by_player(event: Event, side: DirMask) -> Self {
-        Self { by_player: true, ..Self::on(event, side) }
+    pub fn by_player(who: PlayerId, event: Event, side: DirMask) -> Self {
+        Self { player: Some(who), ..Self::on(event, side) }
     }
 
     pub fn change_by(page: u8) -> Self {
@@ -48,11 +49,18 @@ impl RaisedEvent {
 
     #[inline]
     fn suits(self, page: &Page) -> bool {
-        page.sides.intersects(self.side) && (page.for_first_player || !self.by_player)
+        page.sides.intersects(self.side)
+            && self.player.is_none_or(|who| page.players & who.bit() != 0)
     }
 }
 
-impl Game<'_> {
+/// An event that happens to a CE itself, and the other element in it.
+pub(super) struct Occasion {
+    pub raised: RaisedEvent,
+    pub other: Option<Element>,
+}
+
+impl<'a> Game<'a> {
     /// Runs the pages of `element` at `at` for an event that involves `other`. True if one of them
     /// started a change.
     #[inline]
@@ -80,13 +88,14 @@ impl Game<'_> {
     #[inline]
     pub(super) fn player_did(
         &mut self,
+        who: PlayerId,
         at: CellId,
         element: Element,
         events: [Event; 2],
         side: DirMask,
     ) {
-        self.notify(at, element, RaisedEvent::by_player(events[0], side), Some(EMPTY));
-        self.broadcast(at, element, RaisedEvent::by_player(events[1], side));
+        self.notify(at, element, RaisedEvent::by_player(who, events[0], side), Some(EMPTY));
+        self.broadcast(at, element, RaisedEvent::by_player(who, events[1], side));
     }
 
     #[inline(never)]
@@ -113,64 +122,65 @@ impl Game<'_> {
         raised: RaisedEvent,
         other: Option<Element>,
     ) -> bool {
-        if self.is_marked(at, Mark::CHANGED)
-            || self.cell(at).postponed.is_some()
-            || !self.enter_event(at)
-        {
+        let is_deaf = match self.rules.switches.changed_cells_still_react {
+            true => self.tile(at) != element,
+            false => self.is_marked(at, Mark::CHANGED) || self.actor(at).delay.postponed.is_some(),
+        };
+        if is_deaf || !self.enter_event(at) {
             return false;
         }
-        let mut changing = false;
-        let mut reactions = self.rules.reactions(element, raised.event, raised.side);
-        loop {
-            reactions = self.run_arithmetic(at, element, reactions, raised, other);
-            let Some((reaction, later)) = reactions.split_first() else { break };
-            reactions = later;
-            if self.applies(reaction, raised, other) {
-                let page = &self.rules.pages[usize::from(reaction.page)];
-                self.note_own_trigger(page.id, at, other, raised);
-                let changes = page.spec.can_change && !changing;
-                self.run_page(at, page, raised.event, changes);
-                changing |= changes;
+        let (occasion, mut has_changed) = (Occasion { raised, other }, false);
+        let mut steps = self.rules.reactions(element, raised.event, raised.side);
+        while let [step, rest @ ..] = steps {
+            // To be explained, each page has to run by itself.
+            if step.calculation.is_some() && self.cause_log.is_none() {
+                steps = self.calculate(at, element, steps, Some(&occasion));
+                continue;
+            }
+            steps = rest;
+            if !step.conditional || self.applies(step, &occasion) {
+                has_changed |= self.run_own_page(at, step, &occasion, !has_changed);
             }
         }
         self.depth -= 1;
-        changing
+        has_changed
     }
 
     #[inline(always)]
-    pub(super) fn applies(
-        &self,
-        reaction: &Reaction,
-        raised: RaisedEvent,
-        other: Option<Element>,
+    pub(super) fn applies(&self, step: &Step, &Occasion { raised, other }: &Occasion) -> bool {
+        let page = &self.rules.pages[usize::from(step.page)];
+        let involved = || other.is_some_and(|other| self.rules.matches(other, page.trigger));
+        raised.suits(page) && (!Page::names_neighbour(raised.event) || involved())
+    }
+
+    /// True if the page has started a change.
+    #[inline(never)]
+    fn run_own_page(
+        &mut self,
+        at: CellId,
+        step: &Step,
+        occasion: &Occasion,
+        may_change: bool,
     ) -> bool {
-        !reaction.conditional || {
-            let page = &self.rules.pages[usize::from(reaction.page)];
-            let involved = || other.is_some_and(|other| self.rules.matches(other, page.trigger));
-            raised.suits(page) && (!Page::names_neighbour(raised.event) || involved())
-        }
+        let page = &self.rules.pages[usize::from(step.page)];
+        let changes = may_change && page.transform.is_some();
+        self.note_own_trigger(page, at, occasion);
+        self.run_page(at, page, occasion, changes);
+        changes
     }
 
     #[inline]
-    pub(super) fn note_own_trigger(
-        &mut self,
-        id: PageId,
-        at: CellId,
-        other: Option<Element>,
-        raised: RaisedEvent,
-    ) {
-        let dir = if Page::names_neighbour(raised.event) {
-            raised.side.opposite()
-        } else {
-            DirMask::NONE
-        };
-        self.note_trigger(id, self.step(at, dir), other, raised);
+    pub(super) fn note_own_trigger(&mut self, page: &Page, at: CellId, occasion: &Occasion) {
+        let RaisedEvent { event, side, .. } = occasion.raised;
+        let dir = if Page::names_neighbour(event) { side.opposite() } else { DirMask::NONE };
+        self.note_trigger(page, self.step(at, dir), occasion);
     }
 
     fn run_listeners(&mut self, source: CellId, subject: Element, raised: RaisedEvent) {
         if !self.enter_event(source) {
             return;
         }
+        let occasion = Occasion { raised, other: Some(subject) };
         // Of one CE's pages, only the first that can change it does so. The others only act.
         let mut changed_owner = None;
         for &id in self.rules.listeners(subject, raised.event) {
@@ -181,23 +191,32 @@ impl Game<'_> {
             if !(raised.suits(page) && right_page) {
                 continue;
             }
-            self.note_trigger(id, source, Some(subject), raised);
-            let changes = page.spec.can_change && changed_owner != Some(page.owner);
+            self.note_trigger(page, source, &occasion);
+            let changes = page.transform.is_some() && changed_owner != Some(page.owner);
             if changes {
                 changed_owner = Some(page.owner);
-            } else if !page.spec.has_action {
-                continue;
             }
-            let mut scan = self.scan();
-            let arithmetic = page.arithmetic.filter(|_| !changes);
-            while let Some(at) = self.next_cell_to_run(page, arithmetic, &mut scan) {
-                if !self.is_marked(at, Mark::CHANGED) || self.rules.acts_after_change {
-                    self.run_page(at, page, raised.event, changes);
-                    self.follow_scan_mode(&mut scan);
-                }
+            if changes || page.spec.has_action {
+                self.run_in_all_cells(page, &occasion, changes);
             }
         }
         self.depth -= 1;
+    }
+
+    #[inline(always)]
+    fn run_in_all_cells(&mut self, page: &'a Page, occasion: &Occasion, changes: bool) {
+        let Some(index) = self.traits(page.owner).cell_index else { return };
+        let uniform = self.uniform_calculation(page).filter(|_| !changes);
+        let mut scan = self.scan();
+        while let Some(at) = match uniform.filter(|_| !scan.backwards) {
+            Some(calculation) => self.calculate_in_bulk(page, calculation, index, &mut scan),
+            None => self.field.next_in(index, &mut scan),
+        } {
+            if !self.is_marked(at, Mark::CHANGED) || self.rules.acts_after_change {
+                self.run_page(at, page, occasion, changes);
+                self.follow_scan_mode(&mut scan);
+            }
+        }
     }
 
     /// Goes one level deeper into nested events. False if a limit is reached and the event must be
@@ -220,33 +239,40 @@ impl Game<'_> {
     /// What last triggered the page.
     #[inline]
     pub(super) fn trigger(&self, page: &Page) -> Trigger {
-        self.world.triggers[usize::from(page.id)]
+        page.trigger_slot.map_or(Trigger::NONE, |slot| self.world.triggers[usize::from(slot)])
+    }
+
+    /// Does nothing for a page that never reads its trigger.
+    #[inline(always)]
+    pub(super) fn set_trigger(&mut self, page: &Page, trigger: impl FnOnce(&Self) -> Trigger) {
+        if let Some(slot) = page.trigger_slot {
+            self.world.triggers[usize::from(slot)] = trigger(self);
+        }
     }
 
     #[inline(always)]
     fn note_trigger(
         &mut self,
-        id: PageId,
+        page: &Page,
         source: CellId,
-        element: Option<Element>,
-        raised: RaisedEvent,
+        &Occasion { raised, other }: &Occasion,
     ) {
-        self.world.triggers[usize::from(id)] = Trigger {
+        self.set_trigger(page, |game| Trigger {
             fired: true,
-            by_player: raised.by_player,
-            element,
+            player: raised.player,
+            element: other,
             side: raised.side,
-            value: self.cell(source).value,
-            score: element.map_or(0, |element| self.score(element)),
-        };
+            value: game.actor(source).value,
+            score: other.map_or(0, |element| game.score(element)),
+        });
     }
 
     /// Runs a triggered page in one cell, in full or only its action.
     #[inline(always)]
-    fn run_page(&mut self, at: CellId, page: &Page, event: Event, changes: bool) {
-        self.enter_page(at, page, Some(event));
+    fn run_page(&mut self, at: CellId, page: &'a Page, occasion: &Occasion, changes: bool) {
+        self.enter_page(at, page, Some(occasion.raised.event), occasion.other);
         if changes {
-            self.execute_page_now(at, page.number);
+            self.trigger_change(at, page.number);
         } else {
             self.act(at, page);
         }
@@ -254,22 +280,33 @@ impl Game<'_> {
     }
 
     #[inline]
-    pub(super) fn enter_page(&mut self, at: CellId, page: &Page, event: Option<Event>) {
+    pub(super) fn enter_page(
+        &mut self,
+        at: CellId,
+        page: &Page,
+        event: Option<Event>,
+        other: Option<Element>,
+    ) {
         if self.cause_log.is_some() {
-            self.record_page(at, page, event);
+            self.record_page(at, page, event, other);
         }
     }
 
     #[cold]
-    fn record_page(&mut self, at: CellId, page: &Page, event: Option<Event>) {
+    fn record_page(
+        &mut self,
+        at: CellId,
+        page: &Page,
+        event: Option<Event>,
+        other: Option<Element>,
+    ) {
         let cause = Cause::Page {
             cell: self.field.pos(at),
             element: page.owner,
             page: usize::from(page.number) + 1,
             event,
-            trigger: self.trigger(page).element.filter(|_| {
-                event.is_some_and(|event| event.kind() == crate::model::level::EventKind::Indirect)
-            }),
+            trigger: other
+                .filter(|_| event.is_some_and(|event| event.kind() == EventKind::Indirect)),
         };
         if let Some(cause_log) = &mut self.cause_log {
             cause_log.enter(cause);
@@ -289,8 +326,7 @@ impl Game<'_> {
         if mouse.button == 0 {
             return;
         }
-        let Some(at) = self.field.at(crate::model::grid::Pos::new(mouse.x.into(), mouse.y.into()))
-        else {
+        let Some(at) = self.field.at(Pos::new(mouse.x.into(), mouse.y.into())) else {
             return;
         };
         self.begin_cause(|_| Cause::Mouse);

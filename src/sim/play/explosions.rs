@@ -1,310 +1,265 @@
-//! Explosions: what sets them off, what they swallow and what they leave.
+//! What sets an explosion off, and which cells it sets on fire. `fires` burns those down.
 
-use super::changes::{SQUARE, numbered};
-use super::{EMPTY, Game};
+use super::{EMPTY, Game, numbered};
 use crate::model::element::{Element as E, Property};
 use crate::model::level::{Event, ExplosionShape};
 use crate::sim::Unsupported;
-use crate::sim::cause_log::Cause;
 use crate::sim::dir_mask::DirMask;
-use crate::sim::state::{Blast, CellId, Mark};
+use crate::sim::state::{Blast, CellId, Mark, PlayerId};
 
-/// An explosion's centre, as it was when the explosion started.
-struct ExplosionCentre {
-    at: CellId,
-    element: E,
-    value: i16,
-    score: u16,
+/// An explosion that is spreading, with its centre as that was at the start.
+struct Explosion {
+    centre: CellId,
     blast: Blast,
+    source: E,
+    value: i16,
+    score: i32,
     frames: i16,
+}
+
+/// How a cell takes an explosion.
+enum Exposure {
+    Immune,
+    /// A player's shield covers it.
+    Shielded,
+    Burns,
+}
+
+impl Blast {
+    fn shaped(shape: ExplosionShape) -> Self {
+        match shape {
+            ExplosionShape::Cross => Self::Cross,
+            ExplosionShape::Single => Self::Single,
+            _ => Self::Square,
+        }
+    }
+
+    /// The places of the 3 × 3 that it reaches, in reading order.
+    fn places(self) -> &'static [usize] {
+        match self {
+            Self::Square => &[0, 1, 2, 3, 4, 5, 6, 7, 8],
+            Self::Cross => &[1, 3, 4, 5, 7],
+            Self::Single | Self::Arm => &[4],
+        }
+    }
+}
+
+impl Explosion {
+    /// At the centre even what is proof against explosions burns, and nothing goes off again.
+    fn is_centre(&self, at: CellId) -> bool {
+        at == self.centre && self.blast != Blast::Arm
+    }
+}
+
+fn is_dynabomb(element: E) -> bool {
+    PlayerId::among(E::DYNABOMB_PLAYER_1_ACTIVE, element).is_some()
+        || (E::DYNABOMB_INCREASE_NUMBER..=E::DYNABOMB_INCREASE_POWER).contains(&element)
 }
 
 impl Game<'_> {
     pub(super) fn burn_fuse(&mut self, at: CellId) {
-        if self.wait_is_over(at, 0) {
+        if self.pause_is_over(at, 0) {
             self.detonate(at);
         }
     }
 
-    /// The element that the player explodes like, if the level names one.
-    fn player_explosive(&self) -> Option<E> {
-        self.rules.settings.players[0].explosion.get()
+    /// The element that a player explodes like, if the level names one.
+    pub(super) fn explosive_of(&self, who: PlayerId) -> Option<E> {
+        self.rules.settings.players[who.index()].explosion.get()
     }
 
-    /// Makes whatever is in a cell explode.
+    /// Makes whatever is in a cell explode. A player who is exposed there explodes in its place.
     pub(super) fn detonate(&mut self, at: CellId) {
-        let mut element = self.occupant(at);
-        let mut shape = self.traits(element).explosion;
-        if self.player_is_exposed(at) {
-            element = self.player.body;
-            self.put(at, element);
-            let explosive = self.player_explosive().filter(|element| element.is_custom());
-            shape = self.traits(explosive.unwrap_or(element)).explosion;
-        } else if self.has_player(at) && !element.is_custom() && element != E::DC_LANDMINE {
-            shape = ExplosionShape::Square;
+        let (source, shape) = match self.exposed_player(at) {
+            Some(who) => {
+                let body = self.team[who].body;
+                self.put(at, body);
+                let model = self.explosive_of(who).filter(|model| model.is_custom());
+                (body, self.traits(model.unwrap_or(body)).explosion)
+            }
+            None => match self.occupant(at) {
+                // The small explosion of a lamp or a penguin is a full one under a player.
+                source
+                    if self.has_player(at) && !source.is_custom() && source != E::DC_LANDMINE =>
+                {
+                    (source, ExplosionShape::Square)
+                }
+                source => (source, self.traits(source).explosion),
+            },
+        };
+        if self.is(source, Property::CanMove) && !source.is_custom() {
+            self.add_points(source);
         }
-        if self.is(element, Property::CanMove) && !element.is_custom() {
-            self.add_points(element);
+        match is_dynabomb(source) {
+            true => self.detonate_dynabomb(at),
+            false => self.set_off(at, Blast::shaped(shape)),
         }
-        let dynabomb = (E::DYNABOMB_PLAYER_1_ACTIVE..=E::DYNABOMB_PLAYER_4_ACTIVE)
-            .contains(&element)
-            || (E::DYNABOMB_INCREASE_NUMBER..=E::DYNABOMB_INCREASE_POWER).contains(&element);
-        match shape {
-            _ if dynabomb => self.detonate_dynabomb(at),
-            ExplosionShape::Cross => self.ignite(at, Blast::Cross),
-            ExplosionShape::Single => self.ignite(at, Blast::Single),
-            _ => self.ignite(at, Blast::Square),
-        }
-        self.broadcast(at, element, Event::ExplosionOf.into());
+        self.broadcast(at, source, Event::ExplosionOf.into());
     }
 
     fn detonate_dynabomb(&mut self, centre: CellId) {
-        let own = self.tile(centre) == E::DYNABOMB_PLAYER_1_ACTIVE;
-        let (reach, pierces) = if own {
-            (self.player.dynabomb_reach, self.player.dynabombs_pierce)
-        } else {
-            (1, false)
-        };
-        self.player.dynabombs += i32::from(own);
-        self.ignite(centre, Blast::Single);
+        let owner = PlayerId::among(E::DYNABOMB_PLAYER_1_ACTIVE, self.tile(centre));
+        let (reach, pierces) = owner.map_or((1, false), |who| {
+            self.team.involve(who);
+            let player = &mut self.team[who];
+            player.dynabombs += 1;
+            (player.dynabomb_reach, player.dynabombs_pierce)
+        });
+        self.set_off(centre, Blast::Single);
         for dir in DirMask::AROUND {
-            let mut at = centre;
-            for _ in 0..reach {
-                at = self.step(at, dir);
-                let element = self.tile(at);
-                if !self.inside(at) || self.is(element, Property::Indestructible) {
-                    break;
-                }
-                // A bomb that another explosion has swallowed must still go off in its time.
-                if element != E::EXPLOSION || !self.is(self.cell(at).victim, Property::ActiveBomb) {
-                    self.ignite(at, Blast::Arm);
-                }
-                if !(pierces
-                    || matches!(element, EMPTY | E::EXPLOSION)
-                    || self.is(element, Property::Diggable))
-                {
-                    break;
-                }
-            }
+            (0..reach).try_fold(centre, |last, _| self.extend_arm(self.step(last, dir), pierces));
         }
     }
 
-    fn ignite(&mut self, at: CellId, blast: Blast) {
+    /// Takes a dynabomb's arm into a cell. Returns that if the arm goes on beyond it.
+    fn extend_arm(&mut self, at: CellId, pierces: bool) -> Option<CellId> {
+        let found = self.tile(at);
+        if !self.inside(at) || self.is(found, Property::Indestructible) {
+            return None;
+        }
+        // A bomb that another explosion has swallowed must still go off in its time.
+        if found != E::EXPLOSION || !self.is(self.site(at).fire.fuel, Property::ActiveBomb) {
+            self.set_off(at, Blast::Arm);
+        }
+        let is_soft = matches!(found, EMPTY | E::EXPLOSION) || self.is(found, Property::Diggable);
+        (pierces || is_soft).then_some(at)
+    }
+
+    /// Explosions wait for the end of the frame.
+    fn set_off(&mut self, at: CellId, blast: Blast) {
         if self.exploding {
-            self.start_explosion(at, blast);
+            self.explode(at, blast);
         } else {
-            self.cell_mut(at).blast = Some(blast);
+            self.site_mut(at).charge = Some(blast);
             self.field.burning.insert(at);
         }
     }
 
-    /// A cell's part in the last phase of a frame.
-    pub(super) fn burn(&mut self, at: CellId) {
-        self.begin_cause(|field| Cause::Explosion { cell: field.pos(at) });
-        // A fire that has outlasted its time, or that a CE has made, starts afresh.
-        let stale = self.tile(at) == E::EXPLOSION && self.cell(at).fire_age == 0;
-        match self.cell(at).blast.or(stale.then_some(Blast::Square)) {
-            Some(blast) => {
-                self.start_explosion(at, blast);
-                self.cell_mut(at).blast = None;
-            }
-            None if self.tile(at) != E::EXPLOSION => self.field.burning.remove(at),
-            None if self.is_marked(at, Mark::HALTED) => {}
-            None => self.continue_explosion(at),
-        }
-    }
-
-    fn start_explosion(&mut self, at: CellId, blast: Blast) {
-        let (value, score) = (self.cell(at).value, self.score(self.tile(at)));
-        if !self.is(self.cell(at).floor, Property::Indestructible) {
-            self.cell_mut(at).floor = EMPTY;
-        }
-        let element = self.occupant(at);
-        if self.in_transit(at) {
-            self.abort_move(at);
-            self.put(at, element);
-        }
-        let timed_by = self.player_explosive().filter(|_| self.has_player(at)).unwrap_or(element);
-        let centre = ExplosionCentre {
-            at,
-            element,
-            value,
-            score,
-            blast,
-            frames: self.traits(timed_by).explosion_frames,
-        };
-        for (place, dir) in SQUARE.into_iter().enumerate() {
-            let reached = match blast {
-                Blast::Square => true,
-                Blast::Cross => !dir.is_diagonal(),
-                Blast::Single | Blast::Arm => dir == DirMask::NONE,
-            };
-            let to = self.field.neighbour(at, dir);
-            // From game 4.4.2, a neighbour that is about to explode is left to do so by itself.
-            let spared = self.rules.from_4_4_2 && to != at && self.cell(to).blast.is_some();
-            if reached && self.inside(to) && !spared {
-                self.explode_cell(to, place, &centre);
+    pub(super) fn explode(&mut self, centre: CellId, blast: Blast) {
+        let explosion = self.prime(centre, blast);
+        for &place in blast.places() {
+            let at = self.field.neighbour(centre, DirMask::SQUARE[place]);
+            let goes_off_itself = at != centre && self.site(at).charge.is_some();
+            if self.inside(at) && !(goes_off_itself && self.rules.switches.explosions_spare_charges)
+            {
+                self.engulf(at, place, &explosion);
             }
         }
-        if element == E::YAMYAM {
+        if explosion.source == E::YAMYAM {
             let turns = self.rules.settings.yamyam_contents.len().max(1);
             self.world.shared.yamyam_turn = (self.world.shared.yamyam_turn + 1) % turns;
         }
     }
 
-    /// Sets fire to the cell at `place` of the 3 × 3 around an explosion's centre.
-    fn explode_cell(&mut self, at: CellId, place: usize, centre: &ExplosionCentre) {
-        let mut element = self.occupant(at);
-        let traits = self.traits(element);
-        let proof = traits.is(Property::ExplosionProof);
-        let at_edge = at != centre.at || centre.blast == Blast::Arm;
-        if !proof {
+    /// Gathers what explodes in its centre, even if it was between two cells.
+    fn prime(&mut self, centre: CellId, blast: Blast) -> Explosion {
+        let source = self.occupant(centre);
+        let model = self.player_in(centre).and_then(|who| self.explosive_of(who)).unwrap_or(source);
+        let explosion = Explosion {
+            centre,
+            blast,
+            source,
+            value: self.actor(centre).value,
+            score: self.score(self.tile(centre)),
+            frames: self.traits(model).explosion_frames,
+        };
+        if !self.is(self.site(centre).floor, Property::Indestructible) {
+            self.site_mut(centre).floor = EMPTY;
+        }
+        if self.in_transit(centre) {
+            self.abort_move(centre);
+            self.put(centre, source);
+        }
+        explosion
+    }
+
+    fn exposure(&self, at: CellId, found: E, explosion: &Explosion) -> Exposure {
+        let withstands = self.is(found, Property::ExplosionProof) && !explosion.is_centre(at);
+        match () {
+            () if withstands || found == E::FLAMES => Exposure::Immune,
+            () if self.is_shielded(at) => Exposure::Shielded,
+            () => Exposure::Burns,
+        }
+    }
+
+    /// The explosion reaches the cell at `place` of its 3 × 3.
+    fn engulf(&mut self, at: CellId, place: usize, explosion: &Explosion) {
+        let found = self.occupant(at);
+        if !self.is(found, Property::ExplosionProof) {
             self.abort_move(at);
         }
-        if (proof && at_edge) || element == E::FLAMES {
-            return;
-        }
-        if self.has_player(at) && self.player.shield > 0 {
-            if traits.is(Property::ActiveBomb) {
-                let floor = std::mem::take(&mut self.cell_mut(at).floor);
+        match self.exposure(at, found, explosion) {
+            Exposure::Shielded if self.is(found, Property::ActiveBomb) => {
+                let floor = std::mem::take(&mut self.site_mut(at).floor);
                 self.put(at, floor);
             }
-            return;
+            Exposure::Immune | Exposure::Shielded => {}
+            Exposure::Burns => self.set_on_fire(at, found, place, explosion),
         }
-        if at_edge && traits.is(Property::Walkable) && traits.is(Property::Indestructible) {
-            self.cell_mut(at).floor = element;
-        }
-        if element == E::EXPLOSION {
-            element = self.cell(at).victim;
-        }
-        self.leave_colony(at, element);
+    }
+
+    fn set_on_fire(&mut self, at: CellId, found: E, place: usize, explosion: &Explosion) {
+        let is_centre = explosion.is_centre(at);
+        let fuel = if found == E::EXPLOSION { self.site(at).fire.fuel } else { found };
+        // A tube or an open gate burns, and is there again afterwards.
+        let endures =
+            self.is(found, Property::Walkable) && self.is(found, Property::Indestructible);
+        self.leave_colony(at, fuel);
         self.clear(at);
-        let remains = self.remains(element, place, centre);
+        let remains = self.remains(fuel, place, explosion);
         self.put(at, E::EXPLOSION);
-        let cell = self.cell_mut(at);
-        if at_edge || centre.element == E::AMOEBA_TO_DIAMOND {
-            cell.victim = element;
-        }
-        (cell.stored, cell.fire_age, cell.fire_span) = (remains, 1, centre.frames);
         self.mark(at, Mark::HALTED);
+        let site = self.site_mut(at);
+        site.cargo = remains;
+        site.fire.light(explosion.frames);
+        if endures && !is_centre {
+            site.floor = found;
+        }
+        // Quirk: a centre keeps the fuel of an earlier fire. A dead amoeba passes its own on.
+        if !is_centre || explosion.source == E::AMOEBA_TO_DIAMOND {
+            site.fire.fuel = fuel;
+        }
     }
 
     /// What will be left of `destroyed` when the fire is out.
-    fn remains(&mut self, destroyed: E, place: usize, centre: &ExplosionCentre) -> E {
-        let content = match centre.element {
-            E::YAMYAM => self.rules.settings.yamyam_contents.get(self.world.shared.yamyam_turn),
-            _ => Some(&self.traits(centre.element).content),
+    fn remains(&mut self, destroyed: E, place: usize, explosion: &Explosion) -> E {
+        let &Explosion { centre, source, value, score, .. } = explosion;
+        let named = match self.exposed_player(centre) {
+            Some(who) if self.team[who].body == E::SP_MURPHY => EMPTY,
+            Some(who) => who.own(E::PLAYER_IS_EXPLODING_1),
+            None => self.scattered(source, place).unwrap_or_else(|| self.hidden_in(destroyed)),
         };
-        let remains = match content.map_or(EMPTY, |content| content.as_flattened()[place]) {
-            _ if self.player_is_exposed(centre.at) => match self.player.body {
-                E::SP_MURPHY => EMPTY,
-                _ => E::PLAYER_IS_EXPLODING_1,
-            },
-            _ if self.is(centre.element, Property::Player) => EMPTY,
-            // A wall with a gem in it gives that up.
-            EMPTY
-                if centre.element != E::YAMYAM
-                    && destroyed != E::BD_BUTTERFLY
-                    && !self.is(destroyed, Property::CanExplode) =>
-            {
-                self.traits(destroyed).content[1][1]
-            }
-            content => content,
-        };
-        let number = match remains {
-            _ if !centre.element.is_custom() => return remains,
-            E::CURRENT_CE_VALUE => centre.value.into(),
-            E::CURRENT_CE_SCORE => centre.score.into(),
-            _ => return remains.resolved(centre.element),
+        let number = match named {
+            _ if !source.is_custom() => return named,
+            E::CURRENT_CE_VALUE => value.into(),
+            E::CURRENT_CE_SCORE => score,
+            _ => return named.resolved(source),
         };
         numbered(number).unwrap_or_else(|| {
-            self.refuse(
-                centre.at,
-                Unsupported::Undefined(
-                    centre.element,
-                    "exploding into a number that is no element",
-                ),
-            );
+            let what = "exploding into a number that is no element";
+            self.refuse(centre, Unsupported::Undefined(source, what));
             EMPTY
         })
     }
 
-    fn continue_explosion(&mut self, at: CellId) {
-        let cell = self.cell_mut(at);
-        let (age, victim) = (cell.fire_age, cell.victim);
-        let over = age == cell.fire_span;
-        cell.fire_age = if age < cell.fire_span { age + 1 } else { 0 };
-        let exposed = self.player_is_exposed(at);
-        let victim = if exposed { E::PLAYER_1 } else { victim };
-        let rekindled = (over || age == self.traits(victim).ignition_frames)
-            && self.set_off_victim(at, victim, exposed);
-        if over && !rekindled {
-            self.end_explosion(at);
+    /// What `source` scatters to `place`, unless it leaves that to what is destroyed there.
+    fn scattered(&self, source: E, place: usize) -> Option<E> {
+        let traits = self.traits(source);
+        if source == E::YAMYAM {
+            let content = self.rules.settings.yamyam_contents.get(self.world.shared.yamyam_turn);
+            return Some(content.map_or(EMPTY, |content| content.as_flattened()[place]));
         }
-        // The game drops an explosion that is ordered for the cell while it deals with it.
-        self.cell_mut(at).blast = None;
-    }
-
-    fn set_off_victim(&mut self, at: CellId, victim: E, exposed: bool) -> bool {
-        if exposed && self.player.in_play {
-            self.kill_player();
-        } else if self.is(victim, Property::CanExplodeByExplosion) {
-            self.cell_mut(at).victim = EMPTY;
-            self.put(at, victim);
-            self.detonate(at);
-        } else if victim == E::AMOEBA_TO_DIAMOND {
-            self.turn_colony_to_gems(at);
-            self.cell_mut(at).victim = EMPTY;
-        } else {
-            return false;
-        }
-        true
-    }
-
-    fn end_explosion(&mut self, at: CellId) {
-        let cell = self.cell_mut(at);
-        let (mut element, floor) =
-            (std::mem::take(&mut cell.stored), std::mem::take(&mut cell.floor));
-        (cell.victim, cell.heading, cell.postponed) = (EMPTY, DirMask::NONE, None);
-        (cell.progress, cell.wait, cell.countdown, cell.value, cell.fire_span) = (0, 0, 0, 0, 0);
-        if self.is(floor, Property::Indestructible) {
-            element = floor;
-        }
-        match element {
-            E::PLAYER_IS_EXPLODING_1 => self.put(at, self.player_remains(at)),
-            _ if (E::PLAYER_IS_EXPLODING_2..=E::PLAYER_IS_EXPLODING_4).contains(&element) => {
-                self.refuse(at, Unsupported::OtherPlayer(element));
-            }
-            _ => self.put(at, element),
-        }
-        self.init_cell(at);
-        self.touch_elements(at);
-        self.release_dead_player(at);
-        if self.is(element, Property::Player) {
-            self.relocate_player(at, element);
+        match traits.content.as_flattened()[place] {
+            _ if traits.is(Property::Player) => Some(EMPTY),
+            EMPTY => None,
+            content => Some(content),
         }
     }
 
-    fn player_remains(&self, at: CellId) -> E {
-        if self.player.in_play {
-            return EMPTY;
-        }
-        let (here, centre) = (self.field.pos(at), self.field.pos(self.player.at));
-        let [x, y] =
-            [here.x - centre.x, here.y - centre.y].map(|offset| (offset + 1).clamp(0, 2) as usize);
-        self.traits(self.player_explosive().unwrap_or(E::PLAYER_1)).content[y][x]
-    }
-
-    /// Forgets an explosion that a new element has replaced.
-    pub(super) fn cancel_explosion(&mut self, at: CellId) {
-        let cell = self.cell_mut(at);
-        (cell.stored, cell.victim) = (EMPTY, EMPTY);
-        self.release_dead_player(at);
-    }
-
-    fn release_dead_player(&mut self, at: CellId) {
-        if self.has_player(at) && !self.player.in_play {
-            self.occupy(None);
-        }
+    /// The gem in a wall, and the like. What can explode keeps its content for its own explosion.
+    fn hidden_in(&self, destroyed: E) -> E {
+        let traits = self.traits(destroyed);
+        let keeps = traits.is(Property::CanExplode) || destroyed == E::BD_BUTTERFLY;
+        if keeps { EMPTY } else { traits.content[1][1] }
     }
 }

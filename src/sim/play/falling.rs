@@ -20,35 +20,51 @@ pub(super) enum FallCheck {
 }
 
 impl Game<'_> {
-    /// The turn of an element that can fall or move, and is not moving yet.
-    pub(super) fn try_start_move(&mut self, at: CellId) {
+    /// The turn of an element that can fall or move, and is not moving yet. True if it has done
+    /// nothing, and is lying on firm ground.
+    #[inline(never)]
+    pub(super) fn try_start_move(&mut self, at: CellId) -> bool {
         let element = self.tile(at);
         let traits = self.traits(element);
         if self.is_marked(at, Mark::HALTED) {
-            return;
+            return false;
         }
         let fall_check = match traits.is(Property::CanFall) {
             true => self.check_fall(at, element),
             false => FallCheck::Waiting,
         };
         let roams = traits.is(Property::CanMove) && fall_check != FallCheck::Moving;
-        if fall_check == FallCheck::TurnOver || (roams && !self.roam(at, element)) {
-            return;
-        }
-        if self.cell(at).heading != DirMask::NONE {
+        let is_stable = fall_check == FallCheck::Stable
+            && self.actor(at).heading == DirMask::NONE
+            && !(roams && (self.actor(at).pause != 0 || self.field.momentum(at).may_hit > 0));
+        let goes_on = fall_check != FallCheck::TurnOver && (!roams || self.roam(at, element));
+        // Quirk: a heading that is left in the cell moves a loose element, with no cell claimed.
+        if goes_on && self.actor(at).heading != DirMask::NONE {
             self.advance(at);
-        } else if fall_check == FallCheck::Stable {
-            self.sleep_if_idle(at);
         }
+        is_stable
     }
 
-    /// Whether the player is in the middle of pushing something into the cell.
+    /// Whether a player is in the middle of pushing something into the cell.
+    #[inline]
     pub(super) fn is_pushed_into(&self, at: CellId) -> bool {
-        let player = &*self.player;
-        player.pushing && player.in_play && player.remaining != 0 && {
+        self.team.in_play().filter(|player| player.pushing && player.remaining != 0).any(|player| {
             let (now, before) = (self.field.pos(player.at), self.field.pos(player.came_from));
             self.field.pos(at) == now.offset(now.x - before.x, now.y - before.y)
+        })
+    }
+
+    /// Whether an element that has just arrived lands on what has got in below it since.
+    #[inline]
+    fn lands_late(&self, at: CellId, below: CellId) -> bool {
+        let (switches, momentum) = (&self.rules.switches, self.field.momentum(at));
+        let is_claimed = self.tile(below) == Element::BLOCKED;
+        if switches.rocks_hit_arrivals_after_any_move {
+            return momentum.settling > 0 && is_claimed && !self.actor(below).shoved;
         }
+        let catches_up = momentum.falling > 0 && (is_claimed || self.has_player(below));
+        (momentum.may_land > 0 && !self.is_free(below))
+            || (catches_up && !switches.rocks_never_catch_up)
     }
 
     fn check_fall(&mut self, at: CellId, element: Element) -> FallCheck {
@@ -68,21 +84,19 @@ impl Game<'_> {
             return fall_check;
         }
         let (ground, free) = (self.tile(below), self.is_free(below));
-        let recent = self.cell(at).recent;
-        let caught_up = recent.fell > 0 && (ground == Element::BLOCKED || self.has_player(below));
         if ground == Element::ACID {
             self.splash(below);
             self.start_move(at, DirMask::DOWN);
-            self.cell_mut(at).stored = Element::ACID;
+            self.site_mut(at).cargo = Element::ACID;
             FallCheck::Moving
-        } else if (recent.may_land > 0 && !free) || caught_up {
-            let recent = &mut self.cell_mut(at).recent;
-            (recent.may_hit, recent.may_land) = (0, 0);
+        } else if self.lands_late(at, below) {
+            self.field
+                .change_momentum(at, |momentum| (momentum.may_hit, momentum.may_land) = (0, 0));
             self.land(at);
             FallCheck::Waiting
         } else if free || ground == Element::DIAMOND_BREAKING {
             let sails_on = free && element == Element::SPRING && self.rules.settings.use_spring_bug;
-            if sails_on && self.cell(at).heading != DirMask::NONE {
+            if sails_on && self.actor(at).heading != DirMask::NONE {
                 return FallCheck::Waiting;
             }
             self.start_move(at, DirMask::DOWN);
@@ -111,10 +125,10 @@ impl Game<'_> {
         };
         let left = open(DirMask::LEFT) && ground.slipperiness != Slipperiness::OnlyRight;
         let right = open(DirMask::RIGHT) && ground.slipperiness != Slipperiness::OnlyLeft;
-        let under = self.cell(below);
+        let under = self.actor(below);
         let dir = match (left, right) {
             (false, false) => return FallCheck::Stable,
-            _ if under.recent.arrived > 0
+            _ if self.field.momentum(below).settling > 0
                 || (under.progress != 0 && under.heading == DirMask::DOWN) =>
             {
                 return FallCheck::Waiting;
@@ -139,12 +153,11 @@ impl Game<'_> {
         let dir = self.belt_dir(belt);
         let ahead = self.step(at, dir);
         if dir == DirMask::NONE || !self.is_free(ahead) {
-            self.cell_mut(at).heading = DirMask::NONE;
+            self.actor_mut(at).heading = DirMask::NONE;
             return FallCheck::Waiting;
         }
         self.start_move(at, dir);
-        self.cell_mut(at).pushed = true;
-        self.cell_mut(ahead).pushed = true;
+        self.shove(at, ahead);
         FallCheck::Moving
     }
 

@@ -3,7 +3,7 @@
 use super::Game;
 use crate::model::element::Element as E;
 use crate::sim::cause_log::Cause;
-use crate::sim::state::{CellId, SECOND};
+use crate::sim::state::{CellId, Player, PlayerId, Presence, SECOND};
 
 /// Whether a player who steps on `element` leaves the level.
 pub(super) fn is_way_out(element: E) -> bool {
@@ -18,7 +18,7 @@ impl Game<'_> {
         let chores = shared.sokoban_fields_open > 0
             || shared.sokoban_objects_loose > 0
             || shared.lamps_unlit > 0;
-        if shared.gems_needed > 0 || shared.player_gone || (chores && element != E::SP_EXIT_CLOSED)
+        if shared.gems_needed > 0 || shared.players_gone || (chores && element != E::SP_EXIT_CLOSED)
         {
             return;
         }
@@ -29,11 +29,11 @@ impl Game<'_> {
 
     /// Adds the points for collecting, cracking or killing `element`.
     pub(super) fn add_points(&mut self, element: E) {
-        let points = self.traits(element).points.unwrap_or_else(|| self.score(element));
-        self.world.points = self.world.points.wrapping_add(points.into());
+        let points = self.traits(element).points.map_or_else(|| self.score(element), i32::from);
+        self.world.points = self.world.points.wrapping_add(points);
     }
 
-    /// The level is solved, provided that the player has left or does not have to.
+    /// The level is solved, provided that enough players have left.
     pub(super) fn declare_solved(&mut self) {
         self.world.shared.solved |= self.world.shared.exits_needed == 0;
     }
@@ -41,12 +41,12 @@ impl Game<'_> {
     /// Marks the level as won, as the game does between two frames once it is solved and the player
     /// stands still.
     pub(in crate::sim) fn acknowledge_win(&mut self) {
-        let shared = &mut self.world.shared;
-        if !shared.solved || shared.won || (self.player.in_play && self.player.remaining != 0) {
+        let (shared, local) = (&mut self.world.shared, &self.team[self.team.local]);
+        if !shared.solved || shared.won || (local.in_play() && local.remaining != 0) {
             return;
         }
         shared.won = true;
-        let (at, gone) = (shared.last_seen, shared.player_gone);
+        let (at, gone) = (shared.last_seen, shared.players_gone);
         self.begin_cause(|_| Cause::Timer);
         let element = self.tile(at);
         if let Some(exit) = element.exit_states().filter(|exit| exit.open == element)
@@ -54,8 +54,10 @@ impl Game<'_> {
         {
             self.put(at, exit.closing);
         }
-        if self.player.in_play {
-            self.remove_player();
+        for who in self.team.ids() {
+            if self.team[who].presence != Presence::Absent {
+                self.remove_player(who);
+            }
         }
     }
 
@@ -64,8 +66,8 @@ impl Game<'_> {
             return;
         }
         self.world.clock.ticks_into_second = 0;
-        if !self.rules.from_4_4_2 {
-            self.count_down_shield();
+        if !self.rules.switches.shields_count_frames {
+            self.team.involved_mut().iter_mut().for_each(Player::wear_shield);
         }
         if !self.rules.settings.count_steps {
             self.spend_time();
@@ -79,32 +81,25 @@ impl Game<'_> {
         if clock.time_left > 0 {
             clock.time_left -= 1;
             if clock.time_left == 0 && !self.world.shared.solved {
-                self.kill_player();
+                self.kill_all_players();
             }
         }
     }
 
-    fn count_down_shield(&mut self) {
-        if self.player.shield > 0 {
-            self.player.shield -= 1;
-            self.player.deadly_shield = (self.player.deadly_shield - 1).max(0);
-        }
-    }
-
-    /// Advances the clock and the player's counters by a frame.
-    pub(super) fn tick(&mut self) {
+    /// Advances the clock by a frame, and the counters of one player or of all.
+    #[inline]
+    pub(super) fn tick(&mut self, only: Option<PlayerId>) {
         self.world.clock.ticks = self.world.clock.ticks.wrapping_add(1);
         self.world.clock.ticks_into_second += 1;
-        let player = &mut *self.player;
-        player.advanced = false;
-        player.cooldown -= i16::from(player.cooldown > 0);
-        player.drop_wait -= i32::from(player.drop_wait > 0);
-        player.drop_held_for += i32::from(player.drop_held || player.snap_held);
-        if let Some(frames) = &mut player.pushed_for {
-            *frames += 1;
-        }
-        if self.rules.from_4_4_2 {
-            self.count_down_shield();
+        for who in self.team.ids() {
+            let player = &mut self.team[who];
+            player.advanced = false;
+            if only.is_none_or(|only| only == who) {
+                player.tick();
+                if self.rules.switches.shields_count_frames {
+                    player.wear_shield();
+                }
+            }
         }
     }
 }

@@ -5,24 +5,26 @@ use crate::model::element::{Element as E, Property};
 use crate::model::level::{ChoiceMode, Event};
 use crate::sim::Unsupported;
 use crate::sim::dir_mask::DirMask;
-use crate::sim::state::CellId;
+use crate::sim::state::{CellId, PlayerId};
 
 impl Game<'_> {
     /// Initialises the map's cells before the first frame.
     pub(in crate::sim) fn start(&mut self) {
-        self.equip_player();
+        PlayerId::ALL.into_iter().for_each(|who| self.equip_player(who));
+        if self.rules.starts_with_life {
+            self.world.former = Some(Default::default());
+        }
         for &at in &self.rules.to_init {
             self.init_element(at, true);
         }
         self.start_belts();
-        let needed = self.player.in_play || self.rules.settings.solved_by_one_player;
-        self.world.shared.exits_needed = needed.into();
+        self.seat_players();
     }
 
     /// Adds `cells` to a game under way, as [`Game::start`] would have found them on the map.
     pub(in crate::sim) fn place(&mut self, cells: &[(CellId, E)]) {
         for &(at, element) in cells {
-            self.reset_state(at);
+            self.dismiss_actor(at);
             self.put(at, element);
         }
         for &(at, _) in cells {
@@ -37,6 +39,24 @@ impl Game<'_> {
         self.init_element(at, false);
     }
 
+    /// The same, for one that is put in place of another or dropped.
+    #[inline]
+    pub(super) fn init_newcomer(&mut self, at: CellId) {
+        self.init_cell(at);
+        if self.rules.switches.headings_are_drawn_twice && self.holds(at, Property::CanMove) {
+            self.choose_heading(at);
+        }
+    }
+
+    /// Gives whatever is in the cell a first heading.
+    pub(super) fn choose_heading(&mut self, at: CellId) {
+        match self.tile(at) {
+            element if element.is_custom() => self.init_custom_heading(at, element),
+            element => self.init_creature_heading(at, element),
+        }
+        self.field.wake(at);
+    }
+
     fn init_element(&mut self, at: CellId, on_map: bool) {
         let mut element = self.tile(at);
         let traits = self.traits(element);
@@ -46,8 +66,8 @@ impl Game<'_> {
             }
             if on_map || !traits.keeps_value {
                 let value = self.random.within(traits.value) as i16;
-                if self.cell(at).value != value {
-                    self.cell_mut(at).value = value;
+                if self.actor(at).value != value {
+                    self.field.set_value(at, value);
                 }
             }
         } else if element.is_group() {
@@ -72,10 +92,10 @@ impl Game<'_> {
     fn init_builtin(&mut self, at: CellId, element: E, on_map: bool) {
         let (settings, shared) = (&self.rules.settings, &mut self.world.shared);
         match element {
-            E::PLAYER_2 | E::PLAYER_3 | E::PLAYER_4 => {
-                self.refuse(at, Unsupported::OtherPlayer(element))
-            }
             E::PLAYER_1
+            | E::PLAYER_2
+            | E::PLAYER_3
+            | E::PLAYER_4
             | E::SP_MURPHY
             | E::BDX_INBOX
             | E::BDX_PLAYER
@@ -91,13 +111,17 @@ impl Game<'_> {
             }
             E::LAMP => shared.lamps_unlit += 1,
             E::PENGUIN => shared.penguins_left += 1,
+            E::SATELLITE | E::BALLOON | E::SPRING | E::EMC_ANDROID => {}
+            E::TIMEGATE_OPEN if on_map && shared.timegate_time == 0 => {
+                self.put(at, E::TIMEGATE_CLOSING)
+            }
             E::STONEBLOCK => self.line_acid_pool(at),
             E::AMOEBA_FULL | E::BD_AMOEBA => self.join_colony(at),
             E::AMOEBA_DROP if !self.inside(self.step(at, DirMask::DOWN)) => {
                 self.land_amoeba_drop(at)
             }
-            E::EM_DYNAMITE_ACTIVE => self.cell_mut(at).wait = 32,
-            _ if element.has(Property::ActiveBomb) => self.cell_mut(at).wait = 96,
+            E::EM_DYNAMITE_ACTIVE => self.actor_mut(at).pause = 32,
+            _ if element.has(Property::ActiveBomb) => self.actor_mut(at).pause = 96,
             _ if element.has(Property::CanMove) => self.init_creature_heading(at, element),
             _ if element.is_reference() || element.has(Property::EmptySpace) => self.put(at, EMPTY),
             _ => self.init_switched(at, element, on_map),

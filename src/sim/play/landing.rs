@@ -32,10 +32,11 @@ impl Game<'_> {
 
     /// False for a cell that is free or as good as free.
     fn stops_fall(&self, at: CellId) -> bool {
-        let cell = self.cell(at);
-        let ahead_of_it = cell.heading == DirMask::DOWN && cell.progress > CELL / 2;
-        let nearly_out =
-            cell.progress != 0 && (cell.progress + self.move_step(at, cell.heading)).abs() >= CELL;
+        let actor = self.field.actor_now(at);
+        let ahead_of_it = actor.heading == DirMask::DOWN && actor.progress > CELL / 2;
+        let nearly_out = actor.progress != 0
+            && !self.rules.switches.rocks_hit_leavers
+            && (actor.progress + self.stride(at, actor.heading)).abs() >= CELL;
         !(self.is_free(at) || self.tile(at) == E::PLAYER_IS_LEAVING || ahead_of_it || nearly_out)
     }
 

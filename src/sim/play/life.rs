@@ -1,6 +1,5 @@
 //! The game of life and the biomaze.
 
-use super::changes::SQUARE;
 use super::{EMPTY, Game};
 use crate::model::element::Element;
 use crate::sim::dir_mask::DirMask;
@@ -12,14 +11,14 @@ impl Game<'_> {
     /// Once in each generation, a living cell applies the rule to itself and to the cells around
     /// it.
     pub(super) fn run_game_of_life(&mut self, at: CellId) {
-        if self.is_marked(at, Mark::HALTED) || !self.wait_is_over(at, GENERATION) {
+        if self.is_marked(at, Mark::HALTED) || !self.pause_is_over(at, GENERATION) {
             return;
         }
         let (element, settings) = (self.tile(at), &self.rules.settings);
         let is_life = element == Element::GAME_OF_LIFE;
         let [stay_from, stay_to, born_from, born_to] =
             if is_life { settings.game_of_life } else { settings.biomaze };
-        for dir in SQUARE {
+        for dir in DirMask::SQUARE {
             let to = self.field.neighbour(at, dir);
             if !self.inside(to) {
                 continue;
@@ -35,8 +34,7 @@ impl Game<'_> {
                 && (born_from..=born_to).contains(&company)
             {
                 self.put(to, element);
-                let cell = self.cell_mut(to);
-                cell.wait = if is_life { 0 } else { GENERATION - 1 };
+                self.actor_mut(to).pause = if is_life { 0 } else { GENERATION - 1 };
                 self.mark(to, Mark::HALTED);
             }
         }
@@ -44,7 +42,8 @@ impl Game<'_> {
 
     /// What the cell held before the turns of this frame.
     fn former_tile(&self, at: CellId) -> Element {
-        self.field.marks.former(at).unwrap_or(self.tile(at))
+        let former = self.world.former.as_ref().and_then(|former| former.get(&at));
+        former.copied().unwrap_or(self.tile(at))
     }
 
     fn living_neighbours(&self, at: CellId, element: Element) -> u8 {
@@ -56,7 +55,7 @@ impl Game<'_> {
                 (true, true) => self.is_free(at),
             }
         };
-        SQUARE
+        DirMask::SQUARE
             .into_iter()
             .filter(|&dir| dir != DirMask::NONE && lives(self.field.neighbour(at, dir)))
             .count() as u8

@@ -3,15 +3,19 @@
 mod actions;
 mod amoebas;
 mod androids;
+mod arrival;
+mod calculations;
 mod changes;
 mod contact;
+mod creation;
 mod creatures;
 mod deadly;
+mod delays;
 mod dragons;
 mod events;
 mod explosions;
 mod falling;
-mod fast_paths;
+mod fires;
 mod frame;
 mod goals;
 mod init;
@@ -24,27 +28,38 @@ mod roaming;
 mod sinking;
 mod switches;
 mod timed;
+mod turns;
 mod walls;
 
 use super::cause_log::{Cause, CauseLog, Effect};
 use super::dir_mask::DirMask;
 use super::random::Random;
-use super::rules::{Rules, Traits};
-use super::state::{CellId, CellState, Field, Mark, OUTSIDE, Player, Scan, World};
+use super::rules::{Footprint, Rules, Traits};
+use super::state::{
+    Actor, CellId, Field, Mark, OUTSIDE, PlayerId, Register, Scan, Site, Team, World,
+};
 use super::{Refusal, Unsupported};
 use crate::model::element::{Element, Property};
 
 const EMPTY: Element = Element::EMPTY_SPACE;
 
+/// The element whose number is `number`, if play can hold it.
+fn numbered(number: i32) -> Option<Element> {
+    let element = Element::from_number(number.try_into().ok()?)?;
+    (element <= Element::DIAGONAL_GROWING).then_some(element)
+}
+
 /// The parts of a simulation, borrowed separately while a frame is played.
 pub(super) struct Game<'a> {
     pub rules: &'a Rules,
     pub field: &'a mut Field,
-    pub player: &'a mut Player,
+    pub team: &'a mut Team,
     pub world: &'a mut World,
     pub random: &'a mut Random,
     pub cause_log: Option<&'a mut CauseLog>,
     pub refusal: &'a mut Option<Refusal>,
+    /// This is the frame after a tape's end, in which the tape's own options no longer apply.
+    pub after_tape: bool,
     /// How many events are running inside each other.
     pub depth: u32,
     pub events_run: u32,
@@ -60,8 +75,13 @@ impl<'a> Game<'a> {
     }
 
     #[inline]
-    fn cell(&self, at: CellId) -> &CellState {
-        self.field.cell(at)
+    fn actor(&self, at: CellId) -> &Actor {
+        self.field.actor(at)
+    }
+
+    #[inline]
+    fn site(&self, at: CellId) -> &Site {
+        self.field.site(at)
     }
 
     #[inline]
@@ -91,7 +111,13 @@ impl<'a> Game<'a> {
 
     #[inline]
     fn has_player(&self, at: CellId) -> bool {
-        self.player.occupies == Some(at)
+        self.field.flags.has_player(at)
+    }
+
+    /// The player who takes up the cell. One who explodes does so until the fire is out.
+    #[inline]
+    fn player_in(&self, at: CellId) -> Option<PlayerId> {
+        self.field.flags.player(at)
     }
 
     #[inline]
@@ -101,7 +127,7 @@ impl<'a> Game<'a> {
 
     #[inline]
     fn is_moving(&self, at: CellId) -> bool {
-        self.cell(at).progress != 0
+        self.actor(at).progress != 0
     }
 
     /// Whether something is leaving the cell or has reserved it.
@@ -115,7 +141,7 @@ impl<'a> Game<'a> {
     fn origin(&self, at: CellId) -> CellId {
         match self.tile(at) {
             Element::BLOCKED => {
-                self.field.neighbour(at, self.cell(at).heading.without_opposites().opposite())
+                self.field.neighbour(at, self.actor(at).heading.without_opposites().opposite())
             }
             _ => at,
         }
@@ -144,12 +170,12 @@ impl<'a> Game<'a> {
 
     #[inline]
     fn is_marked(&self, at: CellId, mark: Mark) -> bool {
-        self.field.marks.has(at, mark)
+        self.field.flags.has(at, mark)
     }
 
     #[inline]
-    fn score(&self, element: Element) -> u16 {
-        self.world.shared.score(self.rules, element)
+    fn score(&self, element: Element) -> i32 {
+        self.world.registers[Register::score_of(element)]
     }
 
     /// A new scan of the field, in the level's current scan order.
@@ -163,12 +189,17 @@ impl<'a> Game<'a> {
 impl Game<'_> {
     #[inline]
     fn mark(&mut self, at: CellId, mark: Mark) {
-        self.field.marks.set(at, mark);
+        self.field.mark(at, mark);
     }
 
     #[inline(always)]
-    fn cell_mut(&mut self, at: CellId) -> &mut CellState {
-        self.field.cell_mut(at)
+    fn actor_mut(&mut self, at: CellId) -> &mut Actor {
+        self.field.actor_mut(at)
+    }
+
+    #[inline(always)]
+    fn site_mut(&mut self, at: CellId) -> &mut Site {
+        self.field.site_mut(at)
     }
 
     /// Replaces a cell's element and keeps its other state. All changes of the map go through here.
@@ -177,70 +208,56 @@ impl Game<'_> {
         if old == OUTSIDE {
             return self.refuse(at, Unsupported::Undefined(new, "leaving the playfield"));
         }
+        if self.cause_log.is_some() || self.world.former.is_some() {
+            self.record_replacement(at, old, new);
+        }
+        self.field.set_tile(at, old, new);
+        let (traits, actor) = (self.traits(new), self.actor(at));
+        if traits.wants_turn || actor.progress | actor.delay.frames != 0 || self.is_watched(at) {
+            self.field.wake(at);
+        }
+        if self.traits(old).cell_index != traits.cell_index {
+            self.reindex(at, old, new);
+        }
+        match traits.footprint {
+            Footprint::Open => return self.field.disturb_around(at),
+            Footprint::Solid => {}
+            Footprint::Burning => self.field.burning.insert(at),
+            Footprint::Fading => self.field.fading.insert(at),
+            Footprint::Life => _ = self.world.former.get_or_insert_default(),
+        }
+        self.field.disturb(self.step(at, DirMask::UP));
+    }
+
+    #[inline(never)]
+    fn reindex(&mut self, at: CellId, old: Element, new: Element) {
+        if let Some(index) = self.traits(old).cell_index {
+            self.field.remove_from_index(index, at);
+        }
+        if let Some(index) = self.traits(new).cell_index {
+            self.field.add_to_index(index, at);
+        }
+    }
+
+    #[cold]
+    fn record_replacement(&mut self, at: CellId, old: Element, new: Element) {
         self.record_effect(at, Effect::Element { from: old, to: new });
-        if self.rules.may_have_life {
-            self.field.marks.note_replaced(at, old);
-        }
-        self.field.set_tile(at, new);
-        let (traits, cell) = (self.traits(new), self.cell(at));
-        if traits.always_awake
-            || traits.is(Property::CanFall)
-            || cell.progress | cell.countdown != 0
-            || self.has_player(at)
-        {
-            self.field.awake.insert(at);
-        }
-        match new {
-            EMPTY | Element::ACID => return self.wake_around(at),
-            Element::EXPLOSION => self.field.burning.insert(at),
-            Element::PLAYER_IS_LEAVING | Element::ELEMENT_SNAPPING => {
-                self.field.recently_written.insert(at)
-            }
-            _ => {}
-        }
-        self.wake_if_loose(self.step(at, DirMask::UP));
-    }
-
-    /// Wakes everything that could fall or roll now that a cell is free.
-    fn wake_around(&mut self, at: CellId) {
-        for dir in [
-            DirMask::UP | DirMask::LEFT,
-            DirMask::UP,
-            DirMask::UP | DirMask::RIGHT,
-            DirMask::LEFT,
-            DirMask::RIGHT,
-        ] {
-            self.wake_if_loose(self.field.neighbour(at, dir));
+        if let Some(former) = &mut self.world.former {
+            former.entry(at).or_insert(old);
         }
     }
 
-    #[inline]
-    fn wake_if_loose(&mut self, at: CellId) {
-        if self.holds(at, Property::CanFall) {
-            self.field.awake.insert(at);
-        }
-    }
-
-    /// Empties a cell, and resets the state that belonged to its element.
+    /// Removes a cell's element, and all that it was doing.
     fn clear(&mut self, at: CellId) {
-        self.reset_state(at);
+        self.dismiss_actor(at);
         self.put(at, EMPTY);
     }
 
     #[inline]
-    fn reset_state(&mut self, at: CellId) {
-        if !self.field.has_state(at) {
-            return;
+    fn dismiss_actor(&mut self, at: CellId) {
+        if self.field.has_state(at) {
+            *self.actor_mut(at) = Actor::default();
         }
-        let cell = self.cell_mut(at);
-        cell.progress = 0;
-        cell.heading = DirMask::NONE;
-        cell.wait = 0;
-        cell.value = 0;
-        cell.colony = 0;
-        cell.countdown = 0;
-        cell.postponed = None;
-        cell.pushed = false;
     }
 
     /// Replaces elements all over the field by what `successor` gives for them.
@@ -253,16 +270,9 @@ impl Game<'_> {
         }
     }
 
-    /// Counts a cell's wait down, starting it at `frames` if it is not running. True as it ends.
-    fn wait_is_over(&mut self, at: CellId, frames: i16) -> bool {
-        let wait = &mut self.cell_mut(at).wait;
-        if *wait == 0 {
-            *wait = frames;
-        }
-        if *wait != 0 {
-            *wait = wait.wrapping_sub(1);
-        }
-        *wait == 0
+    /// See [`Actor::sit_out`].
+    fn pause_is_over(&mut self, at: CellId, frames: i16) -> bool {
+        self.actor_mut(at).sit_out(frames)
     }
 
     /// Records the first thing that is not simulated. The rest of the frame is still played.

@@ -17,13 +17,11 @@ impl Game<'_> {
         DirMask::from_bits(1 << self.random.below(4))
     }
 
-    /// A heading along an adjacent wall, with the wall on the side of `wall_side`; a random one if
-    /// there is no wall.
-    pub(super) fn dir_along_wall(&mut self, at: CellId, wall_side: WallSide) -> DirMask {
-        let fallback = self.random_dir();
+    /// A heading along an adjacent wall, with the wall on the side of `wall_side`.
+    pub(super) fn dir_along_wall(&self, at: CellId, wall_side: WallSide) -> Option<DirMask> {
         let walls = [DirMask::DOWN, DirMask::RIGHT, DirMask::UP, DirMask::LEFT];
         let wall = walls.into_iter().find(|&dir| !self.is_free(self.step(at, dir)));
-        wall.map_or(fallback, |wall| wall_side(wall).opposite())
+        wall.map(|wall| wall_side(wall).opposite())
     }
 
     #[inline]
@@ -33,7 +31,7 @@ impl Game<'_> {
         wall_side: WallSide,
         open: impl Fn(CellId) -> bool,
     ) -> DirMask {
-        let heading = self.cell(at).heading;
+        let heading = self.actor(at).heading;
         [wall_side(heading), heading]
             .into_iter()
             .find(|&dir| open(self.step(at, dir)))
@@ -56,14 +54,16 @@ impl Game<'_> {
     /// Whether the cells to the left and to the right of the element's heading are `open`.
     #[inline]
     pub(super) fn open_sides(&self, at: CellId, open: impl Fn(CellId) -> bool) -> [bool; 2] {
-        let heading = self.cell(at).heading;
+        let heading = self.actor(at).heading;
         [heading.left(), heading.right()].map(|dir| open(self.step(at, dir)))
     }
 
-    /// Where chasers head for: the player, or the place where the player was last seen.
-    pub(super) fn chase_target(&self) -> Pos {
-        let shared = &self.world.shared;
-        self.field.pos(if shared.player_gone { shared.last_seen } else { self.player.at })
+    /// Where a chaser at `at` heads for: the nearest player, or where the last one was seen.
+    pub(super) fn chase_target(&self, at: CellId) -> Pos {
+        let (shared, here) = (&self.world.shared, self.field.pos(at));
+        let players = self.team.in_play().map(|player| self.field.pos(player.at));
+        let nearest = players.min_by_key(|pos| (pos.x - here.x).abs() + (pos.y - here.y).abs());
+        nearest.filter(|_| !shared.players_gone).unwrap_or_else(|| self.field.pos(shared.last_seen))
     }
 
     /// The horizontal and the vertical part of a diagonal direction, in random order.
@@ -78,7 +78,7 @@ impl Game<'_> {
     pub(super) fn init_custom_heading(&mut self, at: CellId, element: Element) {
         let traits = self.traits(element);
         let heading = match (traits.start_direction, traits.pattern) {
-            (StartDirection::Previous, _) if self.cell(at).heading != DirMask::NONE => return,
+            (StartDirection::Previous, _) if self.actor(at).heading != DirMask::NONE => return,
             (StartDirection::Random, _) => self.random_dir(),
             (StartDirection::Other(_), _) => {
                 return self.refuse(at, Unsupported::UnknownOption(element, "start direction"));
@@ -89,8 +89,8 @@ impl Game<'_> {
                 Some(Pattern::Left | Pattern::Right | Pattern::Up | Pattern::Down) => {
                     traits.pattern_dirs
                 }
-                Some(Pattern::AlongLeftSide) => self.dir_along_wall(at, DirMask::left),
-                Some(Pattern::AlongRightSide) => self.dir_along_wall(at, DirMask::right),
+                Some(Pattern::AlongLeftSide) => self.first_dir_along_wall(at, DirMask::left),
+                Some(Pattern::AlongRightSide) => self.first_dir_along_wall(at, DirMask::right),
                 Some(
                     Pattern::AllDirections
                     | Pattern::TurningLeft
@@ -107,12 +107,20 @@ impl Game<'_> {
             },
             (fixed, _) => DirMask::from_bits(fixed.code()),
         };
-        self.cell_mut(at).heading = heading;
+        self.actor_mut(at).heading = heading;
+    }
+
+    fn first_dir_along_wall(&mut self, at: CellId, wall_side: WallSide) -> DirMask {
+        let fallback = match self.rules.switches.wall_followers_need_a_wall {
+            true => self.actor(at).heading,
+            false => self.random_dir(),
+        };
+        self.dir_along_wall(at, wall_side).unwrap_or(fallback)
     }
 
     pub(super) fn steer_custom(&mut self, at: CellId, element: Element, pattern: Pattern) {
         let traits = self.traits(element);
-        let old = self.cell(at).heading;
+        let old = self.actor(at).heading;
         let open = |to| self.custom_may_enter(to, element);
         let (new, waits) = match pattern {
             Pattern::Left | Pattern::Right | Pattern::Up | Pattern::Down => {
@@ -147,14 +155,14 @@ impl Game<'_> {
             _ => (self.turn(old, pattern, self.open_sides(at, open)), true),
         };
         let wait =
-            if waits { self.random.within(traits.move_delay) } else { self.cell(at).wait.into() };
+            if waits { self.random.within(traits.move_delay) } else { self.actor(at).pause.into() };
         self.set_course(at, new, wait);
     }
 
     #[inline]
     pub(super) fn set_course(&mut self, at: CellId, heading: DirMask, wait: i32) {
-        let cell = self.cell_mut(at);
-        (cell.heading, cell.wait) = (heading, wait as i16);
+        let actor = self.actor_mut(at);
+        (actor.heading, actor.pause) = (heading, wait as i16);
     }
 
     /// The wind as a heading. An action can set it to all sides at once, which is none.
@@ -183,7 +191,7 @@ impl Game<'_> {
 
     fn chase(&mut self, at: CellId, element: Element, flees: bool) {
         let traits = self.traits(element);
-        let (here, chase_target) = (self.field.pos(at), self.chase_target());
+        let (here, chase_target) = (self.field.pos(at), self.chase_target(at));
         let mut dir = if flees {
             DirMask::between(chase_target, here)
         } else {
@@ -197,7 +205,7 @@ impl Game<'_> {
                 dir & if sideways { DirMask::HORIZONTAL } else { DirMask::VERTICAL }
             } else {
                 let open = |&part: &DirMask| self.custom_may_enter(self.step(at, part), element);
-                parts.into_iter().find(open).unwrap_or(self.cell(at).heading)
+                parts.into_iter().find(open).unwrap_or(self.actor(at).heading)
             };
         }
         self.set_course(at, dir, wait);
@@ -208,7 +216,7 @@ impl Game<'_> {
     fn dir_through_maze(&mut self, at: CellId, element: Element, hunts: bool) -> DirMask {
         let mut dirs = DirMask::AROUND;
         dirs.rotate_left(self.random.below(4) as usize);
-        let heading = self.cell(at).heading;
+        let heading = self.actor(at).heading;
         let (mut best, mut best_appeal) = (DirMask::NONE, -1_000_000);
         for dir in dirs {
             let to = self.step(at, dir);

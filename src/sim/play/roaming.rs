@@ -24,33 +24,30 @@ impl Game<'_> {
         if traits.is(Property::Pushable) && self.is_pushed_into(at) {
             return false;
         }
-        let cell = self.cell(at);
-        if cell.recent.may_hit > 0 && !self.is_free(self.field.neighbour(at, cell.heading)) {
-            let cell = self.cell_mut(at);
-            (cell.recent.arrived, cell.recent.may_hit) = (0, 0);
-            let heading = cell.heading;
+        let heading = self.actor(at).heading;
+        if self.field.momentum(at).may_hit > 0 && !self.is_free(self.field.neighbour(at, heading)) {
+            self.field
+                .change_momentum(at, |momentum| (momentum.settling, momentum.may_hit) = (0, 0));
             self.hit_ahead(at, heading);
             if self.tile(at) != element {
                 return false;
             }
         }
-        if self.cell(at).wait == 0 && !self.steers_only_when_blocked(element) {
+        if self.actor(at).pause == 0 && !self.steers_only_when_blocked(element) {
             self.steer(at);
         }
-        if self.cell(at).wait != 0 {
-            let cell = self.field.existing_cell_mut(at);
-            cell.wait = cell.wait.wrapping_sub(1);
+        if self.actor(at).pause != 0 {
+            self.pause_is_over(at, 0);
             if element == E::DRAGON {
                 self.breathe_fire(at);
             }
-            if self.cell(at).wait != 0 {
+            if self.actor(at).pause != 0 {
                 return false;
             }
-            self.field.recently_written.insert(at);
         }
         match self.next_move(at, element) {
             NextMove::Open => {
-                self.start_move(at, self.cell(at).heading);
+                self.start_move(at, self.actor(at).heading);
                 return true;
             }
             NextMove::Stay => {}
@@ -102,7 +99,7 @@ impl Game<'_> {
 
     /// Deals with the cell ahead, eating or digging what is there if the element does that.
     fn next_move(&mut self, at: CellId, element: E) -> NextMove {
-        let heading = self.cell(at).heading;
+        let heading = self.actor(at).heading;
         let ahead = self.field.neighbour(at, heading);
         if !self.inside(ahead) {
             NextMove::Turn
@@ -112,9 +109,10 @@ impl Game<'_> {
         } else if self.tile(ahead) == E::ACID
             && self.is(element, Property::CanMoveIntoAcid)
             && !heading.is_diagonal()
+            && (heading == DirMask::DOWN || !self.rules.switches.acid_only_from_above)
         {
             self.splash(ahead);
-            self.cell_mut(at).stored = E::ACID;
+            self.site_mut(at).cargo = E::ACID;
             NextMove::Open
         } else if !element.is_custom() {
             self.creature_next_move(at, ahead, element)
@@ -160,10 +158,10 @@ impl Game<'_> {
             } else {
                 self.clear(at);
             }
-            self.cell_mut(at).blast = None;
+            self.site_mut(at).charge = None;
         }
         let dug = self.rules.matches(element, self.traits(digger).digs);
-        self.cell_mut(at).stored = if dug { element } else { EMPTY };
+        self.site_mut(at).cargo = if dug { element } else { EMPTY };
         true
     }
 }

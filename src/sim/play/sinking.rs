@@ -117,21 +117,25 @@ impl Game<'_> {
         let container = container(|container| container.ready == ground)?;
         container.magic.map_or(is_rock(element), |magic| self.is(element, magic.admits)).then(
             || {
-                self.start_move(at, DirMask::DOWN);
-                self.put(at, container.filling);
-                self.cell_mut(at).stored = element;
+                self.start_pouring(at, container.filling, element);
                 FallCheck::Moving
             },
         )
     }
 
+    /// Starts `cargo` on its way down, while the cell shows as `form`.
+    pub(super) fn start_pouring(&mut self, at: CellId, form: E, cargo: E) {
+        self.start_move(at, DirMask::DOWN);
+        self.put(at, form);
+        self.site_mut(at).cargo = cargo;
+    }
+
     fn drain(&mut self, at: CellId, own: &Container) -> FallCheck {
         let below = self.step(at, DirMask::DOWN);
-        let load = self.cell(at).stored;
+        let load = self.site(at).cargo;
         if self.is_free(below) {
-            self.start_move(at, DirMask::DOWN);
-            self.put(at, own.emptying);
-            self.cell_mut(at).stored = own.magic.map_or(E::ROCK, |magic| (magic.transmute)(load));
+            let output = own.magic.map_or(E::ROCK, |magic| (magic.transmute)(load));
+            self.start_pouring(at, own.emptying, output);
             return FallCheck::Moving;
         }
         let alike = |other: &Container| {
@@ -140,26 +144,26 @@ impl Game<'_> {
         let Some(next) = container(|other| other.ready == self.tile(below) && alike(other)) else {
             return FallCheck::Stable;
         };
-        if !self.wait_is_over(at, if own.magic.is_some() { 9 } else { 33 }) {
+        if !self.pause_is_over(at, if own.magic.is_some() { 9 } else { 33 }) {
             return FallCheck::TurnOver;
         }
         self.put(at, own.ready);
         self.put(below, next.full);
-        self.cell_mut(below).stored = own.magic.map_or(load, |magic| (magic.transmute)(load));
-        self.cell_mut(at).stored = EMPTY;
+        self.site_mut(below).cargo = own.magic.map_or(load, |magic| (magic.transmute)(load));
+        self.site_mut(at).cargo = EMPTY;
         FallCheck::Waiting
     }
 
     /// Sets both cells at the end of a move into or out of a container, and returns what arrives.
     pub(super) fn finish_sinking(&mut self, from: CellId, to: CellId, mover: E) -> E {
-        let load = self.cell(from).stored;
+        let load = self.site(from).cargo;
         let running = self.world.shared.magic_walls_run;
         let or_dead = |container: &Container, form| {
             container.magic.filter(|_| !running).map_or(form, |magic| magic.dead)
         };
         let (behind, ahead, reborn) =
             if let Some(container) = container(|container| container.filling == mover) {
-                self.cell_mut(to).stored = load;
+                self.site_mut(to).cargo = load;
                 (EMPTY, or_dead(container, container.full), false)
             } else if let Some(container) = container(|container| container.emptying == mover) {
                 (or_dead(container, container.ready), load, container.magic.is_some())

@@ -1,8 +1,9 @@
 //! The game's own elements that change after a time that the level or chance decides.
 
-use super::changes::SQUARE;
+use super::creation::Maker;
 use super::{EMPTY, Game};
 use crate::model::element::Element as E;
+use crate::sim::dir_mask::DirMask;
 use crate::sim::state::{CellId, SECOND};
 
 impl Game<'_> {
@@ -53,9 +54,9 @@ impl Game<'_> {
         };
         let Some(content) = settings.ball_contents.get(self.world.shared.ball_turn) else { return };
         for place in places {
-            let at = self.field.neighbour(ball, SQUARE[place]);
+            let at = self.field.neighbour(ball, DirMask::SQUARE[place]);
             if self.tile(at) == EMPTY {
-                self.create(at, content.as_flattened()[place], false);
+                self.create(at, content.as_flattened()[place], Maker::Builtin);
             }
         }
         self.world.shared.ball_turn =

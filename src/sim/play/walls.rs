@@ -9,7 +9,7 @@ impl Game<'_> {
     /// Grows into the free cells on its axes, and becomes a plain wall once walls close them all.
     pub(super) fn grow_wall(&mut self, at: CellId) {
         let element = self.tile(at);
-        if !self.wait_is_over(at, 6) {
+        if !self.pause_is_over(at, 6) {
             return;
         }
         let axes = match element {
@@ -26,8 +26,8 @@ impl Game<'_> {
             let to = self.step(at, dir);
             if dir.intersects(axes) && self.is_free(to) {
                 self.put(to, shoot);
-                let cell = self.cell_mut(to);
-                (cell.stored, cell.heading) = (element, dir);
+                self.site_mut(to).cargo = element;
+                self.actor_mut(to).heading = dir;
             }
             // The Boulder Dash wall grows only sideways, yet waits for walls above and below too.
             if dir.intersects(axes) || element == E::BD_EXPANDABLE_WALL {
@@ -40,10 +40,9 @@ impl Game<'_> {
     }
 
     pub(super) fn finish_wall(&mut self, at: CellId) {
-        if self.wait_is_over(at, 18) {
-            let cell = self.cell_mut(at);
-            cell.heading = DirMask::NONE;
-            let wall = std::mem::take(&mut cell.stored);
+        if self.pause_is_over(at, 18) {
+            self.actor_mut(at).heading = DirMask::NONE;
+            let wall = std::mem::take(&mut self.site_mut(at).cargo);
             self.put(at, wall);
         }
     }

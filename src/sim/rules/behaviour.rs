@@ -1,4 +1,6 @@
-//! The special turns of built-in elements.
+//! The kinds of element that play tells apart.
+
+use enumset::EnumSetType;
 
 /// What one of the game's own elements does in its turn, apart from falling and moving.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,4 +18,51 @@ pub(in crate::sim) enum Behaviour {
     FinishWall,
     GrowWall,
     CheckFlames,
+}
+
+/// What an element does in the turns in which it is not moving, its delay page aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::sim) enum Standing {
+    /// Nothing.
+    Still,
+    /// Nothing while its pause lasts.
+    Pauses,
+    /// It looks whether it can fall, which stays as it is until a cell nearby changes.
+    Loose,
+    /// It may act at any time.
+    Busy,
+}
+
+/// What else has to be done when an element is put into a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::sim) enum Footprint {
+    Solid,
+    /// Loose elements can fall or roll into it.
+    Open,
+    Burning,
+    Fading,
+    /// It looks at the previous frame.
+    Life,
+}
+
+/// What may follow from an element's arrival in a cell, in the order in which it does.
+#[derive(Debug, EnumSetType)]
+#[enumset(repr = "u16")]
+pub(in crate::sim) enum Aftermath {
+    /// It kills a player or penguin beside it.
+    Menaces,
+    /// It explodes beside an amoeba.
+    FearsGrowth,
+    /// A deadly neighbour kills it.
+    Vulnerable,
+    RunsOver,
+    Lands,
+    /// A player's push is complete.
+    Pushed,
+    Announced,
+    /// What it has left behind touches the neighbours.
+    Uncovers,
+    Hits,
+    Touches,
+    Digs,
 }

@@ -1,6 +1,6 @@
 //! The facts about the game's own elements that only the simulator needs.
 
-use super::Behaviour;
+use super::{Behaviour, Footprint};
 use crate::model::element::{Element as E, Property};
 use crate::model::level::{ExplosionShape, RandomRange, Settings};
 
@@ -53,6 +53,17 @@ pub(super) const EM_SLIPPERY_WALLS: [E; 11] = [
     E::EXPANDABLE_STEELWALL_GROWING,
 ];
 
+/// The forms of magic walls that the first versions moved at twice the speed.
+pub(super) const ONCE_FAST: [E; 4] = [
+    E::MAGIC_WALL_FILLING,
+    E::MAGIC_WALL_EMPTYING,
+    E::BD_MAGIC_WALL_FILLING,
+    E::BD_MAGIC_WALL_EMPTYING,
+];
+
+/// How long most elements have to be pushed.
+pub(super) const PUSH_DELAY: RandomRange = RandomRange { fixed: 8, random: 8 };
+
 /// What a map's element is in play: the game has stand-ins for some of its Boulder Dash engine's.
 pub(super) fn as_played(drawn: E) -> E {
     match drawn {
@@ -90,6 +101,16 @@ pub(super) fn as_played(drawn: E) -> E {
 pub(super) fn needs_init(element: E) -> bool {
     let plain = [E::EMPTY_SPACE, E::SAND, E::WALL, E::STEELWALL, E::ROCK].contains(&element);
     !(plain || element.has(Property::Inactive) || element.has(Property::Gem))
+}
+
+pub(super) fn footprint(element: E) -> Footprint {
+    match element {
+        E::EMPTY_SPACE | E::ACID => Footprint::Open,
+        E::EXPLOSION => Footprint::Burning,
+        E::PLAYER_IS_LEAVING | E::ELEMENT_SNAPPING => Footprint::Fading,
+        E::GAME_OF_LIFE | E::BIOMAZE => Footprint::Life,
+        _ => Footprint::Solid,
+    }
 }
 
 pub(super) fn behaviour(element: E) -> Behaviour {
@@ -146,12 +167,14 @@ pub(super) fn speed(element: E) -> u8 {
     }
 }
 
+/// Newer versions give all Supaplex elements one delay instead.
 pub(super) fn push_delay(element: E) -> RandomRange {
     match element {
-        _ if element.has(Property::SpElement) => RandomRange::fixed(8),
         E::SPRING | E::BALLOON => RandomRange::fixed(0),
-        E::SOKOBAN_OBJECT | E::SOKOBAN_FIELD_FULL | E::SATELLITE => RandomRange::fixed(2),
-        _ => RandomRange { fixed: 8, random: 8 },
+        E::SOKOBAN_OBJECT | E::SOKOBAN_FIELD_FULL | E::SATELLITE | E::SP_DISK_YELLOW => {
+            RandomRange::fixed(2)
+        }
+        _ => PUSH_DELAY,
     }
 }
 

@@ -1,28 +1,47 @@
 //! A level, compiled into the lookup tables that play uses. They never change.
 
 mod arguments;
-mod arithmetic;
 mod behaviour;
 mod builtin;
-mod formulas;
 mod groups;
 mod pages;
 mod reactions;
+mod steps;
 mod traits;
+mod transforms;
 
 pub(super) use arguments::{Number, Subject};
-pub(super) use arithmetic::Arithmetic;
-pub(super) use behaviour::Behaviour;
-pub(super) use formulas::{Formula, Input};
+pub(super) use behaviour::{Aftermath, Behaviour, Footprint, Standing};
+use enumset::EnumSet;
 pub(super) use groups::FlatGroup;
 pub(super) use pages::Page;
-pub(super) use reactions::Reaction;
+pub(super) use steps::{Alert, Calculation, NumberEvents, Operand, Step};
 pub(super) use traits::Traits;
+pub(super) use transforms::{Overwrites, Piece, Stamp, Target, Transform};
 
 use super::Unsupported;
 use super::state::{CellId, Field};
+use super::versions::{Edition, Switches};
 use crate::model::element::{Element, Property};
-use crate::model::level::{Engine, Level, MovePattern, Settings, Version};
+use crate::model::level::{Engine, Event, Level, MovePattern, Player, Settings};
+use crate::model::tape::Tape;
+
+/// Who sits at the keys, and how many columns and rows they see.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Seating {
+    pub taken: EnumSet<Player>,
+    pub screen: [u8; 2],
+}
+
+impl Seating {
+    pub fn of(tape: &Tape) -> Self {
+        Self { taken: tape.players, screen: tape.screen }
+    }
+
+    pub fn is_team(self) -> bool {
+        self.taken.len() > 1
+    }
+}
 
 /// A page's index in [`Rules::pages`], which is sorted by element and then by page number.
 pub(super) type PageId = u16;
@@ -30,25 +49,28 @@ pub(super) type PageId = u16;
 #[derive(Debug)]
 pub(super) struct Rules {
     pub settings: Settings,
-    /// The rules of game 4.4.2 apply.
-    pub from_4_4_2: bool,
+    pub switches: Switches,
+    pub seating: Seating,
     pub acts_after_change: bool,
     traits: Box<[Traits]>,
     pub pages: Vec<Page>,
     routes: pages::Routes,
     reactions: reactions::Reactions,
-    /// By CE number.
-    formulas: Vec<Option<Formula>>,
     pub groups: Vec<FlatGroup>,
-    /// The number of the last CE that has pages.
+    /// For each page that reads its trigger, whether it can do so in a later frame.
+    pub lasting_triggers: Vec<bool>,
+    /// The number of the last CE that has pages. No later one's score can change.
     pub tracked_customs: usize,
     /// Some page listens for something being next to it or to the player.
     pub watches_neighbours: bool,
     /// Some page listens for a touch.
     pub watches_touches: bool,
+    /// What may follow from the arrival of any element.
+    pub aftermath: EnumSet<Aftermath>,
     pub has_maze_runners: bool,
-    /// Play can bring about the game of life or the biomaze, which look at the previous frame.
-    pub may_have_life: bool,
+    /// No CE starts with a value beyond what a calculation can give.
+    pub values_are_in_range: bool,
+    pub starts_with_life: bool,
     /// The map as drawn.
     pub map: Field,
     /// The cells of `map` that have to be initialised before play starts.
@@ -56,40 +78,49 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    pub fn new(level: &Level, version: Version) -> Result<Self, Unsupported> {
-        let from_4_4_2 = version >= Version::new(4, 4, 2, 0);
-        check(level, from_4_4_2)?;
-        let mut traits = traits::table(level);
+    pub fn new(level: &Level, edition: Edition, seating: Seating) -> Result<Self, Unsupported> {
+        let switches = Switches::of(edition);
+        check(level, &switches)?;
+        let mut traits = traits::table(level, &switches);
         let groups = groups::flatten_all(level, &mut traits);
         let mut pages = pages::collect(level, &mut traits);
         let routes = pages::Routes::new(&pages, &groups, &mut traits);
-        for page in &mut pages {
-            page.arithmetic = Arithmetic::of(&page.spec, &page.forms, &traits[page.owner.index()]);
-        }
+        let indexes = classify_owners(&pages, &mut traits);
+        let lasting_triggers = compile_actions(&mut pages, &traits);
         let tracked_customs =
             pages.iter().filter_map(|page| page.owner.custom_number()).max().unwrap_or(0);
+        let watches_touches = pages::any_listens(&pages, pages::TOUCH_EVENTS);
+        let aftermath = [
+            (Aftermath::Announced, pages::any_listens(&pages, Event::MoveOf.into())),
+            (Aftermath::Uncovers, watches_touches),
+            (Aftermath::Hits, pages::any_listens(&pages, pages::HIT_EVENTS)),
+            (Aftermath::Touches, watches_touches),
+        ];
         let mut rules = Self {
             settings: level.settings.clone(),
-            from_4_4_2,
+            switches,
+            seating,
             acts_after_change: level.use_action_after_change_bug(),
             watches_neighbours: pages::any_listens(&pages, pages::NEIGHBOUR_EVENTS),
-            watches_touches: pages::any_listens(&pages, pages::TOUCH_EVENTS),
+            watches_touches,
+            aftermath: aftermath.into_iter().filter(|it| it.1).map(|it| it.0).collect(),
             has_maze_runners: level.customs.iter().any(|custom| {
                 matches!(custom.move_pattern, MovePattern::MazeRunner | MovePattern::MazeHunter)
             }),
-            may_have_life: may_have_life(level),
+            values_are_in_range: level.customs.iter().all(|custom| {
+                i32::from(custom.value.fixed) + i32::from(custom.value.random) <= Calculation::MOST
+            }),
+            starts_with_life: false,
             reactions: reactions::Reactions::new(&pages, &traits, tracked_customs),
-            formulas: Vec::new(),
             traits,
             pages,
             routes,
             groups,
+            lasting_triggers,
             tracked_customs,
-            map: Field::new(level.map.size(), tracked_customs),
+            map: Field::new(level.map.size(), indexes),
             to_init: Vec::new(),
         };
-        let customs = Element::customs().take(tracked_customs);
-        rules.formulas = customs.map(|owner| Formula::of(owner, &rules)).collect();
         rules.draw_map(level);
         Ok(rules)
     }
@@ -98,25 +129,24 @@ impl Rules {
         for (pos, &drawn) in level.map.iter().filter(|(_, drawn)| **drawn != Element::EMPTY_SPACE) {
             let at = self.map.at(pos).expect("the field has the map's size");
             let element = builtin::as_played(drawn);
-            self.map.set_tile(at, element);
             let traits = &self.traits[element.index()];
+            self.map.set_tile(at, Element::EMPTY_SPACE, element);
+            if let Some(index) = traits.cell_index {
+                self.map.add_to_index(index, at);
+            }
             if traits.needs_init {
                 self.to_init.push(at);
             }
-            if traits.always_awake || traits.is(Property::CanFall) {
-                self.map.awake.insert(at);
+            if traits.wants_turn {
+                self.map.wake(at);
             }
+            self.starts_with_life |= traits.footprint == Footprint::Life;
         }
     }
 
     #[inline]
     pub fn of(&self, element: Element) -> &Traits {
         &self.traits[element.index()]
-    }
-
-    #[inline]
-    pub fn formula(&self, element: Element) -> Option<&Formula> {
-        self.formulas.get(element.custom_index())?.as_ref()
     }
 
     /// Whether `element` matches `pattern`, which may be an element, a group or "any element".
@@ -129,7 +159,41 @@ impl Rules {
     }
 }
 
-fn check(level: &Level, from_4_4_2: bool) -> Result<(), Unsupported> {
+/// Completes the traits of the CEs and of all else that has pages. Returns the number of CEs whose
+/// cells have to be indexed.
+fn classify_owners(pages: &[Page], traits: &mut [Traits]) -> usize {
+    let mut indexes = 0;
+    let timed = pages.iter().map(|page| page.owner).filter(|owner| !owner.is_custom());
+    for owner in Element::customs().chain(timed) {
+        let traits = &mut traits[owner.index()];
+        traits.classify(owner);
+        let reaches_all_cells = |event| pages::is_broadcast(event) || event == Event::ScoreGetsZero;
+        if traits.listens.iter().any(reaches_all_cells) {
+            traits.cell_index = Some(indexes as u8);
+            indexes += 1;
+        }
+    }
+    indexes
+}
+
+/// Gives each page its calculation and its place among [`Rules::lasting_triggers`].
+fn compile_actions(pages: &mut [Page], traits: &[Traits]) -> Vec<bool> {
+    let mut lasting = Vec::new();
+    for page in pages {
+        let owner = &traits[page.owner.index()];
+        page.action.calculation = Calculation::of(&page.spec, &page.forms, page.owner, owner);
+        if page.reads_trigger() {
+            let mobile = Property::CanMove | Property::CanFall | Property::Pushable;
+            let may_be_postponed =
+                page.transform.is_some() && !owner.properties.is_disjoint(mobile);
+            page.trigger_slot = Some(lasting.len() as u16);
+            lasting.push(may_be_postponed || page.events.contains(Event::Delay));
+        }
+    }
+    lasting
+}
+
+fn check(level: &Level, switches: &Switches) -> Result<(), Unsupported> {
     let (size, settings) = (level.map.size(), &level.settings);
     if size.area() == 0
         || size.width > Level::MAX_SIZE.width
@@ -149,15 +213,8 @@ fn check(level: &Level, from_4_4_2: bool) -> Result<(), Unsupported> {
         ("dc_amoeba_behavior", settings.dc_amoeba_behavior),
         ("use_diggable_landmines", settings.use_diggable_landmines),
     ];
-    match newer_settings.into_iter().find(|&(_, set)| set && from_4_4_2) {
+    match newer_settings.into_iter().find(|&(_, set)| set && switches.has_newer_settings) {
         Some((name, _)) => Err(Unsupported::Setting(name)),
         None => Ok(()),
     }
-}
-
-fn may_have_life(level: &Level) -> bool {
-    let by_number = Element::TRIGGER_CE_VALUE..=Element::CURRENT_CE_SCORE;
-    level.elements().any(|element| {
-        matches!(element, Element::GAME_OF_LIFE | Element::BIOMAZE) || by_number.contains(&element)
-    })
 }

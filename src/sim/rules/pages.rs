@@ -6,15 +6,17 @@ use std::ops::Range;
 use enumset::{EnumSet, enum_set};
 
 use super::arguments::ArgumentForms;
-use super::{Arithmetic, FlatGroup, PageId, Rules, Traits, builtin};
+use super::{FlatGroup, Number, PageId, Rules, Step, Subject, Traits, Transform, builtin};
 use crate::model::element::Element;
-use crate::model::level::{self, CustomElement, Event, Level};
+use crate::model::level::{self, ActionKind, CustomElement, Event, Level};
 use crate::sim::dir_mask::DirMask;
 
 pub(super) const NEIGHBOUR_EVENTS: EnumSet<Event> =
     enum_set!(Event::NextTo | Event::NextToPlayer | Event::PlayerNextTo);
 pub(super) const TOUCH_EVENTS: EnumSet<Event> =
     enum_set!(Event::Touching | Event::TouchedByPlayer | Event::PlayerTouches);
+pub(super) const HIT_EVENTS: EnumSet<Event> =
+    enum_set!(Event::Hitting | Event::HitBy | Event::HittingSomething | Event::HitBySomething);
 
 #[derive(Debug)]
 pub(in crate::sim) struct Page {
@@ -25,37 +27,56 @@ pub(in crate::sim) struct Page {
     /// Empty if it neither changes nor acts.
     pub events: EnumSet<Event>,
     pub sides: DirMask,
-    pub for_first_player: bool,
+    /// The players that can trigger it, one bit each.
+    pub players: u8,
     /// With a relative reference resolved.
     pub trigger: Element,
     pub forms: ArgumentForms,
-    /// Its action, if that only does arithmetic.
-    pub arithmetic: Option<Arithmetic>,
+    pub transform: Option<Transform>,
+    /// Its action alone.
+    pub action: Step,
+    /// Where the event that last triggered it is kept, if it ever looks at that.
+    pub trigger_slot: Option<u16>,
     pub spec: level::Page,
 }
 
 impl Page {
+    pub const ALL_PLAYERS: u8 = 15;
+
     fn new(
-        id: usize,
+        id: PageId,
         owner: Element,
         number: usize,
         spec: level::Page,
-        forms: ArgumentForms,
+        level: &Level,
+        traits: &[Traits],
     ) -> Self {
         let or_all = |dir| if dir == DirMask::NONE { DirMask::ANY } else { dir };
         let players = spec.trigger_players;
         Self {
-            id: id as PageId,
+            id,
             owner,
             number: number as u8,
             events: if spec.can_change || spec.has_action { spec.events } else { EnumSet::empty() },
             sides: or_all(spec.trigger_sides.into()),
-            for_first_player: players.is_empty() || players.contains(level::Player::One),
+            players: if players.is_empty() { Self::ALL_PLAYERS } else { players.as_u8() },
             trigger: spec.trigger.resolved(owner),
-            forms,
-            arithmetic: None,
+            forms: ArgumentForms::of(&spec, owner, &level.settings, traits),
+            transform: Transform::of(&spec, owner, traits),
+            action: Step { page: id, conditional: false, calculation: None },
+            trigger_slot: None,
             spec,
         }
+    }
+
+    pub(super) fn reads_trigger(&self) -> bool {
+        use Number::{TriggerElement, TriggerScore, TriggerValue};
+        let is_plain_calculation =
+            matches!(self.spec.action.kind, ActionKind::SetCeValue | ActionKind::SetCeScore)
+                && matches!(self.forms.subject, Subject::Fixed(_))
+                && !matches!(self.forms.number, TriggerElement | TriggerScore | TriggerValue);
+        (self.spec.has_action && !is_plain_calculation)
+            || self.transform.as_ref().is_some_and(Transform::reads_trigger)
     }
 }
 
@@ -67,8 +88,7 @@ pub(super) fn collect(level: &Level, traits: &mut [Traits]) -> Vec<Page> {
         let first = pages.len();
         let specs = specs.iter().take(CustomElement::MAX_PAGES).cloned().enumerate();
         pages.extend(specs.map(|(number, spec)| {
-            let forms = ArgumentForms::of(&spec, owner, &level.settings, traits);
-            Page::new(first + number, owner, number, spec, forms)
+            Page::new((first + number) as PageId, owner, number, spec, level, traits)
         }));
         let (own, traits) = (&pages[first..], &mut traits[owner.index()]);
         let delay_page = own.iter().position(|page| page.events.contains(Event::Delay));
@@ -77,8 +97,6 @@ pub(super) fn collect(level: &Level, traits: &mut [Traits]) -> Vec<Page> {
         traits.listens = own.iter().fold(EnumSet::empty(), |all, page| all | page.events);
         let watching = own.iter().filter(|page| page.events.contains(Event::NextTo));
         traits.watched_sides = watching.fold(DirMask::NONE, |sides, page| sides | page.sides);
-        traits.has_fast_turn &= !traits.listens.contains(Event::NextTo);
-        traits.always_awake |= delay_page.is_some() || traits.listens.contains(Event::NextTo);
     };
     for (owner, custom) in Element::customs().zip(level.customs.iter()) {
         if custom.pages.iter().any(|page| page.can_change || page.has_action) {
@@ -157,7 +175,7 @@ impl Routes {
 }
 
 /// Whether `event` goes to every CE that listens for it, rather than only to the cells involved.
-fn is_broadcast(event: Event) -> bool {
+pub(super) fn is_broadcast(event: Event) -> bool {
     event.kind() == level::EventKind::Indirect && !Page::names_neighbour(event)
 }
 

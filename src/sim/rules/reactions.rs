@@ -4,20 +4,10 @@ use std::ops::Range;
 
 use enumset::EnumSet;
 
-use super::{Arithmetic, Page, PageId, Rules, Traits};
+use super::{Calculation, Number, Operand, Page, Rules, Step, Traits};
 use crate::model::element::Element;
 use crate::model::level::Event;
 use crate::sim::dir_mask::DirMask;
-
-/// A page that may run for one event.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::sim) struct Reaction {
-    pub page: PageId,
-    /// Whether the page's side, player or trigger element can still rule it out.
-    pub conditional: bool,
-    /// Set if the page does nothing but this arithmetic.
-    pub arithmetic: Option<Arithmetic>,
-}
 
 /// The four sides, and then one entry for every other [`DirMask`].
 const SIDES: [DirMask; 5] =
@@ -29,7 +19,7 @@ pub(super) struct Reactions {
     /// An index into `by_side`, for each CE and event.
     by_event: Vec<[u16; EVENTS]>,
     by_side: Vec<[Range<u32>; SIDES.len()]>,
-    all: Vec<Reaction>,
+    all: Vec<Step>,
 }
 
 impl Reactions {
@@ -52,12 +42,21 @@ impl Reactions {
         let start = self.all.len() as u32;
         let listening =
             pages.iter().filter(|page| page.events.contains(event) && page.sides.intersects(side));
-        self.all.extend(listening.map(|page| Reaction {
-            page: page.id,
-            conditional: !side.is_straight()
-                || !page.for_first_player
-                || (Page::names_neighbour(event) && page.trigger != Element::ANY_ELEMENT),
-            arithmetic: page.arithmetic.filter(|_| !page.spec.can_change),
+        self.all.extend(listening.map(|page| {
+            let reads_other =
+                matches!(page.forms.number, Number::TriggerElement) && !page.forms.has_side_effects;
+            let for_own_event = |calculation: Calculation| match reads_other {
+                true => Calculation { operand: Operand::OtherElement, ..calculation },
+                false => calculation,
+            };
+            let calculation = page.action.calculation.filter(|_| page.transform.is_none());
+            Step {
+                page: page.id,
+                conditional: !side.is_straight()
+                    || page.players != Page::ALL_PLAYERS
+                    || (Page::names_neighbour(event) && page.trigger != Element::ANY_ELEMENT),
+                calculation: calculation.map(for_own_event),
+            }
         }));
         start..self.all.len() as u32
     }
@@ -66,7 +65,7 @@ impl Reactions {
 impl Rules {
     /// The pages of the CE `owner` that may answer `event` on `side`, in order.
     #[inline]
-    pub fn reactions(&self, owner: Element, event: Event, side: DirMask) -> &[Reaction] {
+    pub fn reactions(&self, owner: Element, event: Event, side: DirMask) -> &[Step] {
         let index = &self.reactions;
         let Some(by_event) = index.by_event.get(owner.custom_index()) else {
             return &[];

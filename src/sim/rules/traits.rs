@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use enumset::EnumSet;
 
-use super::{Behaviour, PageId, builtin};
+use super::{Aftermath, Behaviour, Footprint, PageId, Standing, builtin};
 use crate::model::element::{Element, Property};
 use crate::model::level::{
     Content, CustomElement, Event, ExplosionShape, LeaveRule, Level, MovePattern, Mover,
@@ -13,6 +13,7 @@ use crate::model::level::{
 };
 use crate::sim::dir_mask::DirMask;
 use crate::sim::state::OUTSIDE;
+use crate::sim::versions::Switches;
 
 /// All that play needs to know about an element. Built-in elements have the same fields as CEs.
 #[derive(Clone, Debug)]
@@ -23,11 +24,15 @@ pub(in crate::sim) struct Traits {
     pub listens: EnumSet<Event>,
     /// The events of it that are passed on to other elements' pages.
     pub broadcasts: EnumSet<Event>,
-    /// The element has something to do in every frame.
-    pub always_awake: bool,
-    /// The element moves at a constant speed and does nothing while it waits, so the fast path
-    /// applies.
-    pub has_fast_turn: bool,
+    pub standing: Standing,
+    pub footprint: Footprint,
+    /// A new cell of this element needs a turn.
+    pub wants_turn: bool,
+    /// It moves at a constant speed and watches nothing, so that its turns can be foreseen.
+    pub can_doze: bool,
+    /// Which of the field's indexes lists its cells, for a CE that events have to find.
+    pub cell_index: Option<u8>,
+    pub aftermath: EnumSet<Aftermath>,
     /// A new cell of this element has to be initialised.
     pub needs_init: bool,
     /// The sides that its "next to" pages name.
@@ -88,19 +93,19 @@ impl Traits {
     fn builtin(element: Element) -> Self {
         let properties = if element == OUTSIDE { EnumSet::empty() } else { element.properties() };
         let supaplex = properties.contains(Property::SpElement);
-        let behaviour = builtin::behaviour(element);
         let mut traits = Self {
             properties,
             listens: EnumSet::empty(),
             broadcasts: EnumSet::empty(),
-            always_awake: properties.contains(Property::CanMove)
-                || !matches!(behaviour, Behaviour::None | Behaviour::StayPut),
-            has_fast_turn: !matches!(element, Element::DRAGON | Element::BLOCKED)
-                && !properties.contains(Property::Inactive)
-                && behaviour != Behaviour::StayPut,
+            standing: Standing::Still,
+            footprint: builtin::footprint(element),
+            wants_turn: false,
+            can_doze: false,
+            cell_index: None,
+            aftermath: EnumSet::empty(),
             needs_init: builtin::needs_init(element),
             watched_sides: DirMask::NONE,
-            behaviour,
+            behaviour: builtin::behaviour(element),
             speed: builtin::speed(element),
             delay_page: None,
             pages: 0..0,
@@ -129,7 +134,47 @@ impl Traits {
             content: element.remains(),
         };
         traits.time_explosions(element, supaplex && element != Element::EMPTY_SPACE);
+        traits.classify(element);
         traits
+    }
+
+    /// Works out what follows from the other traits, for the agenda and for arrivals.
+    pub(super) fn classify(&mut self, element: Element) {
+        use Behaviour::*;
+        let watches = self.watched_sides != DirMask::NONE;
+        self.standing = match self.behaviour {
+            _ if self.is(Property::Inactive) => Standing::Still,
+            _ if watches => Standing::Busy,
+            // A spring does not move by itself until it is pushed.
+            _ if element == Element::SPRING => Standing::Loose,
+            _ if self.is(Property::CanMove) => {
+                let is_alert = self.is(Property::CanFall) || self.is(Property::Pushable);
+                if is_alert || element == Element::DRAGON {
+                    Standing::Busy
+                } else {
+                    Standing::Pauses
+                }
+            }
+            _ if self.is(Property::CanFall) => Standing::Loose,
+            None | StayPut => Standing::Still,
+            OpenExit | CheckFlames => Standing::Busy,
+            BurnFuse | GrowAmoeba | ShrinkAmoeba | SpreadAmoeba | GameOfLife | FinishWall
+            | GrowWall => Standing::Pauses,
+        };
+        self.wants_turn = self.standing != Standing::Still || self.delay_page.is_some();
+        self.can_doze = !(watches || self.is(Property::Inactive) || element == Element::BLOCKED)
+            && self.behaviour != StayPut
+            && self.step_delay == RandomRange::default();
+        let is_deadly = self.is(Property::DontTouch);
+        let aftermath = [
+            (Aftermath::Menaces, is_deadly),
+            (Aftermath::FearsGrowth, is_deadly && !element.is_custom()),
+            (Aftermath::Vulnerable, element == Element::PENGUIN),
+            (Aftermath::RunsOver, self.is(Property::DontGetHitBy)),
+            (Aftermath::Lands, self.is(Property::CanFall)),
+            (Aftermath::Digs, self.listens.contains(Event::Digging)),
+        ];
+        self.aftermath = aftermath.into_iter().filter(|it| it.1).map(|it| it.0).collect();
     }
 
     fn time_explosions(&mut self, element: Element, slow: bool) {
@@ -142,11 +187,9 @@ impl Traits {
     fn define(&mut self, custom: &CustomElement) {
         self.properties = custom.properties & Property::storable();
         self.complete_properties();
-        self.always_awake = self.is(Property::CanMove);
-        self.needs_init = self.always_awake || custom.value != RandomRange::default();
+        self.needs_init = self.is(Property::CanMove) || custom.value != RandomRange::default();
         self.speed = custom.speed.code();
         self.step_delay = custom.step_delay;
-        self.has_fast_turn = custom.step_delay == RandomRange::default();
         self.pattern = Some(custom.move_pattern);
         self.pattern_dirs = DirMask::from_bits(custom.move_pattern.code() as u8);
         self.start_direction = custom.start_direction;
@@ -212,7 +255,7 @@ impl Traits {
 }
 
 /// The traits of all elements, by number, apart from what groups and pages add.
-pub(super) fn table(level: &Level) -> Box<[Traits]> {
+pub(super) fn table(level: &Level, switches: &Switches) -> Box<[Traits]> {
     static BUILTIN: LazyLock<Box<[Traits]>> =
         LazyLock::new(|| Element::all().map(Traits::builtin).collect());
     let mut table = BUILTIN.clone();
@@ -220,6 +263,7 @@ pub(super) fn table(level: &Level) -> Box<[Traits]> {
         table[element.index()].define(custom);
     }
     apply_settings(&level.settings, &mut table);
+    apply_switches(switches, &mut table);
 
     // A map made only of one classic game's elements plays by that game's rules.
     let only =
@@ -254,7 +298,46 @@ fn apply_settings(settings: &Settings, table: &mut [Traits]) {
     table[Element::AMOEBA_TO_DIAMOND.index()].content = [[settings.amoeba_content; 3]; 3];
     for (element, traits) in Element::all().zip(table) {
         traits.points = builtin::points(element, settings);
-        traits.has_fast_turn &=
-            traits.behaviour != Behaviour::SpreadAmoeba || settings.amoeba_speed > 0;
+        if traits.behaviour == Behaviour::SpreadAmoeba && settings.amoeba_speed == 0 {
+            traits.standing = Standing::Busy;
+        }
+    }
+}
+
+fn apply_switches(switches: &Switches, table: &mut [Traits]) {
+    if switches.drips_are_not_loose {
+        let traits = &mut table[Element::AMOEBA_DROPPING.index()];
+        traits.set(Property::CanFall, false);
+        traits.classify(Element::AMOEBA_DROPPING);
+    }
+    if switches.growing_walls_hold_gems {
+        table[Element::EXPANDABLE_WALL_GROWING.index()].set(Property::EmSlipperyWall, false);
+    }
+    if switches.magic_walls_are_fast {
+        builtin::ONCE_FAST.iter().for_each(|wall| table[wall.index()].speed *= 2);
+    }
+    for (element, traits) in Element::all().zip(table) {
+        if switches.only_walls_stop_sidesteps {
+            traits.set(Property::SolidForPushing, traits.is(Property::HistoricSolid));
+        }
+        if switches.tubes_stop_explosions && traits.is(Property::Indestructible) {
+            traits.set(Property::ExplosionProof, true);
+        }
+        if element.is_custom() {
+            continue;
+        }
+        let is_supaplex = traits.is(Property::SpElement);
+        if is_supaplex && switches.supaplex_slopes_are_random {
+            traits.slipperiness = Slipperiness::Random;
+        }
+        if is_supaplex && switches.supaplex_is_ordinary {
+            traits.time_explosions(element, false);
+        } else if is_supaplex {
+            traits.push_delay =
+                RandomRange::fixed(if switches.supaplex_pushes_are_short { 6 } else { 8 });
+        }
+        if switches.pushes_are_quick && traits.push_delay == builtin::PUSH_DELAY {
+            traits.push_delay.fixed = 2;
+        }
     }
 }

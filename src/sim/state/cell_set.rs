@@ -11,6 +11,14 @@ pub(in crate::sim) struct Scan {
     pub backwards: bool,
 }
 
+impl Scan {
+    /// Whether the cell lies ahead.
+    #[inline]
+    pub fn will_reach(self, at: CellId) -> bool {
+        if self.backwards { at.index() < self.last } else { at.index() > self.last }
+    }
+}
+
 /// One bit for each cell, and a summary bit for each word that is not zero.
 #[derive(Clone, Debug)]
 pub(in crate::sim) struct CellSet {
@@ -38,8 +46,14 @@ impl CellSet {
         }
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.summary.0 == [0; SUMMARY_WORDS]
+        self.summary.is_empty()
+    }
+
+    pub fn any(&self, wanted: impl FnMut(CellId) -> bool) -> bool {
+        // Cell 0 lies in the margin.
+        self.find(Scan { last: 0, backwards: false }, wanted).is_some()
     }
 
     /// The next member that `scan` comes to. Moves `scan` there.
@@ -91,6 +105,12 @@ impl Summary {
         self.0[run / 64] &= !(1 << (run % 64));
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |all, word| all | word) == 0
+    }
+
+    #[inline]
     pub fn for_each(self, mut visit: impl FnMut(usize)) {
         for (word, mut bits) in self.0.into_iter().enumerate() {
             while bits != 0 {

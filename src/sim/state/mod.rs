@@ -2,19 +2,24 @@
 
 mod cell;
 mod cell_id;
-mod cell_index;
 mod cell_set;
+mod colonies;
 mod field;
-mod marks;
+mod flags;
 mod player;
+mod registers;
+mod team;
 mod world;
 
-pub(super) use cell::{Blast, CellState};
+pub(super) use cell::{Actor, Blast, Delay, FireStage, Idling, Momentum, Site};
 pub(super) use cell_id::CellId;
 pub(super) use cell_set::{CellSet, Scan};
+pub(super) use colonies::Colony;
 pub(super) use field::{Field, OUTSIDE};
-pub(super) use marks::Mark;
-pub(super) use player::Player;
+pub(super) use flags::Mark;
+pub(super) use player::{Player, PlayerId, Presence, Trail};
+pub(super) use registers::Register;
+pub(super) use team::{Camera, Team};
 pub(super) use world::{Belt, Trigger, World};
 
 /// The length of a cell, in the units in which things move.

@@ -1,4 +1,4 @@
-//! The player.
+//! One player.
 
 use enumset::EnumSet;
 
@@ -8,20 +8,74 @@ use crate::model::grid::Pos;
 use crate::model::tape::Keys;
 use crate::sim::dir_mask::DirMask;
 
+/// Which of the four players. The default is the first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(in crate::sim) struct PlayerId(u8);
+
+impl PlayerId {
+    pub const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
+
+    pub const fn new(index: u8) -> Self {
+        Self(index % 4)
+    }
+
+    /// Whose `element` is, if it is one of the four that start at `first`.
+    pub fn among(first: Element, element: Element) -> Option<Self> {
+        Self::ALL.get(element.index().wrapping_sub(first.index())).copied()
+    }
+
+    /// The player that `element` places. Murphy and the like stand for the first.
+    pub fn of(element: Element) -> Self {
+        Self::among(Element::PLAYER_1, element).unwrap_or_default()
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize % 4
+    }
+
+    /// Its bit in a set of players.
+    pub const fn bit(self) -> u8 {
+        1 << self.index()
+    }
+
+    /// Its own among the four elements that start at `first`.
+    pub fn own(self, first: Element) -> Element {
+        Element::from_number(first.number() + u16::from(self.0)).unwrap_or(first)
+    }
+
+    pub const fn element(self) -> Element {
+        Element::PLAYERS[self.index()]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(in crate::sim) enum Presence {
+    #[default]
+    Absent,
+    /// On the map, but left out because nobody steers it.
+    LeftOut,
+    InPlay,
+}
+
+/// For how long the cell that a player steps out of stays blocked.
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub(in crate::sim) struct Trail {
+    pub during_step: bool,
+    pub extra_frames: i8,
+}
+
 #[derive(Clone, Debug, Default, Hash)]
 pub(in crate::sim) struct Player {
     /// The cell that the player is in or has started to enter; -1,-1 before the first appearance.
     pub at: CellId,
     pub came_from: CellId,
-    /// The cell that counts as taken by the player. It stays taken while the player explodes.
-    pub occupies: Option<CellId>,
-    pub in_play: bool,
+    pub presence: Presence,
     pub dying: bool,
     /// A CE has brought the player back in the middle of dying.
     pub revived: bool,
     /// Dead for good.
     pub buried: bool,
-    /// `player_1` or `sp_murphy`.
+    /// The player's own element, or `sp_murphy`.
     pub body: Element,
     pub artwork: Element,
 
@@ -45,8 +99,7 @@ pub(in crate::sim) struct Player {
     pub hurried_steps: u8,
     pub frozen: bool,
     pub gravity: bool,
-    /// Whether the cell behind stays blocked during a step, and for how many frames more.
-    pub trail: Option<i16>,
+    pub trail: Trail,
 
     pub moving: bool,
     pub digging: bool,
@@ -84,6 +137,11 @@ pub(in crate::sim) struct Player {
 }
 
 impl Player {
+    #[inline]
+    pub fn in_play(&self) -> bool {
+        self.presence == Presence::InPlay
+    }
+
     pub fn has_key(&self, key: Key) -> bool {
         if key == Key::White { self.white_keys > 0 } else { self.keys.contains(key) }
     }
@@ -103,6 +161,24 @@ impl Player {
             self.stop_moving();
             self.snapping = false;
             self.pushing = false;
+        }
+    }
+
+    /// Lets a frame pass for the player's counters.
+    #[inline]
+    pub fn tick(&mut self) {
+        self.cooldown -= i16::from(self.cooldown > 0);
+        self.drop_wait -= i32::from(self.drop_wait > 0);
+        self.drop_held_for += i32::from(self.drop_held || self.snap_held);
+        if let Some(frames) = &mut self.pushed_for {
+            *frames += 1;
+        }
+    }
+
+    pub fn wear_shield(&mut self) {
+        if self.shield > 0 {
+            self.shield -= 1;
+            self.deadly_shield = (self.deadly_shield - 1).max(0);
         }
     }
 

@@ -1,6 +1,10 @@
 //! The state of the level as a whole: goals, timers, CE scores and group counters.
 
-use super::CellId;
+use rustc_hash::FxHashMap;
+
+use super::colonies::Colonies;
+use super::registers::Registers;
+use super::{CellId, PlayerId};
 use crate::model::element::Element;
 use crate::sim::dir_mask::DirMask;
 use crate::sim::rules::Rules;
@@ -21,23 +25,28 @@ pub(in crate::sim) enum Belt {
 pub(in crate::sim) struct Trigger {
     /// Whether there was an event at all.
     pub fired: bool,
-    pub by_player: bool,
+    pub player: Option<PlayerId>,
     /// A CE's own value and score events have no element.
     pub element: Option<Element>,
     pub side: DirMask,
     pub value: i16,
-    pub score: u16,
+    pub score: i32,
 }
 
 impl Trigger {
     pub const NONE: Self = Self {
         fired: false,
-        by_player: false,
+        player: None,
         element: Some(Element::EMPTY_SPACE),
         side: DirMask::NONE,
         value: 0,
         score: 0,
     };
+
+    /// An event that no player has caused counts as the first player's.
+    pub fn player_element(self) -> Element {
+        if self.fired { self.player.unwrap_or_default().element() } else { Element::EMPTY_SPACE }
+    }
 }
 
 /// When a maze runner and the player last left a cell.
@@ -58,15 +67,19 @@ pub(in crate::sim) struct Clock {
     pub time_played: i32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(in crate::sim) struct World {
     pub clock: Clock,
     pub points: i32,
     pub shared: Shared,
-    /// By page, in the order of [`Rules::pages`].
+    pub registers: Registers,
+    /// One for each page that reads its trigger.
     pub triggers: Box<[Trigger]>,
     /// By cell, and only in a level with maze runners.
     pub last_visits: Box<[LastVisits]>,
+    /// What the cells that have changed in this frame held before. It is kept from the first
+    /// appearance of the game of life or the biomaze, which look back.
+    pub former: Option<FxHashMap<CellId, Element>>,
     /// An element, a CE value or score, or the player's cell has changed in this frame.
     pub changed: bool,
 }
@@ -83,10 +96,10 @@ pub(in crate::sim) struct Shared {
     pub solved: bool,
     /// The game has acknowledged that it is solved.
     pub won: bool,
-    pub player_gone: bool,
+    pub players_gone: bool,
     pub restarted: bool,
     pub endless_loop: bool,
-    /// Where the player was last seen.
+    /// Where a player last left the field.
     pub last_seen: CellId,
 
     pub scan_backwards: bool,
@@ -106,26 +119,14 @@ pub(in crate::sim) struct Shared {
     pub androids_clone: bool,
     pub mouse_held: bool,
 
-    /// By CE number, up to the last CE that has pages. No other CE's score can change.
-    pub scores: Box<[u16]>,
     /// For each group, the position of the member that it yields next.
     pub group_turns: [u16; Element::GROUP_COUNT],
-    /// For each amoeba colony: the number of cells that can still grow, and of all its cells.
-    pub colonies: Vec<(i16, i16)>,
-}
-
-impl Shared {
-    #[inline]
-    pub fn score(&self, rules: &Rules, element: Element) -> u16 {
-        let index = element.custom_index();
-        self.scores.get(index).copied().unwrap_or_else(|| rules.of(element).score)
-    }
+    pub colonies: Colonies,
 }
 
 impl World {
     pub fn new(rules: &Rules) -> Self {
         let settings = &rules.settings;
-        let tracked = Element::customs().take(rules.tracked_customs);
         let tracked_cells = if rules.has_maze_runners { rules.map.len() } else { 0 };
         Self {
             clock: Clock { time_left: settings.time.into(), ..Clock::default() },
@@ -133,12 +134,14 @@ impl World {
                 gems_needed: settings.gems_needed.into(),
                 wind: DirMask::from_bits(settings.wind.code()),
                 balls_run: settings.ball_active,
-                scores: tracked.map(|custom| rules.of(custom).score).collect(),
                 ..Shared::default()
             },
-            triggers: vec![Trigger::NONE; rules.pages.len()].into(),
+            points: 0,
+            registers: Registers::new(|custom| rules.of(custom).score),
+            triggers: vec![Trigger::NONE; rules.lasting_triggers.len()].into(),
             last_visits: vec![LastVisits::default(); tracked_cells].into(),
-            ..Self::default()
+            former: None,
+            changed: false,
         }
     }
 }

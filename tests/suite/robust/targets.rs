@@ -208,11 +208,11 @@ fn map(bytes: &[u8], warnings: &mut Diagnostics) -> Result<(), Error> {
     compile(manifest, folder.path(), warnings)
 }
 
-/// A longer play by both sets of rules, and a short search.
+/// A longer play by old and new rules, and a short search.
 fn play(bytes: &[u8], warnings: &mut Diagnostics) -> Result<(), Error> {
     let level = read_level(bytes, "input", warnings)?;
     let tape = Tape::from_keys(&[KEYS; 3].join(" "), 7, level.game_version).unwrap();
-    for version in [Version::COMPILED, Version::new(4, 4, 2, 1)] {
+    for version in [Version::new(2, 0, 0, 0), Version::COMPILED, Version::new(4, 4, 2, 1)] {
         let mut start = Simulation::with_rules_of(version, &level, tape.seed)?;
         start.explain(version == Version::COMPILED);
         _ = Playback::resume(start, &tape).finish();

@@ -3,9 +3,9 @@
 use rndtower::diag::{Diagnostics, Source};
 use rndtower::element::Element;
 use rndtower::grid::{Grid, Pos, Size};
-use rndtower::level::{Engine, Event, Level, Version};
+use rndtower::level::{Engine, Event, Level, Player, Version};
 use rndtower::sim::{Cause, Effect, Outcome, Playback, Simulation, Unsupported};
-use rndtower::tape::{Keys, Tape};
+use rndtower::tape::{Input, Keys, Tape};
 use rndtower::text;
 
 use super::generator::generate;
@@ -96,36 +96,51 @@ fn the_deepest_chain_of_events_fits_a_worker_threads_stack() {
 }
 
 #[test]
-fn a_second_player_is_refused_when_it_appears_and_that_frame_can_be_read() {
+fn a_change_that_can_crash_the_game_is_refused_and_that_frame_can_be_read() {
     let level = level(
-        "legend { 'a' = twin; 'b' = other }\nmap {\n|@ab|\n}
-        element twin { after 2 frames: change to player_2 }
+        "legend { 'a' = huge; 'b' = other }\nmap {\n|@ab|\n}
+        element huge { score = 9999; after 2 frames: change to current_ce_score }
         element other { after 2 frames: change to wall }",
     );
     let mut simulation = play(&level, 1, ".2");
     let refusal = simulation.step(Keys::NONE).unwrap_err();
     assert_eq!(
         refusal.to_string(),
-        "cannot simulate `player_2`, a player other than the first (cell 1,0, frame 3)"
+        "cannot simulate `custom_1` changing into a number that is no element, which the game leaves undefined (cell 1,0, frame 3)"
     );
     assert_eq!(simulation.element(Pos::new(2, 0)), Some(Element::WALL));
     assert_eq!((simulation.step(Keys::NONE), simulation.frame()), (Err(refusal), 3));
 }
 
 #[test]
-fn a_change_that_can_crash_the_game_is_refused() {
-    let text = "legend { 'a' = huge }\nmap {\n|a.|\n}\nelement huge { score = 9999; after 0 frames: change to current_ce_score }";
-    let refusal = Simulation::new(&level(text), 1).unwrap().step(Keys::NONE).unwrap_err();
-    assert!(matches!(refusal.what, Unsupported::Undefined(Element::CUSTOM_1, _)), "{refusal}");
+fn one_player_steers_the_first_on_the_map() {
+    let level = level("legend { '2' = player_2; '3' = player_3 }\nmap {\n|3 2 |\n}");
+    let game = play(&level, 1, "R8");
+    assert_eq!(
+        (game.player(), game.position_of(Player::Two)),
+        (Some(Pos::new(3, 0)), game.player())
+    );
+    assert_eq!([Player::One, Player::Three].map(|player| game.position_of(player)), [None; 2]);
+}
+
+#[test]
+fn a_step_that_depends_on_the_scrolling_is_refused() {
+    let level = level("legend { '2' = player_2 }\nmap {\n|@ 2 |\n|    |\n}");
+    let mut tape = Tape::new(1, level.game_version);
+    (tape.players, tape.screen) = (Player::One | Player::Two, [3, 3]);
+    let input =
+        |first, second| Input { keys: [first, second, Keys::NONE, Keys::NONE], ..Input::default() };
+    tape.push(input(Keys::DOWN, Keys::NONE), 1);
+    tape.push(input(Keys::from_bits(64), Keys::RIGHT), 1);
+    assert_eq!(
+        Playback::new(&level, &tape).unwrap().finish().unwrap_err().what,
+        Unsupported::Camera
+    );
 }
 
 #[test]
 fn whole_levels_are_refused_by_name() {
     let refused = |level: &Level| Simulation::new(level, 1).unwrap_err().what;
-    assert_eq!(
-        refused(&level("legend { 'x' = player_3 }\nmap {\n|@x|\n}")),
-        Unsupported::OtherPlayer(Element::PLAYER_3)
-    );
     assert_eq!(
         refused(&Level::new(Grid::filled(Size::new(129, 1), Element::SAND))),
         Unsupported::Size

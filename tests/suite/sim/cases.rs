@@ -7,16 +7,16 @@ use std::process::Command;
 
 use rndtower::diag::Diagnostics;
 use rndtower::format;
-use rndtower::level::{Level, Version};
+use rndtower::level::Level;
 use rndtower::sim::Playback;
 use rndtower::tape::Tape;
 use serde::Deserialize;
 
-use super::generator::generate;
+use super::generator::generate_case;
 use super::recording::{Recording, Replay};
 
 pub const RECORDED: &str = "tests/traces/random-levels.txt";
-pub const RECORDED_SEEDS: Range<u32> = 0..1500;
+pub const RECORDED_SEEDS: Range<u32> = 0..2000;
 
 /// A generated level and tape as files, and the level as it is read back.
 pub struct Case {
@@ -26,8 +26,11 @@ pub struct Case {
 }
 
 impl Case {
-    pub fn new(seed: u32, version: Version) -> Self {
-        let (level, tape) = generate(seed, version);
+    pub fn new(seed: u32) -> Self {
+        Self::of(generate_case(seed))
+    }
+
+    pub fn of((level, tape): (Level, Tape)) -> Self {
         let level_bytes = format::write_level(&level).unwrap();
         let level = format::read_level(&level_bytes, "random", &mut Diagnostics::new()).unwrap();
         Self { level_bytes, level, tape }

@@ -52,11 +52,11 @@ fn bad_options_are_named() {
 }
 
 #[test]
-fn old_rules_are_a_warning_and_a_refusal_is_an_error() {
+fn newer_rules_are_a_warning_and_a_refusal_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
-    let text = "game_version = 3.2.0.0\nlegend { 'a' = twin }\nmap {\n|@a|\n}\nelement twin { after 1 frames: change to player_2 }";
-    std::fs::write(folder.path().join("old.rnd"), text).unwrap();
-    let run = support::rndtower(folder.path(), ["sim", "old.rnd"]);
+    let text = "game_version = 4.9.0.0\nlegend { 'a' = huge }\nmap {\n|@a|\n}\nelement huge { score = 9999; after 1 frames: change to current_ce_score }";
+    std::fs::write(folder.path().join("new.rnd"), text).unwrap();
+    let run = support::rndtower(folder.path(), ["sim", "new.rnd"]);
     assert_eq!(run.status, 2);
     insta::assert_snapshot!(run.stderr);
 }

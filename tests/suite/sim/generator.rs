@@ -2,6 +2,8 @@
 //!
 //! Any change here needs `tools/record-traces` to be run again.
 
+use std::sync::LazyLock;
+
 use enumset::{EnumSet, EnumSetType, enum_set};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -26,7 +28,7 @@ const THEMES: &[&str] = &[
     "key_1 key_2 gate_1 gate_2_gray em_key_1 em_gate_1 em_gate_2_gray emc_key_5 emc_gate_5 dc_key_white dc_gate_white",
     "conveyor_belt_1_middle conveyor_belt_1_left conveyor_belt_1_switch_left conveyor_belt_1_switch_middle rock spring",
     "conveyor_belt_3_right conveyor_belt_3_middle conveyor_belt_3_switch_right conveyor_belt_1_switch_right emerald",
-    "switchgate_open switchgate_closed switchgate_switch_up dc_switchgate_switch_down timegate_closed timegate_switch dc_timegate_switch rock",
+    "switchgate_open switchgate_closed switchgate_switch_up dc_switchgate_switch_down timegate_closed timegate_open timegate_switch dc_timegate_switch rock",
     "light_switch light_switch.active invisible_wall invisible_sand invisible_steelwall emc_lenses emc_magnifier emc_fake_grass gate_1_gray emc_dripper",
     "tube_any tube_vertical tube_horizontal_up tube_left_down tube_right_up dynamite bomb",
     "sp_port_right sp_port_any sp_port_vertical sp_gravity_port_left sp_gravity_on_port_up sp_gravity_off_port_down sp_base",
@@ -40,6 +42,39 @@ const THEMES: &[&str] = &[
     "emc_android emc_plant emc_magic_ball emc_magic_ball_switch emerald",
     "exit_closed steel_exit_closed em_exit_closed em_steel_exit_closed lamp emerald emerald_red penguin",
     "char_a steel_char_b empty_space_3 sand steelwall",
+];
+
+/// Every element that a map can hold, the CEs and groups aside.
+pub static PLACEABLE: LazyLock<Vec<E>> = LazyLock::new(|| {
+    E::all().filter(|it| !(it.is_runtime() || it.is_custom() || it.is_group())).collect()
+});
+
+/// The releases on both sides of each change of the rules, from the first to game 4.4.1.
+const VERSIONS: [[u8; 4]; 24] = [
+    [1, 0, 0, 0],
+    [1, 4, 0, 0],
+    [2, 0, 0, 0],
+    [2, 0, 1, 0],
+    [2, 1, 1, 0],
+    [2, 2, 0, 0],
+    [2, 2, 0, 6],
+    [2, 2, 0, 7],
+    [3, 0, 2, 0],
+    [3, 0, 6, 0],
+    [3, 0, 7, 0],
+    [3, 0, 7, 1],
+    [3, 0, 8, 0],
+    [3, 1, 0, 0],
+    [3, 1, 0, 5],
+    [3, 1, 1, 0],
+    [3, 2, 0, 6],
+    [3, 2, 0, 7],
+    [3, 2, 4, 0],
+    [3, 3, 1, 2],
+    [4, 1, 4, 1],
+    [4, 2, 0, 0],
+    [4, 3, 8, 2],
+    [4, 4, 1, 3],
 ];
 
 const REFERENCES: [E; 10] = [
@@ -87,23 +122,67 @@ struct Generator {
     own: Vec<E>,
     /// The CEs are mostly things for the player to handle.
     for_player: bool,
+    /// The player elements in use.
+    players: Vec<E>,
 }
 
-/// Level `seed` with a tape for it. One in three has no CEs, and one has CEs for the player.
+/// Level `seed` for one player, with a tape for it. One in three has no CEs, and one has CEs for
+/// the player.
 pub fn generate(seed: u32, version: Version) -> (Level, Tape) {
-    let mut generator = Generator {
-        random: ChaCha8Rng::seed_from_u64(seed.into()),
-        builtin: Vec::new(),
-        own: Vec::new(),
-        for_player: seed % 3 == 2,
-    };
-    let mut level = generator.level(!seed.is_multiple_of(3));
+    let mut generator = Generator::new(seed);
+    let mut level = generator.level(seed);
     level.game_version = version;
-    let tape = generator.tape(&level);
+    let tape = generator.tape(&level, Player::One.into());
     (level, tape)
 }
 
+/// The same under the rules of any version, with up to four players on the map and on the tape.
+fn generate_mixed(seed: u32) -> (Level, Tape) {
+    let mut generator = Generator::new(seed);
+    let on_map = generator.some_players();
+    generator.players = on_map.iter().map(|player| E::PLAYERS[player as usize]).collect();
+    let mut level = generator.level(seed);
+    let on_tape = if generator.one_in(3) { generator.some_players() } else { on_map };
+    let mut tape = generator.tape(&level, on_tape);
+    let [first, second] = [(); 2].map(|()| Version(generator.pick(&VERSIONS)));
+    tape.engine_version = first;
+    tape.game_version = first.max(second);
+    tape.instant_pushes = generator.one_in(if first < Version::new(2, 0, 0, 0) { 2 } else { 30 });
+    if generator.one_in(4) {
+        tape.screen = [3 + generator.below(6) as u8, 3 + generator.below(6) as u8];
+    }
+    // A level's own stamp decides some settings, and which elements it can hold.
+    let fits =
+        first > Version::new(3, 0, 0, 0) && level.elements().all(|it| it < E::BDX_EMPTY_SPACE);
+    level.game_version = if fits && generator.one_in(2) { first } else { Version::REFERENCE };
+    (level, tape)
+}
+
+/// The first thousand are for one player and today's rules, and the later ones are mixed.
+pub fn generate_case(seed: u32) -> (Level, Tape) {
+    if seed < 1000 { generate(seed, Version::REFERENCE) } else { generate_mixed(seed) }
+}
+
 impl Generator {
+    fn new(seed: u32) -> Self {
+        Self {
+            random: ChaCha8Rng::seed_from_u64(seed.into()),
+            builtin: Vec::new(),
+            own: Vec::new(),
+            for_player: seed % 3 == 2,
+            players: vec![E::PLAYER_1],
+        }
+    }
+
+    fn some_players(&mut self) -> EnumSet<Player> {
+        let bits = if self.one_in(4) { 1 } else { 1 + self.below(15) };
+        EnumSet::from_u8(bits as u8)
+    }
+
+    fn player(&mut self) -> E {
+        self.pick(&self.players.clone())
+    }
+
     fn below(&mut self, range: usize) -> usize {
         self.random.next_u32() as usize % range
     }
@@ -148,7 +227,11 @@ impl Generator {
     }
 
     fn target(&mut self) -> E {
-        if self.one_in(5) { self.pick(&REFERENCES) } else { self.element() }
+        match self.one_in(5).then(|| self.pick(&REFERENCES)) {
+            Some(E::PLAYER_1) => self.player(),
+            Some(reference) => reference,
+            None => self.element(),
+        }
     }
 
     fn content(&mut self, pick: fn(&mut Self) -> E) -> Content {
@@ -156,7 +239,8 @@ impl Generator {
             .map(|row| row.map(|()| if self.one_in(2) { E::EMPTY_SPACE } else { pick(self) }))
     }
 
-    fn level(&mut self, with_customs: bool) -> Level {
+    fn level(&mut self, seed: u32) -> Level {
+        let with_customs = !seed.is_multiple_of(3);
         for _ in 0..1 + self.below(if with_customs { 2 } else { 4 }) {
             let theme = self.pick(THEMES).split(' ');
             self.builtin.extend(theme.map(|token| E::from_token(token).unwrap()));
@@ -176,8 +260,13 @@ impl Generator {
                 E::EMPTY_SPACE
             }
         });
+        // The seeds go through all elements in turn, but spare some maps of one classic game.
+        if !seed.is_multiple_of(4) {
+            let guest = PLACEABLE[(seed - seed / 4) as usize % PLACEABLE.len()];
+            (0..4).for_each(|_| map[self.place(size)] = guest);
+        }
         if (self.for_player || !self.one_in(5)) && !map.cells().contains(&E::SP_MURPHY) {
-            map[self.place(size)] = E::PLAYER_1;
+            self.players.clone().into_iter().for_each(|player| map[self.place(size)] = player);
         }
         let mut level = Level::new(map);
         self.settings(&mut level.settings);
@@ -225,11 +314,15 @@ impl Generator {
             &mut s.use_spring_bug,
             &mut s.use_time_orb_bug,
             &mut s.use_life_bugs,
-            &mut s.players[0].use_inventory,
+            &mut s.auto_count_gems,
+            &mut s.rate_time_over_score,
+            &mut s.instant_relocation,
+            &mut s.shifted_relocation,
+            &mut s.lazy_relocation,
         ] {
             *flag ^= self.one_in(3);
         }
-        for seconds in [
+        for number in [
             &mut s.wheel_time,
             &mut s.magic_wall_time,
             &mut s.timegate_time,
@@ -244,10 +337,27 @@ impl Generator {
             &mut s.android_clone_time,
             &mut s.ball_time,
             &mut s.gems_needed,
+            &mut s.time_score,
+            &mut s.emerald_score,
+            &mut s.diamond_score,
+            &mut s.pearl_score,
+            &mut s.crystal_score,
+            &mut s.bug_score,
+            &mut s.spaceship_score,
+            &mut s.yamyam_score,
+            &mut s.robot_score,
+            &mut s.pacman_score,
+            &mut s.nut_score,
+            &mut s.dynamite_score,
+            &mut s.key_score,
+            &mut s.shield_score,
+            &mut s.slurp_score,
+            &mut s.extra_time_score,
+            &mut s.lenses_score,
+            &mut s.magnifier_score,
         ] {
-            *seconds = self.number(5);
+            *number = self.number(5);
         }
-        s.instant_relocation = true;
         s.time = self.pick(&[0, 4, 30, 100, 100]);
         s.wind = Wind::from_code(self.pick(&[0, 1, 2, 4, 8]));
         s.can_move_into_acid = if self.one_in(3) {
@@ -257,18 +367,26 @@ impl Generator {
         };
         s.amoeba_speed = self.pick(&[0, 10, 50, 100, 255]);
         s.amoeba_content = self.element();
-        s.biomaze = [1, 3, 2, 3];
+        for life in [&mut s.game_of_life, &mut s.biomaze] {
+            *life = self.pick(&[[2, 3, 3, 3], [1, 3, 2, 3], [0, 2, 1, 2], [1, 8, 2, 2]]);
+        }
         s.yamyam_contents = vec![self.content(Self::element), self.content(Self::element)];
         s.ball_contents = vec![self.content(Self::element), self.content(Self::element)];
         s.android_clones = vec![self.element(), self.element()];
-        let player = &mut s.players[0];
+        s.players.iter_mut().for_each(|player| self.player_settings(player));
+    }
+
+    fn player_settings(&mut self, player: &mut PlayerSettings) {
         player.gravity = self.one_in(5);
+        player.use_inventory = self.one_in(3);
         player.inventory = (0..1 + self.below(6)).map(|_| self.element()).collect();
         if self.one_in(2) {
             player.speed = Speed::from_code(self.pick(&SPEEDS));
         }
-        if self.one_in(8) {
-            player.explosion = OptionalElement::on(self.element());
+        for optional in [&mut player.explosion, &mut player.artwork, &mut player.start] {
+            if self.one_in(8) {
+                *optional = OptionalElement::on(self.element());
+            }
         }
     }
 
@@ -327,7 +445,7 @@ impl Generator {
     }
 
     fn trigger(&mut self) -> E {
-        let special = [E::ANY_ELEMENT, E::ANY_ELEMENT, E::PLAYER_1, E::SELF, E::NEXT_CE_1];
+        let special = [E::ANY_ELEMENT, E::ANY_ELEMENT, self.player(), E::SELF, E::NEXT_CE_1];
         if self.one_in(2) { self.pick(&special) } else { self.element() }
     }
 
@@ -385,7 +503,9 @@ impl Generator {
             _ if self.one_in(25) => {
                 self.pick(&[65535, 3, 10016, 11002, 12001, 13008, 15002, 18001])
             }
-            ExitPlayer | KillPlayer => self.pick(&[10001, 10002, 10015, 10016, 10032]),
+            ExitPlayer | KillPlayer => {
+                self.pick(&[10001, 10002, 10004, 10008, 10015, 10016, 10032])
+            }
             MovePlayer | MovePlayerNew | SetWind => 15000 + self.pick(&[0, 1, 2, 4, 8, 32, 64]),
             SetGravity => 14000 + self.number(3),
             SetShield => 16000 + self.number(3),
@@ -407,17 +527,28 @@ impl Generator {
         Action::new(kind, Operator::from_code(operator), Argument::from_code(code))
     }
 
-    fn tape(&mut self, level: &Level) -> Tape {
+    fn keys(&mut self) -> Keys {
+        let arrows = match self.below(10) {
+            0 => 0,
+            1 => self.below(16) as u8,
+            _ => 1 << self.below(4),
+        };
+        Keys::from_bits(arrows | self.pick(&[0, 0, 0, 0, 0, 16, 32]))
+    }
+
+    fn tape(&mut self, level: &Level, players: EnumSet<Player>) -> Tape {
         let mut tape = Tape::new(self.random.next_u32() | 1 << self.below(32), level.game_version);
-        tape.devices = Devices::KeysAndMouse;
+        (tape.devices, tape.players) = (Devices::KeysAndMouse, players);
         while tape.frames() < 300 {
-            let arrows = match self.below(10) {
-                0 => 0,
-                1 => self.below(16) as u8,
-                _ => 1 << self.below(4),
-            };
-            let mut input =
-                Input::from(Keys::from_bits(arrows | self.pick(&[0, 0, 0, 0, 0, 16, 32])));
+            let mut input = Input::default();
+            players.iter().for_each(|player| input.keys[player as usize] = self.keys());
+            // The key that turns the camera to a player, or to all.
+            if players.len() > 1 && self.one_in(40) {
+                for _ in 0..2 {
+                    let keys = &mut input.keys[self.member(players) as usize];
+                    *keys = *keys | Keys::from_bits(64);
+                }
+            }
             if self.one_in(8) {
                 let place = self.place(level.map.size());
                 input.mouse =

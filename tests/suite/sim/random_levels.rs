@@ -7,11 +7,12 @@ use std::{env, fs};
 
 use enumset::EnumSet;
 use rayon::prelude::*;
-use rndtower::level::{ActionKind, Event, EventKind, Level, Version};
+use rndtower::level::{ActionKind, Event, EventKind, Level};
 use rndtower::sim::{Cause, Change, Playback, Simulation};
 use rndtower::text;
 
 use super::cases::{Case, RECORDED, RECORDED_SEEDS, record, summary};
+use super::generator::{PLACEABLE, generate, generate_case};
 use super::recording::Replay;
 use crate::support;
 
@@ -24,10 +25,10 @@ fn seeds_asked_for() -> Range<u32> {
 #[test]
 #[ignore = "needs the game's binary in RND_ENGINE"]
 fn random_levels_agree_with_the_running_game() {
-    let version =
-        env::var("RNDTOWER_RULES").map_or(Version::REFERENCE, |version| version.parse().unwrap());
+    let version = env::var("RNDTOWER_RULES").ok().map(|version| version.parse().unwrap());
+    let case = |seed| version.map_or_else(|| Case::new(seed), |it| Case::of(generate(seed, it)));
     let seeds = seeds_asked_for();
-    let cases: Vec<_> = seeds.clone().map(|seed| Case::new(seed, version)).collect();
+    let cases: Vec<_> = seeds.clone().map(case).collect();
     let (mut frames, mut refused, mut failures) = (0, 0, Vec::new());
     for ((seed, case), recording) in seeds.zip(&cases).zip(record(&cases)) {
         let replay = case.replay();
@@ -65,8 +66,8 @@ fn random_levels_match_their_recording_and_run_every_event_and_action() {
     let recorded: Vec<_> = recorded.split_whitespace().collect();
     assert_eq!(recorded.len(), RECORDED_SEEDS.len());
     let check = |(seed, expected): (u32, &str)| {
-        let Case { level, tape, .. } = Case::new(seed, Version::REFERENCE);
-        let playback = Simulation::new(&level, tape.seed).map(|mut simulation| {
+        let Case { level, tape, .. } = Case::new(seed);
+        let playback = Simulation::for_tape(&level, &tape).map(|mut simulation| {
             simulation.explain(true);
             Playback::resume(simulation, &tape)
         });
@@ -75,7 +76,7 @@ fn random_levels_match_their_recording_and_run_every_event_and_action() {
             let changes = simulation.changes().iter().take(50);
             seen.extend(changes.flat_map(|change| pages_at_work(&level, change).take(3)));
         });
-        // Explaining takes the general way through everything, and plain play the shortcuts.
+        // Explaining runs each page by itself, and plain play runs calculations in bulk.
         let plain = Replay::of(Playback::new(&level, &tape), |_| {});
         let agrees = summary(&replay.hashes) == expected && plain.hashes == replay.hashes;
         (seen, replay.refusal.is_some(), (!agrees).then_some(seed))
@@ -84,7 +85,7 @@ fn random_levels_match_their_recording_and_run_every_event_and_action() {
     let differing: Vec<_> = results.iter().filter_map(|result| result.2).collect();
     assert!(differing.is_empty(), "these levels differ from the game: {differing:?}");
     let refused = results.iter().filter(|result| result.1).count();
-    assert!(refused <= 30, "{refused} levels were checked only up to a refusal");
+    assert!(refused <= 10, "{refused} levels were checked only up to a refusal");
 
     let seen = || results.iter().flat_map(|result| &result.0);
     // The editor offers "blocked", but the game never raises it.
@@ -94,4 +95,13 @@ fn random_levels_match_their_recording_and_run_every_event_and_action() {
     for kind in (0..=21).map(ActionKind::from_code) {
         assert!(seen().any(|seen| seen.1 == kind), "{kind:?} never ran");
     }
+}
+
+#[test]
+fn the_recorded_levels_place_every_element() {
+    let mut placed = HashSet::new();
+    RECORDED_SEEDS
+        .for_each(|seed| placed.extend(generate_case(seed).0.map.cells().iter().copied()));
+    let missing: Vec<_> = PLACEABLE.iter().filter(|element| !placed.contains(*element)).collect();
+    assert!(missing.is_empty(), "{missing:?}");
 }

@@ -2,6 +2,7 @@
 
 use flate2::Crc;
 use rndtower::grid::Pos;
+use rndtower::level::Player;
 use rndtower::sim::{Outcome, Playback, Refusal, Simulation};
 use serde::Deserialize;
 
@@ -42,11 +43,16 @@ fn digest(simulation: &Simulation, crc: &mut Crc) -> u16 {
             bytes[place + 2 * size.area()..][..2].copy_from_slice(&value.to_le_bytes());
         }
     }
-    let player = simulation.player().unwrap_or(Pos::new(-1, -1));
+    let player = simulation.position_of(Player::One).unwrap_or(Pos::new(-1, -1));
     for number in
         [simulation.random_checksum(), player.x as u32, player.y as u32, simulation.gems_needed()]
     {
         bytes.extend(number.to_le_bytes());
+    }
+    for other in !Player::One {
+        if let Some(Pos { x, y }) = simulation.position_of(other) {
+            bytes.extend([other as i32, x, y].into_iter().flat_map(i32::to_le_bytes));
+        }
     }
     crc.update(&bytes);
     crc.sum() as u16

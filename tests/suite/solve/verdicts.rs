@@ -128,7 +128,7 @@ fn a_machines_tower_is_blamed_and_never_the_cell_in_which_the_player_waited() {
 #[test]
 fn a_play_that_the_simulator_refuses_is_no_win() {
     let head = "legend { 'e' = exit_open; 't' = twin }
-        element twin { when player enters exit_open: change to player_2 }";
+        element twin { score = 9999; when player enters exit_open: change to current_ce_score }";
     for opening in [vec![], vec![(Keys::RIGHT, 20)]] {
         let mut options = Options::default();
         (options.budget, options.opening) = (1, opening);

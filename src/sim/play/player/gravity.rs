@@ -1,10 +1,10 @@
-//! Gravity for the player.
+//! Gravity for players.
 
-use crate::model::element::{Element, Property};
+use crate::model::element::Property;
 use crate::model::tape::Keys;
 use crate::sim::dir_mask::DirMask;
 use crate::sim::play::Game;
-use crate::sim::state::CellId;
+use crate::sim::state::{CellId, PlayerId};
 
 impl Game<'_> {
     /// Whether the player can stand in the cell, and get in or out through `side`.
@@ -27,10 +27,10 @@ impl Game<'_> {
             }
     }
 
-    pub(super) fn player_is_unsupported(&self) -> bool {
-        let at = self.player.at;
+    pub(super) fn player_is_unsupported(&self, who: PlayerId) -> bool {
+        let at = self.team[who].at;
         let below = self.step(at, DirMask::DOWN);
-        self.is_open_to(below, Element::PLAYER_1)
+        self.is_open_to(below, who.element())
             && self.is_walkable_through(at, DirMask::DOWN)
             && !self.holds(at, Property::WalkableInside)
     }
@@ -46,8 +46,8 @@ impl Game<'_> {
     }
 
     #[inline]
-    pub(super) fn apply_gravity(&mut self) {
-        let player = &*self.player;
+    pub(super) fn apply_gravity(&mut self, who: PlayerId) {
+        let player = &self.team[who];
         if !player.gravity || player.forced != DirMask::NONE || !self.inside(player.at) {
             return;
         }
@@ -55,8 +55,8 @@ impl Game<'_> {
         let grips = |axis| self.can_hold_on(player.at, held & axis);
         let climbing = !player.held.contains(Keys::SNAP)
             && (grips(DirMask::HORIZONTAL) || grips(DirMask::VERTICAL));
-        if !climbing && self.player_is_unsupported() {
-            self.player.forced = DirMask::DOWN;
+        if !climbing && self.player_is_unsupported(who) {
+            self.team[who].forced = DirMask::DOWN;
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::model::level::Event;
 use crate::sim::dir_mask::DirMask;
 use crate::sim::play::events::RaisedEvent;
 use crate::sim::play::{EMPTY, Game};
-use crate::sim::state::CellId;
+use crate::sim::state::{CellId, Momentum, PlayerId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Interaction {
@@ -30,6 +30,7 @@ pub(super) enum InteractionResult {
 /// One attempt to enter or snap a cell.
 #[derive(Clone, Copy)]
 pub(super) struct Attempt {
+    pub who: PlayerId,
     pub from: CellId,
     pub at: CellId,
     pub dir: DirMask,
@@ -40,38 +41,45 @@ pub(super) struct Attempt {
 }
 
 impl Game<'_> {
-    pub(super) fn snap(&mut self, dir: DirMask) {
-        let at = self.field.neighbour(self.player.at, dir);
-        self.player.snap_held = false;
-        if self.player.remaining != 0 || !self.inside(at) || dir.is_diagonal() {
+    pub(super) fn snap(&mut self, who: PlayerId, dir: DirMask) {
+        let at = self.field.neighbour(self.team[who].at, dir);
+        self.team[who].snap_held = false;
+        let is_busy = self.team[who].remaining != 0 && !self.rules.switches.snaps_reach_anything;
+        if is_busy || !self.inside(at) || dir.is_diagonal() {
             return;
         }
         if dir == DirMask::NONE {
-            self.player.snap_held = self.rules.from_4_4_2;
-            return self.player.stop_all_actions();
+            let player = &mut self.team[who];
+            (player.snapping, player.snap_held) = (false, self.rules.switches.snap_lights_dynamite);
+            return player.stop_all_actions();
         }
-        let may_repeat = self.rules.settings.continuous_snapping && self.cell(at).recent.fell < 3;
-        if self.player.snapping && !may_repeat {
+        let is_falling = self.field.momentum(at).falling == Momentum::LONG;
+        let may_repeat = self.rules.settings.continuous_snapping && !is_falling;
+        if self.team[who].snapping && !may_repeat {
             return;
         }
-        self.player.facing = dir;
-        self.player.stop_moving();
-        self.player.release_drop_key();
-        if self.interact(self.player.at, dir, Interaction::Snap) != InteractionResult::Nothing {
-            (self.player.snapping, self.player.engaged) = (true, true);
-            self.player.stop_moving();
+        self.team[who].facing = dir;
+        self.team[who].stop_moving();
+        self.team[who].release_drop_key();
+        if self.interact(who, self.team[who].at, dir, Interaction::Snap)
+            != InteractionResult::Nothing
+        {
+            (self.team[who].snapping, self.team[who].engaged) = (true, true);
+            self.team[who].stop_moving();
         }
     }
 
-    /// Lets the penguin at `from` eat the gem at `at`, under the rules for the player.
+    /// Lets the penguin at `from` eat the gem at `at`, on behalf of the local player.
     pub(in crate::sim::play) fn collect_for_player(&mut self, from: CellId, at: CellId) -> bool {
+        let who = self.team.local;
         let dir = DirMask::between(self.field.pos(from), self.field.pos(at));
-        self.interact(from, dir, Interaction::Step { keys: DirMask::NONE })
+        self.interact(who, from, dir, Interaction::Step { keys: DirMask::NONE })
             == InteractionResult::Cell
     }
 
     pub(super) fn interact(
         &mut self,
+        who: PlayerId,
         from: CellId,
         dir: DirMask,
         interaction: Interaction,
@@ -79,41 +87,48 @@ impl Game<'_> {
         let at = self.step(from, dir);
         let snaps = interaction == Interaction::Snap;
         let (element, in_person) = (self.resident(at), snaps || self.has_player(from));
-        let attempt = Attempt { from, at, dir, element, interaction, in_person };
+        let attempt = Attempt { who, from, at, dir, element, interaction, in_person };
         let traits = self.traits(element);
-        let was_pushing = self.player.pushing;
-        if in_person && self.player.remaining == 0 {
-            (self.player.digging, self.player.collecting, self.player.pushing) =
+        let was_pushing = self.team[who].pushing;
+        if in_person && self.team[who].remaining == 0 {
+            (self.team[who].digging, self.team[who].collecting, self.team[who].pushing) =
                 (false, false, false);
         }
-        let (steps, handles) = (!snaps && !self.player.frozen, snaps || !self.player.frozen);
+        let (steps, handles) = (!snaps && !self.team[who].frozen, snaps || !self.team[who].frozen);
 
         if !self.lets_out(from, dir) {
             return InteractionResult::Nothing;
         }
         if steps && traits.is(Property::DontRunInto) {
             match (element, dir) {
-                (E::ACID, DirMask::DOWN) => self.dissolve_player(from),
-                _ => self.check_deadly_neighbours(from, self.player.facing),
+                (E::ACID, DirMask::DOWN) => self.dissolve_player(who, from),
+                _ => self.check_deadly_neighbours(from, self.team[who].facing),
             }
             return InteractionResult::Danger;
         }
-        if self.is_moving(at) || self.has_player(at) {
+        if self.is_moving(at)
+            || self.has_player(at)
+            || !(in_person || traits.is(Property::Collectible))
+        {
             return InteractionResult::Nothing;
         }
-        if snaps && !traits.is(Property::Snappable) {
+        let reaches_anything = self.rules.switches.snaps_reach_anything;
+        let steps = steps || (handles && reaches_anything);
+        if snaps && !traits.is(Property::Snappable) && !reaches_anything {
             return self.snap_without_effect(attempt);
         }
-        let hangs =
-            self.player.gravity && in_person && !self.player.was_forced && dir != DirMask::DOWN;
-        if hangs && self.player_is_unsupported() && !self.can_hold_on(from, dir) {
+        let hangs = self.team[who].gravity
+            && in_person
+            && !self.team[who].was_forced
+            && dir != DirMask::DOWN;
+        if hangs && self.player_is_unsupported(who) && !self.can_hold_on(from, dir) {
             return InteractionResult::Nothing;
         }
 
         let open = if steps && self.is_walkable_through(at, dir.opposite()) {
-            self.unlock(element)
+            self.unlock(who, element)
         } else if steps && self.can_cross(at, dir) {
-            self.cross(element, dir)
+            self.cross(who, element, dir)
         } else if handles && (traits.is(Property::Diggable) || traits.is(Property::Collectible)) {
             self.take(attempt);
             true
@@ -125,9 +140,9 @@ impl Game<'_> {
         if !open {
             return InteractionResult::Nothing;
         }
-        self.player.pushed_for = None;
+        self.team[who].pushed_for = None;
         if in_person && self.tile(at) != element {
-            let player = &mut *self.player;
+            let player = &mut self.team[who];
             (player.collecting, player.engaged, player.last_taken) =
                 (!player.digging, true, Some(element));
         }
@@ -136,17 +151,27 @@ impl Game<'_> {
 
     /// Whether the tube, port or CE around the player is open towards `dir`.
     fn lets_out(&self, at: CellId, dir: DirMask) -> bool {
-        let floor = self.cell(at).floor;
-        let traits = self.traits(if floor == EMPTY { self.tile(at) } else { floor });
+        let floor = self.site(at).floor;
+        let traits = self.traits(if floor == EMPTY || self.rules.switches.bombs_open_tubes {
+            self.tile(at)
+        } else {
+            floor
+        });
         (!traits.is(Property::Walkable) || traits.access.intersects(dir))
             && (!traits.is(Property::Passable) || traits.access.intersects(dir.opposite()))
     }
 
     fn snap_without_effect(
         &mut self,
-        Attempt { at, dir, element, .. }: Attempt,
+        Attempt { who, at, dir, element, .. }: Attempt,
     ) -> InteractionResult {
-        self.player_did(at, element, [Event::SnappedByPlayer, Event::PlayerSnaps], dir.opposite());
+        self.player_did(
+            who,
+            at,
+            element,
+            [Event::SnappedByPlayer, Event::PlayerSnaps],
+            dir.opposite(),
+        );
         if element == E::DC_LANDMINE {
             self.detonate(at);
         }
@@ -158,19 +183,19 @@ impl Game<'_> {
     }
 
     /// False for a gate whose key the player lacks. A white key is used up.
-    fn unlock(&mut self, element: E) -> bool {
+    fn unlock(&mut self, who: PlayerId, element: E) -> bool {
         let lock = if element == EMPTY { None } else { element.lock() };
-        let opens = lock.is_none_or(|key| self.player.has_key(key));
-        self.player.white_keys -= u32::from(opens && lock == Some(Key::White));
+        let opens = lock.is_none_or(|key| self.team[who].has_key(key));
+        self.team[who].white_keys -= u32::from(opens && lock == Some(Key::White));
         opens
     }
 
     /// Starts the two quick steps through a gate or port.
-    fn cross(&mut self, element: E, dir: DirMask) -> bool {
-        if !self.unlock(element) {
+    fn cross(&mut self, who: PlayerId, element: E, dir: DirMask) -> bool {
+        if !self.unlock(who, element) {
             return false;
         }
-        let player = &mut *self.player;
+        let player = &mut self.team[who];
         let among = |first: E| element.index().wrapping_sub(first.index()) < 4;
         if among(E::SP_GRAVITY_PORT_RIGHT) {
             player.gravity ^= true;
@@ -186,81 +211,92 @@ impl Game<'_> {
     }
 
     /// Digs or collects.
-    fn take(&mut self, Attempt { from, at, dir, element, interaction, in_person }: Attempt) {
+    fn take(&mut self, Attempt { who, from, at, dir, element, interaction, in_person }: Attempt) {
         let (snaps, digs) =
             (interaction == Interaction::Snap, self.is(element, Property::Diggable));
         self.clear(at);
         if digs {
-            self.player.digging |= !snaps;
+            self.team[who].digging |= !snaps;
         } else {
-            self.player.collecting |= in_person && !snaps;
-            self.apply_collected(element);
+            self.team[who].collecting |= in_person && !snaps;
+            self.apply_collected(who, element);
         }
         let at_once = !self.rules.settings.finish_dig_collect;
         if at_once && in_person {
-            self.broadcast_taking(at, element, dir);
+            self.broadcast_taking(who, at, element, dir);
             // The event has moved the player away, so the cell is left as if it were snapped.
-            if !snaps && self.player.at != from {
-                self.hold_snapped_cell(at, element, dir);
+            if !snaps && self.team[who].at != from {
+                self.hold_snapped_cell(who, at, element, dir);
             }
         }
         if snaps {
             if self.rules.settings.block_snap_field {
-                self.hold_snapped_cell(at, element, dir);
+                self.hold_snapped_cell(who, at, element, dir);
             } else {
-                self.after_snap(at, element, dir);
+                self.after_snap(who, at, element, dir);
             }
             if at_once {
                 self.broadcast(
                     at,
                     element,
-                    RaisedEvent::by_player(Event::PlayerSnaps, dir.opposite()),
+                    RaisedEvent::by_player(who, Event::PlayerSnaps, dir.opposite()),
                 );
             }
         }
     }
 
-    fn broadcast_taking(&mut self, at: CellId, element: E, dir: DirMask) {
+    fn broadcast_taking(&mut self, who: PlayerId, at: CellId, element: E, dir: DirMask) {
         let event = if self.is(element, Property::Diggable) {
             Event::PlayerDigs
         } else {
             Event::PlayerCollects
         };
-        self.broadcast(at, element, RaisedEvent::by_player(event, dir.opposite()));
+        self.broadcast(at, element, RaisedEvent::by_player(who, event, dir.opposite()));
     }
 
-    fn hold_snapped_cell(&mut self, at: CellId, element: E, dir: DirMask) {
+    fn hold_snapped_cell(&mut self, who: PlayerId, at: CellId, element: E, dir: DirMask) {
         self.put(at, E::ELEMENT_SNAPPING);
-        let cell = self.cell_mut(at);
-        (cell.wait, cell.heading, cell.stored, cell.victim) = (8, dir, element, EMPTY);
+        self.set_course(at, dir, 8);
+        let site = self.site_mut(at);
+        site.unload();
+        (site.cargo, site.snapped_by) = (element, Some(who));
     }
 
     pub(in crate::sim::play) fn finish_snap(&mut self, at: CellId) {
-        let cell = self.cell_mut(at);
-        let (element, dir) = (std::mem::take(&mut cell.stored), cell.heading);
-        cell.victim = EMPTY;
+        let dir = self.actor(at).heading;
+        let site = self.site_mut(at);
+        let (element, who) = (site.cargo, site.snapped_by.take());
+        site.unload();
         self.clear(at);
-        self.after_snap(at, element, dir);
+        match who {
+            Some(who) => self.after_snap(who, at, element, dir),
+            None => self.touch_elements(at),
+        }
     }
 
-    fn after_snap(&mut self, at: CellId, element: E, dir: DirMask) {
+    fn after_snap(&mut self, who: PlayerId, at: CellId, element: E, dir: DirMask) {
         self.touch_elements(at);
         if self.rules.settings.finish_dig_collect {
-            self.broadcast_taking(at, element, dir);
-            self.broadcast(at, element, RaisedEvent::by_player(Event::PlayerSnaps, dir.opposite()));
+            self.broadcast_taking(who, at, element, dir);
+            self.broadcast(
+                at,
+                element,
+                RaisedEvent::by_player(who, Event::PlayerSnaps, dir.opposite()),
+            );
         }
     }
 
     /// Presses against an element that does not move. The first frame of pressing also switches it.
-    fn press(&mut self, Attempt { at, dir, element, .. }: Attempt) -> InteractionResult {
+    fn press(&mut self, Attempt { who, at, dir, element, .. }: Attempt) -> InteractionResult {
         let is_switch = self.is(element, Property::Switchable);
         let pos = self.field.pos(at);
-        if self.player.pressing.replace(pos) != Some(pos) {
+        if self.team[who].pressing.replace(pos) != Some(pos) {
             if is_switch {
                 self.press_switch(at, element, dir);
             }
-            self.player_did(at, element, [Event::Switched, Event::SwitchOf], dir.opposite());
+            self.player_did(who, at, element, [Event::Switched, Event::SwitchOf], dir.opposite());
             self.player_did(
+                who,
                 at,
                 element,
                 [Event::SwitchedByPlayer, Event::PlayerSwitches],
@@ -268,6 +304,7 @@ impl Game<'_> {
             );
         }
         self.player_did(
+            who,
             at,
             element,
             [Event::PressedByPlayer, Event::PlayerPresses],

@@ -3,7 +3,7 @@
 use crate::model::element::{Element as E, Property};
 use crate::model::level::{Argument, Event, MovePattern, StartDirection};
 use crate::sim::play::{EMPTY, Game};
-use crate::sim::state::{Mark, SECOND};
+use crate::sim::state::{Mark, Momentum, PlayerId, SECOND};
 
 const INVENTORY_SIZE: usize = 1000;
 
@@ -12,10 +12,10 @@ const EM_DYNAMITE_HOLD: i32 = 40;
 
 impl Game<'_> {
     /// Gives the player the benefit of a collected element.
-    pub(super) fn apply_collected(&mut self, element: E) {
+    pub(super) fn apply_collected(&mut self, who: PlayerId, element: E) {
         let (settings, traits) = (&self.rules.settings, self.traits(element));
-        let player = &mut *self.player;
-        let shield_unit = if self.rules.from_4_4_2 { SECOND } else { 1 };
+        let player = &mut self.team[who];
+        let shield_unit = if self.rules.switches.shields_count_frames { SECOND } else { 1 };
         match element {
             E::SPEED_PILL => player.pace = 4,
             E::EXTRA_TIME if settings.time > 0 => {
@@ -29,7 +29,7 @@ impl Game<'_> {
                 player.shield += time;
                 player.deadly_shield += time;
             }
-            E::DYNAMITE | E::EM_DYNAMITE | E::SP_DISK_RED => self.add_to_inventory(element),
+            E::DYNAMITE | E::EM_DYNAMITE | E::SP_DISK_RED => self.add_to_inventory(who, element),
             E::DYNABOMB_INCREASE_NUMBER => player.dynabombs += 1,
             E::DYNABOMB_INCREASE_SIZE => player.dynabomb_reach += 1,
             E::DYNABOMB_INCREASE_POWER => player.dynabombs_pierce = true,
@@ -37,7 +37,7 @@ impl Game<'_> {
             E::EMC_LENSES => self.set_lenses(i32::from(settings.lenses_time) * SECOND),
             E::EMC_MAGNIFIER => self.set_magnifier(i32::from(settings.magnifier_time) * SECOND),
             _ if traits.is(Property::Droppable) || traits.is(Property::Throwable) => {
-                self.add_to_inventory(element)
+                self.add_to_inventory(who, element)
             }
             _ => {
                 player.keys.extend(element.key());
@@ -50,12 +50,12 @@ impl Game<'_> {
 
     /// Adds `element` to the inventory. A CE adds as many as its collect count, where 0 means an
     /// endless supply.
-    fn add_to_inventory(&mut self, element: E) {
+    fn add_to_inventory(&mut self, who: PlayerId, element: E) {
         let count = if element.is_custom() { self.traits(element).count.into() } else { 1 };
         if count == 0 {
-            self.player.endless_supply = Some(element);
+            self.team[who].endless_supply = Some(element);
         }
-        let inventory = &mut self.player.inventory;
+        let inventory = &mut self.team[who].inventory;
         inventory.resize((inventory.len() + count).min(INVENTORY_SIZE), element);
     }
 
@@ -63,14 +63,15 @@ impl Game<'_> {
     /// from.
     pub(in crate::sim::play) fn edit_inventory(
         &mut self,
+        who: PlayerId,
         argument: Argument,
         element: E,
         pattern: E,
     ) {
-        let (rules, player) = (self.rules, &mut *self.player);
+        let (rules, player) = (self.rules, &mut self.team[who]);
         match argument {
             Argument::Target | Argument::Trigger | Argument::ActionElement => {
-                self.add_to_inventory(element)
+                self.add_to_inventory(who, element)
             }
             Argument::RemoveTarget | Argument::RemoveTrigger | Argument::RemoveActionElement => {
                 player.endless_supply.take_if(|item| rules.matches(*item, pattern));
@@ -81,45 +82,45 @@ impl Game<'_> {
             Argument::RemoveAll | Argument::ResetInventory => {
                 player.endless_supply = None;
                 player.inventory.clear();
-                let initial = &rules.settings.players[0];
+                let initial = &rules.settings.players[who.index()];
                 if argument == Argument::ResetInventory && initial.use_inventory {
-                    initial.inventory.iter().for_each(|&item| self.add_to_inventory(item));
+                    initial.inventory.iter().for_each(|&item| self.add_to_inventory(who, item));
                 }
             }
             _ => {}
         }
     }
 
-    pub(super) fn next_to_drop(&self) -> Option<E> {
-        let player = &*self.player;
-        let dynabomb = (player.dynabombs > 0).then_some(E::DYNABOMB_PLAYER_1_ACTIVE);
+    pub(super) fn next_to_drop(&self, who: PlayerId) -> Option<E> {
+        let player = &self.team[who];
+        let dynabomb = (player.dynabombs > 0).then(|| who.own(E::DYNABOMB_PLAYER_1_ACTIVE));
         player.inventory.last().copied().or(player.endless_supply).or(dynabomb)
     }
 
-    pub(super) fn drop_item(&mut self) {
-        let Some(item) = self.next_to_drop() else { return };
-        let (player, traits) = (&*self.player, self.traits(item));
+    pub(super) fn drop_item(&mut self, who: PlayerId) {
+        let Some(item) = self.next_to_drop(who) else { return };
+        let (player, traits) = (&self.team[who], self.traits(item));
         let dir = player.facing;
         let at = if traits.is(Property::Throwable) { self.step(player.at, dir) } else { player.at };
         let still_there = player.dropped_on == Some(player.at) && self.tile(player.at) != EMPTY;
         if still_there || !self.inside(at) || player.remaining != 0 || player.drop_wait > 0 {
             return;
         }
-        self.player.drop_held = true;
+        self.team[who].drop_held = true;
         let covered = self.tile(at);
         let fits = match covered {
             EMPTY => true,
             E::EXPLOSION => false,
             _ => !item.is_custom() && !self.is(covered, Property::ActiveBomb),
         };
-        if !fits || (item == E::EM_DYNAMITE && self.player.drop_held_for < EM_DYNAMITE_HOLD) {
+        if !fits || (item == E::EM_DYNAMITE && self.team[who].drop_held_for < EM_DYNAMITE_HOLD) {
             return;
         }
         if covered != EMPTY {
-            self.cell_mut(at).floor = covered;
+            self.site_mut(at).floor = covered;
         }
 
-        let carried = self.player.inventory.pop().is_some();
+        let carried = self.team[who].inventory.pop().is_some();
         let dropped = match item {
             E::DYNAMITE if carried => E::DYNAMITE_ACTIVE,
             E::EM_DYNAMITE if carried => E::EM_DYNAMITE_ACTIVE,
@@ -127,28 +128,29 @@ impl Game<'_> {
             _ => item,
         };
         self.put(at, dropped);
-        if carried || self.player.endless_supply.is_some() {
-            self.field.marks.unset(at, Mark::CHANGED);
-            self.player_did(at, dropped, [Event::DroppedByPlayer, Event::PlayerDrops], dir);
+        if carried || self.team[who].endless_supply.is_some() {
+            self.field.flags.unset(at, Mark::CHANGED);
+            self.player_did(who, at, dropped, [Event::DroppedByPlayer, Event::PlayerDrops], dir);
             self.touch_elements(at);
         } else {
-            self.player.dynabombs -= 1;
+            self.team[who].dynabombs -= 1;
         }
         if self.tile(at) == dropped {
-            self.init_cell(at);
+            self.init_newcomer(at);
         }
 
         let result = self.traits(self.tile(at));
         if result.is(Property::CanMove) && result.pattern == Some(MovePattern::WhenDropped) {
-            let cell = self.cell_mut(at);
             if result.start_direction == StartDirection::Automatic {
-                cell.heading = dir;
+                self.actor_mut(at).heading = dir;
             }
-            cell.recent.may_hit = 2;
-            self.field.marks.unset(at, Mark::CHANGED);
+            if !self.rules.switches.no_late_hits {
+                self.field.change_momentum(at, |momentum| momentum.may_hit = Momentum::SHORT);
+            }
+            self.field.flags.unset(at, Mark::CHANGED);
         }
-        self.player.drop_wait = self.random.within(traits.drop_delay);
-        self.player.release_drop_key();
-        self.player.dropped_on = Some(at);
+        self.team[who].drop_wait = self.random.within(traits.drop_delay);
+        self.team[who].release_drop_key();
+        self.team[who].dropped_on = Some(at);
     }
 }

@@ -2,15 +2,18 @@
 
 use super::interaction::{Attempt, Interaction};
 use crate::model::element::{Element as E, Property};
-use crate::model::level::RandomRange;
+use crate::model::level::{Event, RandomRange};
 use crate::sim::dir_mask::DirMask;
 use crate::sim::play::{EMPTY, Game};
-use crate::sim::state::CellId;
+use crate::sim::state::{CellId, PlayerId};
+use crate::sim::versions::PushDraw;
+
+const PUSHED: [Event; 2] = [Event::PushedByPlayer, Event::PlayerPushes];
 
 impl Game<'_> {
     /// Pushes against an element for a frame. True once it moves.
     pub(super) fn push(&mut self, attempt: Attempt, was_pushing: bool) -> bool {
-        let Attempt { at, dir, element, interaction, .. } = attempt;
+        let Attempt { who, at, dir, element, interaction, .. } = attempt;
         let beyond = self.step(at, dir);
         let traits = self.traits(element);
         if (interaction == Interaction::Snap && element != E::BD_ROCK)
@@ -18,22 +21,33 @@ impl Game<'_> {
         {
             return false;
         }
-        if self.player.push_takes.is_none() || !was_pushing {
-            self.player.push_takes = Some(self.random.within(traits.push_delay));
+        let (switches, player) = (&self.rules.switches, &self.team[who]);
+        let draws = match switches.push_draw {
+            PushDraw::AfterPush => false,
+            PushDraw::EveryFrame => !player.pushing,
+            PushDraw::OncePerPush => player.push_takes.is_none(),
+            PushDraw::OncePerAttempt => player.push_takes.is_none() || !was_pushing,
+        };
+        if draws {
+            self.team[who].push_takes = Some(self.random.within(traits.push_delay));
         }
-        (self.player.pushing, self.player.engaged) = (true, true);
+        (self.team[who].pushing, self.team[who].engaged) = (true, true);
 
         let digs = element.is_custom() && self.custom_may_enter(beyond, element);
         let onto_field =
             traits.is(Property::SbElement) && self.tile(beyond) == E::SOKOBAN_FIELD_EMPTY;
         if !(self.is_free(beyond) || onto_field || digs)
-            || self.would_rather_sidestep(dir, interaction)
+            || self.would_rather_sidestep(who, dir, interaction)
         {
             return false;
         }
-        let pushed_for = *self.player.pushed_for.get_or_insert(0);
-        if Some(pushed_for) < self.player.push_takes && !matches!(element, E::SPRING | E::BALLOON) {
-            self.player.cooldown = 0;
+        let pushed_for = *self.team[who].pushed_for.get_or_insert(0);
+        let is_instant = matches!(element, E::SPRING | E::BALLOON)
+            || (switches.pushes_are_instant && !self.after_tape);
+        if Some(pushed_for) < self.team[who].push_takes && !is_instant {
+            if !switches.waiting_push_takes_time {
+                self.team[who].cooldown = 0;
+            }
             return false;
         }
         if digs && !self.dig_as_custom(beyond, element) {
@@ -45,12 +59,31 @@ impl Game<'_> {
         self.start_move(at, dir);
         match interaction {
             Interaction::Snap => self.advance(at),
-            Interaction::Step { .. } => self.cell_mut(at).progress = dir.sign(),
+            Interaction::Step { .. } => self.actor_mut(at).progress = dir.sign(),
         }
-        self.cell_mut(at).pushed = true;
-        self.cell_mut(beyond).pushed = true;
-        self.player.push_takes = None;
+        self.shove(at, beyond);
+        self.team[who].push_takes = (switches.push_draw == PushDraw::AfterPush)
+            .then(|| self.random.within(traits.push_delay));
+        if switches.push_events_come_first {
+            self.player_did(who, at, element, PUSHED, dir.opposite());
+        }
         true
+    }
+
+    /// `element` has arrived in `at` from a push.
+    pub(in crate::sim::play) fn finish_push(
+        &mut self,
+        who: PlayerId,
+        at: CellId,
+        element: E,
+        dir: DirMask,
+    ) {
+        if !self.rules.switches.push_events_come_first {
+            self.player_did(who, at, element, PUSHED, dir.opposite());
+        }
+        if element == E::EMC_ANDROID {
+            self.actor_mut(at).pause = 1;
+        }
     }
 
     /// Whether the element is about to fall or move off, or cannot be pushed that way at all.
@@ -69,15 +102,15 @@ impl Game<'_> {
             };
             traits.move_delay == RandomRange::default() && (open(dir.left()) || open(dir.right()))
         };
-        let outruns = || self.cell(at).heading == dir && self.move_step(at, dir).abs() > 4;
+        let outruns = || self.actor(at).heading == dir && self.stride(at, dir).abs() > 4;
         traits.is(Property::CanMove) && (slips_aside() || outruns())
     }
 
     /// With two directions held, the player pushes only if the other direction is blocked.
-    fn would_rather_sidestep(&self, dir: DirMask, interaction: Interaction) -> bool {
+    fn would_rather_sidestep(&self, who: PlayerId, dir: DirMask, interaction: Interaction) -> bool {
         let Interaction::Step { keys } = interaction else { return false };
         keys.is_diagonal() && {
-            let aside = self.step(self.player.at, keys & dir.perpendicular());
+            let aside = self.step(self.team[who].at, keys & dir.perpendicular());
             self.inside(aside) && !self.holds(aside, Property::SolidForPushing)
         }
     }
@@ -85,13 +118,13 @@ impl Game<'_> {
     fn shift_sokoban_object(&mut self, from: CellId, to: CellId, element: E) {
         let settings = &self.rules.settings;
         if element == E::SOKOBAN_FIELD_FULL {
-            self.cell_mut(from).floor = E::SOKOBAN_FIELD_EMPTY;
+            self.site_mut(from).floor = E::SOKOBAN_FIELD_EMPTY;
             self.world.shared.sokoban_fields_open += i32::from(settings.sokoban_fields_needed);
             self.world.shared.sokoban_objects_loose += i32::from(settings.sokoban_objects_needed);
         }
         if self.tile(to) == E::SOKOBAN_FIELD_EMPTY {
-            self.cell_mut(to).floor = E::SOKOBAN_FIELD_EMPTY;
-            let newly_placed = self.cell(from).floor == EMPTY;
+            self.site_mut(to).floor = E::SOKOBAN_FIELD_EMPTY;
+            let newly_placed = self.site(from).floor == EMPTY;
             let shared = &mut self.world.shared;
             shared.sokoban_fields_open = (shared.sokoban_fields_open - 1).max(0);
             shared.sokoban_objects_loose = (shared.sokoban_objects_loose - 1).max(0);

@@ -1,6 +1,6 @@
 //! An index of the cells that hold one CE, so that an event finds them without scanning the field.
 
-use super::{CellId, CellSet, Scan};
+use crate::sim::state::{CellId, CellSet, Scan};
 
 /// A list is converted to a set when adding or removing a cell would shift more entries than this.
 const LONGEST_SHIFT: usize = 96;
@@ -50,6 +50,9 @@ impl CellIndex {
         if let Self::Set(set, count) = self {
             set.remove(at);
             *count -= 1;
+            if *count == 0 {
+                *self = Self::default();
+            }
         }
     }
 
@@ -80,13 +83,6 @@ impl CellIndex {
             Self::List(list) => {
                 list[rank(list, scan.last + 1)..].iter().copied().find(|&at| wanted(at))
             }
-        }
-    }
-
-    pub fn count(&self) -> usize {
-        match self {
-            Self::List(list) => list.len(),
-            Self::Set(_, count) => *count,
         }
     }
 }
@@ -130,7 +126,6 @@ mod tests {
                 found.map(CellId::index),
                 plain.range(last + 1..).copied().find(|n| n % 9 == 0)
             );
-            assert_eq!(cell_index.count(), plain.len());
         }
         assert!(matches!(cell_index, CellIndex::Set(..)));
     }
