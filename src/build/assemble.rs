@@ -6,7 +6,7 @@ use super::BuiltLevel;
 use crate::backend;
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::Area;
-use crate::layout::tower::{Selection, Tower};
+use crate::layout::tower::{GapReason, Selection, Tower};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::{Envelope, Level, OptionalElement, Settings};
@@ -43,6 +43,32 @@ impl Assembler<'_> {
         theme: Theme,
         diagnostics: &mut Diagnostics,
     ) -> Result<BuiltLevel, Error> {
+        self.framed(name, area, theme, None, diagnostics)
+    }
+
+    /// The level of `tower`, with a machine if it needs one.
+    pub fn tower(
+        &self,
+        name: String,
+        mut tower: Tower,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<BuiltLevel, Error> {
+        let Some(cells) = tower.baked_cells() else { return self.copied(name, tower, diagnostics) };
+        let area = Area { cells, rooms: std::mem::take(&mut tower.rooms), definitions: None };
+        let built =
+            self.framed(name, area, Theme::default(), Some(tower.gems_needed), diagnostics)?;
+        Ok(BuiltLevel { baked_tower: Some(Box::new(tower)), ..built })
+    }
+
+    /// `gems_needed` is what the layout has settled on, if it has.
+    fn framed(
+        &self,
+        name: String,
+        area: Area,
+        theme: Theme,
+        gems_needed: Option<u16>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<BuiltLevel, Error> {
         let definitions = area.definitions.as_ref().unwrap_or(self.definitions);
         let play_area = Rect::new(Pos::new(1, 1), area.cells.size());
         let map = Grid::from_fn(play_area.grown(1).size, |pos| {
@@ -51,7 +77,8 @@ impl Assembler<'_> {
         let cells = area.cells.cells().iter().copied();
         let present =
             cells.clone().map(|element| gem_value(&Fill::One(element), definitions)).sum();
-        let (mut level, _) = self.level(name, map, present, definitions, cells);
+        let gems_needed = gems_needed.or(self.gems.map(|gems| gems.value.needed(present)));
+        let (mut level, _) = self.level(name, map, gems_needed.unwrap_or(0), definitions, cells);
         diagnostics.extend(self.too_few_gems(present, Diagnostic::warning));
         if let Some(ground) = theme.ground {
             level.empty_spaces[0].graphic = OptionalElement::on(ground);
@@ -66,7 +93,7 @@ impl Assembler<'_> {
     }
 
     /// A level whose machine builds `tower`.
-    pub fn copied(
+    fn copied(
         &self,
         name: String,
         mut tower: Tower,
@@ -80,9 +107,10 @@ impl Assembler<'_> {
             (Selection::Game(_), Some(error)) => return Err(Error::check_failed(error)),
             _ => diagnostics.extend(self.too_few_gems(present, Diagnostic::warning)),
         }
-        let (mut level, taken) = self.level(name, Grid::default(), present, self.definitions, used);
-        let needed = level.settings.gems_needed;
-        if let Some(on_way) = tower.least_gems_on_way().filter(|&on_way| on_way < needed.into()) {
+        let (mut level, taken) =
+            self.level(name, Grid::default(), tower.gems_needed, self.definitions, used);
+        for gap in tower.gaps.iter().filter(|_| matches!(tower.selection, Selection::Game(_))) {
+            let GapReason::Gems { sure: on_way, needed } = gap.reason else { continue };
             diagnostics.push(
                 Diagnostic::warning(format!(
                     "the exit needs {needed} gems, and the way up is only sure to pass {on_way}"
@@ -107,14 +135,14 @@ impl Assembler<'_> {
         &self,
         name: String,
         map: Grid<Element>,
-        gems_present: u32,
+        gems_needed: u16,
         definitions: &Definitions,
         used: impl Iterator<Item = Element>,
     ) -> (Level, BTreeSet<Element>) {
         let mut level = Level::new(map);
         (level.name, level.author) = (name, self.author.clone());
         level.settings = self.settings.clone();
-        level.settings.gems_needed = self.gems.map_or(0, |gems| gems.value.needed(gems_present));
+        level.settings.gems_needed = gems_needed;
         for (envelope, text) in level.envelopes.iter_mut().zip(self.envelopes) {
             if let Some(text) = text {
                 *envelope = Envelope { text: text.clone(), autowrap: true, ..Envelope::default() };

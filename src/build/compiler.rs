@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use super::assemble::{Assembler, Theme};
+use super::tower::TowerJob;
 use super::{BuiltLevel, dungeon};
-use crate::contracts::Rehearsals;
-use crate::diag::{Diagnostic, Diagnostics, Error, Source};
+use crate::contracts::Cache;
+use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
 use crate::format::fit_name;
-use crate::layout::{self, FloorContext, FloorLayout, Recipes};
+use crate::layout::{self, FloorContext, Recipes};
 use crate::model::level::Level;
 use crate::model::rng::Rng;
 use crate::source::chunk::{Library, LibraryPath};
-use crate::source::manifest::{Content, Floor, Generated, Manifest};
+use crate::source::manifest::{Content, Floor, Generated, Layout, Manifest, Requirement};
 use crate::source::text;
 use crate::verify::Expected;
 
@@ -19,6 +20,7 @@ use crate::verify::Expected;
 pub(crate) struct Compiler<'a> {
     manifest: &'a Manifest,
     recipes: &'a Recipes,
+    cache: Arc<Cache>,
     /// One for each floor.
     floors: Vec<(&'a Floor, FloorSource<'a>)>,
 }
@@ -27,13 +29,7 @@ pub(crate) struct Compiler<'a> {
 #[derive(Clone)]
 enum FloorSource<'a> {
     Finished(Arc<Level>),
-    Generated(&'a Generated, Arc<SharedLibrary>),
-}
-
-/// A library, which floors with the same chunk files share.
-struct SharedLibrary {
-    library: Library,
-    rehearsals: Rehearsals,
+    Generated(&'a Generated, Arc<Library>),
 }
 
 /// Which of a floor's possible levels to compile.
@@ -54,7 +50,7 @@ impl<'a> Compiler<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
         let _recording = manifest.inputs.record();
-        let mut libraries: Vec<(&[LibraryPath], Vec<Source>, Arc<SharedLibrary>)> = Vec::new();
+        let mut libraries: Vec<(&[LibraryPath], Vec<Source>, Arc<Library>)> = Vec::new();
         let mut floors = Vec::new();
         for floor in &manifest.floors {
             let source = match &floor.content {
@@ -68,11 +64,7 @@ impl<'a> Compiler<'a> {
                     match libraries.iter().find(|known| known.0 == paths && known.1 == built_in) {
                         Some((.., shared)) => FloorSource::Generated(generated, Arc::clone(shared)),
                         None => {
-                            let library = Library::load(paths, &built_in, diagnostics)?;
-                            let shared = Arc::new(SharedLibrary {
-                                library,
-                                rehearsals: Rehearsals::default(),
-                            });
+                            let shared = Arc::new(Library::load(paths, &built_in, diagnostics)?);
                             libraries.push((paths, built_in, Arc::clone(&shared)));
                             FloorSource::Generated(generated, shared)
                         }
@@ -81,7 +73,17 @@ impl<'a> Compiler<'a> {
             };
             floors.extend(vec![(floor, source); floor.count as usize]);
         }
-        Ok(Self { manifest, recipes, floors })
+        Ok(Self { manifest, recipes, cache: Arc::default(), floors })
+    }
+
+    /// The same, with the contracts that `cache` has from earlier builds.
+    pub fn with_cache(self, cache: &Arc<Cache>) -> Self {
+        Self { cache: Arc::clone(cache), ..self }
+    }
+
+    /// The verdict that the manifest requires of the floor at `index`.
+    pub fn requirement(&self, index: usize) -> Option<&Spanned<Requirement>> {
+        self.floors[index].0.require.as_ref()
     }
 
     pub fn floor_count(&self) -> usize {
@@ -125,7 +127,7 @@ impl<'a> Compiler<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<BuiltLevel>, Error> {
         let (floor, source) = &self.floors[index];
-        let (generated, SharedLibrary { library, rehearsals }) = match source {
+        let (generated, library) = match source {
             FloorSource::Generated(generated, shared) => (generated, &**shared),
             FloorSource::Finished(level) => {
                 let mut level = Level::clone(level);
@@ -145,18 +147,10 @@ impl<'a> Compiler<'a> {
             floors: self.floors.len() as u32,
             rng: Rng::new(draw.seed.unwrap_or(generated.seed), stream),
             recipes: self.recipes,
-            rehearse: &|variant| {
-                rehearsals.of(
-                    (variant.family, variant.mirrored),
-                    &variant.chunk,
-                    &library.definitions,
-                )
-            },
         };
         let settings = layout::default_settings(&generated.layout, &library.definitions);
         let settings = generated.level.settings(settings, &library.definitions, diagnostics);
         diagnostics.check()?;
-        let laid = layout::lay_out(&generated.layout, context, diagnostics)?;
 
         let is_alone = self.floors.len() == 1 || (floor.name.is_some() && floor.count == 1);
         let number = if is_alone { String::new() } else { format!(" {}", index + 1) };
@@ -172,16 +166,22 @@ impl<'a> Compiler<'a> {
             envelopes: &generated.level.envelopes,
             definitions: &library.definitions,
         };
-        let levels = match laid {
-            FloorLayout::Copied(tower) => {
-                vec![assembler.copied(fitted(name, &number, diagnostics), tower, diagnostics)?]
+        let levels = match &generated.layout {
+            Layout::Tower(spec) => {
+                let wants_proof =
+                    floor.require.as_ref().is_some_and(|it| it.value == Requirement::Proved);
+                let (assembler, cache, attempt) = (&assembler, &*self.cache, draw.attempt);
+                let job = TowerJob { spec, assembler, cache, attempt, wants_proof };
+                vec![job.level(fitted(name, &number, diagnostics), context, diagnostics)?]
             }
-            FloorLayout::Dungeon(tiles) => {
+            Layout::Dungeon(spec) => {
+                let tiles = layout::dungeon::lay_out(spec, context, diagnostics)?;
                 let (area, theme) = dungeon::finish(tiles, &library.definitions)?;
                 let name = fitted(name, &number, diagnostics);
                 vec![assembler.baked(name, area, theme, diagnostics)?]
             }
-            FloorLayout::Areas(areas) => {
+            Layout::Stitch(spec) => {
+                let areas = layout::stitch::lay_out(spec, context, diagnostics)?;
                 let parts = areas.len();
                 let level = |(part, area)| {
                     let part = if parts > 1 { format!(", part {part}") } else { String::new() };

@@ -5,6 +5,7 @@ mod assemble;
 mod compiler;
 mod dungeon;
 pub mod play;
+mod plays;
 #[cfg(test)]
 mod sabotage;
 mod set;
@@ -12,9 +13,12 @@ pub(crate) mod snapshot;
 mod sources;
 mod starter;
 pub(crate) mod sweep;
+mod tower;
 mod trial;
 pub mod watch;
 mod winning;
+
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -23,33 +27,39 @@ use set::REPORT_FORMAT;
 pub use set::{BuiltLevel, BuiltTape, LevelSet};
 pub use starter::Starter;
 pub use trial::chunk_trial;
-pub(crate) use winning::solve_with_retries;
 
-use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
+use crate::contracts::Cache;
+use crate::diag::{Diagnostic, Diagnostics, Error, Severity, Spanned};
 use crate::layout::Recipes;
-use crate::source::manifest::Manifest;
-use winning::SolvedFloor;
+use crate::source::manifest::{Manifest, Requirement};
+pub(crate) use winning::solve_with_retries;
+use winning::{SolvedFloor, verdict_for};
 
 /// What a build may do differently from its manifest.
+///
+/// Builds with the same options, or clones of them, play only the rooms that have changed.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct BuildOptions {
     /// The compiler's seed, in place of the manifest's.
     pub seed: Option<u64>,
-    /// Skips the search for tapes, so each floor is its first or its pinned draw.
+    /// Skips the plays, so each floor is its first or its pinned draw, and has no tape or verdict.
+    /// A floor that has a `require` is played all the same.
     pub no_tapes: bool,
     /// Closures that stitched maps can name.
     pub recipes: Recipes,
+    contracts: Arc<Cache>,
 }
 
-/// Compiles `manifest`, checks each level by simulation and finds a tape that wins it. It writes
-/// nothing.
+/// Compiles `manifest`, checks each level by simulation, and gives it a verdict and a tape that
+/// wins it. It writes nothing.
 pub fn build(
     manifest: &Manifest,
     options: &BuildOptions,
     diagnostics: &mut Diagnostics,
 ) -> Result<LevelSet, Error> {
-    let compiler = Compiler::new(manifest, &options.recipes, diagnostics)?;
+    let compiler =
+        Compiler::new(manifest, &options.recipes, diagnostics)?.with_cache(&options.contracts);
     let mut floors = Vec::new();
     let mut count = 0;
     for index in 0..compiler.floor_count() {
@@ -64,26 +74,41 @@ pub fn build(
         }
         floors.push((draw, levels));
     }
-    if options.no_tapes {
-        let levels = floors.into_iter().flat_map(|(_, levels)| levels).collect();
-        return LevelSet::new(manifest, levels, diagnostics);
-    }
 
-    let solved: Vec<SolvedFloor> = (floors.into_par_iter().enumerate())
-        .map(|(index, (draw, levels))| solve_with_retries(&compiler, index, draw, levels))
-        .collect();
+    let solve = |(index, (draw, levels))| match compiler.requirement(index) {
+        None if options.no_tapes => SolvedFloor::new(levels, Diagnostics::new()),
+        _ => solve_with_retries(&compiler, index, (draw, levels), compiler.purpose(index)),
+    };
+    let solved: Vec<SolvedFloor> = floors.into_par_iter().enumerate().map(solve).collect();
     let mut all = Vec::new();
-    for SolvedFloor { levels, misses, .. } in solved {
-        for (index, miss) in misses {
+    for (floor, SolvedFloor { levels, misses, warnings, .. }) in solved.into_iter().enumerate() {
+        diagnostics.extend(warnings);
+        for (index, seed, miss) in misses {
             let warning = Diagnostic { severity: Severity::Warning, ..miss.diagnostic };
+            let warning = warning.note(format!("this is the play with the game's seed {seed}"));
             diagnostics.push(place(warning, all.len() + index + 1, &levels[index]));
         }
-        for level in levels {
+        for mut level in levels {
+            let unwon = level.tower().filter(|_| level.tape.is_none());
+            diagnostics.extend(unwon.and_then(|tower| tower.suspicion.clone()));
             check_redrawn(&level, all.len() + 1, diagnostics)?;
+            let met = compiler.requirement(floor).map_or(Ok(()), |it| check_required(&level, it));
+            met.map_err(|error| Error::check_failed(place(error, all.len() + 1, &level)))?;
+            level.tape.take_if(|_| options.no_tapes);
             all.push(level);
         }
     }
     LevelSet::new(manifest, all, diagnostics)
+}
+
+fn check_required(level: &BuiltLevel, required: &Spanned<Requirement>) -> Result<(), Diagnostic> {
+    let (winnable, least) = (&level.winnable, verdict_for(required.value));
+    if winnable.verdict >= least {
+        return Ok(());
+    }
+    let message = format!("expected the verdict `{least}`, found `{}`", winnable.verdict);
+    let error = winnable.reasons.iter().fold(Diagnostic::error(message), Diagnostic::note);
+    Err(error.at(&required.span).hint("mend or leave out the rooms at fault, or remove `require`"))
 }
 
 fn check_redrawn(

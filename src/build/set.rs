@@ -13,11 +13,12 @@ use crate::files::output::{self, Overwrite, Protection, Replace};
 use crate::files::recording::Inputs;
 use crate::format::{LevelInfo, read_level, write_level, write_tape};
 use crate::layout::Room;
+use crate::layout::tower::Tower;
 use crate::model::grid::Rect;
 use crate::model::level::Level;
 use crate::model::tape::Tape;
 use crate::source::manifest::{MOST_LEVELS, Manifest};
-use crate::verify::{Expected, check_level};
+use crate::verify::{Expected, Winnable, check_level};
 
 /// The version of the JSON reports.
 pub(super) const REPORT_FORMAT: u32 = 1;
@@ -59,6 +60,11 @@ pub struct BuiltLevel {
     pub draw: Option<u32>,
     /// The tape that wins it, if one was found.
     pub tape: Option<BuiltTape>,
+    /// Whether it can be won.
+    pub winnable: Winnable,
+    /// Its tower, if that needs no machine.
+    #[serde(skip)]
+    pub(crate) baked_tower: Option<Box<Tower>>,
     #[serde(skip)]
     pub(crate) bytes: Vec<u8>,
     #[serde(skip)]
@@ -112,10 +118,19 @@ impl BuiltLevel {
             rooms: Vec::new(),
             draw: None,
             tape: None,
+            winnable: Winnable::default(),
+            baked_tower: None,
             bytes: write_level(level)?,
             expected,
             files: Vec::new(),
         })
+    }
+
+    pub(super) fn tower(&self) -> Option<&Tower> {
+        match &self.expected {
+            Expected::Copied(tower, _) => Some(tower),
+            _ => self.baked_tower.as_deref(),
+        }
     }
 
     /// Takes `rooms` from the play area's coordinates to the level's.

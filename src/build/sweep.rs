@@ -1,25 +1,27 @@
 //! Checks each floor of a manifest with many seeds.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::num::NonZeroU32;
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::winning::{self, SolvedFloor, solve_with_retries};
-use super::{BuiltLevel, Compiler, Draw, REPORT_FORMAT};
+use super::plays::Plays;
+use super::winning::{self, FULL_BUDGET, Purpose, SolvedFloor, solve_with_retries};
+use super::{BuiltLevel, BuiltTape, Compiler, Draw, LevelSet, REPORT_FORMAT};
+use crate::contracts::Play;
 use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::files::output::Overwrite;
+use crate::format::write_level;
 use crate::layout::Recipes;
-use crate::layout::tower::{Selection, Tower};
-use crate::solve::Solver;
-use crate::source::manifest::Manifest;
+use crate::layout::tower::{Gap, GapReason, Selection, Tower};
+use crate::model::tape::Tape;
+use crate::source::manifest::{MOST_LEVELS, Manifest};
 use crate::verify::{
-    Attempt, CopyCheck, Expected, Failure, FloorReport, GameDraw, Referee, Report, Sample, Solving,
-    Varied,
+    Attempt, Failure, FloorReport, GameDraw, Referee, Report, Sample, Solving, Varied, Winnable,
 };
-
-/// A tower that the game draws cannot be drawn again, so it gets this many times the usual search.
-const EFFORT_ON_A_GAME_SEED: u32 = 4;
 
 /// Which seeds [`verify`] tries.
 #[derive(Clone)]
@@ -35,6 +37,8 @@ pub struct VerifyOptions {
     pub solve: u32,
     /// The game that is to replay the tapes.
     pub referee: Option<Referee>,
+    /// Where to write a level set that has a level for each seed, and each tape found.
+    pub keep: Option<PathBuf>,
     /// Closures that stitched maps can name.
     pub recipes: Recipes,
 }
@@ -59,6 +63,7 @@ impl Default for VerifyOptions {
             seed_step: NonZeroU32::MIN,
             solve: 500,
             referee: None,
+            keep: None,
             recipes: Recipes::default(),
         }
     }
@@ -92,9 +97,26 @@ pub fn verify(
         u64::from(seeds + options.referee.as_ref().map_or(0, |_| seeds.min(options.solve)))
     };
     let checks = all.clone().map(checks).sum();
-    let sweep = Sweep { compiler: &compiler, options, advance: &|| progress(checks) };
+    let kept: u64 =
+        all.clone().map(|it| compiler.seed(it).map_or(1, |_| u64::from(options.seeds))).sum();
+    if options.keep.is_some() && kept > MOST_LEVELS.into() {
+        let message =
+            format!("these seeds make {kept} levels to keep, and a set holds {MOST_LEVELS}");
+        return Err(Diagnostic::error(message).hint("try fewer seeds").into());
+    }
+    let sweep = Sweep {
+        compiler: &compiler,
+        options,
+        advance: &|| progress(checks),
+        kept: Mutex::default(),
+    };
     let floors: Vec<_> =
         all.map(|floor| sweep.floor(floor, diagnostics)).collect::<Result<_, _>>()?;
+    if let Some(folder) = &options.keep {
+        let kept = sweep.kept.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let set = LevelSet::new(manifest, kept.into_values().flatten().collect(), diagnostics)?;
+        set.write(folder, Overwrite::Own, diagnostics)?;
+    }
     let ok = floors.iter().all(|floor| floor.all_failures().next().is_none());
     Ok(Report { format: REPORT_FORMAT, ok, floors })
 }
@@ -103,21 +125,34 @@ struct Sweep<'a> {
     compiler: &'a Compiler<'a>,
     options: &'a VerifyOptions,
     advance: &'a (dyn Fn() + Sync),
+    /// By floor and seed.
+    kept: Mutex<BTreeMap<(usize, u64), Vec<BuiltLevel>>>,
 }
 
 impl Sweep<'_> {
     fn floor(&self, index: usize, diagnostics: &mut Diagnostics) -> Result<FloorReport, Error> {
         let levels = self.compiler.floor(index, Draw::default(), diagnostics)?;
         let name = levels.first().map_or(String::new(), |level| level.name.clone());
-        let report = |varied, mut results: Vec<Result<Sample, Failure>>, tower| {
+        let report = |varied, mut results: Vec<Result<Sample, Failure>>, tower, gaps: &[Gap]| {
             let samples = results.iter_mut().flatten();
             let attempts: Vec<_> = samples.filter_map(|sample| sample.attempt.take()).collect();
             let solving = Solving::new(&attempts, self.options.referee.as_ref(), self.advance)?;
             let report = FloorReport::new(index + 1, name, varied, results, tower);
-            Ok(FloorReport { solving: (!attempts.is_empty()).then_some(solving), ..report })
+            let lost: BTreeSet<u64> = solving.failures.iter().map(|failure| failure.seed).collect();
+            let plays = (solving.tried - lost.len(), solving.tried + report.failures.len());
+            let blamed = attempts.iter().filter_map(|(_, it)| it.last_miss.as_ref()?.chunk.clone());
+            let winnable = Winnable::new(gaps, plays, blamed);
+            Ok(FloorReport {
+                solving: (!attempts.is_empty()).then_some(solving),
+                winnable,
+                ..report
+            })
         };
-        if let [built @ BuiltLevel { expected: Expected::Copied(tower, machine), .. }] = &levels[..]
-            && !matches!(tower.selection, Selection::Fixed(_))
+        if let [built] = &levels[..]
+            && let Some(tower) =
+                built.tower().filter(|it| !matches!(it.selection, Selection::Fixed(_)))
+            && let plays = Plays::of(built)?
+            && let Some(check) = &plays.copy
         {
             let seeds = self.options.seeds_from(1);
             if let Some(seed) = seeds.iter().find(|&&seed| seed > u32::MAX.into()) {
@@ -127,20 +162,20 @@ impl Sweep<'_> {
                 ));
                 return Err(error.hint("use fewer seeds or a smaller step").into());
             }
-            let (level, bytes) = (built.level()?, Arc::from(built.bytes()));
-            let solver = Solver::new(&level);
-            let check = CopyCheck::new(level, tower, machine)?;
+            let bytes = Arc::from(built.bytes());
             let results = self.each(&seeds, diagnostics, |seed, solves, warnings| {
-                let mut built_tower = check.run(seed as u32).map_err(|fault| fault.diagnostic)?;
-                warnings.extend(std::mem::take(&mut built_tower.warnings));
-                let sample = game_sample(&built_tower.drawn, tower);
-                let effort = EFFORT_ON_A_GAME_SEED;
-                let won = solves.then(|| {
-                    winning::win_tower(&solver, tower, built.play_area, built_tower, effort)
-                });
+                self.keep(index, seed, || Ok(vec![pinned(built, seed as u32, None)?]))?;
+                let woken = check.run(seed as u32).map_err(|fault| fault.diagnostic)?;
+                warnings.extend(woken.warnings);
+                let sample = game_sample(&woken.drawn, tower);
+                let start = Play { game: woken.sim, tape: woken.opening };
+                let won = solves.then(|| plays.climb(start, &woken.drawn.picks, FULL_BUDGET));
+                if let Some(Ok(tape)) = &won {
+                    self.keep(index, seed, || Ok(vec![pinned(built, seed as u32, Some(tape))?]))?;
+                }
                 Ok(self.with_attempt(sample, seed, won.map(|won| Attempt::of_tower(&bytes, won))))
             });
-            return report(Varied::Game, results, Some(tower));
+            return report(Varied::Game, results, Some(tower), &tower.gaps);
         }
         let (varied, seeds) = match self.compiler.seed(index) {
             Some(own) => (Varied::Compiler, self.options.seeds_from(own)),
@@ -149,7 +184,34 @@ impl Sweep<'_> {
         let results = self.each(&seeds, diagnostics, |seed, solves, warnings| {
             self.compiler_sample(index, seed, solves, warnings)
         });
-        report(varied, results, None)
+        let gaps = match (varied, &levels[..]) {
+            (Varied::Nothing, [level]) => {
+                let plays = Plays::of(level)?;
+                let is_won = results
+                    .iter()
+                    .flatten()
+                    .flat_map(|it| &it.attempt)
+                    .any(|it| it.1.first_miss.is_none());
+                let tape = is_won.then(|| plays.win(1, FULL_BUDGET).ok()).flatten();
+                winning::gaps(level, &plays, tape.as_ref())
+            }
+            _ => vec![Gap::general(GapReason::CompilerChooses)],
+        };
+        report(varied, results, None, &gaps)
+    }
+
+    /// Keeps the levels that `make` gives for `seed`, if that is asked for.
+    fn keep(
+        &self,
+        floor: usize,
+        seed: u64,
+        make: impl FnOnce() -> Result<Vec<BuiltLevel>, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        if self.options.keep.is_some() {
+            let levels = make()?;
+            self.kept.lock().unwrap_or_else(PoisonError::into_inner).insert((floor, seed), levels);
+        }
+        Ok(())
     }
 
     fn with_attempt(&self, sample: Sample, seed: u64, attempt: Option<Attempt>) -> Sample {
@@ -196,9 +258,24 @@ impl Sweep<'_> {
             way: Vec::new(),
             attempt: None,
         };
-        let solved = solves.then(|| solve_with_retries(self.compiler, floor, draw, levels));
-        Ok(self.with_attempt(sample, seed, solved.map(floor_attempt)))
+        let solved = match solves {
+            true => solve_with_retries(self.compiler, floor, (draw, levels), Purpose::Tape),
+            false => SolvedFloor::new(levels, Diagnostics::new()),
+        };
+        self.keep(floor, seed, || Ok(solved.levels.clone()))?;
+        Ok(self.with_attempt(sample, seed, solves.then(|| floor_attempt(solved))))
     }
+}
+
+/// `built` with the game's `seed` written into it, so that each play of it is the same.
+fn pinned(built: &BuiltLevel, seed: u32, tape: Option<&Tape>) -> Result<BuiltLevel, Diagnostic> {
+    let mut level = built.level()?;
+    level.settings.random_seed = seed;
+    Ok(BuiltLevel {
+        bytes: write_level(&level)?,
+        tape: tape.cloned().map(BuiltTape::new),
+        ..built.clone()
+    })
 }
 
 fn game_sample(drawn: &GameDraw, tower: &Tower) -> Sample {
@@ -210,8 +287,8 @@ fn fingerprint(choice: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(choice)
 }
 
-fn floor_attempt(SolvedFloor { levels, first_miss, misses }: SolvedFloor) -> Attempt {
+fn floor_attempt(SolvedFloor { levels, first_miss, misses, .. }: SolvedFloor) -> Attempt {
     let plays = levels.into_iter().filter_map(|it| Some((it.bytes.into(), it.tape?.tape)));
-    let last_miss = misses.into_iter().next().map(|(_, miss)| miss);
+    let last_miss = misses.into_iter().next().map(|(.., miss)| miss);
     Attempt { first_miss, last_miss, plays: plays.collect() }
 }

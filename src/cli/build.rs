@@ -29,7 +29,7 @@ pub struct Args {
     /// The compiler's seed, in place of the manifest's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Skip the search for a winning tape for each level
+    /// Skip playing the levels, which leaves them without a tape and a verdict
     #[arg(long)]
     no_tapes: bool,
     /// Replace files that were edited since the last build, or that it did not write; never a source
@@ -52,23 +52,24 @@ pub struct Args {
 pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     let preview = args.preview.clone().or_else(|| args.watch.then(|| watch::preview(&args.output)));
     let preview = preview.map(|path| Format::of(&path).map(|format| (path, format))).transpose()?;
+    let mut options = BuildOptions::default();
+    options.seed = args.seed;
+    options.no_tapes = args.no_tapes;
     if !args.watch {
-        return build(&args, preview.as_ref(), warnings);
+        return build(&args, &options, preview.as_ref(), warnings);
     }
     let results: Vec<_> = preview.iter().map(|it| it.0.as_path()).chain([&*args.output]).collect();
-    watch::run(&results, |warnings| build(&args, preview.as_ref(), warnings))
+    watch::run(&results, |warnings| build(&args, &options, preview.as_ref(), warnings))
 }
 
 fn build(
     args: &Args,
+    options: &BuildOptions,
     preview: Option<&(PathBuf, Format)>,
     warnings: &mut Diagnostics,
 ) -> Result<(), Error> {
-    let mut options = BuildOptions::default();
-    options.seed = args.seed;
-    options.no_tapes = args.no_tapes;
     let manifest = Manifest::load(&args.manifest, warnings)?;
-    let set = while_busy("building", || rndtower::build(&manifest, &options, warnings))?;
+    let set = while_busy("building", || rndtower::build(&manifest, options, warnings))?;
     let overwrite = if args.force { Overwrite::Any } else { Overwrite::Own };
     uninterrupted(|| set.write(&args.output, overwrite, warnings))?;
     let mut lines = Vec::new();
@@ -96,6 +97,7 @@ fn summary(level: &BuiltLevel) -> String {
     if let Some(tape) = &level.tape {
         text += &format!(", won in {} s", tape.frames.div_ceil(50));
     }
+    text += &format!("\n  {}", level.winnable);
     if let Some(draw) = level.draw.filter(|&draw| draw > 1) {
         text += &format!("\n  this is draw {draw}; `draws` in the manifest pins it");
     }

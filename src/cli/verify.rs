@@ -56,6 +56,9 @@ struct Seeds {
     /// How many of the seeds to solve as well, from the first; 0 for none
     #[arg(long, value_name = "N", default_value_t = VerifyOptions::default().solve)]
     solve: u32,
+    /// Write a level set here, with a level for each seed and each tape found
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
     /// Have this copy of the game replay the tapes
     #[arg(long, value_name = "BINARY")]
     game: Option<PathBuf>,
@@ -105,9 +108,10 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
 
 fn seeds(args: &Args, manifest: &Manifest, warnings: &mut Diagnostics) -> Result<(), Error> {
     let mut options = VerifyOptions::default();
-    let Seeds { seeds, first_seed, seed_step, solve, ref game, game_timeout } = args.seeds;
+    let Seeds { seeds, first_seed, seed_step, solve, ref keep, ref game, game_timeout } =
+        args.seeds;
     (options.seeds, options.first_seed, options.seed_step) = (seeds, first_seed, seed_step);
-    options.solve = solve;
+    (options.solve, options.keep) = (solve, keep.clone());
     if let Some(program) = game {
         if solve == 0 {
             let error =

@@ -8,12 +8,12 @@ use serde::Serialize;
 
 pub(crate) use stitch::Recipes;
 
-use crate::diag::{Diagnostics, Error, Source};
+use crate::diag::Source;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Rect};
 use crate::model::level::Settings;
 use crate::model::rng::Rng;
-use crate::source::chunk::{Definitions, Library, Rehearsal};
+use crate::source::chunk::{Definitions, Library};
 use crate::source::manifest::Layout;
 
 /// The inputs for laying out one floor.
@@ -25,18 +25,6 @@ pub(crate) struct FloorContext<'a> {
     pub floors: u32,
     pub rng: Rng,
     pub recipes: &'a Recipes,
-    /// Tells which crossings of a tower's chunk hold.
-    pub rehearse: &'a (dyn Fn(&tower::Variant) -> Rehearsal + Sync),
-}
-
-/// The result of laying out one floor.
-pub(crate) enum FloorLayout {
-    /// One level for each area.
-    Areas(Vec<Area>),
-    /// One level, in which a machine builds the tower.
-    Copied(tower::Tower),
-    /// One level, whose tiles the backend turns into elements.
-    Dungeon(dungeon::Dungeon),
 }
 
 /// A finished play area. The compiler puts a steel frame around it.
@@ -94,19 +82,4 @@ pub(crate) fn default_settings(layout: &Layout, definitions: &Definitions) -> Se
         dungeon::adjust(&mut settings, definitions);
     }
     settings
-}
-
-/// Chooses and places the rooms of one floor.
-pub(crate) fn lay_out(
-    layout: &Layout,
-    context: FloorContext<'_>,
-    diagnostics: &mut Diagnostics,
-) -> Result<FloorLayout, Error> {
-    match layout {
-        Layout::Tower(spec) => tower::lay_out(spec, context, diagnostics),
-        Layout::Dungeon(spec) => {
-            dungeon::lay_out(spec, context, diagnostics).map(FloorLayout::Dungeon)
-        }
-        Layout::Stitch(spec) => stitch::lay_out(spec, context, diagnostics).map(FloorLayout::Areas),
-    }
 }

@@ -123,6 +123,16 @@ impl Size {
     pub fn area(self) -> usize {
         self.width.max(0) as usize * self.height.max(0) as usize
     }
+
+    /// The cell on `side` of a grid of this size, `offset` cells from the top or the left.
+    pub(crate) fn border(self, side: Direction, offset: i32) -> Pos {
+        match side {
+            Direction::Left => Pos::new(0, offset),
+            Direction::Right => Pos::new(self.width - 1, offset),
+            Direction::Up => Pos::new(offset, 0),
+            Direction::Down => Pos::new(offset, self.height - 1),
+        }
+    }
 }
 
 impl fmt::Display for Size {
@@ -167,6 +177,11 @@ impl Rect {
     /// The level's place for `local`, which counts from this rectangle's top left cell.
     pub const fn at(self, local: Pos) -> Pos {
         self.origin.offset(local.x, local.y)
+    }
+
+    /// The inverse of [`Rect::at`].
+    pub(crate) const fn local(self, pos: Pos) -> Pos {
+        pos.offset(-self.origin.x, -self.origin.y)
     }
 
     /// This rectangle with `margin` more cells on every side.

@@ -95,7 +95,13 @@ impl<'a> Floors<'a> {
         if draw.is_pinned || !has_rooms || self.options.no_tapes {
             return Ok(levels);
         }
-        Ok(solve_with_retries(&self.compiler, floor - 1, draw, levels).levels)
+        Ok(solve_with_retries(
+            &self.compiler,
+            floor - 1,
+            (draw, levels),
+            self.compiler.purpose(floor - 1),
+        )
+        .levels)
     }
 }
 

@@ -4,6 +4,7 @@
 use enumset::EnumSet;
 
 use super::Simulation;
+use super::conditions::Conditions;
 use super::dir_mask::DirMask;
 use super::state::{CELL, Momentum, Player};
 use crate::model::element::{Element, Key};
@@ -78,9 +79,23 @@ impl Simulation {
 
     /// The lamps, Sokoban fields and objects, and penguins that the level still waits for.
     pub(crate) fn unmet_conditions(&self) -> u32 {
-        let shared = &self.world.shared;
-        let sokoban = shared.sokoban_fields_open + shared.sokoban_objects_loose;
-        (shared.lamps_unlit + shared.penguins_left + sokoban).unsigned_abs()
+        let Conditions { unlit_lamps, empty_fields, loose_objects, penguins } = self.conditions();
+        (unlit_lamps + empty_fields + loose_objects + penguins) as u32
+    }
+
+    /// Those of the [unmet conditions](Self::unmet_conditions) that can be seen in `area`.
+    pub(crate) fn conditions_in(&self, area: Rect) -> u32 {
+        let settings = &self.rules.settings;
+        let is_unmet = |element: &Element| match *element {
+            Element::SOKOBAN_OBJECT => settings.sokoban_objects_needed,
+            Element::SOKOBAN_FIELD_EMPTY => settings.sokoban_fields_needed,
+            other => matches!(other, Element::LAMP | Element::PENGUIN),
+        };
+        area.positions().filter_map(|pos| self.element(pos)).filter(is_unmet).count() as u32
+    }
+
+    pub(crate) fn set_gems_needed(&mut self, gems: u16) {
+        self.world.shared.gems_needed = gems.into();
     }
 
     /// What the level's clock has counted: seconds, or steps.

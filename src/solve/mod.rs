@@ -37,17 +37,10 @@ mod verdict;
 mod walk;
 pub(crate) mod witness;
 
-use std::collections::BTreeSet;
-
-use enumset::EnumSet;
-
 pub use verdict::{Obstacle, Progress, Reason, Verdict};
 
 use self::classes::ElementClasses;
 use self::search::{Play, Search, Unsolved};
-use self::snapshot::Snapshot;
-use crate::model::element::{Element, Key};
-use crate::model::grid::Pos;
 use crate::model::level::Level;
 use crate::model::rng::Rng;
 use crate::model::tape::{Keys, Tape};
@@ -79,30 +72,6 @@ impl Default for Options {
     }
 }
 
-/// What a search is after.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Goal {
-    /// The cell to get to; none to win.
-    cell: Option<Pos>,
-    /// The keys to hold by then.
-    keys: EnumSet<Key>,
-}
-
-impl Goal {
-    const WIN: Self = Self { cell: None, keys: EnumSet::empty() };
-
-    /// The gems to collect first.
-    fn gems(self, game: &Simulation) -> u32 {
-        if self.cell.is_none() { game.gems_needed() } else { 0 }
-    }
-
-    /// The keys and exit conditions that are still open.
-    fn conditions(self, snapshot: &Snapshot) -> u32 {
-        (self.keys - snapshot.keys).len() as u32
-            + if self.cell.is_none() { snapshot.conditions } else { 0 }
-    }
-}
-
 /// Searches for a tape that wins `level`. The same level and options give the same verdict.
 ///
 /// The tape asks for the level's own rules or, if those are older than the simulator's, for those
@@ -117,15 +86,6 @@ pub fn solve(level: &Level, options: &Options) -> Result<Verdict, Refusal> {
 /// All that searches in one level share.
 pub(crate) struct Solver {
     classes: ElementClasses,
-}
-
-/// Where [`Solver::can_reach`] is to take the player.
-#[derive(Clone, Copy)]
-pub(crate) struct Destination<'a> {
-    /// None for an exit.
-    pub cell: Option<Pos>,
-    /// The keys to pick up on the way to the cell.
-    pub keys: &'a BTreeSet<Element>,
 }
 
 impl Solver {
@@ -145,7 +105,7 @@ impl Solver {
         if let Some(reason) = proof::unsolvable(level, &game, &self.classes) {
             return Ok(Verdict::Unsolvable(reason));
         }
-        let (mut start, mut search) = (Play::new(game), self.new_search(Goal::WIN, budget));
+        let (mut start, mut search) = (Play::new(game), self.new_search(budget));
         // An opening that loses leaves a position from which the search finds nothing.
         opening.iter().try_for_each(|&(keys, frames)| search.hold(&mut start, keys, frames));
         Ok(conclude(start, Tape::new(seed, level.game_version), search))
@@ -153,21 +113,13 @@ impl Solver {
 
     /// Searches on from `game`, which is where `tape` ends.
     pub fn finish(&self, game: Simulation, tape: Tape, budget: u32) -> Verdict {
-        conclude(Play::new(game), tape, self.new_search(Goal::WIN, budget))
+        conclude(Play::new(game), tape, self.new_search(budget))
     }
 
-    /// Whether a way to `destination` is found, or play turns out not to be simulated.
-    pub fn can_reach(&self, game: &Simulation, destination: Destination, budget: u32) -> bool {
-        let keys = destination.keys.iter().filter_map(|&key| self.classes.get(key).key);
-        let keys = keys.filter(|_| destination.cell.is_some()).collect();
-        let mut search = self.new_search(Goal { cell: destination.cell, keys }, budget);
-        strategy::run(Play::new(game.clone()), &mut search).is_ok() || search.refusal.is_some()
-    }
-
-    fn new_search(&self, goal: Goal, budget: u32) -> Search<'_> {
+    fn new_search(&self, budget: u32) -> Search<'_> {
         let (classes, budget) = (&self.classes, u64::from(budget) * MILLION);
         let (rng, unsolved) = (Rng::new(0, 0), Unsolved::default());
-        Search { classes, goal, rng, work: 0, budget, frame_work: 4, refusal: None, unsolved }
+        Search { classes, rng, work: 0, budget, frame_work: 4, refusal: None, unsolved }
     }
 }
 

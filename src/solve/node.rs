@@ -17,7 +17,7 @@ pub(super) struct Node<'a> {
 impl<'a> Node<'a> {
     pub fn of(play: Play, search: &mut Search<'a>) -> Self {
         let snapshot = Snapshot::of(&play.game, search.classes);
-        let reach = Reachability::of(&snapshot, search.goal, search.goal.gems(&play.game));
+        let reach = Reachability::of(&snapshot, play.game.gems_needed());
         search.work += (snapshot.len() / 6 + 2 * reach.order.len() + 100) as u64;
         search.frame_work = 4 + 2 * u64::from(snapshot.active);
         Self { play, snapshot, reach }

@@ -3,7 +3,6 @@
 
 use enumset::EnumSet;
 
-use super::Goal;
 use super::classes::Feature;
 use super::snapshot::{Cell, Snapshot, StepCost};
 use crate::model::element::Key;
@@ -44,7 +43,7 @@ pub(super) struct Reachability {
 }
 
 impl Reachability {
-    pub fn of(snapshot: &Snapshot, goal: Goal, gems_needed: u32) -> Self {
+    pub fn of(snapshot: &Snapshot, gems_needed: u32) -> Self {
         let unmarked = Mark { obstruction: UNREACHED, steps: 0, from: 0 };
         let mut reach = Self {
             marks: vec![unmarked; snapshot.len()],
@@ -53,8 +52,8 @@ impl Reachability {
             gems_in_reach: 0,
             estimate: 0,
         };
-        let conditions = goal.conditions(snapshot);
-        let supply = reach.flood(snapshot, goal, gems_needed);
+        let conditions = snapshot.conditions;
+        let supply = reach.flood(snapshot, gems_needed);
 
         let mut wanted = gems_needed;
         for (price, &gems) in (0..).zip(&supply) {
@@ -72,12 +71,11 @@ impl Reachability {
     }
 
     /// Marks cells in order of obstruction until enough is found. Returns the gems by their price.
-    fn flood(&mut self, snapshot: &Snapshot, goal: Goal, gems_needed: u32) -> Vec<u32> {
+    fn flood(&mut self, snapshot: &Snapshot, gems_needed: u32) -> Vec<u32> {
         let mut supply = vec![0; PER_MISSING_GEM as usize];
         if snapshot.class(snapshot.player).ground == Ground::Solid {
             return supply;
         }
-        let target = goal.cell.map(|pos| snapshot.cell(pos));
         let blast = if snapshot.features.contains(Feature::Explosive) { 5 } else { 9 };
         let mut layers = vec![Vec::new(); usize::from(MOST_OBSTRUCTION) + 1];
         let mut gates: Vec<(Key, Cell, Cell)> = Vec::new();
@@ -107,7 +105,7 @@ impl Reachability {
                         self.relax(&mut layers, from, to, obstruction + 1);
                     }
                 }
-                if target.map_or(class.ground == Ground::Exit, |target| target == cell) {
+                if class.ground == Ground::Exit {
                     self.exit.get_or_insert(cell);
                 }
                 if class.ground == Ground::Exit {

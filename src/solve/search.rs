@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Goal;
 use super::classes::ElementClasses;
 use super::witness::{Hands, Move, Stop};
 use crate::model::element::Key;
@@ -48,7 +47,6 @@ pub(super) struct Unsolved {
 /// What all parts of one search share. It plays the moves, and counts the work.
 pub(super) struct Search<'a> {
     pub classes: &'a ElementClasses,
-    pub goal: Goal,
     pub rng: Rng,
     pub work: u64,
     pub budget: u64,
@@ -64,13 +62,8 @@ impl Search<'_> {
         self.work >= self.budget
     }
 
-    pub fn has_arrived(&self, game: &Simulation) -> bool {
-        let has = |key: Key| game.has_key(key.element());
-        match self.goal.cell {
-            _ if game.refusal().is_some() => false,
-            None => game.outcome() == Outcome::Won,
-            cell => game.player() == cell && self.goal.keys.iter().all(has),
-        }
+    pub fn has_won(&self, game: &Simulation) -> bool {
+        game.refusal().is_none() && game.outcome() == Outcome::Won
     }
 
     pub fn copy(&mut self, play: &Play) -> Play {

@@ -44,7 +44,7 @@ pub(super) fn run(mut start: Play, search: &mut Search) -> Result<Play, Progress
     if is_over || start.game.refusal().is_some() {
         return Err(progress(&node));
     }
-    while node.is_confined() && !search.has_arrived(&start.game) {
+    while node.is_confined() && !search.has_won(&start.game) {
         let Some(play) =
             subgoal::wait_for_change(start, search).filter(|_| !search.is_over_budget())
         else {
@@ -161,7 +161,7 @@ impl<'a> Strategy<'a, '_> {
 
     /// Evaluates a position and archives it. Also tells whether it is the first of its kind.
     fn visit(&mut self, play: Play) -> ControlFlow<Play, (Node<'a>, bool)> {
-        if self.search.has_arrived(&play.game) {
+        if self.search.has_won(&play.game) {
             return Break(play);
         }
         let node = Node::of(play, self.search);

@@ -180,7 +180,7 @@ impl Subgoal {
             }
         };
         let mut play = match walk(play, snapshot, target, options, search)? {
-            Walk::Arrived(play) if !search.has_arrived(&play.game) => play,
+            Walk::Arrived(play) if !search.has_won(&play.game) => play,
             Walk::Arrived(play) | Walk::Stalled(play) => return Some(play),
         };
         let pause = match self {
@@ -263,7 +263,7 @@ fn settle(mut play: Play, search: &mut Search) -> Option<Play> {
     for _ in 0..6 {
         search.work += play.game.size().area() as u64 / 8;
         let is_busy = |&tile| search.classes.get(tile).is(Feature::Busy);
-        if search.has_arrived(&play.game) || !play.game.rows().flatten().any(is_busy) {
+        if search.has_won(&play.game) || !play.game.rows().flatten().any(is_busy) {
             break;
         }
         play = wait_safely(play, 6 * STEP, search)?;
@@ -280,7 +280,7 @@ pub(super) fn wait_for_change(mut play: Play, search: &mut Search) -> Option<Pla
     let (start, mut still) = (surroundings(&play), 0);
     for _ in 0..LONGEST_WAIT {
         search.hold(&mut play, Keys::NONE, 1)?;
-        if surroundings(&play) != start || search.has_arrived(&play.game) {
+        if surroundings(&play) != start || search.has_won(&play.game) {
             return Some(play);
         }
         still = if play.game.changed() { 0 } else { still + 1 };

@@ -185,8 +185,7 @@ pub(super) fn walk(
         let taken = target == Target::Take(goal)
             && play.game.element(snapshot.pos(goal)) != Some(snapshot.tile(goal))
             && walker.distances.costs[cell] <= 4 * PLAIN + options.dig_penalty + options.noise;
-        if search.has_arrived(&play.game) || ((cell == goal || taken) && is_safe(&play, 3, search))
-        {
+        if search.has_won(&play.game) || ((cell == goal || taken) && is_safe(&play, 3, search)) {
             let last = walker.states.len();
             walker.states.push(State { play, parent });
             return Some(Walk::Arrived(walker.play_to(last, start)));
@@ -307,8 +306,7 @@ pub(super) fn wait_safely(play: Play, frames: u32, search: &mut Search) -> Optio
             continue;
         }
         let Some(next) = search.after(play, step) else { continue };
-        if search.has_arrived(&next.game) || (next.game.frame() >= end && is_safe(&next, 2, search))
-        {
+        if search.has_won(&next.game) || (next.game.frame() >= end && is_safe(&next, 2, search)) {
             return Some(next);
         }
         let moved = matches!(step, Move::Wait(_)) || next.game.player() != play.game.player();

@@ -1,7 +1,7 @@
 //! A player who walks the hall of a manual tower and lights a lamp for each slot.
 
 use crate::backend::Machine;
-use crate::layout::tower::{Chooser, Plan, Selection, Tower};
+use crate::layout::tower::{Selection, Tower};
 use crate::model::grid::{Direction, Pos};
 use crate::model::rng::Rng;
 use crate::model::tape::Keys;
@@ -26,9 +26,9 @@ impl<'a> LampPicker<'a> {
             return None;
         };
         let mut rng = Rng::new(seed.into(), 0);
-        let drawn = Plan::new(*shape, variants, Chooser::Compiler)
-            .and_then(|plan| plan.draw_with_retries(variants, &mut rng));
-        let any = |_| shape.slots().map(|_| rng.below(variants.len())).collect();
+        let drawn =
+            tower.guide.as_ref().and_then(|plan| plan.draw_with_retries(variants, &mut rng).ok());
+        let any = || shape.slots().map(|_| rng.below(variants.len())).collect();
         let picks = drawn.map_or_else(any, |drawn| drawn.picks);
         Some(Self { machine, picks, lit: 0, shaft: None, rests_until: 0 })
     }

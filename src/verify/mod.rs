@@ -13,10 +13,11 @@ mod selection;
 mod solving;
 mod start_forms;
 mod tracker;
+mod winnable;
 
 use serde::Serialize;
 
-pub(crate) use copy::{BuiltTower, CopyCheck};
+pub(crate) use copy::CopyCheck;
 pub(crate) use hand_built::wrong_cells;
 pub use hand_built::{Arrival, ExpectedCopy, verify_copies};
 pub(crate) use level::{Expected, check_level};
@@ -27,6 +28,7 @@ pub(crate) use selection::GameDraw;
 pub(crate) use solving::{Attempt, Miss};
 pub use solving::{Blame, Replays, Solving};
 pub(crate) use tracker::WrongCell;
+pub use winnable::{Verdict, Winnable};
 
 pub use crate::build::snapshot::{Difference, Snapshot};
 pub use crate::build::sweep::{VerifyOptions, verify};

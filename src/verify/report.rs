@@ -5,8 +5,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Failure;
 use super::solving::{Attempt, Solving};
+use super::{Failure, Winnable};
 use crate::diag::{Error, ErrorKind};
 use crate::layout::tower::{Selection, Slot, Tower};
 use crate::model::rng::Rng;
@@ -47,6 +47,8 @@ pub struct FloorReport {
     pub chunks: Vec<Frequency>,
     /// The search for tapes, unless it was switched off.
     pub solving: Option<Solving>,
+    /// Whether it can be won.
+    pub winnable: Winnable,
 }
 
 /// What differs from one seed to the next.
@@ -140,6 +142,7 @@ impl FloorReport {
             ways,
             chunks: drawn.into_iter().map(frequency).collect(),
             solving: None,
+            winnable: Winnable::default(),
         }
     }
 
@@ -196,17 +199,6 @@ impl fmt::Display for Report {
                 floor.write_frequencies(f)?;
             }
         }
-        let is_sampled = |floor: &FloorReport| floor.varied != Varied::Nothing;
-        if self.floors.iter().any(is_sampled) {
-            let what = match self.floors.iter().any(|floor| floor.solving.is_some()) {
-                true => "copies and wins were checked for these seeds only",
-                false => "copies were checked for these seeds only, and wins not at all",
-            };
-            writeln!(f, "sampled: {what}")?;
-        }
-        if self.floors.iter().any(|floor| floor.ways.is_some()) {
-            writeln!(f, "proved for all of the game's draws: openings and keys lead to the exit")?;
-        }
         f.write_str(if self.ok { "ok" } else { "FAILED" })
     }
 }
@@ -227,6 +219,7 @@ impl fmt::Display for FloorReport {
         }
         writeln!(f)?;
         self.solving.iter().try_for_each(|solving| write!(f, "{solving}"))?;
+        writeln!(f, "  {}", self.winnable)?;
         let mut failing = self.all_failures().map(|failure| failure.seed.to_string());
         let listed: Vec<_> = failing.by_ref().take(MOST_LISTED).collect();
         if !listed.is_empty() {

@@ -82,7 +82,7 @@ struct Generated {
     map: TileMap,
 }
 
-pub(super) fn lay_out(
+pub(crate) fn lay_out(
     spec: &DungeonSpec,
     mut context: FloorContext<'_>,
     diagnostics: &mut Diagnostics,

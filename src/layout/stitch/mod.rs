@@ -38,7 +38,7 @@ use recipes::RecipeSet;
 use search::SearchLog;
 
 /// The map's levels, in order.
-pub(super) fn lay_out(
+pub(crate) fn lay_out(
     spec: &StitchSpec,
     context: FloorContext<'_>,
     diagnostics: &mut Diagnostics,

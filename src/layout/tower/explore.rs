@@ -2,9 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::doors::doors;
+use enumset::EnumSet;
+
+use super::carried::{Carried, Demand};
 use super::{Shape, Slot, Variant};
+use crate::contracts::{Crossing, Doors, Ends, Kit, Seam};
 use crate::diag::Diagnostic;
+use crate::model::element::Key;
+use crate::model::gait::Gait;
 use crate::model::grid::Direction;
 use crate::source::chunk::{Appears, Port, Role};
 
@@ -14,6 +19,22 @@ pub(super) type Marks = u16;
 /// Each mark can double the number of states.
 const MOST_MARKS: usize = 12;
 const MOST_STATES: usize = 200_000;
+
+/// The same for a way that counts its gems or its time, which is only worth so much of a machine.
+const MOST_COUNTING_STATES: usize = 2000;
+
+/// A time limit is counted in this many parts.
+const TIME_PARTS: u32 = 64;
+
+/// What all ways of a floor keep to, besides the contracts of their rooms.
+#[derive(Clone, Copy)]
+pub(super) struct WayRules<'a> {
+    pub doors: &'a Doors,
+    /// How the player moves at the start.
+    pub gait: Gait,
+    /// What each way has to achieve.
+    pub counted: Demand,
+}
 
 /// Who draws from a plan. The compiler can try again; the game has to succeed at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,11 +54,27 @@ pub(super) struct WayState {
     column: usize,
     pub entry: Port,
     pub marks: Marks,
+    baggage: Baggage,
+    /// The door by which the next crossing has to visit a side chunk.
+    via: Option<Port>,
+}
+
+/// What a way brings into a slot besides its marks, as far as some room of the floor cares.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Baggage {
+    /// Its keys are in the marks.
+    carried: Carried,
+    /// The number of the set of rooms that must not come next.
+    bans: usize,
 }
 
 impl WayState {
     pub fn slot(self) -> Slot {
         Slot { row: self.row, column: self.column }
+    }
+
+    pub fn follows_side_chunk(self) -> bool {
+        self.barred.is_some()
     }
 
     /// Whether the way has just come into its row.
@@ -53,8 +90,8 @@ pub(super) struct Transition {
     /// The side by which the way leaves; [`Direction::Up`] for the exit, and none off the way.
     pub heading: Option<Direction>,
     pub pool: usize,
-    /// The gems within reach of the way, whichever chunk it is.
-    pub gems: u32,
+    /// The crossing of that chunk, if it is entered.
+    pub ends: Option<Ends>,
     pub marks: Marks,
     /// None at the exit.
     pub next: Option<WayState>,
@@ -65,7 +102,17 @@ pub(super) struct Transition {
 struct Fit {
     pool: usize,
     marks: Marks,
-    gems: u32,
+    baggage: Baggage,
+}
+
+/// What a chunk is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Wanted {
+    ends: Ends,
+    marks: Marks,
+    baggage: Baggage,
+    /// The sides on which a chunk off the way lies.
+    exposed: EnumSet<Direction>,
 }
 
 pub(super) struct Explorer<'a> {
@@ -78,9 +125,14 @@ pub(super) struct Explorer<'a> {
     pub required: Vec<usize>,
     /// The keys that some crossing needs. They have the bits after those.
     keys: Vec<&'a str>,
-    side_doors: Vec<i32>,
-    top_doors: Vec<i32>,
-    fits: BTreeMap<(Port, Port, Marks), Vec<Fit>>,
+    rules: WayRules<'a>,
+    /// Whether some crossing uses up white keys, and whether dynamite.
+    counts: (bool, bool),
+    /// The seams that some crossing refuses.
+    awkward: EnumSet<Seam>,
+    /// Sets of rooms. The first is empty.
+    bans: Vec<BTreeSet<usize>>,
+    fits: BTreeMap<Wanted, Vec<Fit>>,
 }
 
 pub(super) const FILLER: usize = 0;
@@ -89,6 +141,7 @@ impl<'a> Explorer<'a> {
     pub fn new(
         shape: Shape,
         variants: &'a [Variant],
+        rules: WayRules<'a>,
         chooser: Chooser,
     ) -> Result<Self, Diagnostic> {
         let is_required = |variant: &&Variant| variant.chunk.rules.appears == Appears::ExactlyOnce;
@@ -97,25 +150,31 @@ impl<'a> Explorer<'a> {
             matches!(variant.chunk.role, Role::Path | Role::Side)
                 && !is_required(&variant)
                 && variant.chunk.rules.needs.is_empty()
+                && variant.contract.condition.is_none()
+                && may_lie_anywhere(variant)
         };
-        let mut explorer = Self {
+        let on_way = || variants.iter().filter(|variant| variant.chunk.role != Role::Side);
+        let crossings = || on_way().flat_map(|variant| &variant.contract.crossings);
+        let words = on_way().filter(|it| !it.contract.crossings.is_empty());
+        let words = words.flat_map(|it| &it.chunk.rules.needs).map(String::as_str);
+        let keys: BTreeSet<&str> =
+            crossings().flat_map(|it| tokens(it.needs.keys)).chain(words).collect();
+        let explorer = Self {
             shape,
             variants,
             chooser,
             pools: vec![(0..variants.len()).filter(|&index| fills(&variants[index])).collect()],
             required: required.into_iter().collect(),
-            keys: Vec::new(),
-            side_doors: doors(shape, variants, Direction::Right),
-            top_doors: doors(shape, variants, Direction::Up),
+            keys: keys.into_iter().collect(),
+            rules,
+            counts: (
+                crossings().any(|crossing| crossing.needs.white_keys > 0),
+                crossings().any(|crossing| crossing.needs.supply > 0),
+            ),
+            awkward: crossings().flat_map(|crossing| !crossing.accepts).collect(),
+            bans: vec![BTreeSet::new()],
             fits: BTreeMap::new(),
         };
-        let sides = Direction::ALL.into_iter().flat_map(|side| explorer.ports(side));
-        let ports: Vec<Port> = sides.chain([Port::Start, Port::Exit]).collect();
-        let pairs = ports.iter().flat_map(|&from| ports.iter().map(move |&to| (from, to)));
-        let on_way = variants.iter().filter(|variant| variant.chunk.role != Role::Side);
-        let walks = on_way.flat_map(|v| pairs.clone().filter_map(|(from, to)| v.walk(from, to)));
-        let keys: BTreeSet<&str> = walks.flat_map(|walk| walk.needs()).collect();
-        explorer.keys = keys.into_iter().collect();
         let marks = explorer.keys.len() + explorer.required.len();
         if marks > MOST_MARKS {
             return Err(too_complex(format!(
@@ -133,15 +192,18 @@ impl<'a> Explorer<'a> {
     /// The transitions of every state that a way can reach, whether or not they lead to an exit.
     pub fn explore(&mut self) -> Result<BTreeMap<WayState, Vec<Transition>>, Diagnostic> {
         let starts = (0..self.shape.columns).map(|column| Slot { row: 0, column });
-        let mut pending: BTreeSet<WayState> =
-            starts.filter_map(|slot| self.arrival(slot, Port::Start, 0)).collect();
+        let carried = Carried { gait: self.rules.gait, ..Carried::default() };
+        let first = |slot| self.arrival(slot, Port::Start, 0, Baggage { carried, bans: 0 });
+        let mut pending: BTreeSet<WayState> = starts.filter_map(first).collect();
+        let is_counting = self.rules.counted != Demand::default();
+        let most = if is_counting { MOST_COUNTING_STATES } else { MOST_STATES };
         let mut states = BTreeMap::new();
         while let Some(state) = pending.pop_first() {
             let transitions = self.transitions(state);
             pending.extend(transitions.iter().filter_map(|step| step.next));
             states.insert(state, transitions);
-            if states.len() > MOST_STATES {
-                return Err(too_complex(format!("more than {MOST_STATES} ways to enter a slot")));
+            if states.len() > most {
+                return Err(too_complex(format!("more than {most} ways to enter a slot")));
             }
         }
         Ok(states)
@@ -171,29 +233,29 @@ impl<'a> Explorer<'a> {
         let mut exits = Vec::new();
         for side in [Direction::Left, Direction::Right] {
             if onwards(side) && state.barred != Some(side) {
-                exits.extend(self.ports(side).map(|port| (side, port)));
+                exits.extend(self.rules.doors.on(side).map(|port| (side, port)));
             }
         }
         // A row without filler has to lie on the way from end to end.
         if self.serves(FILLER, slot.row) || !(onwards(Direction::Left) || onwards(Direction::Right))
         {
             match self.shape.neighbour(slot, Direction::Up) {
-                Some(_) => {
-                    exits.extend(self.ports(Direction::Up).map(|port| (Direction::Up, port)))
-                }
+                Some(_) => exits
+                    .extend(self.rules.doors.on(Direction::Up).map(|port| (Direction::Up, port))),
                 None => exits.push((Direction::Up, Port::Exit)),
             }
         }
         exits
     }
 
-    fn ports(&self, side: Direction) -> impl Iterator<Item = Port> {
-        let doors = if side.is_horizontal() { &self.side_doors } else { &self.top_doors };
-        doors.iter().map(move |&offset| Port::Door(side, offset))
-    }
-
     /// The state of a way that comes into `slot` at `entry`, if it may.
-    fn arrival(&self, Slot { row, column }: Slot, entry: Port, marks: Marks) -> Option<WayState> {
+    fn arrival(
+        &self,
+        Slot { row, column }: Slot,
+        entry: Port,
+        marks: Marks,
+        baggage: Baggage,
+    ) -> Option<WayState> {
         let to_the_right = self.shape.columns - 1 - column;
         let progress = match entry {
             Port::Door(Direction::Left, _) => column,
@@ -201,19 +263,27 @@ impl<'a> Explorer<'a> {
             _ if self.serves(FILLER, row) || column == 0 || to_the_right == 0 => 0,
             _ => return None,
         };
-        Some(WayState { row, progress, barred: None, column, entry, marks })
+        Some(WayState { row, progress, barred: None, column, entry, marks, baggage, via: None })
     }
 
     fn transitions(&mut self, state: WayState) -> Vec<Transition> {
+        let WayState { entry, via, marks, baggage, .. } = state;
         let slot = state.slot();
         let mut transitions = self.side_chunks(state);
         for (heading, exit) in self.exits(state) {
-            for Fit { pool, marks, gems } in self.fitting(state.entry, exit, state.marks) {
+            let ends = Ends { from: entry, via, to: exit, gait: baggage.carried.gait };
+            let is_exposed = |&side: &Direction| {
+                self.shape.neighbour(slot, side).is_some()
+                    && ![entry.side(), exit.side()].contains(&Some(side))
+            };
+            let exposed = Direction::ALL.into_iter().filter(is_exposed).collect();
+            for Fit { pool, marks, baggage } in
+                self.fitting(Wanted { ends, marks, baggage, exposed })
+            {
                 let next = match (exit, self.shape.neighbour(slot, heading)) {
                     (Port::Door(side, offset), Some(next)) => {
-                        let Some(next) =
-                            self.arrival(next, Port::Door(side.opposite(), offset), marks)
-                        else {
+                        let entry = Port::Door(side.opposite(), offset);
+                        let Some(next) = self.arrival(next, entry, marks, baggage) else {
                             continue;
                         };
                         Some(next)
@@ -221,98 +291,170 @@ impl<'a> Explorer<'a> {
                     _ => None,
                 };
                 if self.serves(pool, slot.row) {
-                    transitions.push(Transition {
-                        slot,
-                        heading: Some(heading),
-                        pool,
-                        gems,
-                        marks,
-                        next,
-                    });
+                    let (heading, ends) = (Some(heading), Some(ends));
+                    transitions.push(Transition { slot, heading, pool, ends, marks, next });
                 }
             }
         }
         transitions
     }
 
-    /// A required side chunk goes beside the slot at which the way comes into a row.
+    /// A side chunk that is required, or that has to be visited for the exit's sake, goes beside the
+    /// slot at which the way comes into a row.
     fn side_chunks(&mut self, state: WayState) -> Vec<Transition> {
         let mut transitions = Vec::new();
-        let is_free = state.opens_row() && state.barred.is_none() && self.serves(FILLER, state.row);
-        for bit in (0..self.required.len()).filter(|bit| is_free && state.marks >> bit & 1 == 0) {
-            let is_it = |v: &Variant| v.family == self.required[bit] && v.chunk.role == Role::Side;
-            let pool =
-                self.pool((0..self.variants.len()).filter(|&i| is_it(&self.variants[i])).collect());
-            let marks = state.marks | 1 << bit;
+        if !state.opens_row() || state.barred.is_some() || !self.serves(FILLER, state.row) {
+            return transitions;
+        }
+        let unplaced = (0..self.required.len()).filter(|bit| state.marks >> bit & 1 == 0);
+        for bit in unplaced.map(Some).chain([None]) {
+            let family = bit.map(|bit| self.required[bit]);
+            let marks = state.marks | bit.map_or(0, |bit| 1 << bit);
+            let is_it = |it: &Variant| {
+                let is_optional = it.chunk.rules.appears != Appears::ExactlyOnce;
+                it.chunk.role == Role::Side
+                    && may_lie_anywhere(it)
+                    && family.map_or(is_optional, |family| it.family == family)
+            };
             for side in [Direction::Left, Direction::Right] {
-                if let Some(slot) = self.shape.neighbour(state.slot(), side)
-                    && self.serves(pool, slot.row)
+                let Some(slot) = self.shape.neighbour(state.slot(), side) else { continue };
+                let vias = self.rules.doors.on(side).zip(self.rules.doors.on(side.opposite()));
+                for (via, door) in
+                    [(None, None)].into_iter().chain(vias.map(|(a, b)| (Some(a), Some(b))))
                 {
-                    let next = Some(WayState { barred: Some(side), marks, ..state });
-                    transitions.push(Transition {
-                        slot,
-                        heading: None,
-                        pool,
-                        gems: 0,
-                        marks,
-                        next,
-                    });
+                    let gait = state.baggage.carried.gait;
+                    let visit = |it: &'a Variant| door.and_then(|door| it.visit(door, gait));
+                    let suits = |it: &'a Variant| match door {
+                        Some(_) => visit(it).is_some() && it.chunk.rules.needs.is_empty(),
+                        None => family.is_some() && it.contract.condition.is_none(),
+                    };
+                    let all = self.variants.iter().enumerate();
+                    let (members, times): (Vec<usize>, Vec<_>) = all
+                        .filter(|&(_, it)| is_it(it) && suits(it))
+                        .map(|(index, it)| (index, visit(it).map_or(0, longest_time)))
+                        .unzip();
+                    if members.is_empty() {
+                        continue;
+                    }
+                    let (pool, mut baggage) = (self.pool(members), state.baggage);
+                    baggage.carried.time =
+                        self.rounded(baggage.carried.time + times.into_iter().max().unwrap_or(0));
+                    if self.serves(pool, slot.row) {
+                        let ends = door.map(|door| Ends { from: door, via: None, to: door, gait });
+                        let next =
+                            Some(WayState { barred: Some(side), marks, baggage, via, ..state });
+                        transitions.push(Transition {
+                            slot,
+                            heading: None,
+                            pool,
+                            ends,
+                            marks,
+                            next,
+                        });
+                    }
                 }
             }
         }
         transitions
     }
 
-    fn fitting(&mut self, entry: Port, exit: Port, marks: Marks) -> Vec<Fit> {
-        if let Some(known) = self.fits.get(&(entry, exit, marks)) {
+    fn fitting(&mut self, wanted: Wanted) -> Vec<Fit> {
+        if let Some(known) = self.fits.get(&wanted) {
             return known.clone();
         }
-        let mut by_marks: BTreeMap<Marks, (Vec<usize>, u32)> = BTreeMap::new();
+        let mut alike: BTreeMap<(Marks, Baggage), Vec<usize>> = BTreeMap::new();
         for (index, variant) in self.variants.iter().enumerate() {
-            if let Some((after, gems)) = self.crosses(variant, entry, exit, marks) {
-                let (members, least) = by_marks.entry(after).or_insert((Vec::new(), gems));
-                members.push(index);
-                *least = gems.min(*least);
+            if let Some((marks, carried)) = self.crosses(variant, wanted) {
+                let banned = wanted.ends.to.side().and_then(|side| variant.keeps_from.get(&side));
+                let bans = banned.map_or(0, |banned| number_in(&mut self.bans, banned.clone()));
+                alike.entry((marks, Baggage { carried, bans })).or_default().push(index);
             }
         }
-        let fit = |(marks, (members, gems))| Fit { pool: self.pool(members), marks, gems };
-        let fits: Vec<Fit> = by_marks.into_iter().map(fit).collect();
-        self.fits.insert((entry, exit, marks), fits.clone());
+        let fit = |((marks, baggage), members)| Fit { pool: self.pool(members), marks, baggage };
+        let fits: Vec<Fit> = alike.into_iter().map(fit).collect();
+        self.fits.insert(wanted, fits.clone());
         fits
     }
 
-    /// The marks after the way has crossed `variant`, and the gems in reach, if it can cross.
-    fn crosses(
-        &self,
-        variant: &Variant,
-        entry: Port,
-        exit: Port,
-        marks: Marks,
-    ) -> Option<(Marks, u32)> {
-        let role = variant.chunk.role;
-        let suits = match (entry, exit) {
+    /// The marks and the player after the way has crossed `variant`, if it can.
+    fn crosses(&self, variant: &Variant, wanted: Wanted) -> Option<(Marks, Carried)> {
+        let Wanted { ends, marks, baggage, exposed } = wanted;
+        let (role, rules) = (variant.chunk.role, &variant.chunk.rules);
+        let suits = match (ends.from, ends.to) {
             (Port::Start, Port::Exit) => self.shape.columns == 1,
             (Port::Start, _) => role == Role::Start,
             (_, Port::Exit) => role == Role::Exit && variant.players() == 0,
             _ => role == Role::Path,
         };
-        let walk = variant.walk(entry, exit).filter(|_| suits)?;
+        let is_welcome = variant.rival.is_none()
+            && variant.guarded.is_disjoint(exposed)
+            && !self.bans[baggage.bans].contains(&variant.room);
+        let crossing = variant.contract.crossing(ends).filter(|_| suits && is_welcome)?;
         let own = self.required.iter().position(|&family| family == variant.family);
         let own = own.map_or(0, |bit| 1 << bit);
         let bit =
             |key| self.keys.binary_search(&key).map_or(0, |at| 1 << (self.required.len() + at));
-        let allowed = marks & own == 0 && walk.needs().all(|key| marks & bit(key) != 0);
-        allowed.then(|| {
-            (walk.gives().fold(marks | own, |all, key| all | bit(key)), walk.crossing.gems)
-        })
+        let mut needs = tokens(crossing.needs.keys).chain(rules.needs.iter().map(String::as_str));
+        (marks & own == 0 && needs.all(|key| marks & bit(key) != 0)).then_some(())?;
+        let left = crossing.direct.effect.kit;
+        let keys = if left.white_keys > 0 { left.keys | Key::White } else { left.keys };
+        let gives = tokens(keys).chain(rules.gives.iter().map(String::as_str));
+        Some((
+            gives.fold(marks | own, |all, key| all | bit(key)),
+            self.carried(baggage.carried, crossing)?,
+        ))
+    }
+
+    /// The player after `crossing`, without what no room of the floor cares about.
+    fn carried(&self, before: Carried, crossing: &Crossing) -> Option<Carried> {
+        let counted = self.rules.counted;
+        let kit = Kit { keys: crossing.needs.keys, ..before.kit };
+        let after = Carried { kit, ..before }.after(crossing, counted)?;
+        let time = self.rounded(after.time);
+        counted.time.is_none_or(|limit| time <= limit).then_some(())?;
+        if crossing.ends.to == Port::Exit {
+            return (after.gems == counted.gems).then(Carried::default);
+        }
+        let kit = Kit {
+            keys: EnumSet::empty(),
+            white_keys: if self.counts.0 { after.kit.white_keys } else { 0 },
+            supply: if self.counts.1 { after.kit.supply } else { 0 },
+        };
+        let seam = if self.awkward.contains(after.seam) { after.seam } else { Seam::Stand };
+        Some(Carried { kit, seam, time, ..after })
+    }
+
+    fn rounded(&self, time: u32) -> u32 {
+        self.rules
+            .counted
+            .time
+            .map_or(0, |limit| time.next_multiple_of((limit / TIME_PARTS).max(1)))
     }
 
     fn pool(&mut self, members: Vec<usize>) -> usize {
-        self.pools.iter().position(|pool| *pool == members).unwrap_or_else(|| {
-            self.pools.push(members);
-            self.pools.len() - 1
-        })
+        number_in(&mut self.pools, members)
     }
+}
+
+/// The index of `item` in `all`, to which it is added if need be.
+fn number_in<T: PartialEq>(all: &mut Vec<T>, item: T) -> usize {
+    all.iter().position(|known| *known == item).unwrap_or_else(|| {
+        all.push(item);
+        all.len() - 1
+    })
+}
+
+/// Whether `variant` can be given any neighbours.
+fn may_lie_anywhere(variant: &Variant) -> bool {
+    variant.guarded.is_empty() && variant.rival.is_none()
+}
+
+fn longest_time(crossing: &Crossing) -> u32 {
+    crossing.solution(true).effect.time.max(crossing.direct.effect.time)
+}
+
+fn tokens<'a>(keys: EnumSet<Key>) -> impl Iterator<Item = &'a str> {
+    keys.iter().map(|key| -> &str { key.element().token() })
 }
 
 fn too_complex(what: String) -> Diagnostic {

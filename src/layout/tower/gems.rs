@@ -1,6 +1,6 @@
 //! The gems that a tower is sure to have, whoever chooses its chunks.
 
-use super::{Plan, Selection, Step, Tower};
+use super::{Plan, Selection, Step, Tower, Variant};
 use crate::source::chunk::Role;
 
 impl Tower {
@@ -17,27 +17,20 @@ impl Tower {
                 let others = std::iter::repeat(least(&[Role::Path, Role::Side]));
                 ends.into_iter().chain(others).take(self.shape.slot_count()).sum()
             }
-            Selection::Game(plan) => {
-                let least = |pool, row| {
-                    let gems =
-                        plan.candidates(&self.variants, pool, row).map(|at| self.variants[at].gems);
-                    i64::from(gems.min().unwrap_or(0))
-                };
-                let filled: i64 =
-                    self.shape.slots().map(|slot| least(Plan::FILLER, slot.row)).sum();
-                let gain = |step: &Step| {
-                    least(step.pool, step.slot.row) - least(Plan::FILLER, step.slot.row)
-                };
-                (filled + poorest_way(plan, gain)) as u32
-            }
+            Selection::Game(plan) => least_gems(plan, &self.variants),
         }
     }
+}
 
-    /// Where the game chooses, the fewest gems that can be reached without leaving the way.
-    pub fn least_gems_on_way(&self) -> Option<u32> {
-        let Selection::Game(plan) = &self.selection else { return None };
-        Some(poorest_way(plan, |step| step.gems.into()) as u32)
-    }
+/// The fewest gems in any tower that can be drawn from `plan`.
+pub(super) fn least_gems(plan: &Plan, variants: &[Variant]) -> u32 {
+    let least = |pool, row| {
+        let gems = plan.candidates(variants, pool, row).map(|at| variants[at].gems);
+        i64::from(gems.min().unwrap_or(0))
+    };
+    let filled: i64 = plan.shape.slots().map(|slot| least(Plan::FILLER, slot.row)).sum();
+    let gain = |step: &Step| least(step.pool, step.slot.row) - least(Plan::FILLER, step.slot.row);
+    (filled + poorest_way(plan, gain)) as u32
 }
 
 /// The least that `worth` adds up to along a way.

@@ -1,34 +1,50 @@
 //! `[tower]`: chunks in rows and columns, with a way from the bottom row to the top.
 //!
-//! [`Plan`] holds every way that the library allows. The compiler draws from it for a seeded tower,
-//! and a machine holds it as a table for a random one, so both keep the same rules.
+//! [`Plan`] holds every way that the rooms' contracts allow. The compiler draws from it for a seeded
+//! tower, and a machine holds it as a table for a random one, so both keep the same rules.
 
-mod doors;
+mod apart;
+mod candidates;
+mod carried;
+mod choose;
 mod draw;
 mod explore;
 mod fixed;
 mod gems;
+mod goals;
+mod lenient;
+mod misses;
 mod plan;
+mod proof;
+mod route;
 mod shape;
 mod unfit;
 mod variants;
 mod way;
 
-pub(crate) use explore::Chooser;
+pub(crate) use candidates::Candidates;
+pub(crate) use carried::Demand;
+pub(crate) use choose::Caution;
+pub(crate) use goals::Goals;
 pub(crate) use plan::{ODDS_RANGE, Plan, Step};
+pub(crate) use proof::{Gap, GapReason};
+pub(crate) use route::Route;
 pub(crate) use shape::{Shape, Slot};
 pub(crate) use variants::Variant;
 pub(crate) use way::way_up;
 
-use super::{Area, FloorContext, FloorLayout, Room};
-use crate::diag::{Diagnostics, Error, Span};
+use self::choose::{GamePlan, Planner};
+use super::Room;
+use crate::contracts::Contracts;
+use crate::diag::{Diagnostic, Diagnostics, Error, Span};
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::rng::Rng;
 use crate::source::chunk::{Cell, Fill, Role};
+use crate::source::manifest::Gems;
 use crate::source::manifest::tower::{Copier, Select, TowerSpec};
 
-/// A tower for a machine to build.
+/// A tower that has been laid out, as far as the compiler does that.
 #[derive(Clone, Debug)]
 pub(crate) struct Tower {
     /// Its table in the manifest.
@@ -40,6 +56,15 @@ pub(crate) struct Tower {
     pub selection: Selection,
     /// In the play area's coordinates; none unless the selection is fixed.
     pub rooms: Vec<Room>,
+    pub gems_needed: u16,
+    /// The kind of dynamite that its contracts count.
+    pub supply: Option<Element>,
+    /// Why it is not proved that each of its draws can be won.
+    pub gaps: Vec<Gap>,
+    /// Where the player chooses: the towers that can be climbed, if there are any.
+    pub guide: Option<Plan>,
+    /// What to say of a fixed tower, unless it is then won.
+    pub suspicion: Option<Diagnostic>,
 }
 
 /// Who picks the chunks.
@@ -51,73 +76,93 @@ pub(crate) enum Selection {
     Game(Plan),
 }
 
-pub(super) fn lay_out(
+/// Lays out a tower of `candidates`, which have been given their `contracts`.
+///
+/// Where the compiler draws, [`Caution::Full`] has it pass over towers whose way is poor or slow.
+pub(crate) fn lay_out(
     spec: &TowerSpec,
-    mut context: FloorContext<'_>,
+    (candidates, contracts): (&Candidates, &Contracts),
+    (goals, caution): (&Goals<'_>, Caution),
+    rng: &mut Rng,
     diagnostics: &mut Diagnostics,
-) -> Result<FloorLayout, Error> {
-    if let Some(rows) = &spec.rows {
-        let (shape, placed) = fixed::place(spec, rows, &context, diagnostics)?;
-        let kinds: Vec<_> = placed.iter().map(|variant| variant.chunk.role).collect();
-        return Ok(finish(spec, shape, placed, &kinds, &mut context.rng));
-    }
-    let (shape, variants) = variants::gather(spec, &context, diagnostics)?;
-    let tower = |variants, selection| {
-        FloorLayout::Copied(Tower {
-            span: spec.span.clone(),
-            shape,
-            copier: spec.copier,
-            variants,
-            selection,
-            rooms: Vec::new(),
-        })
+) -> Result<Tower, Error> {
+    let (shape, planner) = (candidates.shape, Planner { candidates, contracts, goals });
+    let mut tower = Tower {
+        span: spec.span.clone(),
+        shape,
+        copier: spec.copier,
+        variants: candidates.variants.clone(),
+        selection: Selection::Player,
+        rooms: Vec::new(),
+        gems_needed: 0,
+        supply: contracts.supply,
+        gaps: vec![Gap::general(GapReason::PlayerChooses)],
+        guide: None,
+        suspicion: None,
     };
     let unfit = |error: Error| error.or_at(&spec.span);
-    match spec.select {
-        Select::Manual => Ok(tower(variants, Selection::Player)),
-        Select::Random => {
-            let mut plan = Plan::new(shape, &variants, Chooser::Game).map_err(unfit)?;
-            let variants = plan.drop_unused(variants, diagnostics);
-            Ok(tower(variants, Selection::Game(plan)))
+    let (placed, kinds) = match (&candidates.named, spec.select) {
+        (Some(named), _) => {
+            let placed: Vec<Variant> =
+                named.iter().map(|it| candidates.variants[it.value].clone()).collect();
+            tower.suspicion = fixed::check(spec, shape, &placed, named, diagnostics);
+            let kinds = placed.iter().map(|variant| variant.chunk.role).collect();
+            (placed, kinds)
         }
-        Select::Seeded => {
-            let plan = Plan::new(shape, &variants, Chooser::Compiler).map_err(unfit)?;
-            let drawn = plan.draw_with_retries(&variants, &mut context.rng).map_err(unfit)?;
-            let placed = drawn.picks.iter().map(|&pick| variants[pick].clone()).collect();
-            Ok(finish(spec, shape, placed, &drawn.kinds, &mut context.rng))
+        (None, Select::Manual) => {
+            tower.guide = planner.careful().ok().map(|planned| planned.plan);
+            tower.gems_needed = goals.demand(tower.least_gems(), &[]).gems as u16;
+            return Ok(tower);
         }
+        (None, Select::Random) => {
+            let GamePlan { planned, gems_needed, gaps } =
+                planner.for_game(caution).map_err(unfit)?;
+            let mut plan = planned.plan;
+            diagnostics.extend(planned.warnings);
+            let variants = plan.drop_unused(planned.variants, diagnostics);
+            return Ok(Tower {
+                variants,
+                selection: Selection::Game(plan),
+                gems_needed,
+                gaps,
+                ..tower
+            });
+        }
+        (None, Select::Seeded) => {
+            planner.draw(rng, caution == Caution::Full, diagnostics).map_err(unfit)?
+        }
+    };
+
+    let rooms: Vec<&Variant> = placed.iter().collect();
+    let mut demand = goals.demand(placed.iter().map(|variant| variant.gems).sum(), &placed);
+    if caution == Caution::Full
+        && goals.gems.is_some_and(|gems| matches!(gems.value, Gems::Percent(_)))
+        && let Some(route) = Route::through(shape, &rooms, demand)
+    {
+        goals.lower(&mut demand, route.gems, diagnostics);
     }
+    tower.gems_needed = demand.gems as u16;
+    tower.gaps = proof::gaps_of_tower(shape, &rooms, contracts, demand);
+    Ok(finish(tower, placed, &kinds, rng))
 }
 
 /// Draws the weighted cells of the chunks that the compiler has `placed`, one for each slot.
-fn finish(
-    spec: &TowerSpec,
-    shape: Shape,
-    mut placed: Vec<Variant>,
-    kinds: &[Role],
-    rng: &mut Rng,
-) -> FloorLayout {
-    let mut cells = Grid::filled(shape.size(), Element::EMPTY_SPACE);
+fn finish(tower: Tower, mut placed: Vec<Variant>, kinds: &[Role], rng: &mut Rng) -> Tower {
     let mut rooms = Vec::new();
-    for ((slot, variant), kind) in shape.slots().zip(&mut placed).zip(kinds) {
-        let rect = shape.rect(slot);
-        for (pos, Cell { fill, .. }) in rect.positions().zip(variant.chunk.cells.cells_mut()) {
-            cells[pos] = fill.draw(rng);
-            *fill = Fill::One(cells[pos]);
+    for ((slot, variant), kind) in tower.shape.slots().zip(&mut placed).zip(kinds) {
+        for Cell { fill, .. } in variant.chunk.cells.cells_mut() {
+            *fill = Fill::One(fill.draw(rng));
         }
         rooms.push(Room {
             chunk: variant.chunk.name.clone(),
             kind: kind.to_string(),
-            rect,
+            rect: tower.shape.rect(slot),
             mirrored: variant.mirrored,
             difficulty: variant.chunk.rules.difficulty,
             ..Room::default()
         });
     }
     rooms.sort_by_key(|room| room.rect.origin);
-    if spec.copier == Copier::Baked {
-        return FloorLayout::Areas(vec![Area { cells, rooms, definitions: None }]);
-    }
     let mut variants: Vec<Variant> = Vec::new();
     let index_of = |variant: Variant| {
         let twin = |other: &Variant| other.family == variant.family && other.looks_like(&variant);
@@ -127,12 +172,22 @@ fn finish(
         })
     };
     let selection = Selection::Fixed(placed.into_iter().map(index_of).collect());
-    FloorLayout::Copied(Tower {
-        span: spec.span.clone(),
-        shape,
-        copier: spec.copier,
-        variants,
-        selection,
-        rooms,
-    })
+    Tower { variants, selection, rooms, ..tower }
+}
+
+impl Tower {
+    /// The play area of a tower that needs no machine.
+    pub fn baked_cells(&self) -> Option<Grid<Element>> {
+        let (Selection::Fixed(picks), Copier::Baked) = (&self.selection, self.copier) else {
+            return None;
+        };
+        let mut cells = Grid::filled(self.shape.size(), Element::EMPTY_SPACE);
+        for (slot, &pick) in self.shape.slots().zip(picks) {
+            for (pos, cell) in self.variants[pick].chunk.cells.iter() {
+                cells[self.shape.rect(slot).at(pos)] =
+                    cell.fill.choices().next().unwrap_or_default();
+            }
+        }
+        Some(cells)
+    }
 }

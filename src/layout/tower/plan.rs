@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::explore::{Chooser, Explorer, FILLER, Transition, WayState};
+use super::explore::{Chooser, Explorer, FILLER, Transition, WayRules, WayState};
 use super::{Shape, Slot, Variant, unfit};
-use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::contracts::Ends;
+use crate::diag::{Diagnostics, Error};
 use crate::source::chunk::Port;
 
 /// What a step's odds are out of. It is odd because the game's generator is poor in its low bits,
@@ -19,6 +20,8 @@ pub(crate) struct Plan {
     pub forks: Vec<Vec<Step>>,
     /// Sorted indices into the variants. A draw also keeps to each variant's rows.
     pub pools: Vec<Vec<usize>>,
+    /// Ways that are too poor or too slow have been left out.
+    is_counting: bool,
 }
 
 /// Settling which pool one slot draws from.
@@ -26,10 +29,10 @@ pub(crate) struct Plan {
 pub(crate) struct Step {
     pub slot: Slot,
     pub pool: usize,
-    /// False for a required side chunk.
+    /// False for a side chunk.
     pub on_way: bool,
-    /// The gems within reach of the way, at least.
-    pub gems: u32,
+    /// The crossing that the player makes in it, if any.
+    pub ends: Option<Ends>,
     /// Its chance out of [`ODDS_RANGE`], once the fork's earlier steps have been passed over.
     pub odds: u32,
     /// The next fork; none at the exit.
@@ -43,8 +46,13 @@ impl Plan {
     /// The pool of the slots that no step settles.
     pub const FILLER: usize = FILLER;
 
-    pub fn new(shape: Shape, variants: &[Variant], chooser: Chooser) -> Result<Self, Error> {
-        let mut explorer = Explorer::new(shape, variants, chooser)?;
+    pub(super) fn new(
+        shape: Shape,
+        variants: &[Variant],
+        rules: WayRules<'_>,
+        chooser: Chooser,
+    ) -> Result<Self, Error> {
+        let mut explorer = Explorer::new(shape, variants, rules, chooser)?;
         let states = explorer.explore()?;
 
         // Each step is weighed by the ways that go on from it, which makes all ways about as likely.
@@ -61,12 +69,12 @@ impl Plan {
             }
         }
 
-        let is_start = |state: &WayState| state.entry == Port::Start && state.marks == 0;
+        let is_start = |state: &WayState| state.entry == Port::Start && !state.follows_side_chunk();
         let first: Vec<_> =
             whole.extract_if(.., |state, _| is_start(state)).flat_map(|(_, fork)| fork).collect();
         if first.is_empty() {
-            let needs_retries =
-                chooser == Chooser::Game && Self::new(shape, variants, Chooser::Compiler).is_ok();
+            let needs_retries = chooser == Chooser::Game
+                && Self::new(shape, variants, rules, Chooser::Compiler).is_ok();
             return Err(Error::check_failed(unfit::explain(&explorer, &states, needs_retries)));
         }
         let mut forks = vec![first];
@@ -79,7 +87,12 @@ impl Plan {
             forks.extend(whole.remove(&state));
         }
         let forks = forks.iter().map(|fork| steps(fork, &numbers)).collect();
-        Ok(Self { shape, forks, pools: explorer.pools })
+        Ok(Self {
+            shape,
+            forks,
+            pools: explorer.pools,
+            is_counting: rules.counted != Default::default(),
+        })
     }
 
     /// The number of each fork's first step, when the steps are counted through all forks.
@@ -134,26 +147,46 @@ impl Plan {
         steps.chain(rows.map(|row| (FILLER, row))).collect()
     }
 
+    /// The indices of the variants that some draw holds.
+    pub(super) fn used(&self, variants: &[Variant]) -> BTreeSet<usize> {
+        let draws = self.draws().into_iter();
+        draws.flat_map(|(pool, row)| self.candidates(variants, pool, row)).collect()
+    }
+
+    /// The slots that may hold a chunk of `family`.
+    pub(super) fn most_copies(&self, variants: &[Variant], family: usize) -> usize {
+        let holds = |pool, slot: &Slot| {
+            self.candidates(variants, pool, slot.row).any(|it| variants[it].family == family)
+        };
+        let steps = self.forks.iter().flatten().filter(|step| holds(step.pool, &step.slot));
+        let fillers =
+            self.shape.slots().filter(|slot| self.shape.columns > 1 && holds(FILLER, slot));
+        steps.map(|step| step.slot).chain(fillers).collect::<BTreeSet<_>>().len()
+    }
+
+    /// The first variant of each chunk that no draw holds.
+    fn unused<'a>(&self, variants: &'a [Variant]) -> impl Iterator<Item = &'a Variant> + use<'a> {
+        let mut seen: BTreeSet<usize> =
+            self.used(variants).into_iter().map(|it| variants[it].family).collect();
+        variants.iter().filter(move |variant| seen.insert(variant.family))
+    }
+
+    /// Warns of the chunks that are left out so that every tower can be won.
+    pub(super) fn warn_of_left_out(&self, variants: &[Variant], diagnostics: &mut Diagnostics) {
+        diagnostics.extend(self.unused(variants).filter_map(|it| unfit::left_out(it, variants)));
+    }
+
     /// Leaves out the variants and pools that no draw can reach, and warns of chunks lost whole.
     pub(super) fn drop_unused(
         &mut self,
         variants: Vec<Variant>,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Variant> {
-        let draws = self.draws();
-        let used: BTreeSet<usize> =
-            draws.iter().flat_map(|&(pool, row)| self.candidates(&variants, pool, row)).collect();
-        let families: BTreeSet<usize> = used.iter().map(|&index| variants[index].family).collect();
-        for variant in &variants {
-            if !families.contains(&variant.family) {
-                diagnostics.push(
-                    Diagnostic::warning(format!("`{}` can never be drawn", variant.chunk.name))
-                        .maybe_at(variant.chunk.span.as_ref())
-                        .note(unfit::why_unused(variant, self.shape))
-                        .hint("change its role, rules or openings, or give it `weight = 0`"),
-                );
-            }
-        }
+        let (draws, used) = (self.draws(), self.used(&variants));
+        diagnostics.extend(self.unused(&variants).map(|variant| {
+            unfit::left_out(variant, &variants)
+                .unwrap_or_else(|| unfit::unused(variant, self.shape, self.is_counting))
+        }));
         // Variants that serve alike stand together, so that a machine can test them together.
         let mut pools: Vec<usize> = draws.iter().map(|&(pool, _)| pool).chain([FILLER]).collect();
         pools.sort_unstable();
@@ -201,7 +234,7 @@ fn steps(fork: &[Weighed<'_>], numbers: &BTreeMap<WayState, usize>) -> Vec<Step>
             slot: step.slot,
             pool: step.pool,
             on_way: step.heading.is_some(),
-            gems: step.gems,
+            ends: step.ends,
             odds: if at + 1 == fork.len() { ODDS_RANGE } else { odds.clamp(1, ODDS_RANGE - 1) },
             next: step.next.map(|next| numbers[&next]),
         }

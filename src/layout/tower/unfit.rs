@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::explore::{Explorer, FILLER, Transition, WayState};
-use super::{Shape, Variant};
+use super::{Shape, Variant, misses};
 use crate::diag::Diagnostic;
 use crate::model::grid::Direction;
 use crate::source::chunk::{Port, Role};
@@ -27,9 +27,10 @@ pub(super) fn explain(
         return dead_end(explorer, states);
     };
     let family = explorer.required[best.trailing_ones() as usize];
-    let chunk =
-        &variants.iter().find(|variant| variant.family == family).unwrap_or(&variants[0]).chunk;
-    Diagnostic::error(format!(
+    let variant = variants.iter().find(|variant| variant.family == family).unwrap_or(&variants[0]);
+    let miss = variant.contract.misses.first().filter(|_| variant.contract.crossings.is_empty());
+    let chunk = &variant.chunk;
+    let error = Diagnostic::error(format!(
         "no way up has room for `{}`, which must appear exactly once",
         chunk.name
     ))
@@ -38,7 +39,8 @@ pub(super) fn explain(
         Role::Side => "a required side chunk goes beside the way, one to a row",
         _ => "a required chunk lies on the way, so the way has to cross it",
     })
-    .hint("check its openings and its `rows`, or make the tower larger")
+    .hint("check its openings and its `rows`, or make the tower larger");
+    miss.into_iter().fold(error, |error, miss| misses::explain(error, variant, miss))
 }
 
 /// The slot at which the way comes into the highest row that it reaches.
@@ -88,18 +90,74 @@ fn dead_end(explorer: &Explorer<'_>, states: &BTreeMap<WayState, Vec<Transition>
             "the way can move along that row, but no chunk leads to {goal} from {sideways}"
         ));
     }
+    let rooms = explorer.variants.iter().filter(|variant| variant.fits_row(slot.row));
+    let tried =
+        rooms.flat_map(|variant| variant.contract.misses.iter().map(move |miss| (variant, miss)));
+    let leads_on =
+        |to: Port| if is_top { to == Port::Exit } else { to.side() == Some(Direction::Up) };
+    let tried = tried.filter(|(_, miss)| miss.ends.from == state.entry);
+    if let Some((variant, miss)) =
+        tried.min_by_key(|(_, miss)| (!leads_on(miss.ends.to), miss.distance))
+    {
+        error = misses::explain(
+            error.note(format!("the nearest miss is `{}`", variant.chunk.name)),
+            variant,
+            miss,
+        );
+    }
     error.hint("draw such a chunk, or check the `role`, `rows`, `floors` and `difficulty` of those that you have")
 }
 
-/// Why no tower holds `variant`.
-pub(super) fn why_unused(variant: &Variant, shape: Shape) -> &'static str {
+/// The warning for a `variant` that no tower holds.
+pub(super) fn unused(variant: &Variant, shape: Shape, is_counting: bool) -> Diagnostic {
     let rules = &variant.chunk.rules;
-    match variant.chunk.role {
+    let reason = match variant.chunk.role {
         _ if !(0..shape.rows).any(|row| variant.fits_row(row)) => "the tower has none of its rows",
         Role::Side => "this tower has no slot off the way",
         _ if !rules.needs.is_empty() => "no way gets what it needs and then crosses it",
+        _ if is_counting && !variant.contract.crossings.is_empty() => {
+            "no way through it is sure to gather the gems and reach the exit in time"
+        }
         Role::Start => "no way up begins at its player",
         Role::Exit => "no way up ends at its exit",
         Role::Path => "no way up crosses it",
+    };
+    let warning = Diagnostic::warning(format!("`{}` can never be drawn", variant.chunk.name));
+    let warning = warning.maybe_at(variant.chunk.span.as_ref()).note(reason);
+    let miss = variant.contract.misses.first().filter(|_| variant.contract.crossings.is_empty());
+    miss.into_iter()
+        .fold(warning, |warning, miss| misses::explain(warning, variant, miss))
+        .hint("change its role, rules or openings, or give it `weight = 0`")
+}
+
+/// The warning for an unused `variant`, if a tower with it might not be won.
+pub(super) fn left_out(variant: &Variant, variants: &[Variant]) -> Option<Diagnostic> {
+    let warning = Diagnostic::warning(format!("`{}` is left out", variant.chunk.name));
+    let warning = warning.maybe_at(variant.chunk.span.as_ref());
+    if let Some(rival) = &variant.rival {
+        let note = format!("it and `{rival}` react to each other, and one then cannot be crossed");
+        return Some(warning.note(note).hint("give each of the two its own elements"));
     }
+    if let Some(condition) = variant.contract.condition {
+        let warning = warning.note(format!(
+            "the exit would wait for its {condition}, and no way up can see to that"
+        ));
+        let miss = variant.contract.misses.iter().max_by_key(|miss| miss.is_for_condition);
+        let hint = match variant.chunk.role {
+            Role::Side => "let the player see to it within the chunk, from a left or right opening",
+            _ => "let the player see to it within the chunk, and then go on",
+        };
+        return Some(
+            miss.into_iter()
+                .fold(warning, |it, miss| misses::explain(it, variant, miss))
+                .hint(hint),
+        );
+    }
+    let side = variant.guarded.iter().next()?;
+    let other = variants.iter().find(|it| variant.keeps_from[&side].contains(&it.room))?;
+    let note = format!(
+        "something would pass between it and `{}`, across its {side} side",
+        other.chunk.name
+    );
+    Some(warning.note(note).hint("close that side with a wall, or keep loose things away from it"))
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Shape, Slot, Variant};
+use super::{Demand, Route, Shape, Slot, Variant};
+use crate::model::element::Element;
 use crate::source::chunk::Port;
 
 /// Why a tower cannot be climbed.
@@ -25,8 +26,14 @@ impl fmt::Display for Stuck {
     }
 }
 
-/// Walks the tower that has `placed` in its slots, in every direction, from the player to an exit.
+/// Checks that the tower that has `placed` in its slots has a route, or at least openings and keys
+/// that lead from the player to an exit, in any direction.
 pub(crate) fn way_up(shape: Shape, placed: &[&Variant]) -> Result<(), Stuck> {
+    let has_route = || Route::through(shape, placed, Demand::default()).is_some();
+    flood(shape, placed).or_else(|stuck| has_route().then_some(()).ok_or(stuck))
+}
+
+fn flood(shape: Shape, placed: &[&Variant]) -> Result<(), Stuck> {
     let in_slot = |slot| placed[shape.index(slot)];
     let start = shape.slots().filter(|&slot| in_slot(slot).players() > 0);
     let start = start.max_by_key(|&slot| shape.rect(slot).origin).ok_or(Stuck::NoPlayer)?;
@@ -39,10 +46,11 @@ pub(crate) fn way_up(shape: Shape, placed: &[&Variant]) -> Result<(), Stuck> {
         while let Some((slot, entry)) = pending.pop() {
             let variant = in_slot(slot);
             let mut crosses = |exit| {
-                let walk = variant
-                    .walk(entry, exit)
-                    .filter(|walk| walk.needs().all(|key| held.contains(key)));
-                walk.map(|walk| held.extend(walk.gives())).is_some()
+                let rules = &variant.chunk.rules;
+                let walk = variant.crossings.between(entry, exit);
+                let walk = walk
+                    .filter(|walk| names(&walk.needs, &rules.needs).all(|key| held.contains(key)));
+                walk.map(|walk| held.extend(names(&walk.gives, &rules.gives))).is_some()
             };
             if crosses(Port::Exit) {
                 return Ok(());
@@ -65,4 +73,11 @@ pub(crate) fn way_up(shape: Shape, placed: &[&Variant]) -> Result<(), Stuck> {
             return Err(if has_exit { Stuck::At(highest) } else { Stuck::NoExit });
         }
     }
+}
+
+fn names<'a>(
+    keys: &'a BTreeSet<Element>,
+    words: &'a BTreeSet<String>,
+) -> impl Iterator<Item = &'a str> {
+    words.iter().map(String::as_str).chain(keys.iter().map(|key| -> &str { key.token() }))
 }

@@ -11,7 +11,7 @@ use crate::model::grid::{Direction, Grid, Pos, Size};
 use crate::model::passage::{Ground, Passage};
 
 /// Where a walk through a chunk begins or ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Port {
     /// The player's cell.
     Start,
@@ -19,6 +19,27 @@ pub(crate) enum Port {
     Exit,
     /// The border cell on a side, counted from the top or the left.
     Door(Direction, i32),
+}
+
+impl Port {
+    pub fn side(self) -> Option<Direction> {
+        match self {
+            Self::Door(side, _) => Some(side),
+            Self::Start | Self::Exit => None,
+        }
+    }
+}
+
+impl std::fmt::Display for Port {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Start => f.write_str("the player"),
+            Self::Exit => f.write_str("the exit"),
+            Self::Door(Direction::Up, at) => write!(f, "the top opening in column {}", at + 1),
+            Self::Door(Direction::Down, at) => write!(f, "the bottom opening in column {}", at + 1),
+            Self::Door(side, at) => write!(f, "the {side} opening in row {}", at + 1),
+        }
+    }
 }
 
 /// What a walk from one port to another takes and yields.
@@ -69,15 +90,6 @@ impl Crossings {
             }
         }
         Self { openings, walks, has_exit: !terrain.exits.is_empty() }
-    }
-
-    /// Keeps the walks for which `holds` is true. It may also change what they yield.
-    pub fn retain(&mut self, mut holds: impl FnMut(Port, Port, &mut Crossing) -> bool) {
-        self.walks.retain(|&(from, to), crossing| holds(from, to, crossing));
-    }
-
-    pub fn most_keys_needed(&self) -> usize {
-        self.walks.values().map(|crossing| crossing.needs.len()).max().unwrap_or(0)
     }
 
     /// Whether the chunk holds an exit, within reach or not.
@@ -152,13 +164,7 @@ impl<'a> Terrain<'a> {
     }
 
     fn border(&self, side: Direction, offset: i32) -> Pos {
-        let Size { width, height } = self.passages.size();
-        match side {
-            Direction::Left => Pos::new(0, offset),
-            Direction::Right => Pos::new(width - 1, offset),
-            Direction::Up => Pos::new(offset, 0),
-            Direction::Down => Pos::new(offset, height - 1),
-        }
+        self.passages.size().border(side, offset)
     }
 
     fn openings(&self) -> Vec<Opening> {

@@ -8,20 +8,18 @@ mod library;
 pub(crate) mod painted;
 mod parse;
 mod passage;
-mod rehearsal;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use crossings::{Crossing, Crossings, Port};
+pub(crate) use crossings::{Crossings, Opening, Port};
 pub(crate) use definitions::Definitions;
 pub(crate) use legend::Legend;
 pub(crate) use library::Library;
 pub(crate) use parse::{Setter, block_name, range, setting};
 pub(crate) use passage::{gem_value, is_exit};
-pub(crate) use rehearsal::Rehearsal;
 
 use crate::diag::{Span, Spanned};
 use crate::model::element::{Element, Property};

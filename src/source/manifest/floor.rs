@@ -17,9 +17,19 @@ pub(crate) struct Floor {
     pub name: Option<String>,
     pub author: Option<String>,
     pub content: Content,
+    /// The least verdict with which it builds.
+    pub require: Option<Spanned<Requirement>>,
     /// The manifest's `draws` for these floors, from the first: which attempt to use, counted from
     /// 1.
     draws: Vec<u32>,
+}
+
+/// The value of `require`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Requirement {
+    Sampled,
+    Proved,
 }
 
 impl Floor {
@@ -64,10 +74,12 @@ pub(super) fn read_all(root: &Table<'_, '_>) -> Vec<Floor> {
     // The manifest's own keys describe the floors that no entry does, and are checked either way.
     let rest = levels.unwrap_or(entries.is_empty().into()).saturating_sub(listed);
     let own = generated(root, layout_name(root), rest > 0);
-    if let (Some(generated), 1..) = (own, rest) {
-        let draws = Vec::new();
-        floors.push(Floor { count: rest, name: None, author: None, content: generated, draws });
+    if let (Some(content), 1..) = (own, rest) {
+        let (name, author, require, draws) = Default::default();
+        floors.push(Floor { count: rest, name, author, content, require, draws });
     }
+    let require = root.get("require");
+    floors.iter_mut().for_each(|floor| floor.require = floor.require.take().or(require.clone()));
     pin_draws(root, &mut floors);
     floors
 }
@@ -99,8 +111,9 @@ fn read_entry<'a, 'd>(root: &Table<'a, 'd>, entry: &Table<'a, 'd>) -> Option<Flo
             generated(&root.overridden(entry), layout, true)
         }
     };
+    let require = entry.get("require");
     entry.finish();
-    Some(Floor { count, name, author, content: content?, draws: Vec::new() })
+    Some(Floor { count, name, author, require, content: content?, draws: Vec::new() })
 }
 
 /// Which of the layouts' tables `table` has.

@@ -13,7 +13,7 @@ pub(crate) mod wall_sheet;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-pub(crate) use floor::{Content, Floor, Generated};
+pub(crate) use floor::{Content, Floor, Generated, Requirement};
 pub(crate) use gems::Gems;
 pub(crate) use layout::Layout;
 pub(crate) use level_table::LevelTable;

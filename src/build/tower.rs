@@ -1,0 +1,83 @@
+//! Compiling a floor that is a tower: its rooms' contracts, its layout, and its level.
+
+use super::BuiltLevel;
+use super::assemble::Assembler;
+use crate::contracts::{self, Cache, Terms};
+use crate::diag::{Diagnostics, Error};
+use crate::layout::FloorContext;
+use crate::layout::tower::{self, Candidates, Caution, Goals};
+use crate::model::grid::Direction;
+use crate::source::manifest::tower::{Select, TowerSpec};
+
+/// The compiler's draws that keep to the usual rules. Later ones pass over poor and slow ways.
+const USUAL_DRAWS: u32 = 4;
+
+pub(super) struct TowerJob<'a> {
+    pub spec: &'a TowerSpec,
+    pub assembler: &'a Assembler<'a>,
+    pub cache: &'a Cache,
+    /// Counts the compiler's draws, from 0.
+    pub attempt: u32,
+    pub wants_proof: bool,
+}
+
+impl TowerJob<'_> {
+    pub fn level(
+        &self,
+        name: String,
+        mut context: FloorContext<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<BuiltLevel, Error> {
+        let Self { spec, assembler, .. } = *self;
+        let mut candidates = Candidates::gather(spec, &context, diagnostics)?;
+        let richest = candidates.variants.iter().map(|variant| variant.gems).max().unwrap_or(0);
+        let most_gems = richest * candidates.shape.slot_count() as u32;
+        let terms = Terms {
+            settings: &assembler.settings,
+            definitions: assembler.definitions,
+            heading: Direction::Up,
+            gems: assembler.gems.map_or(0, |gems| gems.value.needed(most_gems).into()),
+            supply: contracts::usual_supply(&context.library.chunks, &assembler.settings),
+            plays_pairs: spec.rows.is_none(),
+        };
+        let contracts = contracts::find(&candidates.rooms(), terms, self.cache);
+        candidates.adopt(&contracts, diagnostics);
+
+        let goals = Goals {
+            gems: assembler.gems,
+            settings: &assembler.settings,
+            wants_proof: self.wants_proof,
+        };
+        let cautions: &[Caution] = match spec.select {
+            Select::Random => &[Caution::Full, Caution::Usual, Caution::Lenient],
+            _ if self.attempt >= USUAL_DRAWS => &[Caution::Full],
+            _ => &[Caution::Usual],
+        };
+        // A more cautious plan takes a larger machine, which may not fit in the level.
+        let mut first_failure = None;
+        for &caution in cautions {
+            let mut warnings = Diagnostics::new();
+            let tower = tower::lay_out(
+                spec,
+                (&candidates, &contracts),
+                (&goals, caution),
+                &mut context.rng,
+                &mut warnings,
+            );
+            let is_hopeless = tower.is_err();
+            match tower.and_then(|tower| assembler.tower(name.clone(), tower, &mut warnings)) {
+                Ok(level) => {
+                    diagnostics.extend(warnings);
+                    return Ok(level);
+                }
+                Err(error) => _ = first_failure.get_or_insert((error, warnings)),
+            }
+            if is_hopeless {
+                break;
+            }
+        }
+        let (error, warnings) = first_failure.expect("there is a caution to try");
+        diagnostics.extend(warnings);
+        Err(error)
+    }
+}

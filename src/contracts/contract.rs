@@ -1,0 +1,305 @@
+//! What a room promises under one floor's settings. This is plain data.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+
+use enumset::{EnumSet, EnumSetType};
+
+use super::doors::Doors;
+use super::footprint::Footprint;
+use crate::model::element::{Element, Key};
+use crate::model::gait::Gait;
+use crate::model::grid::{Direction, Pos};
+use crate::solve::witness::Move;
+use crate::source::chunk::Port;
+
+/// The contracts of a floor. Rooms go by their indices.
+#[derive(Debug, Default)]
+pub(crate) struct Contracts {
+    pub rooms: Vec<Arc<Contract>>,
+    pub doors: Doors,
+    /// How the player moves at the start.
+    pub gait: Gait,
+    pub supply: Option<Element>,
+    pub leaks: Vec<Leak>,
+    pub links: Vec<Link>,
+}
+
+/// What one room offers and needs.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Contract {
+    /// A hash of all that it was made from.
+    pub id: u64,
+    /// Sorted by their ends.
+    pub crossings: Vec<Crossing>,
+    /// The crossings that were tried and do not hold, sorted by their ends.
+    pub misses: Vec<Miss>,
+    /// What happens in its border, with or without the player.
+    pub footprint: Footprint,
+    /// Why it may affect other rooms in ways that the footprint does not show.
+    pub doubt: Option<Doubt>,
+    /// A lamp, Sokoban piece or penguin in it that the exit waits for. Each crossing settles all.
+    pub condition: Option<Element>,
+    /// The gems that it loses by itself, into acid for example.
+    pub lost_gems: u32,
+    /// The frames until it has come to rest, at most.
+    pub rest: u32,
+    pub signals: Signals,
+}
+
+impl Contract {
+    pub fn crossing(&self, ends: Ends) -> Option<&Crossing> {
+        let index = self.crossings.binary_search_by_key(&ends, |crossing| crossing.ends);
+        index.ok().map(|index| &self.crossings[index])
+    }
+}
+
+/// Where a crossing begins and ends, and how the player moves at its start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Ends {
+    pub from: Port,
+    /// A door by which the player leaves for a side room, and comes back.
+    pub via: Option<Port>,
+    pub to: Port,
+    pub gait: Gait,
+}
+
+impl fmt::Display for Ends {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "from {}", self.from)?;
+        self.via.iter().try_for_each(|via| write!(f, " by {via}"))?;
+        write!(f, " to {}", self.to)
+    }
+}
+
+/// A way through a room that has been played.
+#[derive(Clone, Debug)]
+pub(crate) struct Crossing {
+    pub ends: Ends,
+    /// What the player must bring.
+    pub needs: Kit,
+    /// How the player may arrive.
+    pub accepts: EnumSet<Seam>,
+    /// If the room runs in a cycle, its frames. The player waits outside for the right moment.
+    pub period: u32,
+    /// It meets the room's condition.
+    pub settles: bool,
+    /// It takes the keys and dynamite that it can, but makes no detour for a gem.
+    pub direct: Solution,
+    /// It also gathers gems, and leaves the player otherwise as well off.
+    pub rich: Option<Solution>,
+}
+
+impl Crossing {
+    /// The solution for a player who does or does not want gems.
+    pub fn solution(&self, wants_gems: bool) -> &Solution {
+        self.rich.as_ref().filter(|_| wants_gems).unwrap_or(&self.direct)
+    }
+
+    /// What a player who came with `kit` leaves with.
+    pub fn kit_after(&self, kit: Kit) -> Kit {
+        let Effect { kit: left, buries_supply, .. } = self.direct.effect;
+        let spare_supply = if buries_supply { 0 } else { kit.supply - self.needs.supply };
+        Kit {
+            keys: kit.keys | left.keys,
+            white_keys: (kit.white_keys - self.needs.white_keys).saturating_add(left.white_keys),
+            supply: spare_supply.saturating_add(left.supply),
+        }
+    }
+}
+
+/// Witnesses of which one holds, however the room's weighted cells and the generator come out.
+#[derive(Clone, Debug)]
+pub(crate) struct Solution {
+    pub witnesses: Vec<Witness>,
+    /// The worst of all outcomes.
+    pub effect: Effect,
+    /// Why only some outcomes were played.
+    pub doubt: Option<Doubt>,
+}
+
+/// The moves of a crossing, from the step into the room up to, but without, the step out of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Witness {
+    pub moves: Vec<Move>,
+    /// On the way to an exit: the moves that come before the exit may open.
+    pub opens_after: usize,
+    /// The index of the step into a side room. The next move begins the way back.
+    pub detour: Option<usize>,
+    /// The moves that the search tried for the plain way through.
+    pub effort: u32,
+    /// The search could do without new leaks and without touching weighted cells.
+    pub is_tidy: bool,
+}
+
+/// How a player who came with just what a crossing needs leaves the room.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Effect {
+    pub kit: Kit,
+    /// Something else now lies on top of the supply that the player brought.
+    pub buries_supply: bool,
+    pub gait: Gait,
+    pub seam: Seam,
+    pub gems: u32,
+    /// Frames; or steps, if the level counts those.
+    pub time: u32,
+    /// The frames that the player waits before the last step, while the room comes to rest.
+    pub rest: u32,
+}
+
+impl Effect {
+    /// What can be counted on when it may be either. None if they have too little in common.
+    pub fn worst(self, other: Self) -> Option<Self> {
+        let slides = |it: Self| it.seam == Seam::Slide;
+        (self.gait == other.gait && slides(self) == slides(other)).then(|| Self {
+            kit: self.kit.least(other.kit),
+            buries_supply: self.buries_supply || other.buries_supply,
+            gait: self.gait,
+            seam: self.seam.max(other.seam),
+            gems: self.gems.min(other.gems),
+            time: self.time.max(other.time),
+            rest: self.rest.max(other.rest),
+        })
+    }
+
+    /// Whether it leaves the player as ready for the next room as `other` does.
+    pub fn serves_as(self, other: Self) -> bool {
+        self.kit.covers(other.kit)
+            && self.buries_supply <= other.buries_supply
+            && self.worst(other).is_some_and(|worst| worst.seam == other.seam)
+    }
+}
+
+/// What the player carries from room to room.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Kit {
+    /// The keys that are never used up.
+    pub keys: EnumSet<Key>,
+    pub white_keys: u8,
+    /// The floor's kind of dynamite, on top of the inventory.
+    pub supply: u8,
+}
+
+impl Kit {
+    pub fn covers(self, other: Self) -> bool {
+        self.least(other) == other
+    }
+
+    pub fn least(self, other: Self) -> Self {
+        Self {
+            keys: self.keys & other.keys,
+            white_keys: self.white_keys.min(other.white_keys),
+            supply: self.supply.min(other.supply),
+        }
+    }
+}
+
+/// How the player passes from one room to the next.
+#[derive(Debug, Default, Hash, PartialOrd, Ord, EnumSetType)]
+pub(crate) enum Seam {
+    /// From a cell in which the player can wait for any time.
+    #[default]
+    Stand,
+    /// Without a pause, because something follows.
+    Rush,
+    /// Without a pause, and into something to hold on to against gravity.
+    Cling,
+    /// Through a port, which needs a free cell behind it.
+    Slide,
+}
+
+/// A crossing that does not hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Miss {
+    pub ends: Ends,
+    /// The cell of the room that stopped the best attempt, and what was in it.
+    pub cell: Pos,
+    pub element: Element,
+    /// The cells from there to the crossing's end, if nothing were in the way.
+    pub distance: u32,
+    /// The player got across, but left the room's condition unmet.
+    pub is_for_condition: bool,
+    /// Neither luck, weighted cells nor the floor's settings had a part in it.
+    pub is_certain: bool,
+}
+
+/// Why a room stands in the way of a proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Doubt {
+    Creature(Element),
+    /// It acts on the whole level, or by chance without end.
+    Element(Element),
+    Luck,
+    TooManyOutcomes,
+    Restless,
+    Hurried,
+    Specials,
+    Lever,
+    ClaimsKey(Key),
+    /// Only the flood fill vouches for the crossing.
+    Unplayed,
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Creature(it) => write!(f, "its {it} is free, and does not run in a fixed cycle"),
+            Self::Element(it) => write!(f, "what its {it} does cannot be followed room by room"),
+            Self::Luck => f.write_str("the way through it depends on luck"),
+            Self::TooManyOutcomes => f.write_str("it can turn out in too many ways to play all"),
+            Self::Restless => f.write_str("it neither comes to rest nor runs in a short cycle"),
+            Self::Hurried => f.write_str("the player has to move as soon as the tower wakes"),
+            Self::Specials => f.write_str("the player leaves it with a shield or special bombs"),
+            Self::Lever => f.write_str("it works together with another room"),
+            Self::ClaimsKey(key) => write!(f, "it gives {} by its word alone", key.element()),
+            Self::Unplayed => f.write_str("it is used for a crossing that was lost in play"),
+        }
+    }
+}
+
+/// Something that acts across the whole level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Channel {
+    /// The events of one element, or its score.
+    Element(Element),
+    Switchgates,
+    Timegates,
+    Belts,
+    MagicWalls,
+    MagicBalls,
+    Wind,
+    Terminals,
+}
+
+/// What a room can set off in others, and what others can set off in it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Signals {
+    pub sends: BTreeSet<Channel>,
+    pub hears: BTreeSet<Channel>,
+}
+
+impl Signals {
+    pub fn reach(&self, other: &Self) -> bool {
+        !self.sends.is_disjoint(&other.hears)
+    }
+}
+
+/// Something that can pass from `room` into `other`, when that lies on its `side`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Leak {
+    pub room: usize,
+    pub side: Direction,
+    pub other: usize,
+    /// Side by side, one of the two was seen to lose a crossing.
+    pub harms: bool,
+}
+
+/// `hearer` reacts to what happens in `sender`, wherever they lie. They can be copies of one room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Link {
+    pub sender: usize,
+    pub hearer: usize,
+    /// In one level, one of the two was seen to lose a crossing.
+    pub harms: bool,
+}

@@ -1,0 +1,110 @@
+//! The places along a room's sides at which a way may pass from one slot to the next.
+
+use std::collections::BTreeSet;
+
+use super::footprint::side_length;
+use super::terms::Room;
+use crate::model::grid::{Direction, Pos, Size};
+use crate::model::passage::{Ground, Passage};
+use crate::source::chunk::{Definitions, Fill, Opening, Port};
+
+/// The offsets at which rooms are joined, from the top and from the left.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Doors {
+    sideways: BTreeSet<i32>,
+    upright: BTreeSet<i32>,
+}
+
+impl Doors {
+    /// The offsets worth telling apart, given each room's `openings`.
+    ///
+    /// An offset is left out if another lies in the same opening of every room that is open there.
+    /// Where all rooms have their openings in one place, one offset is left: the first, or under
+    /// `gravity` the lowest.
+    pub(super) fn between(size: Size, openings: &[Vec<Opening>], gravity: bool) -> Self {
+        let offsets = |side: Direction| {
+            let length = side_length(size, side);
+            let starts = |side, at| {
+                openings.iter().map(move |room| opening_at(room, side, at).map(|it| it.cells.start))
+            };
+            let both: Vec<Vec<_>> = (0..length)
+                .map(|at| starts(side, at).chain(starts(side.opposite(), at)).collect())
+                .collect();
+            let covers = |wide: i32, narrow: i32| {
+                let mut pairs = both[wide as usize].iter().zip(&both[narrow as usize]);
+                pairs.all(|(wide, narrow)| narrow.is_none() || narrow == wide)
+            };
+            let is_better = |other, at| (other < at) != (gravity && side.is_horizontal());
+            let is_replaced = |at| {
+                let mut others = (0..length).filter(|&other| other != at && covers(other, at));
+                others.any(|other| is_better(other, at) || !covers(at, other))
+            };
+            let is_open = |at: i32| both[at as usize].iter().any(Option::is_some);
+            (0..length).filter(|&at| is_open(at) && !is_replaced(at)).collect()
+        };
+        Self { sideways: offsets(Direction::Right), upright: offsets(Direction::Up) }
+    }
+
+    pub fn on(&self, side: Direction) -> impl Iterator<Item = Port> + Clone {
+        let offsets = if side.is_horizontal() { &self.sideways } else { &self.upright };
+        offsets.iter().map(move |&offset| Port::Door(side, offset))
+    }
+
+    /// The doors that lie in one of `openings`.
+    pub(super) fn within(&self, openings: &[Opening]) -> Vec<Port> {
+        let all = Direction::ALL.into_iter().flat_map(|side| self.on(side));
+        all.filter(|&port| opening_of(openings, port).is_some()).collect()
+    }
+
+    pub(super) fn add(&mut self, port: Port) {
+        match port {
+            Port::Door(side, at) if side.is_horizontal() => _ = self.sideways.insert(at),
+            Port::Door(_, at) => _ = self.upright.insert(at),
+            Port::Start | Port::Exit => {}
+        }
+    }
+}
+
+fn opening_at(openings: &[Opening], side: Direction, offset: i32) -> Option<&Opening> {
+    openings.iter().find(|opening| opening.side == side && opening.cells.contains(&offset))
+}
+
+pub(super) fn opening_of(openings: &[Opening], port: Port) -> Option<&Opening> {
+    let Port::Door(side, offset) = port else { return None };
+    opening_at(openings, side, offset)
+}
+
+/// The runs of border cells that the player can enter, and the gaps in the wall that are filled
+/// with something to push, open or blow up.
+pub(super) fn openings(room: Room<'_>, definitions: &Definitions) -> Vec<Opening> {
+    let (cells, size) = (&room.chunk.cells, room.chunk.cells.size());
+    let ground = |pos: Pos| {
+        let Fill::One(element) = cells.get(pos)?.fill else { return None };
+        let custom = definitions.custom(element);
+        let changes = custom.is_some_and(|it| it.pages.iter().any(|page| page.can_change));
+        match Passage::of(element, custom).ground {
+            Ground::Solid | Ground::Brittle if changes => Some(Ground::Door),
+            ground => Some(ground),
+        }
+    };
+    let mut openings = room.flood.openings().to_vec();
+    for side in Direction::ALL {
+        let at = |offset| ground(size.border(side, offset));
+        for first in 1..side_length(size, side) - 1 {
+            let kind = at(first);
+            let end = (first..).find(|&next| at(next) != kind || kind.is_none()).unwrap_or(first);
+            let inside = ground(size.border(side, first).step(side.opposite()));
+            let is_gap = |wall: Option<Ground>| match (kind, wall) {
+                (Some(Ground::Pushable | Ground::Door), Some(Ground::Solid | Ground::Brittle)) => {
+                    true
+                }
+                (Some(Ground::Brittle), Some(Ground::Solid)) => end == first + 1,
+                _ => false,
+            };
+            if is_gap(at(first - 1)) && is_gap(at(end)) && inside != Some(Ground::Solid) {
+                openings.push(Opening { side, cells: first..end });
+            }
+        }
+    }
+    openings
+}

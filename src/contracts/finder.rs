@@ -1,0 +1,374 @@
+//! Searching for a witness: first a plain way through the room, then one that picks things up.
+
+use std::cell::{Cell, RefCell};
+
+use super::contract::{Kit, Witness};
+use super::goal::{Distances, Goal, Optimism, nearest, with_chores};
+use super::record::{Record, View};
+use super::rest::{Luck, settle};
+use super::stage::{door, kit_of};
+use super::tools::Tools;
+use crate::model::element::{Element, Family};
+use crate::model::grid::{Direction, Pos};
+use crate::model::passage::Ground;
+use crate::sim::{Outcome, Simulation};
+use crate::solve::room::{Judgement, Task};
+use crate::solve::sokoban;
+use crate::solve::witness::{Move, Stop};
+use crate::source::chunk::Port;
+
+/// The moves that a search may try in a room of few cells, and in one of very many.
+const MOST_MOVES: u32 = 24_000;
+const LEAST_MOVES: u32 = 2000;
+
+/// The cells of all positions that a search may keep.
+const MOST_CELLS: u32 = 4_000_000;
+
+/// The moves for finding one more thing to pick up, or the way out after it, in an easy room.
+const DETOUR_MOVES: u32 = 250;
+
+/// A way through that took more moves to find is not searched for again after each gem.
+const HARD: u32 = 1000;
+
+/// Gathering ends when so many pickings in a row have cut off the way out.
+const MOST_TRAPS: u32 = 3;
+
+/// The positions that the Sokoban planner may look at.
+const SOKOBAN_POSITIONS: u32 = 20_000;
+
+/// What a search keeps to.
+#[derive(Clone, Copy)]
+pub(super) struct Limits<'a> {
+    pub view: View<'a>,
+    /// What the room does without the player.
+    pub known: &'a Record,
+    /// The stand-ins that even a tidy search may disturb, because each outcome is a gem.
+    pub spared: &'a [Pos],
+    /// The cells that a tidy search keeps out of, so that it lets no creature out.
+    pub fences: &'a [Pos],
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Finder<'a> {
+    pub tools: &'a Tools,
+    pub goal: Goal<'a>,
+    /// None in a real tower, where the next room lies behind the door.
+    pub limits: Option<Limits<'a>>,
+    pub is_tidy: bool,
+}
+
+/// Where the best attempt was held up.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stuck {
+    pub cell: Pos,
+    pub element: Element,
+    pub is_for_condition: bool,
+}
+
+/// A search that has failed.
+struct DeadEnd {
+    closest: Box<Simulation>,
+    /// It passed over some move only for being untidy.
+    was_fussy: bool,
+}
+
+impl Finder<'_> {
+    /// A witness from `start` that takes the keys and supply that it can, and up to `gems` gems. It
+    /// builds on the first of `known` that holds.
+    pub fn find(self, start: &Simulation, known: &[Witness], gems: u32) -> Result<Witness, Stuck> {
+        let plain = match known.iter().find(|witness| self.holds(start, witness)) {
+            Some(witness) => witness.clone(),
+            None => match self.cross(start) {
+                Err(end) if end.was_fussy => Self { is_tidy: false, ..self }.cross(start),
+                other => other,
+            }
+            .map_err(|end| self.stuck(&end.closest))?,
+        };
+        let finder = Self { is_tidy: plain.is_tidy, ..self };
+        Ok(finder.gather(start, &plain, gems).unwrap_or(plain))
+    }
+
+    fn holds(self, start: &Simulation, witness: &Witness) -> bool {
+        let mut game = start.clone();
+        let (closed, open) = witness.moves.split_at(witness.opens_after);
+        let is_played = self.tools.play(&mut game, closed) && {
+            self.open_exit(&mut game);
+            self.tools.play(&mut game, open)
+        };
+        is_played && self.is_done(&game)
+    }
+
+    fn open_exit(self, game: &mut Simulation) {
+        if self.goal.to == Port::Exit {
+            game.set_gems_needed(0);
+        }
+    }
+
+    fn budget(self, game: &Simulation) -> u32 {
+        (MOST_CELLS / game.size().area() as u32).clamp(LEAST_MOVES, MOST_MOVES)
+    }
+
+    /// The plain way through.
+    fn cross(self, start: &Simulation) -> Result<Witness, DeadEnd> {
+        let mut witness = Witness { is_tidy: self.is_tidy, ..Witness::default() };
+        let mut game = start.clone();
+        if let Some(via) = self.goal.via {
+            let goal = Goal { to: via, conditions_left: u32::MAX, listeners: &[], ..self.goal };
+            (witness.moves, witness.effort) =
+                Self { goal, ..self }.leave(&game, self.budget(&game))?;
+            let visited = self.visit(&mut game, &mut witness, via);
+            visited
+                .ok_or_else(|| DeadEnd { closest: Box::new(start.clone()), was_fussy: false })?;
+        }
+        let planned = self.sokoban(&game).and_then(|(pushes, after)| {
+            Some((pushes, self.leave(&after, DETOUR_MOVES + HARD).ok()?))
+        });
+        let (pushes, (moves, effort)) = match planned {
+            Some(planned) => planned,
+            None => (Vec::new(), self.leave(&game, self.budget(&game))?),
+        };
+        witness.moves.extend(pushes.into_iter().chain(moves));
+        witness.effort += effort;
+        Ok(witness)
+    }
+
+    /// Plays `witness` up to the door `via`, and goes on out through it. The room comes to rest
+    /// before and after that step.
+    fn visit(self, game: &mut Simulation, witness: &mut Witness, via: Port) -> Option<()> {
+        let pause = |game: &mut Simulation, moves: &mut Vec<Move>| {
+            let rest = settle(vec![game.clone()], Luck::Seeded, &mut |_| {}).ok()?;
+            moves.push(Move::Wait(rest.frames));
+            self.tools.play(game, &[Move::Wait(rest.frames)]).then_some(())
+        };
+        let out = Move::Step(door(self.goal.rect, via)?.1);
+        self.tools.play(game, &witness.moves).then_some(())?;
+        pause(game, &mut witness.moves)?;
+        witness.detour = Some(witness.moves.len());
+        witness.moves.push(out);
+        self.tools.play(game, &[out]).then_some(())?;
+        let rest = settle(vec![game.clone()], Luck::Seeded, &mut |_| {}).ok()?;
+        *game = rest.games.into_iter().next()?;
+        Some(())
+    }
+
+    /// The pushes that fill the room's Sokoban fields, and the game after them.
+    fn sokoban(self, start: &Simulation) -> Option<(Vec<Move>, Simulation)> {
+        let (rect, mut game) = (self.goal.rect, start.clone());
+        let is_piece = |it: Element| it.family() == Some(Family::Sokoban);
+        (self.goal.chores(&game) > 0 && !self.goal.cells(&game, is_piece).is_empty())
+            .then_some(())?;
+        let player = game.player()?;
+        let inwards = Direction::ALL.into_iter().find(|&way| rect.contains(player.step(way)));
+        let mut moves = Vec::from_iter(inwards.filter(|_| !rect.contains(player)).map(Move::Step));
+        self.tools.play(&mut game, &moves).then_some(())?;
+        let ends = door(rect, self.goal.to).map(|(cell, _)| cell);
+        let steps = sokoban::plan(&game, rect, ends.as_slice(), SOKOBAN_POSITIONS)?;
+        for step in steps.into_iter().map(Move::Step) {
+            self.play(&mut game, step, &Cell::new(false)).then(|| moves.push(step))?;
+        }
+        Some((moves, game))
+    }
+
+    /// The moves from `game` to the end of the crossing, and the effort of finding them.
+    fn leave(self, game: &Simulation, budget: u32) -> Result<(Vec<Move>, u32), DeadEnd> {
+        let mut game = game.clone();
+        self.open_exit(&mut game);
+        if self.is_done(&game) {
+            return Ok((Vec::new(), 0));
+        }
+        let task = Leave {
+            finder: self,
+            distances: self.distances(self.goal.ends(&game), &game),
+            chores: self.goal.cells(&game, is_chore),
+            was_fussy: Cell::new(false),
+        };
+        match self.tools.solver.search(&game, self.goal.rect, &task, budget) {
+            Ok(found) => Ok((found.moves, found.effort)),
+            Err(closest) => Err(DeadEnd { closest, was_fussy: task.was_fussy.get() }),
+        }
+    }
+
+    /// `plain` with detours for keys, supply and up to `gems` gems; none if it gains nothing.
+    fn gather(self, start: &Simulation, plain: &Witness, gems: u32) -> Option<Witness> {
+        let (mut game, mut moves, mut best) = (start.clone(), Vec::new(), None);
+        let is_hard = plain.effort > HARD || plain.detour.is_some() || self.goal.chores(start) > 0;
+        if is_hard {
+            let into_exit = usize::from(self.goal.to == Port::Exit);
+            moves = plain.moves[..plain.moves.len().checked_sub(into_exit)?].to_vec();
+            self.tools.play(&mut game, &moves).then_some(())?;
+        }
+        let budget = DETOUR_MOVES + if is_hard { HARD } else { 2 * plain.effort };
+        let enough = start.gems_needed().saturating_sub(gems);
+        loop {
+            let wants_gems = game.gems_needed() > enough;
+            let is_wanted = |it: Element| {
+                let is_kit = it.key().is_some_and(|key| !game.keys().0.contains(key))
+                    || Some(it) == self.tools.supply;
+                (is_kit && self.goal.to != Port::Exit)
+                    || (wants_gems && self.tools.traits.gems(it) > 0)
+            };
+            let mut targets = self.goal.cells(&game, is_wanted);
+            targets.retain(|&pos| self.may_take(pos));
+            let distances = self.distances(targets, &game);
+            if distances.optimism.is_none_or(|it| it > Optimism::Puzzles) {
+                return best;
+            }
+            let task = Gain {
+                finder: self,
+                distances,
+                kit: kit_of(&game, self.tools.supply),
+                gems_needed: wants_gems.then(|| game.gems_needed()),
+                budget,
+                traps: Cell::new(0),
+                way_out: RefCell::default(),
+            };
+            let Ok(found) = self.tools.solver.search(&game, self.goal.rect, &task, budget) else {
+                return best;
+            };
+            moves.extend(found.moves);
+            game = found.game;
+            let opens_after = if self.goal.to == Port::Exit { moves.len() } else { 0 };
+            let moves = moves.iter().copied().chain(task.way_out.take()).collect();
+            best = Some(Witness { moves, opens_after, ..plain.clone() });
+        }
+    }
+
+    /// False for a stand-in that a tidy search must leave alone.
+    fn may_take(self, cell: Pos) -> bool {
+        self.limits.filter(|_| self.is_tidy).is_none_or(|Limits { view, spared, .. }| {
+            let pos = view.rect.local(cell);
+            !view.scene.stand_ins.contains(&pos) || spared.contains(&pos)
+        })
+    }
+
+    fn distances(self, targets: Vec<Pos>, game: &Simulation) -> Distances {
+        let avoided = match self.limits {
+            Some(limits) if self.is_tidy && limits.view.scene.pens.is_empty() => limits.fences,
+            Some(limits) => &limits.view.scene.pens,
+            None => &[],
+        };
+        Distances::to(targets, game, self.goal.rect, &self.tools.traits, avoided)
+    }
+
+    /// Plays `step`, and tells whether the search may go on from there.
+    fn play(self, game: &mut Simulation, step: Move, was_fussy: &Cell<bool>) -> bool {
+        let (rect, before) = (self.goal.rect, game.player().unwrap_or_default());
+        let waits_outside = !rect.contains(before) && !matches!(step, Move::Step(_));
+        if (waits_outside && step == Move::Drop) || !self.tools.play(game, &[step]) {
+            return false;
+        } else if game.outcome() == Outcome::Won {
+            return self.goal.to == Port::Exit;
+        }
+        let is_allowed = |pos: &Pos| rect.contains(*pos) || (waits_outside && *pos == before);
+        let Some(player) = game.player().filter(is_allowed) else { return false };
+        let Some(Limits { view, known, spared, fences }) = self.limits else { return true };
+        let touched = if let Move::Snap(way) = step { player.step(way) } else { player };
+        let is_tidy =
+            || !fences.contains(&rect.local(touched)) && view.is_tidy(game, known, spared);
+        if view.has_opened_pen(game) {
+            return false;
+        }
+        let is_too_untidy = self.is_tidy && !is_tidy();
+        was_fussy.set(was_fussy.get() || is_too_untidy);
+        !is_too_untidy
+    }
+
+    /// Whether the game is won, or the player's next step leads out through the door.
+    fn is_done(self, game: &Simulation) -> bool {
+        let Some((cell, out)) = door(self.goal.rect, self.goal.to) else {
+            return game.outcome() == Outcome::Won;
+        };
+        let is_port =
+            game.element(cell).is_some_and(|it| self.tools.traits.ground(it) == Ground::Port);
+        let threshold = if is_port { cell.step(out.opposite()) } else { cell };
+        game.player() == Some(threshold) && self.goal.chores(game) == 0 && {
+            let mut after = game.clone();
+            match self.tools.hands(&mut after, |_, _| {}).play(Move::Step(out)) {
+                Ok(()) => self.limits.is_none() || after.player() == Some(cell.step(out)),
+                Err(stop) => self.limits.is_none() && !is_port && stop == Stop::Blocked,
+            }
+        }
+    }
+
+    fn stuck(self, closest: &Simulation) -> Stuck {
+        let chore = self.goal.cells(closest, is_chore).first().copied();
+        let chore = chore.filter(|_| closest.unmet_conditions() > self.goal.conditions_left);
+        let ends = self.goal.ends(closest);
+        let ahead = Distances::to(ends, closest, self.goal.rect, &self.tools.traits, &[]);
+        let cell = chore.unwrap_or(ahead.next(closest.player().unwrap_or(self.goal.rect.origin)));
+        let element = closest.element(cell).unwrap_or_default();
+        Stuck { cell, element, is_for_condition: chore.is_some() }
+    }
+}
+
+fn is_chore(element: Element) -> bool {
+    use Element as E;
+    matches!(element, E::LAMP | E::SOKOBAN_OBJECT | E::SOKOBAN_FIELD_EMPTY | E::PENGUIN)
+}
+
+/// Doing the room's chores and getting to the crossing's end.
+struct Leave<'a> {
+    finder: Finder<'a>,
+    distances: Distances,
+    chores: Vec<Pos>,
+    was_fussy: Cell<bool>,
+}
+
+impl Task for Leave<'_> {
+    fn estimate(&self, game: &Simulation, player: Pos) -> u32 {
+        let is_left = |pos: &&Pos| game.element(**pos).is_some_and(is_chore);
+        match self.finder.goal.chores(game) {
+            0 => self.distances.from(player),
+            chores => with_chores(chores, nearest(self.chores.iter().filter(is_left), player)),
+        }
+    }
+
+    fn play(&self, game: &mut Simulation, step: Move) -> Judgement {
+        match self.finder.play(game, step, &self.was_fussy) {
+            false => Judgement::Rejected,
+            true if self.finder.is_done(game) => Judgement::Done,
+            true => Judgement::GoOn,
+        }
+    }
+}
+
+/// Picking up one more thing, without losing the way out or anything that is carried.
+struct Gain<'a> {
+    finder: Finder<'a>,
+    distances: Distances,
+    kit: Kit,
+    /// What the exit asks for so far, if gems are wanted.
+    gems_needed: Option<u32>,
+    budget: u32,
+    traps: Cell<u32>,
+    way_out: RefCell<Vec<Move>>,
+}
+
+impl Task for Gain<'_> {
+    fn estimate(&self, _: &Simulation, player: Pos) -> u32 {
+        self.distances.from(player)
+    }
+
+    fn play(&self, game: &mut Simulation, step: Move) -> Judgement {
+        let goes_on = self.traps.get() < MOST_TRAPS
+            && step != Move::Drop
+            && self.finder.play(game, step, &Cell::new(false))
+            && game.outcome() == Outcome::Playing;
+        let kit = kit_of(game, self.finder.tools.supply);
+        if !goes_on || !kit.covers(self.kit) {
+            return Judgement::Rejected;
+        } else if kit == self.kit && self.gems_needed.is_none_or(|it| it == game.gems_needed()) {
+            return Judgement::GoOn;
+        }
+        match self.finder.leave(game, self.budget) {
+            Ok((moves, _)) => {
+                self.way_out.replace(moves);
+                Judgement::Done
+            }
+            Err(_) => {
+                self.traps.set(self.traps.get() + 1);
+                Judgement::Rejected
+            }
+        }
+    }
+}

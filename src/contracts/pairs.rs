@@ -1,0 +1,111 @@
+//! Playing two rooms in one level, to learn whether one does the other harm.
+
+use super::check::Check;
+use super::contract::{Contract, Crossing, Doubt};
+use super::finder::Finder;
+use super::record::View;
+use super::rest::{Luck, settle};
+use super::scene::Scene;
+use super::setup::Floor;
+use super::stage::{Placed, door, put};
+use super::terms::Room;
+use crate::model::grid::Direction;
+use crate::model::passage::Ground;
+use crate::sim::Simulation;
+use crate::source::chunk::Port;
+
+/// A room with its contract.
+pub(super) type Party<'a> = (Room<'a>, &'a Contract);
+
+/// Whether either room loses a crossing when `other` lies on `side` of `room`.
+pub(super) fn leak_harms(
+    floor: &Floor<'_>,
+    room: Party<'_>,
+    side: Direction,
+    other: Party<'_>,
+) -> bool {
+    let (pair, side) = match side {
+        Direction::Right | Direction::Down => ([room, other], side),
+        Direction::Left | Direction::Up => ([other, room], side.opposite()),
+    };
+    let Some((game, places)) = set_up(floor, pair, Some(side)) else { return false };
+    // A door that faces the other room is used only where that has an opening.
+    let is_usable = |own: usize, crossing: &Crossing| {
+        let ports = [Some(crossing.ends.from), crossing.ends.via, Some(crossing.ends.to)];
+        let porches = ports.into_iter().flatten().filter_map(|port| door(places[own].rect, port));
+        porches.map(|(cell, out)| cell.step(out)).all(|porch| {
+            let (rect, cells) = (places[1 - own].rect, floor.worst_cells(pair[1 - own].0));
+            let ground = cells.get(rect.local(porch)).map(|&it| floor.tools.traits.ground(it));
+            !matches!(ground, Some(Ground::Solid | Ground::Brittle))
+        })
+    };
+    (0..2).any(|own| {
+        let mut crossings = pair[own].1.crossings.iter().filter(|it| is_usable(own, it));
+        crossings.any(|crossing| !holds(floor, &game, places[own], pair[own].0, crossing))
+    })
+}
+
+/// Whether either room loses a crossing in a level with the other, before or after that is crossed.
+pub(super) fn link_harms(floor: &Floor<'_>, first: Party<'_>, second: Party<'_>) -> bool {
+    [[first, second], [second, first]].into_iter().any(|pair| {
+        let Some((game, places)) = set_up(floor, pair, None) else { return false };
+        (0..2).any(|own| {
+            let after = floor.pass_through(&game, places[1 - own], pair[1 - own].1);
+            let mut games = [game.clone()].into_iter().chain(after.and_then(rested));
+            games.any(|game| {
+                let mut crossings = pair[own].1.crossings.iter();
+                crossings.any(|crossing| !holds(floor, &game, places[own], pair[own].0, crossing))
+            })
+        })
+    })
+}
+
+fn set_up(
+    floor: &Floor<'_>,
+    pair: [Party<'_>; 2],
+    side: Option<Direction>,
+) -> Option<(Simulation, [Placed; 2])> {
+    let stage = floor.stage_for_two(side)?;
+    let mut game = stage.start(1);
+    let places = [0, 1].map(|index| {
+        let (room, contract) = pair[index];
+        let placed = put(&mut game, stage.places[index], &floor.worst_cells(room));
+        Placed { conditions: contract.condition.map_or(0, |_| placed.conditions), ..placed }
+    });
+    Some((rested(game)?, places))
+}
+
+fn rested(game: Simulation) -> Option<Simulation> {
+    settle(vec![game], Luck::Seeded, &mut |_| {}).ok()?.games.pop()
+}
+
+/// Whether `crossing` can still be made in `game`, with all that it gains. One that cannot be
+/// played here counts as made.
+fn holds(
+    floor: &Floor<'_>,
+    game: &Simulation,
+    placed: Placed,
+    room: Room<'_>,
+    crossing: &Crossing,
+) -> bool {
+    let (tools, promised) = (&floor.tools, crossing.solution(true));
+    let start = floor.enter(game, placed, crossing.ends, crossing.needs);
+    let goal = placed.goal(&start, crossing.ends, &[]);
+    let stays_shut = goal.to == Port::Exit && goal.conditions_left > 0;
+    if stays_shut || matches!(promised.doubt, Some(Doubt::Lever | Doubt::Hurried)) {
+        return true;
+    }
+    let scene = Scene { cells: floor.worst_cells(room), ..Scene::default() };
+    let view = View { traits: &tools.traits, scene: &scene, rect: placed.rect, entry: None };
+    let gains_enough = |witness: &_| {
+        Check::new(tools, view, goal, Luck::Seeded, &start).run(witness).is_ok_and(|checked| {
+            let (effect, promised) = (checked.effect, promised.effect);
+            effect.gems >= promised.gems && effect.kit.covers(promised.kit)
+        })
+    };
+    promised.witnesses.iter().any(gains_enough) || {
+        let finder = Finder { tools, goal, limits: None, is_tidy: false };
+        let found = finder.find(&start, &crossing.direct.witnesses, promised.effect.gems);
+        found.is_ok_and(|witness| gains_enough(&witness))
+    }
+}

@@ -1,0 +1,355 @@
+//! Finding witnesses for one crossing until they cover all that the room can turn out to be.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use enumset::EnumSet;
+
+use super::check::{Check, Checked};
+use super::contents::Contents;
+use super::contract::{Doubt, Effect, Ends, Kit, Seam, Solution, Witness};
+use super::finder::{Finder, Limits, Stuck};
+use super::footprint::Footprint;
+use super::record::View;
+use super::rest::{Failure, Luck};
+use super::scene::{Chosen, Scene, Scenes, fences, outcomes};
+use super::setup::{Arrival, Company, Floor, Ready};
+use super::stage::door;
+use super::terms::Room;
+use super::traits::Trait;
+use crate::model::element::{Element, Property};
+use crate::model::grid::{Grid, Pos};
+use crate::model::passage::Ground;
+use crate::solve::witness::Move;
+use crate::source::chunk::Port;
+
+/// The most scenes that are played for one crossing.
+const MOST_SCENES: usize = 128;
+
+/// The most weighted gems that a tidy witness picks up. Each multiplies the scenes.
+const MOST_SPARED: usize = 3;
+
+/// The samples that are played in place of a proof, for a room without and with weighted cells.
+const SAMPLES: [u32; 2] = [3, 6];
+
+/// One room, and all that has been prepared for playing it.
+pub(super) struct Prover<'a> {
+    pub floor: &'a Floor<'a>,
+    pub contents: Contents,
+    pub outcomes: Grid<Vec<Element>>,
+    /// The ways to play it in full, or why there are none.
+    ways: Result<Vec<Scenes>, Doubt>,
+    pub waits_for_condition: bool,
+    company: Company<'a>,
+    spared: Vec<Pos>,
+    fences: Vec<Pos>,
+    prepared: RefCell<BTreeMap<(Version, Arrival), Result<Rc<Ready>, Failure>>>,
+}
+
+/// Names one scene.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Version {
+    Covering { way: usize, chosen: Chosen },
+    Sample(u32),
+}
+
+/// What is to be shown.
+#[derive(Clone, Copy)]
+pub(super) struct Claim<'a> {
+    pub ends: Ends,
+    pub kit: Kit,
+    pub gems: u32,
+    /// Witnesses to try first. With `gems`, they are only a start for gathering.
+    pub known: &'a [Witness],
+    pub may_search: bool,
+    /// The ways to play the room that have failed for an easier claim.
+    pub skipped_ways: usize,
+}
+
+/// What has been shown.
+#[derive(Clone)]
+pub(super) struct Proof {
+    witnesses: Vec<Witness>,
+    effect: Option<Effect>,
+    pub doubt: Option<Doubt>,
+    pub footprint: Footprint,
+    pub accepts: EnumSet<Seam>,
+    pub period: u32,
+    pub skipped_ways: usize,
+}
+
+/// What a room does without the player.
+pub(super) struct Idling {
+    pub footprint: Footprint,
+    pub lost_gems: u32,
+    pub rest: u32,
+    pub doubt: Option<Doubt>,
+}
+
+#[derive(Clone, Copy)]
+enum Setback {
+    /// No witness was found for some scene. The cell counts from the room's corner.
+    Stuck(Stuck),
+    Unproved(Doubt),
+}
+
+impl Proof {
+    pub fn solution(&self) -> Solution {
+        let (witnesses, effect) = (self.witnesses.clone(), self.effect.unwrap_or_default());
+        Solution { witnesses, effect, doubt: self.doubt }
+    }
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(floor: &'a Floor<'a>, room: Room<'_>, company: Company<'a>) -> Self {
+        let (level, traits) = (&floor.level, &floor.tools.traits);
+        let contents = Contents::of(room.chunk, level);
+        let outcomes = outcomes(room.chunk, level, traits);
+        let doubt = (company.len() > 0).then_some(Doubt::Lever);
+        let ways = match doubt.or_else(|| contents.doubt(level, traits)) {
+            Some(doubt) => Err(doubt),
+            None => Scenes::of(&outcomes, &contents, level, traits),
+        };
+        let is_gem =
+            |all: &Vec<Element>| all.len() > 1 && all.iter().all(|&it| traits.gems(it) > 0);
+        let gems = outcomes.iter().filter(|(_, all)| is_gem(all)).map(|(pos, _)| pos);
+        Self {
+            floor,
+            waits_for_condition: contents.condition(level, floor.opens_anyway).is_some(),
+            spared: gems.take(MOST_SPARED).collect(),
+            fences: fences(&outcomes, |it| traits.has(it, Trait::Pennable), traits),
+            contents,
+            outcomes,
+            ways,
+            company,
+            prepared: RefCell::default(),
+        }
+    }
+
+    /// Whether it is played as one scene, in which all creatures keep to a fixed course.
+    pub fn is_plain(&self) -> bool {
+        self.ways.is_ok()
+            && !self.contents.any(&self.floor.tools.traits, Trait::Roams)
+            && self.samples().len() == SAMPLES[0] as usize
+    }
+
+    fn samples(&self) -> std::ops::Range<u32> {
+        0..SAMPLES[usize::from(self.outcomes.cells().iter().any(|all| all.len() > 1))]
+    }
+
+    fn ready(
+        &self,
+        version: Version,
+        scene: &Scene,
+        arrival: Arrival,
+    ) -> Result<Rc<Ready>, Failure> {
+        let luck = version.luck();
+        let prepare = || {
+            let mut ready = self.floor.prepare(scene, &self.company, arrival, luck)?;
+            ready.placed.conditions *= u32::from(self.waits_for_condition);
+            Ok(Rc::new(ready))
+        };
+        self.prepared.borrow_mut().entry((version, arrival)).or_insert_with(prepare).clone()
+    }
+
+    /// Plays the room without the player.
+    pub fn idle(&self) -> Idling {
+        let (size, traits) = (self.outcomes.size(), &self.floor.tools.traits);
+        let new = |doubt| Idling { footprint: Footprint::new(size), lost_gems: 0, rest: 0, doubt };
+        let watch = |idling: &mut Idling, version, scene: &Scene| {
+            let ready = self.ready(version, scene, Arrival::Later)?;
+            let drawn: u32 = scene.cells.cells().iter().map(|&it| traits.gems(it)).sum();
+            for game in &ready.rest.games {
+                let cells = ready.placed.rect.positions().filter_map(|pos| game.element(pos));
+                let left: u32 = cells.map(|it| traits.gems(it)).sum();
+                idling.lost_gems = idling.lost_gems.max(drawn.saturating_sub(left));
+            }
+            idling.footprint.merge(&ready.record.footprint);
+            idling.rest = idling.rest.max(ready.rest.frames);
+            Ok(ready.record.disturbed.clone())
+        };
+        let mut doubt = self.ways.as_ref().err().copied();
+        for (way, scenes) in self.ways.iter().flatten().enumerate() {
+            let mut idling = new(None);
+            let too_many = Failure::Unknown(Doubt::TooManyOutcomes);
+            let covered = scenes.cover(MOST_SCENES, too_many, |chosen, scene| {
+                watch(&mut idling, Version::Covering { way, chosen: chosen.clone() }, scene)
+            });
+            match covered {
+                Ok(()) => {
+                    idling.footprint.add_pens(size, scenes.pens(), |pos| scenes.may_be_free(pos));
+                    return idling;
+                }
+                Err(Failure::Lost) => doubt = Some(self.loose_creature()),
+                Err(Failure::Unknown(why)) => doubt = Some(why),
+            }
+        }
+        let mut idling = new(doubt);
+        for number in self.samples() {
+            _ = watch(&mut idling, Version::Sample(number), &Scene::sample(&self.outcomes, number));
+        }
+        idling
+    }
+
+    fn loose_creature(&self) -> Doubt {
+        let roams = |&it: &Element| self.floor.tools.traits.has(it, Trait::Roams);
+        self.contents.all().find(roams).map_or(Doubt::Restless, Doubt::Creature)
+    }
+
+    /// Shows `claim` for every scene and every outcome of the generator, or else for samples.
+    pub fn prove(&self, claim: Claim<'_>) -> Result<Proof, Stuck> {
+        if claim.ends.from != Port::Start {
+            return self.prove_from(claim, Arrival::Later);
+        }
+        self.prove_from(claim, Arrival::Waiting).or_else(|stuck| {
+            self.sample(claim, Arrival::AtOnce, self.begin(claim), Doubt::Hurried)
+                .map_err(|_| stuck)
+        })
+    }
+
+    fn begin(&self, claim: Claim<'_>) -> Proof {
+        Proof {
+            witnesses: if claim.gems == 0 { claim.known.to_vec() } else { Vec::new() },
+            effect: None,
+            doubt: None,
+            footprint: Footprint::new(self.outcomes.size()),
+            accepts: EnumSet::all(),
+            period: 0,
+            skipped_ways: claim.skipped_ways,
+        }
+    }
+
+    fn prove_from(&self, claim: Claim<'_>, arrival: Arrival) -> Result<Proof, Stuck> {
+        let mut doubt = self.ways.as_ref().err().copied().unwrap_or(Doubt::Luck);
+        let mut proof = self.begin(claim);
+        for (way, scenes) in self.ways.iter().flatten().enumerate().skip(claim.skipped_ways) {
+            let too_many = Setback::Unproved(Doubt::TooManyOutcomes);
+            let covered = scenes.cover(MOST_SCENES, too_many, |chosen, scene| {
+                let version = Version::Covering { way, chosen: chosen.clone() };
+                self.hold(claim, version, scene, arrival, &mut proof)
+            });
+            doubt = match covered {
+                Ok(()) => return Ok(proof),
+                Err(Setback::Stuck(_)) if !scenes.pens().is_empty() => self.loose_creature(),
+                Err(Setback::Stuck(stuck)) => return Err(stuck),
+                Err(Setback::Unproved(doubt)) => doubt,
+            };
+            proof =
+                Proof { witnesses: proof.witnesses, skipped_ways: way + 1, ..self.begin(claim) };
+        }
+        self.sample(claim, arrival, proof, doubt)
+    }
+
+    fn sample(
+        &self,
+        claim: Claim<'_>,
+        arrival: Arrival,
+        mut proof: Proof,
+        doubt: Doubt,
+    ) -> Result<Proof, Stuck> {
+        for number in self.samples() {
+            let scene = Scene::sample(&self.outcomes, number);
+            match self.hold(claim, Version::Sample(number), &scene, arrival, &mut proof) {
+                Ok(_) => {}
+                Err(Setback::Stuck(stuck)) => return Err(stuck),
+                Err(Setback::Unproved(_)) => return Err(self.stuck_at_entry(claim, &scene)),
+            }
+        }
+        Ok(Proof { doubt: Some(doubt), period: 0, ..proof })
+    }
+
+    fn stuck_at_entry(&self, claim: Claim<'_>, scene: &Scene) -> Stuck {
+        let players = scene.cells.iter().filter(|&(_, it)| it.has(Property::Player));
+        let entry = door(scene.cells.rect(), claim.ends.from).map(|(cell, _)| cell);
+        let cell = entry.or(players.last().map(|(pos, _)| pos)).unwrap_or_default();
+        Stuck { cell, element: scene.cells[cell], is_for_condition: false }
+    }
+
+    /// Adds to `proof` that `claim` holds in `scene`, and returns the stand-ins that were disturbed.
+    fn hold(
+        &self,
+        claim: Claim<'_>,
+        version: Version,
+        scene: &Scene,
+        arrival: Arrival,
+        proof: &mut Proof,
+    ) -> Result<BTreeSet<Pos>, Setback> {
+        let (tools, (luck, _)) = (&self.floor.tools, version.luck());
+        let at_entry = || Setback::Stuck(self.stuck_at_entry(claim, scene));
+        let ready = self.ready(version, scene, arrival).map_err(|failure| match failure {
+            Failure::Lost => at_entry(),
+            Failure::Unknown(doubt) => Setback::Unproved(doubt),
+        })?;
+        let Ready { rest, placed, record: known, listeners } = &*ready;
+        let entry = door(placed.rect, claim.ends.from).map(|(cell, _)| cell);
+        let local_entry = entry.map(|cell| placed.rect.local(cell));
+        let view = View { traits: &tools.traits, scene, rect: placed.rect, entry: local_entry };
+        let mut record = known.clone();
+        for game in &rest.games {
+            let start = self.floor.enter(game, *placed, claim.ends, claim.kit);
+            let goal = placed.goal(&start, claim.ends, listeners);
+            let check =
+                |witness: &Witness| Check::new(tools, view, goal, luck, &start).run(witness);
+            let held =
+                proof.witnesses.iter().enumerate().find_map(|(at, it)| Some((at, check(it).ok()?)));
+            let (index, Checked { mut effect, record: seen, has_specials }) = match held {
+                Some(held) => held,
+                None if !claim.may_search => return Err(at_entry()),
+                None => {
+                    let limits = Limits { view, known, spared: &self.spared, fences: &self.fences };
+                    let finder = Finder { tools, goal, limits: Some(limits), is_tidy: true };
+                    let found = finder.find(&start, claim.known, claim.gems).map_err(|stuck| {
+                        Setback::Stuck(Stuck { cell: placed.rect.local(stuck.cell), ..stuck })
+                    })?;
+                    let checked = check(&found);
+                    proof.witnesses.push(found);
+                    let checked = checked.map_err(|failure| match failure {
+                        Failure::Lost if !scene.pens.is_empty() => self.loose_creature(),
+                        Failure::Lost => Doubt::Luck,
+                        Failure::Unknown(doubt) => doubt,
+                    });
+                    (proof.witnesses.len() - 1, checked.map_err(Setback::Unproved)?)
+                }
+            };
+            let period = if luck == Luck::Every { rest.period } else { 0 };
+            effect.time += tools.time_of_wait(period);
+            let worst = proof.effect.map_or(Some(effect), |known| known.worst(effect));
+            proof.effect = Some(worst.ok_or(Setback::Unproved(Doubt::Luck))?);
+            proof.doubt = proof.doubt.or(has_specials.then_some(Doubt::Specials));
+            proof.period = proof.period.max(period);
+            if let Some(element) = entry.and_then(|cell| game.element(cell)) {
+                let steps_in = matches!(proof.witnesses[index].moves.first(), Some(Move::Step(_)));
+                let is_prompt = luck == Luck::Seeded || (period == 0 && steps_in);
+                proof.accepts &= self.seams_into(element, is_prompt);
+            }
+            record.merge(&seen);
+        }
+        proof.footprint.merge(&record.footprint);
+        Ok(record.disturbed)
+    }
+
+    /// The seams by which a player can come into `element`.
+    fn seams_into(&self, element: Element, is_prompt: bool) -> EnumSet<Seam> {
+        let traits = &self.floor.tools.traits;
+        let gives_at_once =
+            matches!(traits.ground(element), Ground::Floor | Ground::Soft | Ground::Port);
+        let is_possible = |seam: &Seam| match seam {
+            Seam::Stand => true,
+            _ if !is_prompt => false,
+            Seam::Rush => gives_at_once,
+            Seam::Cling => traits.has(element, Trait::Grip),
+            Seam::Slide => element == Element::EMPTY_SPACE,
+        };
+        EnumSet::all().iter().filter(is_possible).collect()
+    }
+}
+
+impl Version {
+    fn luck(&self) -> (Luck, u32) {
+        match self {
+            Self::Covering { .. } => (Luck::Every, 1),
+            Self::Sample(number) => (Luck::Seeded, 1 + number),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Watching a room while it is played.
+
+use std::collections::BTreeSet;
+
+use enumset::EnumSet;
+
+use super::footprint::{Footprint, Mark, marks_of};
+use super::scene::Scene;
+use super::traits::{Trait, Traits};
+use crate::model::element::Element;
+use crate::model::grid::{Direction, Pos, Rect};
+use crate::sim::Simulation;
+
+/// A scene at its place in a game.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    pub traits: &'a Traits,
+    pub scene: &'a Scene,
+    pub rect: Rect,
+    /// The cell by which the player comes in. What lies before it is played as it is in a tower.
+    pub entry: Option<Pos>,
+}
+
+/// All that has been seen of a room. Its cells count from the room's corner.
+#[derive(Clone, Debug)]
+pub(super) struct Record {
+    pub footprint: Footprint,
+    /// The stand-ins whose other outcomes might have played differently.
+    pub disturbed: BTreeSet<Pos>,
+    pub has_opened_pen: bool,
+}
+
+impl View<'_> {
+    #[inline]
+    fn element(&self, game: &Simulation, pos: Pos) -> Element {
+        game.element(self.rect.at(pos)).unwrap_or_default()
+    }
+
+    fn player(&self, game: &Simulation) -> Option<Pos> {
+        game.player().map(|pos| self.rect.local(pos))
+    }
+
+    fn marks(&self, game: &Simulation) -> impl Fn(Direction, Pos) -> EnumSet<Mark> {
+        let (player, gravity) = (self.player(game), game.gait().gravity);
+        move |side, pos| {
+            let below = pos.step(Direction::Down);
+            let ground = || (below.y < self.rect.size.height).then(|| self.element(game, below));
+            let marks = marks_of(self.traits, side, self.element(game, pos), ground);
+            match player == Some(pos) {
+                true if gravity && side == Direction::Down && player != self.entry => {
+                    marks | Mark::Open | Mark::Presses
+                }
+                true => marks | Mark::Open,
+                false => marks,
+            }
+        }
+    }
+
+    pub fn has_opened_pen(&self, game: &Simulation) -> bool {
+        let player = self.player(game);
+        let differs = |&pos: &Pos| self.element(game, pos) != self.scene.cells[pos];
+        self.scene.pens.iter().any(|pos| differs(pos) || player == Some(*pos))
+    }
+
+    /// The stand-ins that have changed, or on which something has landed or rolled off.
+    fn disturbed(&self, game: &Simulation) -> impl Iterator<Item = Pos> {
+        let (cells, player) = (&self.scene.cells, self.player(game));
+        let is_loose = |it: Element| self.traits.has(it, Trait::Falls) || it == Element::BLOCKED;
+        self.scene.stand_ins.iter().copied().filter(move |&pos| {
+            let above = pos.step(Direction::Up);
+            let load = cells.get(above).map(|&first| (first, self.element(game, above)));
+            self.element(game, pos) != cells[pos]
+                || player == Some(pos)
+                || load
+                    .is_some_and(|(first, now)| first != now && (is_loose(first) || is_loose(now)))
+        })
+    }
+
+    /// Whether `game` shows no leak that is not in `known`, and has disturbed only stand-ins that
+    /// are in it or are `spared`.
+    pub fn is_tidy(&self, game: &Simulation, known: &Record, spared: &[Pos]) -> bool {
+        self.disturbed(game).all(|pos| known.disturbed.contains(&pos) || spared.contains(&pos))
+            && known.footprint.allows(self.rect.size, self.marks(game))
+    }
+}
+
+impl Record {
+    pub fn new(view: View<'_>) -> Self {
+        let footprint = Footprint::new(view.rect.size);
+        Self { footprint, disturbed: BTreeSet::new(), has_opened_pen: false }
+    }
+
+    pub fn see(&mut self, view: View<'_>, game: &Simulation) {
+        self.footprint.add(view.rect.size, view.marks(game));
+        self.disturbed.extend(view.disturbed(game));
+        self.has_opened_pen |= view.has_opened_pen(game);
+    }
+
+    /// As [`Record::see`], for a game that has been seen before its last frame.
+    #[inline]
+    pub fn see_change(&mut self, view: View<'_>, game: &Simulation) {
+        if game.changed() {
+            self.see(view, game);
+        }
+    }
+
+    /// Notes that the player has aimed at `cell`, which may work on another of its outcomes.
+    pub fn aim(&mut self, view: View<'_>, cell: Pos) {
+        let pos = view.rect.local(cell);
+        self.disturbed.extend(view.scene.stand_ins.contains(&pos).then_some(pos));
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.footprint.merge(&other.footprint);
+        self.disturbed.extend(&other.disturbed);
+        self.has_opened_pen |= other.has_opened_pen;
+    }
+}

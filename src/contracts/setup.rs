@@ -1,0 +1,211 @@
+//! Bringing a room to the moment at which the player comes in.
+
+use std::sync::OnceLock;
+
+use super::contract::{Contract, Ends, Kit};
+use super::goal::Goal;
+use super::record::{Record, View};
+use super::rest::{Failure, Luck, Rest, settle};
+use super::scene::{Scene, outcomes};
+use super::stage::{Placed, STAGE_GEMS, Stage, WINGS, door, equip, put, set};
+use super::terms::{Room, Terms};
+use super::tools::Tools;
+use crate::model::element::Element;
+use crate::model::gait::Gait;
+use crate::model::grid::{Direction, Grid, Rect, Size};
+use crate::model::level::{Level, Settings};
+use crate::model::passage::Ground;
+use crate::sim::Simulation;
+use crate::solve::witness::Move;
+
+/// The level in which a floor's rooms are played.
+pub(super) struct Floor<'a> {
+    pub terms: Terms<'a>,
+    pub level: Level,
+    pub tools: Tools,
+    /// No exit of the floor waits for lamps or Sokoban pieces.
+    pub opens_anyway: bool,
+    size: Size,
+    /// For one room, two above each other, two side by side, and two apart.
+    stages: [OnceLock<Option<Stage>>; 4],
+}
+
+/// The other rooms that are on the stage with a room that has `needs` or `gives`.
+#[derive(Clone, Default)]
+pub(super) struct Company<'a> {
+    /// They are crossed first, in this order.
+    pub givers: Vec<(Room<'a>, &'a Contract)>,
+    /// Each crossing has to change them.
+    pub listeners: Vec<Room<'a>>,
+}
+
+impl Company<'_> {
+    pub fn len(&self) -> usize {
+        self.givers.len() + self.listeners.len()
+    }
+}
+
+/// When the player comes in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Arrival {
+    /// From outside, once the room has come to rest.
+    Later,
+    /// The player begins in it, and waits until it has come to rest.
+    Waiting,
+    AtOnce,
+}
+
+/// A room that is ready for the player.
+pub(super) struct Ready {
+    pub rest: Rest,
+    pub placed: Placed,
+    /// What it has done so far.
+    pub record: Record,
+    pub listeners: Vec<(Rect, Grid<Element>)>,
+}
+
+impl<'a> Floor<'a> {
+    pub fn new(terms: Terms<'a>, size: Size, opens_anyway: bool) -> Self {
+        let mut level = Level::new(Grid::default());
+        level.settings = terms.settings.clone();
+        let settings = &mut level.settings;
+        (settings.time, settings.gems_needed) = (0, STAGE_GEMS as u16);
+        (settings.auto_count_gems, settings.auto_exit_sokoban) = (false, false);
+        terms.definitions.install(&mut level, Element::customs().chain(Element::groups()));
+        let tools = Tools::new(&level, terms.supply);
+        Self { terms, level, tools, opens_anyway, size, stages: Default::default() }
+    }
+
+    /// How the player moves at the start.
+    pub fn gait(&self) -> Gait {
+        let new = || Stage::new(&self.level, self.size, (1, Direction::Down), true);
+        self.stages[0].get_or_init(new).as_ref().map_or(Gait::default(), |it| it.start(1).gait())
+    }
+
+    /// Whether its settings change nothing in how the player and rocks move.
+    pub fn is_plain(&self) -> bool {
+        let (own, usual) = (self.terms.settings, Settings::default());
+        own.players == usual.players
+            && (own.em_slippery_gems, own.block_last_field)
+                == (usual.em_slippery_gems, usual.block_last_field)
+    }
+
+    /// The stage for two rooms, of which the second lies on `side` of the first, or else apart.
+    pub fn stage_for_two(&self, side: Option<Direction>) -> Option<&Stage> {
+        let index = side.map_or(3, |side| 1 + usize::from(side.is_horizontal()));
+        let line = (2, side.unwrap_or(Direction::Down));
+        let new = || Stage::new(&self.level, self.size, line, side.is_none());
+        self.stages[index].get_or_init(new).as_ref()
+    }
+
+    /// The draw of `room` in which each weighted cell is at its most obstructive.
+    pub fn worst_cells(&self, room: Room<'_>) -> Grid<Element> {
+        Scene::sample(&outcomes(room.chunk, &self.level, &self.tools.traits), 0).cells
+    }
+
+    pub fn prepare(
+        &self,
+        scene: &Scene,
+        company: &Company<'_>,
+        arrival: Arrival,
+        (luck, seed): (Luck, u32),
+    ) -> Result<Ready, Failure> {
+        let line = (1 + company.len() as i32, Direction::Down);
+        let new = || Stage::new(&self.level, self.size, line, true);
+        let larger = (company.len() > 0).then(new);
+        let stage = larger.as_ref().unwrap_or_else(|| self.stages[0].get_or_init(new));
+        let stage = stage.as_ref().ok_or(Failure::Lost)?;
+        let mut game = stage.start(seed);
+        let placed = put(&mut game, stage.places[0], &scene.cells);
+        let guests = company.givers.iter().map(|&(room, _)| room).chain(company.listeners.clone());
+        let guests = guests.zip(&stage.places[1..]);
+        let guests: Vec<Placed> =
+            guests.map(|(room, &rect)| put(&mut game, rect, &self.worst_cells(room))).collect();
+        for (&(_, contract), &giver) in company.givers.iter().zip(&guests) {
+            game = self.pass_through(&game, giver, contract).ok_or(Failure::Lost)?;
+        }
+        if let Some(start) = placed.start.filter(|_| arrival != Arrival::Later) {
+            game.stand_player(start);
+        }
+
+        let view = View { traits: &self.tools.traits, scene, rect: placed.rect, entry: None };
+        let mut record = Record::new(view);
+        record.see(view, &game);
+        let rest = match arrival {
+            Arrival::AtOnce => Rest { games: vec![game], frames: 0, period: 0 },
+            _ => settle(vec![game], luck, &mut |game| record.see_change(view, game))?,
+        };
+        let cells_now = |&Placed { rect, .. }: &Placed| {
+            let cell = |pos| rest.games[0].element(rect.at(pos)).unwrap_or_default();
+            (rect, Grid::from_fn(rect.size, cell))
+        };
+        let listeners = guests[company.givers.len()..].iter().map(cells_now).collect();
+        (!record.has_opened_pen)
+            .then_some(Ready { rest, placed, record, listeners })
+            .ok_or(Failure::Lost)
+    }
+
+    /// `game` after the player has crossed the room at `placed` and gone back to the wings.
+    pub fn pass_through(
+        &self,
+        game: &Simulation,
+        placed: Placed,
+        contract: &Contract,
+    ) -> Option<Simulation> {
+        let rested = settle(vec![game.clone()], Luck::Seeded, &mut |_| {}).ok()?.games.pop()?;
+        contract.crossings.iter().find_map(|crossing| {
+            let (cell, out) = door(placed.rect, crossing.ends.to)?;
+            let start = self.enter(&rested, placed, crossing.ends, crossing.needs);
+            crossing.direct.witnesses.iter().find_map(|witness| {
+                let mut game = start.clone();
+                let is_played = self.tools.play(&mut game, &witness.moves)
+                    && self.tools.play(&mut game, &[Move::Step(out)]);
+                (is_played && game.player() == Some(cell.step(out))).then(|| {
+                    game.stand_player(WINGS);
+                    game
+                })
+            })
+        })
+    }
+
+    /// `game` with a porch before each door of `ends`, and the player about to begin with `kit`.
+    pub fn enter(&self, game: &Simulation, placed: Placed, ends: Ends, kit: Kit) -> Simulation {
+        let mut game = game.clone();
+        for (cell, out) in
+            [ends.via, Some(ends.to)].into_iter().flatten().filter_map(|it| door(placed.rect, it))
+        {
+            // Sand keeps rocks and creatures in, but a port leads only to a free cell.
+            let is_port =
+                self.tools.traits.ground(game.element(cell).unwrap_or_default()) == Ground::Port;
+            set(
+                &mut game,
+                cell.step(out),
+                if is_port { Element::EMPTY_SPACE } else { Element::SAND },
+            );
+        }
+        match (door(placed.rect, ends.from), placed.start) {
+            (Some((cell, out)), _) => {
+                set(&mut game, cell.step(out), Element::EMPTY_SPACE);
+                game.stand_player(cell.step(out));
+                game.set_gait(ends.gait);
+                equip(&mut game, kit, self.terms.supply);
+            }
+            (None, Some(start)) if game.player() == Some(WINGS) => game.stand_player(start),
+            (None, _) => {}
+        }
+        game
+    }
+}
+
+impl Placed {
+    /// What a player who begins in `start` has to do for `ends`.
+    pub fn goal<'a>(
+        self,
+        start: &Simulation,
+        ends: Ends,
+        listeners: &'a [(Rect, Grid<Element>)],
+    ) -> Goal<'a> {
+        let conditions_left = start.unmet_conditions().saturating_sub(self.conditions);
+        Goal { rect: self.rect, via: ends.via, to: ends.to, conditions_left, listeners }
+    }
+}

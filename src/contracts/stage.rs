@@ -1,0 +1,101 @@
+//! A level of steel in which rooms are set up to be played.
+
+use super::contract::Kit;
+use crate::model::element::{Element, Property};
+use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
+use crate::model::level::Level;
+use crate::sim::Simulation;
+use crate::source::chunk::Port;
+
+/// The gems that a stage asks for. Its exits stay shut, and the gems collected can be read off.
+pub(super) const STAGE_GEMS: u32 = 9000;
+
+/// Where the player waits while the rooms play by themselves.
+pub(super) const WINGS: Pos = Pos::new(0, 0);
+
+/// The steel around and between rooms: a porch before each door, and a wall behind it.
+const MARGIN: i32 = 2;
+
+pub(super) struct Stage {
+    blank: Simulation,
+    pub places: Vec<Rect>,
+}
+
+impl Stage {
+    /// A stage for rooms of `size`: `count` of them in a line towards `side`, which is down or
+    /// right, with or without steel between them. None if the playfield is too small.
+    pub fn new(
+        level: &Level,
+        size: Size,
+        (count, side): (i32, Direction),
+        apart: bool,
+    ) -> Option<Self> {
+        let gap = if apart { 2 * MARGIN - 1 } else { 0 };
+        let (dx, dy) = side.delta();
+        let (dx, dy) = (dx * (size.width + gap), dy * (size.height + gap));
+        let all = Size::new(size.width + dx * (count - 1), size.height + dy * (count - 1));
+        let spare = (Level::MAX_SIZE.width - all.width).min(Level::MAX_SIZE.height - all.height);
+        let margin = Some((spare / 2).min(MARGIN)).filter(|&margin| margin > 0)?;
+        let mut level = level.clone();
+        level.map = Grid::filled(Rect::new(WINGS, all).grown(margin).size, Element::STEELWALL);
+        level.map[WINGS] = Element::PLAYER_1;
+        // A map of nothing but Boulder Dash elements would be played by that game's rules.
+        let far_corner = Pos::new(all.width + 2 * margin - 1, 0);
+        level.map[far_corner] = Element::WALL;
+        let place = |index| Rect::new(Pos::new(margin + dx * index, margin + dy * index), size);
+        let blank = Simulation::new(&level, 1).ok()?;
+        Some(Self { blank, places: (0..count).map(place).collect() })
+    }
+
+    /// The empty stage, with the generator at `seed`.
+    pub fn start(&self, seed: u32) -> Simulation {
+        self.blank.restarted(seed).unwrap_or_else(|_| self.blank.clone())
+    }
+}
+
+/// A room that has been put into a game.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placed {
+    pub rect: Rect,
+    /// The cell in which it draws the player.
+    pub start: Option<Pos>,
+    /// The lamps, Sokoban pieces and penguins that it has brought.
+    pub conditions: u32,
+}
+
+/// Puts `cells` at `rect`, but leaves the player in the wings.
+pub(super) fn put(game: &mut Simulation, rect: Rect, cells: &Grid<Element>) -> Placed {
+    let without_player = |element: Element| match element {
+        Element::SOKOBAN_FIELD_PLAYER => Element::SOKOBAN_FIELD_EMPTY,
+        _ if element.has(Property::Player) => Element::EMPTY_SPACE,
+        _ => element,
+    };
+    let before = game.unmet_conditions();
+    game.place(cells.iter().map(|(pos, &element)| (rect.at(pos), without_player(element))));
+    let players = cells.iter().filter(|&(_, &element)| without_player(element) != element);
+    let start = players.last().map(|(pos, _)| rect.at(pos));
+    Placed { rect, start, conditions: game.unmet_conditions() - before }
+}
+
+/// The border cell of the room at `rect` that `port` is, and the direction that leads out of it.
+pub(super) fn door(rect: Rect, port: Port) -> Option<(Pos, Direction)> {
+    let Port::Door(side, offset) = port else { return None };
+    Some((rect.at(rect.size.border(side, offset)), side))
+}
+
+pub(super) fn set(game: &mut Simulation, pos: Pos, element: Element) {
+    game.place([(pos, element)].into_iter());
+}
+
+pub(super) fn equip(game: &mut Simulation, kit: Kit, supply: Option<Element>) {
+    let inventory = supply.map_or(Vec::new(), |supply| vec![supply; kit.supply.into()]);
+    game.equip(kit.keys, kit.white_keys.into(), inventory);
+}
+
+/// What the player of `game` carries.
+pub(super) fn kit_of(game: &Simulation, supply: Option<Element>) -> Kit {
+    let (keys, white_keys) = game.keys();
+    let on_top = game.inventory().iter().rev().take_while(|&&item| Some(item) == supply).count();
+    let few = |count: usize| u8::try_from(count).unwrap_or(u8::MAX);
+    Kit { keys, white_keys: few(white_keys as usize), supply: few(on_top) }
+}

@@ -1,0 +1,53 @@
+//! What contracts are asked for: the rooms, and the floor that they are for.
+
+use enumset::{EnumSet, EnumSetType};
+
+use crate::model::element::Element;
+use crate::model::grid::Direction;
+use crate::model::level::Settings;
+use crate::source::chunk::{Chunk, Crossings, Definitions};
+
+/// What all contracts of a floor are made under.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms<'a> {
+    pub settings: &'a Settings,
+    pub definitions: &'a Definitions,
+    /// The side by which the way leaves a row.
+    pub heading: Direction,
+    /// No crossing has to gather more gems than this.
+    pub gems: u32,
+    /// The kind of dynamite that is counted from room to room.
+    pub supply: Option<Element>,
+    /// Whether to play rooms in pairs, to learn which leaks and links do harm.
+    pub plays_pairs: bool,
+}
+
+/// A drawing for which a contract is wanted. All rooms of a floor have one size.
+#[derive(Clone, Copy)]
+pub(crate) struct Room<'a> {
+    pub chunk: &'a Chunk,
+    /// What the flood fill makes of it.
+    pub flood: &'a Crossings,
+    pub uses: EnumSet<Use>,
+}
+
+/// What a layout may do with a room.
+#[derive(Debug, Hash, EnumSetType)]
+pub(crate) enum Use {
+    Start,
+    Pass,
+    End,
+    /// Come in from the side, and leave by the same door.
+    Visit,
+}
+
+/// The kind of dynamite that is drawn most often in `chunks` or that the player starts with.
+pub(crate) fn usual_supply(chunks: &[Chunk], settings: &Settings) -> Option<Element> {
+    let player = &settings.players[0];
+    let cells = chunks.iter().flat_map(|chunk| chunk.cells.cells());
+    let given = player.inventory.iter().copied().filter(|_| player.use_inventory);
+    let all: Vec<Element> = cells.flat_map(|cell| cell.fill.choices()).chain(given).collect();
+    let kinds = [Element::SP_DISK_RED, Element::EM_DYNAMITE, Element::DYNAMITE];
+    let count = |kind: &Element| all.iter().filter(|&it| it == kind).count();
+    kinds.into_iter().filter(|kind| count(kind) > 0).max_by_key(count)
+}

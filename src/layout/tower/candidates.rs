@@ -1,0 +1,229 @@
+//! The chunks that one floor may use, with their mirror images.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Shape, Variant, misses};
+use crate::contracts::{self, Contracts, Use};
+use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
+use crate::layout::FloorContext;
+use crate::model::grid::Size;
+use crate::source::chunk::{Chunk, Definitions, Library, Role, is_exit};
+use crate::source::manifest::tower::{Select, TowerSpec};
+
+/// The crossings between each two openings of a chunk are played.
+const MOST_OPENINGS: usize = 64;
+
+/// What follows a name in `rows` to ask for the mirror image.
+const MIRRORED: &str = "mirrored";
+
+/// The variants that one floor may use.
+pub(crate) struct Candidates {
+    pub shape: Shape,
+    pub variants: Vec<Variant>,
+    /// In a fixed tower, the index of each slot's variant.
+    pub named: Option<Vec<Spanned<usize>>>,
+}
+
+impl Candidates {
+    pub fn gather(
+        spec: &TowerSpec,
+        context: &FloorContext<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Error> {
+        match &spec.rows {
+            Some(rows) => named(spec, rows, context.library, diagnostics),
+            None => admitted(spec, context, diagnostics),
+        }
+    }
+
+    /// What to find contracts for.
+    pub fn rooms(&self) -> Vec<contracts::Room<'_>> {
+        let uses = |variant: &Variant| match (variant.chunk.role, variant.players()) {
+            (role, players) if self.named.is_some() => {
+                let has = [(Use::Start, players > 0), (Use::Visit, role == Role::Side)];
+                has.into_iter().filter(|it| it.1).fold(Use::Pass | Use::End, |all, it| all | it.0)
+            }
+            (_, 1..) if self.shape.slot_count() == 1 => Use::Start | Use::End,
+            (Role::Start, _) => Use::Start.into(),
+            (Role::Path, _) => Use::Pass.into(),
+            (Role::Side, _) => Use::Visit.into(),
+            (Role::Exit, _) => Use::End.into(),
+        };
+        let rooms = self.variants.iter();
+        rooms
+            .map(|it| contracts::Room { chunk: &it.chunk, flood: &it.crossings, uses: uses(it) })
+            .collect()
+    }
+
+    /// Gives each variant its contract, and warns of crossings that look open and are not.
+    pub fn adopt(&mut self, contracts: &Contracts, diagnostics: &mut Diagnostics) {
+        let mut as_drawn = 0;
+        for (room, (variant, contract)) in
+            self.variants.iter_mut().zip(&contracts.rooms).enumerate()
+        {
+            (variant.room, variant.contract) = (room, Arc::clone(contract));
+            variant.gems = variant.gems.saturating_sub(contract.lost_gems);
+            let misses = misses::surprising(variant, contracts.gait);
+            // A mirror image follows its chunk, and mostly fails in the same way.
+            if self.named.is_none() && (!variant.mirrored || misses.len() > as_drawn) {
+                diagnostics.extend(misses::warning(variant, &misses));
+            }
+            as_drawn = misses.len();
+        }
+    }
+}
+
+/// The variants that the floor's rules admit, and the shape of a tower of them.
+fn admitted(
+    spec: &TowerSpec,
+    context: &FloorContext<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Candidates, Error> {
+    let (chunks, definitions) = (&context.library.chunks, &context.library.definitions);
+    check_tags(spec, chunks, diagnostics);
+    let hardest = hardest(spec, context);
+    let mut variants = Vec::new();
+    for (family, chunk) in chunks.iter().enumerate() {
+        if !admits(spec, chunk, context.floor, hardest) {
+            continue;
+        }
+        let mut plain = Variant::new(family, chunk, false, definitions);
+        diagnostics.keep(check_openings(&plain));
+        if spec.select != Select::Manual {
+            diagnostics.keep(check_role(&plain, definitions));
+        }
+        let flipped = chunk.mirror.then(|| Variant::new(family, chunk, true, definitions));
+        let mut flipped = flipped.filter(|flipped| !flipped.looks_like(&plain));
+        if let Some(flipped) = &mut flipped {
+            (plain.weight, flipped.weight) = (chunk.weight, chunk.weight);
+        }
+        variants.extend([plain].into_iter().chain(flipped));
+    }
+    let shape = shape_of(spec, &variants.iter().collect::<Vec<_>>(), diagnostics)?;
+    Ok(Candidates { shape, variants, named: None })
+}
+
+/// Checks that `variants` has chunks, all of one size, and that a tower of them fits.
+fn shape_of(
+    spec: &TowerSpec,
+    variants: &[&Variant],
+    diagnostics: &mut Diagnostics,
+) -> Result<Shape, Error> {
+    let size = |variant: &Variant| variant.chunk.cells.size();
+    let mut alike: FxHashMap<Size, usize> = FxHashMap::default();
+    variants.iter().for_each(|variant| *alike.entry(size(variant)).or_default() += 1);
+    let usual =
+        variants.iter().rev().max_by_key(|variant| alike[&size(variant)]).ok_or_else(|| {
+            Error::check_failed(
+            Diagnostic::error("no chunk may be used on this floor").at(&spec.span).hint(
+                "check `chunks`, `include` and `exclude`, and the chunks' `floors` and `weight`",
+            ),
+        )
+        })?;
+    for odd in variants.iter().filter(|variant| size(variant) != size(usual)) {
+        let message = format!("expected a chunk of {}, found {}", size(usual), size(odd));
+        diagnostics.push(
+            Diagnostic::error(message)
+                .maybe_at(odd.chunk.span.as_ref())
+                .note(format!("`{}` must be as large as `{}`", odd.chunk.name, usual.chunk.name))
+                .hint("all chunks of a tower have one size; redraw it, or `exclude` it by a tag"),
+        );
+    }
+    diagnostics.check()?;
+    let shape =
+        Shape { columns: spec.chunks_per_row, rows: spec.chunks_per_column, chunk: size(usual) };
+    Ok(shape.checked(&spec.span)?)
+}
+
+/// The greatest difficulty on this floor. It rises evenly from the set's first floor to its last.
+fn hardest(spec: &TowerSpec, context: &FloorContext<'_>) -> u32 {
+    let rated = || context.library.chunks.iter().filter_map(|chunk| chunk.rules.difficulty);
+    let (first, last) =
+        spec.difficulty.or_else(|| rated().min().zip(rated().max())).unwrap_or_default();
+    match (context.floor - 1, context.floors - 1) {
+        (_, 0) => last,
+        (climbed, all) => (first * (all - climbed) + last * climbed + all / 2) / all,
+    }
+}
+
+fn admits(spec: &TowerSpec, chunk: &Chunk, floor: u32, hardest: u32) -> bool {
+    let rules = &chunk.rules;
+    let tagged = |tag: &Spanned<String>| rules.tags.contains(&tag.value.to_lowercase());
+    // Every tower needs its two ends, so those without tags belong to every theme.
+    let neutral = rules.tags.is_empty() && matches!(chunk.role, Role::Start | Role::Exit);
+    chunk.weight > 0
+        && rules.floors.contains(&floor)
+        && rules.difficulty.is_none_or(|difficulty| difficulty <= hardest)
+        && (spec.include.is_empty() || neutral || spec.include.iter().any(tagged))
+        && !spec.exclude.iter().any(tagged)
+}
+
+fn check_tags(spec: &TowerSpec, chunks: &[Chunk], diagnostics: &mut Diagnostics) {
+    let known = || chunks.iter().flat_map(|chunk| &chunk.rules.tags);
+    for tag in spec.include.iter().chain(&spec.exclude) {
+        if !known().any(|known| *known == tag.value.to_lowercase()) {
+            let warning = Diagnostic::warning(format!("no chunk has the tag `{}`", tag.value));
+            diagnostics.push(warning.at(&tag.span).suggest(&tag.value, known()));
+        }
+    }
+}
+
+fn check_openings(variant: &Variant) -> Result<(), Diagnostic> {
+    let (chunk, openings) = (&variant.chunk, variant.crossings.openings().len());
+    if openings <= MOST_OPENINGS {
+        return Ok(());
+    }
+    let message =
+        format!("`{}` has {openings} openings, and the limit is {MOST_OPENINGS}", chunk.name);
+    Err(Diagnostic::error(message).maybe_at(chunk.span.as_ref()).hint("close more of its border"))
+}
+
+fn check_role(variant: &Variant, definitions: &Definitions) -> Result<(), Diagnostic> {
+    let chunk = &variant.chunk;
+    let has_exit = (chunk.cells.cells().iter())
+        .any(|cell| cell.fill.choices().all(|element| is_exit(element, definitions)));
+    let (fault, hint) = match (chunk.role, variant.players()) {
+        (_, 2..) => ("has more than one player", "keep one '@'"),
+        (Role::Start, 0) => ("has no player", "draw '@' where the player begins"),
+        (Role::Path | Role::Side, 1) => {
+            ("has a player", "give it `role = start`, or remove the '@'")
+        }
+        (Role::Exit, _) if !has_exit => ("has no exit", "draw 'E' where the tower ends"),
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(format!("the {} chunk `{}` {fault}", chunk.role, chunk.name))
+        .maybe_at(chunk.span.as_ref())
+        .hint(hint))
+}
+
+/// The variants that `rows` names.
+fn named(
+    spec: &TowerSpec,
+    rows: &[Vec<Spanned<String>>],
+    library: &Library,
+    diagnostics: &mut Diagnostics,
+) -> Result<Candidates, Error> {
+    let mut variants: Vec<Variant> = Vec::new();
+    let index_of = |name: &Spanned<String>| {
+        let bare =
+            name.value.rsplit_once(' ').filter(|(_, last)| last.eq_ignore_ascii_case(MIRRORED));
+        let bare = bare.map(|(bare, _)| bare.trim_end());
+        let family =
+            diagnostics.keep(library.chunk_named(bare.unwrap_or(&name.value), &name.span))?;
+        let known =
+            variants.iter().position(|it| (it.family, it.mirrored) == (family, bare.is_some()));
+        let value = known.unwrap_or_else(|| {
+            let chunk = &library.chunks[family];
+            variants.push(Variant::new(family, chunk, bare.is_some(), &library.definitions));
+            variants.len() - 1
+        });
+        Some(Spanned { value, span: name.span.clone() })
+    };
+    let named: Vec<_> = rows.iter().rev().flatten().filter_map(index_of).collect();
+    diagnostics.check()?;
+    let placed: Vec<&Variant> = named.iter().map(|name| &variants[name.value]).collect();
+    let shape = shape_of(spec, &placed, diagnostics)?;
+    Ok(Candidates { shape, variants, named: Some(named) })
+}
