@@ -41,8 +41,8 @@ pub(crate) struct Contract {
     pub doubt: Option<Doubt>,
     /// A lamp, Sokoban piece or penguin in it that the exit waits for. Each crossing settles all.
     pub condition: Option<Element>,
-    /// The gems that it loses by itself, into acid for example.
-    pub lost_gems: u32,
+    /// The gems that it is sure to have left when it has come to rest.
+    pub gems: u32,
     /// The frames until it has come to rest, at most.
     pub rest: u32,
     pub signals: Signals,

@@ -44,8 +44,10 @@ pub(super) struct Prover<'a> {
     company: Company<'a>,
     spared: Vec<Pos>,
     fences: Vec<Pos>,
-    prepared: RefCell<BTreeMap<(Version, Arrival), Result<Rc<Ready>, Failure>>>,
+    prepared: RefCell<BTreeMap<(Version, Arrival), Prepared>>,
 }
+
+type Prepared = Result<Rc<Ready>, Failure>;
 
 /// Names one scene.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,7 +84,7 @@ pub(super) struct Proof {
 /// What a room does without the player.
 pub(super) struct Idling {
     pub footprint: Footprint,
-    pub lost_gems: u32,
+    pub gems: u32,
     pub rest: u32,
     pub doubt: Option<Doubt>,
 }
@@ -138,12 +140,7 @@ impl<'a> Prover<'a> {
         0..SAMPLES[usize::from(self.outcomes.cells().iter().any(|all| all.len() > 1))]
     }
 
-    fn ready(
-        &self,
-        version: Version,
-        scene: &Scene,
-        arrival: Arrival,
-    ) -> Result<Rc<Ready>, Failure> {
+    fn ready(&self, version: Version, scene: &Scene, arrival: Arrival) -> Prepared {
         let luck = version.luck();
         let prepare = || {
             let mut ready = self.floor.prepare(scene, &self.company, arrival, luck)?;
@@ -156,14 +153,20 @@ impl<'a> Prover<'a> {
     /// Plays the room without the player.
     pub fn idle(&self) -> Idling {
         let (size, traits) = (self.outcomes.size(), &self.floor.tools.traits);
-        let new = |doubt| Idling { footprint: Footprint::new(size), lost_gems: 0, rest: 0, doubt };
+        let new =
+            |doubt| Idling { footprint: Footprint::new(size), gems: u32::MAX, rest: 0, doubt };
         let watch = |idling: &mut Idling, version, scene: &Scene| {
             let ready = self.ready(version, scene, Arrival::Later)?;
-            let drawn: u32 = scene.cells.cells().iter().map(|&it| traits.gems(it)).sum();
+            // A stand-in may be worth more than the other outcomes of its cell.
+            let least = |pos: Pos| self.outcomes[pos].iter().map(|&it| traits.gems(it)).min();
+            let surplus = |&pos: &Pos| traits.gems(scene.cells[pos]) - least(pos).unwrap_or(0);
+            let at_rest =
+                scene.stand_ins.iter().filter(|pos| !ready.record.disturbed.contains(pos));
+            let surplus: u32 = at_rest.map(surplus).sum();
             for game in &ready.rest.games {
                 let cells = ready.placed.rect.positions().filter_map(|pos| game.element(pos));
                 let left: u32 = cells.map(|it| traits.gems(it)).sum();
-                idling.lost_gems = idling.lost_gems.max(drawn.saturating_sub(left));
+                idling.gems = idling.gems.min(left.saturating_sub(surplus));
             }
             idling.footprint.merge(&ready.record.footprint);
             idling.rest = idling.rest.max(ready.rest.frames);

@@ -77,7 +77,7 @@ pub(super) fn contract(
         footprint: idling.footprint,
         doubt: idling.doubt.filter(|_| !is_sealed(&prover)),
         condition: contents.condition(level, floor.opens_anyway),
-        lost_gems: idling.lost_gems,
+        gems: idling.gems,
         rest: idling.rest,
         signals: contents.signals(level),
         ..Contract::default()
@@ -218,7 +218,7 @@ fn check_walls(prover: &Prover<'_>, ends: Ends, kit: Kit) -> Result<(), Stuck> {
     };
     let passes = |&it: &Element| {
         let is_locked = it.lock().is_some_and(|key| !has(key))
-            && !(explodes && !it.has(Property::Indestructible));
+            && (!explodes || it.has(Property::Indestructible));
         let is_loose = traits.has(it, Trait::Falls) || traits.ground(it) == Ground::Creature;
         !is_locked && (is_loose || optimism.passes(traits, it))
     };

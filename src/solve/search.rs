@@ -4,7 +4,6 @@ use rustc_hash::FxHashSet;
 
 use super::classes::ElementClasses;
 use super::witness::{Hands, Move, Stop};
-use crate::model::element::Key;
 use crate::model::grid::Direction;
 use crate::model::passage::Ground;
 use crate::model::rng::Rng;

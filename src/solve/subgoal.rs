@@ -36,8 +36,8 @@ pub(super) enum Subgoal {
 /// What the level asks for next, the most promising first. `noise` disturbs the order.
 pub(super) fn goals(node: &Node, noise: u32, search: &mut Search) -> Vec<Subgoal> {
     let Node { snapshot, reach, play } = node;
-    let wants_gems = search.goal.gems(&play.game) > 0;
-    let is_ready = (!wants_gems && search.goal.conditions(snapshot) == 0) || node.exit_is_open();
+    let wants_gems = play.game.gems_needed() > 0;
+    let is_ready = (!wants_gems && snapshot.conditions == 0) || node.exit_is_open();
     let is_barred = reach.exit.is_none_or(|exit| reach.obstruction(exit) > 0)
         || (wants_gems && reach.gems_in_reach == 0);
     let is_hurried = play.game.time_left().is_some_and(|time| time < 30);
@@ -150,7 +150,7 @@ pub(super) fn experiment(node: &Node, search: &mut Search) -> Subgoal {
 /// A place where something has to change: an obstacle on the way to what is wanted, or a hidden gem.
 fn bottleneck(node: &Node, search: &mut Search) -> Option<Cell> {
     let Node { snapshot, reach, play } = node;
-    let lacks_gems = reach.gems_in_reach < search.goal.gems(&play.game);
+    let lacks_gems = reach.gems_in_reach < play.game.gems_needed();
     let mut wanted: Vec<_> = (reach.order.iter().copied())
         .filter(|&cell| {
             let class = snapshot.class(cell);

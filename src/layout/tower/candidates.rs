@@ -64,7 +64,7 @@ impl Candidates {
             self.variants.iter_mut().zip(&contracts.rooms).enumerate()
         {
             (variant.room, variant.contract) = (room, Arc::clone(contract));
-            variant.gems = variant.gems.saturating_sub(contract.lost_gems);
+            variant.gems = variant.gems.min(contract.gems);
             let misses = misses::surprising(variant, contracts.gait);
             // A mirror image follows its chunk, and mostly fails in the same way.
             if self.named.is_none() && (!variant.mirrored || misses.len() > as_drawn) {
