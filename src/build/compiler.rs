@@ -176,7 +176,7 @@ impl<'a> Compiler<'a> {
             }
             Layout::Dungeon(spec) => {
                 let tiles = layout::dungeon::lay_out(spec, context, diagnostics)?;
-                let (area, theme) = dungeon::finish(tiles, &library.definitions)?;
+                let (area, theme) = dungeon::finish(tiles)?;
                 let name = fitted(name, &number, diagnostics);
                 vec![assembler.baked(name, area, theme, diagnostics)?]
             }

@@ -136,6 +136,10 @@ impl BuiltLevel {
     /// Takes `rooms` from the play area's coordinates to the level's.
     pub(super) fn place_rooms(&mut self, mut rooms: Vec<Room>) {
         rooms.iter_mut().for_each(|room| room.rect.origin = self.play_area.at(room.rect.origin));
+        let stitched = rooms.iter_mut().filter(|room| room.turns.is_some());
+        for [x, y] in stitched.flat_map(|room| room.doors.iter_mut().flatten()) {
+            (*x, *y) = (*x + self.play_area.origin.x, *y + self.play_area.origin.y);
+        }
         self.rooms = rooms;
     }
 

@@ -62,7 +62,8 @@ pub struct Room {
     /// How hard it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difficulty: Option<u32>,
-    /// The grid places of the rooms that its doors lead to, in a dungeon.
+    /// In a dungeon, the grid places of the rooms that its doors lead to. In a stitched map, the top
+    /// or left cell of each door that is joined to another room.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doors: Option<Vec<[i32; 2]>>,
 }

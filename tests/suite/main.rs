@@ -7,6 +7,7 @@ mod dungeon;
 mod formats;
 mod release;
 mod robust;
+mod rooms;
 mod sim;
 mod solve;
 mod stitch;

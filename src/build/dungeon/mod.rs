@@ -8,19 +8,15 @@ use crate::diag::Diagnostic;
 use crate::layout::Area;
 use crate::layout::dungeon::{Dungeon, Paving};
 use crate::model::level::Envelope;
-use crate::source::chunk::Definitions;
 
 /// What the envelope in the start room says.
 const WELCOME: &str = "The drop key throws a bolt.\n\n\
     Gems open the exit. Kill the boss, or take its keys, to pass the gates before it.\n\n\
     Your score is your money. Walk into a ware to buy it.";
 
-/// The play area of `dungeon`. `definitions` are those of its chunk library.
-pub(super) fn finish(
-    dungeon: Dungeon,
-    definitions: &Definitions,
-) -> Result<(Area, Theme), Diagnostic> {
-    let mut definitions = definitions.clone();
+/// The play area of `dungeon`.
+pub(super) fn finish(dungeon: Dungeon) -> Result<(Area, Theme), Diagnostic> {
+    let mut definitions = dungeon.definitions;
     let area = Area {
         cells: backend::dungeon::lower(&dungeon.map, &dungeon.spec, &mut definitions)?,
         rooms: dungeon.rooms,

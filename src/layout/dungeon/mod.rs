@@ -34,10 +34,10 @@ pub(crate) use joins::Joins;
 pub(crate) use map::{Frame, Tile, TileMap};
 
 use super::{FloorContext, Room};
-use crate::diag::{Diagnostics, Error, Source};
+use crate::diag::{Diagnostic, Diagnostics, Error, Source};
 use crate::model::level::Settings;
 use crate::model::rng::Rng;
-use crate::source::chunk::Definitions;
+use crate::source::chunk::{Definitions, Library};
 use crate::source::manifest::dungeon::DungeonSpec;
 use furnish::Furnisher;
 use map::PlacedRoom;
@@ -72,6 +72,8 @@ pub(crate) struct Dungeon {
     pub spec: DungeonSpec,
     pub map: TileMap,
     pub rooms: Vec<Room>,
+    /// Those of the library, and the private elements of each further copy of a chunk.
+    pub definitions: Definitions,
 }
 
 /// The result of the eight phases.
@@ -79,7 +81,26 @@ struct Generated {
     rooms: Vec<PlacedRoom>,
     /// Each room's layout or chunk, and whether it is flipped.
     drawings: Vec<(String, bool)>,
+    /// The rooms that are chunks, by index.
+    chunk_rooms: Vec<usize>,
     map: TileMap,
+}
+
+impl Generated {
+    /// Gives each copy of a chunk its own private elements, and returns the definitions with those.
+    fn separate_copies(&mut self, library: &Library) -> Result<Definitions, Diagnostic> {
+        let mut definitions = library.definitions.clone();
+        for &room in &self.chunk_rooms {
+            let Some(chunk) = library.position(&self.drawings[room].0) else { continue };
+            let numbers = definitions.place(&library.chunks[chunk])?;
+            for pos in self.rooms[room].floor.positions() {
+                if let Tile::Object(element) | Tile::Sleeper(_, element) = &mut self.map[pos] {
+                    *element = numbers.get(*element);
+                }
+            }
+        }
+        Ok(definitions)
+    }
 }
 
 pub(crate) fn lay_out(
@@ -89,7 +110,8 @@ pub(crate) fn lay_out(
 ) -> Result<Dungeon, Error> {
     let pool = PatternPool::read(context.library, spec, context.floor, diagnostics)?;
     let definitions = &context.library.definitions;
-    let dungeon = generate(spec, &pool, definitions, &mut context.rng, diagnostics)?;
+    let mut dungeon = generate(spec, &pool, definitions, &mut context.rng, diagnostics)?;
+    let definitions = dungeon.separate_copies(context.library)?;
     let report = |(room, (name, mirrored)): (&PlacedRoom, (String, bool))| Room {
         chunk: name,
         kind: room.plan.kind.to_string(),
@@ -101,7 +123,7 @@ pub(crate) fn lay_out(
         ..Room::default()
     };
     let rooms = dungeon.rooms.iter().zip(dungeon.drawings).map(report).collect();
-    Ok(Dungeon { spec: spec.clone(), map: dungeon.map, rooms })
+    Ok(Dungeon { spec: spec.clone(), map: dungeon.map, rooms, definitions })
 }
 
 fn generate(
@@ -127,6 +149,7 @@ fn generate(
     }
     carve::open_doors(&mut map, &rooms);
     Ok(Generated {
+        chunk_rooms: (0..rooms.len()).filter(|&room| assignments[room].is_chunk()).collect(),
         rooms,
         drawings: assignments.iter().map(pool::Assignment::name_and_flip).collect(),
         map,

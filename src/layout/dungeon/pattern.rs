@@ -38,6 +38,8 @@ pub(super) struct Pattern {
     pub mirror: bool,
     pub repeats: bool,
     pub paving: Option<FloorPattern>,
+    /// Whether a space stands between every two symbols.
+    pub is_spaced: bool,
     pub cells: Grid<PatternCell>,
 }
 
@@ -81,6 +83,9 @@ const KINDS: &[(&str, RoomKind)] = &[
     ("shop", RoomKind::Shop),
 ];
 
+/// The symbols that mean in a dungeon what they do in a tower.
+const AS_IN_TOWERS: &str = " #@E";
+
 /// The built-in element that `symbol` stands for in a layout or wave, unless a legend defines it.
 fn usual_meaning(kind: PatternKind, symbol: char) -> Option<&'static str> {
     Some(match (kind, symbol) {
@@ -111,6 +116,7 @@ impl Pattern {
             mirror: false,
             repeats: true,
             paving: None,
+            is_spaced: false,
             cells: Grid::default(),
         }
     }
@@ -160,6 +166,9 @@ impl Pattern {
             diagnostics.push(error.at(&span).hint("draw each row between bars, as in `|R...R|`"));
         }
         let chest = named(definitions, "chest");
+        let mut borrowed = BTreeMap::new();
+        pattern.is_spaced =
+            rows.iter().all(|row| row.span.text().chars().skip(1).step_by(2).all(|it| it == ' '));
         let cells = rows_to_grid(&rows, diagnostics, |symbol, span| {
             let fill = match (symbol, usual_meaning(kind, symbol)) {
                 _ if legend.defines(symbol) => legend.cell(symbol, span)?.fill,
@@ -169,38 +178,54 @@ impl Pattern {
                 (_, Some(name)) if !file_legend.defines(symbol) => {
                     Fill::One(named(definitions, name))
                 }
-                _ => file_legend.cell(symbol, span)?.fill,
+                _ => {
+                    let fill = file_legend.cell(symbol, span.clone())?.fill;
+                    if !file_legend.defines(symbol) && !AS_IN_TOWERS.contains(symbol) {
+                        borrowed.entry(symbol).or_insert((span, fill.clone()));
+                    }
+                    fill
+                }
             };
             let single = fill.choices().all(|one| {
                 one == chest || ElementClass::of(one, definitions) <= ElementClass::Enemy
             });
             Ok(PatternCell { fill, single })
         });
+        for (symbol, (span, fill)) in borrowed {
+            diagnostics.push(
+                Diagnostic::warning(format!(
+                    "'{symbol}' has no meaning in a {kind}, so it is the towers' `{fill}`"
+                ))
+                .at(&span)
+                .hint(format!("say what you mean, as in `legend {{ '{symbol}' = {fill} }}`")),
+            );
+        }
         pattern.cells = cells.or_else(|| rows.is_empty().then(Grid::default))?;
         Some(pattern)
     }
 
-    /// Checks that the designer has drawn on the manifest's grid, with or without spaces between
-    /// the symbols. The built-in drawings are stretched to any.
-    pub fn fit(&mut self, grid: Size) -> Result<(), Diagnostic> {
+    /// Drops the spaces between the symbols, unless the drawing has the manifest's grid with them.
+    /// Warns if the room has too few cells to show it all.
+    pub fn fit(&mut self, spec: &DungeonSpec) -> Option<Diagnostic> {
         let blank = |cell: &PatternCell| cell.fill == Fill::One(Element::EMPTY_SPACE);
-        let size = self.cells.size();
-        if size == Size::new(2 * grid.width - 1, grid.height)
-            && self.cells.iter().all(|(pos, cell)| pos.x % 2 == 0 || blank(cell))
-        {
-            self.cells = Grid::from_fn(grid, |pos| self.cells[Pos::new(2 * pos.x, pos.y)].clone());
-        } else if size != grid && self.weight > 0 && !self.is_built_in() {
-            let (kind, name) = (self.kind, &self.name);
-            return Err(Diagnostic::error(format!(
-                "{kind} `{name}` is {size}, and the grid is {grid}"
-            ))
-            .maybe_at(self.span.as_ref())
-            .hint(format!(
-                "redraw it, or set grid = [{}, {}] in [dungeon]",
-                size.width, size.height
-            )));
+        let (size, grid, floor) = (self.cells.size(), spec.grid, spec.floor_size());
+        let may_have_gaps = size == Size::new(2 * grid.width - 1, grid.height)
+            || (self.is_spaced && size != grid && !self.is_built_in());
+        if may_have_gaps && self.cells.iter().all(|(pos, cell)| pos.x % 2 == 0 || blank(cell)) {
+            let dense = Size::new((size.width + 1) / 2, size.height);
+            self.cells = Grid::from_fn(dense, |pos| self.cells[Pos::new(2 * pos.x, pos.y)].clone());
         }
-        Ok(())
+        let (size, kind, name) = (self.cells.size(), self.kind, &self.name);
+        ((size.width > floor.width || size.height > floor.height) && !self.is_built_in()).then(
+            || {
+                Diagnostic::warning(format!(
+                    "{kind} `{name}` is {size}, and a room's floor is {floor}"
+                ))
+                .maybe_at(self.span.as_ref())
+                .note("some of its rows or columns are squeezed out")
+                .hint("draw it smaller, or raise `grid` or `block` in [dungeon]")
+            },
+        )
     }
 
     /// Checks that the player is drawn only where the level can begin.

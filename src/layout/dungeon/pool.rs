@@ -62,7 +62,7 @@ impl PatternPool {
         for pattern in &mut patterns {
             diagnostics.keep(pattern.check_player());
             if pattern.kind != PatternKind::Chunk {
-                diagnostics.keep(pattern.fit(spec.grid));
+                diagnostics.extend(pattern.fit(spec));
             }
         }
         diagnostics.check()?;
@@ -191,6 +191,10 @@ impl<'a> ChosenPattern<'a> {
 }
 
 impl Assignment<'_> {
+    pub fn is_chunk(&self) -> bool {
+        self.drawing.is_some_and(|chosen| chosen.pattern.kind == PatternKind::Chunk)
+    }
+
     /// The pattern of the room's floor.
     pub fn floor(&self, usual: &[FloorPattern], rng: &mut Rng) -> FloorPattern {
         let own = self.drawing.and_then(|chosen| chosen.pattern.paving);

@@ -15,8 +15,8 @@ use crate::layout::{Area, Room};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::rng::Rng;
-use crate::source::chunk::painted::{element_named, is_open};
-use crate::source::chunk::{Connector, Definitions, Fill, is_exit};
+use crate::source::chunk::painted::{element_named, is_floor, is_open};
+use crate::source::chunk::{Connector, Definitions, Fill, Library, is_exit};
 use crate::source::manifest::stitch::MaterialNames;
 
 /// The elements for joined connectors, unused connectors and the space between rooms.
@@ -58,6 +58,7 @@ pub(super) struct AreaAssembler<'a> {
     pub catalog: &'a Catalog,
     pub rooms: &'a [Placement],
     pub definitions: &'a Definitions,
+    pub library: &'a Library,
     pub materials: Materials,
     pub recipe_set: RecipeSet<'a>,
 }
@@ -79,20 +80,23 @@ impl AreaAssembler<'_> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Area, Error> {
         let Placement { extent, exit_room, .. } = self.rooms[level.end - 1];
-        let mut area = Area {
-            cells: Grid::filled(extent.size, self.materials.outside),
-            definitions: Some(self.definitions.clone()),
-            rooms: Vec::new(),
-        };
+        let mut area =
+            Area { cells: Grid::filled(extent.size, self.materials.outside), ..Area::default() };
+        let mut definitions = self.definitions.clone();
         for (room, joined) in level.clone().zip(self.joined(level)) {
             let (placed, shape) = (&self.rooms[room], self.shape(room));
             let rect =
                 Rect::new(placed.origin.offset(-extent.origin.x, -extent.origin.y), shape.size());
             let cells = self.furnish(room, &joined, room == exit_room, rng, diagnostics)?;
-            for (pos, element) in cells.iter().filter_map(|(pos, &cell)| Some((pos, cell?))) {
-                area.cells[rect.at(pos)] = element;
-            }
             let drawing = &self.catalog.pieces[shape.piece].drawing;
+            let written =
+                self.library.position(&drawing.name).filter(|_| drawing.painted.is_none());
+            let numbers = written.map(|index| definitions.place(&self.library.chunks[index]));
+            let numbers = numbers.transpose()?.unwrap_or_default();
+            for (pos, element) in cells.iter().filter_map(|(pos, &cell)| Some((pos, cell?))) {
+                area.cells[rect.at(pos)] = numbers.get(element);
+            }
+            let doorways = joined.iter().map(|&door| rect.at(shape.doors[door].first));
             area.rooms.push(Room {
                 chunk: drawing.name.clone(),
                 kind: drawing.kind.clone(),
@@ -100,10 +104,11 @@ impl AreaAssembler<'_> {
                 mirrored: shape.orientation.mirrored,
                 turns: Some(shape.orientation.turns),
                 distance: Some(placed.distance),
+                doors: Some(doorways.map(|pos| [pos.x, pos.y]).collect()),
                 ..Room::default()
             });
         }
-        Ok(area)
+        Ok(Area { definitions: Some(definitions), ..area })
     }
 
     fn entry(&self, room: usize) -> &Entry {
@@ -176,6 +181,13 @@ impl AreaAssembler<'_> {
             door.cells().for_each(|pos| cells[pos] = Some(element));
             anchors.extend(door.cells().filter(|_| is_joined));
         }
+        for (_, &door) in shape.doors.iter().enumerate().filter(|(it, _)| !joined.contains(it)) {
+            let stub = self.stub(&cells, door, &anchors);
+            if !stub.is_empty() {
+                let wall = self.wall(shape, door);
+                stub.into_iter().for_each(|pos| cells[pos] = Some(wall));
+            }
+        }
         if let Some(start) = start {
             cells[start] = Some(Element::PLAYER_1);
         }
@@ -190,6 +202,38 @@ impl AreaAssembler<'_> {
             self.recipe_set.fill(&recipe.value, &mut canvas, diagnostics);
         }
         Ok(canvas.into_cells())
+    }
+
+    /// The bare floor that leads through a thick wall to the unused `door`, and nowhere else.
+    fn stub(&self, cells: &Grid<Option<Element>>, door: Door, anchors: &[Pos]) -> Vec<Pos> {
+        let element = |pos| cells.get(pos).copied().flatten();
+        let is_way = |pos| element(pos).is_some_and(|it| is_open(&Fill::One(it), self.definitions));
+        let is_wall = |pos| {
+            let loose = Property::CanFall | Property::Pushable;
+            !is_way(pos)
+                && element(pos).is_some_and(|it| {
+                    self.definitions.properties(it).is_disjoint(loose)
+                        && !is_exit(it, self.definitions)
+                })
+        };
+        let is_bare = |pos| {
+            element(pos).is_some_and(|it| is_floor(it, self.definitions)) && !anchors.contains(&pos)
+        };
+        let (mut stub, mut row) = (Vec::new(), door);
+        loop {
+            row.first = row.first.step(door.facing.opposite());
+            let (sides, beyond) = ([-1, row.length], [-2, row.length + 1]);
+            if sides.iter().any(|&index| is_way(row.cell(index))) {
+                return stub;
+            }
+            // Between thin walls it is a corridor, and the designer's to keep.
+            let is_thick = sides.iter().all(|&index| is_wall(row.cell(index)))
+                && beyond.iter().any(|&index| is_wall(row.cell(index)));
+            if !is_thick || !row.cells().all(is_bare) {
+                return Vec::new();
+            }
+            stub.extend(row.cells());
+        }
     }
 
     /// What an unused connector becomes: the plain wall that is nearest to it.

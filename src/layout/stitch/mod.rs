@@ -85,6 +85,7 @@ pub(crate) fn lay_out(
         catalog: &catalog,
         rooms: &rooms,
         definitions: &definitions,
+        library,
         materials,
         recipe_set,
     };

@@ -1,21 +1,62 @@
 //! The custom elements and groups that a library brings, under the numbers that it gives them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
 
 use enumset::EnumSet;
 
-use crate::diag::{Diagnostic, Diagnostics, Span};
+use super::artwork::Artwork;
+use crate::diag::{Diagnostic, Span};
 use crate::model::element::{Element, Property};
-use crate::model::level::{CustomElement, Group, Level, Version};
-use crate::source::syntax::{Block, element_among};
-use crate::source::text::{check_name, description_of, parse_custom, parse_group};
+use crate::model::level::{CustomElement, Envelope, Group, Level, Version};
+use crate::source::syntax::element_among;
 
 /// The designer's own elements. They take the lowest numbers; a machine takes what is left.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Definitions {
-    names: BTreeMap<String, Element>,
+    pub(super) scope: Scope,
     customs: Vec<CustomElement>,
     groups: Vec<Group>,
+    details: BTreeMap<Element, Details>,
+    /// The messages that rooms have brought.
+    pub(super) envelopes: BTreeMap<Element, Envelope>,
+}
+
+/// What the elements are called: in the library, or inside one chunk.
+#[derive(Clone, Default)]
+pub(super) struct Scope {
+    pub names: BTreeMap<String, Element>,
+    /// By file, the numbers that pasted blocks had in their level; `None` if two had the same.
+    pub pasted: BTreeMap<(String, Element), Option<Element>>,
+}
+
+impl Scope {
+    /// The element that had `number`, in the file of `place`.
+    pub fn pasted(&self, place: &Span, number: Element) -> Option<Element> {
+        *self.pasted.get(&(place.source().name().to_owned(), number))?
+    }
+}
+
+/// What is known of an element besides its definition.
+#[derive(Clone, Default)]
+pub(crate) struct Details {
+    /// The line of each page, if it comes from text.
+    pub pages: Vec<Span>,
+    /// What an element shows and plays whose `graphic` is this one.
+    pub artwork: Option<Arc<Artwork>>,
+    /// Whether its `graphic` is a number of another level, and so no element of the library.
+    pub has_numbered_look: bool,
+    pub is_private: bool,
+    /// Whether a placed room has taken this private element.
+    pub is_placed: bool,
+}
+
+/// Shows only what bears on play, so that it is the same wherever the blocks stand in their files.
+impl fmt::Debug for Definitions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Definitions").field(&self.customs).field(&self.groups).finish()
+    }
 }
 
 impl Definitions {
@@ -46,76 +87,30 @@ impl Definitions {
         Ok(Element::group(self.groups.len()))
     }
 
-    /// Adds `element` and `group` blocks. They may name each other in any order, and are numbered
-    /// in the order given, so that `next_ce_1` means the next `element` block.
-    pub(super) fn define(&mut self, blocks: &[&Block], diagnostics: &mut Diagnostics) {
-        let mut firsts = BTreeMap::new();
-        let declare = |&block| Some((block, diagnostics.keep(self.declare(block, &mut firsts))?));
-        let declared: Vec<_> = blocks.iter().filter_map(declare).collect();
-        for (block, (element, name)) in declared {
-            let resolve = |name: &Span| self.placeable(name);
-            let description = description_of(name.text());
-            if let Some(number) = element.custom_number() {
-                let mut custom = parse_custom(block, &resolve, diagnostics);
-                custom.description.get_or_insert(description);
-                self.customs[number - 1] = custom;
-            } else if let Some(number) = element.group_number() {
-                let mut group = parse_group(block, &resolve, diagnostics);
-                group.description.get_or_insert(description);
-                self.groups[number - 1] = group;
-            }
-        }
-        for (element, name) in firsts.values() {
-            diagnostics.keep(self.check_references(*element, name));
-        }
+    /// How many groups are taken.
+    pub fn group_count(&self) -> usize {
+        self.groups.len()
     }
 
-    fn declare(
-        &mut self,
-        block: &Block,
-        firsts: &mut BTreeMap<String, (Element, Span)>,
-    ) -> Result<(Element, Span), Diagnostic> {
-        let mut head = block.head.cursor();
-        let is_group = head.word("a keyword")?.text().eq_ignore_ascii_case("group");
-        let name = head.word("a name")?;
-        head.finish()
-            .map_err(|error| error.hint("give a name only; the compiler picks the number"))?;
-        check_name(&name)?;
-        let key = name.text().to_lowercase();
-        if let Some((_, first)) = firsts.get(&key) {
-            return Err(Diagnostic::error(format!("two elements are named `{key}`"))
-                .at(&name)
-                .related(first, "the first")
-                .hint("all files of a library share their elements; rename or remove one"));
-        }
-        let element = match is_group {
-            true => self.add_group(Group::default()),
-            false => self.add_custom(CustomElement::default()),
-        };
-        let element = element.map_err(|error| error.at(&name))?;
-        self.names.insert(key.clone(), element);
-        firsts.insert(key, (element, name.clone()));
-        Ok((element, name))
+    pub(super) fn set_custom(&mut self, element: Element, custom: CustomElement) {
+        self.customs[element.custom_number().expect("it is a custom element") - 1] = custom;
     }
 
-    fn check_references(&self, element: Element, name: &Span) -> Result<(), Diagnostic> {
-        let own = element.custom_number().unwrap_or(0) as i32;
-        let strays = |other: &Element| {
-            let number = own + i32::from(other.number()) - i32::from(Element::SELF.number());
-            other.is_relative() && !(1..=self.customs.len() as i32).contains(&number)
-        };
-        if let Some(stray) = self.custom(element).and_then(|custom| custom.elements().find(strays))
-        {
-            return Err(Diagnostic::error(format!("`{stray}` points past the library's elements"))
-                .at(name)
-                .hint("it counts `element` blocks; name the element that you mean instead"));
-        }
-        if self.contains_itself(element) {
-            return Err(Diagnostic::error(format!("group `{}` contains itself", name.text()))
-                .at(name)
-                .hint("take it out of its own members, and out of theirs"));
-        }
-        Ok(())
+    pub(super) fn set_group(&mut self, element: Element, group: Group) {
+        self.groups[element.group_number().expect("it is a group") - 1] = group;
+    }
+
+    pub(super) fn details_mut(&mut self, element: Element) -> &mut Details {
+        self.details.entry(element).or_default()
+    }
+
+    pub(super) fn artwork(&self, element: Element) -> Option<&Arc<Artwork>> {
+        self.details.get(&element)?.artwork.as_ref()
+    }
+
+    /// Whether a chunk keeps `element` to itself.
+    pub fn is_private(&self, element: Element) -> bool {
+        self.details.get(&element).is_some_and(|it| it.is_private)
     }
 
     fn members(&self, element: Element) -> Vec<Element> {
@@ -124,7 +119,7 @@ impl Definitions {
 
     /// The designer's element of this name, which is in lower case.
     pub fn get(&self, name: &str) -> Option<Element> {
-        self.names.get(name).copied()
+        self.scope.names.get(name).copied()
     }
 
     /// The built-in element or the designer's own that `name` names, in any letter case.
@@ -132,13 +127,14 @@ impl Definitions {
         if let Some(own) = self.get(&name.text().to_lowercase()) {
             return Ok(own);
         }
-        let element = element_among(name, self.names.keys().map(String::as_str))?;
+        let element = element_among(name, self.scope.names.keys().map(String::as_str))?;
         if element.is_custom() || element.is_group() {
-            return Err(Diagnostic::error(format!("`{element}` has no meaning in a library"))
-                .at(name)
-                .hint(
-                    "the compiler picks the numbers: define `element NAME { … }` and use its name",
-                ));
+            return self.scope.pasted(name, element).ok_or_else(|| {
+                Diagnostic::error(format!("`{element}` has no meaning in a library"))
+                    .at(name)
+                    .note("a number holds where exactly one pasted block of the file has it")
+                    .hint("the compiler picks the numbers: define `element NAME { … }` and use its name")
+            });
         }
         Ok(element)
     }
@@ -218,6 +214,10 @@ impl Definitions {
                 to.clone_from(from);
             } else if let (Some(from), Some(to)) = (self.group(element), level.group_mut(element)) {
                 to.clone_from(from);
+            } else if let Some((number, from)) =
+                element.envelope_number().zip(self.envelopes.get(&element))
+            {
+                level.envelopes[number - 1].clone_from(from);
             }
             element.is_custom() || element.is_group()
         });

@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::declare::declare;
+use super::family::{Declaration, as_declaration};
 use super::{Chunk, Definitions, Legend, LibraryPath, drawn, painted, parse};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Span, Spanned, composed};
 use crate::files::input;
@@ -32,6 +35,7 @@ const KINDS: &[(&str, BlockKind)] = &[
     ("chunk", BlockKind::Chunk),
     ("element", BlockKind::Definition),
     ("group", BlockKind::Definition),
+    ("template", BlockKind::Definition),
     ("layout", BlockKind::Layout),
     ("wave", BlockKind::Wave),
 ];
@@ -85,8 +89,10 @@ impl Library {
 
         let mut library = Self::default();
         let definitions = files.iter().flatten().filter(|(kind, _)| *kind == BlockKind::Definition);
-        let definitions: Vec<_> = definitions.map(|(_, block)| block).collect();
-        library.definitions.define(&definitions, diagnostics);
+        let definitions: Vec<_> = definitions.map(|(_, block)| block.clone()).collect();
+        let families =
+            Arc::new(declare(&definitions, None, &mut library.definitions, diagnostics).1);
+        let mut chunks = Vec::new();
         for file in files {
             let mut legend = Legend::default();
             for (_, block) in file.iter().filter(|(kind, _)| *kind == BlockKind::Legend) {
@@ -98,13 +104,16 @@ impl Library {
                     BlockKind::Layout | BlockKind::Wave => {
                         library.patterns.push((block, legend.clone()))
                     }
-                    BlockKind::Chunk => {
-                        let chunk =
-                            parse::chunk(&block, &legend, &library.definitions, diagnostics);
-                        library.chunks.extend(chunk);
-                    }
+                    BlockKind::Chunk => chunks.push((block, legend.clone())),
                 }
             }
+        }
+        // Private elements are numbered in this order.
+        chunks.sort_by_cached_key(|(block, _)| parse::block_name(block).ok().map(|(name, _)| name));
+        for (block, legend) in &chunks {
+            let chunk =
+                parse::chunk(block, legend, &families, &mut library.definitions, diagnostics);
+            library.chunks.extend(chunk);
         }
         library
     }
@@ -164,15 +173,21 @@ fn importer(path: &Path) -> Option<Importer> {
 
 /// A block's kind and name. A designer's block replaces a built-in one with the same.
 fn identity((kind, block): &(BlockKind, Block)) -> Option<(BlockKind, String)> {
-    Some((*kind, parse::block_name(block).ok()?.0.to_lowercase()))
+    let name = match kind {
+        BlockKind::Definition => Declaration::parse(block).ok()?.key(),
+        _ => parse::block_name(block).ok()?.0.to_lowercase(),
+    };
+    Some((*kind, name))
 }
 
 fn blocks(source: &Source, diagnostics: &mut Diagnostics) -> Vec<(BlockKind, Block)> {
     let block = |item| match item {
         Item::Block(block) => Ok((block.head.cursor().one_of("a kind of block", KINDS)?, block)),
-        _ => Err(Diagnostic::error("this line stands outside any block")
-            .at(&item.span())
-            .hint("put rows and settings inside `chunk NAME { … }`")),
+        _ => as_declaration(&item).map(|block| (BlockKind::Definition, block)).ok_or_else(|| {
+            Diagnostic::error("this line stands outside any block")
+                .at(&item.span())
+                .hint("put rows and settings inside `chunk NAME { … }`")
+        }),
     };
     let items = syntax::parse(source, diagnostics);
     items.into_iter().filter_map(|item| diagnostics.keep(block(item))).collect()

@@ -1,13 +1,17 @@
 //! The rooms that a designer draws, and the files that hold them.
 
+pub(crate) mod artwork;
 mod crossings;
+mod declare;
 mod definitions;
 mod drawn;
+mod family;
 mod legend;
 mod library;
 pub(crate) mod painted;
 mod parse;
 mod passage;
+mod private;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -46,6 +50,8 @@ pub(crate) struct Chunk {
     pub mirror: bool,
     pub rules: Rules,
     pub cells: Grid<Cell>,
+    /// The elements and groups that it declares, of which each copy has its own.
+    pub private: Vec<Element>,
 }
 
 impl Chunk {
@@ -62,6 +68,7 @@ impl Chunk {
             mirror: false,
             rules: Rules::default(),
             cells,
+            private: Vec::new(),
         }
     }
 }

@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
+use super::declare::declare;
+use super::family::{Families, as_declaration, is_declaration};
 use super::{Appears, Chunk, Definitions, Legend, Role};
 use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::model::grid::Grid;
@@ -53,8 +56,27 @@ pub(crate) fn block_name(block: &Block) -> Result<(String, Span), Diagnostic> {
     }
 }
 
-/// The chunk that `block` draws, if its map can be read.
+/// The chunk that `block` draws, if its map can be read. Its private elements are added to
+/// `definitions`, but their names are not.
 pub(super) fn chunk(
+    block: &Block,
+    file_legend: &Legend,
+    families: &Arc<Families>,
+    definitions: &mut Definitions,
+    diagnostics: &mut Diagnostics,
+) -> Option<Chunk> {
+    let declarations: Vec<_> = block.items.iter().filter_map(as_declaration).collect();
+    let outer = definitions.scope.clone();
+    let (private, _) = declare(&declarations, Some(Arc::clone(families)), definitions, diagnostics);
+    let chunk = drawing(block, file_legend, definitions, diagnostics);
+    definitions.scope = outer;
+    let mut chunk = chunk?;
+    chunk.private.extend(private);
+    chunk.private.iter().for_each(|&it| definitions.details_mut(it).is_private = true);
+    Some(chunk)
+}
+
+fn drawing(
     block: &Block,
     file_legend: &Legend,
     definitions: &Definitions,
@@ -67,6 +89,7 @@ pub(super) fn chunk(
     let mut given = BTreeMap::new();
     for item in &block.items {
         match item {
+            _ if is_declaration(item) => {}
             Item::Row(row) => rows.push(row),
             Item::Statement(statement) => {
                 diagnostics.keep(setting(&mut chunk, statement, ("chunk", KEYS), &mut given));
@@ -75,9 +98,11 @@ pub(super) fn chunk(
                 legend.extend(inner, definitions, diagnostics);
             }
             Item::Block(inner) => diagnostics.push(
-                Diagnostic::error("a chunk holds settings, rows and a legend, but no other block")
-                    .at(&inner.head.span())
-                    .hint(format!("close chunk `{}` with `}}` before this line", chunk.name)),
+                Diagnostic::error(
+                    "a chunk holds settings, rows, a legend and elements, but no such block",
+                )
+                .at(&inner.head.span())
+                .hint(format!("close chunk `{}` with `}}` before this line", chunk.name)),
             ),
         }
     }

@@ -23,6 +23,13 @@ impl<'a> Cursor<'a> {
         self.rest.first()
     }
 
+    /// Reads the next token, if it is `wanted`.
+    pub fn next_if(&mut self, wanted: impl FnOnce(&Token) -> bool) -> Option<&'a Token> {
+        let token = self.peek().filter(|token| wanted(token))?;
+        self.rest = &self.rest[1..];
+        Some(token)
+    }
+
     pub fn at_end(&self) -> bool {
         self.rest.is_empty()
     }

@@ -18,6 +18,10 @@ pub(crate) enum Item {
 }
 
 impl Item {
+    pub fn statement(&self) -> Option<&Statement> {
+        if let Self::Statement(statement) = self { Some(statement) } else { None }
+    }
+
     /// Where it starts: the statement, the row or the block's head.
     pub fn span(&self) -> Span {
         match self {
@@ -31,15 +35,27 @@ impl Item {
 /// The tokens of one line, at least one. A line that ends in a comma or a colon continues on the
 /// next.
 #[derive(Clone, Debug)]
-pub(crate) struct Statement(Vec<Token>);
+pub(crate) struct Statement {
+    tokens: Vec<Token>,
+    span: Span,
+}
 
 impl Statement {
     pub fn cursor(&self) -> Cursor<'_> {
-        Cursor::new(&self.0, self.span())
+        Cursor::new(&self.tokens, self.span())
     }
 
     pub fn span(&self) -> Span {
-        self.0[0].span.to(&self.0[self.0.len() - 1].span)
+        self.span.clone()
+    }
+
+    pub fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
+    /// The same line with other `tokens`, at least one, which may stand anywhere.
+    pub fn with(&self, tokens: Vec<Token>) -> Self {
+        Self { tokens, span: self.span() }
     }
 }
 
@@ -128,8 +144,9 @@ struct OpenBlock {
 impl TreeBuilder {
     fn take_line(&mut self) -> Option<Statement> {
         let line = std::mem::take(&mut self.line);
-        let whole = !line.is_empty() && line.iter().all(|token| token.kind != TokenKind::Broken);
-        whole.then_some(Statement(line))
+        let span = line.first()?.span.to(&line.last()?.span);
+        let whole = line.iter().all(|token| token.kind != TokenKind::Broken);
+        whole.then_some(Statement { tokens: line, span })
     }
 
     fn end_line(&mut self) {

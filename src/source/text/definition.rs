@@ -133,6 +133,17 @@ pub(crate) fn parse_custom(
     custom
 }
 
+/// The line of each page that [`parse_custom`] finds in `block`.
+pub(crate) fn page_spans(block: &Block) -> Vec<Span> {
+    let is_page = |item: &&Item| match item {
+        Item::Statement(line) | Item::Block(Block { head: line, .. }) => {
+            page::starts(&line.cursor())
+        }
+        Item::Row(_) => false,
+    };
+    block.items.iter().filter(is_page).map(Item::span).collect()
+}
+
 /// The group that the lines of `block` describe, less those that it reports. The head is not read.
 pub(crate) fn parse_group(
     block: &Block,

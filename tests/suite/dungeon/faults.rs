@@ -42,11 +42,6 @@ fn faulty_keys_are_named() {
 #[test]
 fn faulty_layouts_and_waves_are_named() {
     let blank = |head, keys| block(head, keys, (9, 7), |_, _| '.');
-    assert_refused(
-        "",
-        "layout a {\n|R..|\n}",
-        &["`a` is 3 × 1, and the grid is 9 × 7", "own.chunk:1"],
-    );
     assert_refused("", "wave a { }", &["wave `a` has no rows"]);
     assert_refused("", &blank("wave a", "").repeat(2), &["two waves are named `a`"]);
     assert_refused("", &blank("wave a", "difficulty = 4"), &["1 to 3"]);

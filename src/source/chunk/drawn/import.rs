@@ -88,8 +88,11 @@ pub(super) fn add_definitions(
         pending.extend(references.into_iter().filter(|other| !wanted.contains_key(other)));
     }
 
-    let (known, free): (Vec<_>, Vec<_>) = (Element::customs().chain(Element::groups()))
+    let (mut known, free): (Vec<_>, Vec<_>) = (Element::customs().chain(Element::groups()))
         .partition(|&element| Definition::in_library(definitions, element).is_some());
+    known.retain(|&element| {
+        !definitions.is_private(element) && definitions.artwork(element).is_none()
+    });
     let mut numbers = Numbers::default();
     for &element in wanted.keys() {
         let twin = |&other: &Element| with_match(&numbers, (element, other), &wanted, definitions);
@@ -103,10 +106,11 @@ pub(super) fn add_definitions(
     }
     for mut definition in wanted.into_values() {
         definition.renumber(|element| numbers.get(element));
-        match definition {
+        let added = match definition {
             Definition::Custom(custom) => definitions.add_custom(*custom)?,
             Definition::Group(group) => definitions.add_group(group)?,
         };
+        definitions.details_mut(added).has_numbered_look = true;
     }
     Ok(numbers)
 }

@@ -1,0 +1,91 @@
+//! Giving each copy of a room its own private elements.
+
+use std::collections::BTreeMap;
+
+use super::{Chunk, Definitions};
+use crate::diag::Diagnostic;
+use crate::model::element::Element;
+use crate::model::level::{CustomElement, Group, OptionalElement};
+
+/// The elements that take the places of others.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Renumbering(pub(super) BTreeMap<Element, Element>);
+
+impl Renumbering {
+    pub fn get(&self, element: Element) -> Element {
+        self.0.get(&element).copied().unwrap_or(element)
+    }
+
+    /// `chunk` with its cells and its list of private elements renumbered.
+    pub fn chunk(&self, chunk: &Chunk) -> Chunk {
+        let mut chunk = chunk.clone();
+        for pos in chunk.cells.rect().positions() {
+            chunk.cells[pos].fill = chunk.cells[pos].fill.map(|it| self.get(it));
+        }
+        chunk.private.iter_mut().for_each(|it| *it = self.get(*it));
+        chunk
+    }
+
+    /// Writes the definition of `from`, with what it refers to renumbered, to the new number of
+    /// `from`. Its look stays, since artwork goes by number.
+    pub(super) fn define(&self, from: Element, definitions: &mut Definitions) {
+        let to = self.get(from);
+        if let Some(mut custom) = definitions.custom(from).cloned() {
+            let look = custom.graphic.get().unwrap_or(from);
+            custom.resolve_relative(from);
+            custom.elements_mut().for_each(|it| *it = self.get(*it));
+            if custom.graphic.enabled || to != from {
+                custom.graphic = OptionalElement::on(look);
+            }
+            definitions.set_custom(to, custom);
+        } else if let Some(mut group) = definitions.group(from).cloned() {
+            group.members.iter_mut().for_each(|it| *it = self.get(*it));
+            definitions.set_group(to, group);
+        }
+    }
+}
+
+impl Definitions {
+    /// One more copy of `chunk`, with private elements of its own. After an error nothing has been
+    /// added.
+    #[expect(dead_code, reason = "towers are yet to copy their rooms")]
+    pub fn copy(&mut self, chunk: &Chunk) -> Result<Chunk, Diagnostic> {
+        Ok(self.copy_private(chunk)?.chunk(chunk))
+    }
+
+    /// The numbers for the next placed copy of `chunk`. The first keeps those of the library.
+    pub fn place(&mut self, chunk: &Chunk) -> Result<Renumbering, Diagnostic> {
+        let Some(&first) = chunk.private.first() else { return Ok(Renumbering::default()) };
+        match std::mem::replace(&mut self.details_mut(first).is_placed, true) {
+            true => self.copy_private(chunk),
+            false => Ok(Renumbering::default()),
+        }
+    }
+
+    fn copy_private(&mut self, chunk: &Chunk) -> Result<Renumbering, Diagnostic> {
+        let customs = chunk.private.iter().filter(|it| it.is_custom()).count();
+        let budgets = [
+            ("custom elements", customs, Element::CUSTOM_COUNT - self.custom_count()),
+            ("groups", chunk.private.len() - customs, Element::GROUP_COUNT - self.group_count()),
+        ];
+        if let Some((what, needed, left)) = budgets.into_iter().find(|it| it.1 > it.2) {
+            return Err(Diagnostic::error(format!(
+                "another copy of `{}` needs {needed} {what}, and the level has {left} left",
+                chunk.name
+            ))
+            .maybe_at(chunk.span.as_ref())
+            .hint("limit it with `appears`, or move elements that copies can share out of it"));
+        }
+        let mut numbers = Renumbering::default();
+        for &element in &chunk.private {
+            let fresh = match element.is_custom() {
+                true => self.add_custom(CustomElement::default())?,
+                false => self.add_group(Group::default())?,
+            };
+            *self.details_mut(fresh) = self.details_mut(element).clone();
+            numbers.0.insert(element, fresh);
+        }
+        chunk.private.iter().for_each(|&element| numbers.define(element, self));
+        Ok(numbers)
+    }
+}
