@@ -15,16 +15,17 @@ use super::interrupt::uninterrupted;
 use super::progress::while_busy;
 use super::{print, values};
 
-/// Check a manifest over many seeds, against a snapshot, or check a hand-built copy machine
+/// Check a manifest over many seeds or against a snapshot, a set's tapes, or a hand-built machine
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   rndtower verify tower.toml --seeds 1000
   rndtower verify tower.toml --game ~/games/rocksndiamonds/rocksndiamonds
   rndtower verify tower.toml --snapshot snapshots --update
+  rndtower verify ~/.rocksndiamonds/levels/my_set
   rndtower verify 001.level --copy 3,2,10x8=40,2 --tape tapes/001.tape")]
 pub struct Args {
-    /// A manifest; with --copy, a `.level` or `.rnd` file
+    /// A manifest or a level set's folder; with --copy, a `.level` or `.rnd` file
     file: PathBuf,
     /// Print the report as JSON
     #[arg(long)]
@@ -90,6 +91,9 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     if !args.hand_built.copy.is_empty() {
         return hand_built(&args, warnings);
     }
+    if args.file.is_dir() {
+        return set(&args, warnings);
+    }
     if values::ends_in(&args.file, &["level", "rnd"]) {
         let error = Diagnostic::error(format!(
             "{} is a level, and nothing says what it should copy",
@@ -133,6 +137,25 @@ fn seeds(args: &Args, manifest: &Manifest, warnings: &mut Diagnostics) -> Result
     let report = verify::verify(manifest, &options, &advance, warnings);
     bar.finish_and_clear();
     let report = report?;
+    if args.json { print::json(&report) } else { print::line(&report) }?;
+    report.check()
+}
+
+fn set(args: &Args, warnings: &mut Diagnostics) -> Result<(), Error> {
+    let (Seeds { seeds, first_seed, seed_step, solve, keep, game, .. }, usual) =
+        (&args.seeds, VerifyOptions::default());
+    let names_more = [keep, game, &args.snapshot].into_iter().any(Option::is_some);
+    if names_more
+        || (*seeds, *first_seed, *seed_step, *solve)
+            != (usual.seeds, None, usual.seed_step, usual.solve)
+    {
+        let error = Diagnostic::error(format!(
+            "{} is a folder, whose tapes are replayed as they are",
+            args.file.display()
+        ));
+        return Err(error.hint("leave out all options but --json, or name a manifest").into());
+    }
+    let report = verify::verify_set(&args.file, warnings)?;
     if args.json { print::json(&report) } else { print::line(&report) }?;
     report.check()
 }

@@ -1,7 +1,7 @@
 //! Judging a level by simulating the bytes that were written.
 //!
 //! [`verify`] checks a manifest over many seeds, [`verify_copies`] a machine that was built by hand,
-//! and a [`Snapshot`] tells whether a set has changed.
+//! [`verify_set`] the tapes of any level set, and a [`Snapshot`] tells whether a set has changed.
 
 mod copy;
 mod hand_built;
@@ -10,6 +10,7 @@ mod level;
 mod replay;
 mod report;
 mod selection;
+mod set;
 mod solving;
 mod start_forms;
 mod tracker;
@@ -25,6 +26,7 @@ pub use replay::Referee;
 pub(crate) use report::Sample;
 pub use report::{FloorReport, Frequency, Report, Varied, Ways};
 pub(crate) use selection::GameDraw;
+pub use set::{SetReport, verify_set};
 pub(crate) use solving::{Attempt, Miss};
 pub use solving::{Blame, Replays, Solving};
 pub(crate) use tracker::WrongCell;

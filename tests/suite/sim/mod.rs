@@ -8,3 +8,4 @@ mod fixtures;
 pub mod generator;
 mod random_levels;
 mod recording;
+mod sets;

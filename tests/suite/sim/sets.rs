@@ -1,0 +1,106 @@
+//! `rndtower verify SET_DIR`.
+
+use std::fs;
+use std::path::Path;
+
+use rndtower::diag::{Diagnostics, Source};
+use rndtower::level::Version;
+use rndtower::tape::Tape;
+use rndtower::{format, text};
+use serde_json::Value;
+
+use crate::support::{self, Run};
+
+const CORRIDOR: &str = "legend { 'X' = exit_open }\nmap {\n|@.X|\n}";
+
+fn write(path: &Path, bytes: impl AsRef<[u8]>) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, bytes).unwrap();
+}
+
+fn add_level(set: &Path, name: &str, source: &str) {
+    let level = text::parse(&Source::new("test.rnd", source), &mut Diagnostics::new()).unwrap();
+    write(&set.join(name), format::write_level(&level).unwrap());
+}
+
+fn add_tape(set: &Path, name: &str, seed: u32, keys: &str) {
+    let tape = Tape::from_keys(keys, seed, Version::COMPILED).unwrap();
+    write(&set.join("tapes").join(name), format::write_tape(&tape).unwrap());
+}
+
+fn verify(set: &Path, options: &[&str]) -> Run {
+    support::rndtower(set, ["verify", "."].iter().chain(options))
+}
+
+#[test]
+fn a_tape_that_no_longer_wins_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let set = folder.path();
+    for number in ["001", "002"] {
+        add_level(set, &format!("{number}.level"), CORRIDOR);
+        add_tape(set, &format!("{number}.tape"), 1, "R20");
+    }
+    let run = verify(set, &[]);
+    assert_eq!((run.status, &*run.stdout, &*run.stderr), (0, "tapes that win: 2 of 2\n", ""));
+
+    add_level(set, "002.level", &CORRIDOR.replace('.', "="));
+    let run = verify(set, &["--json"]);
+    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+    let verdicts = [0, 1].map(|index| report["tapes"][index]["verdict"].as_str().unwrap());
+    assert_eq!((run.status, &report["ok"], verdicts), (1, &Value::Bool(false), ["won", "lost"]));
+    assert!(run.stderr.contains("002.tape does not win: it runs out after 21"), "{}", run.stderr);
+}
+
+#[test]
+fn a_tape_that_cannot_be_played_is_not_passed_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let set = folder.path();
+    let run = verify(set, &[]);
+    assert!(run.status == 2 && run.stderr.contains("has no solution tapes"), "{}", run.stderr);
+
+    (1..=4).for_each(|number| add_level(set, &format!("00{number}.level"), CORRIDOR));
+    add_level(set, "004.level", &format!("engine = supaplex\n{CORRIDOR}"));
+    for (name, seed) in [("001", 1), ("002", 0), ("004", 1), ("005", 1), ("001 copy", 1)] {
+        add_tape(set, &format!("{name}.tape"), seed, "R20");
+    }
+    write(&set.join("tapes/003.tape"), "no tape");
+    let run = verify(set, &[]);
+    assert_eq!((run.status, &*run.stdout), (2, "tapes that win: 1 of 5; 4 could not be played\n"));
+    for complaint in
+        ["seed is 0", "003.tape", "an engine other", "005.level", "copy.tape is left out"]
+    {
+        assert!(run.stderr.contains(complaint), "{complaint}: {}", run.stderr);
+    }
+    let run = verify(set, &["--seeds", "3"]);
+    assert!(run.status == 2 && run.stderr.contains("all options but --json"), "{}", run.stderr);
+}
+
+#[test]
+fn a_level_takes_its_name_and_its_elements_from_its_set() {
+    let folder = tempfile::tempdir().unwrap();
+    let set = &folder.path().join("inner");
+    write(&set.join("levelinfo.conf"), "filename: cave%02d.level\n");
+    let map = "legend { 'X' = exit_open; 'd' = custom_1 }\nmap {\n|@dX|\n}";
+    add_level(set, "cave07.level", &format!("use_template = true\n{map}"));
+    add_tape(set, "007.tape", 1, "R20");
+    assert_eq!(verify(folder.path(), &[]).status, 1);
+    add_level(
+        set,
+        "template.level",
+        &format!("{map}\nelement custom_1 {{ properties = diggable }}"),
+    );
+    assert_eq!(verify(folder.path(), &[]).status, 0);
+}
+
+#[test]
+fn latest_engine_lifts_the_settings_of_an_old_level() {
+    let folder = tempfile::tempdir().unwrap();
+    let set = folder.path();
+    // Before game 3.2.0.7, holding the snap key takes only the first gem.
+    let map = "gems_needed = 2\nmap {\n|E@*|\n|=*=|\n}";
+    add_level(set, "001.level", &format!("game_version = 3.2.0.6\n{map}"));
+    add_tape(set, "001.tape", 1, "sR2 sD2 .40 L12");
+    assert_eq!(verify(set, &[]).status, 1);
+    write(&set.join("levelinfo.conf"), "latest_engine: true\n");
+    assert_eq!(verify(set, &[]).status, 0);
+}
