@@ -63,12 +63,12 @@ impl DirMask {
 
     /// The opposite direction; none for a mask that holds both left and right, or up and down.
     pub const fn opposite(self) -> Self {
-        Self([0, 2, 1, 0, 8, 10, 9, 0, 4, 6, 5, 0, 0, 0, 0, 0][self.index()])
+        self.look_up(&[0, 2, 1, 0, 8, 10, 9, 0, 4, 6, 5, 0, 0, 0, 0, 0])
     }
 
     /// A quarter turn anticlockwise; none unless the direction is straight.
     pub const fn left(self) -> Self {
-        Self([0, 8, 4, 0, 1, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0][self.index()])
+        self.look_up(&[0, 8, 4, 0, 1, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0])
     }
 
     /// A quarter turn clockwise; none unless the direction is straight.
@@ -83,7 +83,12 @@ impl DirMask {
 
     /// 1 for right and down, -1 for left and up, and otherwise 0.
     pub const fn sign(self) -> i16 {
-        [0, -1, 1, 0, -1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0][self.index()]
+        let signs: &'static [i16; 16] = &[0, -1, 1, 0, -1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0];
+        signs[self.index()]
+    }
+
+    const fn look_up(self, table: &'static [u8; 16]) -> Self {
+        Self(table[self.index()])
     }
 }
 

@@ -5,7 +5,6 @@ use std::hash::{Hash, Hasher};
 use super::Simulation;
 use super::state::{Momentum, Player, Site};
 use super::versions::PushDraw;
-use crate::model::tape::Keys;
 
 /// A fast hasher that gives the same result on every machine, which the standard one does not
 /// promise.
@@ -78,7 +77,7 @@ impl Simulation {
 
     fn player_key(&self, player: &Player) -> u64 {
         // These are overwritten before they are next read, so they must not tell two states apart.
-        let mut player = Player { held: Keys::NONE, engaged: false, ..player.clone() };
+        let mut player = Player { engaged: false, ..player.clone() };
         let draws_anew = self.rules.switches.push_draw == PushDraw::OncePerAttempt;
         if draws_anew && player.remaining == 0 && !player.pushing {
             player.push_takes = None;

@@ -47,7 +47,7 @@ use self::play::Game;
 pub(crate) use self::random::Random;
 use self::rules::{Rules, Seating};
 use self::state::{Field, Player, PlayerId, Register, Team, World};
-use self::versions::{Edition, Switches};
+use self::versions::Switches;
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Size};
@@ -108,7 +108,7 @@ impl Simulation {
     /// # Errors
     /// As for [`Simulation::new`].
     pub fn with_rules_of(version: Version, level: &Level, seed: u32) -> Result<Self, Refusal> {
-        Self::compile(level, Edition::live(version), Seating::of(&Tape::new(seed, version)), seed)
+        Self::compile(level, Switches::live(version), Seating::of(&Tape::new(seed, version)), seed)
     }
 
     /// Starts `level` with the seed, the players and the rules that `tape` was recorded with.
@@ -116,16 +116,16 @@ impl Simulation {
     /// # Errors
     /// As for [`Simulation::new`].
     pub fn for_tape(level: &Level, tape: &Tape) -> Result<Self, Refusal> {
-        Self::compile(level, Edition::of(tape), Seating::of(tape), tape.seed)
+        Self::compile(level, Switches::for_tape(tape), Seating::of(tape), tape.seed)
     }
 
     fn compile(
         level: &Level,
-        edition: Edition,
+        switches: Switches,
         seating: Seating,
         seed: u32,
     ) -> Result<Self, Refusal> {
-        let rules = Rules::new(level, edition, seating);
+        let rules = Rules::new(level, switches, seating);
         Self::start(Arc::new(rules.map_err(|what| Refusal { what, cell: None, frame: 0 })?), seed)
     }
 

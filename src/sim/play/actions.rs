@@ -38,13 +38,26 @@ impl<'a> Game<'a> {
         self.calculate(at, page.owner, std::slice::from_ref(&page.action), None);
     }
 
-    #[inline(never)]
-    pub(super) fn argument(&mut self, at: CellId, page: &Page) -> Evaluated {
-        let pattern = match page.forms.subject {
+    /// The element or group that a page's argument names now.
+    #[inline]
+    fn subject(&self, page: &Page) -> Element {
+        match page.forms.subject {
             Subject::Fixed(element) => element,
             Subject::Trigger => self.trigger(page).element.unwrap_or(Element::DEFAULT),
             Subject::TriggerPlayer => self.trigger(page).player_element(),
-        };
+        }
+    }
+
+    /// Whether [`Game::argument`] would draw a number or advance a group.
+    #[inline]
+    pub(super) fn has_side_effects(&self, page: &Page) -> bool {
+        page.forms.may_have_side_effects
+            && (page.forms.initial_value.random > 0 || self.subject(page).is_group())
+    }
+
+    #[inline(never)]
+    pub(super) fn argument(&mut self, at: CellId, page: &Page) -> Evaluated {
+        let pattern = self.subject(page);
         let element = self.pick_member(at, pattern);
         let initial_value = self.random.within(page.forms.initial_value);
         Evaluated { pattern, element, number: self.number(at, page, initial_value) }
@@ -86,7 +99,7 @@ impl<'a> Game<'a> {
             Kind::RestartLevel => shared.restarted = true,
             Kind::SetGems => shared.gems_needed = apply(shared.gems_needed),
             Kind::SetScore => self.world.points = apply(self.world.points),
-            Kind::SetWind => shared.wind = dir,
+            Kind::SetWind => self.set_wind(dir),
             Kind::SetScanMode => shared.scan_backwards = argument == Arg::ReverseScan,
             Kind::SetTime if self.rules.settings.time > 0 => {
                 self.world.clock.time_left = apply(self.world.clock.time_left);

@@ -88,7 +88,7 @@ impl<'a> Game<'a> {
         if let Some(occasion) = occasion {
             self.note_own_trigger(page, at, occasion);
         }
-        match page.forms.has_side_effects {
+        match self.has_side_effects(page) {
             true => self.argument(at, page).number,
             false => self.number(at, page, 0),
         }
@@ -131,13 +131,17 @@ impl<'a> Game<'a> {
         self.broadcast(at, owner, announced.into());
     }
 
-    /// The calculation of a page that a broadcast runs in every cell of its CE, if it has the same
-    /// operand in each and mostly no consequences.
-    pub(super) fn uniform_calculation(&self, page: &Page) -> Option<Calculation> {
-        let varies = page.forms.has_side_effects
-            || matches!(page.forms.number, Number::Drawn(_) | Number::OwnValue);
-        let is_quiet = self.cause_log.is_none() && !self.rules.acts_after_change;
-        page.action.calculation.filter(|it| is_quiet && !varies && it.alert != Alert::OnChange)
+    /// The calculation of a page that a broadcast runs in every cell of its CE, if the next cells
+    /// get the same operand and mostly nothing follows from their results.
+    #[inline]
+    pub(super) fn uniform_calculation<'p>(&self, page: &'p Page) -> Option<&'p Calculation> {
+        page.action.calculation.as_ref().filter(|calculation| {
+            calculation.alert != Alert::OnChange
+                && !matches!(page.forms.number, Number::Drawn(_) | Number::OwnValue)
+                && !self.has_side_effects(page)
+                && self.cause_log.is_none()
+                && !self.rules.acts_after_change
+        })
     }
 
     /// Applies a [`Game::uniform_calculation`] to the cells of `index` that a forward `scan` comes
@@ -146,20 +150,28 @@ impl<'a> Game<'a> {
     pub(super) fn calculate_in_bulk(
         &mut self,
         page: &Page,
-        Calculation { result, operator, .. }: Calculation,
+        &Calculation { result, operator, operand: source, .. }: &Calculation,
         index: u8,
         scan: &mut Scan,
     ) -> Option<CellId> {
         let operand = self.number(CellId::default(), page, 0);
         let apply = |operator, old| combine(old, operator, operand, Calculation::MOST);
         if result != Register::VALUE {
-            let score = self.world.registers[result];
-            let has_settled = apply(operator, score) == score;
-            return if has_settled {
-                None
-            } else {
-                self.field.update_values(index, scan, |_| None)
+            let old = self.world.registers[result];
+            let (new, is_constant) = (apply(operator, old), source != Operand::Direct(result, 0));
+            // The cells that pass without the score reaching zero, and what each takes off it.
+            let (quiet, each) = match operator {
+                _ if new == old => return None,
+                Operator::Set if new != 0 && is_constant => (1, old - new),
+                Operator::Subtract if new == old - operand && operand > 0 && is_constant => {
+                    ((old - 1) / operand, operand)
+                }
+                _ => (0, 0),
             };
+            let (passed, stop) = self.field.skip_unchanged(index, scan, quiet as usize);
+            self.world.registers[result] = old - passed as i32 * each;
+            self.world.changed |= passed > 0;
+            return stop.filter(|_| operator != Operator::Set || passed == 0);
         }
         // A loop of its own for each common operator spares a branch in every cell.
         match (operator, operand) {

@@ -3,6 +3,7 @@
 use super::Game;
 use crate::model::element::{Element, Property};
 use crate::sim::dir_mask::DirMask;
+use crate::sim::rules::Footprint;
 use crate::sim::state::{CellId, PlayerId};
 
 impl Game<'_> {
@@ -50,7 +51,13 @@ impl Game<'_> {
         let traits = self.traits(self.tile(at));
         (traits.is(Property::DontTouch)
             || (heading != DirMask::NONE && traits.is(Property::DontRunInto)))
+            && (self.has_seen(Footprint::Penguin) || self.is_beside_player(at))
             && self.find_victim(at, heading)
+    }
+
+    #[inline]
+    fn is_beside_player(&self, at: CellId) -> bool {
+        DirMask::AROUND.into_iter().any(|dir| self.has_player(self.step(at, dir)))
     }
 
     fn find_victim(&mut self, at: CellId, heading: DirMask) -> bool {
@@ -112,7 +119,10 @@ impl Game<'_> {
                     Element::GAME_OF_LIFE | Element::AMOEBA_GROWING | Element::AMOEBA_DROP
                 )
         };
-        if DirMask::AROUND.into_iter().any(|dir| grows(self.tile(self.step(at, dir)))) {
+        let is_possible = self.has_seen(Footprint::Growth) || self.has_seen(Footprint::Life);
+        if is_possible
+            && DirMask::AROUND.into_iter().any(|dir| grows(self.tile(self.step(at, dir))))
+        {
             self.detonate(at);
         }
     }

@@ -130,7 +130,7 @@ impl<'a> Game<'a> {
             return false;
         }
         let (occasion, mut has_changed) = (Occasion { raised, other }, false);
-        let mut steps = self.rules.reactions(element, raised.event, raised.side);
+        let mut steps = self.rules.reactions(element, raised.event, raised.side, other);
         while let [step, rest @ ..] = steps {
             // To be explained, each page has to run by itself.
             if step.calculation.is_some() && self.cause_log.is_none() {
@@ -206,12 +206,13 @@ impl<'a> Game<'a> {
     #[inline(always)]
     fn run_in_all_cells(&mut self, page: &'a Page, occasion: &Occasion, changes: bool) {
         let Some(index) = self.traits(page.owner).cell_index else { return };
-        let uniform = self.uniform_calculation(page).filter(|_| !changes);
         let mut scan = self.scan();
-        while let Some(at) = match uniform.filter(|_| !scan.backwards) {
-            Some(calculation) => self.calculate_in_bulk(page, calculation, index, &mut scan),
-            None => self.field.next_in(index, &mut scan),
-        } {
+        while let Some(at) =
+            match self.uniform_calculation(page).filter(|_| !changes && !scan.backwards) {
+                Some(calculation) => self.calculate_in_bulk(page, calculation, index, &mut scan),
+                None => self.field.next_in(index, &mut scan),
+            }
+        {
             if !self.is_marked(at, Mark::CHANGED) || self.rules.acts_after_change {
                 self.run_page(at, page, occasion, changes);
                 self.follow_scan_mode(&mut scan);

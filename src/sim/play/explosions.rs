@@ -201,7 +201,7 @@ impl Game<'_> {
     fn set_on_fire(&mut self, at: CellId, found: E, place: usize, explosion: &Explosion) {
         let is_centre = explosion.is_centre(at);
         let fuel = if found == E::EXPLOSION { self.site(at).fire.fuel } else { found };
-        // A tube or an open gate burns, and is there again afterwards.
+        // A gate burns, and is there again afterwards.
         let endures =
             self.is(found, Property::Walkable) && self.is(found, Property::Indestructible);
         self.leave_colony(at, fuel);

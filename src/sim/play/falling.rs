@@ -21,7 +21,7 @@ pub(super) enum FallCheck {
 
 impl Game<'_> {
     /// The turn of an element that can fall or move, and is not moving yet. True if it has done
-    /// nothing, and is lying on firm ground.
+    /// nothing, and will not until a cell nearby changes.
     #[inline(never)]
     pub(super) fn try_start_move(&mut self, at: CellId) -> bool {
         let element = self.tile(at);
@@ -34,9 +34,13 @@ impl Game<'_> {
             false => FallCheck::Waiting,
         };
         let roams = traits.is(Property::CanMove) && fall_check != FallCheck::Moving;
-        let is_stable = fall_check == FallCheck::Stable
-            && self.actor(at).heading == DirMask::NONE
+        let is_held = match element {
+            Element::BALLOON => self.is_becalmed(at),
+            _ => fall_check == FallCheck::Stable && self.actor(at).heading == DirMask::NONE,
+        };
+        let is_stable = is_held
             && !(roams && (self.actor(at).pause != 0 || self.field.momentum(at).may_hit > 0));
+        self.world.balloons_rest |= is_stable && element == Element::BALLOON;
         let goes_on = fall_check != FallCheck::TurnOver && (!roams || self.roam(at, element));
         // Quirk: a heading that is left in the cell moves a loose element, with no cell claimed.
         if goes_on && self.actor(at).heading != DirMask::NONE {

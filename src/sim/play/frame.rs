@@ -58,9 +58,7 @@ impl Game<'_> {
     #[inline]
     fn age_cells(&mut self) {
         self.field.age();
-        if let Some(former) = &mut self.world.former {
-            former.clear();
-        }
+        self.world.former.clear();
         match self.field.fading.is_empty() {
             true => self.field.flags.clear(),
             false => self.age_fading_cells(),
@@ -111,9 +109,7 @@ impl Game<'_> {
     /// Also forgets what those cells held before, as of now.
     fn clear_marks_between(&mut self, from: usize, to: usize) {
         let cells = if from < to { from + 1..to + 1 } else { to..from };
-        if let Some(former) = &mut self.world.former {
-            former.retain(|at, _| !cells.contains(&at.index()));
-        }
+        self.world.former.retain(|at, _| !cells.contains(&at.index()));
         self.field.flags.clear_range(cells);
     }
 }

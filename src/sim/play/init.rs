@@ -11,9 +11,6 @@ impl Game<'_> {
     /// Initialises the map's cells before the first frame.
     pub(in crate::sim) fn start(&mut self) {
         PlayerId::ALL.into_iter().for_each(|who| self.equip_player(who));
-        if self.rules.starts_with_life {
-            self.world.former = Some(Default::default());
-        }
         for &at in &self.rules.to_init {
             self.init_element(at, true);
         }

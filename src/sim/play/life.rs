@@ -42,8 +42,7 @@ impl Game<'_> {
 
     /// What the cell held before the turns of this frame.
     fn former_tile(&self, at: CellId) -> Element {
-        let former = self.world.former.as_ref().and_then(|former| former.get(&at));
-        former.copied().unwrap_or(self.tile(at))
+        self.world.former.get(&at).copied().unwrap_or(self.tile(at))
     }
 
     fn living_neighbours(&self, at: CellId, element: Element) -> u8 {

@@ -178,6 +178,11 @@ impl<'a> Game<'a> {
         self.world.registers[Register::score_of(element)]
     }
 
+    #[inline]
+    fn has_seen(&self, kind: Footprint) -> bool {
+        self.world.seen.contains(kind)
+    }
+
     /// A new scan of the field, in the level's current scan order.
     #[inline]
     fn scan(&self) -> Scan {
@@ -208,7 +213,7 @@ impl Game<'_> {
         if old == OUTSIDE {
             return self.refuse(at, Unsupported::Undefined(new, "leaving the playfield"));
         }
-        if self.cause_log.is_some() || self.world.former.is_some() {
+        if self.cause_log.is_some() || self.has_seen(Footprint::Life) {
             self.record_replacement(at, old, new);
         }
         self.field.set_tile(at, old, new);
@@ -224,7 +229,7 @@ impl Game<'_> {
             Footprint::Solid => {}
             Footprint::Burning => self.field.burning.insert(at),
             Footprint::Fading => self.field.fading.insert(at),
-            Footprint::Life => _ = self.world.former.get_or_insert_default(),
+            notable => self.world.seen |= notable,
         }
         self.field.disturb(self.step(at, DirMask::UP));
     }
@@ -242,8 +247,8 @@ impl Game<'_> {
     #[cold]
     fn record_replacement(&mut self, at: CellId, old: Element, new: Element) {
         self.record_effect(at, Effect::Element { from: old, to: new });
-        if let Some(former) = &mut self.world.former {
-            former.entry(at).or_insert(old);
+        if self.has_seen(Footprint::Life) {
+            self.world.former.entry(at).or_insert(old);
         }
     }
 

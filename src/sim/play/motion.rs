@@ -24,7 +24,7 @@ pub(super) enum Drive {
 
 impl Game<'_> {
     /// How far the element at `at` gets in a frame, with the sign of `dir`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stride(&self, at: CellId, dir: DirMask) -> i16 {
         let element = self.tile(at);
         let traits = self.traits(element);

@@ -178,6 +178,22 @@ impl Game<'_> {
         wind
     }
 
+    /// Whether the balloon at `at` has turned with the wind, and cannot follow it.
+    pub(super) fn is_becalmed(&self, at: CellId) -> bool {
+        let wind = self.world.shared.wind;
+        self.actor(at).heading == wind && !self.is_open_to(self.step(at, wind), Element::BALLOON)
+    }
+
+    pub(super) fn set_wind(&mut self, wind: DirMask) {
+        let has_turned = std::mem::replace(&mut self.world.shared.wind, wind) != wind;
+        if has_turned && std::mem::take(&mut self.world.balloons_rest) {
+            let mut scan = self.scan();
+            while let Some(at) = self.field.next_where(&mut scan, |tile| tile == Element::BALLOON) {
+                self.field.wake(at);
+            }
+        }
+    }
+
     fn turn(&mut self, heading: DirMask, pattern: Pattern, open_sides: [bool; 2]) -> DirMask {
         match (pattern, open_sides) {
             (Pattern::AllDirections, _) => self.wander(heading, open_sides),

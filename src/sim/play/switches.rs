@@ -4,7 +4,7 @@ use super::Game;
 use super::creation::Maker;
 use crate::model::element::Element as E;
 use crate::sim::dir_mask::DirMask;
-use crate::sim::state::{Belt, CellId, SECOND};
+use crate::sim::state::{Belt, CellId, SECOND, Shared};
 
 /// Pairs of an element's plain form and its active form.
 type Forms = &'static [(E, E)];
@@ -166,12 +166,12 @@ impl Game<'_> {
     pub(super) fn press_switch(&mut self, at: CellId, element: E, dir: DirMask) {
         let (settings, shared) = (&self.rules.settings, &mut self.world.shared);
         match element {
-            E::BALLOON_SWITCH_LEFT => shared.wind = DirMask::LEFT,
-            E::BALLOON_SWITCH_RIGHT => shared.wind = DirMask::RIGHT,
-            E::BALLOON_SWITCH_UP => shared.wind = DirMask::UP,
-            E::BALLOON_SWITCH_DOWN => shared.wind = DirMask::DOWN,
-            E::BALLOON_SWITCH_NONE => shared.wind = DirMask::NONE,
-            E::BALLOON_SWITCH_ANY => shared.wind = dir,
+            E::BALLOON_SWITCH_LEFT => self.set_wind(DirMask::LEFT),
+            E::BALLOON_SWITCH_RIGHT => self.set_wind(DirMask::RIGHT),
+            E::BALLOON_SWITCH_UP => self.set_wind(DirMask::UP),
+            E::BALLOON_SWITCH_DOWN => self.set_wind(DirMask::DOWN),
+            E::BALLOON_SWITCH_NONE => self.set_wind(DirMask::NONE),
+            E::BALLOON_SWITCH_ANY => self.set_wind(dir),
             E::ROBOT_WHEEL => {
                 shared.robot_target = Some(at);
                 self.put(at, E::ROBOT_WHEEL_ACTIVE);
@@ -242,7 +242,17 @@ impl Game<'_> {
         self.replace_all(|tile| other_form(&[DISGUISED], tile, frames > 0));
     }
 
+    #[inline]
     pub(super) fn run_switch_timers(&mut self) {
+        let Shared {
+            magic_wall_time, light_time, timegate_time, lenses_time, magnifier_time, ..
+        } = self.world.shared;
+        if magic_wall_time | light_time | timegate_time | lenses_time | magnifier_time != 0 {
+            self.count_switch_timers_down();
+        }
+    }
+
+    fn count_switch_timers_down(&mut self) {
         fn runs_out(frames: &mut i32) -> bool {
             let running = *frames > 0;
             *frames -= i32::from(running);

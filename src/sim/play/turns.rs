@@ -17,7 +17,7 @@ impl Game<'_> {
         }
     }
 
-    /// True if the cell holds a loose element that has found firm ground.
+    /// True if the cell holds a loose element that has come to rest.
     #[inline(always)]
     fn take_turn(&mut self, at: CellId) -> bool {
         let element = self.tile(at);

@@ -43,7 +43,7 @@ pub(in crate::sim) struct ArgumentForms {
     pub initial_value: RandomRange,
     pub number: Number,
     /// Evaluating the subject or the initial value may draw a random number or advance a group.
-    pub has_side_effects: bool,
+    pub may_have_side_effects: bool,
     /// The greatest result.
     pub ceiling: i32,
 }
@@ -112,7 +112,7 @@ impl ArgumentForms {
             subject,
             initial_value,
             number,
-            has_side_effects: may_be_group || initial_value.random > 0,
+            may_have_side_effects: may_be_group || initial_value.random > 0,
             ceiling,
         }
     }

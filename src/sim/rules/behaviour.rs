@@ -27,22 +27,27 @@ pub(in crate::sim) enum Standing {
     Still,
     /// Nothing while its pause lasts.
     Pauses,
-    /// It looks whether it can fall, which stays as it is until a cell nearby changes.
+    /// It looks whether it can fall or drift, which stays as it is until a cell nearby changes.
     Loose,
     /// It may act at any time.
     Busy,
 }
 
-/// What else has to be done when an element is put into a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What play has to note when an element is put into a cell. It looks for those of the last three
+/// kinds only once one has appeared.
+#[derive(Debug, EnumSetType)]
+#[enumset(repr = "u8")]
 pub(in crate::sim) enum Footprint {
     Solid,
     /// Loose elements can fall or roll into it.
     Open,
     Burning,
     Fading,
-    /// It looks at the previous frame.
+    /// Amoebas and their drops, beside which bugs explode.
+    Growth,
+    /// The game of life and the biomaze, which look at the previous frame.
     Life,
+    Penguin,
 }
 
 /// What may follow from an element's arrival in a cell, in the order in which it does.

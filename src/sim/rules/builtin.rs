@@ -109,6 +109,9 @@ pub(super) fn footprint(element: E) -> Footprint {
         E::EXPLOSION => Footprint::Burning,
         E::PLAYER_IS_LEAVING | E::ELEMENT_SNAPPING => Footprint::Fading,
         E::GAME_OF_LIFE | E::BIOMAZE => Footprint::Life,
+        E::PENGUIN => Footprint::Penguin,
+        E::AMOEBA_GROWING | E::AMOEBA_DROP => Footprint::Growth,
+        _ if element.has(Property::Amoeboid) => Footprint::Growth,
         _ => Footprint::Solid,
     }
 }

@@ -21,7 +21,7 @@ pub(super) use transforms::{Overwrites, Piece, Stamp, Target, Transform};
 
 use super::Unsupported;
 use super::state::{CellId, Field};
-use super::versions::{Edition, Switches};
+use super::versions::Switches;
 use crate::model::element::{Element, Property};
 use crate::model::level::{Engine, Event, Level, MovePattern, Player, Settings};
 use crate::model::tape::Tape;
@@ -70,7 +70,8 @@ pub(super) struct Rules {
     pub has_maze_runners: bool,
     /// No CE starts with a value beyond what a calculation can give.
     pub values_are_in_range: bool,
-    pub starts_with_life: bool,
+    /// Those of the elements on the map.
+    pub footprints: EnumSet<Footprint>,
     /// The map as drawn.
     pub map: Field,
     /// The cells of `map` that have to be initialised before play starts.
@@ -78,8 +79,7 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    pub fn new(level: &Level, edition: Edition, seating: Seating) -> Result<Self, Unsupported> {
-        let switches = Switches::of(edition);
+    pub fn new(level: &Level, switches: Switches, seating: Seating) -> Result<Self, Unsupported> {
         check(level, &switches)?;
         let mut traits = traits::table(level, &switches);
         let groups = groups::flatten_all(level, &mut traits);
@@ -93,7 +93,7 @@ impl Rules {
         let aftermath = [
             (Aftermath::Announced, pages::any_listens(&pages, Event::MoveOf.into())),
             (Aftermath::Uncovers, watches_touches),
-            (Aftermath::Hits, pages::any_listens(&pages, pages::HIT_EVENTS)),
+            (Aftermath::Hits, pages::any_listens(&pages, Event::HitBy | Event::HitBySomething)),
             (Aftermath::Touches, watches_touches),
         ];
         let mut rules = Self {
@@ -110,7 +110,7 @@ impl Rules {
             values_are_in_range: level.customs.iter().all(|custom| {
                 i32::from(custom.value.fixed) + i32::from(custom.value.random) <= Calculation::MOST
             }),
-            starts_with_life: false,
+            footprints: EnumSet::empty(),
             reactions: reactions::Reactions::new(&pages, &traits, tracked_customs),
             traits,
             pages,
@@ -140,7 +140,7 @@ impl Rules {
             if traits.wants_turn {
                 self.map.wake(at);
             }
-            self.starts_with_life |= traits.footprint == Footprint::Life;
+            self.footprints |= traits.footprint;
         }
     }
 

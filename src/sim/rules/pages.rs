@@ -15,8 +15,6 @@ pub(super) const NEIGHBOUR_EVENTS: EnumSet<Event> =
     enum_set!(Event::NextTo | Event::NextToPlayer | Event::PlayerNextTo);
 pub(super) const TOUCH_EVENTS: EnumSet<Event> =
     enum_set!(Event::Touching | Event::TouchedByPlayer | Event::PlayerTouches);
-pub(super) const HIT_EVENTS: EnumSet<Event> =
-    enum_set!(Event::Hitting | Event::HitBy | Event::HittingSomething | Event::HitBySomething);
 
 #[derive(Debug)]
 pub(in crate::sim) struct Page {

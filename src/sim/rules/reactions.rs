@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use enumset::EnumSet;
 
-use super::{Calculation, Number, Operand, Page, Rules, Step, Traits};
+use super::{Number, Operand, Page, Rules, Step, Traits};
 use crate::model::element::Element;
 use crate::model::level::Event;
 use crate::sim::dir_mask::DirMask;
@@ -18,8 +18,19 @@ const EVENTS: usize = EnumSet::<Event>::variant_count() as usize;
 pub(super) struct Reactions {
     /// An index into `by_side`, for each CE and event.
     by_event: Vec<[u16; EVENTS]>,
-    by_side: Vec<[Range<u32>; SIDES.len()]>,
-    all: Vec<Step>,
+    by_side: Vec<[Cases; SIDES.len()]>,
+    /// Ranges of `steps`, each for one neighbour that pages name.
+    by_neighbour: Vec<(Element, Range<u32>)>,
+    steps: Vec<Step>,
+}
+
+/// The steps for one CE, event and side.
+#[derive(Debug, Default)]
+struct Cases {
+    /// In `by_neighbour`.
+    named: Range<u32>,
+    /// In `steps`, for any other neighbour.
+    rest: Range<u32>,
 }
 
 impl Reactions {
@@ -30,7 +41,7 @@ impl Reactions {
             let mut by_event = [0; EVENTS];
             for event in owner.listens.iter().filter(|&event| Page::is_direct(event)) {
                 by_event[event as usize] = index.by_side.len() as u16;
-                let by_side = SIDES.map(|side| index.add(own, event, side));
+                let by_side = SIDES.map(|side| index.add_cases(own, event, side));
                 index.by_side.push(by_side);
             }
             index.by_event.push(by_event);
@@ -38,40 +49,79 @@ impl Reactions {
         index
     }
 
-    fn add(&mut self, pages: &[Page], event: Event, side: DirMask) -> Range<u32> {
-        let start = self.all.len() as u32;
+    fn add_cases(&mut self, pages: &[Page], event: Event, side: DirMask) -> Cases {
         let listening =
             pages.iter().filter(|page| page.events.contains(event) && page.sides.intersects(side));
-        self.all.extend(listening.map(|page| {
-            let reads_other =
-                matches!(page.forms.number, Number::TriggerElement) && !page.forms.has_side_effects;
-            let for_own_event = |calculation: Calculation| match reads_other {
-                true => Calculation { operand: Operand::OtherElement, ..calculation },
-                false => calculation,
+        let names_neighbour = Page::names_neighbour(event);
+        if !names_neighbour
+            || !side.is_straight()
+            || listening.clone().any(|page| page.trigger.is_group())
+        {
+            let has_conditions = |page: &Page| {
+                names_neighbour || !side.is_straight() || page.players != Page::ALL_PLAYERS
             };
-            let calculation = page.action.calculation.filter(|_| page.transform.is_none());
-            Step {
-                page: page.id,
-                conditional: !side.is_straight()
-                    || page.players != Page::ALL_PLAYERS
-                    || (Page::names_neighbour(event) && page.trigger != Element::ANY_ELEMENT),
-                calculation: calculation.map(for_own_event),
+            return Cases { named: 0..0, rest: self.add_steps(listening, has_conditions) };
+        }
+        let beside = |neighbour| {
+            listening
+                .clone()
+                .filter(move |page| [neighbour, Element::ANY_ELEMENT].contains(&page.trigger))
+        };
+        let first = self.by_neighbour.len();
+        for neighbour in listening.clone().map(|page| page.trigger) {
+            if neighbour != Element::ANY_ELEMENT
+                && self.by_neighbour[first..].iter().all(|case| case.0 != neighbour)
+            {
+                let steps = self.add_steps(beside(neighbour), |_| false);
+                self.by_neighbour.push((neighbour, steps));
             }
+        }
+        let rest = self.add_steps(beside(Element::ANY_ELEMENT), |_| false);
+        Cases { named: first as u32..self.by_neighbour.len() as u32, rest }
+    }
+
+    fn add_steps<'a>(
+        &mut self,
+        pages: impl Iterator<Item = &'a Page>,
+        has_conditions: impl Fn(&Page) -> bool,
+    ) -> Range<u32> {
+        let start = self.steps.len() as u32;
+        self.steps.extend(pages.map(|page| {
+            let mut calculation = page.action.calculation.filter(|_| page.transform.is_none());
+            if let Some(calculation) = &mut calculation
+                && matches!(page.forms.number, Number::TriggerElement)
+                && !page.forms.may_have_side_effects
+            {
+                calculation.operand = Operand::OtherElement;
+            }
+            Step { page: page.id, conditional: has_conditions(page), calculation }
         }));
-        start..self.all.len() as u32
+        start..self.steps.len() as u32
     }
 }
 
+fn slice<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &all[range.start as usize..range.end as usize]
+}
+
 impl Rules {
-    /// The pages of the CE `owner` that may answer `event` on `side`, in order.
-    #[inline]
-    pub fn reactions(&self, owner: Element, event: Event, side: DirMask) -> &[Step] {
+    /// The pages of the CE `owner` that may answer `event` with `other` on `side`, in order.
+    #[inline(always)]
+    pub fn reactions(
+        &self,
+        owner: Element,
+        event: Event,
+        side: DirMask,
+        other: Option<Element>,
+    ) -> &[Step] {
         let index = &self.reactions;
         let Some(by_event) = index.by_event.get(owner.custom_index()) else {
             return &[];
         };
         let side = if side.is_straight() { side.index().trailing_zeros() as usize } else { 4 };
-        let range = &index.by_side[usize::from(by_event[event as usize])][side];
-        &index.all[range.start as usize..range.end as usize]
+        let cases = &index.by_side[usize::from(by_event[event as usize])][side];
+        let named =
+            slice(&index.by_neighbour, &cases.named).iter().find(|case| Some(case.0) == other);
+        slice(&index.steps, named.map_or(&cases.rest, |case| &case.1))
     }
 }

@@ -93,7 +93,7 @@ impl Calculation {
             (false, false) => Alert::Never,
         };
         let operand = match forms.number {
-            _ if forms.has_side_effects => Operand::Computed,
+            _ if forms.may_have_side_effects => Operand::Computed,
             Number::Fixed(number) => Operand::Direct(Register::ZERO, number),
             Number::OwnValue => Operand::Direct(Register::VALUE, 0),
             Number::ScoreOf(element) => Operand::Direct(Register::score_of(element), 0),

@@ -145,8 +145,8 @@ impl Traits {
         self.standing = match self.behaviour {
             _ if self.is(Property::Inactive) => Standing::Still,
             _ if watches => Standing::Busy,
-            // A spring does not move by itself until it is pushed.
-            _ if element == Element::SPRING => Standing::Loose,
+            // These two move on by themselves only when something has set them going.
+            _ if matches!(element, Element::SPRING | Element::BALLOON) => Standing::Loose,
             _ if self.is(Property::CanMove) => {
                 let is_alert = self.is(Property::CanFall) || self.is(Property::Pushable);
                 if is_alert || element == Element::DRAGON {
@@ -172,6 +172,7 @@ impl Traits {
             (Aftermath::Vulnerable, element == Element::PENGUIN),
             (Aftermath::RunsOver, self.is(Property::DontGetHitBy)),
             (Aftermath::Lands, self.is(Property::CanFall)),
+            (Aftermath::Hits, !self.listens.is_disjoint(Event::Hitting | Event::HittingSomething)),
             (Aftermath::Digs, self.listens.contains(Event::Digging)),
         ];
         self.aftermath = aftermath.into_iter().filter(|it| it.1).map(|it| it.0).collect();
@@ -320,7 +321,7 @@ fn apply_switches(switches: &Switches, table: &mut [Traits]) {
         if switches.only_walls_stop_sidesteps {
             traits.set(Property::SolidForPushing, traits.is(Property::HistoricSolid));
         }
-        if switches.tubes_stop_explosions && traits.is(Property::Indestructible) {
+        if switches.gates_stop_explosions && traits.is(Property::Indestructible) {
             traits.set(Property::ExplosionProof, true);
         }
         if element.is_custom() {

@@ -59,13 +59,26 @@ impl CellSet {
     /// The next member that `scan` comes to. Moves `scan` there.
     #[inline(always)]
     pub fn next(&self, scan: &mut Scan) -> Option<CellId> {
-        let (word, bit) = (scan.last / 64, scan.last % 64);
-        let (word, bits) = match beyond(self.words[word], bit, scan.backwards) {
-            0 => self.summary.past(word, scan.backwards).map(|word| (word, self.words[word]))?,
+        scan.last = match scan.backwards {
+            false => self.past(scan.last, false),
+            true => self.before(scan.last),
+        }?;
+        Some(CellId::from_index(scan.last))
+    }
+
+    #[cold]
+    fn before(&self, cell: usize) -> Option<usize> {
+        self.past(cell, true)
+    }
+
+    #[inline(always)]
+    fn past(&self, cell: usize, backwards: bool) -> Option<usize> {
+        let word = cell / 64;
+        let (word, bits) = match beyond(self.words[word], cell % 64, backwards) {
+            0 => self.summary.past(word, backwards).map(|word| (word, self.words[word]))?,
             bits => (word, bits),
         };
-        scan.last = word * 64 + first(bits, scan.backwards);
-        Some(CellId::from_index(scan.last))
+        Some(word * 64 + first(bits, backwards))
     }
 
     /// The next `wanted` member that a forward `scan` would come to.

@@ -22,7 +22,7 @@ impl Mark {
     /// The marks above, which last for a frame.
     const OF_FRAME: u8 = 7;
 
-    /// A loose element that gets no turn until a cell beside or below it changes.
+    /// A loose element that gets no turn until a cell beside it changes.
     pub(super) const RESTING: Self = Self(8);
     /// The cell has taken its next turns in advance.
     pub(super) const DOZING: Self = Self(16);

@@ -20,7 +20,7 @@ pub(super) use flags::Mark;
 pub(super) use player::{Player, PlayerId, Presence, Trail};
 pub(super) use registers::Register;
 pub(super) use team::{Camera, Team};
-pub(super) use world::{Belt, Trigger, World};
+pub(super) use world::{Belt, Shared, Trigger, World};
 
 /// The length of a cell, in the units in which things move.
 pub(super) const CELL: i16 = 32;

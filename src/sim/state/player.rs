@@ -5,7 +5,6 @@ use enumset::EnumSet;
 use super::CellId;
 use crate::model::element::{Element, Key};
 use crate::model::grid::Pos;
-use crate::model::tape::Keys;
 use crate::sim::dir_mask::DirMask;
 
 /// Which of the four players. The default is the first.
@@ -79,7 +78,6 @@ pub(in crate::sim) struct Player {
     pub body: Element,
     pub artwork: Element,
 
-    pub held: Keys,
     /// A step that gravity, a gate or a CE imposes instead of the keys.
     pub forced: DirMask,
     pub was_forced: bool,

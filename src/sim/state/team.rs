@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::{Player, PlayerId};
+use crate::model::tape::Keys;
 
 /// Whom the screen follows. While it follows all, none can walk out of the others' sight.
 #[derive(Clone, Copy, Debug, Default, Hash)]
@@ -17,8 +18,10 @@ pub(in crate::sim) struct Team {
     players: [Player; 4],
     /// The players from this index on are as they were at the start, and need no turns.
     involved: u8,
-    /// For each player, the index of the keys that steer it.
-    pub seats: [usize; 4],
+    /// What is held at each seat in this frame.
+    pub keys: [Keys; 4],
+    /// For each player, whose seat steers it.
+    pub seats: [PlayerId; 4],
     /// The one at this computer. Penguins collect for it, and a win waits for its step.
     pub local: PlayerId,
     /// The first one that somebody steers.
@@ -28,13 +31,19 @@ pub(in crate::sim) struct Team {
 
 impl Team {
     pub fn new() -> Self {
-        let (players, local, lead, camera) = Default::default();
-        Self { players, involved: 1, seats: [0, 1, 2, 3], local, lead, camera }
+        let (players, keys, local, lead, camera) = Default::default();
+        Self { players, involved: 1, keys, seats: PlayerId::ALL, local, lead, camera }
     }
 
     /// Has to be called before anything happens to a player who is not on the field.
     pub fn involve(&mut self, who: PlayerId) {
         self.involved = self.involved.max(who.index() as u8 + 1);
+    }
+
+    /// The keys that steer a player.
+    #[inline]
+    pub fn held(&self, who: PlayerId) -> Keys {
+        self.keys[self.seats[who.index()].index()]
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! The state of the level as a whole: goals, timers, CE scores and group counters.
 
+use enumset::EnumSet;
 use rustc_hash::FxHashMap;
 
 use super::colonies::Colonies;
@@ -7,7 +8,7 @@ use super::registers::Registers;
 use super::{CellId, PlayerId};
 use crate::model::element::Element;
 use crate::sim::dir_mask::DirMask;
-use crate::sim::rules::Rules;
+use crate::sim::rules::{Footprint, Rules};
 
 /// The position of a belt's switch, which cycles in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -77,9 +78,12 @@ pub(in crate::sim) struct World {
     pub triggers: Box<[Trigger]>,
     /// By cell, and only in a level with maze runners.
     pub last_visits: Box<[LastVisits]>,
-    /// What the cells that have changed in this frame held before. It is kept from the first
-    /// appearance of the game of life or the biomaze, which look back.
-    pub former: Option<FxHashMap<CellId, Element>>,
+    /// The kinds of element that have been on the field.
+    pub seen: EnumSet<Footprint>,
+    /// What the cells that have changed in this frame held before, once life has been seen.
+    pub former: FxHashMap<CellId, Element>,
+    /// Some balloon may be asleep until the wind turns.
+    pub balloons_rest: bool,
     /// An element, a CE value or score, or the player's cell has changed in this frame.
     pub changed: bool,
 }
@@ -140,7 +144,9 @@ impl World {
             registers: Registers::new(|custom| rules.of(custom).score),
             triggers: vec![Trigger::NONE; rules.lasting_triggers.len()].into(),
             last_visits: vec![LastVisits::default(); tracked_cells].into(),
-            former: None,
+            seen: rules.footprints,
+            former: FxHashMap::default(),
+            balloons_rest: false,
             changed: false,
         }
     }

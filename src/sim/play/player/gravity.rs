@@ -51,10 +51,11 @@ impl Game<'_> {
         if !player.gravity || player.forced != DirMask::NONE || !self.inside(player.at) {
             return;
         }
-        let held = DirMask::from_bits(player.held.bits());
+        let keys = self.team.held(who);
+        let held = DirMask::from_bits(keys.bits());
         let grips = |axis| self.can_hold_on(player.at, held & axis);
-        let climbing = !player.held.contains(Keys::SNAP)
-            && (grips(DirMask::HORIZONTAL) || grips(DirMask::VERTICAL));
+        let climbing =
+            !keys.contains(Keys::SNAP) && (grips(DirMask::HORIZONTAL) || grips(DirMask::VERTICAL));
         if !climbing && self.player_is_unsupported(who) {
             self.team[who].forced = DirMask::DOWN;
         }

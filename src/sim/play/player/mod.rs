@@ -17,12 +17,13 @@ use crate::sim::state::PlayerId;
 impl Game<'_> {
     #[inline]
     pub(super) fn player_turns(&mut self, keys: [Keys; 4]) {
-        self.deal_keys(keys);
+        self.read_keys(keys);
         // One player's turn may bring a later one in.
         for who in PlayerId::ALL {
-            if self.team.is_involved(who) {
-                self.player_turn(who);
+            if !self.team.is_involved(who) {
+                break;
             }
+            self.player_turn(who);
         }
         if self.rules.switches.pushed_things_move_twice || self.rules.settings.use_spring_bug {
             self.team.ids().for_each(|who| self.carry_pushed(who));
@@ -37,7 +38,7 @@ impl Game<'_> {
             return;
         }
         let keys = match self.team[who].forced {
-            DirMask::NONE => self.team[who].held,
+            DirMask::NONE => self.team.held(who),
             forced => Keys::from_bits(forced.index() as u8),
         };
         let dir = DirMask::from_bits(keys.bits()).without_opposites();

@@ -1,5 +1,7 @@
 //! Who steers which player, and the screen that keeps a team together.
 
+use std::ops::BitOr;
+
 use crate::model::grid::Pos;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::Unsupported;
@@ -10,8 +12,8 @@ use crate::sim::state::{CELL, Camera, CellId, PlayerId, Presence};
 const CAMERA_KEY: Keys = Keys::from_bits(64);
 
 impl Game<'_> {
-    fn is_seat_taken(&self, seat: usize) -> bool {
-        self.rules.seating.taken.as_u8() >> seat & 1 == 1
+    fn is_seat_taken(&self, seat: PlayerId) -> bool {
+        self.rules.seating.taken.as_u8() & seat.bit() != 0
     }
 
     /// Hands the map's players out to those at the keys. Outside a team, the rest are left out.
@@ -19,21 +21,19 @@ impl Game<'_> {
         let mut unclaimed: Vec<_> =
             self.team.ids().filter(|&who| self.team[who].in_play()).collect();
         for seat in PlayerId::ALL {
-            if !self.is_seat_taken(seat.index()) {
+            if !self.is_seat_taken(seat) {
                 continue;
             }
             // One's own player comes first, and then one that is nobody else's.
             let has_own = self.team[seat].in_play();
             let choice = match has_own {
                 true => Some(seat),
-                false => {
-                    unclaimed.iter().copied().min_by_key(|who| self.is_seat_taken(who.index()))
-                }
+                false => unclaimed.iter().copied().min_by_key(|&who| self.is_seat_taken(who)),
             };
             let Some(who) = choice else { continue };
             unclaimed.retain(|&other| other != who);
             if !has_own {
-                self.team.seats[who.index()] = seat.index();
+                self.team.seats[who.index()] = seat;
                 if self.team.local == seat {
                     self.team.local = who;
                 }
@@ -54,24 +54,20 @@ impl Game<'_> {
         };
     }
 
-    /// Gives each player the keys of the seat that steers it.
     #[inline]
-    pub(super) fn deal_keys(&mut self, mut keys: [Keys; 4]) {
+    pub(super) fn read_keys(&mut self, mut keys: [Keys; 4]) {
         self.aim_camera(keys);
         // Quirk: outside a team, the end of a tape releases only the local player's keys.
         if self.after_tape && !self.rules.seating.is_team() {
-            keys = PlayerId::ALL.map(|who| self.team[who].held);
-            keys[self.team.seats[self.team.local.index()]] = Keys::NONE;
+            keys = PlayerId::ALL.map(|who| self.team.held(who));
+            keys[self.team.seats[self.team.local.index()].index()] = Keys::NONE;
         }
-        for who in PlayerId::ALL {
-            let keys = keys[self.team.seats[who.index()]];
-            self.team[who].held = Keys::from_bits(keys.bits() & !CAMERA_KEY.bits());
-        }
+        self.team.keys = keys.map(|keys| Keys::from_bits(keys.bits() & !CAMERA_KEY.bits()));
     }
 
     #[inline]
     fn aim_camera(&mut self, keys: [Keys; 4]) {
-        if keys.iter().any(|keys| keys.contains(CAMERA_KEY)) {
+        if keys.into_iter().fold(Keys::NONE, BitOr::bitor).contains(CAMERA_KEY) {
             self.switch_camera(keys);
         }
         // The screen scrolls only along with a step, which takes at most a frame for each unit.

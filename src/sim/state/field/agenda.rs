@@ -3,7 +3,7 @@
 //! The game gives every cell a turn in every round. Here a cell is in one of three conditions:
 //!
 //! - *Awake*: it gets its turn.
-//! - *Asleep*: its turn would do nothing, until it or a cell that supports it changes.
+//! - *Asleep*: its turn would do nothing, until it or a cell that holds it back changes.
 //! - *Dozing*: its next turns only glide or count down. It takes them all at once and waits on a
 //!   timing wheel. Whatever disturbs it first takes back the turns whose time has not come.
 
@@ -65,7 +65,7 @@ impl Field {
         next
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn wake(&mut self, at: CellId) {
         self.end_doze(at);
         self.flags.unset(at, Mark::RESTING);
@@ -80,7 +80,7 @@ impl Field {
         }
     }
 
-    /// Wakes everything that could fall or roll now that a cell of the field is free.
+    /// Wakes everything that could fall, roll or drift now that a cell of the field is free.
     #[inline]
     pub fn disturb_around(&mut self, at: CellId) {
         for middle in [self.step(at, DirMask::UP), at] {
@@ -88,6 +88,7 @@ impl Field {
                 self.disturb_row(middle);
             }
         }
+        self.disturb(self.step(at, DirMask::DOWN));
     }
 
     #[inline(never)]

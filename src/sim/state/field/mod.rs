@@ -157,6 +157,24 @@ impl Field {
         self.cell_indexes[usize::from(index)].next(scan)
     }
 
+    /// Moves a forward `scan` past up to `count` cells of an index that are not marked as changed,
+    /// and on to the next such cell. Returns how many it has passed, and that cell.
+    #[inline]
+    pub fn skip_unchanged(
+        &self,
+        index: u8,
+        scan: &mut Scan,
+        count: usize,
+    ) -> (usize, Option<CellId>) {
+        let mut seen = 0;
+        let stop = self.cell_indexes[usize::from(index)].find(*scan, |at| {
+            seen += usize::from(!self.flags.has(at, Mark::CHANGED));
+            seen > count
+        });
+        scan.last = stop.map_or(scan.last, CellId::index);
+        (seen.min(count), stop)
+    }
+
     /// Applies `update` to the CE value of each cell of an index that a forward `scan` has not
     /// passed yet, skipping cells marked as changed. Stops at the first cell for which `update`
     /// returns `None`, and returns that cell. `update` must not change a value of zero.
