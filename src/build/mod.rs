@@ -7,6 +7,8 @@ mod dungeon;
 pub mod play;
 mod plays;
 #[cfg(test)]
+mod refute;
+#[cfg(test)]
 mod sabotage;
 mod set;
 pub(crate) mod snapshot;

@@ -1,7 +1,7 @@
 //! Winning one play of a built level: by its rooms' witnesses where it has any, or else by search.
 
 use super::BuiltLevel;
-use crate::contracts::{Play, Tools, follow};
+use crate::contracts::{Leg, Play, Tools, follow};
 use crate::diag::Diagnostic;
 use crate::layout::tower::{Demand, Route, Selection, Tower, Variant};
 use crate::model::element::Element;
@@ -84,11 +84,7 @@ impl<'a> Plays<'a> {
     /// # Errors
     /// The room in which the witnesses gave out, if there was a route.
     fn follow(&self, start: &Play, picks: &[usize], budget: u32) -> Result<Tape, Option<String>> {
-        let (tower, tools) = self.tower.as_ref().ok_or(None)?;
-        let placed: Vec<&Variant> = picks.iter().map(|&pick| &tower.variants[pick]).collect();
-        let demand = Demand::new(tower.gems_needed, &self.level.settings, &tower.variants);
-        let route = Route::through(tower.shape, &placed, demand).ok_or(None)?;
-        let legs = route.legs(tower.shape, &placed, self.built.play_area);
+        let (tools, legs) = self.legs(picks).ok_or(None)?;
         let mut checkpoints = match follow(tools, start, &legs) {
             Ok(Play { mut tape, .. }) => {
                 tape.solved = true;
@@ -103,6 +99,23 @@ impl<'a> Plays<'a> {
             Verdict::Solved(tape) => Ok(tape),
             _ => Err(halted),
         }
+    }
+
+    /// The best route through a tower that has `picks` in its slots.
+    fn legs(&self, picks: &[usize]) -> Option<(&Tools, Vec<Leg<'a>>)> {
+        let &(tower, ref tools) = self.tower.as_ref()?;
+        let placed: Vec<&Variant> = picks.iter().map(|&pick| &tower.variants[pick]).collect();
+        let demand = Demand::new(tower.gems_needed, &self.level.settings, &tower.variants);
+        let route = Route::through(tower.shape, &placed, demand)?;
+        Some((tools, route.legs(tower.shape, &placed, self.built.play_area)))
+    }
+
+    #[cfg(test)]
+    pub fn is_won_by_witnesses(&self, seed: u32) -> bool {
+        let Some(Ok(woken)) = self.copy.as_ref().map(|copy| copy.run(seed)) else { return false };
+        let start = Play { game: woken.sim, tape: woken.opening };
+        let legs = self.legs(&woken.drawn.picks);
+        legs.is_some_and(|(tools, legs)| crate::contracts::witnesses_win(tools, &start, &legs))
     }
 
     fn chunk_at(&self, picks: &[usize], pos: Pos) -> Option<String> {

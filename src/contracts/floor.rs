@@ -43,7 +43,13 @@ pub(crate) fn find(rooms: &[Room<'_>], terms: Terms<'_>, cache: &Cache) -> Arc<C
         let Some(first) = rooms.first() else { return Arc::default() };
         let floor = Floor::new(terms, first.chunk.cells.size(), opens_anyway(rooms, terms));
         let openings = rooms.iter().map(|&room| openings(room, terms.definitions)).collect();
-        Arc::new(FloorSearch { floor, rooms, keys, openings, cache }.run())
+        let contracts = FloorSearch { floor, rooms, keys, openings, cache }.run();
+        #[cfg(test)]
+        let contracts = cache.fault.into_iter().fold(contracts, |mut contracts, fault| {
+            fault(&mut contracts);
+            contracts
+        });
+        Arc::new(contracts)
     })
 }
 

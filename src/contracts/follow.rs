@@ -49,6 +49,12 @@ pub(crate) fn follow(tools: &Tools, start: &Play, legs: &[Leg<'_>]) -> Result<Pl
     walk(false, false).or_else(|_| walk(true, false)).or_else(|_| walk(false, true))
 }
 
+/// Whether the plan of a proof wins, with no search.
+#[cfg(test)]
+pub(crate) fn witnesses_win(tools: &Tools, start: &Play, legs: &[Leg<'_>]) -> bool {
+    Walker { tools, is_patient: true, may_search: false }.walk(start, legs).is_ok()
+}
+
 impl Walker<'_> {
     fn walk(self, start: &Play, legs: &[Leg<'_>]) -> Result<Play, Halt> {
         let mut checkpoints = vec![start.clone()];

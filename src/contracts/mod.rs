@@ -34,6 +34,8 @@ pub(crate) use contract::{
 };
 pub(crate) use doors::Doors;
 pub(crate) use floor::find;
+#[cfg(test)]
+pub(crate) use follow::witnesses_win;
 pub(crate) use follow::{Leg, Play, follow};
 pub(crate) use terms::{Room, Terms, Use, usual_supply};
 pub(crate) use tools::Tools;
