@@ -20,6 +20,7 @@ mod trial;
 pub mod watch;
 mod winning;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -34,6 +35,7 @@ use crate::contracts::Cache;
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity, Spanned};
 use crate::layout::Recipes;
 use crate::source::manifest::{Manifest, Requirement};
+use crate::verify::Miss;
 pub(crate) use winning::solve_with_retries;
 use winning::{SolvedFloor, verdict_for};
 
@@ -85,9 +87,7 @@ pub fn build(
     let mut all = Vec::new();
     for (floor, SolvedFloor { levels, misses, warnings, .. }) in solved.into_iter().enumerate() {
         diagnostics.extend(warnings);
-        for (index, seed, miss) in misses {
-            let warning = Diagnostic { severity: Severity::Warning, ..miss.diagnostic };
-            let warning = warning.note(format!("this is the play with the game's seed {seed}"));
+        for (index, warning) in lost_plays(misses) {
             diagnostics.push(place(warning, all.len() + index + 1, &levels[index]));
         }
         for mut level in levels {
@@ -101,6 +101,24 @@ pub fn build(
         }
     }
     LevelSet::new(manifest, all, diagnostics)
+}
+
+/// A warning for the plays of each level that were lost in one room, with the level's index.
+fn lost_plays(misses: Vec<(usize, u32, Miss)>) -> impl Iterator<Item = (usize, Diagnostic)> {
+    let mut alike: BTreeMap<_, (Diagnostic, Vec<String>)> = BTreeMap::new();
+    for (index, seed, Miss { diagnostic, chunk, .. }) in misses {
+        let key = (index, chunk, diagnostic.message.clone());
+        alike.entry(key).or_insert((diagnostic, Vec::new())).1.push(seed.to_string());
+    }
+    alike.into_iter().map(|((index, ..), (first, seeds))| {
+        let note = match &seeds[..] {
+            [seed] => format!("this is the play with the game's seed {seed}"),
+            _ => {
+                format!("this is the first of the plays with the game's seeds {}", seeds.join(", "))
+            }
+        };
+        (index, Diagnostic { severity: Severity::Warning, ..first }.note(note))
+    })
 }
 
 fn check_required(level: &BuiltLevel, required: &Spanned<Requirement>) -> Result<(), Diagnostic> {

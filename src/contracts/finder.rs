@@ -21,6 +21,12 @@ use crate::source::chunk::Port;
 const MOST_MOVES: u32 = 24_000;
 const LEAST_MOVES: u32 = 2000;
 
+/// The moves that all searches of one room may try in vain. Each takes a third of the rest at most.
+pub(super) const PATIENCE: u32 = 3 * MOST_MOVES;
+
+/// The moves for a room whose witnesses have failed beside other rooms.
+const MOVES_IN_A_TOWER: u32 = 6000;
+
 /// The cells of all positions that a search may keep.
 const MOST_CELLS: u32 = 4_000_000;
 
@@ -30,8 +36,11 @@ const DETOUR_MOVES: u32 = 250;
 /// A way through that took more moves to find is not searched for again after each gem.
 const HARD: u32 = 1000;
 
-/// Gathering ends when so many pickings in a row have cut off the way out.
+/// A search for one thing ends when so many ways of taking it have cut off the way out.
 const MOST_TRAPS: u32 = 3;
+
+/// Gathering ends when so many things have turned out not to be had.
+const MOST_FAILURES: usize = 4;
 
 /// The positions that the Sokoban planner may look at.
 const SOKOBAN_POSITIONS: u32 = 20_000;
@@ -46,6 +55,8 @@ pub(super) struct Limits<'a> {
     pub spared: &'a [Pos],
     /// The cells that a tidy search keeps out of, so that it lets no creature out.
     pub fences: &'a [Pos],
+    /// What is left of the moves that the room's searches may try in vain.
+    pub patience: &'a Cell<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -105,7 +116,8 @@ impl Finder<'_> {
     }
 
     fn budget(self, game: &Simulation) -> u32 {
-        (MOST_CELLS / game.size().area() as u32).clamp(LEAST_MOVES, MOST_MOVES)
+        let share = self.limits.map_or(MOVES_IN_A_TOWER, |limits| limits.patience.get() / 3);
+        (MOST_CELLS / game.size().area() as u32).clamp(LEAST_MOVES, MOST_MOVES).min(share.max(HARD))
     }
 
     /// The plain way through.
@@ -184,7 +196,10 @@ impl Finder<'_> {
         };
         match self.tools.solver.search(&game, self.goal.rect, &task, budget) {
             Ok(found) => Ok((found.moves, found.effort)),
-            Err(closest) => Err(DeadEnd { closest, was_fussy: task.was_fussy.get() }),
+            Err((closest, effort)) => {
+                self.limits.inspect(|it| it.patience.set(it.patience.get().saturating_sub(effort)));
+                Err(DeadEnd { closest, was_fussy: task.was_fussy.get() })
+            }
         }
     }
 
@@ -199,6 +214,7 @@ impl Finder<'_> {
         }
         let budget = DETOUR_MOVES + if is_hard { HARD } else { 2 * plain.effort };
         let enough = start.gems_needed().saturating_sub(gems);
+        let mut given_up = Vec::new();
         loop {
             let wants_gems = game.gems_needed() > enough;
             let is_wanted = |it: Element| {
@@ -208,9 +224,11 @@ impl Finder<'_> {
                     || (wants_gems && self.tools.traits.gems(it) > 0)
             };
             let mut targets = self.goal.cells(&game, is_wanted);
-            targets.retain(|&pos| self.may_take(pos));
+            targets.retain(|&pos| self.may_take(pos) && !given_up.contains(&pos));
             let distances = self.distances(targets, &game);
-            if distances.optimism.is_none_or(|it| it > Optimism::Puzzles) {
+            if distances.optimism.is_none_or(|it| it > Optimism::Puzzles)
+                || given_up.len() == MOST_FAILURES
+            {
                 return best;
             }
             let task = Gain {
@@ -223,7 +241,8 @@ impl Finder<'_> {
                 way_out: RefCell::default(),
             };
             let Ok(found) = self.tools.solver.search(&game, self.goal.rect, &task, budget) else {
-                return best;
+                given_up.push(task.distances.target(game.player()?));
+                continue;
             };
             moves.extend(found.moves);
             game = found.game;
@@ -261,7 +280,7 @@ impl Finder<'_> {
         }
         let is_allowed = |pos: &Pos| rect.contains(*pos) || (waits_outside && *pos == before);
         let Some(player) = game.player().filter(is_allowed) else { return false };
-        let Some(Limits { view, known, spared, fences }) = self.limits else { return true };
+        let Some(Limits { view, known, spared, fences, .. }) = self.limits else { return true };
         let touched = if let Move::Snap(way) = step { player.step(way) } else { player };
         let is_tidy =
             || !fences.contains(&rect.local(touched)) && view.is_tidy(game, known, spared);

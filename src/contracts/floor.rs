@@ -217,27 +217,32 @@ impl FloorSearch<'_> {
             others.chain([port]).collect()
         };
         let is_same = |a: Port, b: Port| opening_of(openings, a) == opening_of(openings, b);
-        let mut cures = Vec::new();
+        let joins = |a: Ends, b: Ends| is_same(a.from, b.from) && is_same(a.to, b.to);
+        let mut others = BTreeSet::new();
         for miss in contract.misses.iter().filter(|miss| !miss.is_for_condition) {
             let Ends { from, via, to, .. } = miss.ends;
-            let is_made = contract
-                .crossings
-                .iter()
-                .any(|it| is_same(it.ends.from, from) && is_same(it.ends.to, to));
-            if is_made || via.is_some() || room.flood.between(from, to).is_none() {
-                continue;
+            let is_made = contract.crossings.iter().any(|it| joins(it.ends, miss.ends));
+            if !is_made && via.is_none() && room.flood.between(from, to).is_some() {
+                for (from, to) in
+                    alike(from).into_iter().flat_map(|it| std::iter::repeat(it).zip(alike(to)))
+                {
+                    others.insert(Ends { from, to, ..miss.ends });
+                }
             }
-            let pairs = alike(from)
-                .into_iter()
-                .flat_map(|from| alike(to).into_iter().map(move |to| (from, to)));
-            let mut others = pairs.map(|(from, to)| Ends { from, to, ..miss.ends });
-            let holds = |ends: &Ends| {
-                *ends != miss.ends
-                    && !self.contract(index, &[*ends], &[], Company::default()).crossings.is_empty()
-            };
-            cures.extend(others.find(holds).into_iter().flat_map(|ends| [ends.from, ends.to]));
         }
-        cures
+        contract.misses.iter().for_each(|miss| _ = others.remove(&miss.ends));
+        if others.is_empty() {
+            return Vec::new();
+        }
+        let mut cures: Vec<Ends> = Vec::new();
+        for crossing in
+            &self.contract(index, &Vec::from_iter(others), &[], Company::default()).crossings
+        {
+            if !cures.iter().any(|&cure| joins(cure, crossing.ends)) {
+                cures.push(crossing.ends);
+            }
+        }
+        cures.into_iter().flat_map(|ends| [ends.from, ends.to]).collect()
     }
 
     fn leaks(&self, contracts: &[Arc<Contract>]) -> Vec<Leak> {

@@ -116,6 +116,13 @@ impl Distances {
         }
     }
 
+    /// The target that is nearest to `pos`.
+    pub fn target(&self, pos: Pos) -> Pos {
+        let first = self.rect.local(if self.rect.contains(pos) { pos } else { self.next(pos) });
+        let back = |&pos: &Pos| Some(self.flood.route(pos)?.from).filter(|&from| from != pos);
+        self.rect.at(std::iter::successors(Some(first), back).last().unwrap_or(first))
+    }
+
     /// The neighbour of `pos` that lies nearest to the targets.
     pub fn next(&self, pos: Pos) -> Pos {
         let inside = pos.neighbours().into_iter().filter(|&it| self.rect.contains(it));

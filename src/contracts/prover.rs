@@ -1,6 +1,6 @@
 //! Finding witnesses for one crossing until they cover all that the room can turn out to be.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use enumset::EnumSet;
 use super::check::{Check, Checked};
 use super::contents::Contents;
 use super::contract::{Doubt, Effect, Ends, Kit, Seam, Solution, Witness};
-use super::finder::{Finder, Limits, Stuck};
+use super::finder::{Finder, Limits, PATIENCE, Stuck};
 use super::footprint::Footprint;
 use super::record::View;
 use super::rest::{Failure, Luck};
@@ -44,6 +44,7 @@ pub(super) struct Prover<'a> {
     company: Company<'a>,
     spared: Vec<Pos>,
     fences: Vec<Pos>,
+    patience: Cell<u32>,
     prepared: RefCell<BTreeMap<(Version, Arrival), Prepared>>,
 }
 
@@ -125,6 +126,7 @@ impl<'a> Prover<'a> {
             outcomes,
             ways,
             company,
+            patience: Cell::new(PATIENCE),
             prepared: RefCell::default(),
         }
     }
@@ -300,7 +302,13 @@ impl<'a> Prover<'a> {
                 Some(held) => held,
                 None if !claim.may_search => return Err(at_entry()),
                 None => {
-                    let limits = Limits { view, known, spared: &self.spared, fences: &self.fences };
+                    let limits = Limits {
+                        view,
+                        known,
+                        spared: &self.spared,
+                        fences: &self.fences,
+                        patience: &self.patience,
+                    };
                     let finder = Finder { tools, goal, limits: Some(limits), is_tidy: true };
                     let found = finder.find(&start, claim.known, claim.gems).map_err(|stuck| {
                         Setback::Stuck(Stuck { cell: placed.rect.local(stuck.cell), ..stuck })

@@ -22,6 +22,9 @@ use crate::sim::Simulation;
 /// kept up to this many times.
 const MOST_LOOKALIKES: u8 = 6;
 
+/// One in so many of the moves of a search may start from a position that shows no new pair.
+const STALE_SHARE: u32 = 6;
+
 /// The longest single wait, in frames. A fuse and its explosion take less.
 const LONGEST_WAIT: u32 = 300;
 
@@ -125,21 +128,25 @@ impl RoomSolver {
     /// been tried.
     ///
     /// # Errors
-    /// The position with the least estimate.
+    /// The position with the least estimate, and the moves that were tried.
     pub fn search(
         &self,
         game: &Simulation,
         room: Rect,
         task: &impl Task,
         budget: u32,
-    ) -> Result<Found, Box<Simulation>> {
+    ) -> Result<Found, (Box<Simulation>, u32)> {
         let first = Grid::from_fn(room.size, |pos| game.element(room.at(pos)).unwrap_or_default());
         let (nodes, candidates, states, pairs, looks) = Default::default();
         let mut search =
             Search { hints: self, task, room, first, nodes, candidates, states, pairs, looks };
         search.add(Node { game: game.clone(), parent: 0, step: Move::Wait(0), depth: 0 });
-        for effort in 0..budget {
-            let Some(Reverse((.., Reverse(parent), step))) = search.candidates.pop() else { break };
+        let (mut effort, mut stale) = (0, 0);
+        while let Some(Reverse((novelty, _, Reverse(parent), step))) = search.candidates.pop() {
+            (effort, stale) = (effort + 1, stale + u32::from(novelty != Novelty::Pair));
+            if effort > budget || stale > budget / STALE_SHARE {
+                break;
+            }
             let Node { game: before, depth, .. } = &search.nodes[parent];
             let (mut game, depth) = (before.clone(), depth + 1);
             let step = search.timed(before, step);
@@ -153,7 +160,7 @@ impl RoomSolver {
         }
         let estimate = |node: &Node| node.game.player().map(|at| task.estimate(&node.game, at));
         let closest = search.nodes.into_iter().min_by_key(estimate);
-        Err(Box::new(closest.map_or_else(|| game.clone(), |node| node.game)))
+        Err((Box::new(closest.map_or_else(|| game.clone(), |node| node.game)), effort))
     }
 
     fn at(&self, game: &Simulation, pos: Pos) -> Hint {

@@ -219,14 +219,13 @@ impl fmt::Display for FloorReport {
         }
         writeln!(f)?;
         self.solving.iter().try_for_each(|solving| write!(f, "{solving}"))?;
-        writeln!(f, "  {}", self.winnable)?;
         let mut failing = self.all_failures().map(|failure| failure.seed.to_string());
         let listed: Vec<_> = failing.by_ref().take(MOST_LISTED).collect();
         if !listed.is_empty() {
             let more = if failing.next().is_some() { ", …" } else { "" };
             writeln!(f, "  failing seeds: {}{more}", listed.join(", "))?;
         }
-        Ok(())
+        writeln!(f, "  {}", self.winnable)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use enumset::EnumSet;
 use rustc_hash::FxHashMap;
 
 use super::{Shape, Variant, misses};
@@ -40,7 +41,9 @@ impl Candidates {
 
     /// What to find contracts for.
     pub fn rooms(&self) -> Vec<contracts::Room<'_>> {
+        let has_player = self.named.is_none() || self.variants.iter().any(|it| it.players() > 0);
         let uses = |variant: &Variant| match (variant.chunk.role, variant.players()) {
+            _ if !has_player => EnumSet::empty(),
             (role, players) if self.named.is_some() => {
                 let has = [(Use::Start, players > 0), (Use::Visit, role == Role::Side)];
                 has.into_iter().filter(|it| it.1).fold(Use::Pass | Use::End, |all, it| all | it.0)
