@@ -55,8 +55,9 @@ pub(crate) struct Machine {
     pub lamps: Vec<Pos>,
     /// What a lamp is while it can be lit.
     pub open_lamps: Vec<Element>,
-    /// Where the game chooses, a CE whose score is the last step of the way, counted from 1.
-    pub step: Option<Element>,
+    /// Where the game chooses, two cells whose values tell the step that the way has taken in a
+    /// frame: its turn and its chunk, counted from 1. The first is 0 if there was none.
+    pub step: Option<[Pos; 2]>,
     /// The program as text, and what each part costs.
     pub listing: String,
 }
@@ -134,7 +135,10 @@ pub(crate) fn install(
     let pieces = tower.variants.iter().map(|variant| &variant.chunk.cells).collect();
     let job = Job { program, pieces, copier: tower.copier, lamps };
     let (machine, ports) = job.assemble(level, taken, diagnostics)?;
-    Ok(Machine { step: step.map(|step| ports.register(step)), ..machine })
+    let place_of = |unit| level.map.iter().find(|&(_, &it)| it == unit).map(|(pos, _)| pos);
+    let step =
+        step.map(|signals| signals.map(|it| place_of(ports.signal(it).0).unwrap_or_default()));
+    Ok(Machine { step, ..machine })
 }
 
 /// The refusal of a program that outgrows the game's numbers or pages.

@@ -18,6 +18,8 @@ pub(crate) mod sweep;
 mod tower;
 mod trial;
 pub mod watch;
+#[cfg(test)]
+mod way_odds;
 mod winning;
 
 use std::collections::BTreeMap;

@@ -8,3 +8,11 @@ pub mod level;
 pub(crate) mod passage;
 pub(crate) mod rng;
 pub mod tape;
+
+/// The index of `item` in `all`, to which it is added if need be.
+pub(crate) fn number_in<T: PartialEq>(all: &mut Vec<T>, item: T) -> usize {
+    all.iter().position(|known| *known == item).unwrap_or_else(|| {
+        all.push(item);
+        all.len() - 1
+    })
+}

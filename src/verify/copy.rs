@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::lamps::LampPicker;
-use super::selection::{self, GameDraw};
+use super::selection::{self, GameDraw, Told};
 use super::start_forms::StartForms;
 use super::tracker::{AreaTracker, Fault, WrongCell, describe, rows_of, with_waiting};
 use crate::backend::Machine;
@@ -88,8 +88,13 @@ impl<'a> CopyCheck<'a> {
                 (stood, walked, progressed) = (pos, walked + 1, sim.frame());
             }
             let refusal = sim.step(keys).err();
-            let step = self.machine.step.map_or(0, |step| sim.score(step) as usize);
-            steps.extend(step.checked_sub(1).filter(|step| steps.last() != Some(step)));
+            let told = self
+                .machine
+                .step
+                .map(|cells| cells.map(|it| (sim.value(it) as usize).checked_sub(1)));
+            if let Some([Some(turn), Some(variant)]) = told {
+                steps.push(Told { turn, variant });
+            }
             changes.clear();
             changes.extend(tracker.changes(&sim));
             let count = |element: Element| usize::from(self.is_stand_in[element.index()]);

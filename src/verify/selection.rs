@@ -1,5 +1,7 @@
 //! Checking the chunks that the game has drawn against the tower's rules.
 
+use std::collections::BTreeSet;
+
 use crate::diag::Diagnostic;
 use crate::layout::tower::{Plan, Selection, Slot, Step, Tower, way_up};
 use crate::source::chunk::Appears;
@@ -13,12 +15,19 @@ pub(crate) struct GameDraw {
     pub way: Vec<Slot>,
 }
 
-/// `candidates` has the variants that each slot looks like, and `taken` the steps of the plan that
-/// the machine has kept, counted through all forks.
+/// A step of the way, as the machine tells it.
+#[derive(Clone, Copy)]
+pub(super) struct Told {
+    pub turn: usize,
+    /// This only decides between chunks that look the same.
+    pub variant: usize,
+}
+
+/// `candidates` has the variants that each slot looks like.
 pub(super) fn check(
     tower: &Tower,
     candidates: &[Vec<usize>],
-    taken: &[usize],
+    told: &[Told],
 ) -> Result<GameDraw, Diagnostic> {
     let Tower { shape, variants, .. } = tower;
     let Selection::Game(plan) = &tower.selection else {
@@ -27,20 +36,25 @@ pub(super) fn check(
             way: Vec::new(),
         });
     };
-    let steps = follow(plan, taken)
+    let steps = follow(plan, told)
         .ok_or_else(|| Diagnostic::error("the machine has drawn no whole way up"))?;
-    let mut picks: Vec<usize> = Vec::new();
-    for (slot, twins) in shape.slots().zip(candidates) {
-        let pool =
-            steps.iter().find(|step| step.slot == slot).map_or(Plan::FILLER, |step| step.pool);
-        let is_used_up = |index: usize| {
-            variants[index].chunk.rules.appears != Appears::Often
-                && picks.iter().any(|&pick| variants[pick].family == variants[index].family)
-        };
+    let on_way =
+        steps.iter().zip(told).map(|(&step, told)| (step.slot, Some(step), Some(told.variant)));
+    let off_way = shape.slots().filter(|&slot| steps.iter().all(|step| step.slot != slot));
+    let (mut picks, mut families, mut held) =
+        (vec![0; shape.slot_count()], BTreeSet::new(), BTreeSet::new());
+    for (slot, step, told) in on_way.chain(off_way.map(|slot| (slot, None, None))) {
+        let twins = &candidates[shape.index(slot)];
+        let keys =
+            |index: usize| step.map(|it| plan.keys_of(it, &variants[index])).unwrap_or_default();
         let allowed = |&&index: &&usize| {
-            plan.pools[pool].contains(&index)
-                && variants[index].fits_row(slot.row)
-                && !is_used_up(index)
+            let variant = &variants[index];
+            plan.pools[step.map_or(Plan::FILLER, |step| step.pool)].contains(&index)
+                && told.is_none_or(|told| told == index)
+                && variant.fits_row(slot.row)
+                && (variant.chunk.rules.appears == Appears::Often
+                    || !families.contains(&variant.family))
+                && keys(index).needs.is_subset(&held)
         };
         let chunk = &variants[twins[0]].chunk;
         let pick = twins.iter().find(allowed).ok_or_else(|| {
@@ -50,7 +64,15 @@ pub(super) fn check(
             ))
             .maybe_at(chunk.span.as_ref())
         })?;
-        picks.push(*pick);
+        picks[shape.index(slot)] = *pick;
+        families.insert(variants[*pick].family);
+        held.extend(keys(*pick).gives);
+    }
+    let mut required = variants.iter().filter(|it| it.chunk.rules.appears == Appears::ExactlyOnce);
+    if let Some(missing) = required.find(|it| !families.contains(&it.family)) {
+        let message =
+            format!("the tower lacks `{}`, which must appear exactly once", missing.chunk.name);
+        return Err(Diagnostic::error(message).maybe_at(missing.chunk.span.as_ref()));
     }
     // The plan says so already. This walks the chunks themselves, in case the plan is wrong.
     let placed: Vec<_> = picks.iter().map(|&pick| &variants[pick]).collect();
@@ -61,15 +83,14 @@ pub(super) fn check(
     })
 }
 
-/// The steps numbered `taken`, if they lead from the plan's first fork to its end.
-fn follow<'a>(plan: &'a Plan, taken: &[usize]) -> Option<Vec<&'a Step>> {
-    let firsts = plan.first_steps();
+/// The steps that were `told`, if they lead from the plan's first fork to its end.
+fn follow<'a>(plan: &'a Plan, told: &[Told]) -> Option<Vec<&'a Step>> {
     let mut fork = Some(0);
-    let step = |&number: &usize| {
-        let step = plan.forks[fork?].get(number.checked_sub(firsts[fork?])?)?;
+    let step = |told: &Told| {
+        let step = &plan.forks[fork?][plan.junctions.step_of(fork?, told.turn)?];
         fork = step.next;
         Some(step)
     };
-    let steps: Option<Vec<&Step>> = taken.iter().map(step).collect();
+    let steps: Option<Vec<&Step>> = told.iter().map(step).collect();
     steps.filter(|_| fork.is_none())
 }

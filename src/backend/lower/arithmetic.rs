@@ -77,6 +77,12 @@ impl<'a> Selector<'a> {
         }
     }
 
+    fn fetches(&self, expr: &Expr) -> bool {
+        let is_lookup = matches!(expr, Expr::Entry(..) | Expr::Item(..));
+        (is_lookup || expr.operands().iter().any(|operand| self.fetches(operand)))
+            && !self.is_known_when_unrolled(expr)
+    }
+
     /// A fetch searches the playfield several times, so it is left out while nothing can come of it.
     fn fetch(&mut self, memory: Memory, address: Vec<Op>, unpack: &[Op]) -> Vec<Op> {
         let address = self.unless_off(address);
@@ -152,7 +158,16 @@ impl<'a> Selector<'a> {
             Operand::Number(0) => self.ops(otherwise),
             Operand::Number(_) => self.ops(then),
             condition => {
+                // What it would fetch is of no use unless the condition holds.
+                let outer = self.off;
+                if self.fetches(then) {
+                    self.switch_off_unless(vec![value(Set, condition)]);
+                }
                 let then = [self.ops(then), vec![value(Multiply, condition)]].concat();
+                self.off = outer;
+                if self.ranges.of(otherwise).constant() == Some(0) {
+                    return then;
+                }
                 let (then, otherwise) = (self.keep(then), self.operand(otherwise));
                 vec![
                     value(Set, 1),

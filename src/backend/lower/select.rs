@@ -26,7 +26,7 @@ pub(super) struct Selector<'a> {
     pages: BTreeMap<Var, usize>,
     /// [`LIMIT`] while the enclosing `if`s switch effects off, and otherwise 0. Subtracting it
     /// cancels a number, and taking a remainder by it keeps one.
-    off: Option<Operand>,
+    pub off: Option<Operand>,
     part: &'a str,
 }
 
@@ -133,10 +133,8 @@ impl<'a> Selector<'a> {
             Statement::If(condition, body) => {
                 let outer = self.off;
                 if self.ranges.of(condition).constant() != Some(1) {
-                    let mut ops = self.ops(condition);
-                    ops.extend([value(Add, 1), value(Modulo, 2), value(Multiply, LIMIT)]);
-                    ops.extend(outer.map(|outer| value(Add, outer)));
-                    self.off = Some(self.keep(ops));
+                    let condition = self.ops(condition);
+                    self.switch_off_unless(condition);
                 }
                 self.block(body);
                 self.off = outer;
@@ -148,6 +146,12 @@ impl<'a> Selector<'a> {
             }
             Statement::Copy { .. } | Statement::Wake => unreachable!("a copier has expanded these"),
         }
+    }
+
+    pub fn switch_off_unless(&mut self, mut condition: Vec<Op>) {
+        condition.extend([value(Add, 1), value(Modulo, 2), value(Multiply, LIMIT)]);
+        condition.extend(self.off.map(|outer| value(Add, outer)));
+        self.off = Some(self.keep(condition));
     }
 
     /// Makes the result of `ops` 0 while effects are off.

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::code::{Action, Cell, Code, Instruction, Item, Memory, Op, Var, Work};
+use super::code::{Action, Cell, Code, Instruction, Item, Memory, Op, Var, Variable, Work};
 use crate::backend::ir::{Program, Values};
 
 pub(super) fn unroll<'a>(program: &Program, code: &Code<'a>) -> Vec<Cell<'a>> {
@@ -16,6 +16,8 @@ pub(super) fn unroll<'a>(program: &Program, code: &Code<'a>) -> Vec<Cell<'a>> {
         needed,
         writes: vec![0; code.variables.len()],
         last_inputs: vec![None; code.variables.len()],
+        variables: &code.variables,
+        fetched: None,
         cells: Vec::new(),
     };
     unroller.items(&code.items);
@@ -55,6 +57,9 @@ struct Unroller<'a, 'p> {
     writes: Vec<usize>,
     /// What each variable was last computed from: the writes of its inputs, or its literal.
     last_inputs: Vec<Option<Vec<usize>>>,
+    variables: &'p [Variable],
+    /// The address of the word that was last fetched, and what that was computed from.
+    fetched: Option<(Memory, Vec<Op>, Option<Vec<usize>>)>,
     cells: Vec<Cell<'a>>,
 }
 
@@ -80,13 +85,24 @@ impl<'a> Unroller<'a, '_> {
         if is_idle || !self.needed.contains(&target) {
             return;
         }
-        self.last_inputs[target.0] = now;
+        self.last_inputs[target.0].clone_from(&now);
+        if matches!(self.variables[target.0], Variable::Port(_)) {
+            self.fetched = None;
+        }
         self.writes[target.0] += 1;
         let action = match work {
             Work::Pure(ops) | Work::Effect(ops) => Action::Run(ops.clone()),
-            Work::Fetch { port, address, ops, .. } => {
-                let action = Action::Run(address.clone());
-                self.cells.push(Cell { target: *port, action, part });
+            Work::Fetch { memory, port, address, ops } => {
+                // Tables that share their words are often read one after the other.
+                let word = Some((*memory, address.clone(), now));
+                if self.fetched != word {
+                    self.cells.push(Cell {
+                        target: *port,
+                        action: Action::Run(address.clone()),
+                        part,
+                    });
+                    self.fetched = word;
+                }
                 Action::Run(ops.clone())
             }
             Work::Literal(expr) => Action::Load(self.indices.of(expr)),

@@ -1,85 +1,196 @@
 //! The game draws a chunk from a pool, by weight.
 
-use crate::backend::ir::{Expr, Program, Register, TICKETS, Term};
+use std::collections::BTreeSet;
+
+use crate::backend::ir::{Array, Expr, Program, Register, TICKETS, Table, Term};
 use crate::diag::Diagnostic;
-use crate::layout::tower::{Plan, Variant};
-use crate::source::chunk::{Appears, Role};
+use crate::layout::tower::{KeyUse, Plan, Step, Variant};
+use crate::model::number_in;
+use crate::source::chunk::Appears;
 
-/// The bits in one entry of a table.
-const BITS: usize = 12;
+/// The pools that one word of a table has bits for.
+const POOLS_PER_WORD: usize = 12;
 
-/// The smallest whole numbers in the proportions of the variants' weights, if the game can draw
-/// among them.
-pub(super) fn weights(plan: &Plan, variants: &[Variant]) -> Result<Vec<usize>, Diagnostic> {
-    let least = variants.iter().map(|variant| variant.weight).min().unwrap_or(1);
-    let divides_all = |divisor: &u32| variants.iter().all(|variant| variant.weight % divisor == 0);
-    let divisor = (1..=least).rfind(divides_all).unwrap_or(1);
-    let weights: Vec<_> = variants.iter().map(|it| (it.weight / divisor) as usize).collect();
-    let total = |pool: &Vec<usize>| pool.iter().map(|&index| weights[index]).sum::<usize>();
-    match plan.pools.iter().map(total).max().filter(|&total| total > TICKETS) {
-        Some(total) => Err(Diagnostic::error(format!(
-            "the weights for one slot add up to {total}, and the game can draw among {TICKETS}"
-        ))
-        .hint("use smaller weights; only their proportions matter")),
-        None => Ok(weights),
+/// A variant, with the keys of one of its crossings.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    variant: usize,
+    keys: KeyUse,
+}
+
+pub(super) struct Lottery<'a> {
+    plan: &'a Plan,
+    variants: &'a [Variant],
+    pools: Vec<BTreeSet<Candidate>>,
+    /// The smallest whole numbers in the proportions of the variants' weights.
+    weights: Vec<usize>,
+}
+
+/// What keeps a candidate from being drawn, or what drawing it records: a table of indices into a
+/// list of flags, in which 0 is none.
+struct Flags {
+    flags: Array,
+    indices: Vec<Table>,
+}
+
+impl<'a> Lottery<'a> {
+    /// The pool of the slots off the way.
+    pub const FILLER: usize = 0;
+
+    pub fn new(plan: &'a Plan, variants: &'a [Variant]) -> Self {
+        let least = variants.iter().map(|variant| variant.weight).min().unwrap_or(1);
+        let divides_all = |divisor: &u32| variants.iter().all(|it| it.weight % divisor == 0);
+        let divisor = (1..=least).rfind(divides_all).unwrap_or(1);
+        let weights = variants.iter().map(|it| (it.weight / divisor) as usize).collect();
+        let filler = |&variant| Candidate { variant, keys: KeyUse::default() };
+        Self {
+            plan,
+            variants,
+            pools: vec![plan.pools[Plan::FILLER].iter().map(filler).collect()],
+            weights,
+        }
+    }
+
+    /// The number of the pool that `step` draws from.
+    pub fn pool_of(&mut self, step: &Step) -> usize {
+        let candidate = |&variant: &usize| Candidate {
+            variant,
+            keys: self.plan.keys_of(step, &self.variants[variant]),
+        };
+        let pool = self.plan.pools[step.pool].iter().map(candidate).collect();
+        number_in(&mut self.pools, pool)
+    }
+
+    pub fn pool_count(&self) -> usize {
+        self.pools.len()
+    }
+
+    pub fn check_weights(&self) -> Result<(), Diagnostic> {
+        let totals =
+            self.pools.iter().map(|pool| pool.iter().map(|it| self.weights[it.variant]).sum());
+        match totals.max().filter(|&total: &usize| total > TICKETS) {
+            Some(total) => Err(Diagnostic::error(format!(
+                "the weights for one slot add up to {total}, and the game can draw among {TICKETS}"
+            ))
+            .hint("use smaller weights; only their proportions matter")),
+            None => Ok(()),
+        }
+    }
+
+    /// All candidates. Those that are tested alike stand together, which makes the tests cheap.
+    fn candidates(&self) -> Vec<&Candidate> {
+        let mut all = Vec::from_iter(self.pools.iter().flatten().collect::<BTreeSet<_>>());
+        all.sort_by_cached_key(|&it| {
+            let (pools, rules) = (self.pools.iter(), &self.variants[it.variant].chunk.rules);
+            let is_in: Vec<bool> = pools.map(|pool| pool.contains(it)).collect();
+            (
+                is_in,
+                *rules.rows.start(),
+                *rules.rows.end(),
+                &it.keys.needs,
+                self.weights[it.variant],
+            )
+        });
+        all
+    }
+
+    /// Draws a member of `pool` that may stand in `row`, is not used up, and whose keys are held.
+    pub fn draw(&self, program: &mut Program, pool: Register, row: Register) -> Expr {
+        program.part("lottery");
+        let all = self.candidates();
+        let mut table = |name: &str, entry: &dyn Fn(usize) -> usize| {
+            program.table(name, all.iter().map(|it| entry(it.variant)))
+        };
+        let rows = |variant: usize| {
+            (0..self.plan.shape.rows).filter(move |&row| self.variants[variant].fits_row(row))
+        };
+        let (shelf, weight) =
+            (table("shelf_of", &|it| it), table("weight_of", &|it| self.weights[it]));
+        let first_row = table("first_row", &|it| rows(it).next().unwrap_or(usize::from(u8::MAX)));
+        let last_row = table("last_row", &|it| rows(it).next_back().unwrap_or(0));
+        let in_pool = self.pool_tests(program, &all, pool);
+
+        // A chunk shares its flag with its mirror image.
+        let mut limited = Vec::new();
+        let families = all.iter().map(|it| &self.variants[it.variant]).map(|it| {
+            let can_run_out = it.chunk.rules.appears != Appears::Often && !it.is_end();
+            can_run_out.then(|| number_in(&mut limited, it.family)).into_iter().collect()
+        });
+        let families: Vec<BTreeSet<usize>> = families.collect();
+        let used = Flags::new(
+            program.array("used", limited.len() + 1, 1),
+            program,
+            "family",
+            families.iter(),
+        );
+        let held = program.array("held", self.plan.keys.0.len() + 1, 1);
+        let needs = Flags::new(held, program, "needs", all.iter().map(|it| &it.keys.needs));
+        let gives = Flags::new(held, program, "gives", all.iter().map(|it| &it.keys.gives));
+
+        let drawn = program.draw("candidate", all.len(), |program, each| {
+            let is_in_pool = in_pool.iter().map(|&(masks, bit)| masks.at(each) / bit % 2);
+            let tests = [
+                ("fits_row", first_row.at(each).at_most(row) & row.at_most(last_row.at(each))),
+                ("is_in_pool", is_in_pool.reduce(|any, next| any | next).unwrap_or(0.into())),
+                ("is_left", used.all(each, |flag| !flag)),
+                ("has_keys", needs.all(each, |flag| flag)),
+            ];
+            tests
+                .into_iter()
+                .fold(weight.at(each), |weight, (name, test)| weight * program.local(name, test))
+        });
+        used.raise(program, drawn);
+        gives.raise(program, drawn);
+        shelf.at(drawn)
+    }
+
+    /// Each candidate has a bit for each pool. Returns each table of them, with the bit of `pool`
+    /// in it, or one that is always 0.
+    fn pool_tests(
+        &self,
+        program: &mut Program,
+        all: &[&Candidate],
+        pool: Register,
+    ) -> Vec<(Table, Register)> {
+        let test = |(word, pools): (usize, &[BTreeSet<Candidate>])| {
+            let bit =
+                |at| if at / POOLS_PER_WORD == word { at % POOLS_PER_WORD } else { POOLS_PER_WORD };
+            let bits = program
+                .table(&format!("pool_bits_{word}"), (0..self.pools.len()).map(|at| 1 << bit(at)));
+            let mask = |it: &&Candidate| {
+                (0..).zip(pools).map(|(at, pool)| usize::from(pool.contains(it)) << at).sum()
+            };
+            let masks = program.table(&format!("pools_{word}"), all.iter().map(mask));
+            (masks, program.local(&format!("pool_bit_{word}"), bits.at(pool)))
+        };
+        self.pools.chunks(POOLS_PER_WORD).enumerate().map(test).collect()
     }
 }
 
-/// Draws a member of `pool` that may stand in `row` and is not used up.
-pub(super) fn draw(
-    program: &mut Program,
-    plan: &Plan,
-    variants: &[Variant],
-    weights: Vec<usize>,
-    [pool, row]: [Register; 2],
-) -> Register {
-    program.part("lottery");
-    let weights = program.table("weights", weights);
-    let rows = |variant| (0..plan.shape.rows).filter(move |&row| Variant::fits_row(variant, row));
-    let first_row =
-        program.table("first_row", variants.iter().map(|it| rows(it).next().unwrap_or(0)));
-    let last_row =
-        program.table("last_row", variants.iter().map(|it| rows(it).next_back().unwrap_or(0)));
-
-    // Each variant has a bit for each pool.
-    let mut in_pool = Vec::new();
-    for (word, pools) in plan.pools.chunks(BITS).enumerate() {
-        let bit = |at: usize| if at / BITS == word { 1 << (at % BITS) } else { 1 << BITS };
-        let bits = program.table(&format!("pool_bits_{word}"), (0..plan.pools.len()).map(bit));
-        let mask =
-            |index| (0..).zip(pools).map(|(at, it)| usize::from(it.contains(&index)) << at).sum();
-        let masks = program.table(&format!("pools_{word}"), (0..variants.len()).map(mask));
-        in_pool.push((masks, program.local(&format!("pool_bit_{word}"), bits.at(pool))));
-    }
-
-    // The families that appear at most once are numbered from 1. All others are 0.
-    let can_run_out = |it: &&Variant| {
-        it.chunk.rules.appears == Appears::AtMostOnce
-            && matches!(it.chunk.role, Role::Path | Role::Side)
-    };
-    let mut limited: Vec<usize> = variants.iter().filter(can_run_out).map(|it| it.family).collect();
-    limited.sort_unstable();
-    limited.dedup();
-    let number = |it: &Variant| limited.binary_search(&it.family).map_or(0, |at| at + 1);
-    let used = (!limited.is_empty()).then(|| {
-        let family = program.table("family", variants.iter().map(number));
-        (family, program.array("used_up", limited.len() + 1, 1))
-    });
-
-    let chunk = program.draw("chunk", variants.len(), |program, each| {
-        let fits = first_row.at(each).at_most(row) & row.at_most(last_row.at(each));
-        let mut allowed = Expr::from(program.local("fits_row", fits));
-        let tests = in_pool.iter().map(|&(masks, bit)| masks.at(each) / bit % 2);
-        allowed =
-            allowed & program.local("is_in_pool", tests.reduce(|a, b| a | b).unwrap_or(0.into()));
-        if let Some((family, used_up)) = used {
-            allowed = allowed & !used_up.at(family.at(each));
+impl Flags {
+    /// `sets` has each candidate's flags, counted from 0.
+    fn new<'a>(
+        flags: Array,
+        program: &mut Program,
+        name: &str,
+        sets: impl Iterator<Item = &'a BTreeSet<usize>> + Clone,
+    ) -> Self {
+        let most = sets.clone().map(BTreeSet::len).max().unwrap_or(0);
+        let nth = |nth| sets.clone().map(move |set| set.iter().nth(nth).map_or(0, |flag| flag + 1));
+        Self {
+            flags,
+            indices: (0..most).map(|at| program.table(&format!("{name}_{at}"), nth(at))).collect(),
         }
-        allowed * weights.at(each)
-    });
-    if let Some((family, used_up)) = used {
-        let drawn = program.local("drawn_family", family.at(chunk));
-        program.store(used_up, drawn, drawn.above(0));
     }
-    chunk
+
+    /// Whether all the flags of `candidate` pass `test`.
+    fn all(&self, candidate: Register, test: impl Fn(Expr) -> Expr) -> Expr {
+        let passes =
+            |it: &Table| it.at(candidate).equals(0) | test(self.flags.at(it.at(candidate)));
+        self.indices.iter().map(passes).reduce(|all, next| all & next).unwrap_or(1.into())
+    }
+
+    fn raise(&self, program: &mut Program, candidate: Register) {
+        self.indices.iter().for_each(|it| program.store(self.flags, it.at(candidate), 1));
+    }
 }

@@ -8,7 +8,7 @@ mod way;
 
 pub(super) use lamps::Lamps;
 
-use super::ir::{Canvas, Expr, Program, READY, Register, Term};
+use super::ir::{Canvas, Expr, Program, READY, Register, Signal, Term};
 use crate::diag::Diagnostic;
 use crate::layout::tower::{Selection, Shape, Tower};
 
@@ -17,7 +17,7 @@ pub(super) struct Selector {
     pub program: Program,
     pub lamps: Option<Lamps>,
     /// See [`Machine::step`](super::Machine::step).
-    pub step: Option<Register>,
+    pub step: Option<[Signal; 2]>,
 }
 
 pub(super) fn selector(tower: &Tower) -> Result<Selector, Diagnostic> {

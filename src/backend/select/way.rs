@@ -1,57 +1,50 @@
 //! The game draws a way up, a step in each frame, and fills each row when the way has left it.
 
-use super::lottery;
-use crate::backend::ir::{Program, READY, Register, Term, select};
+use super::lottery::Lottery;
+use crate::backend::ir::{Expr, Program, READY, Register, Signal, Table, Term, select};
 use crate::diag::Diagnostic;
-use crate::layout::tower::{ODDS_RANGE, Plan, Shape, Step, Variant};
+use crate::layout::tower::{Junctions, Plan, STAGES_PER_WORD, Shape, Turn, Variant};
+use crate::model::number_in;
 
-/// Returns the register that tells the last step taken.
+/// Returns the signals that tell which of a junction's turns the way has taken, and the chunk drawn.
 pub(super) fn climb(
     program: &mut Program,
     plan: &Plan,
     variants: &[Variant],
-) -> Result<Register, Diagnostic> {
-    let weights = lottery::weights(plan, variants)?;
+) -> Result<[Signal; 2], Diagnostic> {
     let Shape { columns, rows, .. } = plan.shape;
-    let (steps, firsts) = (|| plan.forks.iter().flatten(), plan.first_steps());
-    let (count, widest) = (steps().count(), plan.forks.iter().map(Vec::len).max().unwrap_or(1));
-    let stays =
-        |step: &Step| step.next.is_some_and(|it| plan.forks[it][0].slot.row == step.slot.row);
-    let after = |steps: &Vec<Step>| (0..steps.len()).rev();
-    let chance = program.table("chance", plan.forks.iter().flat_map(|fork| chances(fork)));
-    let pool_of = program.table("pool_of", steps().map(|step| step.pool));
-    let next = program.table("next", steps().map(|step| step.next.map_or(0, |it| firsts[it])));
-    let column_of = program.table("column_of", steps().map(|step| step.slot.column));
-    let stays = program.table("stays", steps().map(|step| stays(step).into()));
-    let others = program.table("others", plan.forks.iter().flat_map(after));
+    let mut lottery = Lottery::new(plan, variants);
+    let turns = Turns::store(program, plan, &mut lottery);
+    lottery.check_weights()?;
 
-    let fork = program.state("fork", count - 1);
-    let step = program.state("step", count);
-    let on_way = program.state_from("on_way", 1, 1);
-    let row = program.state("row", rows - 1);
+    let (taken, drawn) = (program.signal("taken"), program.signal("drawn"));
+    let junction = program.state("junction", plan.junctions.turns.len() - 1);
+    let stage = program.state("stage", plan.junctions.stages - 1);
+    let on_way = program.state_from("way_is_in_row", 1, 1);
+    let (row, column) = (program.state("row", rows - 1), program.state("column", columns - 1));
+    let pool = program.state("pool", lottery.pool_count() - 1);
     // The slots of the row that have a chunk lie side by side.
     let filled = program.state("filled", columns - 1);
     let leftmost = program.state_from("leftmost", columns - 1, columns - 1);
 
     program.part("way");
     program.when(READY, |program| {
-        let choices = program.local("choices", others.at(fork));
-        let choice = program.draw("choice", widest, |_, each| {
-            each.at_most(choices) * chance.at((fork + each).min(count - 1))
-        });
-        let taken = program.local("taken", (fork + choice).min(count - 1));
-        let free = select(leftmost.above(0), leftmost - 1, filled);
-        let column = (on_way * column_of.at(taken) + !on_way * free).min(columns - 1);
-        let column = program.local("column", column);
-        let pool = program.local("pool", select(on_way, pool_of.at(taken), Plan::FILLER));
+        program.set(column, select(leftmost.above(0), leftmost - 1, filled));
+        program.set(pool, Lottery::FILLER);
         program.when(on_way, |program| {
-            program.set(step, taken + 1);
-            program.set(fork, next.at(taken));
-            program.set(on_way, stays.at(taken));
+            let (choice, turn) = turns.draw(program, junction, stage);
+            program.raise(taken, choice);
+            program.set(junction, (junction + turns.ahead.at(turn)) % plan.junctions.turns.len());
+            program.set(stage, (stage + turns.advance.at(turn)) % plan.junctions.stages);
+            program.set(on_way, turns.stays_in_row.at(turn));
+            program.set(column, turns.column.at(turn));
+            program.set(pool, turns.pool.at(turn));
         });
 
-        let chunk = lottery::draw(program, plan, variants, weights, [pool, row]);
+        let chunk = lottery.draw(program, pool, row);
+        let chunk = program.local("chunk", chunk);
         program.part("way");
+        program.raise(drawn, chunk);
         program.copy(chunk, super::site(plan.shape, row, column));
         program.set(leftmost, Term::min(leftmost, column));
         program.set(filled, (filled + 1) % columns);
@@ -62,14 +55,101 @@ pub(super) fn climb(
             program.set(on_way, 1);
         });
     });
-    Ok(step)
+    Ok([taken, drawn])
 }
 
-/// Each step's share of the fork, out of about [`ODDS_RANGE`].
-fn chances(fork: &[Step]) -> impl Iterator<Item = usize> {
-    fork.iter().scan(1.0, |rest, step| {
-        let share = *rest * f64::from(step.odds);
-        *rest -= share / f64::from(ODDS_RANGE);
-        Some((share.round() as usize).max(1))
-    })
+/// The tables of all junctions' turns. Junctions with the same turns share them, as those of a
+/// tower's middle rows do.
+struct Turns {
+    /// For each junction, its first turn and the number of its others.
+    first: Table,
+    others: Table,
+    most: usize,
+    count: usize,
+    odds: Table,
+    /// The number of a set of stages in `stage_sets`, where each stage is a bit.
+    open_in: Table,
+    stage_sets: Table,
+    stages: usize,
+    /// What it adds to the junction, and to the stage.
+    ahead: Table,
+    advance: Table,
+    stays_in_row: Table,
+    column: Table,
+    pool: Table,
+}
+
+impl Turns {
+    fn store(program: &mut Program, plan: &Plan, lottery: &mut Lottery<'_>) -> Self {
+        let Junctions { stages, ref turns, .. } = plan.junctions;
+        let (mut sets, mut lists) = (Vec::new(), Vec::new());
+        let mut fields = |junction: usize, turn: &Turn| {
+            let step = &plan.forks[turn.example.0][turn.example.1];
+            let stays = step.next.is_some_and(|next| plan.forks[next][0].slot.row == step.slot.row);
+            [
+                turn.odds as usize,
+                number_in(&mut sets, turn.open_in.clone()),
+                turn.next.map_or(0, |next| next - junction),
+                turn.advance,
+                stays.into(),
+                step.slot.column,
+                lottery.pool_of(step),
+            ]
+        };
+        let list_of: Vec<usize> = (turns.iter().enumerate())
+            .map(|(at, turns)| {
+                number_in(&mut lists, Vec::from_iter(turns.iter().map(|it| fields(at, it))))
+            })
+            .collect();
+
+        let names = ["odds", "open_in", "ahead", "advance", "stays_in_row", "column_of", "pool_of"];
+        let [odds, open_in, ahead, advance, stays_in_row, column, pool] =
+            std::array::from_fn(|at| {
+                program.table(names[at], lists.iter().flatten().map(|it| it[at]))
+            });
+        let word = |set: &std::collections::BTreeSet<usize>, from: usize| -> usize {
+            set.range(from..from + STAGES_PER_WORD).map(|stage| 1 << (stage - from)).sum()
+        };
+        let words = sets
+            .iter()
+            .flat_map(|set| (0..stages).step_by(STAGES_PER_WORD).map(|from| word(set, from)));
+        let before = |list: usize| lists[..list].iter().map(Vec::len).sum();
+        Self {
+            first: program.table("first_turn", list_of.iter().map(|&list| before(list))),
+            others: program.table("other_turns", list_of.iter().map(|&list| lists[list].len() - 1)),
+            most: lists.iter().map(Vec::len).max().unwrap_or(1),
+            count: before(lists.len()),
+            odds,
+            open_in,
+            stage_sets: program.table("stage_sets", words),
+            stages,
+            ahead,
+            advance,
+            stays_in_row,
+            column,
+            pool,
+        }
+    }
+
+    /// Draws among the turns of `junction` that are open in `stage`. Returns which of them it is,
+    /// and its index in the tables.
+    fn draw(
+        &self,
+        program: &mut Program,
+        junction: Register,
+        stage: Register,
+    ) -> (Register, Register) {
+        let first = program.local("first", self.first.at(junction));
+        let others = program.local("others", self.others.at(junction));
+        let powers = program.table("powers", (0..STAGES_PER_WORD).map(|bit| 1 << bit));
+        let bit = program.local("stage_bit", powers.at(stage % STAGES_PER_WORD));
+        let nth = |index: Register| -> Expr { (first + index).min(self.count - 1) };
+        let choice = program.draw("choice", self.most, |program, each| {
+            let turn = program.local("offered", nth(each));
+            let set = self.open_in.at(turn) * self.stages.div_ceil(STAGES_PER_WORD);
+            let is_open = self.stage_sets.at(set + stage / STAGES_PER_WORD) / bit % 2;
+            select(each.at_most(others), self.odds.at(turn) * is_open, 0)
+        });
+        (choice, program.local("turn", nth(choice)))
+    }
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use super::apart::{Leaks, has_bad_neighbours, separate_neighbours, separate_rivals};
 use super::carried::Demand;
-use super::explore::{Chooser, WayRules};
+use super::explore::WayRules;
 use super::gems::least_gems;
 use super::proof::{Gap, GapReason, Outlook, gaps_of_plan, gaps_of_tower};
 use super::route::Route;
+use super::tracking::Chooser;
 use super::{Candidates, Goals, Plan, Variant, lenient};
 use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};

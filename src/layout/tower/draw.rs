@@ -1,6 +1,8 @@
 //! Drawing one tower from a plan, as the compiler does.
 
-use super::{ODDS_RANGE, Plan, Slot, Variant};
+use std::collections::BTreeSet;
+
+use super::{ODDS_RANGE, Plan, Slot, Step, Variant};
 use crate::diag::{Diagnostic, Error};
 use crate::model::rng::Rng;
 use crate::source::chunk::{Appears, Role};
@@ -24,24 +26,29 @@ impl Plan {
     pub fn draw(&self, variants: &[Variant], rng: &mut Rng) -> Result<Assignment, Slot> {
         let mut wanted = Vec::new();
         let mut fork = Some(0);
-        while let Some(steps) = fork.map(|fork| &self.forks[fork]) {
-            let taken =
-                steps.iter().find(|step| (rng.below(ODDS_RANGE as usize) as u32) < step.odds);
-            wanted.extend(taken.map(|step| (step.slot, step.pool, step.on_way)));
-            fork = taken.and_then(|step| step.next);
+        while let Some(taken) = fork.and_then(|fork| self.draw_step(fork, rng)) {
+            wanted.push((taken.slot, Some(taken)));
+            fork = taken.next;
         }
         let mut off_way = vec![true; self.shape.slot_count()];
         wanted.iter().for_each(|&(slot, ..)| off_way[self.shape.index(slot)] = false);
         let rest = self.shape.slots().filter(|&slot| off_way[self.shape.index(slot)]);
-        wanted.extend(rest.map(|slot| (slot, Self::FILLER, false)));
+        wanted.extend(rest.map(|slot| (slot, None)));
 
         let mut drawn =
             Assignment { picks: vec![0; wanted.len()], kinds: vec![Role::Side; wanted.len()] };
-        let mut used_up = Vec::new();
-        for (slot, pool, on_way) in wanted {
-            let candidates = self.candidates(variants, pool, slot.row);
-            let left = candidates.filter(|&index| !used_up.contains(&variants[index].family));
+        let (mut used_up, mut held) = (Vec::new(), BTreeSet::new());
+        for (slot, step) in wanted {
+            let (pool, on_way) =
+                step.map_or((Self::FILLER, false), |step| (step.pool, step.on_way));
+            let keys = |index: usize| {
+                step.map(|it| self.keys_of(it, &variants[index])).unwrap_or_default()
+            };
+            let left = self.candidates(variants, pool, slot.row).filter(|&index| {
+                !used_up.contains(&variants[index].family) && keys(index).needs.is_subset(&held)
+            });
             let pick = rng.weighted(left, |&index| variants[index].weight).ok_or(slot)?;
+            held.extend(keys(pick).gives);
             let Variant { chunk, family, .. } = &variants[pick];
             if chunk.rules.appears != Appears::Often {
                 used_up.push(*family);
@@ -50,6 +57,14 @@ impl Plan {
             drawn.kinds[self.shape.index(slot)] = if on_way { chunk.role } else { Role::Side };
         }
         Ok(drawn)
+    }
+
+    pub(super) fn draw_step(&self, fork: usize, rng: &mut Rng) -> Option<&Step> {
+        let steps = &self.forks[fork];
+        if self.junctions.turns.is_empty() {
+            return steps.iter().find(|step| (rng.below(ODDS_RANGE as usize) as u32) < step.odds);
+        }
+        rng.weighted(0..steps.len(), |&index| self.junctions.odds(fork, index)).map(|it| &steps[it])
     }
 
     /// As [`Plan::draw`], trying again when the chunks have run out.

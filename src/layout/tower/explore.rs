@@ -5,22 +5,26 @@ use std::collections::{BTreeMap, BTreeSet};
 use enumset::EnumSet;
 
 use super::carried::{Carried, Demand};
+use super::keys::{OptionalKeys, given, needed};
+use super::tracking::{Chooser, Tracking};
 use super::{Shape, Slot, Variant};
 use crate::contracts::{Crossing, Doors, Ends, Kit, Seam};
 use crate::diag::Diagnostic;
-use crate::model::element::Key;
 use crate::model::gait::Gait;
 use crate::model::grid::Direction;
+use crate::model::number_in;
 use crate::source::chunk::{Appears, Port, Role};
 
-/// The keys held and the required chunks placed so far, a bit each.
-pub(super) type Marks = u16;
+/// The required chunks placed so far and the tracked keys held, a bit each. A group of required
+/// chunks sets its bits in order, whichever member comes first.
+pub(super) type Marks = u32;
 
-/// Each mark can double the number of states.
-const MOST_MARKS: usize = 12;
-const MOST_STATES: usize = 200_000;
+const MOST_MARKS: usize = Marks::BITS as usize - 1;
 
-/// The same for a way that counts its gems or its time, which is only worth so much of a machine.
+/// About 30 MB of them.
+const MOST_TRANSITIONS: usize = 250_000;
+
+/// The states of a way that counts its gems or its time, which is only worth so much of a machine.
 const MOST_COUNTING_STATES: usize = 2000;
 
 /// A time limit is counted in this many parts.
@@ -34,13 +38,6 @@ pub(super) struct WayRules<'a> {
     pub gait: Gait,
     /// What each way has to achieve.
     pub counted: Demand,
-}
-
-/// Who draws from a plan. The compiler can try again; the game has to succeed at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Chooser {
-    Compiler,
-    Game,
 }
 
 /// The way, about to enter a slot. States sort so that every transition leads to a later one.
@@ -73,6 +70,13 @@ impl WayState {
         Slot { row: self.row, column: self.column }
     }
 
+    /// Its junction, and its stage.
+    pub fn split(mut self) -> (Self, (Marks, Kit, u32)) {
+        let (marks, Carried { kit, gems, .. }) = (&mut self.marks, &mut self.baggage.carried);
+        let stage = (std::mem::take(marks), std::mem::take(kit), std::mem::take(gems));
+        (self, stage)
+    }
+
     pub fn follows_side_chunk(self) -> bool {
         self.barred.is_some()
     }
@@ -101,6 +105,8 @@ pub(super) struct Transition {
 #[derive(Clone, Copy)]
 struct Fit {
     pool: usize,
+    /// Those of them that need no optional key.
+    sure: usize,
     marks: Marks,
     baggage: Baggage,
 }
@@ -123,8 +129,13 @@ pub(super) struct Explorer<'a> {
     pub pools: Vec<Vec<usize>>,
     /// The families that must appear. They have the lowest bits of the marks.
     pub required: Vec<usize>,
-    /// The keys that some crossing needs. They have the bits after those.
+    tracking: &'a Tracking,
+    /// The tracked keys that some crossing needs. They have the bits after those.
     keys: Vec<&'a str>,
+    /// The others that some crossing needs.
+    pub optional_keys: OptionalKeys,
+    /// The optional keys without which a step was lost.
+    pub missed_keys: BTreeSet<usize>,
     rules: WayRules<'a>,
     /// Whether some crossing uses up white keys, and whether dynamite.
     counts: (bool, bool),
@@ -143,9 +154,9 @@ impl<'a> Explorer<'a> {
         variants: &'a [Variant],
         rules: WayRules<'a>,
         chooser: Chooser,
+        tracking: &'a Tracking,
     ) -> Result<Self, Diagnostic> {
         let is_required = |variant: &&Variant| variant.chunk.rules.appears == Appears::ExactlyOnce;
-        let required: BTreeSet<_> = variants.iter().filter(is_required).map(|v| v.family).collect();
         let fills = |variant: &Variant| {
             matches!(variant.chunk.role, Role::Path | Role::Side)
                 && !is_required(&variant)
@@ -155,17 +166,21 @@ impl<'a> Explorer<'a> {
         };
         let on_way = || variants.iter().filter(|variant| variant.chunk.role != Role::Side);
         let crossings = || on_way().flat_map(|variant| &variant.contract.crossings);
-        let words = on_way().filter(|it| !it.contract.crossings.is_empty());
-        let words = words.flat_map(|it| &it.chunk.rules.needs).map(String::as_str);
-        let keys: BTreeSet<&str> =
-            crossings().flat_map(|it| tokens(it.needs.keys)).chain(words).collect();
+        let needs =
+            |it: &'a Variant| it.contract.crossings.iter().flat_map(move |each| needed(it, each));
+        let keys: BTreeSet<&str> = on_way().flat_map(needs).collect();
+        let (keys, optional): (Vec<_>, Vec<_>) =
+            keys.into_iter().partition(|&key| tracking.keys.contains(key));
         let explorer = Self {
             shape,
             variants,
             chooser,
             pools: vec![(0..variants.len()).filter(|&index| fills(&variants[index])).collect()],
-            required: required.into_iter().collect(),
-            keys: keys.into_iter().collect(),
+            required: tracking.groups.concat(),
+            tracking,
+            keys,
+            optional_keys: OptionalKeys(optional.into_iter().map(str::to_owned).collect()),
+            missed_keys: BTreeSet::new(),
             rules,
             counts: (
                 crossings().any(|crossing| crossing.needs.white_keys > 0),
@@ -196,14 +211,24 @@ impl<'a> Explorer<'a> {
         let first = |slot| self.arrival(slot, Port::Start, 0, Baggage { carried, bans: 0 });
         let mut pending: BTreeSet<WayState> = starts.filter_map(first).collect();
         let is_counting = self.rules.counted != Demand::default();
-        let most = if is_counting { MOST_COUNTING_STATES } else { MOST_STATES };
-        let mut states = BTreeMap::new();
+        let (mut states, mut count) = (BTreeMap::new(), 0);
+        let mut followed = BTreeMap::new();
         while let Some(state) = pending.pop_first() {
+            if let Some(beam) = self.tracking.beam {
+                let alike = followed.entry(WayState { marks: state.marks.count_ones(), ..state });
+                if *alike.and_modify(|it| *it += 1).or_insert(1) > beam {
+                    continue;
+                }
+            }
             let transitions = self.transitions(state);
             pending.extend(transitions.iter().filter_map(|step| step.next));
+            count += transitions.len();
             states.insert(state, transitions);
-            if states.len() > most {
-                return Err(too_complex(format!("more than {most} ways to enter a slot")));
+            if count > MOST_TRANSITIONS || (is_counting && states.len() > MOST_COUNTING_STATES) {
+                return Err(too_complex(format!(
+                    "more than {} ways to enter a slot",
+                    states.len() - 1
+                )));
             }
         }
         Ok(states)
@@ -212,8 +237,13 @@ impl<'a> Explorer<'a> {
     /// Whether a draw from `pool` in `row` can succeed; for the game, whether it must.
     pub fn serves(&self, pool: usize, row: usize) -> bool {
         let members = self.pools[pool].iter().map(|&index| &self.variants[index]);
+        let members = members.filter(|variant| variant.fits_row(row));
+        if let Some((group, _)) = members.clone().next().and_then(|it| self.group_of(it.family)) {
+            // Any member of the group may be the one that is left.
+            return group.iter().all(|&family| members.clone().any(|it| it.family == family));
+        }
         let mut families = BTreeSet::new();
-        for variant in members.filter(|variant| variant.fits_row(row)) {
+        for variant in members {
             let can_run_out = variant.chunk.rules.appears == Appears::AtMostOnce
                 && matches!(variant.chunk.role, Role::Path | Role::Side);
             if !can_run_out || self.chooser == Chooser::Compiler {
@@ -223,6 +253,20 @@ impl<'a> Explorer<'a> {
         }
         // The start and the exit use up no path or side chunk.
         !families.is_empty() && families.len() + 2 >= self.shape.slot_count()
+    }
+
+    /// The required families that `family` is counted with, and the first of their bits.
+    fn group_of(&self, family: usize) -> Option<(&'a [usize], usize)> {
+        let group = self.tracking.groups.iter().find(|group| group.contains(&family))?;
+        Some((group, self.required.iter().position(|&it| it == group[0])?))
+    }
+
+    /// The marks after a chunk of `family` has been placed, if it may be.
+    fn placing(&self, family: usize, marks: Marks) -> Option<Marks> {
+        let Some((group, first)) = self.group_of(family) else { return Some(marks) };
+        let bit = (first..first + group.len()).find(|bit| marks >> bit & 1 == 0)?;
+        (!self.tracking.is_ordered || marks.trailing_ones() as usize == bit)
+            .then_some(marks | 1 << bit)
     }
 
     /// The ports by which the way may leave `slot`, having come in at `entry`.
@@ -277,7 +321,7 @@ impl<'a> Explorer<'a> {
                     && ![entry.side(), exit.side()].contains(&Some(side))
             };
             let exposed = Direction::ALL.into_iter().filter(is_exposed).collect();
-            for Fit { pool, marks, baggage } in
+            for Fit { pool, sure, marks, baggage } in
                 self.fitting(Wanted { ends, marks, baggage, exposed })
             {
                 let next = match (exit, self.shape.neighbour(slot, heading)) {
@@ -290,9 +334,14 @@ impl<'a> Explorer<'a> {
                     }
                     _ => None,
                 };
-                if self.serves(pool, slot.row) {
+                if self.serves(sure, slot.row) {
                     let (heading, ends) = (Some(heading), Some(ends));
                     transitions.push(Transition { slot, heading, pool, ends, marks, next });
+                } else if sure != pool && self.serves(pool, slot.row) {
+                    let keys = |&index: &usize| {
+                        self.optional_keys.used_by(&self.variants[index], Some(ends))
+                    };
+                    self.missed_keys.extend(self.pools[pool].iter().flat_map(|it| keys(it).needs));
                 }
             }
         }
@@ -306,15 +355,14 @@ impl<'a> Explorer<'a> {
         if !state.opens_row() || state.barred.is_some() || !self.serves(FILLER, state.row) {
             return transitions;
         }
-        let unplaced = (0..self.required.len()).filter(|bit| state.marks >> bit & 1 == 0);
-        for bit in unplaced.map(Some).chain([None]) {
-            let family = bit.map(|bit| self.required[bit]);
-            let marks = state.marks | bit.map_or(0, |bit| 1 << bit);
+        let due = |group: &'a Vec<usize>| Some((Some(group), self.placing(group[0], state.marks)?));
+        let due: Vec<_> = self.tracking.groups.iter().filter_map(due).collect();
+        for (group, marks) in due.into_iter().chain([(None, state.marks)]) {
             let is_it = |it: &Variant| {
                 let is_optional = it.chunk.rules.appears != Appears::ExactlyOnce;
                 it.chunk.role == Role::Side
                     && may_lie_anywhere(it)
-                    && family.map_or(is_optional, |family| it.family == family)
+                    && group.map_or(is_optional, |group| group.contains(&it.family))
             };
             for side in [Direction::Left, Direction::Right] {
                 let Some(slot) = self.shape.neighbour(state.slot(), side) else { continue };
@@ -326,7 +374,7 @@ impl<'a> Explorer<'a> {
                     let visit = |it: &'a Variant| door.and_then(|door| it.visit(door, gait));
                     let suits = |it: &'a Variant| match door {
                         Some(_) => visit(it).is_some() && it.chunk.rules.needs.is_empty(),
-                        None => family.is_some() && it.contract.condition.is_none(),
+                        None => group.is_some() && it.contract.condition.is_none(),
                     };
                     let all = self.variants.iter().enumerate();
                     let (members, times): (Vec<usize>, Vec<_>) = all
@@ -370,7 +418,12 @@ impl<'a> Explorer<'a> {
                 alike.entry((marks, Baggage { carried, bans })).or_default().push(index);
             }
         }
-        let fit = |((marks, baggage), members)| Fit { pool: self.pool(members), marks, baggage };
+        let fit = |((marks, baggage), members): (_, Vec<usize>)| {
+            let keys =
+                |index: usize| self.optional_keys.used_by(&self.variants[index], Some(wanted.ends));
+            let sure = members.iter().copied().filter(|&it| keys(it).needs.is_empty()).collect();
+            Fit { pool: self.pool(members), sure: self.pool(sure), marks, baggage }
+        };
         let fits: Vec<Fit> = alike.into_iter().map(fit).collect();
         self.fits.insert(wanted, fits.clone());
         fits
@@ -379,7 +432,7 @@ impl<'a> Explorer<'a> {
     /// The marks and the player after the way has crossed `variant`, if it can.
     fn crosses(&self, variant: &Variant, wanted: Wanted) -> Option<(Marks, Carried)> {
         let Wanted { ends, marks, baggage, exposed } = wanted;
-        let (role, rules) = (variant.chunk.role, &variant.chunk.rules);
+        let role = variant.chunk.role;
         let suits = match (ends.from, ends.to) {
             (Port::Start, Port::Exit) => self.shape.columns == 1,
             (Port::Start, _) => role == Role::Start,
@@ -390,19 +443,12 @@ impl<'a> Explorer<'a> {
             && variant.guarded.is_disjoint(exposed)
             && !self.bans[baggage.bans].contains(&variant.room);
         let crossing = variant.contract.crossing(ends).filter(|_| suits && is_welcome)?;
-        let own = self.required.iter().position(|&family| family == variant.family);
-        let own = own.map_or(0, |bit| 1 << bit);
         let bit =
             |key| self.keys.binary_search(&key).map_or(0, |at| 1 << (self.required.len() + at));
-        let mut needs = tokens(crossing.needs.keys).chain(rules.needs.iter().map(String::as_str));
-        (marks & own == 0 && needs.all(|key| marks & bit(key) != 0)).then_some(())?;
-        let left = crossing.direct.effect.kit;
-        let keys = if left.white_keys > 0 { left.keys | Key::White } else { left.keys };
-        let gives = tokens(keys).chain(rules.gives.iter().map(String::as_str));
-        Some((
-            gives.fold(marks | own, |all, key| all | bit(key)),
-            self.carried(baggage.carried, crossing)?,
-        ))
+        needed(variant, crossing).all(|key| marks & bit(key) == bit(key)).then_some(())?;
+        let marks = given(variant, crossing)
+            .fold(self.placing(variant.family, marks)?, |all, key| all | bit(key));
+        Some((marks, self.carried(baggage.carried, crossing)?))
     }
 
     /// The player after `crossing`, without what no room of the floor cares about.
@@ -436,14 +482,6 @@ impl<'a> Explorer<'a> {
     }
 }
 
-/// The index of `item` in `all`, to which it is added if need be.
-fn number_in<T: PartialEq>(all: &mut Vec<T>, item: T) -> usize {
-    all.iter().position(|known| *known == item).unwrap_or_else(|| {
-        all.push(item);
-        all.len() - 1
-    })
-}
-
 /// Whether `variant` can be given any neighbours.
 fn may_lie_anywhere(variant: &Variant) -> bool {
     variant.guarded.is_empty() && variant.rival.is_none()
@@ -451,10 +489,6 @@ fn may_lie_anywhere(variant: &Variant) -> bool {
 
 fn longest_time(crossing: &Crossing) -> u32 {
     crossing.solution(true).effect.time.max(crossing.direct.effect.time)
-}
-
-fn tokens<'a>(keys: EnumSet<Key>) -> impl Iterator<Item = &'a str> {
-    keys.iter().map(|key| -> &str { key.element().token() })
 }
 
 fn too_complex(what: String) -> Diagnostic {

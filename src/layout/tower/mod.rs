@@ -1,7 +1,7 @@
 //! `[tower]`: chunks in rows and columns, with a way from the bottom row to the top.
 //!
 //! [`Plan`] holds every way that the rooms' contracts allow. The compiler draws from it for a seeded
-//! tower, and a machine holds it as a table for a random one, so both keep the same rules.
+//! tower, and a machine from its [`Junctions`] for a random one, so both keep the same rules.
 
 mod apart;
 mod candidates;
@@ -12,12 +12,17 @@ mod explore;
 mod fixed;
 mod gems;
 mod goals;
+mod junctions;
+mod keys;
 mod lenient;
 mod misses;
 mod plan;
+mod planning;
 mod proof;
 mod route;
 mod shape;
+mod step;
+mod tracking;
 mod unfit;
 mod variants;
 mod way;
@@ -26,10 +31,13 @@ pub(crate) use candidates::Candidates;
 pub(crate) use carried::Demand;
 pub(crate) use choose::Caution;
 pub(crate) use goals::Goals;
-pub(crate) use plan::{ODDS_RANGE, Plan, Step};
+pub(crate) use junctions::{Junctions, STAGES_PER_WORD, Turn};
+pub(crate) use keys::KeyUse;
+pub(crate) use plan::Plan;
 pub(crate) use proof::{Gap, GapReason};
 pub(crate) use route::Route;
 pub(crate) use shape::{Shape, Slot};
+pub(crate) use step::{ODDS_RANGE, Step};
 pub(crate) use variants::Variant;
 pub(crate) use way::way_up;
 

@@ -76,7 +76,7 @@ impl Variant {
             }
     }
 
-    pub(super) fn is_end(&self) -> bool {
+    pub fn is_end(&self) -> bool {
         matches!(self.chunk.role, Role::Start | Role::Exit)
     }
 

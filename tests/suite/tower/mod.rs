@@ -8,6 +8,7 @@ mod machines;
 mod manual;
 mod rules;
 mod waiting;
+mod ways;
 
 use std::path::Path;
 

@@ -1,0 +1,54 @@
+//! The keys that are never used up, whether the game's own or a designer's words.
+
+use std::collections::BTreeSet;
+
+use enumset::EnumSet;
+
+use super::Variant;
+use crate::contracts::{Crossing, Ends};
+use crate::model::element::Key;
+
+fn tokens<'a>(keys: EnumSet<Key>) -> impl Iterator<Item = &'a str> {
+    keys.iter().map(|key| -> &str { key.element().token() })
+}
+
+pub(super) fn needed<'a>(
+    variant: &'a Variant,
+    crossing: &Crossing,
+) -> impl Iterator<Item = &'a str> + use<'a> {
+    tokens(crossing.needs.keys).chain(variant.chunk.rules.needs.iter().map(String::as_str))
+}
+
+pub(super) fn given<'a>(
+    variant: &'a Variant,
+    crossing: &Crossing,
+) -> impl Iterator<Item = &'a str> + use<'a> {
+    let left = crossing.direct.effect.kit;
+    let keys = if left.white_keys > 0 { left.keys | Key::White } else { left.keys };
+    tokens(keys).chain(variant.chunk.rules.gives.iter().map(String::as_str))
+}
+
+/// The keys that a plan has no marks for. Each of its steps can be taken without them, and whoever
+/// draws from it passes over the chunks whose keys the way has not passed yet.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OptionalKeys(pub Vec<String>);
+
+/// What one chunk on the way has to do with the [`OptionalKeys`], by their indices.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct KeyUse {
+    pub needs: BTreeSet<usize>,
+    pub gives: BTreeSet<usize>,
+}
+
+impl OptionalKeys {
+    /// `ends` is none for a chunk that is not on the way.
+    pub fn used_by(&self, variant: &Variant, ends: Option<Ends>) -> KeyUse {
+        let crossing =
+            ends.filter(|_| !self.0.is_empty()).and_then(|ends| variant.contract.crossing(ends));
+        let index = |key: &str| self.0.iter().position(|it| it == key);
+        crossing.map_or_else(KeyUse::default, |crossing| KeyUse {
+            needs: needed(variant, crossing).filter_map(index).collect(),
+            gives: given(variant, crossing).filter_map(index).collect(),
+        })
+    }
+}

@@ -1,0 +1,23 @@
+//! One step of a way.
+
+use super::Slot;
+use crate::contracts::Ends;
+
+/// What a step's odds are out of. A seed's tower depends on it.
+pub(crate) const ODDS_RANGE: u32 = 79;
+
+/// Settling which pool one slot draws from.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub slot: Slot,
+    pub pool: usize,
+    /// False for a side chunk.
+    pub on_way: bool,
+    /// The crossing that the player makes in it, if any.
+    pub ends: Option<Ends>,
+    /// Its chance out of [`ODDS_RANGE`], once the fork's earlier steps have been passed over. The
+    /// game goes by the odds of its junctions instead.
+    pub odds: u32,
+    /// The next fork; none at the exit.
+    pub next: Option<usize>,
+}
