@@ -13,13 +13,13 @@ const ARTWORK_FOLDERS: [&str; 3] = ["graphics", "sounds", "music"];
 /// All of it is held in memory.
 const MOST_BYTES: u64 = 1 << 30;
 
-/// Adds the artwork in `project` to the files of `levels`. A file replaces the one that a layout has
-/// made, but a `.conf` goes on after it, so that it need hold only the designer's own keys.
+/// Adds `artwork` to the files of `levels`. A file replaces one that is there already, but a `.conf`
+/// goes on after it, so that it need hold only its own keys.
 pub(super) fn add_artwork(
-    project: &Path,
+    artwork: BTreeMap<String, Vec<u8>>,
     mut levels: Vec<&mut Vec<(String, Vec<u8>)>>,
-) -> Result<(), Diagnostic> {
-    for (path, own) in read_artwork(project)? {
+) {
+    for (path, own) in artwork {
         let mut is_new = true;
         for (_, made) in
             levels.iter_mut().flat_map(|files| files.iter_mut()).filter(|it| it.0 == path)
@@ -33,10 +33,10 @@ pub(super) fn add_artwork(
             first.push((path, own));
         }
     }
-    Ok(())
 }
 
-fn read_artwork(project: &Path) -> Result<BTreeMap<String, Vec<u8>>, Diagnostic> {
+/// The files of the artwork in `project`, by their paths in the set.
+pub(super) fn read_artwork(project: &Path) -> Result<BTreeMap<String, Vec<u8>>, Diagnostic> {
     let (mut files, mut room) = (BTreeMap::new(), MOST_BYTES);
     for (path, file) in artwork_files(project)? {
         let bytes = input::read_at_most(&file, room)?.ok_or_else(|| {

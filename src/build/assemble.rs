@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::BuiltLevel;
+use super::looks::Looks;
 use crate::backend;
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::Area;
@@ -78,7 +79,8 @@ impl Assembler<'_> {
         let present =
             cells.clone().map(|element| gem_value(&Fill::One(element), definitions)).sum();
         let gems_needed = gems_needed.or(self.gems.map(|gems| gems.value.needed(present)));
-        let (mut level, _) = self.level(name, map, gems_needed.unwrap_or(0), definitions, cells);
+        let (mut level, taken) =
+            self.level(name, map, gems_needed.unwrap_or(0), definitions, cells);
         diagnostics.extend(self.too_few_gems(present, Diagnostic::warning));
         if let Some(ground) = theme.ground {
             level.empty_spaces[0].graphic = OptionalElement::on(ground);
@@ -88,7 +90,7 @@ impl Assembler<'_> {
         }
         let mut built = BuiltLevel::new(&level, play_area, Expected::Baked(play_area, area.cells))?;
         built.place_rooms(area.rooms);
-        built.files = theme.files;
+        (built.files, built.looks) = (theme.files, Looks::new(definitions, &taken));
         Ok(built)
     }
 
@@ -126,6 +128,7 @@ impl Assembler<'_> {
         let mut built = BuiltLevel::new(&level, machine.play_area, Expected::Finished)?;
         built.place_rooms(std::mem::take(&mut tower.rooms));
         (built.ready_frame, built.budget) = (machine.ready_frame, machine.budget);
+        built.looks = Looks::new(self.definitions, &taken);
         built.expected = Expected::Copied(Box::new(tower), Box::new(machine));
         Ok(built)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::assemble::{Assembler, Theme};
 use super::tower::TowerJob;
-use super::{BuiltLevel, dungeon};
+use super::{BuiltLevel, dead_pages, dungeon};
 use crate::contracts::Cache;
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
 use crate::format::fit_name;
@@ -71,6 +71,13 @@ impl<'a> Compiler<'a> {
                     }
                 }
             };
+            if let FloorSource::Generated(generated, library) = &source {
+                dead_pages::warn(generated, library, diagnostics);
+                if !matches!(generated.layout, Layout::Stitch(_)) {
+                    let names = || library.chunks.iter().map(|chunk| &chunk.name);
+                    diagnostics.extend(library.settings.iter().map(|it| it.unused(names())));
+                }
+            }
             floors.extend(vec![(floor, source); floor.count as usize]);
         }
         Ok(Self { manifest, recipes, cache: Arc::default(), floors })
@@ -140,6 +147,9 @@ impl<'a> Compiler<'a> {
                 return Ok(vec![BuiltLevel::new(&level, level.map.rect(), Expected::Finished)?]);
             }
         };
+        let may_appear = |chunk: &_| layout::may_appear(&generated.layout, chunk, index as u32 + 1);
+        let library =
+            &*library.with_envelopes(may_appear, &generated.reserved_envelopes(), diagnostics)?;
         let stream = (index as u64) << 32 | u64::from(draw.attempt);
         let context = FloorContext {
             library,

@@ -3,7 +3,9 @@
 mod artwork;
 mod assemble;
 mod compiler;
+mod dead_pages;
 mod dungeon;
+mod looks;
 pub mod play;
 mod plays;
 #[cfg(test)]

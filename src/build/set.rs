@@ -5,6 +5,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::artwork::{add_artwork, read_artwork};
+use super::looks::{Looks, SetArtwork};
 use super::sources::sources_in;
 use crate::backend::Budget;
 use crate::diag::{Diagnostic, Diagnostics, Error};
@@ -72,6 +74,8 @@ pub struct BuiltLevel {
     /// Files that it needs in the set, by their paths there.
     #[serde(skip)]
     pub(crate) files: Vec<(String, Vec<u8>)>,
+    #[serde(skip)]
+    pub(crate) looks: Looks,
 }
 
 /// A level's winning tape.
@@ -123,6 +127,7 @@ impl BuiltLevel {
             bytes: write_level(level)?,
             expected,
             files: Vec::new(),
+            looks: Looks::default(),
         })
     }
 
@@ -168,6 +173,27 @@ impl BuiltLevel {
     }
 }
 
+/// Gives the artwork that the elements of `levels` name its numbers, and returns its files. `own`
+/// are the designer's files.
+fn named_artwork(
+    levels: &mut [BuiltLevel],
+    own: &BTreeMap<String, Vec<u8>>,
+) -> Result<BTreeMap<String, Vec<u8>>, Diagnostic> {
+    if levels.iter().all(|level| level.looks.is_empty()) {
+        return Ok(BTreeMap::new());
+    }
+    let read = levels.iter().map(|built| Ok((&built.looks, built.level()?)));
+    let mut read = read.collect::<Result<Vec<_>, Diagnostic>>()?;
+    let made = levels.iter().flat_map(|level| &level.files).map(|(path, bytes)| (path, bytes));
+    let configurations = made.chain(own).filter(|(path, _)| path.ends_with(".conf"));
+    let artwork = SetArtwork::new(&mut read, configurations.map(|(_, bytes)| &bytes[..]))?;
+    let read: Vec<_> = read.into_iter().map(|(_, level)| level).collect();
+    for (built, level) in levels.iter_mut().zip(read).filter(|(it, _)| !it.looks.is_empty()) {
+        built.bytes = write_level(&level)?;
+    }
+    Ok(artwork.files().into_iter().collect())
+}
+
 impl LevelSet {
     /// Numbers `levels` and describes them as `manifest` says.
     pub(crate) fn new(
@@ -181,8 +207,11 @@ impl LevelSet {
             return Err(Diagnostic::error(message).hint("split the set in two").into());
         }
         let _recording = manifest.inputs.record();
-        let files = levels.iter_mut().map(|level| &mut level.files).collect();
-        super::artwork::add_artwork(&manifest.folder, files)?;
+        let own = read_artwork(&manifest.folder)?;
+        let named = named_artwork(&mut levels, &own)?;
+        for files in [named, own] {
+            add_artwork(files, levels.iter_mut().map(|level| &mut level.files).collect());
+        }
         let mut info = LevelInfo::new(&manifest.name, &manifest.author, levels.len());
         for (number, level) in (1..).zip(&mut levels) {
             level.file = format!("{number:03}.level");

@@ -31,10 +31,13 @@ pub fn chunk_trial(
     for floor in manifest.generated() {
         let library =
             Library::load(&floor.chunks, &layout::built_in_files(&floor.layout), diagnostics)?;
-        let Some(chunk) = library.position(name).map(|index| &library.chunks[index]) else {
+        let Some(index) = library.position(name) else {
             names.extend(library.chunks.into_iter().map(|chunk| chunk.name));
             continue;
         };
+        let is_tried = |chunk: &Chunk| chunk.name == library.chunks[index].name;
+        let library = library.with_envelopes(is_tried, &floor.reserved_envelopes(), diagnostics)?;
+        let chunk = &library.chunks[index];
         let mut rng = Rng::new(seed.unwrap_or(floor.seed), 0);
         let cells = surrounded(chunk, &library.definitions, &mut rng)?;
         let area = Area { cells, ..Area::default() };

@@ -10,6 +10,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
+pub(crate) use triggers::dead_pages;
+
 use crate::diag::{Diagnostics, Error};
 use crate::files::input;
 use crate::format::{self, FileKind, LevelInfo};

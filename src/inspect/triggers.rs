@@ -192,6 +192,16 @@ impl<'a> Analysis<'a> {
     }
 }
 
+/// Each page that never runs though its CE can appear: the CE, the page's index, and why.
+pub(crate) fn dead_pages(level: &Level) -> Vec<(Element, usize, String)> {
+    let names = Names::of(level);
+    let analysis = Analysis::new(level, &names);
+    let customs = level.defined_customs().filter(|(owner, _)| analysis.appears(*owner));
+    let pages = customs.flat_map(|(owner, custom)| PageOf::all(owner, custom));
+    let meant_to_run = pages.filter(|it| it.has_effect() && it.events().next().is_some());
+    meant_to_run.filter_map(|it| Some((it.owner, it.index, analysis.why_dead(it)?))).collect()
+}
+
 /// Whether the game offers `event` to the whole playfield, rather than to a neighbour.
 fn is_announced(event: Event) -> bool {
     let between_neighbours =

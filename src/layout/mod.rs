@@ -13,7 +13,7 @@ use crate::model::element::Element;
 use crate::model::grid::{Grid, Rect};
 use crate::model::level::Settings;
 use crate::model::rng::Rng;
-use crate::source::chunk::{Definitions, Library};
+use crate::source::chunk::{Chunk, Definitions, Library};
 use crate::source::manifest::Layout;
 
 /// The inputs for laying out one floor.
@@ -73,6 +73,16 @@ pub(crate) fn built_in_files(layout: &Layout) -> Vec<Source> {
     match layout {
         Layout::Dungeon(_) => dungeon::built_in(),
         Layout::Tower(_) | Layout::Stitch(_) => Vec::new(),
+    }
+}
+
+/// Whether `layout` can place `chunk` on the floor with that number, by the rules that need no draw.
+pub(crate) fn may_appear(layout: &Layout, chunk: &Chunk, floor: u32) -> bool {
+    match layout {
+        Layout::Tower(spec) => spec.admits(chunk, floor),
+        Layout::Dungeon(_) | Layout::Stitch(_) => {
+            chunk.weight > 0 && chunk.rules.floors.contains(&floor)
+        }
     }
 }
 

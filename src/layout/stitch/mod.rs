@@ -63,9 +63,15 @@ pub(crate) fn lay_out(
     };
 
     let chunks = library.chunks.iter().filter(|chunk| chunk.rules.floors.contains(&floor));
-    let drawings: Vec<Drawing> = (rooms.into_iter().map(|room| Drawing::painted(room, &image)))
-        .chain(chunks.filter_map(|chunk| Drawing::written(chunk, &settings)))
-        .collect();
+    let mut drawings: Vec<_> = rooms.into_iter().map(|it| Drawing::painted(it, &image)).collect();
+    for block in &library.settings {
+        let name = block.name.value.to_lowercase();
+        match drawings.iter_mut().find(|it| it.name.to_lowercase() == name) {
+            Some(room) => room.adjust(floor, &settings, |chunk| block.apply(chunk, diagnostics)),
+            None => diagnostics.push(block.unused(drawings.iter().map(|it| &it.name))),
+        }
+    }
+    drawings.extend(chunks.filter_map(|chunk| Drawing::written(chunk, &settings)));
     drawings
         .iter()
         .filter_map(|it| it.create.as_ref())

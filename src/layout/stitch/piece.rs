@@ -55,22 +55,12 @@ impl Drawing {
         }
     }
 
-    /// `chunk` as a drawing, if it has connectors. Its type is its role or a tag; of several tags,
-    /// `spawn` or `boss` comes first, then one that has a rule.
+    /// `chunk` as a drawing, if it has connectors.
     pub fn written(chunk: &Chunk, settings: &StitchSettings) -> Option<Self> {
-        let tags = &chunk.rules.tags;
-        let special = |tag: &&String| [SPAWN, BOSS].contains(&tag.as_str());
-        let ruled = |tag: &&String| settings.types.contains_key(*tag);
-        let tag = tags.iter().find(special).or(tags.iter().find(ruled)).or(tags.first());
-        let kind = match chunk.role {
-            Role::Start => SPAWN.to_owned(),
-            Role::Exit => BOSS.to_owned(),
-            role => tag.cloned().unwrap_or_else(|| role.to_string()),
-        };
         chunk.cells.cells().iter().any(|cell| cell.connector.is_some()).then(|| Self {
             name: chunk.name.clone(),
             span: chunk.span.clone(),
-            kind,
+            kind: kind_of(chunk, settings),
             create: None,
             weight: chunk.weight,
             mirror: chunk.mirror,
@@ -78,6 +68,24 @@ impl Drawing {
             painted: None,
             cells: chunk.cells.map(|cell| Some(cell.clone())),
         })
+    }
+
+    /// Gives a painted room the settings that `apply` gives a chunk. On a `floor` that they keep it
+    /// from, its weight is 0.
+    pub fn adjust(
+        &mut self,
+        floor: u32,
+        settings: &StitchSettings,
+        apply: impl FnOnce(&mut Chunk),
+    ) {
+        let mut chunk =
+            Chunk { weight: self.weight, ..Chunk::new(String::new(), None, Grid::default()) };
+        apply(&mut chunk);
+        if chunk.role != Role::Path || !chunk.rules.tags.is_empty() {
+            self.kind = kind_of(&chunk, settings);
+        }
+        self.weight = if chunk.rules.floors.contains(&floor) { chunk.weight } else { 0 };
+        (self.mirror, self.appears) = (chunk.mirror, chunk.rules.appears);
     }
 
     /// Describes the connector at `pos` for a message, with its place in the designer's file.
@@ -101,6 +109,20 @@ impl Drawing {
     pub fn fault(&self, fault: &str, hint: &str) -> Diagnostic {
         let error = Diagnostic::error(format!("room `{}` {fault}", self.name));
         error.maybe_at(self.span.as_ref()).hint(hint)
+    }
+}
+
+/// The type of `chunk`: its role or a tag. Of several tags, `spawn` or `boss` comes first, then one
+/// that has a rule.
+fn kind_of(chunk: &Chunk, settings: &StitchSettings) -> String {
+    let tags = &chunk.rules.tags;
+    let special = |tag: &&String| [SPAWN, BOSS].contains(&tag.as_str());
+    let ruled = |tag: &&String| settings.types.contains_key(*tag);
+    let tag = tags.iter().find(special).or(tags.iter().find(ruled)).or(tags.first());
+    match chunk.role {
+        Role::Start => SPAWN.to_owned(),
+        Role::Exit => BOSS.to_owned(),
+        role => tag.cloned().unwrap_or_else(|| role.to_string()),
     }
 }
 

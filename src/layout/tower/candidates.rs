@@ -11,13 +11,10 @@ use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::FloorContext;
 use crate::model::grid::Size;
 use crate::source::chunk::{Chunk, Definitions, Library, Role, is_exit};
-use crate::source::manifest::tower::{Select, TowerSpec};
+use crate::source::manifest::tower::{Select, TowerSpec, unmirrored};
 
 /// The crossings between each two openings of a chunk are played.
 const MOST_OPENINGS: usize = 64;
-
-/// What follows a name in `rows` to ask for the mirror image.
-const MIRRORED: &str = "mirrored";
 
 /// The variants that one floor may use.
 pub(crate) struct Candidates {
@@ -152,15 +149,7 @@ fn hardest(spec: &TowerSpec, context: &FloorContext<'_>) -> u32 {
 }
 
 fn admits(spec: &TowerSpec, chunk: &Chunk, floor: u32, hardest: u32) -> bool {
-    let rules = &chunk.rules;
-    let tagged = |tag: &Spanned<String>| rules.tags.contains(&tag.value.to_lowercase());
-    // Every tower needs its two ends, so those without tags belong to every theme.
-    let neutral = rules.tags.is_empty() && matches!(chunk.role, Role::Start | Role::Exit);
-    chunk.weight > 0
-        && rules.floors.contains(&floor)
-        && rules.difficulty.is_none_or(|difficulty| difficulty <= hardest)
-        && (spec.include.is_empty() || neutral || spec.include.iter().any(tagged))
-        && !spec.exclude.iter().any(tagged)
+    spec.admits(chunk, floor) && chunk.rules.difficulty.is_none_or(|it| it <= hardest)
 }
 
 fn check_tags(spec: &TowerSpec, chunks: &[Chunk], diagnostics: &mut Diagnostics) {
@@ -210,9 +199,7 @@ fn named(
 ) -> Result<Candidates, Error> {
     let mut variants: Vec<Variant> = Vec::new();
     let index_of = |name: &Spanned<String>| {
-        let bare =
-            name.value.rsplit_once(' ').filter(|(_, last)| last.eq_ignore_ascii_case(MIRRORED));
-        let bare = bare.map(|(bare, _)| bare.trim_end());
+        let bare = unmirrored(&name.value);
         let family =
             diagnostics.keep(library.chunk_named(bare.unwrap_or(&name.value), &name.span))?;
         let known =

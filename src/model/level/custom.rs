@@ -131,7 +131,12 @@ impl CustomElement {
 
     /// Every element that it mentions, in use or not, with repeats.
     pub fn elements(&self) -> impl Iterator<Item = Element> {
-        [self.graphic.element, self.digs, self.leaves]
+        std::iter::once(self.graphic.element).chain(self.mentions())
+    }
+
+    /// The same without its graphic, which refers to artwork and needs no definition.
+    pub(crate) fn mentions(&self) -> impl Iterator<Item = Element> {
+        [self.digs, self.leaves]
             .into_iter()
             .chain(self.content.into_iter().flatten())
             .chain(self.pages.iter().flat_map(Page::elements))

@@ -100,6 +100,10 @@ impl Definitions {
         self.groups[element.group_number().expect("it is a group") - 1] = group;
     }
 
+    pub fn details(&self) -> &BTreeMap<Element, Details> {
+        &self.details
+    }
+
     pub(super) fn details_mut(&mut self, element: Element) -> &mut Details {
         self.details.entry(element).or_default()
     }
@@ -200,12 +204,7 @@ impl Definitions {
         used: impl IntoIterator<Item = Element>,
     ) -> BTreeSet<Element> {
         let mut installed = closure(used, |element| {
-            // A graphic refers to artwork by number, so the element that it names needs no
-            // definition.
-            let plain =
-                |it: &CustomElement| CustomElement { graphic: Default::default(), ..it.clone() };
-            let custom = self.custom(element).map(plain);
-            let of_custom = custom.iter().flat_map(CustomElement::elements);
+            let of_custom = self.custom(element).into_iter().flat_map(CustomElement::mentions);
             let of_group = self.members(element);
             of_custom.chain(of_group).map(|other| other.resolved(element)).collect()
         });

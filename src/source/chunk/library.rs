@@ -19,6 +19,29 @@ pub(crate) struct Library {
     pub definitions: Definitions,
     /// The blocks that one layout reads for itself, each with its file's legend.
     pub patterns: Vec<(Block, Legend)>,
+    /// The `settings` blocks that name none of `chunks`, and so may mean a stitched map's rooms.
+    pub settings: Vec<RoomSettings>,
+}
+
+/// `settings NAME { … }`, for a room that is not drawn as text.
+#[derive(Clone, Debug)]
+pub(crate) struct RoomSettings {
+    pub name: Spanned<String>,
+    block: Block,
+}
+
+impl RoomSettings {
+    pub fn apply(&self, chunk: &mut Chunk, diagnostics: &mut Diagnostics) {
+        parse::settings(&self.block, chunk, diagnostics);
+    }
+
+    /// The warning that it is for none of the rooms that have `names`.
+    pub fn unused<'a>(&self, names: impl Iterator<Item = &'a String>) -> Diagnostic {
+        Diagnostic::warning(format!("no room is named `{}`", self.name.value))
+            .at(&self.name.span)
+            .hint("check that its file is among `chunks`; `render --chunks` shows the names")
+            .suggest(&self.name.value, names)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +51,7 @@ enum BlockKind {
     Definition,
     Layout,
     Wave,
+    Settings,
 }
 
 const KINDS: &[(&str, BlockKind)] = &[
@@ -38,6 +62,7 @@ const KINDS: &[(&str, BlockKind)] = &[
     ("template", BlockKind::Definition),
     ("layout", BlockKind::Layout),
     ("wave", BlockKind::Wave),
+    ("settings", BlockKind::Settings),
 ];
 
 impl Library {
@@ -104,6 +129,11 @@ impl Library {
                     BlockKind::Layout | BlockKind::Wave => {
                         library.patterns.push((block, legend.clone()))
                     }
+                    BlockKind::Settings => {
+                        let name = diagnostics.keep(parse::block_name(&block));
+                        let name = name.map(|(value, span)| Spanned { value, span });
+                        library.settings.extend(name.map(|name| RoomSettings { name, block }));
+                    }
                     BlockKind::Chunk => chunks.push((block, legend.clone())),
                 }
             }
@@ -121,7 +151,23 @@ impl Library {
     fn finish(mut self, diagnostics: &mut Diagnostics) -> Result<Self, Error> {
         self.chunks.sort_by(|a, b| a.name.cmp(&b.name));
         self.report_duplicates(diagnostics);
+        self.apply_settings(diagnostics);
         diagnostics.check().map(|()| self)
+    }
+
+    fn apply_settings(&mut self, diagnostics: &mut Diagnostics) {
+        let mut firsts = BTreeMap::new();
+        for settings in std::mem::take(&mut self.settings) {
+            let Spanned { value: name, span } = &settings.name;
+            if let Some(first) = firsts.insert(name.to_lowercase(), span.clone()) {
+                let error = Diagnostic::error(format!("`{name}` has two `settings` blocks"));
+                diagnostics.push(error.at(span).related(&first, "the first").hint("join them"));
+            }
+            match self.position(name) {
+                Some(index) => settings.apply(&mut self.chunks[index], diagnostics),
+                None => self.settings.push(settings),
+            }
+        }
     }
 
     /// The index of the chunk `name`, in any letter case as long as that leaves no doubt.

@@ -5,9 +5,11 @@ mod crossings;
 mod declare;
 mod definitions;
 mod drawn;
+mod envelopes;
 mod family;
 mod legend;
 mod library;
+mod messages;
 pub(crate) mod painted;
 mod parse;
 mod passage;
@@ -28,6 +30,7 @@ pub(crate) use passage::{gem_value, is_exit};
 use crate::diag::{Span, Spanned};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos, Size};
+use crate::model::level::Envelope;
 use crate::model::rng::Rng;
 
 /// One item of a manifest's `chunks`.
@@ -52,6 +55,7 @@ pub(crate) struct Chunk {
     pub cells: Grid<Cell>,
     /// The elements and groups that it declares, of which each copy has its own.
     pub private: Vec<Element>,
+    pub messages: Vec<Message>,
 }
 
 impl Chunk {
@@ -69,8 +73,20 @@ impl Chunk {
             rules: Rules::default(),
             cells,
             private: Vec::new(),
+            messages: Vec::new(),
         }
     }
+}
+
+/// The text that a room has for one of the envelopes that it draws.
+#[derive(Clone, Debug)]
+pub(crate) struct Message {
+    pub element: Element,
+    pub envelope: Envelope,
+    pub span: Span,
+    /// Whether it may go into another envelope. In a level that is cut up it may not, since the
+    /// elements that its rooms share can wait for this one.
+    pub can_move: bool,
 }
 
 /// Where in a layout a chunk belongs.

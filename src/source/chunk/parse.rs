@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::declare::declare;
+use super::drawn::Excerpt;
 use super::family::{Families, as_declaration, is_declaration};
-use super::{Appears, Chunk, Definitions, Legend, Role};
+use super::{Appears, Chunk, Definitions, Legend, Role, messages};
 use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::model::grid::Grid;
 use crate::source::syntax::{Block, Cursor, Item, Statement, TokenKind, rows_to_grid};
@@ -28,6 +29,9 @@ const KEYS: &[(&str, Setter<Chunk>)] = &[
     ("needs", |chunk, at| words(at).map(|needs| chunk.rules.needs = needs)),
     ("gives", |chunk, at| words(at).map(|gives| chunk.rules.gives = gives)),
 ];
+
+const EXCERPT_KEYS: &[(&str, Setter<Excerpt>)] =
+    &[("level", Excerpt::read_level), ("area", Excerpt::read_area)];
 
 const ROLES: &[(&str, Role)] =
     &[("start", Role::Start), ("exit", Role::Exit), ("path", Role::Path), ("side", Role::Side)];
@@ -73,38 +77,59 @@ pub(super) fn chunk(
     let mut chunk = chunk?;
     chunk.private.extend(private);
     chunk.private.iter().for_each(|&it| definitions.details_mut(it).is_private = true);
+    messages::drop_unused(&mut chunk, definitions, diagnostics);
     Some(chunk)
 }
 
 fn drawing(
     block: &Block,
     file_legend: &Legend,
-    definitions: &Definitions,
+    definitions: &mut Definitions,
     diagnostics: &mut Diagnostics,
 ) -> Option<Chunk> {
     let (name, span) = diagnostics.keep(block_name(block))?;
     let mut chunk = Chunk::new(name, Some(span.clone()), Grid::default());
     let mut legend = file_legend.clone();
-    let mut rows = Vec::new();
+    let (mut rows, mut excerpt) = (Vec::new(), Excerpt::default());
     let mut given = BTreeMap::new();
     for item in &block.items {
         match item {
             _ if is_declaration(item) => {}
             Item::Row(row) => rows.push(row),
+            Item::Statement(line) if line.cursor().one_of("", EXCERPT_KEYS).is_ok() => {
+                diagnostics.keep(setting(&mut excerpt, line, ("chunk", EXCERPT_KEYS), &mut given));
+            }
             Item::Statement(statement) => {
                 diagnostics.keep(setting(&mut chunk, statement, ("chunk", KEYS), &mut given));
             }
             Item::Block(inner) if inner.head.cursor().eat("legend") => {
                 legend.extend(inner, definitions, diagnostics);
             }
+            Item::Block(inner) if inner.head.cursor().eat("envelope") => {
+                let parsed = messages::parse(inner, &mut chunk, definitions, diagnostics);
+                diagnostics.keep(parsed);
+            }
             Item::Block(inner) => diagnostics.push(
                 Diagnostic::error(
-                    "a chunk holds settings, rows, a legend and elements, but no such block",
+                    "a chunk holds settings, rows, a legend, elements and envelopes, but no such block",
                 )
                 .at(&inner.head.span())
                 .hint(format!("close chunk `{}` with `}}` before this line", chunk.name)),
             ),
         }
+    }
+    if let Some(line) = given.get("level").or(given.get("area")) {
+        if let Some(row) = rows.first() {
+            let error =
+                Diagnostic::error("a chunk is drawn in rows or taken from a level, not both");
+            diagnostics
+                .push(error.at(line).related(&row.span, "its rows").hint("remove one of the two"));
+        }
+        let mut room = excerpt.room(definitions, diagnostics)?;
+        room.messages.retain(|it| chunk.messages.iter().all(|own| own.element != it.element));
+        chunk.messages.append(&mut room.messages);
+        let role = if given.contains_key("role") { chunk.role } else { room.role };
+        return Some(Chunk { role, cells: room.cells, private: room.private, ..chunk });
     }
     if rows.is_empty() {
         let error = Diagnostic::error(format!("chunk `{}` has no rows", chunk.name));
@@ -112,6 +137,18 @@ fn drawing(
     }
     chunk.cells = rows_to_grid(&rows, diagnostics, |symbol, span| legend.cell(symbol, span))?;
     Some(chunk)
+}
+
+/// Applies the lines of a `settings` block to `chunk`.
+pub(super) fn settings(block: &Block, chunk: &mut Chunk, diagnostics: &mut Diagnostics) {
+    let mut given = BTreeMap::new();
+    for item in &block.items {
+        let line = item.statement().ok_or_else(|| {
+            let error = Diagnostic::error("expected `key = value`").at(&item.span());
+            error.hint("a `settings` block holds a chunk's settings, and no drawing")
+        });
+        diagnostics.keep(line.and_then(|it| setting(chunk, it, ("chunk", KEYS), &mut given)));
+    }
 }
 
 /// Applies one `key = value` line to `owner`, a `kind` of block that has `keys`. `given` records

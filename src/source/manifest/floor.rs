@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{Layout, LevelTable, MOST_LEVELS};
 use crate::diag::{Diagnostic, Spanned};
+use crate::model::element::Element;
 use crate::model::grid::Size;
 use crate::model::level::Level;
 use crate::source::chunk::LibraryPath;
@@ -181,4 +182,15 @@ fn library_path(item: &Value<'_, '_>) -> Option<LibraryPath> {
         table.report(error.hint("write it as { file = \"rooms.level\", grid = [10, 8] }"));
     }
     Some(LibraryPath { path: file?.path()?, grid })
+}
+
+impl Generated {
+    /// The envelopes that no room can have for its own text, each with what takes it.
+    pub fn reserved_envelopes(&self) -> Vec<(Element, &'static str)> {
+        let texts = Element::envelopes().zip(&self.level.envelopes);
+        let given = texts.filter(|(_, text)| text.is_some()).map(|(it, _)| (it, "the manifest"));
+        let welcome = matches!(self.layout, Layout::Dungeon(_))
+            .then_some((Element::ENVELOPE_1, "the dungeon's start room"));
+        welcome.into_iter().chain(given).collect()
+    }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
-use crate::diag::{Diagnostic, Span, Spanned};
+use crate::diag::{Diagnostic, Span, Spanned, composed};
+use crate::source::chunk::{Chunk, Role};
 use crate::source::table::{Table, Value};
 
 /// More chunks than any playfield holds in a line. The real limit depends on their size.
@@ -44,7 +45,32 @@ pub(crate) enum Copier {
     Lanes,
 }
 
+/// The chunk's name, if `name` in `rows` asks for its mirror image.
+pub(crate) fn unmirrored(name: &str) -> Option<&str> {
+    let (bare, last) = name.rsplit_once(' ')?;
+    last.eq_ignore_ascii_case("mirrored").then_some(bare.trim_end())
+}
+
 impl TowerSpec {
+    /// Whether `rows` names `chunk`, or else whether its weight, floors and tags allow it.
+    pub fn admits(&self, chunk: &Chunk, floor: u32) -> bool {
+        if let Some(rows) = &self.rows {
+            let is_own = |name: &str| composed(name).to_lowercase() == chunk.name.to_lowercase();
+            return rows
+                .iter()
+                .flatten()
+                .any(|it| is_own(unmirrored(&it.value).unwrap_or(&it.value)));
+        }
+        let rules = &chunk.rules;
+        let tagged = |tag: &Spanned<String>| rules.tags.contains(&tag.value.to_lowercase());
+        // Every tower needs its two ends, so those without tags belong to every theme.
+        let neutral = rules.tags.is_empty() && matches!(chunk.role, Role::Start | Role::Exit);
+        chunk.weight > 0
+            && rules.floors.contains(&floor)
+            && (self.include.is_empty() || neutral || self.include.iter().any(tagged))
+            && !self.exclude.iter().any(tagged)
+    }
+
     pub(super) fn read(table: &Table<'_, '_>) -> Self {
         let select = table.plain("select").unwrap_or(Select::Seeded);
         let names = |list: Vec<Value<'_, '_>>| -> Vec<Spanned<String>> {

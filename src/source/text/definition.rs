@@ -170,7 +170,7 @@ pub(super) fn parse_empty(
 }
 
 /// Each line in quotes is a line of the message.
-pub(super) fn parse_envelope(
+pub(crate) fn parse_envelope(
     block: &Block,
     resolve: Resolver<'_>,
     diagnostics: &mut Diagnostics,

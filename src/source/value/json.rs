@@ -8,6 +8,7 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
+use super::invisible::or_invisible;
 use super::node::{Content, Node};
 use crate::diag::{Diagnostic, Source, Span, Spanned};
 
@@ -55,9 +56,11 @@ pub(crate) fn parse(source: &Source) -> Result<Node, Diagnostic> {
             };
             let message = error.kind().to_string();
             let (initial, rest) = message.split_at_checked(1).unwrap_or_default();
-            Err(Diagnostic::error(initial.to_lowercase() + rest)
-                .at(&span(error.range()))
-                .hint(hint))
+            Err(or_invisible(
+                Diagnostic::error(initial.to_lowercase() + rest)
+                    .at(&span(error.range()))
+                    .hint(hint),
+            ))
         }
     }
 }

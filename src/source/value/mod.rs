@@ -2,6 +2,7 @@
 //! from this tree.
 
 mod deserialize;
+mod invisible;
 pub(crate) mod json;
 mod node;
 pub(crate) mod toml;

@@ -2,13 +2,14 @@
 
 use toml::de::{DeTable, DeValue};
 
+use super::invisible::or_invisible;
 use super::node::{Content, Node};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
 
 /// The file's top table. It reports every fault of syntax that it can find.
 pub(crate) fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Result<Node, Error> {
     let (root, errors) = DeTable::parse_recoverable(source.text());
-    diagnostics.extend(errors.iter().map(|error| syntax_error(source, error)));
+    diagnostics.extend(errors.iter().map(|error| or_invisible(syntax_error(source, error))));
     diagnostics.check()?;
     Ok(Node { span: source.span(0..0), content: object(root.get_ref(), source) })
 }

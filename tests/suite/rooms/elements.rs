@@ -6,7 +6,7 @@ use rndtower::element::Element;
 use rndtower::grid::Pos;
 use rndtower::level::Level;
 
-use super::{assert_refused, built, custom_at, described, one_room, project, rooms};
+use super::{assert_refused, built, custom_at, described, one_room, project, rooms, stitched};
 
 /// A lever and the bars that it opens, which are named by their place in the file.
 const LEVER: &str = "
@@ -29,16 +29,6 @@ fn assert_separate(level: &Level) {
         assert_eq!(level.group(bars.target).unwrap().members, [pulled, Element::EMERALD]);
         assert!(described(level, "pulled").contains(&pulled) && all_pulled.insert(pulled));
     }
-}
-
-fn stitched(vault: &str, rooms: u32) -> crate::support::Folder {
-    let chunks = format!(
-        "legend {{ '>' = male_connector; '<' = female_connector }}
-        chunk home {{ role = start\n|###|\n|#@>|\n|###|\n}}
-        chunk vault {{ {vault}\n|#lH#|\n|<..>|\n|####|\n}}
-        chunk end {{ role = exit\n|###|\n|<.E|\n|###|\n}}"
-    );
-    project(&chunks, &format!("[stitch]\nrotate = false\nrooms = {rooms}"))
 }
 
 #[test]

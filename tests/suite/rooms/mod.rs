@@ -1,6 +1,9 @@
 //! Rooms that stand on their own: what a chunk brings along, and where it can come from.
 
+mod artwork;
 mod elements;
+mod envelopes;
+mod sources;
 
 use rndtower::element::Element;
 use rndtower::grid::Pos;
@@ -22,6 +25,26 @@ fn one_room(definitions: &str, legend: &str) -> Folder {
     let legend = format!("legend {{ 'a' = wall; 'b' = wall; 'c' = wall }}\nchunk one {{ {legend}");
     let chunks = format!("{definitions}\n{legend}\nrole = start\n|abc|\n|@.E|\n}}");
     project(&chunks, "[tower]\nrows = [['one']]")
+}
+
+/// A row of `rooms`, of which all but the two ends are a `vault` that draws `l` and `H`.
+fn stitched(vault: &str, rooms: u32) -> Folder {
+    let chunks = format!(
+        "legend {{ '>' = male_connector; '<' = female_connector }}
+        chunk home {{ role = start\n|###|\n|#@>|\n|###|\n}}
+        chunk vault {{ {vault}\n|#lH#|\n|<..>|\n|####|\n}}
+        chunk end {{ role = exit\n|###|\n|<.E|\n|###|\n}}"
+    );
+    project(&chunks, &format!("[stitch]\nrotate = false\nrooms = {rooms}"))
+}
+
+/// A grey PNG.
+fn picture(width: u32, height: u32) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut writer = png::Encoder::new(&mut bytes, width, height).write_header().unwrap();
+    writer.write_image_data(&vec![128; (width * height) as usize]).unwrap();
+    writer.finish().unwrap();
+    bytes
 }
 
 fn built(folder: &Folder) -> Level {

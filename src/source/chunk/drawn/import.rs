@@ -6,19 +6,13 @@ use super::{Definitions, is_too_new, too_new};
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::level::{CustomElement, Group, Level, OptionalElement};
+use crate::source::chunk::private::Renumbering;
 
-/// The library's number for each of a level's elements.
-#[derive(Clone, Default)]
-pub(super) struct Numbers(BTreeMap<Element, Element>);
-
-impl Numbers {
-    pub fn has(&self, element: Element) -> bool {
-        self.0.contains_key(&element)
-    }
-
-    pub fn get(&self, element: Element) -> Element {
-        self.0.get(&element).copied().unwrap_or(element)
-    }
+/// Who may use the elements that a level brings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sharing {
+    Library,
+    Private,
 }
 
 #[derive(Clone, PartialEq)]
@@ -74,8 +68,9 @@ impl Definition {
 pub(super) fn add_definitions(
     level: &Level,
     used: impl Iterator<Item = Element>,
+    sharing: Sharing,
     definitions: &mut Definitions,
-) -> Result<Numbers, Diagnostic> {
+) -> Result<Renumbering, Diagnostic> {
     let mut wanted = BTreeMap::new();
     let mut pending: BTreeSet<Element> = used.collect();
     while let Some(element) = pending.pop_first() {
@@ -90,10 +85,12 @@ pub(super) fn add_definitions(
 
     let (mut known, free): (Vec<_>, Vec<_>) = (Element::customs().chain(Element::groups()))
         .partition(|&element| Definition::in_library(definitions, element).is_some());
-    known.retain(|&element| {
-        !definitions.is_private(element) && definitions.artwork(element).is_none()
+    known.retain(|&it| {
+        sharing == Sharing::Library
+            && !definitions.is_private(it)
+            && definitions.artwork(it).is_none()
     });
-    let mut numbers = Numbers::default();
+    let mut numbers = Renumbering::default();
     for &element in wanted.keys() {
         let twin = |&other: &Element| with_match(&numbers, (element, other), &wanted, definitions);
         numbers = known.iter().find_map(twin).unwrap_or(numbers);
@@ -118,11 +115,11 @@ pub(super) fn add_definitions(
 /// `numbers` with `pair` added, if the level's element and the library's have the same definition,
 /// and so have all the elements that they refer to.
 fn with_match(
-    numbers: &Numbers,
+    numbers: &Renumbering,
     pair: (Element, Element),
     wanted: &BTreeMap<Element, Definition>,
     definitions: &Definitions,
-) -> Option<Numbers> {
+) -> Option<Renumbering> {
     let (mut numbers, mut pending) = (numbers.clone(), vec![pair]);
     while let Some((own, other)) = pending.pop() {
         let Some(definition) = wanted.get(&own).filter(|_| !numbers.0.contains_key(&own)) else {

@@ -1,10 +1,17 @@
 //! Chunks drawn in the game's editor: a level, cut up.
 
 mod cut;
+mod excerpt;
 mod import;
 
-use super::{Cell, Chunk, Definitions, LibraryPath, Role, is_exit};
-use crate::diag::{Diagnostic, Diagnostics};
+use std::path::PathBuf;
+
+pub(super) use excerpt::Excerpt;
+use import::Sharing;
+
+use super::messages::mentioned;
+use super::{Cell, Chunk, Definitions, LibraryPath, Message, Role, is_exit};
+use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Rect};
 use crate::model::level::{Level, Version};
@@ -15,23 +22,20 @@ pub(super) fn chunks(
     definitions: &mut Definitions,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Chunk> {
-    let (path, span) = (&listed.path.value, &listed.path.span);
-    // Use a separate list, or the loader would fail on errors that the library had before.
-    let mut own = Diagnostics::new();
-    let level = text::load_upgraded(path, &mut own);
-    diagnostics.extend(own);
-    let level = match level {
-        Ok(level) => level,
-        Err(error) => {
-            diagnostics.extend(error.or_at(span).diagnostics().iter().cloned());
-            return Vec::new();
-        }
-    };
+    let Some(level) = load(&listed.path, diagnostics) else { return Vec::new() };
     let mut faults = Diagnostics::new();
     let chunks = cut_up(&level, listed, definitions, &mut faults);
     let chunks = faults.keep(chunks);
-    diagnostics.extend(faults.into_iter().map(|fault| fault.at(span)));
+    diagnostics.extend(faults.into_iter().map(|fault| fault.at(&listed.path.span)));
     chunks.unwrap_or_default()
+}
+
+fn load(file: &Spanned<PathBuf>, diagnostics: &mut Diagnostics) -> Option<Level> {
+    // Use a separate list, or the loader would fail on errors that the library had before.
+    let mut own = Diagnostics::new();
+    let level = text::load_upgraded(&file.value, &mut own);
+    diagnostics.extend(own);
+    level.map_err(|error| diagnostics.extend(error.or_at(&file.span).diagnostics().to_vec())).ok()
 }
 
 fn cut_up(
@@ -59,26 +63,25 @@ fn cut_up(
             ),
         );
     }
+    rooms(level, &rects, &listed.path, Sharing::Library, definitions)
+}
+
+/// The `rects` of `level` as chunks, which are named after its `file`.
+fn rooms(
+    level: &Level,
+    rects: &[Rect],
+    file: &Spanned<PathBuf>,
+    sharing: Sharing,
+    definitions: &mut Definitions,
+) -> Result<Vec<Chunk>, Diagnostic> {
     let cells = || rects.iter().flat_map(|rect| rect.positions()).map(|pos| (pos, level.map[pos]));
     if let Some((pos, element)) = cells().find(|(_, element)| is_too_new(*element)) {
         return Err(too_new(&format!("the `{element}` at {pos}")));
     }
-    let has_text = |element: Element| {
-        element.envelope_number().is_some_and(|number| !level.envelopes[number - 1].text.is_empty())
-    };
-    if let Some((pos, envelope)) = cells().find(|(_, element)| has_text(*element)) {
-        diagnostics.push(
-            Diagnostic::warning(format!("the envelope at {pos} leaves its text behind")).hint(
-                format!(
-                    "give it as `{envelope}` in the manifest's [level], and clear it in the level"
-                ),
-            ),
-        );
-    }
-
-    let numbers = import::add_definitions(level, cells().map(|(_, element)| element), definitions)?;
+    let numbers =
+        import::add_definitions(level, cells().map(|(_, element)| element), sharing, definitions)?;
     if let Some(group) = Element::groups()
-        .find(|&it| numbers.has(it) && definitions.contains_itself(numbers.get(it)))
+        .find(|&it| numbers.0.contains_key(&it) && definitions.contains_itself(numbers.get(it)))
     {
         return Err(Diagnostic::error(format!("`{group}` of this level contains itself"))
             .hint("take it out of its own members, and out of theirs"));
@@ -87,14 +90,27 @@ fn cut_up(
         let checked = definitions.check_drawable(numbers.get(element));
         checked.map_err(|error| error.note(format!("it is in the cell at {pos}")))?;
     }
-    let stem = listed.path.value.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = file.value.file_stem().unwrap_or_default().to_string_lossy();
     let chunk = |(number, rect): (usize, &Rect)| {
         let cells = Grid::from_fn(rect.size, |pos| Cell::of(numbers.get(level.map[rect.at(pos)])));
         let name = format!("{stem}-{number}");
         let role = role(&cells, definitions);
-        Chunk { role, ..Chunk::new(name, Some(listed.path.span.clone()), cells) }
+        let mut chunk = Chunk { role, ..Chunk::new(name, Some(file.span.clone()), cells) };
+        let is_private = sharing == Sharing::Private;
+        chunk.private.extend(numbers.0.values().filter(|_| is_private));
+        let mentioned = mentioned(&chunk, definitions);
+        let texts = Element::envelopes().zip(level.envelopes.iter().cloned());
+        let texts =
+            texts.filter(|(element, it)| mentioned.contains(element) && !it.text.is_empty());
+        chunk.messages.extend(texts.map(|(element, envelope)| Message {
+            element,
+            envelope,
+            span: file.span.clone(),
+            can_move: is_private,
+        }));
+        chunk
     };
-    Ok((1..).zip(&rects).map(chunk).collect())
+    Ok((1..).zip(rects).map(chunk).collect())
 }
 
 fn role(cells: &Grid<Cell>, definitions: &Definitions) -> Role {
