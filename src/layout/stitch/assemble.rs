@@ -219,17 +219,18 @@ impl AreaAssembler<'_> {
         let is_bare = |pos| {
             element(pos).is_some_and(|it| is_floor(it, self.definitions)) && !anchors.contains(&pos)
         };
+        // Between thin walls it is a corridor or an alcove, and the designer's to keep.
+        let is_thick = |row: Door| {
+            [-1, row.length].iter().all(|&index| is_wall(row.cell(index)))
+                && [-2, row.length + 1].iter().any(|&index| is_wall(row.cell(index)))
+        };
         let (mut stub, mut row) = (Vec::new(), door);
         loop {
             row.first = row.first.step(door.facing.opposite());
-            let (sides, beyond) = ([-1, row.length], [-2, row.length + 1]);
-            if sides.iter().any(|&index| is_way(row.cell(index))) {
+            if [-1, row.length].iter().any(|&index| is_way(row.cell(index))) {
                 return stub;
             }
-            // Between thin walls it is a corridor, and the designer's to keep.
-            let is_thick = sides.iter().all(|&index| is_wall(row.cell(index)))
-                && beyond.iter().any(|&index| is_wall(row.cell(index)));
-            if !is_thick || !row.cells().all(is_bare) {
+            if !is_thick(door) || !is_thick(row) || !row.cells().all(is_bare) {
                 return Vec::new();
             }
             stub.extend(row.cells());
