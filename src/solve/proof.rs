@@ -29,6 +29,11 @@ pub(super) fn unsolvable(
     game: &Simulation,
     classes: &ElementClasses,
 ) -> Option<Reason> {
+    // The search is for one player, and a team can do more.
+    let mut drawn = level.map.cells().iter().flat_map(|&element| level.outcomes(element));
+    if drawn.any(|element| E::PLAYERS[1..].contains(&element)) {
+        return None;
+    }
     let map = game.map();
     let carried = &level.settings.players[0];
     let mut present: Vec<E> = map.cells().to_vec();

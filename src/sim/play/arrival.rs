@@ -55,6 +55,8 @@ impl Game<'_> {
     }
 
     /// Sets the elements of both cells, and returns the one that counts as having arrived.
+    ///
+    /// Quirk: `cargo` may have been left by an earlier element, whose acid then takes this one.
     #[inline]
     fn exchange_elements(
         &mut self,

@@ -85,7 +85,7 @@ fn random_levels_match_their_recording_and_run_every_event_and_action() {
     let differing: Vec<_> = results.iter().filter_map(|result| result.2).collect();
     assert!(differing.is_empty(), "these levels differ from the game: {differing:?}");
     let refused = results.iter().filter(|result| result.1).count();
-    assert!(refused <= 10, "{refused} levels were checked only up to a refusal");
+    assert_eq!(refused, 7, "levels that were checked only up to a refusal");
 
     let seen = || results.iter().flat_map(|result| &result.0);
     // The editor offers "blocked", but the game never raises it.

@@ -136,3 +136,10 @@ fn a_play_that_the_simulator_refuses_is_no_win() {
         assert!(matches!(&verdict, Verdict::NotFound(it) if it.refusal.is_some()), "{verdict:?}");
     }
 }
+
+#[test]
+fn a_level_that_a_team_can_win_is_not_called_unsolvable() {
+    let head = "solved_by_one_player = true\nlegend { '+' = player_2 }";
+    assert!(matches!(verdict(&level(head, "@.#.E"), 1), Verdict::Unsolvable(_)));
+    assert!(matches!(verdict(&level(head, "@.#+E"), 1), Verdict::NotFound(_)));
+}
