@@ -51,7 +51,7 @@ impl<'a> Game<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn replace_whole(&mut self, subject: Subject<'_>, target: Target) {
         let new = self.resolve(subject, target).unwrap_or_else(|number| {
             // For a single cell, the game looks the number up before it checks it, and may crash.

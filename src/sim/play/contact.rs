@@ -118,7 +118,7 @@ impl Game<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_at_rest(&self, at: CellId) -> bool {
         self.inside(at) && !self.in_transit(at)
     }

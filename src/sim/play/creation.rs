@@ -43,7 +43,7 @@ impl Game<'_> {
     }
 
     /// Something that goes on falling or moving after a change does so without losing a frame.
-    #[inline]
+    #[inline(always)]
     fn loses_turn(&self, old: Element, new: Element) -> bool {
         let kept = self.traits(old).properties & self.traits(new).properties;
         kept.is_disjoint(Property::CanFall | Property::CanMove)
@@ -51,7 +51,7 @@ impl Game<'_> {
     }
 
     /// Puts `new` in the place of `old` and starts it. Returns a player who is walled in by that.
-    #[inline]
+    #[inline(always)]
     fn supplant(&mut self, at: CellId, old: Element, new: Element) -> Option<PlayerId> {
         let was_safe = self.is_shielded(at) || self.is(old, Property::ExplosionProof);
         let Actor { heading, value, .. } = *self.actor(at);

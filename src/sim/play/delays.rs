@@ -60,7 +60,7 @@ impl<'a> Game<'a> {
     }
 
     /// Nothing changes between two cells, so a mover keeps the page for its arrival.
-    #[inline]
+    #[inline(always)]
     fn come_due(&mut self, at: CellId, owner: Element, number: u8, due: Due) {
         let delay = self.actor(at).delay;
         let number = delay.postponed.unwrap_or(number);
@@ -82,6 +82,7 @@ impl<'a> Game<'a> {
         }
     }
 
+    #[inline(always)]
     fn run_whole_page(&mut self, at: CellId, page: &'a Page) {
         // A new seed has to be in place before the change draws from it.
         if page.spec.action.kind == ActionKind::SetRandomSeed {
@@ -93,7 +94,7 @@ impl<'a> Game<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn page(&mut self, at: CellId, owner: Element, number: u8) -> Option<&'a Page> {
         let id = self.traits(owner).pages.clone().nth(number.into());
         if id.is_none() {

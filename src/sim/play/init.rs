@@ -31,13 +31,18 @@ impl Game<'_> {
     }
 
     /// Initialises an element that was created during play, and raises its creation event.
-    #[inline]
+    #[inline(always)]
     pub(super) fn init_cell(&mut self, at: CellId) {
-        self.init_element(at, false);
+        let element = self.tile(at);
+        // A CE without a value of its own still has to wipe the cell's.
+        match self.traits(element).needs_init || self.actor(at).value != 0 {
+            true => self.init_element(at, false),
+            false => self.broadcast(at, element, Event::CreationOf.into()),
+        }
     }
 
     /// The same, for one that is put in place of another or dropped.
-    #[inline]
+    #[inline(always)]
     pub(super) fn init_newcomer(&mut self, at: CellId) {
         self.init_cell(at);
         if self.rules.switches.headings_are_drawn_twice && self.holds(at, Property::CanMove) {
@@ -141,9 +146,12 @@ impl Game<'_> {
     }
 
     /// The next member of a group, by its choice mode. Any other element is returned as it is.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pick_member(&mut self, at: CellId, element: E) -> E {
-        let Some(number) = element.group_number() else { return element };
+        element.group_number().map_or(element, |number| self.draw_member(at, element, number))
+    }
+
+    fn draw_member(&mut self, at: CellId, element: E, number: usize) -> E {
         let group = &self.rules.groups[number - 1];
         let size = group.members.len();
         let counter = &mut self.world.shared.group_turns[number - 1];

@@ -125,13 +125,13 @@ impl<'a> Game<'a> {
         self.tile(at) == EMPTY && !self.has_player(at)
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_moving(&self, at: CellId) -> bool {
         self.actor(at).progress != 0
     }
 
     /// Whether something is leaving the cell or has reserved it.
-    #[inline]
+    #[inline(always)]
     fn in_transit(&self, at: CellId) -> bool {
         self.is_moving(at) || self.tile(at) == Element::BLOCKED
     }
@@ -148,7 +148,7 @@ impl<'a> Game<'a> {
     }
 
     /// The element that is in a cell or on its way into it.
-    #[inline]
+    #[inline(always)]
     fn occupant(&self, at: CellId) -> Element {
         match self.tile(at) {
             Element::BLOCKED => {
@@ -258,7 +258,7 @@ impl Game<'_> {
         self.put(at, EMPTY);
     }
 
-    #[inline]
+    #[inline(always)]
     fn dismiss_actor(&mut self, at: CellId) {
         if self.field.has_state(at) {
             *self.actor_mut(at) = Actor::default();

@@ -12,6 +12,8 @@ use crate::sim::dir_mask::DirMask;
 /// The four sides, and then one entry for every other [`DirMask`].
 const SIDES: [DirMask; 5] =
     [DirMask::LEFT, DirMask::RIGHT, DirMask::UP, DirMask::DOWN, DirMask::ANY];
+/// The place in `SIDES`, by [`DirMask::index`].
+static SIDE_INDEX: [u8; 16] = [4, 0, 1, 4, 2, 4, 4, 4, 3, 4, 4, 4, 4, 4, 4, 4];
 const EVENTS: usize = EnumSet::<Event>::variant_count() as usize;
 
 #[derive(Debug, Default)]
@@ -100,6 +102,7 @@ impl Reactions {
     }
 }
 
+#[inline(always)]
 fn slice<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
     &all[range.start as usize..range.end as usize]
 }
@@ -118,8 +121,8 @@ impl Rules {
         let Some(by_event) = index.by_event.get(owner.custom_index()) else {
             return &[];
         };
-        let side = if side.is_straight() { side.index().trailing_zeros() as usize } else { 4 };
-        let cases = &index.by_side[usize::from(by_event[event as usize])][side];
+        let cases = &index.by_side[usize::from(by_event[event as usize])]
+            [usize::from(SIDE_INDEX[side.index()])];
         let named =
             slice(&index.by_neighbour, &cases.named).iter().find(|case| Some(case.0) == other);
         slice(&index.steps, named.map_or(&cases.rest, |case| &case.1))

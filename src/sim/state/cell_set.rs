@@ -133,6 +133,13 @@ impl Summary {
         }
     }
 
+    /// Whether any run from `first` to `last` is a member.
+    #[inline]
+    pub fn has_any(&self, first: usize, last: usize) -> bool {
+        self.0[first / 64] >> (first % 64) & 1 == 1
+            || self.past(first, false).is_some_and(|run| run <= last)
+    }
+
     /// The first member after `run`, or the last one before it.
     #[inline]
     pub fn past(&self, run: usize, backwards: bool) -> Option<usize> {

@@ -82,6 +82,12 @@ impl Flags {
         }
     }
 
+    /// If not, no cell from `first` to `last` has a mark of this frame.
+    #[inline]
+    pub(super) fn may_be_marked(&self, first: CellId, last: CellId) -> bool {
+        self.runs.has_any(first.index() / 64, last.index() / 64)
+    }
+
     /// Clears the marks of the frame.
     #[inline]
     pub fn clear(&mut self) {

@@ -22,7 +22,7 @@ impl Default for CellIndex {
 
 impl CellIndex {
     /// `cells` is the number of cells in the field.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, at: CellId, cells: usize) {
         if let Self::List(list) = self {
             match rank(list, at.index()) {
@@ -36,7 +36,7 @@ impl CellIndex {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, at: CellId, cells: usize) {
         if let Self::List(list) = self {
             match rank(list, at.index()) {
@@ -73,6 +73,13 @@ impl CellIndex {
         };
         scan.last = at.index();
         Some(at)
+    }
+
+    /// The cells that a forward `scan` has yet to come to, if they are at hand as a list.
+    #[inline]
+    pub fn ahead(&self, scan: Scan) -> Option<&[CellId]> {
+        let Self::List(list) = self else { return None };
+        Some(&list[rank(list, scan.last + 1)..])
     }
 
     /// The next `wanted` cell that a forward `scan` would come to.

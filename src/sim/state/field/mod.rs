@@ -166,11 +166,17 @@ impl Field {
         scan: &mut Scan,
         count: usize,
     ) -> (usize, Option<CellId>) {
-        let mut seen = 0;
-        let stop = self.cell_indexes[usize::from(index)].find(*scan, |at| {
-            seen += usize::from(!self.flags.has(at, Mark::CHANGED));
-            seen > count
-        });
+        let (cells, mut seen) = (&self.cell_indexes[usize::from(index)], 0);
+        let stop = match cells.ahead(*scan) {
+            Some(ahead @ &[first, .., last]) if !self.flags.may_be_marked(first, last) => {
+                seen = ahead.len();
+                ahead.get(count).copied()
+            }
+            _ => cells.find(*scan, |at| {
+                seen += usize::from(!self.flags.has(at, Mark::CHANGED));
+                seen > count
+            }),
+        };
         scan.last = stop.map_or(scan.last, CellId::index);
         (seen.min(count), stop)
     }

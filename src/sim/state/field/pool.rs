@@ -39,12 +39,12 @@ impl Pool {
         Self { slot_of: vec![0; cells].into(), slots: vec![Slot::default()], age: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, at: CellId) -> &Slot {
         &self.slots[usize::from(self.slot_of[at.index()])]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, at: CellId) -> &mut Slot {
         let index = match self.slot_of[at.index()] {
             0 => self.claim(at),
