@@ -49,6 +49,14 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
         let hint = "raise `--budget`, or play the hard part yourself with `--keys`";
         Error::check_failed(if is_open { error.hint(hint) } else { error })
     })?;
+    if tape.engine_version != level.game_version {
+        let (own, used) = (level.game_version, tape.engine_version);
+        let message = format!("no win was found under the level's own rules, of game {own}");
+        let note = format!(
+            "this one is for those of {used}: the game replays its tape, but its keys may fail in live play"
+        );
+        warnings.push(Diagnostic::warning(message).note(note));
+    }
     let Some(path) = &args.output else {
         return print::line(tape.keys_of(rndtower::level::Player::One));
     };

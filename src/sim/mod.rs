@@ -66,6 +66,11 @@ pub fn rules_warning(version: Version) -> Option<Diagnostic> {
     })
 }
 
+/// Whether `version` plays by rules that came before those of [`Version::COMPILED`].
+pub(crate) fn has_old_rules(version: Version) -> bool {
+    version < Version::COMPILED && Switches::live(version) != Switches::live(Version::COMPILED)
+}
+
 /// Whether a game is still running, or how it ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -18,7 +18,7 @@ pub(super) enum PushDraw {
 
 /// The differences between versions. Each flag is false under the rules of game 4.4.1. The level
 /// of its name in `tests/rules/versions` says what it does.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Switches {
     // The player.
     pub players_start_late: bool,

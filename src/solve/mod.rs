@@ -3,7 +3,7 @@
 //! ```
 //! use rndtower::element::Element;
 //! use rndtower::grid::{Grid, Pos, Size};
-//! use rndtower::level::Level;
+//! use rndtower::level::{Level, Version};
 //! use rndtower::solve::{Options, Verdict, solve};
 //!
 //! let mut map = Grid::filled(Size::new(5, 1), Element::SAND);
@@ -41,10 +41,10 @@ pub use verdict::{Obstacle, Progress, Reason, Verdict};
 
 use self::classes::ElementClasses;
 use self::search::{Play, Search, Unsolved};
-use crate::model::level::Level;
+use crate::model::level::{Level, Version};
 use crate::model::rng::Rng;
 use crate::model::tape::{Keys, Tape};
-use crate::sim::{Refusal, Simulation};
+use crate::sim::{self, Refusal, Simulation};
 
 /// The units of work in one unit of [`Options::budget`].
 const MILLION: u64 = 1_000_000;
@@ -74,8 +74,8 @@ impl Default for Options {
 
 /// Searches for a tape that wins `level`. The same level and options give the same verdict.
 ///
-/// The tape asks for the level's own rules or, if those are older than the simulator's, for those
-/// of [`Version::COMPILED`].
+/// The tape asks for the level's own rules. If those are old and the search finds nothing, it
+/// searches once more under the rules of [`Version::COMPILED`], and a tape then asks for these.
 ///
 /// # Errors
 /// If the simulator refuses the level as a whole.
@@ -101,14 +101,33 @@ impl Solver {
         budget: u32,
         opening: &[(Keys, u32)],
     ) -> Result<Verdict, Refusal> {
-        let game = Simulation::new(level, seed)?;
+        let own = self.solve_under(level.game_version, level, seed, budget, opening)?;
+        if matches!(own, Verdict::NotFound(_))
+            && sim::has_old_rules(level.game_version)
+            && let newer @ Verdict::Solved(_) =
+                self.solve_under(Version::COMPILED, level, seed, budget, opening)?
+        {
+            return Ok(newer);
+        }
+        Ok(own)
+    }
+
+    fn solve_under(
+        &self,
+        rules: Version,
+        level: &Level,
+        seed: u32,
+        budget: u32,
+        opening: &[(Keys, u32)],
+    ) -> Result<Verdict, Refusal> {
+        let game = Simulation::with_rules_of(rules, level, seed)?;
         if let Some(reason) = proof::unsolvable(level, &game, &self.classes) {
             return Ok(Verdict::Unsolvable(reason));
         }
         let (mut start, mut search) = (Play::new(game), self.new_search(budget));
         // An opening that loses leaves a position from which the search finds nothing.
         opening.iter().try_for_each(|&(keys, frames)| search.hold(&mut start, keys, frames));
-        Ok(conclude(start, Tape::new(seed, level.game_version), search))
+        Ok(conclude(start, Tape::new(seed, rules), search))
     }
 
     /// Searches on from `game`, which is where `tape` ends.
