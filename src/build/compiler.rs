@@ -181,7 +181,8 @@ impl<'a> Compiler<'a> {
                 let wants_proof =
                     floor.require.as_ref().is_some_and(|it| it.value == Requirement::Proved);
                 let (assembler, cache, attempt) = (&assembler, &*self.cache, draw.attempt);
-                let job = TowerJob { spec, assembler, cache, attempt, wants_proof };
+                let job =
+                    TowerJob { spec, assembler, cache, attempt, wants_proof, seed: generated.seed };
                 vec![job.level(fitted(name, &number, diagnostics), context, diagnostics)?]
             }
             Layout::Dungeon(spec) => {

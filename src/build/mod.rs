@@ -2,6 +2,7 @@
 
 mod artwork;
 mod assemble;
+pub(crate) mod chunks;
 mod compiler;
 mod dead_pages;
 mod dungeon;
@@ -14,10 +15,12 @@ mod refute;
 mod sabotage;
 mod set;
 pub(crate) mod snapshot;
+mod solutions;
 mod sources;
 mod starter;
 pub(crate) mod sweep;
 mod tower;
+mod transcript;
 mod trial;
 pub mod watch;
 #[cfg(test)]
@@ -29,11 +32,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub use chunks::chunk_trial;
 pub(crate) use compiler::{Compiler, Draw};
 use set::REPORT_FORMAT;
 pub use set::{BuiltLevel, BuiltTape, LevelSet};
 pub use starter::Starter;
-pub use trial::chunk_trial;
 
 use crate::contracts::Cache;
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity, Spanned};

@@ -2,10 +2,11 @@
 
 use super::BuiltLevel;
 use super::assemble::Assembler;
-use crate::contracts::{self, Cache, Terms};
+use super::solutions::Solutions;
+use crate::contracts::{self, Cache, Room, Terms};
 use crate::diag::{Diagnostics, Error};
 use crate::layout::FloorContext;
-use crate::layout::tower::{self, Candidates, Caution, Goals};
+use crate::layout::tower::{self, Candidates, Caution, Goals, Variant};
 use crate::model::grid::Direction;
 use crate::source::manifest::tower::{Select, TowerSpec};
 
@@ -19,6 +20,8 @@ pub(super) struct TowerJob<'a> {
     /// Counts the compiler's draws, from 0.
     pub attempt: u32,
     pub wants_proof: bool,
+    /// The manifest's own, with which `play --chunk` draws weighted cells.
+    pub seed: u64,
 }
 
 impl TowerJob<'_> {
@@ -40,7 +43,17 @@ impl TowerJob<'_> {
             supply: contracts::usual_supply(&context.library.chunks, &assembler.settings),
             plays_pairs: spec.rows.is_none(),
         };
-        let contracts = contracts::find(&candidates.rooms(), terms, self.cache);
+        let solutions_of = |variant: &Variant| {
+            let chunk = &context.library.chunks[variant.family];
+            Solutions::of(chunk, variant.mirrored, terms, self.seed, diagnostics)
+        };
+        let solutions: Vec<Solutions> = candidates.variants.iter().map(solutions_of).collect();
+        let rooms = candidates.rooms().into_iter().zip(&solutions);
+        let rooms = Vec::from_iter(rooms.map(|(room, it)| Room { guides: &it.guides, ..room }));
+        let contracts = contracts::find(&rooms, terms, self.cache);
+        for ((room, solutions), contract) in rooms.iter().zip(&solutions).zip(&contracts.rooms) {
+            diagnostics.extend(solutions.warnings(*room, contract, terms));
+        }
         candidates.adopt(&contracts, diagnostics);
 
         let goals = Goals {

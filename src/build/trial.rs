@@ -1,111 +1,118 @@
-//! A level of one chunk, for trying it out.
+//! One chunk with a path around it, for trying it out.
 
-use std::collections::BTreeSet;
+use enumset::EnumSet;
 
 use super::assemble::{Assembler, Theme};
-use super::compiler::fitted;
-use super::{BuiltLevel, LevelSet};
+use crate::contracts::{self, Kit, MOST_BROUGHT, Room, Terms};
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::layout::{self, Area};
-use crate::model::element::{Element, Property};
+use crate::layout::Area;
+use crate::model::element::{Element, Key, Property};
 use crate::model::grid::{Direction, Grid, Pos, Rect};
 use crate::model::level::Level;
+use crate::model::passage::{Ground, Passage};
 use crate::model::rng::Rng;
-use crate::source::chunk::{Chunk, Crossings, Definitions, Library, Port};
-use crate::source::manifest::{Generated, Manifest};
+use crate::sim::{Refusal, Simulation};
+use crate::source::chunk::{Chunk, Crossings, Opening, Port};
 
-/// A set whose one level holds the chunk `name` with a path around it, so that each of its openings
-/// can be tried. It brings the player, an exit and the keys that the chunk lacks. `seed` is the
-/// compiler's, and draws the weighted cells.
+/// A chunk in a path of sand, with the player, the exit and the items that it may need.
 ///
-/// # Errors
-/// If `manifest` lists no such chunk, or a chunk file is faulty.
-pub fn chunk_trial(
-    manifest: &Manifest,
-    name: &str,
-    seed: Option<u64>,
-    diagnostics: &mut Diagnostics,
-) -> Result<LevelSet, Error> {
-    let _recording = manifest.inputs.record();
-    let mut names = BTreeSet::new();
-    for floor in manifest.generated() {
-        let library =
-            Library::load(&floor.chunks, &layout::built_in_files(&floor.layout), diagnostics)?;
-        let Some(index) = library.position(name) else {
-            names.extend(library.chunks.into_iter().map(|chunk| chunk.name));
-            continue;
-        };
-        let is_tried = |chunk: &Chunk| chunk.name == library.chunks[index].name;
-        let library = library.with_envelopes(is_tried, &floor.reserved_envelopes(), diagnostics)?;
-        let chunk = &library.chunks[index];
-        let mut rng = Rng::new(seed.unwrap_or(floor.seed), 0);
-        let cells = surrounded(chunk, &library.definitions, &mut rng)?;
-        let area = Area { cells, ..Area::default() };
-        let level = trial_level(manifest, floor, &library.definitions, name, area, diagnostics)?;
-        let manifest =
-            Manifest { name: format!("{}: one chunk", manifest.name), ..manifest.clone() };
-        return LevelSet::new(&manifest, vec![level], diagnostics);
-    }
-    Err(Diagnostic::error(format!("no chunk is named `{name}`"))
-        .hint("`rndtower render MANIFEST --chunks -o chunks.png` shows them all")
-        .suggest(name, &names)
-        .into())
+/// The chunk's solutions have no part in it, so a tape that was recorded here keeps playing.
+pub(super) struct Trial<'a> {
+    terms: Terms<'a>,
+    pub cells: Grid<Element>,
+    /// The chunk's place in the level, which has a frame around `cells`.
+    pub rect: Rect,
+    pub openings: Vec<Opening>,
+    pub has_player: bool,
+    /// What lies on the path: all that a crossing of the chunk may ask the player to bring.
+    pub kit: Kit,
 }
 
-/// A level of `area` with the settings of `floor`, but with an exit that asks for no gems.
-fn trial_level(
-    manifest: &Manifest,
-    floor: &Generated,
-    definitions: &Definitions,
-    name: &str,
-    area: Area,
-    diagnostics: &mut Diagnostics,
-) -> Result<BuiltLevel, Error> {
-    let settings = floor.level.settings(
-        layout::default_settings(&floor.layout, definitions),
-        definitions,
-        diagnostics,
-    );
-    diagnostics.check()?;
-    let author = fitted(&manifest.author, "", diagnostics);
-    Assembler { author, settings, gems: None, envelopes: &floor.level.envelopes, definitions }
-        .baked(fitted(name, "", diagnostics), area, Theme::default(), diagnostics)
+impl<'a> Trial<'a> {
+    /// `seed` draws the weighted cells.
+    pub fn new(chunk: &Chunk, terms: Terms<'a>, seed: u64) -> Result<Self, Diagnostic> {
+        let inside = Rect::new(Pos::new(1, 1), chunk.cells.size());
+        let (framed, most) = (inside.grown(2).size, Level::MAX_SIZE);
+        if framed.width > most.width || framed.height > most.height {
+            let message = format!("`{}` leaves no room for a path around it", chunk.name);
+            let error = Diagnostic::error(message).maybe_at(chunk.span.as_ref());
+            return Err(error.hint("play the whole set instead"));
+        }
+        let mut rng = Rng::new(seed, 0);
+        let mut cells = Grid::filled(inside.grown(1).size, Element::SAND);
+        chunk.cells.iter().for_each(|(pos, cell)| cells[inside.at(pos)] = cell.fill.draw(&mut rng));
+        // A port leads only to a free cell.
+        for pos in inside.positions() {
+            let custom = terms.definitions.custom(cells[pos]);
+            if Passage::of(cells[pos], custom).ground == Ground::Port {
+                let outside = pos.neighbours().into_iter().filter(|&it| !inside.contains(it));
+                outside.for_each(|it| cells[it] = Element::EMPTY_SPACE);
+            }
+        }
+
+        let flood = &Crossings::flood(&chunk.cells, terms.definitions);
+        let room = Room { chunk, flood, uses: EnumSet::empty(), guides: &[] };
+        let openings = contracts::openings(room, terms.definitions);
+        let has_player = cells.cells().iter().any(|element| element.has(Property::Player));
+        if !has_player {
+            let way_in = openings.iter().find(|opening| opening.side == Direction::Down);
+            let column = way_in.map_or(0, |opening| opening.cells.start + 1);
+            cells[Pos::new(column, inside.bottom())] = Element::PLAYER_1;
+        }
+        if !flood.has_exit() {
+            cells[Pos::new(inside.right(), 0)] = Element::EXIT_CLOSED;
+        }
+        let kit = if has_player { Kit::default() } else { most_needed(chunk, terms) };
+        let path = cells.rect().positions().filter(|&it| !inside.contains(it));
+        let mut path: Vec<Pos> = path.filter(|&it| cells[it] == Element::SAND).collect();
+        path.sort_by_key(|pos| (-pos.y, pos.x));
+        for (pos, item) in path.into_iter().zip(kit.items(terms.supply)) {
+            cells[pos] = item;
+        }
+        let rect = Rect::new(Pos::new(2, 2), inside.size);
+        Ok(Self { terms, cells, rect, openings, has_player, kit })
+    }
+
+    /// Its level, without a name or messages.
+    pub fn level(&self) -> Result<Level, Error> {
+        let Terms { settings, definitions, .. } = self.terms;
+        let (author, settings, envelopes) = (String::new(), settings.clone(), &Default::default());
+        let area = Area { cells: self.cells.clone(), ..Area::default() };
+        let assembler = Assembler { author, settings, gems: None, envelopes, definitions };
+        Ok(assembler
+            .baked(String::new(), area, Theme::default(), &mut Diagnostics::new())?
+            .level()?)
+    }
+
+    /// A game of `level` in which the player is about to come in by `port`, with `kit`.
+    pub fn enter(
+        &self,
+        level: &Level,
+        seed: u32,
+        port: Port,
+        kit: Kit,
+    ) -> Result<Simulation, Refusal> {
+        let mut game = Simulation::new(level, seed)?;
+        if let Port::Door(side, at) = port {
+            let porch = self.rect.at(self.rect.size.border(side, at)).step(side);
+            if game.player() != Some(porch) {
+                game.place([(porch, Element::EMPTY_SPACE)].into_iter());
+                game.stand_player(porch);
+            }
+            let supply = self.terms.supply.map(|supply| vec![supply; kit.supply.into()]);
+            game.equip(kit.keys, kit.white_keys.into(), supply.unwrap_or_default());
+        }
+        Ok(game)
+    }
 }
 
-fn surrounded(
-    chunk: &Chunk,
-    definitions: &Definitions,
-    rng: &mut Rng,
-) -> Result<Grid<Element>, Diagnostic> {
-    let inside = Rect::new(Pos::new(1, 1), chunk.cells.size());
-    let (framed, most) = (inside.grown(2).size, Level::MAX_SIZE);
-    if framed.width > most.width || framed.height > most.height {
-        return Err(Diagnostic::error(format!(
-            "`{}` leaves no room for a path around it",
-            chunk.name
-        ))
-        .maybe_at(chunk.span.as_ref())
-        .hint("play the whole set instead"));
+/// A key for each kind of gate in `chunk`, and as much dynamite as a crossing may ask for.
+fn most_needed(chunk: &Chunk, terms: Terms<'_>) -> Kit {
+    let cells = chunk.cells.cells().iter().flat_map(|cell| cell.fill.outcomes(terms.definitions));
+    let locks: EnumSet<Key> = cells.filter_map(Element::lock).collect();
+    Kit {
+        keys: locks - Key::White,
+        white_keys: if locks.contains(Key::White) { MOST_BROUGHT } else { 0 },
+        supply: terms.supply.map_or(0, |_| MOST_BROUGHT),
     }
-    let mut cells = Grid::filled(inside.grown(1).size, Element::SAND);
-    chunk.cells.iter().for_each(|(pos, cell)| cells[inside.at(pos)] = cell.fill.draw(rng));
-
-    let crossings = Crossings::flood(&chunk.cells, definitions);
-    let way_in = crossings.openings().iter().find(|opening| opening.side == Direction::Down);
-    let start = Pos::new(way_in.map_or(0, |opening| opening.cells.start + 1), inside.bottom());
-    if !cells.cells().iter().any(|element| element.has(Property::Player)) {
-        cells[start] = Element::PLAYER_1;
-    }
-    if !crossings.has_exit() {
-        cells[Pos::new(inside.right(), 0)] = Element::EXIT_CLOSED;
-    }
-    let doors = crossings.openings().iter().map(|it| Port::Door(it.side, it.cells.start));
-    let ports = doors.chain([Port::Start, Port::Exit]);
-    let pairs = ports.clone().flat_map(|from| ports.clone().map(move |to| (from, to)));
-    let walks = pairs.filter_map(|(from, to)| crossings.between(from, to));
-    let keys: BTreeSet<Element> = walks.flat_map(|walk| walk.needs.iter().copied()).collect();
-    for (y, key) in (0..inside.bottom()).rev().zip(keys) {
-        cells[Pos::new(0, y)] = key;
-    }
-    Ok(cells)
 }

@@ -7,7 +7,7 @@ use rndtower::diag::{Diagnostic, Diagnostics, Error};
 use rndtower::grid::{Pos, Rect, Size};
 use rndtower::render::{self, Crop, Floors, Format, Scene};
 use rndtower::verify::ExpectedCopy;
-use rndtower::{BuildOptions, Manifest, output, text};
+use rndtower::{BuildOptions, Manifest, chunk_trial, output, text};
 
 use super::interrupt::uninterrupted;
 use super::progress::while_busy;
@@ -23,6 +23,7 @@ Examples:
   rndtower render tower.toml -o tower.png
   rndtower render tower.toml --seeds 12 -o seeds.png
   rndtower render tower.toml --chunks -o chunks.png
+  rndtower render tower.toml --chunk landslide --crossing bottom:top -o way.gif
   rndtower render tower.toml --slow 4 -o assembly.gif
   rndtower render out/001.level --tape out/tapes/001.tape -o solution.gif
   rndtower render out/001.level --seed 7 -o machine.html")]
@@ -42,9 +43,16 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "tape",
         value_parser = clap::value_parser!(u32).range(1..=400))]
     seeds: Option<u32>,
-    /// A sheet of all chunks, with their openings
+    /// A sheet of all chunks, with their openings and crossings
     #[arg(long, conflicts_with_all = ["floor", "build_seed", "seeds", "PlayArgs", "area", "numbers"])]
     chunks: bool,
+    /// One chunk of a manifest, with a path around it as for `play --chunk`
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["chunks", "floor", "seeds"])]
+    chunk: Option<String>,
+    /// Play the compiler's way through the chunk, such as `bottom:top` or `start:left`
+    #[arg(long, value_name = "FROM:TO", requires = "chunk")]
+    #[arg(conflicts_with_all = ["build_seed", "seed", "tape", "keys", "copy"])]
+    crossing: Option<String>,
     #[command(flatten)]
     play: PlayArgs,
     #[command(flatten)]
@@ -108,6 +116,11 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     if (is_library || args.chunks || args.seeds.is_some()) && format != Format::Png {
         return Err(Diagnostic::error("a sheet is a PNG").hint("end its name in `.png`").into());
     }
+    if is_library && args.chunk.is_some() {
+        return Err(Diagnostic::error("--chunk is for a manifest")
+            .hint("name the manifest that lists this file")
+            .into());
+    }
     let bytes = while_busy("drawing", || {
         if args.chunks && values::ends_in(&args.input, &["toml"]) {
             let manifest = Manifest::load(&args.input, warnings)?;
@@ -140,8 +153,9 @@ impl Args {
             (0..self.seeds.unwrap_or(1)).filter_map(|n| self.play.seed.checked_add(n)).collect();
         let captions = seeds.iter().map(|seed| format!("seed {seed}"));
         if !values::ends_in(&self.input, &["toml"]) {
-            if self.floor.is_some() || self.build_seed.is_some() {
-                let error = Diagnostic::error("--floor and --build-seed are for a manifest");
+            if self.floor.is_some() || self.build_seed.is_some() || self.chunk.is_some() {
+                let error =
+                    Diagnostic::error("--floor, --chunk and --build-seed are for a manifest");
                 return Err(error.hint("leave them out for a level file").into());
             }
             let scene = Scene::new(text::load(&self.input, warnings)?);
@@ -153,6 +167,16 @@ impl Args {
             return Ok(captions.zip(seeds.iter().map(seeded)).collect());
         }
         let manifest = Manifest::load(&self.input, warnings)?;
+        if let Some(name) = &self.chunk {
+            let mut scene = match &self.crossing {
+                Some(crossing) => Scene::of_crossing(&manifest, name, crossing, warnings)?,
+                None => Scene::of_built(
+                    &chunk_trial(&manifest, name, self.build_seed, warnings)?.levels[0],
+                )?,
+            };
+            scene.seed = self.play.seed.get();
+            return Ok(vec![(name.clone(), scene)]);
+        }
         let mut options = BuildOptions::default();
         options.seed = self.build_seed;
         let floors = Floors::new(&manifest, &options, warnings)?;

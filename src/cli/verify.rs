@@ -4,7 +4,6 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
 use rndtower::play::Game;
 use rndtower::verify::{self, ExpectedCopy, Referee, Snapshot, VerifyOptions};
@@ -12,7 +11,7 @@ use rndtower::{BuildOptions, Manifest};
 use serde_json::json;
 
 use super::interrupt::uninterrupted;
-use super::progress::while_busy;
+use super::progress::{in_steps, while_busy};
 use super::{print, values};
 
 /// Check a manifest over many seeds or against a snapshot, a set's tapes, or a hand-built machine
@@ -127,16 +126,8 @@ fn seeds(args: &Args, manifest: &Manifest, warnings: &mut Diagnostics) -> Result
         referee.time_limit = Duration::from_secs(game_timeout);
         options.referee = Some(referee);
     }
-    let style = ProgressStyle::with_template("verifying {wide_bar} {pos}/{len}, {eta} left");
-    let bar =
-        ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let advance = |checks| {
-        bar.set_length(checks);
-        bar.inc(1);
-    };
-    let report = verify::verify(manifest, &options, &advance, warnings);
-    bar.finish_and_clear();
-    let report = report?;
+    let report =
+        in_steps("verifying", |advance| verify::verify(manifest, &options, advance, warnings))?;
     if args.json { print::json(&report) } else { print::line(&report) }?;
     report.check()
 }

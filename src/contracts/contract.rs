@@ -182,6 +182,12 @@ pub(crate) struct Kit {
 }
 
 impl Kit {
+    /// The elements that make it up, where `supply` is the floor's kind of dynamite.
+    pub fn items(self, supply: Option<Element>) -> impl Iterator<Item = Element> {
+        let keys = self.keys.iter().chain(std::iter::repeat_n(Key::White, self.white_keys.into()));
+        keys.map(Key::element).chain(std::iter::repeat_n(supply, self.supply.into()).flatten())
+    }
+
     pub fn covers(self, other: Self) -> bool {
         self.least(other) == other
     }

@@ -69,14 +69,14 @@ fn opening_at(openings: &[Opening], side: Direction, offset: i32) -> Option<&Ope
     openings.iter().find(|opening| opening.side == side && opening.cells.contains(&offset))
 }
 
-pub(super) fn opening_of(openings: &[Opening], port: Port) -> Option<&Opening> {
+pub(crate) fn opening_of(openings: &[Opening], port: Port) -> Option<&Opening> {
     let Port::Door(side, offset) = port else { return None };
     opening_at(openings, side, offset)
 }
 
 /// The runs of border cells that the player can enter, and the gaps in the wall that are filled
-/// with something to push, open or blow up.
-pub(super) fn openings(room: Room<'_>, definitions: &Definitions) -> Vec<Opening> {
+/// with something to push, open or blow up, and any other cell by which a guide passes.
+pub(crate) fn openings(room: Room<'_>, definitions: &Definitions) -> Vec<Opening> {
     let (cells, size) = (&room.chunk.cells, room.chunk.cells.size());
     let ground = |pos: Pos| {
         let Fill::One(element) = cells.get(pos)?.fill else { return None };
@@ -104,6 +104,11 @@ pub(super) fn openings(room: Room<'_>, definitions: &Definitions) -> Vec<Opening
             if is_gap(at(first - 1)) && is_gap(at(end)) && inside != Some(Ground::Solid) {
                 openings.push(Opening { side, cells: first..end });
             }
+        }
+    }
+    for port in room.guides.iter().flat_map(|guide| guide.to.into_iter().chain([guide.from])) {
+        if let (Port::Door(side, at), None) = (port, opening_of(&openings, port)) {
+            openings.push(Opening { side, cells: at..at + 1 });
         }
     }
     openings

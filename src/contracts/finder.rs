@@ -1,9 +1,12 @@
 //! Searching for a witness: first a plain way through the room, then one that picks things up.
 
+mod guided;
+
 use std::cell::{Cell, RefCell};
 
 use super::contract::{Kit, Witness};
 use super::goal::{Distances, Goal, Optimism, nearest, with_chores};
+use super::guide::Guide;
 use super::record::{Record, View};
 use super::rest::{Luck, settle};
 use super::stage::{door, kit_of};
@@ -57,6 +60,9 @@ pub(super) struct Limits<'a> {
     pub fences: &'a [Pos],
     /// What is left of the moves that the room's searches may try in vain.
     pub patience: &'a Cell<u32>,
+    pub guides: &'a [Guide],
+    /// The frames of the cycle in which the room runs.
+    pub period: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -126,8 +132,7 @@ impl Finder<'_> {
         let mut game = start.clone();
         if let Some(via) = self.goal.via {
             let goal = Goal { to: via, conditions_left: u32::MAX, listeners: &[], ..self.goal };
-            (witness.moves, witness.effort) =
-                Self { goal, ..self }.leave(&game, self.budget(&game))?;
+            (witness.moves, witness.effort) = Self { goal, ..self }.lead_out(&game)?;
             let visited = self.visit(&mut game, &mut witness, via);
             visited
                 .ok_or_else(|| DeadEnd { closest: Box::new(start.clone()), was_fussy: false })?;
@@ -137,7 +142,7 @@ impl Finder<'_> {
         });
         let (pushes, (moves, effort)) = match planned {
             Some(planned) => planned,
-            None => (Vec::new(), self.leave(&game, self.budget(&game))?),
+            None => (Vec::new(), self.lead_out(&game)?),
         };
         witness.moves.extend(pushes.into_iter().chain(moves));
         witness.effort += effort;

@@ -36,7 +36,15 @@ pub(crate) fn find(rooms: &[Room<'_>], terms: Terms<'_>, cache: &Cache) -> Arc<C
             (|| room.chunk.cells.cells().iter().map(|it| &it.fill), &room.chunk.rules);
         let gems: u32 = fills().map(|fill| gem_value(fill, terms.definitions)).sum();
         let drawing = (room.chunk.cells.size(), Vec::from_iter(fills()));
-        key((shared, drawing, room.uses, &rules.needs, &rules.gives, gems.min(terms.gems)))
+        key((
+            shared,
+            drawing,
+            room.guides,
+            room.uses,
+            &rules.needs,
+            &rules.gives,
+            gems.min(terms.gems),
+        ))
     };
     let keys: Vec<u64> = rooms.iter().map(room_key).collect();
     cache.floors.get_or(key((&keys, terms.plays_pairs)), || {

@@ -16,6 +16,7 @@ mod floor;
 mod follow;
 mod footprint;
 mod goal;
+mod guide;
 mod pairs;
 mod prover;
 mod record;
@@ -32,10 +33,12 @@ pub(crate) use cache::Cache;
 pub(crate) use contract::{
     Contract, Contracts, Crossing, Doubt, Effect, Ends, Kit, Miss, Seam, Solution,
 };
-pub(crate) use doors::Doors;
+pub(crate) use doors::{Doors, opening_of, openings};
 pub(crate) use floor::find;
 #[cfg(test)]
 pub(crate) use follow::witnesses_win;
 pub(crate) use follow::{Leg, Play, follow};
+pub(crate) use guide::Guide;
+pub(crate) use room::MOST_BROUGHT;
 pub(crate) use terms::{Room, Terms, Use, usual_supply};
 pub(crate) use tools::Tools;

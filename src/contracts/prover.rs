@@ -11,6 +11,7 @@ use super::contents::Contents;
 use super::contract::{Doubt, Effect, Ends, Kit, Seam, Solution, Witness};
 use super::finder::{Finder, Limits, PATIENCE, Stuck};
 use super::footprint::Footprint;
+use super::guide::Guide;
 use super::record::View;
 use super::rest::{Failure, Luck};
 use super::scene::{Chosen, Scene, Scenes, fences, outcomes};
@@ -45,6 +46,7 @@ pub(super) struct Prover<'a> {
     spared: Vec<Pos>,
     fences: Vec<Pos>,
     patience: Cell<u32>,
+    pub guides: Vec<Guide>,
     prepared: RefCell<BTreeMap<(Version, Arrival), Prepared>>,
 }
 
@@ -122,6 +124,7 @@ impl<'a> Prover<'a> {
             waits_for_condition: contents.condition(level, floor.opens_anyway).is_some(),
             spared: gems.take(MOST_SPARED).collect(),
             fences: fences(&outcomes, |it| traits.has(it, Trait::Pennable), traits),
+            guides: room.guides.to_vec(),
             contents,
             outcomes,
             ways,
@@ -302,12 +305,15 @@ impl<'a> Prover<'a> {
                 Some(held) => held,
                 None if !claim.may_search => return Err(at_entry()),
                 None => {
+                    let Self { spared, fences, patience, guides, .. } = self;
                     let limits = Limits {
                         view,
                         known,
-                        spared: &self.spared,
-                        fences: &self.fences,
-                        patience: &self.patience,
+                        spared,
+                        fences,
+                        patience,
+                        guides,
+                        period: rest.period,
                     };
                     let finder = Finder { tools, goal, limits: Some(limits), is_tidy: true };
                     let found = finder.find(&start, claim.known, claim.gems).map_err(|stuck| {

@@ -19,7 +19,7 @@ use crate::model::passage::Ground;
 use crate::source::chunk::{Port, is_exit};
 
 /// The most white keys, and the most dynamite, that a crossing may ask the player to bring.
-const MOST_BROUGHT: u8 = 3;
+pub(crate) const MOST_BROUGHT: u8 = 3;
 
 /// The crossings that a layout may ask of a room with `doors` and `uses`.
 ///
@@ -234,6 +234,7 @@ fn check_walls(prover: &Prover<'_>, ends: Ends, kit: Kit) -> Result<(), Stuck> {
         }
     };
     if contents.any(traits, Trait::Teleports)
+        || prover.guides.iter().any(|guide| guide.from.side() == ends.from.side())
         || (is_reached(ends.to) && ends.via.is_none_or(is_reached))
     {
         return Ok(());

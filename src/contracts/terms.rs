@@ -2,6 +2,7 @@
 
 use enumset::{EnumSet, EnumSetType};
 
+use super::guide::Guide;
 use crate::model::element::Element;
 use crate::model::grid::Direction;
 use crate::model::level::Settings;
@@ -29,6 +30,7 @@ pub(crate) struct Room<'a> {
     /// What the flood fill makes of it.
     pub flood: &'a Crossings,
     pub uses: EnumSet<Use>,
+    pub guides: &'a [Guide],
 }
 
 /// What a layout may do with a room.

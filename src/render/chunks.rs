@@ -1,25 +1,29 @@
-//! A sheet of chunks with their openings.
+//! A sheet of chunks with their openings and crossings.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use super::crossings::{plain, summary};
 use super::palette::{Colour, Tint};
 use super::picture::{Picture, Sheet, Thumbnail};
 use super::tiles::{self, Tiles};
+use crate::build::chunks::FloorChunks;
+use crate::contracts::{self, Cache, Contract, Kit, Room, opening_of};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
-use crate::layout;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::source::chunk::{
-    Appears, Chunk, Crossings, Definitions, Fill, Library, LibraryPath, Port, gem_value,
+    Appears, Chunk, Crossings, Definitions, Fill, Library, LibraryPath, Opening, Port, Role,
+    gem_value,
 };
-use crate::source::manifest::Manifest;
+use crate::source::manifest::{Layout, Manifest};
 
 /// The pixels around a chunk, in which its openings are marked.
 const MARGIN: i32 = 4;
 const OPENING_TINTS: [Tint; 5] = [Tint::Green, Tint::Orange, Tint::Cyan, Tint::Pink, Tint::Yellow];
 
-/// A PNG of all chunks that `manifest` lists. Openings that lead to each other share a colour.
+/// A PNG of all chunks that `manifest` lists. Those of a tower come with their crossings.
 ///
 /// # Errors
 /// If a chunk file is faulty, or there are no chunks.
@@ -28,11 +32,12 @@ pub fn manifest_chunks(
     scale: u8,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u8>, Error> {
-    let mut sheet = Sheet::default();
+    let (mut sheet, cache) = (Sheet::default(), Cache::default());
     for floor in manifest.generated() {
-        let library =
-            Library::load(&floor.chunks, &layout::built_in_files(&floor.layout), diagnostics)?;
-        add_thumbnails(&mut sheet, &library)?;
+        let chunks = FloorChunks::of(floor, diagnostics)?;
+        let is_tower = matches!(floor.layout, Layout::Tower(_));
+        let contracts = is_tower.then(|| chunks.contracts(&cache, diagnostics));
+        add_thumbnails(&mut sheet, &chunks, &contracts.unwrap_or_default())?;
     }
     finish(&sheet, scale)
 }
@@ -50,7 +55,8 @@ pub fn file_chunks(
     let span = Source::new("command line", &written).span(0..written.len());
     let listed = LibraryPath { path: Spanned { value: path.to_owned(), span }, grid: None };
     let mut sheet = Sheet::default();
-    add_thumbnails(&mut sheet, &Library::load(&[listed], &[], diagnostics)?)?;
+    let chunks = FloorChunks::bare(Library::load(&[listed], &[], diagnostics)?);
+    add_thumbnails(&mut sheet, &chunks, &chunks.contracts(&Cache::default(), diagnostics))?;
     finish(&sheet, scale)
 }
 
@@ -62,27 +68,64 @@ fn finish(sheet: &Sheet, scale: u8) -> Result<Vec<u8>, Error> {
     Ok(sheet.to_png(scale)?)
 }
 
-fn add_thumbnails(sheet: &mut Sheet, library: &Library) -> Result<(), Diagnostic> {
-    let mut level = Level::default();
-    library.definitions.install(&mut level, Element::customs());
-    let mut tiles = Tiles::new(&level, false);
-    let mut chunks: Vec<&Chunk> = library.chunks.iter().collect();
-    chunks.sort_by_key(|chunk| (chunk.role, chunk.rules.difficulty));
-    for chunk in chunks {
-        let thumbnail = Thumbnail {
-            picture: picture(chunk, &library.definitions, &mut tiles),
-            title: chunk.name.clone(),
-            remark: remark(chunk, &library.definitions),
-        };
-        if !sheet
-            .thumbnails()
-            .iter()
-            .any(|known| known.title == thumbnail.title && known.picture == thumbnail.picture)
-        {
+/// `contracts` has one for each chunk, or none at all.
+fn add_thumbnails(
+    sheet: &mut Sheet,
+    chunks: &FloorChunks,
+    contracts: &[Arc<Contract>],
+) -> Result<(), Diagnostic> {
+    let (mut level, Library { chunks: all, definitions, .. }) = (Level::default(), &chunks.library);
+    definitions.install(&mut level, Element::customs());
+    let (mut tiles, supply) = (Tiles::new(&level, false), chunks.terms().supply);
+    let mut sorted: Vec<(usize, &Chunk)> = all.iter().enumerate().collect();
+    sorted.sort_by_key(|(_, chunk)| (chunk.role, chunk.rules.difficulty));
+    for (index, chunk) in sorted {
+        let contract = contracts.get(index).map(Arc::as_ref);
+        let mut remarks = vec![remark(chunk, definitions)];
+        remarks.extend(contract.into_iter().flat_map(|it| summary(it, supply)));
+        if remarks.len() == 1 && contract.is_some() && chunk.role != Role::Side {
+            remarks.push("no way through".to_owned());
+        }
+        let picture = picture(chunk, &openings(chunk, definitions, contract), &mut tiles);
+        let thumbnail = Thumbnail { picture, title: chunk.name.clone(), remarks };
+        if !sheet.thumbnails().contains(&thumbnail) {
             sheet.add(thumbnail)?;
         }
     }
     Ok(())
+}
+
+/// The openings of `chunk`, each with a number that it shares with those to which or from which a
+/// way leads that needs nothing. Without a `contract`, a flood fill tells.
+fn openings(
+    chunk: &Chunk,
+    definitions: &Definitions,
+    contract: Option<&Contract>,
+) -> Vec<(Opening, usize)> {
+    let flood = &Crossings::flood(&chunk.cells, definitions);
+    let room = Room { chunk, flood, uses: Default::default(), guides: &[] };
+    let mut all = contracts::openings(room, definitions);
+    let played = || contract.into_iter().flat_map(plain);
+    for port in played().flat_map(|it| [it.ends.from, it.ends.to]) {
+        if let (Port::Door(side, at), None) = (port, opening_of(&all, port)) {
+            all.push(Opening { side, cells: at..at + 1 });
+        }
+    }
+    let door = |opening: &Opening| Port::Door(opening.side, opening.cells.start);
+    let leads = |from: &Opening, to: &Opening| match contract {
+        Some(_) => played().filter(|it| it.needs == Kit::default()).any(|it| {
+            [it.ends.from, it.ends.to].map(|port| opening_of(&all, port)) == [Some(from), Some(to)]
+        }),
+        None => flood.between(door(from), door(to)).is_some_and(|walk| walk.needs.is_empty()),
+    };
+    let mut groups: Vec<usize> = (0..all.len()).collect();
+    for (a, b) in (0..all.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let (kept, merged) = (groups[a].min(groups[b]), groups[a].max(groups[b]));
+        if kept != merged && (leads(&all[a], &all[b]) || leads(&all[b], &all[a])) {
+            groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
+        }
+    }
+    all.iter().cloned().zip(groups).collect()
 }
 
 fn remark(chunk: &Chunk, definitions: &Definitions) -> String {
@@ -97,7 +140,7 @@ fn remark(chunk: &Chunk, definitions: &Definitions) -> String {
     facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-fn picture(chunk: &Chunk, definitions: &Definitions, tiles: &mut Tiles<'_>) -> Picture {
+fn picture(chunk: &Chunk, openings: &[(Opening, usize)], tiles: &mut Tiles<'_>) -> Picture {
     let likeliest = chunk.cells.map(|cell| match &cell.fill {
         Fill::One(element) => *element,
         Fill::Weighted(choices) => {
@@ -114,16 +157,7 @@ fn picture(chunk: &Chunk, definitions: &Definitions, tiles: &mut Tiles<'_>) -> P
     let mut picture = Picture::new(inside.grown(MARGIN).size, Colour::BACKGROUND);
     picture.paste(&drawing, inside.origin);
 
-    let crossings = Crossings::flood(&chunk.cells, definitions);
-    let leads = |from, to| crossings.between(from, to).is_some_and(|walk| walk.needs.is_empty());
-    let joined = |a, b| a == b || (leads(a, b) && leads(b, a));
-    let mut firsts = Vec::new();
-    for opening in crossings.openings() {
-        let port = Port::Door(opening.side, opening.cells.start);
-        if !firsts.iter().any(|&first| joined(first, port)) {
-            firsts.push(port);
-        }
-        let group = firsts.iter().position(|&first| joined(first, port)).unwrap_or(0);
+    for (opening, group) in openings {
         let start = MARGIN + opening.cells.start * tiles::SIDE;
         let length = opening.cells.len() as i32 * tiles::SIDE;
         let (across, along) = (Size::new(MARGIN, length), Size::new(length, MARGIN));

@@ -13,6 +13,7 @@
 
 mod animation;
 mod chunks;
+mod crossings;
 mod floors;
 mod font;
 mod look;

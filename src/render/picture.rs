@@ -9,9 +9,10 @@ use crate::model::grid::{Grid, Pos, Rect, Size};
 const MOST_PIXELS: i64 = 200_000_000;
 const TOO_LARGE: &str = "choose a smaller scale, a smaller area or fewer seeds";
 
-/// The pixels between two thumbnails, and those under one for its caption.
+/// The pixels between two thumbnails, and those of a title and of a remark under one.
 const GAP: i32 = 12;
-const CAPTION: i32 = 24;
+const TITLE: i32 = 17;
+const REMARK: i32 = 7;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Picture(pub Grid<Colour>);
@@ -88,18 +89,23 @@ pub(super) fn scaled(size: Size, scale: u8) -> Result<Size, Diagnostic> {
     Ok(Size::new(width, height))
 }
 
-/// A picture on a sheet, with a line in large letters and one in small letters under it.
+/// A picture on a sheet, with a line in large letters and some in small letters under it.
+#[derive(PartialEq)]
 pub(super) struct Thumbnail {
     pub picture: Picture,
     pub title: String,
-    pub remark: String,
+    pub remarks: Vec<String>,
 }
 
 impl Thumbnail {
     /// The size of the thumbnail on a sheet.
     fn outer_size(&self) -> Size {
         let Size { width, height } = self.picture.size();
-        Size::new(width.max(96) + GAP, height + CAPTION + GAP)
+        let width = self.remarks.iter().map(|text| font::width(text) + 1).fold(width, i32::max);
+        Size::new(
+            width.max(96) + GAP,
+            height + TITLE + REMARK * self.remarks.len().max(1) as i32 + GAP,
+        )
     }
 }
 
@@ -145,11 +151,10 @@ impl Sheet {
         for (thumbnail, origin) in self.thumbnails.iter().zip(origins) {
             sheet.paste(&thumbnail.picture, origin);
             let below = origin.offset(0, thumbnail.picture.size().height + 4);
-            let lines = [
-                (&thumbnail.title, 0, 2, Colour::WHITE),
-                (&thumbnail.remark, 13, 1, Tint::Stone.plain()),
-            ];
-            for (text, y, dot, colour) in lines {
+            let remarks = (0..).zip(&thumbnail.remarks);
+            let remarks = remarks
+                .map(|(line, text)| (text, TITLE - 4 + line * REMARK, 1, Tint::Stone.plain()));
+            for (text, y, dot, colour) in remarks.chain([(&thumbnail.title, 0, 2, Colour::WHITE)]) {
                 let letters =
                     (thumbnail.outer_size().width - GAP) / (dot * (font::GLYPH.width + 1));
                 let text: String = text.chars().take(letters as usize).collect();

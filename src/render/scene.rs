@@ -52,6 +52,8 @@ pub struct Scene {
     pub scale: u8,
     /// How many times slower than the game a GIF runs.
     pub slowdown: u8,
+    /// The first frame, if the player is not where the level has it.
+    pub(super) start: Option<Simulation>,
     play_area: Option<Rect>,
     ready_frame: Option<u32>,
     /// The cells of a copy that do not hold what their source has.
@@ -80,6 +82,7 @@ impl Scene {
             numbers: false,
             scale: 1,
             slowdown: 1,
+            start: None,
             play_area: None,
             ready_frame: None,
             wrong: Vec::new(),
@@ -228,7 +231,8 @@ impl Scene {
         if last != u32::MAX {
             tape.push(Keys::NONE, u64::from(last).saturating_sub(tape.frames()) as u32);
         }
-        let mut simulation = Simulation::for_tape(&self.level, &tape)?;
+        let mut simulation =
+            self.start.clone().map_or_else(|| Simulation::for_tape(&self.level, &tape), Ok)?;
         simulation.explain(explain);
         let mut playback = Playback::resume(simulation, &tape);
         while watch(playback.simulation()) && playback.simulation().frame() < last {
@@ -266,7 +270,7 @@ pub fn gallery(
     let mut sheet = Sheet::default();
     for (title, scene) in scenes {
         let picture = scene.still(diagnostics)?;
-        sheet.add(Thumbnail { picture, title: title.clone(), remark: String::new() })?;
+        sheet.add(Thumbnail { picture, title: title.clone(), remarks: Vec::new() })?;
     }
     Ok(sheet.to_png(scenes.first().map_or(1, |(_, scene)| scene.scale))?)
 }

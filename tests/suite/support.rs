@@ -38,8 +38,19 @@ pub fn rndtower<S: AsRef<OsStr>>(folder: &Path, args: impl IntoIterator<Item = S
     Run {
         status: output.status.code().expect("the command ends by itself"),
         stdout: String::from_utf8(output.stdout).expect("stdout is UTF-8"),
-        stderr: String::from_utf8(output.stderr).expect("stderr is UTF-8"),
+        stderr: without_progress(&String::from_utf8(output.stderr).expect("stderr is UTF-8")),
     }
+}
+
+/// Leaves out the lines that depend on how busy the machine is.
+fn without_progress(stderr: &str) -> String {
+    let is_progress = |line: &str| {
+        line.ends_with(" s\n")
+            && ["building ", "verifying ", "drawing ", "solving "]
+                .iter()
+                .any(|it| line.starts_with(it))
+    };
+    stderr.split_inclusive('\n').filter(|line| !is_progress(line)).collect()
 }
 
 /// A throw-away folder in which the command runs.

@@ -14,7 +14,7 @@ use crate::source::chunk::{Chunk, Definitions, Library, Role, is_exit};
 use crate::source::manifest::tower::{Select, TowerSpec, unmirrored};
 
 /// The crossings between each two openings of a chunk are played.
-const MOST_OPENINGS: usize = 64;
+pub(crate) const MOST_OPENINGS: usize = 64;
 
 /// The variants that one floor may use.
 pub(crate) struct Candidates {
@@ -53,7 +53,12 @@ impl Candidates {
         };
         let rooms = self.variants.iter();
         rooms
-            .map(|it| contracts::Room { chunk: &it.chunk, flood: &it.crossings, uses: uses(it) })
+            .map(|it| contracts::Room {
+                chunk: &it.chunk,
+                flood: &it.crossings,
+                uses: uses(it),
+                guides: &[],
+            })
             .collect()
     }
 

@@ -27,7 +27,7 @@ mod unfit;
 mod variants;
 mod way;
 
-pub(crate) use candidates::Candidates;
+pub(crate) use candidates::{Candidates, MOST_OPENINGS};
 pub(crate) use carried::Demand;
 pub(crate) use choose::Caution;
 pub(crate) use goals::Goals;

@@ -14,6 +14,7 @@ pub(crate) mod painted;
 mod parse;
 mod passage;
 mod private;
+mod walkthrough;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -26,6 +27,7 @@ pub(crate) use legend::Legend;
 pub(crate) use library::Library;
 pub(crate) use parse::{Setter, block_name, range, setting};
 pub(crate) use passage::{gem_value, is_exit};
+pub(crate) use walkthrough::{Begins, Walkthrough};
 
 use crate::diag::{Span, Spanned};
 use crate::model::element::{Element, Property};
@@ -56,6 +58,7 @@ pub(crate) struct Chunk {
     /// The elements and groups that it declares, of which each copy has its own.
     pub private: Vec<Element>,
     pub messages: Vec<Message>,
+    pub walkthroughs: Vec<Walkthrough>,
 }
 
 impl Chunk {
@@ -74,6 +77,7 @@ impl Chunk {
             cells,
             private: Vec::new(),
             messages: Vec::new(),
+            walkthroughs: Vec::new(),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::declare::declare;
 use super::drawn::Excerpt;
 use super::family::{Families, as_declaration, is_declaration};
-use super::{Appears, Chunk, Definitions, Legend, Role, messages};
+use super::{Appears, Chunk, Definitions, Legend, Role, messages, walkthrough};
 use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::model::grid::Grid;
 use crate::source::syntax::{Block, Cursor, Item, Statement, TokenKind, rows_to_grid};
@@ -28,6 +28,8 @@ const KEYS: &[(&str, Setter<Chunk>)] = &[
     ("difficulty", |chunk, at| at.number(1..=99).map(|level| chunk.rules.difficulty = Some(level))),
     ("needs", |chunk, at| words(at).map(|needs| chunk.rules.needs = needs)),
     ("gives", |chunk, at| words(at).map(|gives| chunk.rules.gives = gives)),
+    ("solution", |chunk, at| walkthrough::keys(at).map(|all| chunk.walkthroughs.extend(all))),
+    ("solution_tape", |chunk, at| walkthrough::tapes(at).map(|all| chunk.walkthroughs.extend(all))),
 ];
 
 const EXCERPT_KEYS: &[(&str, Setter<Excerpt>)] =

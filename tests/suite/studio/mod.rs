@@ -6,6 +6,7 @@ mod packaging;
 #[cfg(unix)]
 mod playing;
 mod previews;
+mod solutions;
 mod stepper;
 #[cfg(unix)]
 mod tutorial;

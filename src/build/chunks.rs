@@ -1,0 +1,198 @@
+//! A floor's chunks on their own: their crossings, and a level for trying one out.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::LevelSet;
+use super::assemble::{Assembler, Theme};
+use super::compiler::fitted;
+use super::solutions::Solutions;
+use super::trial::Trial;
+use crate::contracts::{self, Cache, Contract, Crossing, Room, Terms, Use};
+use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::layout::tower::MOST_OPENINGS;
+use crate::layout::{self, Area};
+use crate::model::grid::Direction;
+use crate::model::level::{Level, Settings};
+use crate::model::tape::{Keys, Tape};
+use crate::sim::{Outcome, Simulation};
+use crate::solve::witness::{Hands, Move, longest_wait};
+use crate::source::chunk::{Chunk, Crossings, Library, Port, Role};
+use crate::source::manifest::{Generated, Manifest};
+
+/// The draws of the game and of a room's weighted cells in which a witness is tried for a picture.
+const DRAWS: u32 = 8;
+
+/// A library under the settings of one floor.
+pub(crate) struct FloorChunks {
+    pub library: Library,
+    settings: Settings,
+    /// It draws the weighted cells of a trial.
+    seed: u64,
+}
+
+/// A play of one crossing.
+pub(crate) struct Demonstration {
+    pub level: Level,
+    /// The first frame, with the player before the opening.
+    pub start: Simulation,
+    pub tape: Tape,
+}
+
+impl FloorChunks {
+    pub fn of(floor: &Generated, diagnostics: &mut Diagnostics) -> Result<Self, Error> {
+        let built_in = layout::built_in_files(&floor.layout);
+        let library = Library::load(&floor.chunks, &built_in, diagnostics)?;
+        let usual = layout::default_settings(&floor.layout, &library.definitions);
+        let settings = floor.level.settings(usual, &library.definitions, diagnostics);
+        diagnostics.check().map(|()| Self { library, settings, seed: floor.seed })
+    }
+
+    /// `library` under the game's default settings.
+    pub fn bare(library: Library) -> Self {
+        Self { library, settings: Settings { time: 0, ..Settings::default() }, seed: 1 }
+    }
+
+    /// The first of `floors` that has the chunk `name`, its chunks, and the index of that one.
+    pub fn with_chunk<'a>(
+        floors: impl Iterator<Item = &'a Generated>,
+        name: &str,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(&'a Generated, Self, usize), Error> {
+        let mut names = BTreeSet::new();
+        for floor in floors {
+            let chunks = Self::of(floor, diagnostics)?;
+            if let Some(index) = chunks.library.position(name) {
+                return Ok((floor, chunks, index));
+            }
+            names.extend(chunks.library.chunks.into_iter().map(|chunk| chunk.name));
+        }
+        Err(Diagnostic::error(format!("no chunk is named `{name}`"))
+            .hint("`rndtower render MANIFEST --chunks -o chunks.png` shows them all")
+            .suggest(name, &names)
+            .into())
+    }
+
+    pub fn terms(&self) -> Terms<'_> {
+        Terms {
+            settings: &self.settings,
+            definitions: &self.library.definitions,
+            heading: Direction::Up,
+            gems: 0,
+            supply: contracts::usual_supply(&self.library.chunks, &self.settings),
+            plays_pairs: false,
+        }
+    }
+
+    /// The contract of each chunk as it is drawn, in a tower of the chunks of its size.
+    pub fn contracts(&self, cache: &Cache, diagnostics: &mut Diagnostics) -> Vec<Arc<Contract>> {
+        let (chunks, terms) = (&self.library.chunks, self.terms());
+        let flood = |chunk: &Chunk| Crossings::flood(&chunk.cells, terms.definitions);
+        let floods: Vec<Crossings> = chunks.iter().map(flood).collect();
+        let solutions = |chunk| Solutions::of(chunk, false, terms, self.seed, diagnostics);
+        let solutions: Vec<Solutions> = chunks.iter().map(solutions).collect();
+        let room = |index: usize| {
+            let chunk = &chunks[index];
+            let uses = match chunk.role {
+                Role::Start => Use::Start,
+                Role::Path => Use::Pass,
+                Role::Side => Use::Visit,
+                Role::Exit => Use::End,
+            };
+            Room {
+                chunk,
+                flood: &floods[index],
+                uses: uses.into(),
+                guides: &solutions[index].guides,
+            }
+        };
+        let mut by_size: BTreeMap<(i32, i32), Vec<usize>> = BTreeMap::new();
+        for index in (0..chunks.len()).filter(|&it| floods[it].openings().len() <= MOST_OPENINGS) {
+            let size = chunks[index].cells.size();
+            by_size.entry((size.width, size.height)).or_default().push(index);
+        }
+        let mut all = vec![Arc::default(); chunks.len()];
+        for indices in by_size.into_values() {
+            let rooms: Vec<Room<'_>> = indices.iter().map(|&index| room(index)).collect();
+            for (&index, contract) in
+                indices.iter().zip(&contracts::find(&rooms, terms, cache).rooms)
+            {
+                diagnostics.extend(solutions[index].warnings(room(index), contract, terms));
+                all[index] = Arc::clone(contract);
+            }
+        }
+        all
+    }
+
+    /// A play of a witness of `crossing`, which is in `contract`, that of `chunk`.
+    pub fn demonstrate(
+        &self,
+        chunk: &Chunk,
+        contract: &Contract,
+        crossing: &Crossing,
+    ) -> Result<Demonstration, Error> {
+        let ends = crossing.ends;
+        for draw in 0..DRAWS {
+            let trial = Trial::new(chunk, self.terms(), self.seed.wrapping_add(draw.into()))?;
+            let level = trial.level()?;
+            let mut start = trial.enter(&level, draw + 1, ends.from, crossing.needs)?;
+            start.set_gait(ends.gait);
+            let waits = (0..=crossing.period).map(|frames| contract.rest + frames).chain([0]);
+            for (wait, witness) in
+                waits.flat_map(|wait| crossing.direct.witnesses.iter().map(move |it| (wait, it)))
+            {
+                let moves = [Move::Wait(wait)].into_iter().chain(witness.moves.iter().copied());
+                let mut moves = moves.chain(ends.to.side().map(Move::Step));
+                let (mut game, mut tape) = (start.clone(), Tape::new(draw + 1, level.game_version));
+                let watch = |_: &Simulation, keys: Keys| tape.push(keys, 1);
+                let mut hands = Hands { game: &mut game, patience: longest_wait(&level), watch };
+                let is_played = moves.all(|step| hands.play(step).is_ok());
+                let is_out = match ends.to {
+                    Port::Exit => game.outcome() == Outcome::Won,
+                    _ => game.player().is_some_and(|cell| !trial.rect.contains(cell)),
+                };
+                if is_played && is_out {
+                    return Ok(Demonstration { level, start, tape });
+                }
+            }
+        }
+        let message = format!("the way {ends} cannot be shown in `{}` alone", chunk.name);
+        let error = Diagnostic::error(message).maybe_at(chunk.span.as_ref());
+        Err(error.hint("it needs another room, or luck; watch the tape of a whole tower").into())
+    }
+}
+
+/// A set whose one level holds the chunk `name` with a path around it, so that each of its openings
+/// can be tried. It brings the player and the exit that the chunk lacks, and the keys and dynamite
+/// that a tower may bring to it. `seed` is the compiler's, and draws the weighted cells.
+///
+/// # Errors
+/// If `manifest` lists no such chunk, or a chunk file is faulty.
+pub fn chunk_trial(
+    manifest: &Manifest,
+    name: &str,
+    seed: Option<u64>,
+    diagnostics: &mut Diagnostics,
+) -> Result<LevelSet, Error> {
+    let _recording = manifest.inputs.record();
+    let (floor, mut chunks, index) =
+        FloorChunks::with_chunk(manifest.generated(), name, diagnostics)?;
+    let Library { chunks: all, .. } = &chunks.library;
+    let is_tried = |chunk: &Chunk| chunk.name == all[index].name;
+    let told = chunks.library.with_envelopes(is_tried, &floor.reserved_envelopes(), diagnostics)?;
+    chunks.library = Library::clone(&told);
+    let trial =
+        Trial::new(&chunks.library.chunks[index], chunks.terms(), seed.unwrap_or(floor.seed))?;
+    let assembler = Assembler {
+        author: fitted(&manifest.author, "", diagnostics),
+        settings: chunks.settings.clone(),
+        gems: None,
+        envelopes: &floor.level.envelopes,
+        definitions: &chunks.library.definitions,
+    };
+    let area = Area { cells: trial.cells, ..Area::default() };
+    let level =
+        assembler.baked(fitted(name, "", diagnostics), area, Theme::default(), diagnostics)?;
+    let manifest = Manifest { name: format!("{}: one chunk", manifest.name), ..manifest.clone() };
+    LevelSet::new(&manifest, vec![level], diagnostics)
+}
