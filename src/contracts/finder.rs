@@ -9,7 +9,7 @@ use super::goal::{Distances, Goal, Optimism, nearest, with_chores};
 use super::guide::Guide;
 use super::record::{Record, View};
 use super::rest::{Luck, settle};
-use super::stage::{door, kit_of};
+use super::stage::{WINGS, door, kit_of};
 use super::tools::Tools;
 use crate::model::element::{Element, Family};
 use crate::model::grid::{Direction, Pos};
@@ -44,6 +44,9 @@ const MOST_TRAPS: u32 = 3;
 
 /// Gathering ends when so many things have turned out not to be had.
 const MOST_FAILURES: usize = 4;
+
+/// The steps for which a search watches what goes on falling behind the player.
+const AFTERMATH: u32 = 12;
 
 /// The positions that the Sokoban planner may look at.
 const SOKOBAN_POSITIONS: u32 = 20_000;
@@ -112,7 +115,7 @@ impl Finder<'_> {
             self.open_exit(&mut game);
             self.tools.play(&mut game, open)
         };
-        is_played && self.is_done(&game)
+        is_played && Self { is_tidy: witness.is_tidy, ..self }.is_done(&game, &Cell::new(false))
     }
 
     fn open_exit(self, game: &mut Simulation) {
@@ -190,7 +193,7 @@ impl Finder<'_> {
     fn leave(self, game: &Simulation, budget: u32) -> Result<(Vec<Move>, u32), DeadEnd> {
         let mut game = game.clone();
         self.open_exit(&mut game);
-        if self.is_done(&game) {
+        if self.is_done(&game, &Cell::new(false)) {
             return Ok((Vec::new(), 0));
         }
         let task = Leave {
@@ -278,27 +281,51 @@ impl Finder<'_> {
     fn play(self, game: &mut Simulation, step: Move, was_fussy: &Cell<bool>) -> bool {
         let (rect, before) = (self.goal.rect, game.player().unwrap_or_default());
         let waits_outside = !rect.contains(before) && !matches!(step, Move::Step(_));
-        if (waits_outside && step == Move::Drop) || !self.tools.play(game, &[step]) {
-            return false;
-        } else if game.outcome() == Outcome::Won {
-            return self.goal.to == Port::Exit;
-        }
-        let is_allowed = |pos: &Pos| rect.contains(*pos) || (waits_outside && *pos == before);
-        let Some(player) = game.player().filter(is_allowed) else { return false };
-        let Some(Limits { view, known, spared, fences, .. }) = self.limits else { return true };
-        let touched = if let Move::Snap(way) = step { player.step(way) } else { player };
-        let is_tidy =
-            || !fences.contains(&rect.local(touched)) && view.is_tidy(game, known, spared);
-        if view.has_opened_pen(game) {
+        if (waits_outside && step == Move::Drop) || !self.play_within_limits(game, step, was_fussy)
+        {
             return false;
         }
-        let is_too_untidy = self.is_tidy && !is_tidy();
-        was_fussy.set(was_fussy.get() || is_too_untidy);
-        !is_too_untidy
+        match game.player() {
+            _ if game.outcome() == Outcome::Won => self.goal.to == Port::Exit,
+            player => player.is_some_and(|it| rect.contains(it) || (waits_outside && it == before)),
+        }
+    }
+
+    fn play_within_limits(self, game: &mut Simulation, step: Move, was_fussy: &Cell<bool>) -> bool {
+        let Some(Limits { view, known, spared, fences, .. }) = self.limits else {
+            return self.tools.play(game, &[step]);
+        };
+        let mut is_untidy = false;
+        let watch = |game: &Simulation, _| {
+            is_untidy =
+                is_untidy || (self.is_tidy && game.changed() && !view.is_tidy(game, known, spared));
+        };
+        if self.tools.hands(game, watch).play(step).is_err() || view.has_opened_pen(game) {
+            return false;
+        }
+        let touched =
+            game.player().map(|it| if let Move::Snap(way) = step { it.step(way) } else { it });
+        is_untidy |=
+            self.is_tidy && touched.is_some_and(|it| fences.contains(&view.rect.local(it)));
+        was_fussy.set(was_fussy.get() || is_untidy);
+        !is_untidy
+    }
+
+    /// Whether the room keeps to the limits while it comes to rest, after the player has left it.
+    fn stays_within_limits(self, mut game: Simulation, was_fussy: &Cell<bool>) -> bool {
+        game.stand_player(WINGS);
+        for _ in 0..AFTERMATH {
+            if game.is_still_in(self.goal.rect) {
+                break;
+            } else if !self.play_within_limits(&mut game, Move::Wait(8), was_fussy) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Whether the game is won, or the player's next step leads out through the door.
-    fn is_done(self, game: &Simulation) -> bool {
+    fn is_done(self, game: &Simulation, was_fussy: &Cell<bool>) -> bool {
         let Some((cell, out)) = door(self.goal.rect, self.goal.to) else {
             return game.outcome() == Outcome::Won;
         };
@@ -308,7 +335,11 @@ impl Finder<'_> {
         game.player() == Some(threshold) && self.goal.chores(game) == 0 && {
             let mut after = game.clone();
             match self.tools.hands(&mut after, |_, _| {}).play(Move::Step(out)) {
-                Ok(()) => self.limits.is_none() || after.player() == Some(cell.step(out)),
+                Ok(()) if self.limits.is_none() => true,
+                Ok(()) => {
+                    after.player() == Some(cell.step(out))
+                        && self.stays_within_limits(after, was_fussy)
+                }
                 Err(stop) => self.limits.is_none() && !is_port && stop == Stop::Blocked,
             }
         }
@@ -350,7 +381,7 @@ impl Task for Leave<'_> {
     fn play(&self, game: &mut Simulation, step: Move) -> Judgement {
         match self.finder.play(game, step, &self.was_fussy) {
             false => Judgement::Rejected,
-            true if self.finder.is_done(game) => Judgement::Done,
+            true if self.finder.is_done(game, &self.was_fussy) => Judgement::Done,
             true => Judgement::GoOn,
         }
     }

@@ -162,10 +162,15 @@ impl Scenes {
 }
 
 impl Scene {
-    /// The draw numbered `number`. The first has the most obstructive outcome in every cell.
+    /// The draw numbered `number`. The first has the most obstructive outcome in every cell, and the
+    /// second the poorest.
     pub fn sample(outcomes: &Grid<Vec<E>>, number: u32) -> Self {
         let mut rng = Rng::new(number.into(), 0);
-        let cells = outcomes.map(|all| all[if number == 0 { 0 } else { rng.below(all.len()) }]);
+        let cells = outcomes.map(|all| match number {
+            0 => all[0],
+            1 => all.iter().copied().min_by_key(|it| it.gems()).unwrap_or_default(),
+            _ => all[rng.below(all.len())],
+        });
         Self { cells, ..Self::default() }
     }
 }

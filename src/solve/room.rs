@@ -26,7 +26,14 @@ const MOST_LOOKALIKES: u8 = 6;
 const STALE_SHARE: u32 = 6;
 
 /// The longest single wait, in frames. A fuse and its explosion take less.
-const LONGEST_WAIT: u32 = 300;
+const LONGEST_WAIT: u32 = 160;
+
+/// A room that has so often not come to rest is waited for only while a fuse burns.
+const MOST_VAIN_WAITS: u32 = 3;
+
+/// Two waits whose length is only worked out when they are tried.
+const UNTIL_A_CHANGE: Move = Move::Wait(u32::MAX - 1);
+const UNTIL_STILL: Move = Move::Wait(u32::MAX);
 
 /// What a search is to achieve, and what the player may do on the way.
 pub(crate) trait Task {
@@ -96,6 +103,8 @@ struct Search<'a, T> {
     states: FxHashSet<u64>,
     pairs: FxHashSet<u64>,
     looks: FxHashMap<u64, u8>,
+    /// How often the room has not come to rest in the longest wait.
+    vain_waits: u32,
 }
 
 impl RoomSolver {
@@ -138,8 +147,18 @@ impl RoomSolver {
     ) -> Result<Found, (Box<Simulation>, u32)> {
         let first = Grid::from_fn(room.size, |pos| game.element(room.at(pos)).unwrap_or_default());
         let (nodes, candidates, states, pairs, looks) = Default::default();
-        let mut search =
-            Search { hints: self, task, room, first, nodes, candidates, states, pairs, looks };
+        let mut search = Search {
+            hints: self,
+            task,
+            room,
+            first,
+            nodes,
+            candidates,
+            states,
+            pairs,
+            looks,
+            vain_waits: 0,
+        };
         search.add(Node { game: game.clone(), parent: 0, step: Move::Wait(0), depth: 0 });
         let (mut effort, mut stale) = (0, 0);
         while let Some(Reverse((novelty, _, Reverse(parent), step))) = search.candidates.pop() {
@@ -149,7 +168,11 @@ impl RoomSolver {
             }
             let Node { game: before, depth, .. } = &search.nodes[parent];
             let (mut game, depth) = (before.clone(), depth + 1);
+            if step == UNTIL_STILL && search.vain_waits >= MOST_VAIN_WAITS && !has_fuse(before) {
+                continue;
+            }
             let step = search.timed(before, step);
+            search.vain_waits += u32::from(step == Move::Wait(LONGEST_WAIT));
             match task.play(&mut game, step) {
                 Judgement::Rejected => {}
                 Judgement::GoOn => search.add(Node { game, parent, step, depth }),
@@ -169,10 +192,6 @@ impl RoomSolver {
 }
 
 impl<T: Task> Search<'_, T> {
-    /// Two waits whose length is only worked out when they are tried.
-    const UNTIL_A_CHANGE: Move = Move::Wait(u32::MAX - 1);
-    const UNTIL_STILL: Move = Move::Wait(u32::MAX);
-
     /// Keeps a position, unless it shows nothing new, and lists the moves that lead on from it.
     fn add(&mut self, node: Node) {
         let Some(player) = node.game.player() else { return };
@@ -205,8 +224,8 @@ impl<T: Task> Search<'_, T> {
             offer(Move::Drop, here, 2);
         }
         if !game.is_still_in(self.room) {
-            offer(Self::UNTIL_STILL, here, 2);
-            offer(Self::UNTIL_A_CHANGE, here, 3);
+            offer(UNTIL_STILL, here, 2);
+            offer(UNTIL_A_CHANGE, here, 3);
         }
         self.nodes.push(node);
     }
@@ -265,14 +284,14 @@ impl<T: Task> Search<'_, T> {
 
     /// `step`, with the length of a wait filled in.
     fn timed(&self, game: &Simulation, step: Move) -> Move {
-        if step != Self::UNTIL_STILL && step != Self::UNTIL_A_CHANGE {
+        if step != UNTIL_STILL && step != UNTIL_A_CHANGE {
             return step;
         }
         let (mut game, mut has_changed) = (game.clone(), false);
         let is_over = |&frames: &u32| {
             let is_lost = game.step(Keys::NONE).is_err() || game.player().is_none();
             has_changed |= game.changed();
-            let is_enough = step == Self::UNTIL_A_CHANGE && has_changed && frames >= 4;
+            let is_enough = step == UNTIL_A_CHANGE && has_changed && frames >= 4;
             is_lost || (game.player_is_ready() && (is_enough || game.is_still_in(self.room)))
         };
         Move::Wait((1..LONGEST_WAIT).find(is_over).unwrap_or(LONGEST_WAIT))
@@ -285,4 +304,10 @@ impl<T: Task> Search<'_, T> {
         moves.reverse();
         moves
     }
+}
+
+fn has_fuse(game: &Simulation) -> bool {
+    let fuses =
+        [Element::DYNAMITE_ACTIVE, Element::EM_DYNAMITE_ACTIVE, Element::SP_DISK_RED_ACTIVE];
+    fuses.into_iter().any(|fuse| game.count(fuse) > 0)
 }

@@ -14,3 +14,4 @@ mod stitch;
 mod studio;
 mod support;
 mod tower;
+mod winning;

@@ -1,0 +1,98 @@
+//! One rule of composition each.
+
+use rndtower::verify::Verdict::{Proved, Sampled};
+
+use super::{Judged, PLAIN, column, room, tower};
+
+#[test]
+fn dynamite_is_carried_to_the_wall_that_takes_it() {
+    let store = room("store", "", "###.###/#!....#/#.....#/###.###");
+    let wall = room("wall", "", "###.###/###=###/#     #/### ###");
+    let tower = Judged::folder(&column(&[store, wall].concat(), 6, "")).is(Proved).draws(&["wall"]);
+    assert!(tower.count("wall") <= tower.count("store"));
+}
+
+#[test]
+fn every_outcome_of_a_weighted_cell_has_to_work() {
+    let legend = "legend { '?' = sand 50, steelwall 1 }\n";
+    let risky = room("risky", "", "###.###/###?###/#.....#/###.###");
+    let forked = room("forked", "", "###.###/#.....#/#..?..#/###..##");
+    let tower = Judged::folder(&column(&[legend, &risky, &forked].concat(), 4, "")).is(Proved);
+    assert_eq!((tower.count("risky"), tower.count("forked")), (0, 120));
+}
+
+#[test]
+fn a_penned_robot_does_no_harm_and_a_free_one_lowers_the_verdict() {
+    let penned = room("penned", "", "###.###/#R#...#/# #...#/###.###");
+    Judged::folder(&column(&penned, 3, "")).is(Proved);
+    let free = room("free", "", "###.###/#R    #/#..#..#/###.###");
+    let tower = Judged::folder(&column(&free, 3, "")).is(Sampled);
+    assert_eq!((tower.built.chunks, tower.built.tried), (vec!["free".to_owned()], 32));
+}
+
+#[test]
+fn the_player_waits_for_the_gap_in_a_cycle() {
+    let elements = "
+        element floor { properties = walkable over; after 24 frames: change to spikes }
+        element spikes { properties = deadly when running into; after 56 frames: change to floor }
+        legend { 'V' = floor }\n";
+    let trap = room("trap", "", "###.###/###.###/###V###/###.###");
+    Judged::folder(&column(&[elements, &trap, PLAIN].concat(), 5, "")).is(Proved).draws(&["trap"]);
+}
+
+#[test]
+fn ways_that_are_too_poor_or_too_slow_are_not_drawn() {
+    let rich = room("rich", "", "###.###/#*....#/#....*#/###.###");
+    let tower = Judged::folder(&column(&[&rich, PLAIN].concat(), 5, "gems_needed = 0")).is(Proved);
+    assert!(tower.count("rich") < 120);
+    let sealed = room("sealed", "", "###.###/#*#.#*#/###.###/###.###");
+    let tower = Judged::folder(&column(&(rich + &sealed), 5, "gems_needed = 4")).is(Proved);
+    assert!(tower.count("rich") >= 120 && tower.count("sealed") > 0);
+
+    let slow = room("slow", "", "###.###/###=###/#!    #/### ###");
+    let tower =
+        Judged::folder(&column(&(slow + PLAIN), 6, "time = 11")).is(Proved).draws(&["slow"]);
+    assert!(tower.count("slow") <= 60);
+}
+
+#[test]
+fn a_share_of_the_gems_is_lowered_to_those_in_reach() {
+    let half = room("half", "", "###.###/#*#..*#/###...#/###.###");
+    let tower = Judged::folder(&column(&half, 4, "gems_needed = '100%'")).is(Proved);
+    assert_eq!(tower.warns("the exit asks for 2 gems, and not for 4").gems_needed, 2);
+}
+
+#[test]
+fn a_side_room_with_a_lamp_is_visited() {
+    let chunks = [
+        "legend { 'L' = lamp }\n".to_owned(),
+        room("start", "role = start", "###.###/......./#..@..#/#######"),
+        room("top", "role = exit", "#######/......./#..E..#/###.###"),
+        room("hall", "", "###.###/......./#.....#/###.###"),
+        room("shrine", "role = side; appears = exactly once", "#######/......./#..L..#/#######"),
+    ];
+    let tower = Judged::folder(&tower(&chunks.concat(), (3, 3), "")).is(Proved).is_quiet();
+    assert_eq!(tower.count("shrine"), 60);
+}
+
+#[test]
+fn a_teleporter_that_its_copy_would_send_astray_is_drawn_once() {
+    let elements = "
+        element pad { properties = walkable over }
+        element landing { properties = walkable over; when player enters pad: change to player_1 }
+        legend { 'T' = pad; 't' = landing }\n";
+    let jump = room("jump", "", "###.###/#t..###/####T.#/###...#");
+    let tower = Judged::folder(&column(&[elements, &jump, PLAIN].concat(), 6, ""));
+    let tower = tower.is(Proved).warns("`jump` is drawn at most once").draws(&["jump"]);
+    assert!(tower.count("jump") <= 60);
+}
+
+#[test]
+fn the_nearest_miss_and_its_cell_are_named() {
+    let blocked = room("blocked", "", "###.###/###=###/#.....#/###.###");
+    let run = column(&blocked, 3, "").run("build tower.toml -o out");
+    assert_eq!(run.status, 1);
+    for words in ["the nearest miss is `blocked`", "stopped at the wall in column 4, row 2"] {
+        assert!(run.stderr.contains(words), "{}", run.stderr);
+    }
+}
