@@ -71,7 +71,7 @@ impl Judged {
     }
 
     #[track_caller]
-    fn is_quiet(self) -> Self {
+    fn has_no_warning(self) -> Self {
         assert_eq!(self.warnings, "");
         self
     }

@@ -25,7 +25,7 @@ fn every_outcome_of_a_weighted_cell_has_to_work() {
 fn a_penned_robot_does_no_harm_and_a_free_one_lowers_the_verdict() {
     let penned = room("penned", "", "###.###/#R#...#/# #...#/###.###");
     Judged::folder(&column(&penned, 3, "")).is(Proved);
-    let free = room("free", "", "###.###/#R    #/#..#..#/###.###");
+    let free = room("free", "", "###.###/#R    #/#.....#/###.###");
     let tower = Judged::folder(&column(&free, 3, "")).is(Sampled);
     assert_eq!((tower.built.chunks, tower.built.tried), (vec!["free".to_owned()], 32));
 }
@@ -71,7 +71,7 @@ fn a_side_room_with_a_lamp_is_visited() {
         room("hall", "", "###.###/......./#.....#/###.###"),
         room("shrine", "role = side; appears = exactly once", "#######/......./#..L..#/#######"),
     ];
-    let tower = Judged::folder(&tower(&chunks.concat(), (3, 3), "")).is(Proved).is_quiet();
+    let tower = Judged::folder(&tower(&chunks.concat(), (3, 3), "")).is(Proved).has_no_warning();
     assert_eq!(tower.count("shrine"), 60);
 }
 

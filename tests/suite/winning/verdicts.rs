@@ -27,7 +27,7 @@ fn a_build_reports_its_verdict_unless_it_does_not_play() {
 
 #[test]
 fn a_required_proof_that_is_missing_is_an_error_that_names_the_room() {
-    let folder = column(&room("free", "", "###.###/#R    #/#..#..#/###.###"), 3, "");
+    let folder = column(&room("free", "", "###.###/#R    #/#.....#/###.###"), 3, "");
     require(&folder, "proved");
     let run = folder.run("build tower.toml -o out");
     assert_eq!(run.status, 1);
