@@ -65,7 +65,7 @@ impl Finder<'_> {
                 break;
             }
             followed.moves.push(step);
-            followed.is_done = self.is_done(&game);
+            followed.is_done = self.is_done(&game, &Cell::new(false));
         }
         followed
     }
