@@ -79,7 +79,7 @@ impl Tracking {
         }
         let mut alike = grouped(&families, |group, new| are_alike(group[0], new, counts_gems));
         choices.push(of(&alike, true));
-        choices.push(of(&grouped(&families, have_a_crossing_in_common), false));
+        choices.push(of(&grouped(&families, have_most_crossings_in_common), false));
         if alike.len() > 1 {
             // A beam prefers the ways that have placed the first groups.
             alike.sort_by_key(|group| *group[0][0].chunk.rules.rows.end());
@@ -164,13 +164,13 @@ fn are_alike(first: &Family<'_>, second: &Family<'_>, counts_gems: bool) -> bool
     first.len() == second.len() && first.iter().zip(second).all(is_same)
 }
 
-fn have_a_crossing_in_common(group: &[&Family<'_>], new: &Family<'_>) -> bool {
-    let has = |family: &Family<'_>, ends: Ends| {
-        family
-            .iter()
-            .any(|it| it.contract.crossing(ends).is_some_and(|it| it.needs == Default::default()))
+/// Whether they all share more than half of the crossings that any of them has.
+fn have_most_crossings_in_common(group: &[&Family<'_>], new: &Family<'_>) -> bool {
+    let ends = |family: &Family<'_>| -> BTreeSet<Ends> {
+        let crossings = family.iter().flat_map(|it| &it.contract.crossings);
+        crossings.filter(|it| it.needs == Default::default()).map(|it| it.ends).collect()
     };
-    let mut ends = new.iter().flat_map(|it| &it.contract.crossings).map(|it| it.ends);
-    have_the_same_rules(group[0][0], new[0])
-        && ends.any(|ends| has(new, ends) && group.iter().all(|family| has(family, ends)))
+    let each: Vec<_> = group.iter().copied().chain([new]).map(ends).collect();
+    let common = each[0].iter().filter(|&ends| each.iter().all(|it| it.contains(ends))).count();
+    have_the_same_rules(group[0][0], new[0]) && each.iter().all(|it| 2 * common > it.len())
 }
