@@ -89,6 +89,7 @@ impl Assembler<'_> {
             level.envelopes[0] = envelope;
         }
         let mut built = BuiltLevel::new(&level, play_area, Expected::Baked(play_area, area.cells))?;
+        built.origins = Some(definitions.origins());
         built.place_rooms(area.rooms);
         (built.files, built.looks) = (theme.files, Looks::new(definitions, &taken));
         Ok(built)
@@ -129,6 +130,8 @@ impl Assembler<'_> {
         built.place_rooms(std::mem::take(&mut tower.rooms));
         (built.ready_frame, built.budget) = (machine.ready_frame, machine.budget);
         built.looks = Looks::new(self.definitions, &taken);
+        let own = self.definitions.origins().into_iter().filter(|(it, _)| taken.contains(it));
+        built.origins = Some(own.collect());
         built.expected = Expected::Copied(Box::new(tower), Box::new(machine));
         Ok(built)
     }

@@ -3,22 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::LevelSet;
 use super::assemble::{Assembler, Theme};
 use super::compiler::fitted;
 use super::solutions::Solutions;
 use super::trial::Trial;
+use super::{LevelSet, dungeon};
 use crate::contracts::{self, Cache, Contract, Crossing, Room, Terms, Use};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::tower::MOST_OPENINGS;
 use crate::layout::{self, Area};
-use crate::model::grid::Direction;
-use crate::model::level::{Level, Settings};
+use crate::model::element::Element;
+use crate::model::grid::{Direction, Grid};
+use crate::model::level::Settings;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Outcome, Simulation};
 use crate::solve::witness::{Hands, Move, longest_wait};
 use crate::source::chunk::{Chunk, Crossings, Library, Port, Role};
-use crate::source::manifest::{Generated, Manifest};
+use crate::source::manifest::{Generated, Layout, Manifest};
 
 /// The draws of the game and of a room's weighted cells in which a witness is tried for a picture.
 const DRAWS: u32 = 8;
@@ -31,9 +32,8 @@ pub(crate) struct FloorChunks {
     seed: u64,
 }
 
-/// A play of one crossing.
+/// A play of one crossing, in the level of [`chunk_trial`].
 pub(crate) struct Demonstration {
-    pub level: Level,
     /// The first frame, with the player before the opening.
     pub start: Simulation,
     pub tape: Tape,
@@ -124,6 +124,33 @@ impl FloorChunks {
         all
     }
 
+    /// A set whose one level has `cells` and this name, and the look and settings of `floor`.
+    pub fn set_of(
+        &self,
+        manifest: &Manifest,
+        floor: &Generated,
+        (name, cells): (&str, Grid<Element>),
+        diagnostics: &mut Diagnostics,
+    ) -> Result<LevelSet, Error> {
+        let assembler = Assembler {
+            author: fitted(&manifest.author, "", diagnostics),
+            settings: self.settings.clone(),
+            gems: None,
+            envelopes: &floor.level.envelopes,
+            definitions: &self.library.definitions,
+        };
+        let files = match &floor.layout {
+            Layout::Dungeon(spec) => dungeon::artwork(&spec.walls),
+            _ => Vec::new(),
+        };
+        let (area, theme) =
+            (Area { cells, ..Area::default() }, Theme { files, ..Theme::default() });
+        let level = assembler.baked(fitted(name, "", diagnostics), area, theme, diagnostics)?;
+        let manifest =
+            Manifest { name: format!("{}: one chunk", manifest.name), ..manifest.clone() };
+        LevelSet::new(&manifest, vec![level], diagnostics)
+    }
+
     /// A play of a witness of `crossing`, which is in `contract`, that of `chunk`.
     pub fn demonstrate(
         &self,
@@ -152,7 +179,7 @@ impl FloorChunks {
                     _ => game.player().is_some_and(|cell| !trial.rect.contains(cell)),
                 };
                 if is_played && is_out {
-                    return Ok(Demonstration { level, start, tape });
+                    return Ok(Demonstration { start, tape });
                 }
             }
         }
@@ -183,16 +210,5 @@ pub fn chunk_trial(
     chunks.library = Library::clone(&told);
     let trial =
         Trial::new(&chunks.library.chunks[index], chunks.terms(), seed.unwrap_or(floor.seed))?;
-    let assembler = Assembler {
-        author: fitted(&manifest.author, "", diagnostics),
-        settings: chunks.settings.clone(),
-        gems: None,
-        envelopes: &floor.level.envelopes,
-        definitions: &chunks.library.definitions,
-    };
-    let area = Area { cells: trial.cells, ..Area::default() };
-    let level =
-        assembler.baked(fitted(name, "", diagnostics), area, Theme::default(), diagnostics)?;
-    let manifest = Manifest { name: format!("{}: one chunk", manifest.name), ..manifest.clone() };
-    LevelSet::new(&manifest, vec![level], diagnostics)
+    chunks.set_of(manifest, floor, (name, trial.cells), diagnostics)
 }

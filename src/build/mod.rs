@@ -7,6 +7,7 @@ mod compiler;
 mod dead_pages;
 mod dungeon;
 mod looks;
+mod origins;
 pub mod play;
 mod plays;
 #[cfg(test)]
@@ -15,6 +16,7 @@ mod refute;
 mod sabotage;
 mod set;
 pub(crate) mod snapshot;
+mod snapshot_diff;
 mod solutions;
 mod sources;
 mod starter;

@@ -20,10 +20,14 @@ use crate::model::grid::Rect;
 use crate::model::level::Level;
 use crate::model::tape::Tape;
 use crate::source::manifest::{MOST_LEVELS, Manifest};
+use crate::source::text::Origins;
 use crate::verify::{Expected, Winnable, check_level};
 
 /// The version of the JSON reports.
 pub(super) const REPORT_FORMAT: u32 = 1;
+
+/// Without this key, game 4.4.2 waits for a key before each level.
+pub(super) const SKIP_INTROS: &str = "skip_intros";
 
 /// A level set, ready to be written. In JSON it is the build report.
 #[derive(Clone, Debug, Serialize)]
@@ -33,7 +37,7 @@ pub struct LevelSet {
     /// Its levels, in order.
     pub levels: Vec<BuiltLevel>,
     #[serde(skip)]
-    info: Vec<u8>,
+    pub(super) info: Vec<u8>,
     /// The files that it was built from.
     #[serde(skip)]
     inputs: Inputs,
@@ -67,6 +71,9 @@ pub struct BuiltLevel {
     /// Its tower, if that needs no machine.
     #[serde(skip)]
     pub(crate) baked_tower: Option<Box<Tower>>,
+    /// None for a finished level.
+    #[serde(skip)]
+    pub(super) origins: Option<Origins>,
     #[serde(skip)]
     pub(crate) bytes: Vec<u8>,
     #[serde(skip)]
@@ -124,6 +131,7 @@ impl BuiltLevel {
             tape: None,
             winnable: Winnable::default(),
             baked_tower: None,
+            origins: None,
             bytes: write_level(level)?,
             expected,
             files: Vec::new(),
@@ -213,6 +221,7 @@ impl LevelSet {
             add_artwork(files, levels.iter_mut().map(|level| &mut level.files).collect());
         }
         let mut info = LevelInfo::new(&manifest.name, &manifest.author, levels.len());
+        info.set(SKIP_INTROS, true);
         for (number, level) in (1..).zip(&mut levels) {
             level.file = format!("{number:03}.level");
             if let Some(BuiltTape { file, tape, bytes, .. }) = &mut level.tape {

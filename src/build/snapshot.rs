@@ -1,14 +1,14 @@
 //! Snapshot tests for designers: a set's text form, kept in a folder.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::Path;
 
 use serde::Serialize;
-use similar::TextDiff;
 
-use super::LevelSet;
+use super::set::SKIP_INTROS;
+use super::snapshot_diff::short_diff;
 use super::sources::sources_in;
+use super::{BuiltLevel, LevelSet};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::files::input;
 use crate::files::output::{Protection, Replace, write_folder};
@@ -16,12 +16,22 @@ use crate::files::recording::Inputs;
 use crate::format::LevelInfo;
 use crate::source::text;
 
-/// The lines of one file's diff that are shown.
-const MOST_LINES: usize = 60;
-
 /// A level set as text: a `.rnd` for each level, and its `levelinfo.conf`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Snapshot(BTreeMap<String, String>);
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    files: BTreeMap<String, String>,
+    /// The level of each file, if it was just built.
+    levels: BTreeMap<String, BuiltLevel>,
+    with_machine: bool,
+}
+
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        self.files == other.files
+    }
+}
+
+impl Eq for Snapshot {}
 
 /// A file that differs between two snapshots.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -37,11 +47,30 @@ impl Snapshot {
     /// The text of `set`, from the bytes that it would write.
     pub fn of(set: &LevelSet) -> Result<Self, Diagnostic> {
         let info = set.files()[LevelInfo::FILE_NAME].iter().copied().map(char::from).collect();
-        let mut files = BTreeMap::from([(LevelInfo::FILE_NAME.to_owned(), info)]);
+        let files = BTreeMap::from([(LevelInfo::FILE_NAME.to_owned(), info)]);
+        let mut snapshot = Self { files, ..Self::default() };
         for built in &set.levels {
-            files.insert(built.file.replace(".level", ".rnd"), text::print(&built.level()?));
+            let name = built.file.replace(".level", ".rnd");
+            snapshot.files.insert(name.clone(), text::print(&built.level()?));
+            snapshot.levels.insert(name, built.clone());
         }
-        Ok(Self(files))
+        Ok(snapshot.without_usual_keys())
+    }
+
+    /// The same, but its changes also show the custom elements that the compiler has added.
+    #[must_use]
+    pub fn with_machine(self) -> Self {
+        Self { with_machine: true, ..self }
+    }
+
+    /// Leaves out the key that every set has, and that the snapshots of release 0.1 lack.
+    fn without_usual_keys(mut self) -> Self {
+        let is_kept =
+            |line: &&str| LevelInfo::from_bytes(line.as_bytes()).flag(SKIP_INTROS) != Some(true);
+        if let Some(info) = self.files.get_mut(LevelInfo::FILE_NAME) {
+            *info = info.split_inclusive('\n').filter(is_kept).collect();
+        }
+        self
     }
 
     /// Reads what [`Snapshot::write`] has stored.
@@ -58,7 +87,7 @@ impl Snapshot {
         {
             files.insert(name.clone(), input::read_text(&folder.join(name))?.text().to_owned());
         }
-        Ok(Self(files))
+        Ok(Self { files, ..Self::default() }.without_usual_keys())
     }
 
     /// Stores it in `folder`, in place of the snapshot there.
@@ -66,7 +95,8 @@ impl Snapshot {
     /// # Errors
     /// If a file is in the way that this crate did not write.
     pub fn write(&self, folder: &Path, diagnostics: &mut Diagnostics) -> Result<(), Error> {
-        let files = self.0.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect();
+        let files =
+            self.files.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect();
         let protection = Protection {
             inputs: &Inputs::current(),
             sources_in,
@@ -78,45 +108,18 @@ impl Snapshot {
 
     /// What has changed from `stored` to this one.
     pub fn changes_from(&self, stored: &Self) -> Vec<Difference> {
-        let mut names: Vec<&String> = self.0.keys().chain(stored.0.keys()).collect();
+        let mut names: Vec<&String> = self.files.keys().chain(stored.files.keys()).collect();
         names.sort();
         names.dedup();
         let difference = |name: &String| {
-            let diff = match (stored.0.get(name), self.0.get(name)) {
-                (Some(old), Some(new)) => (old != new).then(|| short_diff(old, new))?,
+            let diff = match (stored.files.get(name), self.files.get(name)) {
+                (Some(old), Some(new)) => (old != new)
+                    .then(|| short_diff(old, new, self.levels.get(name), self.with_machine))?,
                 (None, _) => "this level is new\n".to_owned(),
                 (_, None) => "this level is gone\n".to_owned(),
             };
             Some(Difference { file: name.clone(), diff })
         };
         names.into_iter().filter_map(difference).collect()
-    }
-}
-
-fn short_diff(old: &str, new: &str) -> String {
-    let new_lines: Vec<&str> = new.lines().collect();
-    let diff = TextDiff::from_lines(old, new);
-    let mut text = String::new();
-    for hunk in diff.grouped_ops(1) {
-        let start = hunk[0].new_range().start;
-        let mut earlier = new_lines.iter().take(start + 1).rev();
-        let block =
-            earlier.find(|line| !line.starts_with(' ')).and_then(|line| line.strip_suffix(" {"));
-        let _ = writeln!(
-            text,
-            "@@ line {}{}",
-            start + 1,
-            block.map_or(String::new(), |block| format!(", in {block}"))
-        );
-        for change in hunk.iter().flat_map(|op| diff.iter_changes(op)) {
-            let _ = writeln!(text, "{}{}", change.tag(), change.value().trim_end_matches('\n'));
-        }
-    }
-    let lines: Vec<&str> = text.lines().collect();
-    match lines.len().checked_sub(MOST_LINES) {
-        Some(more @ 1..) => {
-            format!("{}\n… and {more} more lines\n", lines[..MOST_LINES].join("\n"))
-        }
-        _ => text,
     }
 }

@@ -8,7 +8,7 @@ use rndtower::text;
 use super::interrupt::uninterrupted;
 use super::print;
 
-/// Convert a level between the game's file and text
+/// Convert a level between the game's file, text and a sketch for the game's forum
 ///
 /// A level of any age can be read. One from before game 4.3.8.2 is upgraded as the game's editor
 /// would do it.
@@ -17,12 +17,13 @@ use super::print;
 Examples:
   rndtower convert 001.level cave.rnd
   rndtower convert cave.rnd 001.level
+  rndtower convert pasted.sketch cave.rnd
   rndtower convert 001.level -")]
 pub struct Args {
-    /// The `.level` or `.rnd` file to read
+    /// The `.level`, `.rnd` or `.sketch` file to read
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The `.level` or `.rnd` file to write, or `-` for text on stdout
+    /// The `.level`, `.rnd` or `.sketch` file to write, or `-` for text on stdout
     #[arg(value_name = "OUT")]
     output: PathBuf,
 }

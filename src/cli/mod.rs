@@ -1,6 +1,7 @@
 //! Parses the arguments and prints. Results go to stdout; progress and diagnostics to stderr.
 
 mod build;
+mod compiled;
 mod completions;
 mod convert;
 mod inspect;

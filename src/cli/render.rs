@@ -158,7 +158,8 @@ impl Args {
                     Diagnostic::error("--floor, --chunk and --build-seed are for a manifest");
                 return Err(error.hint("leave them out for a level file").into());
             }
-            let scene = Scene::new(text::load(&self.input, warnings)?);
+            let mut scene = Scene::new(text::load(&self.input, warnings)?);
+            scene.use_artwork_of(self.input.parent().unwrap_or(&self.input), warnings);
             let seeded = |seed: &NonZeroU32| {
                 let mut scene = scene.clone();
                 scene.seed = seed.get();
@@ -170,9 +171,10 @@ impl Args {
         if let Some(name) = &self.chunk {
             let mut scene = match &self.crossing {
                 Some(crossing) => Scene::of_crossing(&manifest, name, crossing, warnings)?,
-                None => Scene::of_built(
-                    &chunk_trial(&manifest, name, self.build_seed, warnings)?.levels[0],
-                )?,
+                None => {
+                    let trial = chunk_trial(&manifest, name, self.build_seed, warnings)?;
+                    Scene::of_set(&trial, warnings)?.swap_remove(0)
+                }
             };
             scene.seed = self.play.seed.get();
             return Ok(vec![(name.clone(), scene)]);

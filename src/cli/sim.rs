@@ -4,11 +4,13 @@ use std::io::{self, Write};
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
+use rndtower::BuiltLevel;
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
 use rndtower::grid::Pos;
-use rndtower::sim::{self, Outcome, Playback, Refusal, Simulation, Tracer};
+use rndtower::sim::{self, Cause, Effect, Outcome, Playback, Refusal, Simulation, Tracer};
 use rndtower::text::{self, Names};
 
+use super::compiled::Compiled;
 use super::{print, values};
 
 /// Play a level without the game, and tell how it ends
@@ -17,9 +19,10 @@ use super::{print, values};
 Examples:
   rndtower sim 001.level --tape tapes/001.tape
   rndtower sim 001.level --seed 7 --keys 'R8 .40 sU4' --trace
-  rndtower sim 001.level --keys .100 --explain 12,5")]
+  rndtower sim 001.level --keys .100 --explain 12,5
+  rndtower sim tower.toml --chunk landslide --keys U40 --explain 5,7")]
 pub struct Args {
-    /// A `.level` or `.rnd` file
+    /// A `.level` or `.rnd` file, or a manifest
     level: PathBuf,
     /// Play this tape, with its seed and by its rules
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "keys"])]
@@ -39,6 +42,8 @@ pub struct Args {
     /// Tell every change of this cell, with its chain of causes
     #[arg(long, value_name = "X,Y", group = "output", value_parser = cell)]
     explain: Option<Pos>,
+    #[command(flatten)]
+    compiled: Compiled,
 }
 
 fn cell(text: &str) -> Result<Pos, &'static str> {
@@ -48,7 +53,12 @@ fn cell(text: &str) -> Result<Pos, &'static str> {
 }
 
 pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
-    let level = text::load(&args.level, warnings)?;
+    let built =
+        args.compiled.levels(&args.level, 1, warnings)?.and_then(|all| all.into_iter().next());
+    let level = match &built {
+        Some(built) => built.level()?,
+        None => text::load(&args.level, warnings)?,
+    };
     let tape = values::tape(args.tape.as_deref(), (&args.keys, args.seed.get()), &level, warnings)?;
     let refused = |refusal: Refusal| {
         Error::from(Diagnostic::error(format!("{}: {refusal}", args.level.display())))
@@ -62,14 +72,20 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
 
     let mut playback = Playback::resume(simulation, &tape);
     let mut tracer = Tracer::new(playback.simulation());
-    let names = Names::of(&level);
+    let names = built.as_ref().map_or_else(|| Ok(Names::of(&level)), BuiltLevel::names)?;
+    let explainer = args.explain.map(|cell| Explainer {
+        cell,
+        names,
+        room: built.and_then(|built| built.drawn_at(cell)),
+        with_machine: args.compiled.machine,
+    });
     let mut played = Ok(true);
     print::stream(|out| {
         while played == Ok(true) {
             if args.trace {
                 writeln!(out, "{}", tracer.line(playback.simulation()))?;
-            } else if let Some(cell) = args.explain {
-                explain(out, playback.simulation(), cell, &names)?;
+            } else if let Some(explainer) = &explainer {
+                explainer.explain(out, playback.simulation())?;
             }
             played = playback.step();
         }
@@ -83,29 +99,59 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     played.map(drop).map_err(refused)
 }
 
-fn explain(
-    out: &mut dyn Write,
-    simulation: &Simulation,
+/// Tells the changes of one cell.
+struct Explainer {
     cell: Pos,
-    names: &Names,
-) -> io::Result<()> {
-    let frame = simulation.frame();
-    if frame == 0 {
-        let element = simulation.element(cell).unwrap_or_default();
-        write!(out, "frame 0: {cell} holds {}", names.get(element))?;
-        if element.is_custom() {
-            write!(out, " with CE value {}", simulation.value(cell))?;
+    names: Names,
+    /// Where the sources draw the cell.
+    room: Option<String>,
+    with_machine: bool,
+}
+
+impl Explainer {
+    fn explain(&self, out: &mut dyn Write, simulation: &Simulation) -> io::Result<()> {
+        let (Self { cell, names, .. }, frame) = (self, simulation.frame());
+        let is_hidden = |element| names.is_machine(element) && !self.with_machine;
+        if frame == 0 {
+            self.room.iter().try_for_each(|room| writeln!(out, "{cell} lies in {room}"))?;
+            match simulation.element(*cell).unwrap_or_default() {
+                element if is_hidden(element) => write!(out, "frame 0: {cell} is the machine's")?,
+                element if element.is_custom() => {
+                    let (name, value) = (names.get(element), simulation.value(*cell));
+                    write!(out, "frame 0: {cell} holds {name} with CE value {value}")?;
+                }
+                element => write!(out, "frame 0: {cell} holds {}", names.get(element))?,
+            }
+            writeln!(out)?;
         }
-        writeln!(out)?;
-    }
-    for change in simulation.changes().iter().filter(|change| change.cell == cell) {
-        writeln!(out, "frame {frame}: {}", change.effect.describe(names))?;
-        for (depth, cause) in change.causes().enumerate() {
-            let link = if depth == 0 { "by" } else { "within" };
-            writeln!(out, "  {link} {}", cause.describe(names))?;
+        let is_told = |cause: &Cause| match *cause {
+            Cause::Turn { element, .. } | Cause::Page { element, .. } => !is_hidden(element),
+            _ => true,
+        };
+        for change in simulation.changes().iter().filter(|change| change.cell == *cell) {
+            if !change.causes().next().is_none_or(|cause| is_told(&cause)) {
+                // Of the machine's work, only what it leaves behind is of interest.
+                if let Effect::Element { to, .. } = change.effect
+                    && !is_hidden(to)
+                {
+                    writeln!(out, "frame {frame}: the machine puts {} there", names.get(to))?;
+                }
+                continue;
+            }
+            writeln!(out, "frame {frame}: {}", change.effect.describe(names))?;
+            for (depth, cause) in change.causes().take_while(is_told).enumerate() {
+                let link = if depth == 0 { "by" } else { "within" };
+                write!(out, "  {link} {}", cause.describe(names))?;
+                if let Cause::Page { element, page, .. } = cause
+                    && let Some(span) = names.page_source(element, page)
+                {
+                    write!(out, " ({span})")?;
+                }
+                writeln!(out)?;
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
 
 fn summarise(out: &mut dyn Write, simulation: &Simulation) -> io::Result<()> {

@@ -37,6 +37,9 @@ pub struct Args {
     /// Store the snapshot instead
     #[arg(long, requires = "snapshot")]
     update: bool,
+    /// Also show the changes in the custom elements that the compiler has added
+    #[arg(long, requires = "snapshot")]
+    machine: bool,
     #[command(flatten)]
     hand_built: HandBuilt,
 }
@@ -122,6 +125,10 @@ fn seeds(args: &Args, manifest: &Manifest, warnings: &mut Diagnostics) -> Result
             return Err(error.hint("leave out either --solve or --game").into());
         }
         let game = Game::find(Some(program))?.ok_or_else(Game::missing)?;
+        if game.is_flatpak() {
+            let error = Diagnostic::error("the Flatpak cannot be given a throw-away home");
+            return Err(error.hint("use the game's download for Linux for this check").into());
+        }
         let mut referee = Referee::new(game.program());
         referee.time_limit = Duration::from_secs(game_timeout);
         options.referee = Some(referee);
@@ -160,6 +167,7 @@ fn snapshot(
     let set =
         while_busy("building", || rndtower::build(manifest, &BuildOptions::default(), warnings))?;
     let current = Snapshot::of(&set)?;
+    let current = if args.machine { current.with_machine() } else { current };
     if args.update {
         uninterrupted(|| current.write(folder, warnings))?;
     }

@@ -1,6 +1,7 @@
 //! `levelinfo.conf`, which makes a folder a level set.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::latin1;
 use crate::diag::{Diagnostic, Diagnostics};
@@ -21,6 +22,16 @@ impl LevelInfo {
     /// The file's name in a level set's folder.
     pub const FILE_NAME: &str = crate::files::SET_INFO;
 
+    /// The keys that game 4.4.2 reads. Its menu's texts have keys that begin with `text.`.
+    pub(crate) const KEYS: &str = "identifier name name_sorting author year program_title \
+        program_copyright program_company imported_from imported_by tested_by levels first_level \
+        sort_priority latest_engine level_group level_group_empty readonly graphics_set \
+        graphics_set.old graphics_set.new graphics_set.ecs graphics_set.aga sounds_set \
+        sounds_set.default sounds_set.lowpass music_set filename filetype special_flags \
+        empty_level_name force_level_name handicap time_limit skip_levels skip_intros use_emc_tiles \
+        info_screens_from_main replay_with_old_engine bd_use_krissz_engine bd_initial_lives \
+        bd_maximum_lives bd_bonus_life_score em_use_emerald_dash_engine include file_identifier";
+
     /// The description of a set of `levels` levels, numbered from 1.
     pub fn new(name: &str, author: &str, levels: usize) -> Self {
         let mut info = Self::default();
@@ -31,9 +42,36 @@ impl LevelInfo {
         info
     }
 
-    /// Reads the file at `path`.
+    /// Reads the file at `path`, with the keys of each file that it includes in that place. As in the
+    /// game, such a file lies in the same folder, is read once, and may be missing.
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
-        input::read_bytes(path).map(|bytes| Self::from_bytes(&bytes))
+        let reversed = |bytes: Vec<u8>| Self::from_bytes(&bytes).entries.into_iter().rev();
+        let mut pending: Vec<_> = reversed(input::read_bytes(path)?).collect();
+        let (mut info, mut seen) = (Self::default(), BTreeSet::from([path.to_owned()]));
+        while let Some((key, value)) = pending.pop() {
+            let included = Path::new(&value).file_name().filter(|_| key == "include");
+            let included = included.map(|name| path.with_file_name(name));
+            if let Some(file) = included.filter(|it| it.is_file() && seen.insert(it.clone())) {
+                pending.extend(reversed(input::read_bytes(&file)?));
+            }
+            info.entries.push((key, value));
+        }
+        Ok(info)
+    }
+
+    /// The file of level `number` in the set at `folder`: the one that a pattern such as
+    /// `filename: cave%02d.level` names, if that exists, and else the usual one.
+    pub(crate) fn level_path(&self, folder: &Path, number: u32) -> PathBuf {
+        let named = self.get("filename").and_then(|pattern| {
+            let Some((start, rest)) = pattern.split_once('%') else {
+                return Some(pattern.to_owned());
+            };
+            let (digits, end) = rest.split_once(['d', 'i'])?;
+            let width = if digits.is_empty() { 0 } else { usize::from(digits.parse::<u8>().ok()?) };
+            Some(format!("{start}{number:0width$}{end}"))
+        });
+        let named = named.map(|name| folder.join(name)).filter(|path| path.is_file());
+        named.unwrap_or_else(|| folder.join(format!("{number:03}.level")))
     }
 
     /// Reads UTF-8 or Latin-1 by the game's rules, under which no line is an error.

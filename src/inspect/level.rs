@@ -60,6 +60,9 @@ struct PageReport {
     page: usize,
     text: String,
     never_fires: Option<String>,
+    /// Its file, line and column, in a level that was just compiled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -85,35 +88,7 @@ pub(super) fn describe(path: &Path, diagnostics: &mut Diagnostics) -> Result<Lev
         format::load_level_file(path, diagnostics)
             .map(|file| (file.level, Some(file.file_version)))?
     };
-    let names = Names::of(&level);
-    let analysis = Analysis::new(&level, &names);
-    let customs =
-        level.defined_customs().map(|(element, it)| custom(element, it, &analysis, &names));
-    let groups = level.defined_groups().map(|(element, group)| GroupReport {
-        element,
-        name: names.get(element).to_owned(),
-        members: group.members.clone(),
-    });
-    let report = LevelReport {
-        name: level.name.clone(),
-        author: level.author.clone(),
-        file_version,
-        game_version: level.game_version,
-        date: level.date.map(|date| date.to_string()),
-        width: level.map.size().width,
-        height: level.map.size().height,
-        settings: text::setting_lines(&level.settings, &names),
-        elements: counts(&level),
-        custom_elements: customs.collect(),
-        groups: groups.collect(),
-        triggers: triggers(&level, &analysis),
-        unknown_chunks: level
-            .unknown
-            .iter()
-            .map(|chunk| chunk.name.escape_ascii().to_string())
-            .collect(),
-        names,
-    };
+    let report = LevelReport { file_version, ..LevelReport::new(&level, Names::of(&level)) };
     diagnostics.extend(report.warnings());
     Ok(report)
 }
@@ -138,6 +113,7 @@ fn custom(
         PageReport {
             page: it.index + 1,
             text: text::page_line(it.page, names),
+            source: names.page_source(element, it.index + 1).map(ToString::to_string),
             never_fires: match (it.has_effect(), appears) {
                 (false, _) => None,
                 (true, true) => analysis.why_dead(it),
@@ -171,9 +147,47 @@ fn triggers(level: &Level, analysis: &Analysis<'_>) -> Vec<Trigger> {
 }
 
 impl LevelReport {
-    fn warnings(&self) -> Vec<Diagnostic> {
+    pub fn new(level: &Level, names: Names) -> Self {
+        let analysis = Analysis::new(level, &names);
+        let customs =
+            level.defined_customs().map(|(element, it)| custom(element, it, &analysis, &names));
+        let groups = level.defined_groups().map(|(element, group)| GroupReport {
+            element,
+            name: names.get(element).to_owned(),
+            members: group.members.clone(),
+        });
+        Self {
+            name: level.name.clone(),
+            author: level.author.clone(),
+            file_version: None,
+            game_version: level.game_version,
+            date: level.date.map(|date| date.to_string()),
+            width: level.map.size().width,
+            height: level.map.size().height,
+            settings: text::setting_lines(&level.settings, &names),
+            elements: counts(level),
+            custom_elements: customs.collect(),
+            groups: groups.collect(),
+            triggers: triggers(level, &analysis),
+            unknown_chunks: level
+                .unknown
+                .iter()
+                .map(|chunk| chunk.name.escape_ascii().to_string())
+                .collect(),
+            names,
+        }
+    }
+
+    pub fn leave_out_machine(&mut self) {
+        let is_own = |element| !self.names.is_machine(element);
+        self.elements.retain(|it| is_own(it.element));
+        self.custom_elements.retain(|it| is_own(it.element));
+        self.triggers.retain(|it| is_own(it.from) && is_own(it.to));
+    }
+
+    pub fn warnings(&self) -> Vec<Diagnostic> {
         let (mut warnings, mut absent) = (Vec::new(), Vec::new());
-        for CustomReport { name, appears, pages, .. } in &self.custom_elements {
+        for CustomReport { element, name, appears, pages, .. } in &self.custom_elements {
             let mut dead = pages.iter().filter_map(|page| Some((page, page.never_fires.as_ref()?)));
             if !appears {
                 absent.extend(dead.next().map(|_| format!("`{name}`")));
@@ -181,6 +195,7 @@ impl LevelReport {
             }
             warnings.extend(dead.map(|(PageReport { page, text, .. }, reason)| {
                 Diagnostic::warning(format!("page {page} of `{name}` can never fire: {reason}"))
+                    .maybe_at(self.names.page_source(*element, *page))
                     .note(text)
             }));
         }
@@ -209,8 +224,9 @@ impl LevelReport {
         for custom in &self.custom_elements {
             self.heading(f, custom.element)?;
             writeln!(f, "{}", if custom.appears { "" } else { ", which never appears" })?;
-            for PageReport { page, text, never_fires } in &custom.pages {
-                writeln!(f, "    {page:2}  {text}")?;
+            for PageReport { page, text, never_fires, source } in &custom.pages {
+                let source = source.as_ref().map_or(String::new(), |it| format!("  // {it}"));
+                writeln!(f, "    {page:2}  {text}{source}")?;
                 if let Some(reason) = never_fires.as_ref().filter(|_| custom.appears) {
                     writeln!(f, "        never fires: {reason}")?;
                 }

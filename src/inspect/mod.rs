@@ -15,6 +15,8 @@ pub(crate) use triggers::dead_pages;
 use crate::diag::{Diagnostics, Error};
 use crate::files::input;
 use crate::format::{self, FileKind, LevelInfo};
+use crate::model::level::Level;
+use crate::source::text::Names;
 
 /// What [`inspect`] found. `Display` gives it as lines of text, and `Serialize` as JSON.
 #[derive(Debug, Serialize)]
@@ -27,9 +29,10 @@ pub struct Report {
 #[derive(Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Subject {
-    Level(level::LevelReport),
+    Level(Box<level::LevelReport>),
     Tape(tape::TapeReport),
     Set(set::SetReport),
+    Manifest { levels: Vec<level::LevelReport> },
 }
 
 /// Describes the level, tape or level set at `path`. A set is its folder or its `levelinfo.conf`.
@@ -43,9 +46,30 @@ pub fn inspect(path: &Path, diagnostics: &mut Diagnostics) -> Result<Report, Err
     } else if is_tape(path)? {
         Subject::Tape(tape::describe(&format::load_tape(path, diagnostics)?))
     } else {
-        Subject::Level(level::describe(path, diagnostics)?)
+        Subject::Level(Box::new(level::describe(path, diagnostics)?))
     };
     Ok(Report { format: 1, subject })
+}
+
+/// Describes the levels that a manifest builds, each with [its names](crate::BuiltLevel::names).
+/// The custom elements that the compiler has added are left out, unless `with_machine`.
+pub fn inspect_compiled(
+    levels: Vec<(Level, Names)>,
+    with_machine: bool,
+    diagnostics: &mut Diagnostics,
+) -> Report {
+    let describe = |(level, names)| {
+        let mut report = level::LevelReport::new(&level, names);
+        if !with_machine {
+            report.leave_out_machine();
+        }
+        diagnostics.extend(report.warnings());
+        report
+    };
+    Report {
+        format: 1,
+        subject: Subject::Manifest { levels: levels.into_iter().map(describe).collect() },
+    }
 }
 
 fn is_tape(path: &Path) -> Result<bool, Error> {
@@ -61,6 +85,9 @@ impl fmt::Display for Report {
             Subject::Level(level) => level.fmt(f),
             Subject::Tape(tape) => tape.fmt(f),
             Subject::Set(set) => set.fmt(f),
+            Subject::Manifest { levels } => {
+                f.write_str(&Vec::from_iter(levels.iter().map(ToString::to_string)).join("\n"))
+            }
         }
     }
 }

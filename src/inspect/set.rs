@@ -45,11 +45,21 @@ pub(super) fn describe(
     let mut names: Vec<String> =
         entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
     names.sort();
-    let files: Vec<(&String, u32)> = names
+    let mut files: Vec<(String, u32)> = names
         .iter()
-        .filter_map(|name| Some((name, name.strip_suffix(".level")?.parse().ok()?)))
+        .filter_map(|name| Some((name.clone(), name.strip_suffix(".level")?.parse().ok()?)))
         .collect();
     let info = info(folder, &files, diagnostics)?;
+    for number in offered(&info).take(1000).filter(|_| info.get("filename").is_some()) {
+        let path = info.level_path(folder, number);
+        let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
+        // One file without a pattern holds all levels.
+        if path.is_file() && !files.iter().any(|known| known.0 == name) {
+            files.retain(|known| known.1 != number);
+            files.push((name, number));
+        }
+    }
+    files.sort_by_key(|file| file.1);
     let mut report = SetReport {
         info: info.entries().map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
         has_template: folder.join("template.level").is_file(),
@@ -62,9 +72,9 @@ pub(super) fn describe(
             .collect(),
     };
     for (file, number) in files {
-        match entry(folder, file, number, diagnostics) {
+        match entry(folder, &file, number, diagnostics) {
             Some(entry) => report.levels.push(entry),
-            None => report.unreadable.push(file.clone()),
+            None => report.unreadable.push(file),
         }
     }
     Ok(report)
@@ -73,7 +83,7 @@ pub(super) fn describe(
 /// The set's `levelinfo.conf`, with a warning for levels that the game will not offer.
 fn info(
     folder: &Path,
-    files: &[(&String, u32)],
+    files: &[(String, u32)],
     diagnostics: &mut Diagnostics,
 ) -> Result<LevelInfo, Diagnostic> {
     let path = folder.join(LevelInfo::FILE_NAME);
@@ -87,9 +97,7 @@ fn info(
         return Ok(LevelInfo::default());
     }
     let info = LevelInfo::load(&path)?;
-    let number = |key| info.get(key).and_then(|value| value.parse::<u32>().ok()).unwrap_or(0);
-    let offered = number("first_level")..number("first_level").saturating_add(number("levels"));
-    let hidden = files.iter().filter(|(_, number)| !offered.contains(number));
+    let hidden = files.iter().filter(|(_, number)| !offered(&info).contains(number));
     let hidden: Vec<_> = hidden.map(|(file, _)| file.as_str()).collect();
     if !hidden.is_empty() {
         diagnostics.push(
@@ -98,6 +106,12 @@ fn info(
         );
     }
     Ok(info)
+}
+
+/// The numbers of the levels that the game offers.
+fn offered(info: &LevelInfo) -> std::ops::Range<u32> {
+    let number = |key| info.get(key).and_then(|value| value.parse::<u32>().ok()).unwrap_or(0);
+    number("first_level")..number("first_level").saturating_add(number("levels"))
 }
 
 fn entry(

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Scene;
-use super::palette::{self, Colour};
+use super::palette::Colour;
 use super::picture::{Picture, scaled};
 use super::tiles::{self, Tiles};
 use crate::diag::{Diagnostic, Diagnostics, Error};
@@ -28,11 +28,11 @@ impl Scene {
             return Err(error.hint("choose a smaller scale").into());
         };
         let failed = |error| Diagnostic::error(format!("cannot make the GIF: {error}"));
-        let mut encoder =
-            gif::Encoder::new(Vec::new(), width, height, &palette::rgb()).map_err(failed)?;
+        let mut encoder = gif::Encoder::new(Vec::new(), width, height, self.artwork.palette.rgb())
+            .map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
 
-        let mut tiles = Tiles::new(&self.level, self.numbers);
+        let mut tiles = self.tiles(self.numbers);
         let mut shown: Option<Grid<Element>> = None;
         // A frame is written once it is known how long it stays.
         let mut waiting: Option<gif::Frame<'_>> = None;

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Scene;
 use super::crossings::{plain, summary};
 use super::palette::{Colour, Tint};
 use super::picture::{Picture, Sheet, Thumbnail};
@@ -11,7 +12,7 @@ use crate::build::chunks::FloorChunks;
 use crate::contracts::{self, Cache, Contract, Kit, Room, opening_of};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
 use crate::model::element::Element;
-use crate::model::grid::{Direction, Pos, Rect, Size};
+use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::source::chunk::{
     Appears, Chunk, Crossings, Definitions, Fill, Library, LibraryPath, Opening, Port, Role,
@@ -37,7 +38,12 @@ pub fn manifest_chunks(
         let chunks = FloorChunks::of(floor, diagnostics)?;
         let is_tower = matches!(floor.layout, Layout::Tower(_));
         let contracts = is_tower.then(|| chunks.contracts(&cache, diagnostics));
-        add_thumbnails(&mut sheet, &chunks, &contracts.unwrap_or_default())?;
+        let mut cells = Grid::filled(Size::new(16, 16), Element::SAND);
+        let customs = Element::customs().take(chunks.library.definitions.custom_count());
+        cells.cells_mut().iter_mut().zip(customs).for_each(|(cell, custom)| *cell = custom);
+        let set = chunks.set_of(manifest, floor, ("", cells), &mut Diagnostics::new())?;
+        let look = Scene::of_set(&set, diagnostics)?.swap_remove(0);
+        add_thumbnails(&mut sheet, &chunks, &contracts.unwrap_or_default(), &look)?;
     }
     finish(&sheet, scale)
 }
@@ -56,7 +62,10 @@ pub fn file_chunks(
     let listed = LibraryPath { path: Spanned { value: path.to_owned(), span }, grid: None };
     let mut sheet = Sheet::default();
     let chunks = FloorChunks::bare(Library::load(&[listed], &[], diagnostics)?);
-    add_thumbnails(&mut sheet, &chunks, &chunks.contracts(&Cache::default(), diagnostics))?;
+    let mut level = Level::default();
+    chunks.library.definitions.install(&mut level, Element::customs());
+    let contracts = chunks.contracts(&Cache::default(), diagnostics);
+    add_thumbnails(&mut sheet, &chunks, &contracts, &Scene::new(level))?;
     finish(&sheet, scale)
 }
 
@@ -68,15 +77,15 @@ fn finish(sheet: &Sheet, scale: u8) -> Result<Vec<u8>, Error> {
     Ok(sheet.to_png(scale)?)
 }
 
-/// `contracts` has one for each chunk, or none at all.
+/// `contracts` has one for each chunk, or none at all. `look` defines all of their elements.
 fn add_thumbnails(
     sheet: &mut Sheet,
     chunks: &FloorChunks,
     contracts: &[Arc<Contract>],
+    look: &Scene,
 ) -> Result<(), Diagnostic> {
-    let (mut level, Library { chunks: all, definitions, .. }) = (Level::default(), &chunks.library);
-    definitions.install(&mut level, Element::customs());
-    let (mut tiles, supply) = (Tiles::new(&level, false), chunks.terms().supply);
+    let Library { chunks: all, definitions, .. } = &chunks.library;
+    let (mut tiles, supply) = (look.tiles(false), chunks.terms().supply);
     let mut sorted: Vec<(usize, &Chunk)> = all.iter().enumerate().collect();
     sorted.sort_by_key(|(_, chunk)| (chunk.role, chunk.rules.difficulty));
     for (index, chunk) in sorted {
@@ -86,11 +95,11 @@ fn add_thumbnails(
         if remarks.len() == 1 && contract.is_some() && chunk.role != Role::Side {
             remarks.push("no way through".to_owned());
         }
-        let picture = picture(chunk, &openings(chunk, definitions, contract), &mut tiles);
+        // Only a path chunk is played from opening to opening.
+        let played = contract.filter(|_| chunk.role == Role::Path);
+        let picture = picture(chunk, &openings(chunk, definitions, played), &mut tiles);
         let thumbnail = Thumbnail { picture, title: chunk.name.clone(), remarks };
-        if !sheet.thumbnails().contains(&thumbnail) {
-            sheet.add(thumbnail)?;
-        }
+        sheet.add(thumbnail, &look.artwork.palette)?;
     }
     Ok(())
 }

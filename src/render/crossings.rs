@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Scene;
-use crate::build::chunks::FloorChunks;
+use crate::build::chunks::{FloorChunks, chunk_trial};
 use crate::contracts::{Cache, Contract, Crossing};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::element::Element;
@@ -37,7 +37,9 @@ impl Scene {
             return Err(error.hint("name two ends, as in `--crossing bottom:top`").into());
         };
         let play = chunks.demonstrate(chunk, &contract, found)?;
-        let mut scene = Self::new(play.level);
+        let mut scene =
+            Self::of_set(&chunk_trial(manifest, name, None, diagnostics)?, diagnostics)?
+                .swap_remove(0);
         (scene.start, scene.tape) = (Some(play.start), Some(play.tape));
         Ok(scene)
     }

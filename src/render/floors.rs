@@ -12,6 +12,7 @@ use crate::verify::{CopyCheck, Expected};
 
 /// A manifest with its files read. Its floors count from 1.
 pub struct Floors<'a> {
+    manifest: &'a Manifest,
     options: &'a BuildOptions,
     compiler: Compiler<'a>,
 }
@@ -27,7 +28,7 @@ impl<'a> Floors<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
         let compiler = Compiler::new(manifest, &options.recipes, diagnostics)?;
-        Ok(Self { options, compiler })
+        Ok(Self { manifest, options, compiler })
     }
 
     /// How many there are.
@@ -47,7 +48,31 @@ impl<'a> Floors<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Scene>, Error> {
         let levels = self.levels(floor, self.options.seed, diagnostics)?;
-        levels.iter().map(|level| scene(level, seed.get(), diagnostics)).collect()
+        self.marked(levels, seed.get(), diagnostics)
+    }
+
+    /// The levels that a build writes for `floor`.
+    ///
+    /// # Errors
+    /// As for [`Floors::scenes`].
+    pub fn built(
+        &self,
+        floor: usize,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<BuiltLevel>, Error> {
+        self.levels(floor, self.options.seed, diagnostics)
+    }
+
+    /// The scenes of `levels` as a set of them looks, with their wrong cells for `seed` marked.
+    fn marked(
+        &self,
+        levels: Vec<BuiltLevel>,
+        seed: u32,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Scene>, Error> {
+        let set = LevelSet::new(self.manifest, levels, &mut Diagnostics::new())?;
+        let scenes = Scene::of_set(&set, diagnostics)?.into_iter().zip(&set.levels);
+        scenes.map(|(scene, built)| mark(scene, built, seed, diagnostics)).collect()
     }
 
     /// The first level of `floor` for each of `seeds`, which are the game's where that picks the
@@ -62,13 +87,14 @@ impl<'a> Floors<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Scene>, Error> {
         let usual = self.levels(floor, self.options.seed, diagnostics)?.swap_remove(0);
+        let shown = self.marked(vec![usual.clone()], 1, &mut Diagnostics::new())?.swap_remove(0);
         let one = |seed: &NonZeroU32| {
             let mut warnings = Diagnostics::new();
             let scene = if usual.rooms.is_empty() {
-                scene(&usual, seed.get(), &mut warnings)
+                mark(shown.clone(), &usual, seed.get(), &mut warnings)
             } else {
                 let levels = self.levels(floor, Some(seed.get().into()), &mut warnings);
-                levels.and_then(|levels| scene(&levels[0], 1, &mut warnings))
+                levels.and_then(|levels| Ok(self.marked(levels, 1, &mut warnings)?.swap_remove(0)))
             };
             (scene, warnings)
         };
@@ -105,8 +131,13 @@ impl<'a> Floors<'a> {
     }
 }
 
-fn scene(built: &BuiltLevel, seed: u32, diagnostics: &mut Diagnostics) -> Result<Scene, Error> {
-    let mut scene = Scene::of_built(built)?;
+/// `scene`, which shows `built`, with the game's `seed` and the cells that go wrong under it.
+fn mark(
+    mut scene: Scene,
+    built: &BuiltLevel,
+    seed: u32,
+    diagnostics: &mut Diagnostics,
+) -> Result<Scene, Error> {
     scene.seed = seed;
     if let Expected::Copied(tower, machine) = &built.expected
         && let Err(fault) = CopyCheck::new(scene.level().clone(), tower, machine)?.run(seed)
@@ -126,9 +157,9 @@ pub fn preview(
     format: Format,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u8>, Error> {
-    let captioned = |level: &BuiltLevel| Ok((level.name.clone(), Scene::of_built(level)?));
-    let shown = set.levels.iter().take(if format == Format::Png { usize::MAX } else { 1 });
-    let scenes: Vec<_> = shown.map(captioned).collect::<Result<_, Error>>()?;
+    let shown = Scene::of_set(set, diagnostics)?.into_iter();
+    let shown = shown.take(if format == Format::Png { usize::MAX } else { 1 });
+    let scenes: Vec<_> = shown.map(|scene| (scene.level().name.clone(), scene)).collect();
     match &scenes[..] {
         [(_, scene)] => format.draw(scene, diagnostics),
         _ => gallery(&scenes, diagnostics),

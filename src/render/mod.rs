@@ -12,6 +12,7 @@
 //! ```
 
 mod animation;
+mod artwork;
 mod chunks;
 mod crossings;
 mod floors;

@@ -1,8 +1,8 @@
-//! The palette of all pictures. It is small enough for a GIF to hold exactly.
+//! The colours of a picture. They are few enough for a GIF to hold exactly.
 
 use strum::VariantArray;
 
-/// An index into [`rgb`].
+/// An index into a [`Palette`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Colour(pub u8);
 
@@ -75,8 +75,40 @@ impl Tint {
     }
 }
 
-/// Red, green and blue of each colour in turn.
-pub(super) fn rgb() -> Vec<u8> {
-    let colours = PLAIN.into_iter().chain(Tint::VARIANTS.iter().flat_map(|tint| tint.shades()));
-    colours.flat_map(|colour| colour.to_be_bytes().into_iter().skip(1)).collect()
+/// The colours that every picture has, and then those of a set's artwork.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Palette(Vec<[u8; 3]>);
+
+impl Default for Palette {
+    fn default() -> Self {
+        let all = PLAIN.into_iter().chain(Tint::VARIANTS.iter().flat_map(|tint| tint.shades()));
+        Self(all.map(u32::to_be_bytes).map(|[_, rgb @ ..]| rgb).collect())
+    }
+}
+
+impl Palette {
+    /// Red, green and blue of each colour in turn.
+    pub fn rgb(&self) -> &[u8] {
+        self.0.as_flattened()
+    }
+
+    pub fn get(&self, colour: Colour) -> [u8; 3] {
+        self.0[usize::from(colour.0)]
+    }
+
+    /// The colour for `rgb`. The fuller the palette is, the sooner a near one has to do.
+    pub fn colour(&mut self, rgb: [u8; 3]) -> Colour {
+        let distance = |known: &[u8; 3]| -> usize {
+            known.iter().zip(rgb).map(|(a, b)| usize::from(a.abs_diff(b)).pow(2)).sum()
+        };
+        let known = (0..=u8::MAX).zip(&self.0).filter(|&(at, _)| Colour(at) != Colour::UNCHANGED);
+        let (error, nearest) = known.map(|(at, it)| (distance(it), at)).min().unwrap_or_default();
+        match u8::try_from(self.0.len()) {
+            Ok(next) if error > usize::from(next).pow(4) / 4_000_000 => {
+                self.0.push(rgb);
+                Colour(next)
+            }
+            _ => Colour(nearest),
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Pixels, and the PNG file of them.
 
 use super::font;
-use super::palette::{self, Colour, Tint};
+use super::palette::{Colour, Palette, Tint};
 use crate::diag::Diagnostic;
 use crate::model::grid::{Grid, Pos, Rect, Size};
 
@@ -63,12 +63,12 @@ impl Picture {
         indices
     }
 
-    pub fn to_png(&self, scale: u8) -> Result<Vec<u8>, Diagnostic> {
+    pub fn to_png(&self, palette: &Palette, scale: u8) -> Result<Vec<u8>, Diagnostic> {
         let Size { width, height } = scaled(self.size(), scale)?;
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
         encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(palette::rgb());
+        encoder.set_palette(palette.rgb());
         encoder.set_filter(png::Filter::NoFilter);
         let written = encoder.write_header().and_then(|mut writer| {
             writer.write_image_data(&self.indices(self.0.rect(), scale))?;
@@ -114,6 +114,7 @@ impl Thumbnail {
 pub(super) struct Sheet {
     thumbnails: Vec<Thumbnail>,
     pixels: usize,
+    palette: Palette,
 }
 
 impl Sheet {
@@ -121,9 +122,21 @@ impl Sheet {
         &self.thumbnails
     }
 
-    /// Adds a thumbnail. Fails as soon as the sheet is too large, so that the rest need not be
-    /// drawn.
-    pub fn add(&mut self, thumbnail: Thumbnail) -> Result<(), Diagnostic> {
+    /// Adds a thumbnail in the colours of `palette`, but a chunk only once. Fails as soon as
+    /// the sheet is too large, so that the rest need not be drawn.
+    pub fn add(&mut self, mut thumbnail: Thumbnail, palette: &Palette) -> Result<(), Diagnostic> {
+        if self.palette == Palette::default() {
+            self.palette.clone_from(palette);
+        } else if *palette != self.palette {
+            let mut own = [None; 256];
+            for colour in thumbnail.picture.0.cells_mut() {
+                let nearest = || self.palette.colour(palette.get(*colour));
+                *colour = *own[usize::from(colour.0)].get_or_insert_with(nearest);
+            }
+        }
+        if !thumbnail.remarks.is_empty() && self.thumbnails.contains(&thumbnail) {
+            return Ok(());
+        }
         self.pixels += thumbnail.outer_size().area();
         if self.pixels > MOST_PIXELS as usize {
             let message = format!("a sheet cannot have more than {MOST_PIXELS} pixels");
@@ -161,6 +174,6 @@ impl Sheet {
                 sheet.write(&text, below.offset(0, y), dot, colour);
             }
         }
-        sheet.to_png(scale)
+        sheet.to_png(&self.palette, scale)
     }
 }

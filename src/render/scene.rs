@@ -1,9 +1,13 @@
 //! A level, a play of it, and the part of both that a picture shows.
 
+use std::path::Path;
+use std::sync::Arc;
+
+use super::artwork::Artwork;
 use super::palette::Tint;
 use super::picture::{Picture, Sheet, Thumbnail};
 use super::tiles::{self, Tiles};
-use crate::build::BuiltLevel;
+use crate::build::{BuiltLevel, LevelSet};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::element::Element;
 use crate::model::flood::Flood;
@@ -11,6 +15,7 @@ use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Playback, Simulation};
+use crate::source::text::Names;
 use crate::verify::{ExpectedCopy, WrongCell, wrong_cells};
 
 /// How long a machine may take to bring the player in: the classic copier's time for a full
@@ -54,6 +59,11 @@ pub struct Scene {
     pub slowdown: u8,
     /// The first frame, if the player is not where the level has it.
     pub(super) start: Option<Simulation>,
+    pub(super) artwork: Arc<Artwork>,
+    /// The designer's, if the level was just compiled.
+    pub(super) names: Option<Names>,
+    /// The parts of the level that the stepper labels, besides the play area.
+    pub(super) regions: Vec<(String, Rect)>,
     play_area: Option<Rect>,
     ready_frame: Option<u32>,
     /// The cells of a copy that do not hold what their source has.
@@ -83,6 +93,9 @@ impl Scene {
             scale: 1,
             slowdown: 1,
             start: None,
+            artwork: Arc::default(),
+            names: None,
+            regions: Vec::new(),
             play_area: None,
             ready_frame: None,
             wrong: Vec::new(),
@@ -94,12 +107,38 @@ impl Scene {
     /// # Errors
     /// If its bytes cannot be read back.
     pub fn of_built(built: &BuiltLevel) -> Result<Self, Diagnostic> {
+        let corners = |it: &Rect| [it.origin, Pos::new(it.right() - 1, it.bottom() - 1)];
+        let shelves = built.shelves();
+        let library =
+            shelves.first().map(|&it| shelves.iter().flat_map(corners).fold(it, Rect::including));
+        let rooms = built.rooms.iter().map(|room| (room.chunk.clone(), room.rect));
         Ok(Self {
+            names: Some(built.names()?),
+            regions: rooms.chain(library.map(|rect| ("library".to_owned(), rect))).collect(),
             crop: if built.ready_frame.is_some() { Crop::PlayArea } else { Crop::All },
             play_area: Some(built.play_area),
             ready_frame: built.ready_frame,
             ..Self::new(built.level()?)
         })
+    }
+
+    /// As [`Scene::of_built`] for each level of `set`, with the set's artwork.
+    ///
+    /// # Errors
+    /// If a level's bytes cannot be read back.
+    pub fn of_set(set: &LevelSet, diagnostics: &mut Diagnostics) -> Result<Vec<Self>, Diagnostic> {
+        let artwork = Arc::new(Artwork::of_set(set, diagnostics));
+        let scene = |built| Ok(Self { artwork: Arc::clone(&artwork), ..Self::of_built(built)? });
+        set.levels.iter().map(scene).collect()
+    }
+
+    /// Draws with the artwork of the level set in `folder`, if that has any.
+    pub fn use_artwork_of(&mut self, folder: &Path, diagnostics: &mut Diagnostics) {
+        self.artwork = Arc::new(Artwork::in_folder(folder, diagnostics));
+    }
+
+    pub(super) fn tiles(&self, numbers: bool) -> Tiles<'_> {
+        Tiles::new(&self.level, &self.artwork.tiles, numbers)
     }
 
     /// The level that it shows.
@@ -115,6 +154,11 @@ impl Scene {
         let mut idle = Tape::new(self.seed, self.level.game_version);
         idle.push(Keys::NONE, self.frame.unwrap_or(LONGEST_WAIT));
         self.wrong = wrong_cells(&self.level, self.tape.as_ref().unwrap_or(&idle), copies)?;
+        for copy in copies {
+            let destination = Rect::new(copy.destination, copy.source.size);
+            self.regions
+                .extend([("source".to_owned(), copy.source), ("copy".to_owned(), destination)]);
+        }
         Ok(())
     }
 
@@ -123,14 +167,15 @@ impl Scene {
     /// # Errors
     /// If the level cannot be simulated at all, or the picture would be too large.
     pub fn png(&self, diagnostics: &mut Diagnostics) -> Result<Vec<u8>, Error> {
-        Ok(self.still(diagnostics)?.to_png(self.scale)?)
+        Ok(self.still(diagnostics)?.to_png(&self.artwork.palette, self.scale)?)
     }
 
     fn still(&self, diagnostics: &mut Diagnostics) -> Result<Picture, Error> {
         let area = self.area()?;
+        diagnostics.extend(self.unseen_wrong_cells(area));
         let frame = self.frame.or(self.tape.as_ref().map(|_| u32::MAX));
         let frame = frame.unwrap_or_else(|| self.ready_frame());
-        let mut tiles = Tiles::new(&self.level, self.numbers);
+        let mut tiles = self.tiles(self.numbers);
         // Levels that the simulator refuses, such as those for two players, still have a map.
         if frame == 0 && Simulation::new(&self.level, self.seed).is_err() {
             return Ok(tiles.picture(&Grid::from_fn(area.size, |pos| self.level.map[area.at(pos)])));
@@ -155,7 +200,7 @@ impl Scene {
         match self.crop {
             Crop::All => Ok(whole),
             Crop::PlayArea => {
-                let area = self.play_area.or_else(|| Some(self.arrival()?.area)).unwrap_or(whole);
+                let area = self.play_area();
                 Ok(if fits(area.grown(1)) { area.grown(1) } else { area })
             }
             Crop::Cells(rect) if fits(rect) => Ok(rect),
@@ -165,6 +210,18 @@ impl Scene {
             ))
             .hint("columns and rows count from 0")),
         }
+    }
+
+    /// The whole level, where it has no machine.
+    pub(super) fn play_area(&self) -> Rect {
+        self.play_area.or_else(|| Some(self.arrival()?.area)).unwrap_or(self.level.map.rect())
+    }
+
+    pub(super) fn unseen_wrong_cells(&self, area: Rect) -> Option<Diagnostic> {
+        let mut unseen = self.wrong.iter().filter(|it| !area.contains(it.pos));
+        let (first, count) = (unseen.next()?.pos, 1 + unseen.count());
+        let message = format!("wrong cells lie outside the area: {count}, the first at {first}");
+        Some(Diagnostic::warning(message).hint("`--area all` shows them"))
     }
 
     fn ready_frame(&self) -> u32 {
@@ -270,7 +327,10 @@ pub fn gallery(
     let mut sheet = Sheet::default();
     for (title, scene) in scenes {
         let picture = scene.still(diagnostics)?;
-        sheet.add(Thumbnail { picture, title: title.clone(), remarks: Vec::new() })?;
+        sheet.add(
+            Thumbnail { picture, title: title.clone(), remarks: Vec::new() },
+            &scene.artwork.palette,
+        )?;
     }
     Ok(sheet.to_png(scenes.first().map_or(1, |(_, scene)| scene.scale))?)
 }

@@ -13,7 +13,7 @@ use crate::model::level::Level;
 
 /// A tile's width and height in pixels.
 pub(super) const SIDE: i32 = 16;
-const TILE: Size = Size::new(SIDE, SIDE);
+pub(super) const TILE: Size = Size::new(SIDE, SIDE);
 
 static SPRITES: LazyLock<BTreeMap<&str, Grid<u8>>> = LazyLock::new(|| {
     let mut sprites = BTreeMap::new();
@@ -36,19 +36,25 @@ static SPRITES: LazyLock<BTreeMap<&str, Grid<u8>>> = LazyLock::new(|| {
 /// The tiles of one level. Each is drawn when it is first needed.
 pub(super) struct Tiles<'a> {
     level: &'a Level,
+    /// The set's own pictures.
+    artwork: &'a BTreeMap<Element, Picture>,
     /// Whether a custom element shows its number, and not what it looks like in the game.
     numbers: bool,
     drawn: BTreeMap<Element, Picture>,
 }
 
 impl<'a> Tiles<'a> {
-    pub fn new(level: &'a Level, numbers: bool) -> Self {
-        Self { level, numbers, drawn: BTreeMap::new() }
+    pub fn new(level: &'a Level, artwork: &'a BTreeMap<Element, Picture>, numbers: bool) -> Self {
+        Self { level, artwork, numbers, drawn: BTreeMap::new() }
     }
 
     pub fn get(&mut self, element: Element) -> &Picture {
         self.drawn.entry(element).or_insert_with(|| {
             let empty = element.empty_number().map(|number| &self.level.empty_spaces[number]);
+            let shown = self.artwork.get(&graphic_of(self.level, element));
+            if let Some(tile) = shown.filter(|_| !(self.numbers && element.is_custom())) {
+                return tile.clone();
+            }
             draw(&match self.level.custom(element).filter(|_| !self.numbers) {
                 Some(custom) => Look::custom(element, custom),
                 None => Look::builtin(empty.and_then(|it| it.graphic.get()).unwrap_or(element)),
@@ -63,6 +69,14 @@ impl<'a> Tiles<'a> {
         }
         picture
     }
+}
+
+/// The element whose artwork shows `element`. A stand-in shows what it stands for.
+fn graphic_of(level: &Level, element: Element) -> Element {
+    let element = level.custom(element).and_then(crate::backend::stands_for).unwrap_or(element);
+    let of_empty = element.empty_number().map(|number| level.empty_spaces[number].graphic);
+    let graphic = level.custom(element).map(|custom| custom.graphic).or(of_empty);
+    graphic.and_then(|it| it.get()).unwrap_or(element)
 }
 
 /// The pixels of a rectangle of cells.
@@ -125,8 +139,8 @@ mod tests {
 
     #[test]
     fn every_element_has_a_tile_and_few_are_blank() {
-        let level = Level::default();
-        let mut tiles = Tiles::new(&level, false);
+        let (level, artwork) = (Level::default(), BTreeMap::new());
+        let mut tiles = Tiles::new(&level, &artwork, false);
         let blank = tiles.get(Element::EMPTY_SPACE).clone();
         let blanks = Element::all().filter(|&element| *tiles.get(element) == blank).count();
         assert_eq!(blanks, Element::EMPTY_COUNT + 6);
@@ -134,8 +148,8 @@ mod tests {
 
     #[test]
     fn the_default_legend_and_all_custom_elements_can_be_told_apart() {
-        let level = Level::default();
-        let mut tiles = Tiles::new(&level, false);
+        let (level, artwork) = (Level::default(), BTreeMap::new());
+        let mut tiles = Tiles::new(&level, &artwork, false);
         let mut seen = Vec::new();
         for element in DEFAULT_SYMBOLS.iter().map(|symbol| symbol.1).chain(Element::customs()) {
             let tile = tiles.get(element).clone();

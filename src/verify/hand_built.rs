@@ -87,7 +87,8 @@ pub fn verify_copies(
     Ok(pending.iter().filter_map(arrival).collect())
 }
 
-/// The cells of each copy that were wrong when it was nearest to right, in the frame of that.
+/// The cells of each copy that were wrong when it was nearest to right. Each has the frame in
+/// which it was written, or else the one in which the copy stalled.
 pub(crate) fn wrong_cells(
     level: &Level,
     tape: &Tape,
@@ -98,7 +99,7 @@ pub(crate) fn wrong_cells(
         let cells = tracker.cells.iter().filter(|&(pos, &found)| found != expected[pos]);
         wrong.extend(cells.map(|(pos, &found)| WrongCell {
             pos: tracker.rect.at(pos),
-            frame: tracker.changed,
+            frame: Some(tracker.since(pos)).filter(|&since| since > 0).unwrap_or(tracker.changed),
             expected: describe(level, expected[pos]),
             found: describe(level, found),
             span: None,

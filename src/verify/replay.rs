@@ -22,6 +22,13 @@ const BATCH: usize = 25;
 /// What game 4.4.2 says when it tries to start without a screen.
 const HEADLESS_FAULT: &str = "SDLGetNativeSurface";
 
+/// Where the game draws while it replays.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Screen {
+    None,
+    Window,
+}
+
 /// The game's program, as a judge of tapes.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -67,7 +74,10 @@ impl Referee {
                 .and_then(|()| fs::write(&path, bytes)))
             .map_err(|error| Diagnostic::io("write", &path, &error))?;
         }
-        let said = self.run(home.path())?;
+        let mut said = self.run(home.path(), Screen::None)?;
+        if said.contains(HEADLESS_FAULT) && has_display() {
+            said = self.run(home.path(), Screen::Window)?;
+        }
         let verdicts = verdicts(&said);
         let all: Option<_> = (1..=plays.len()).map(|level| verdicts.get(&level).copied()).collect();
         all.ok_or_else(|| self.no_verdict(&said))
@@ -93,17 +103,27 @@ impl Referee {
     }
 
     /// Returns all that the game printed.
-    fn run(&self, home: &Path) -> Result<String, Diagnostic> {
+    fn run(&self, home: &Path, screen: Screen) -> Result<String, Diagnostic> {
         let failed = |error| Diagnostic::io("run", &self.program, &error);
         let program = std::path::absolute(&self.program).map_err(failed)?;
         let log_path = home.join("log");
         let log = File::create(&log_path).map_err(failed)?;
-        let mut game = Command::new(&program)
+        let mut command = Command::new(&program);
+        match (screen, dirs::home_dir()) {
+            (Screen::None, _) => _ = command.env("SDL_VIDEODRIVER", "dummy"),
+            // The key to the display lies in the user's own home.
+            (Screen::Window, Some(own)) if std::env::var_os("XAUTHORITY").is_none() => {
+                command.env("XAUTHORITY", own.join(".Xauthority"));
+            }
+            (Screen::Window, _) => {}
+        }
+        let mode = if screen == Screen::None { "autotest" } else { "autowarp" };
+        let mut game = command
             .arg("--levels")
             .arg(home.join("levels"))
-            .args(["-e", &format!("autotest {SET}")])
+            .args(["-e", &format!("{mode} {SET}")])
             .current_dir(program.parent().unwrap_or(home))
-            .envs([("SDL_VIDEODRIVER", "dummy"), ("SDL_AUDIODRIVER", "dummy")])
+            .env("SDL_AUDIODRIVER", "dummy")
             .env("HOME", home)
             .stdin(Stdio::null())
             .stdout(log.try_clone().map_err(failed)?)
@@ -130,15 +150,20 @@ impl Referee {
         if said.contains(HEADLESS_FAULT) {
             return Diagnostic::error(format!("{program} cannot replay tapes without a screen"))
                 .note("that is a fault of game 4.4.2.x, and says nothing about your levels")
-                .hint("use game 4.4.1.3 or 4.3.8.2 for this check");
+                .hint("run this on a desktop or under `xvfb-run`, or use game 4.4.1.3");
         }
         let error = Diagnostic::error(format!("{program} gave no verdict on the tapes"))
-            .hint("--game takes the program of Rocks'n'Diamonds 4.3.8.2 or later");
+            .hint("--game takes the program of Rocks'n'Diamonds 4.3.1.0 or later");
         match said.lines().rfind(|line| !line.trim().is_empty()) {
             Some(line) => error.note(format!("its last words were: {}", line.trim())),
             None => error,
         }
     }
+}
+
+fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(target_os = "macos") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
 /// Reads lines such as `Tape 007 [00:12]: (00:00.031 / 0.25 %) - solved.`

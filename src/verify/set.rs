@@ -82,19 +82,6 @@ fn level_number(tape: &Path) -> Option<u16> {
     tape.ends_with(Path::new(TAPES).join(format!("{number:03}.tape"))).then_some(number)
 }
 
-/// A set can name its levels otherwise, with a pattern such as `filename: cave%02d.level`.
-fn level_path(set: &Path, number: u16) -> PathBuf {
-    let info = LevelInfo::load(&set.join(LevelInfo::FILE_NAME)).unwrap_or_default();
-    let named = info.get("filename").and_then(|pattern| {
-        let Some((start, rest)) = pattern.split_once('%') else { return Some(pattern.to_owned()) };
-        let (digits, end) = rest.split_once('d')?;
-        let width = if digits.is_empty() { 0 } else { usize::from(digits.parse::<u8>().ok()?) };
-        Some(format!("{start}{number:0width$}{end}"))
-    });
-    let named = named.map(|name| set.join(name)).filter(|path| path.is_file());
-    named.unwrap_or_else(|| set.join(format!("{number:03}.level")))
-}
-
 /// How the tape ends, and in which frame.
 fn replay(
     path: &Path,
@@ -102,7 +89,8 @@ fn replay(
     warnings: &mut Diagnostics,
 ) -> Result<(Outcome, u32), Diagnostic> {
     let set = path.ancestors().nth(2).unwrap_or(Path::new(""));
-    let level = format::load_level(&level_path(set, number), warnings)?;
+    let info = LevelInfo::load(&set.join(LevelInfo::FILE_NAME)).unwrap_or_default();
+    let level = format::load_level(&info.level_path(set, number.into()), warnings)?;
     let tape = format::load_tape(path, warnings)?;
     let about = |what: &dyn fmt::Display| Diagnostic::error(format!("{}: {what}", path.display()));
     if tape.seed == 0 {

@@ -2,6 +2,8 @@
 
 mod art;
 
+pub(super) use art::files as artwork;
+
 use super::assemble::Theme;
 use crate::backend;
 use crate::diag::Diagnostic;

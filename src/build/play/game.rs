@@ -8,6 +8,8 @@ use crate::diag::Diagnostic;
 
 pub(super) const PROGRAM: &str = "rocksndiamonds";
 pub(super) const TITLE: &str = "Rocks'n'Diamonds";
+/// The Flatpak's name, which is also that of the script that it exports.
+pub(super) const FLATPAK: &str = "org.artsoft.rocksndiamonds";
 const IN_MAC_APP: &str = "Contents/MacOS/rocksndiamonds";
 
 /// The game's program on this machine.
@@ -21,8 +23,8 @@ impl Game {
     /// The environment variable that names the game.
     pub const VARIABLE: &str = "RNDTOWER_GAME";
 
-    /// The game at `given`, else at [`Game::VARIABLE`], else on the `PATH`, else in a usual place.
-    /// Either of the first two may be the program, its folder, or its name on the `PATH`.
+    /// The game at `given`, else at [`Game::VARIABLE`], else on the `PATH`, else in a usual place,
+    /// else the Flatpak. Either of the first two may be the program, its folder, or its name on the `PATH`.
     ///
     /// # Errors
     /// If the game is not where it is said to be.
@@ -30,7 +32,7 @@ impl Game {
         let variable = std::env::var_os(Self::VARIABLE).filter(|path| !path.is_empty());
         let Some(path) = given.or(variable.as_deref().map(Path::new)) else {
             return Ok(Self::at(Path::new(PROGRAM))
-                .or_else(|| usual_places().find_map(|it| Self::at(&it))));
+                .or_else(|| usual_places().chain(flatpak_scripts()).find_map(|it| Self::at(&it))));
         };
         let origin = if given.is_some() { "--game" } else { Self::VARIABLE };
         Self::at(path).map(Some).ok_or_else(|| {
@@ -51,7 +53,9 @@ impl Game {
     fn at(path: &Path) -> Option<Self> {
         let here = Path::new(".").join(path);
         let candidates = [here.join(PROGRAM), here.join(IN_MAC_APP), path.to_owned(), here];
-        let program = candidates.iter().find_map(|path| which::which(path).ok())?;
+        let exported = flatpak_scripts().filter(|_| path == Path::new(FLATPAK));
+        let program =
+            candidates.into_iter().chain(exported).find_map(|it| which::which(it).ok())?;
         // Windows would answer with a `\\?\` path, which the game cannot take apart.
         let program =
             if cfg!(windows) { std::path::absolute(program) } else { program.canonicalize() };
@@ -61,6 +65,11 @@ impl Game {
     /// Its program's path.
     pub fn program(&self) -> &Path {
         &self.program
+    }
+
+    /// Whether it is the Flatpak, which sees none of the user's files.
+    pub fn is_flatpak(&self) -> bool {
+        self.program.ends_with(FLATPAK)
     }
 
     /// The name that it knows itself by. A script is taken to start the usual program.
@@ -80,8 +89,15 @@ impl Game {
     /// If it does not start, or ends with a failure.
     pub fn run(&self) -> Result<(), Diagnostic> {
         let folder = self.program.parent().unwrap_or(Path::new("."));
-        let status = (Command::new(&self.program).current_dir(folder).status())
-            .map_err(|error| Diagnostic::io("start", &self.program, &error))?;
+        let mut command = Command::new(&self.program);
+        if self.is_flatpak() {
+            // This puts the folder that `Home` installs into where the game looks for it.
+            command = Command::new("flatpak");
+            command.args(["run", &format!("--persist=.{PROGRAM}"), FLATPAK]);
+        }
+        let status = command.current_dir(folder).status();
+        let status = status
+            .map_err(|error| Diagnostic::io("start", command.get_program().as_ref(), &error))?;
         if status.success() {
             return Ok(());
         }
@@ -109,4 +125,10 @@ fn usual_places() -> impl Iterator<Item = PathBuf> {
             paths.sort();
             paths.into_iter().rev()
         })
+}
+
+/// Where the Flatpak's script is, if it is installed for the user or for all.
+fn flatpak_scripts() -> impl Iterator<Item = PathBuf> {
+    let roots = dirs::data_dir().into_iter().chain([PathBuf::from("/var/lib")]);
+    roots.map(|root| root.join("flatpak/exports/bin").join(FLATPAK))
 }

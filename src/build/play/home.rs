@@ -2,13 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::game::{Game, PROGRAM, TITLE};
+use walkdir::WalkDir;
+
+use super::game::{FLATPAK, Game, PROGRAM, TITLE};
 use crate::build::LevelSet;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::files::output::{Replace, is_foreign_folder, write_file};
 use crate::format::LevelInfo;
 
 const LEVEL_SETUP: &str = "levelsetup.conf";
+const IDENTIFIER: &str = "identifier";
 
 /// The user's folder of one game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +21,8 @@ pub struct Home(PathBuf);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Installed {
     home: Home,
+    folder_name: String,
+    /// What the game selects it by.
     identifier: String,
     levels: usize,
 }
@@ -30,6 +35,8 @@ impl Home {
     pub fn of(game: Option<&Game>) -> Result<Self, Diagnostic> {
         let folder = if cfg!(any(windows, target_os = "macos")) {
             dirs::document_dir().map(|documents| documents.join(TITLE))
+        } else if game.is_some_and(Game::is_flatpak) {
+            dirs::home_dir().map(|home| home.join(format!(".var/app/{FLATPAK}/.{PROGRAM}")))
         } else {
             let name = game.map_or(PROGRAM.to_owned(), Game::name);
             dirs::home_dir().map(|home| home.join(format!(".{name}")))
@@ -49,9 +56,17 @@ impl Home {
         name: &str,
         diagnostics: &mut Diagnostics,
     ) -> Result<Installed, Error> {
+        let (folder_name, mut set) = (identifier(name), set.clone());
+        let mut info = LevelInfo::from_bytes(&set.info);
+        // Of two sets with one identifier the game opens the first, as with a set and its trial.
+        if info.get(IDENTIFIER).is_some_and(|own| self.has_other_set(own, &folder_name)) {
+            info.set(IDENTIFIER, &folder_name);
+            set.info = info.to_bytes(diagnostics)?;
+        }
         let installed = Installed {
             home: self.clone(),
-            identifier: identifier(name),
+            identifier: info.get(IDENTIFIER).unwrap_or(&folder_name).to_owned(),
+            folder_name,
             levels: set.levels.len(),
         };
         let folder = installed.folder();
@@ -63,6 +78,18 @@ impl Home {
         }
         set.write_folder(&folder, Replace::Unchanged, hint, diagnostics)?;
         Ok(installed)
+    }
+
+    /// Whether a set of the user's outside the folder `own` goes by `identifier`.
+    fn has_other_set(&self, identifier: &str, own: &str) -> bool {
+        let entries = WalkDir::new(self.0.join("levels")).max_depth(3).into_iter().flatten();
+        entries.filter(|it| !it.file_type().is_file() && it.file_name() != own).any(|folder| {
+            let bytes = std::fs::read(folder.path().join(LevelInfo::FILE_NAME));
+            bytes.is_ok_and(|bytes| match LevelInfo::from_bytes(&bytes).get(IDENTIFIER) {
+                Some(other) => other == identifier,
+                None => folder.file_name() == identifier,
+            })
+        })
     }
 
     /// Each of the game's players has their own settings, and the first has the top folder.
@@ -78,7 +105,7 @@ impl Home {
 impl Installed {
     /// Where it is.
     pub fn folder(&self) -> PathBuf {
-        self.home.0.join("levels").join(&self.identifier)
+        self.home.0.join("levels").join(&self.folder_name)
     }
 
     /// Makes it the set that the game opens on: at `level`, or else at the one last played.
@@ -92,7 +119,7 @@ impl Installed {
                 let error = Diagnostic::error(format!("there is no level {level}"));
                 return Err(error.hint(format!("this set has levels 1 to {}", self.levels)));
             }
-            let file = settings.join("levelsetup").join(&self.identifier).join(LEVEL_SETUP);
+            let file = settings.join("levelsetup").join(&self.folder_name).join(LEVEL_SETUP);
             // The game goes no further than the first level that the player has not solved.
             let progress = LevelInfo::from_bytes(&read_settings(&file)?);
             let open = progress.get("handicap_level").and_then(|number| number.parse().ok());
@@ -103,7 +130,7 @@ impl Installed {
     }
 }
 
-/// The game knows a set by its folder's name alone, so this must differ from all others.
+/// Unless a set has an `identifier`, the game knows it by its folder's name, so this must differ from all others.
 fn identifier(name: &str) -> String {
     let lower = name.to_lowercase();
     let words = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());

@@ -6,13 +6,21 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
+use super::Scene;
 use super::picture::Picture;
-use super::tiles::Tiles;
-use super::{Scene, palette};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::element::Element;
+use crate::model::grid::{Pos, Rect};
+use crate::sim::Outcome;
 use crate::source::text::{Names, page_line};
 use recording::{Digits, Recording};
+
+const SCRIPT: &str = concat!(
+    include_str!("page.js"),
+    include_str!("view.js"),
+    include_str!("panel.js"),
+    include_str!("controls.js"),
+);
 
 impl Scene {
     /// The play as an HTML page that needs no other file.
@@ -21,9 +29,16 @@ impl Scene {
     /// If the level cannot be simulated at all.
     pub fn html(&self, diagnostics: &mut Diagnostics) -> Result<Vec<u8>, Error> {
         let area = self.area()?;
-        let names = Names::of(&self.level);
+        diagnostics.extend(self.unseen_wrong_cells(area));
+        let names = self.names.clone().unwrap_or_else(|| Names::of(&self.level));
         let mut recording = Recording::new(area, &names);
-        let last = self.play(self.last_frame(), true, diagnostics, |frame| recording.add(frame))?;
+        let mut outcome = None;
+        let last = self.play(self.last_frame(), true, diagnostics, |game| {
+            if let (None, Some(words)) = (&outcome, in_words(game.outcome())) {
+                outcome = Some(json!({ "frame": game.frame(), "words": words }));
+            }
+            recording.add(game)
+        })?;
         if recording.is_full() {
             diagnostics.push(
                 Diagnostic::warning(format!("the page ends at frame {}", last.frame()))
@@ -32,29 +47,42 @@ impl Scene {
             );
         }
 
-        let (mut looks, mut numbers) =
-            (Tiles::new(&self.level, false), Tiles::new(&self.level, true));
+        let (mut looks, mut numbers) = (self.tiles(false), self.tiles(true));
         let describe = |&element: &Element| {
             let custom = self.level.custom(element);
-            let pages = custom.iter().flat_map(|custom| &custom.pages);
+            let pages = (1..).zip(custom.iter().flat_map(|custom| &custom.pages));
+            let pages = pages.map(|(number, page)| match names.page_source(element, number) {
+                Some(span) => format!("{}  // {span}", page_line(page, &names)),
+                None => page_line(page, &names),
+            });
             let description = json!({
                 "name": names.get(element),
                 "token": element.token(),
                 "tile": digits(looks.get(element)),
                 "numbered": custom.map(|_| digits(numbers.get(element))),
                 "mark": custom.and_then(|custom| mark(custom.description.as_deref()?)),
-                "pages": pages.map(|page| page_line(page, &names)).collect::<Vec<_>>(),
+                "pages": pages.collect::<Vec<_>>(),
             });
             (element.number(), description)
         };
         let elements: BTreeMap<_, _> = recording.elements.iter().map(describe).collect();
         let wrong = self.wrong.iter().map(|it| (it.pos.x, it.pos.y, it.frame, &it.expected));
+        let play_area = self.play_area();
+        let has_machine = play_area.grown(1).size.area() < self.level.map.size().area();
+        let named = has_machine.then(|| ("play area".to_owned(), play_area.grown(1)));
+        let is_shown = |it: &Rect| {
+            area.contains(it.origin) && area.contains(Pos::new(it.right() - 1, it.bottom() - 1))
+        };
+        let regions = self.regions.iter().cloned().chain(named).filter(|it| is_shown(&it.1));
         let data = json!({
             "name": self.level.name,
             "seed": self.tape.as_ref().map_or(self.seed, |tape| tape.seed),
             "area": area,
             "numbers": self.numbers,
-            "palette": palette::rgb(),
+            "home": Some(play_area.grown(1)).filter(is_shown).unwrap_or(area),
+            "regions": regions.collect::<Vec<_>>(),
+            "outcome": outcome,
+            "palette": self.artwork.palette.rgb(),
             "player": Element::PLAYER_1.number(),
             "elements": elements,
             "frames": recording.frames.0,
@@ -68,9 +96,19 @@ impl Scene {
         let data = data.to_string().replace('<', "\\u003c");
         let page = include_str!("page.html")
             .replace("/* style */", include_str!("page.css"))
-            .replace("/* script */", include_str!("page.js"))
+            .replace("/* script */", SCRIPT)
             .replace("/* data */", &data);
         Ok(page.into_bytes())
+    }
+}
+
+fn in_words(outcome: Outcome) -> Option<&'static str> {
+    match outcome {
+        Outcome::Playing => None,
+        Outcome::Won => Some("Won"),
+        Outcome::Lost => Some("Lost"),
+        Outcome::Restarted => Some("Restarted by a CE"),
+        Outcome::EndlessLoop => Some("Stopped in an endless loop of events"),
     }
 }
 

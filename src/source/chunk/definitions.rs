@@ -11,6 +11,7 @@ use crate::diag::{Diagnostic, Span};
 use crate::model::element::{Element, Property};
 use crate::model::level::{CustomElement, Envelope, Group, Level, Version};
 use crate::source::syntax::element_among;
+use crate::source::text::Origins;
 
 /// The designer's own elements. They take the lowest numbers; a machine takes what is left.
 #[derive(Clone, Default)]
@@ -110,6 +111,17 @@ impl Definitions {
 
     pub(super) fn artwork(&self, element: Element) -> Option<&Arc<Artwork>> {
         self.details.get(&element)?.artwork.as_ref()
+    }
+
+    /// The name and the lines of each element that the designer has brought.
+    pub fn origins(&self) -> Origins {
+        let details = self.details.iter();
+        let mut origins: Origins =
+            details.map(|(&it, of)| (it, (None, of.pages.clone()))).collect();
+        for (name, &element) in &self.scope.names {
+            origins.entry(element).or_default().0 = Some(name.clone());
+        }
+        origins
     }
 
     /// Whether a chunk keeps `element` to itself.

@@ -21,6 +21,7 @@ pub(crate) use level_table::LevelTable;
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
 use crate::files::input;
 use crate::files::recording::Inputs;
+use crate::format::LevelInfo;
 use crate::source::table::{Document, Table};
 use crate::source::value;
 
@@ -109,6 +110,12 @@ fn set_entries(set: &Table<'_, '_>) -> Vec<(Spanned<String>, String)> {
         if ["levels", "first_level"].contains(&key.value.as_str()) {
             let error = Diagnostic::error(format!("`{}` follows from the floors", key.value));
             set.report(error.at(&key.span).hint("remove it from [set]"));
+        }
+        let known = || LevelInfo::KEYS.split(' ');
+        if !known().any(|it| it == key.value) && !key.value.starts_with("text.") {
+            let warning =
+                Diagnostic::warning(format!("the game has no key `{}` for a set", key.value));
+            set.report(warning.at(&key.span).hint("remove it").suggest(&key.value, known()));
         }
         let text = match value.try_get() {
             Some(toml::Value::String(text)) => text,

@@ -1,27 +1,38 @@
-//! Level files in either form, told apart by their extension.
+//! Level files in any form, told apart by their extension.
 
 use std::path::Path;
 
-use super::{parse, print};
+use super::{parse, print, sketch};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::files::recording::Inputs;
 use crate::files::{input, output};
 use crate::format;
-use crate::model::level::{Level, Settings};
+use crate::model::element::Element;
+use crate::model::level::{Level, Settings, Version};
 
 /// Whether `path` ends in `.rnd`.
 pub(crate) fn is_text_path(path: &Path) -> bool {
     input::has_extension(path, &["rnd"])
 }
 
-/// Reads the level at `path`: as text if that ends in `.rnd`, and otherwise as the game's file.
+/// Reads the level at `path`: as text if that ends in `.rnd`, as a sketch for the game's forum if it
+/// ends in `.sketch` or `.txt`, and otherwise as the game's file.
 ///
 /// Text is taken as the game would load it once written, so both forms give the same level.
 pub fn load(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level, Error> {
-    if !is_text_path(path) {
+    let written = if is_text_path(path) {
+        parse(&input::read_text(path)?, diagnostics)?
+    } else if input::has_extension(path, &["sketch", "txt"])
+        && format::identify(&input::read_bytes(path)?).is_none()
+    {
+        let mut level = Level::new(sketch::parse(&input::read_text(path)?)?);
+        if level.map.cells().iter().any(|&it| it >= Element::BDX_EMPTY_SPACE) {
+            level.game_version = Version::REFERENCE;
+        }
+        level
+    } else {
         return Ok(format::load_level(path, diagnostics)?);
-    }
-    let written = parse(&input::read_text(path)?, diagnostics)?;
+    };
     let name = path.display().to_string();
     // The reader's own warnings would point into bytes that the designer never sees.
     let loaded = format::read_level(&write(&written, path)?, &name, &mut Diagnostics::new())?;
@@ -58,14 +69,26 @@ pub fn load_upgraded(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level
 /// # Errors
 /// Also if `output` is `input`, or the template that it uses.
 pub fn convert(input: &Path, output: &Path, diagnostics: &mut Diagnostics) -> Result<(), Error> {
-    if !is_text_path(output) && !input::has_extension(output, &["level"]) {
+    if !is_text_path(output) && !input::has_extension(output, &["level", "sketch"]) {
         let message = format!("cannot tell what to write to {}", output.display());
-        return Err(Diagnostic::error(message).hint("end its name in `.level` or `.rnd`").into());
+        return Err(Diagnostic::error(message)
+            .hint("end its name in `.level` or `.rnd`, or in `.sketch`")
+            .into());
     }
     let _recording = Inputs::current().record();
     let level = load_upgraded(input, diagnostics)?;
     let defines_elements =
         level.defined_customs().next().is_some() || level.defined_groups().next().is_some();
+    if input::has_extension(output, &["sketch"]) {
+        diagnostics.extend(defines_elements.then(|| {
+            Diagnostic::warning(format!(
+                "{} leaves out what the custom elements do",
+                output.display()
+            ))
+            .note("a sketch holds only the map")
+        }));
+        return Ok(output::write_file(output, sketch::print(&level.map).as_bytes())?);
+    }
     if level.settings.use_template && defines_elements {
         diagnostics.push(
             Diagnostic::warning(format!(

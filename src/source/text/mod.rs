@@ -30,6 +30,7 @@ mod page;
 mod parse;
 mod print;
 mod settings;
+mod sketch;
 mod unknown;
 mod value;
 
@@ -37,7 +38,7 @@ pub(crate) use convert::is_text_path;
 pub use convert::{convert, load, load_upgraded};
 pub(crate) use definition::{page_spans, parse_custom, parse_envelope, parse_group};
 pub use names::Names;
-pub(crate) use names::{check_name, description_of};
+pub(crate) use names::{Origins, check_name, description_of};
 pub use parse::parse;
 pub(crate) use print::page_line;
 pub use print::print;

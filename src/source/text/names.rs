@@ -27,8 +27,16 @@ const KEYWORDS: &[&str] = &[
 ];
 
 /// The names of a level's CEs and groups. The default knows only the game's tokens.
-#[derive(Debug, Default)]
-pub struct Names(BTreeMap<Element, String>);
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    names: BTreeMap<Element, String>,
+    /// The line of each page of the designer's CEs, in a compiled level.
+    pages: BTreeMap<Element, Vec<Span>>,
+    machine: BTreeSet<Element>,
+}
+
+/// The designer's elements in a compiled level, each with its name and the lines of its pages.
+pub(crate) type Origins = BTreeMap<Element, (Option<String>, Vec<Span>)>;
 
 impl Names {
     /// Names each CE and group after its description. A name that is taken gets the element's
@@ -55,7 +63,28 @@ impl Names {
             }
             names.insert(element, name);
         }
-        Self(names)
+        Self { names, ..Self::default() }
+    }
+
+    /// As [`Names::of`], for a level in which each CE without an origin is the compiler's.
+    pub(crate) fn of_compiled(level: &Level, origins: &Origins) -> Self {
+        let mut all = Self::of(level);
+        for (&element, (name, pages)) in origins {
+            all.names.extend(name.clone().map(|name| (element, name)));
+            all.pages.insert(element, pages.clone());
+        }
+        let customs = level.defined_customs().map(|(element, _)| element);
+        Self { machine: customs.filter(|it| !origins.contains_key(it)).collect(), ..all }
+    }
+
+    /// Where the designer has written a page of `element`, which counts from 1.
+    pub fn page_source(&self, element: Element, page: usize) -> Option<&Span> {
+        self.pages.get(&element)?.get(page.checked_sub(1)?)
+    }
+
+    /// Whether `element` is a CE that the compiler has added.
+    pub fn is_machine(&self, element: Element) -> bool {
+        self.machine.contains(&element)
     }
 
     /// The name of `element`, or else its token.
@@ -64,7 +93,7 @@ impl Names {
     }
 
     pub(crate) fn own(&self, element: Element) -> Option<&str> {
-        self.0.get(&element).map(String::as_str)
+        self.names.get(&element).map(String::as_str)
     }
 }
 

@@ -1,5 +1,8 @@
 //! What a designer works with: the library, chunks from the editor, previews, and playing.
 
+#[cfg(unix)]
+mod browser;
+mod debugging;
 mod editor;
 mod library;
 mod packaging;
@@ -8,6 +11,8 @@ mod playing;
 mod previews;
 mod solutions;
 mod stepper;
+#[cfg(unix)]
+mod stepping;
 #[cfg(unix)]
 mod tutorial;
 mod watching;

@@ -123,3 +123,42 @@ fn without_the_game_it_says_where_to_get_it_and_where_the_set_is() {
     let run = folder.play("--install-only");
     assert!(run.status == 0 && run.stdout.contains("levels/rndtower_my_tower"), "{run:?}");
 }
+
+#[test]
+fn a_set_with_an_identifier_is_selected_by_it_and_its_trial_by_another() {
+    let folder = project();
+    folder.write("tower.toml", &(folder.text("tower.toml") + "\n[set]\nidentifier = \"mine\"\n"));
+    let selected = |options: &str| {
+        assert_eq!(folder.play(options).status, 0);
+        folder.text(&format!("{DATA}/levelsetup.conf"))
+    };
+    assert_eq!(selected(""), "last_level_series: mine\n");
+    assert_eq!(selected("--as other"), "last_level_series: rndtower_other\n");
+    assert!(!folder.text(&format!("{DATA}/levels/rndtower_other/levelinfo.conf")).contains("mine"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_flatpak_gets_the_set_in_its_own_folder() {
+    let (folder, name) = (Folder::baked_starter(), "org.artsoft.rocksndiamonds");
+    folder.script(&format!("home/.local/share/flatpak/exports/bin/{name}"), "exit 1");
+    folder.script("bin/flatpak", "echo \"$@\" > \"$HOME/started\"");
+    assert_eq!(folder.play(&format!("--game {name}")).status, 0);
+    assert_eq!(folder.text("home/started"), format!("run --persist=.rocksndiamonds {name}\n"));
+    let set = format!("home/.var/app/{name}/.rocksndiamonds/levels/rndtower_my_tower/001.level");
+    assert!(folder.path(set).exists());
+}
+
+#[test]
+fn a_game_that_needs_a_screen_replays_tapes_on_the_display() {
+    let folder = Folder::baked_starter();
+    folder.script(
+        "game",
+        r#"case "$4 $SDL_VIDEODRIVER" in
+            autowarp*dummy | autotest*) echo 'SDLGetNativeSurface() failed' ;;
+            *) echo 'Tape 001 [00:01]: (00:00.001 / 0.10 %) - solved.' ;;
+        esac"#,
+    );
+    let run = folder.as_user("verify tower.toml --seeds 1 --game ./game", &[("DISPLAY", "any")]);
+    assert!(run.stdout.contains("the game wins with 1 of 1 tapes"), "{run:?}");
+}

@@ -136,3 +136,36 @@ fn completions_know_the_commands_and_their_options() {
     let script = Folder::with(&[]).ok("completions bash").stdout;
     assert!(script.contains("render") && script.contains("--chunk"));
 }
+
+#[test]
+fn pictures_use_the_sets_own_artwork() {
+    let folder = Folder::with(&[
+        (
+            "a.chunk",
+            "element pit { graphic = \"pit.png\" }\nlegend { 'p' = pit }\nchunk a {\n|p@E|\n}",
+        ),
+        ("tower.toml", "chunks = [\"a.chunk\"]\n[tower]\nrows = [[\"a\"]]\ncopier = \"baked\""),
+    ]);
+    let mut image = Vec::new();
+    let mut encoder = png::Encoder::new(&mut image, 32, 32);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header().unwrap().write_image_data(&[1, 200, 3].repeat(32 * 32)).unwrap();
+    folder.write("pit.png", &image);
+    folder.ok("build tower.toml -o out");
+    let views = [
+        ("tower.toml", (24, 24)),
+        ("out/001.level", (24, 24)),
+        ("tower.toml --chunks", (24, 24)),
+        ("tower.toml --chunk a", (40, 40)),
+    ];
+    for (arguments, (x, y)) in views {
+        let index = usize::from(picture(&folder, arguments)[Pos::new(x, y)]);
+        let reader =
+            png::Decoder::new(Cursor::new(folder.read("picture.png"))).read_info().unwrap();
+        assert_eq!(
+            reader.info().palette.as_ref().unwrap()[3 * index..][..3],
+            [1, 200, 3],
+            "{arguments}"
+        );
+    }
+}

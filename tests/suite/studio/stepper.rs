@@ -1,7 +1,5 @@
 //! The web page that steps through a play.
 
-use std::process::Command;
-
 use super::Folder;
 
 const NAME: &str = "</script><img src=x><!--";
@@ -31,47 +29,15 @@ fn the_page_stands_alone_and_names_stay_text() {
     assert_eq!(data["elements"]["360"]["mark"], "read");
 }
 
-/// Works the controls, and leaves what it sees in the page's body.
-const DRIVER: &str = r#"<script>
-const seen = [];
-const box = () => $("field").getBoundingClientRect();
-const picture = () => $("field").toDataURL();
-const scrub = (to) => { $("scrub").value = to; $("scrub").dispatchEvent(new Event("input")); };
-const first = picture();
-$("field").dispatchEvent(new MouseEvent("mousemove",
-  { clientX: box().left + box().width * 5 / 8, clientY: box().top + 5 }));
-scrub(40);
-seen.push($("cell").innerText.replace(/\n+/g, " / "), picture() === first);
-$("back").click();
-$("back").click();
-$("forth").click();
-seen.push($("frame").textContent);
-scrub(0);
-seen.push($("cell").firstChild.textContent, picture() === first);
-const before = box().width;
-$("zoom-in").click();
-seen.push(box().width / before, document.images.length, document.title.length);
-document.body.textContent = `[[${seen.join(" | ")}]]`;
-</script>"#;
-
 #[test]
-#[ignore = "needs Chromium, as `chromium` on the PATH"]
-fn the_controls_work_in_a_browser() {
-    let (folder, page) = page();
-    folder.write("driven.html", &page.replace("</body>", &format!("{DRIVER}</body>")));
-    let output = Command::new("chromium")
-        .args(["--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"])
-        .arg(format!("--user-data-dir={}", folder.path("profile").display()))
-        .arg(folder.path("driven.html"))
-        .output()
-        .unwrap();
-    let dom = String::from_utf8(output.stdout).unwrap();
-    let seen = dom.rsplit_once("[[").unwrap().1.split_once("]]").unwrap().0;
-    let expected = "2,0: counter, CE value 3 / custom_2 / Last changed in frame 11 \
-        / by page 1 of counter at 2,0, when change of b_read_head \
-        / when change of b_read_head: set CE value - 2 \
-        / in page 1 of b_read_head at 1,0, when delay / after 10 frames: change to sand \
-        / in the turn of b_read_head at 1,0 / Before that / frame 0: counter, CE value 5 \
-        | false | frame 39 of 40 | 2,0: counter, CE value 5 | true | 1.5 | 0 | 24";
-    assert_eq!(seen, expected);
+fn a_wrong_cell_has_the_frame_that_verify_gives_and_none_goes_unmentioned() {
+    let level = "legend { 'a' = early; 'b' = late }\nmap {\n|==@|\n|ab#|\n}
+        element early { after 10 frames: change to rock }
+        element late { after 30 frames: change to wall }";
+    let folder = Folder::with(&[("a.rnd", level)]);
+    let copy = "a.rnd --copy 0,0,2x1=0,1 --keys .60";
+    assert!(folder.run(&format!("verify {copy}")).stderr.contains("frame 11"));
+    let run = folder.ok(&format!("render {copy} --area 1,0,2x2 -o a.html"));
+    assert!(run.stderr.contains("outside the area: 1, the first at 0,1"), "{run:?}");
+    assert!(folder.text("a.html").contains("\"wrong\":[[0,1,11,"));
 }

@@ -31,7 +31,7 @@ static FLOORS: LazyLock<(Vec<Element>, Vec<u8>)> = LazyLock::new(|| {
 
 /// The files of the set's `graphics` folder. Steel walls get the stone sheet too, so that a set
 /// can have floors of both.
-pub(super) fn files(walls: &Walls) -> Vec<(String, Vec<u8>)> {
+pub(in crate::build) fn files(walls: &Walls) -> Vec<(String, Vec<u8>)> {
     let sheet = match walls {
         Walls::Painted(sheet) => sheet,
         Walls::Stone | Walls::Steel => &STONE,

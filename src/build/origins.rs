@@ -1,0 +1,49 @@
+//! Telling which part of the sources a part of a built level comes from.
+
+use super::BuiltLevel;
+use crate::diag::{Diagnostic, Span};
+use crate::model::grid::{Pos, Rect};
+use crate::source::text::Names;
+use crate::verify::Expected;
+
+impl BuiltLevel {
+    /// The designer's names for its elements, with the lines of their pages.
+    ///
+    /// # Errors
+    /// If its bytes cannot be read back.
+    pub fn names(&self) -> Result<Names, Diagnostic> {
+        let level = self.level()?;
+        Ok(match &self.origins {
+            Some(origins) => Names::of_compiled(&level, origins),
+            None => Names::of(&level),
+        })
+    }
+
+    /// The room that the cell at `pos` belongs to, in words, with the place where a tower's chunk
+    /// draws it. None outside the rooms, and where they are chosen during play.
+    pub fn drawn_at(&self, pos: Pos) -> Option<String> {
+        let variants = self.tower().map_or(&[][..], |tower| &tower.variants);
+        let (name, rect, variant) = match self.rooms.iter().find(|it| it.rect.contains(pos)) {
+            Some(room) => {
+                let mut named = variants.iter().filter(|it| it.chunk.name == room.chunk);
+                (&room.chunk, room.rect, named.find(|it| it.mirrored == room.mirrored))
+            }
+            None => {
+                let mut shelves = self.shelves().iter().zip(variants);
+                let (&rect, variant) = shelves.find(|(rect, _)| rect.contains(pos))?;
+                (&variant.chunk.name, rect, Some(variant))
+            }
+        };
+        let cell = variant.and_then(|it| it.chunk.cells.get(rect.local(pos)));
+        let line = cell.and_then(|it| it.span.as_ref()).map(|span: &Span| format!(" ({span})"));
+        Some(format!("chunk `{name}`{}", line.unwrap_or_default()))
+    }
+
+    /// Where its library holds each chunk; nowhere without a machine.
+    pub(crate) fn shelves(&self) -> &[Rect] {
+        match &self.expected {
+            Expected::Copied(_, machine) => &machine.shelves,
+            _ => &[],
+        }
+    }
+}
