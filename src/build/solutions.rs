@@ -9,7 +9,7 @@ use crate::model::level::Level;
 use crate::model::tape::{Input, Keys, Tape};
 use crate::sim::{Outcome, Simulation};
 use crate::solve::witness::{Hands, Move, longest_wait};
-use crate::source::chunk::{Begins, Chunk, Port, Walkthrough};
+use crate::source::chunk::{Begins, Chunk, Port, Role, Walkthrough};
 
 /// The frames for which written keys wait for the room to come to rest.
 const LONGEST_REST: u32 = 400;
@@ -48,9 +48,13 @@ impl Solutions {
                 }
             };
             let mut passages = Vec::from_iter(plays.iter().flat_map(|it| it.passages(trial.rect)));
-            if passages.iter().any(|it| it.to.is_some()) {
-                passages.retain(|it| it.to.is_some());
+            // Only a side room is left by the way in.
+            let gets_through =
+                |it: &Guide| it.to.is_some_and(|to| to != it.from || chunk.role == Role::Side);
+            if passages.iter().any(gets_through) {
+                passages.retain(gets_through);
             } else if let Some(play) = plays.last() {
+                passages.iter_mut().for_each(|it| it.to = None);
                 diagnostics.push(explain(warning(), chunk, &trial, play, walkthrough.begins));
             }
             if is_mirrored {
@@ -195,7 +199,9 @@ fn explain(
     }
     let end = rect.local(play.end);
     warning = warning.note(match play.outcome {
-        _ if !rect.contains(play.end) => "the player does not get into the chunk".to_owned(),
+        _ if !rect.contains(play.end) => {
+            "it ends with the player outside the chunk, and not across it".to_owned()
+        }
         Outcome::Playing => format!("it ends with the player {}", place(end)),
         _ => format!("the player dies {}", place(end)),
     });

@@ -113,15 +113,32 @@ impl Transcript {
             let pos = rect.local(pos);
             Port::Door(side, if side.is_horizontal() { pos.y } else { pos.x })
         };
+        let beside = |pos: Pos| match (rect.local(pos), rect.size) {
+            (Pos { x, y }, size) if (0..size.width).contains(&x) => {
+                Some(if y < 0 { Direction::Up } else { Direction::Down })
+            }
+            (Pos { x, y }, size) if (0..size.height).contains(&y) => {
+                Some(if x < 0 { Direction::Left } else { Direction::Right })
+            }
+            _ => None,
+        };
         let begin = |from| Guide { from, to: None, moves: Vec::new() };
         let starts_inside = self.moves.first().is_some_and(|&(cell, _)| rect.contains(cell));
         let (mut passages, mut open) = (Vec::new(), starts_inside.then(|| begin(Port::Start)));
         let ends = self.moves.iter().skip(1).map(|&(cell, _)| cell).chain([self.end]);
+        // Under gravity, the player may fall back from the cell that a step has reached.
+        let mut reached = self.end;
         for (&(before, step), after) in self.moves.iter().zip(ends) {
-            match (step, rect.contains(before), rect.contains(after)) {
-                (Move::Step(way), false, true) => open = Some(begin(door(way.opposite(), before))),
-                (Move::Step(way), true, false) => {
-                    let to = Some(door(way, before));
+            reached = if let Move::Step(way) = step { before.step(way) } else { after };
+            let after = if rect.contains(reached) { after } else { reached };
+            match (rect.contains(before), rect.contains(after)) {
+                (false, true) => open = beside(before).map(|side| begin(door(side, before))),
+                (true, false) => {
+                    // A step may end in a fall, which leads out by another side.
+                    let side = beside(after);
+                    let falls = side.is_some_and(|side| step != Move::Step(side));
+                    open.iter_mut().for_each(|guide| guide.moves.extend(falls.then_some(step)));
+                    let to = side.map(|side| door(side, after));
                     passages.extend(open.take().map(|guide| Guide { to, ..guide }));
                 }
                 _ => {}
@@ -129,8 +146,8 @@ impl Transcript {
             open.iter_mut().for_each(|guide| guide.moves.push(step));
         }
         if let Some(guide) = open {
-            let is_outer = |&side: &Direction| !rect.contains(self.end.step(side));
-            let on_border = Direction::ALL.into_iter().find(is_outer).map(|it| door(it, self.end));
+            let is_outer = |&side: &Direction| !rect.contains(reached.step(side));
+            let on_border = Direction::ALL.into_iter().find(is_outer).map(|it| door(it, reached));
             let to = match self.outcome {
                 Outcome::Won => Some(Port::Exit),
                 Outcome::Playing => on_border.filter(|&it| it != guide.from),

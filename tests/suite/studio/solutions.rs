@@ -117,7 +117,11 @@ fn a_solution_that_does_not_hold_is_told_where_it_stops() {
         folder.run("build tower.toml -o out").stderr
     };
     assert!(warning("solution = from left \"R8\"").contains("has no opening where"));
-    assert!(warning("solution = \"U8 D8\"").contains("no tower crosses `vault` from the bottom"));
+    assert!(warning("solution = \"U8 D8\"").contains("outside the chunk, and not across"));
+    assert!(
+        warning("solution = from top \"D24 R8 D16\"")
+            .contains("no tower crosses `vault` from the top")
+    );
     assert!(warning("solution = \"up\"").contains("cannot read the key run `up`"));
 }
 
@@ -156,4 +160,15 @@ fn a_trial_offers_the_dynamite_that_a_tower_may_bring() {
     assert_eq!(count(), 0);
     folder.edit("rooms.chunk", "..@..", ".!@..");
     assert_eq!(count(), 3);
+}
+
+#[test]
+fn under_gravity_a_fall_out_of_the_room_is_no_way_through() {
+    let folder = project("solution = \"U16 .40\"");
+    folder.edit("rooms.chunk", "|##L#L##|", "|##.#.##|");
+    folder.write("tower.toml", &format!("{MANIFEST}[level]\ngravity = true\n"));
+    let warnings = folder.run("build tower.toml -o out").stderr;
+    assert!(warnings.contains("outside the chunk, and not across"), "{warnings}");
+    folder.edit("rooms.chunk", "U16 .40", "U16 L8 U16");
+    wins(&folder);
 }
