@@ -27,6 +27,7 @@ pub(super) struct Theme {
 }
 
 /// What the levels of one floor have in common.
+#[derive(Clone)]
 pub(super) struct Assembler<'a> {
     pub author: String,
     pub settings: Settings,
@@ -54,10 +55,17 @@ impl Assembler<'_> {
         mut tower: Tower,
         diagnostics: &mut Diagnostics,
     ) -> Result<BuiltLevel, Error> {
-        let Some(cells) = tower.baked_cells() else { return self.copied(name, tower, diagnostics) };
+        let definitions = tower.separate_copies(self.definitions)?;
+        let assembler = Assembler {
+            definitions: definitions.as_ref().unwrap_or(self.definitions),
+            ..self.clone()
+        };
+        let Some(cells) = tower.baked_cells() else {
+            return assembler.copied(name, tower, diagnostics);
+        };
         let area = Area { cells, rooms: std::mem::take(&mut tower.rooms), definitions: None };
         let built =
-            self.framed(name, area, Theme::default(), Some(tower.gems_needed), diagnostics)?;
+            assembler.framed(name, area, Theme::default(), Some(tower.gems_needed), diagnostics)?;
         Ok(BuiltLevel { baked_tower: Some(Box::new(tower)), ..built })
     }
 

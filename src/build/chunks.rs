@@ -80,6 +80,7 @@ impl FloorChunks {
             heading: Direction::Up,
             gems: 0,
             supply: contracts::usual_supply(&self.library.chunks, &self.settings),
+            separates_copies: true,
             plays_pairs: false,
         }
     }

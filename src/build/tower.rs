@@ -41,6 +41,7 @@ impl TowerJob<'_> {
             heading: Direction::Up,
             gems: assembler.gems.map_or(0, |gems| gems.value.needed(most_gems).into()),
             supply: contracts::usual_supply(&context.library.chunks, &assembler.settings),
+            separates_copies: spec.select == Select::Seeded,
             plays_pairs: spec.rows.is_none(),
         };
         let solutions_of = |variant: &Variant| {

@@ -308,4 +308,6 @@ pub(crate) struct Link {
     pub hearer: usize,
     /// In one level, one of the two was seen to lose a crossing.
     pub harms: bool,
+    /// They are copies of one room, and have only its private elements in common.
+    pub is_private: bool,
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::cache::{Cache, key};
 use super::contents::Contents;
-use super::contract::{Contract, Contracts, Ends, Leak, Link};
+use super::contract::{Channel, Contract, Contracts, Ends, Leak, Link};
 use super::doors::{Doors, opening_of, openings};
 use super::pairs::{leak_harms, link_harms};
 use super::room::{contract, wanted};
@@ -47,7 +47,7 @@ pub(crate) fn find(rooms: &[Room<'_>], terms: Terms<'_>, cache: &Cache) -> Arc<C
         ))
     };
     let keys: Vec<u64> = rooms.iter().map(room_key).collect();
-    cache.floors.get_or(key((&keys, terms.plays_pairs)), || {
+    cache.floors.get_or(key((&keys, terms.plays_pairs, terms.separates_copies)), || {
         let Some(first) = rooms.first() else { return Arc::default() };
         let floor = Floor::new(terms, first.chunk.cells.size(), opens_anyway(rooms, terms));
         let openings = rooms.iter().map(|&room| openings(room, terms.definitions)).collect();
@@ -281,8 +281,16 @@ impl FloorSearch<'_> {
         {
             let senders =
                 (0..contracts.len()).filter(|&it| contracts[it].signals.reach(&contract.signals));
-            links.extend(senders.map(|sender| Link { sender, hearer, harms: false }));
+            let private = &self.rooms[hearer].chunk.private;
+            links.extend(senders.map(|sender| {
+                let mut shared =
+                    contracts[sender].signals.sends.intersection(&contract.signals.hears);
+                let is_private =
+                    shared.all(|it| matches!(it, Channel::Element(it) if private.contains(it)));
+                Link { sender, hearer, harms: false, is_private }
+            }));
         }
+        links.retain(|link| !(link.is_private && self.floor.terms.separates_copies));
         // A room's own copies come first: a teleporter is most often sent astray by those.
         links.sort_by_key(|link| link.sender != link.hearer);
         let party = |index: usize| (self.rooms[index], &*contracts[index]);

@@ -19,6 +19,8 @@ pub(crate) struct Terms<'a> {
     pub gems: u32,
     /// The kind of dynamite that is counted from room to room.
     pub supply: Option<Element>,
+    /// Whether each copy of a room gets its own private elements.
+    pub separates_copies: bool,
     /// Whether to play rooms in pairs, to learn which leaks and links do harm.
     pub plays_pairs: bool,
 }

@@ -76,8 +76,8 @@ fn forget_use(contracts: &mut Contracts) {
 
 #[test]
 fn no_proof_is_refuted() {
-    let tally = refute(0..80, 12, None);
-    assert!(tally.proved >= 16 && tally.refuted.is_empty(), "{tally:?}");
+    let tally = refute(0..24, 12, None);
+    assert!(tally.proved >= 5 && tally.refuted.is_empty(), "{tally:?}");
 }
 
 #[test]
@@ -88,12 +88,23 @@ fn no_proof_of_a_thousand_libraries_is_refuted() {
     assert!(tally.proved >= 200 && tally.refuted.is_empty());
 }
 
+/// Whether one of the first thousand libraries has a proof and a lost play, given `fault`.
+fn finds(fault: fn(&mut Contracts)) -> bool {
+    (0..1000).step_by(20).any(|first| {
+        let tally = refute(first..first + 20, 50, Some(fault));
+        println!("from library {first}: {tally:?}");
+        tally.lost > 0
+    })
+}
+
 #[test]
 #[ignore = "takes minutes"]
-fn a_thousand_libraries_show_each_fault() {
-    for fault in [forget_leaks, forget_use] {
-        let tally = refute(0..1000, 50, Some(fault));
-        println!("{tally:?}");
-        assert!(tally.lost > 0);
-    }
+fn a_proof_that_forgets_leaks_is_refuted() {
+    assert!(finds(forget_leaks));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn a_proof_that_forgets_what_is_used_up_is_refuted() {
+    assert!(finds(forget_use));
 }

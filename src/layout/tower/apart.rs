@@ -69,7 +69,7 @@ pub(super) fn separate_rivals(
     contracts: &Contracts,
     diagnostics: &mut Diagnostics,
 ) {
-    let links = contracts.links.iter().filter(|link| link.harms);
+    let links = contracts.links.iter().filter(|link| link.harms || link.is_private);
     let families = links.map(|it| [it.sender, it.hearer].map(|room| variants[room].family));
     let families: BTreeSet<[usize; 2]> = families.map(|[a, b]| [a.min(b), a.max(b)]).collect();
     for pair in families {
@@ -89,7 +89,7 @@ pub(super) fn separate_rivals(
                     first.chunk.name
                 ))
                 .maybe_at(first.chunk.span.as_ref())
-                .note("two copies of it react to each other, and one then cannot be crossed")
+                .note("two copies of it would share their elements, and react to each other")
                 .hint("give it `appears = at most once`"),
             );
             let copies = variants.iter_mut().filter(|it| it.family == pair[0]);

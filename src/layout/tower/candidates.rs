@@ -99,7 +99,8 @@ fn admitted(
         if spec.select != Select::Manual {
             diagnostics.keep(check_role(&plain, definitions));
         }
-        let flipped = chunk.mirror.then(|| Variant::new(family, chunk, true, definitions));
+        let flipped =
+            (chunk.mirror || spec.mirror).then(|| Variant::new(family, chunk, true, definitions));
         let mut flipped = flipped.filter(|flipped| !flipped.looks_like(&plain));
         if let Some(flipped) = &mut flipped {
             (plain.weight, flipped.weight) = (chunk.weight, chunk.weight);

@@ -48,7 +48,7 @@ use crate::diag::{Diagnostic, Diagnostics, Error, Span};
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::rng::Rng;
-use crate::source::chunk::{Cell, Fill, Role};
+use crate::source::chunk::{Cell, Definitions, Fill, Role};
 use crate::source::manifest::Gems;
 use crate::source::manifest::tower::{Copier, Select, TowerSpec};
 
@@ -184,6 +184,30 @@ fn finish(tower: Tower, mut placed: Vec<Variant>, kinds: &[Role], rng: &mut Rng)
 }
 
 impl Tower {
+    /// Gives each copy of a room that the compiler has placed its own private elements. Returns
+    /// `definitions` with those added, if there are any.
+    pub fn separate_copies(
+        &mut self,
+        definitions: &Definitions,
+    ) -> Result<Option<Definitions>, Diagnostic> {
+        let Selection::Fixed(picks) = &mut self.selection else { return Ok(None) };
+        let (stored, mut grown) = (self.variants.clone(), None);
+        let mut is_taken = vec![false; stored.len()];
+        for pick in picks.iter_mut().filter(|pick| !stored[**pick].chunk.private.is_empty()) {
+            let numbers =
+                grown.get_or_insert_with(|| definitions.clone()).place(&stored[*pick].chunk)?;
+            let copy =
+                Variant { chunk: numbers.chunk(&stored[*pick].chunk), ..stored[*pick].clone() };
+            if std::mem::replace(&mut is_taken[*pick], true) {
+                *pick = self.variants.len();
+                self.variants.push(copy);
+            } else {
+                self.variants[*pick] = copy;
+            }
+        }
+        Ok(grown)
+    }
+
     /// The play area of a tower that needs no machine.
     pub fn baked_cells(&self) -> Option<Grid<Element>> {
         let (Selection::Fixed(picks), Copier::Baked) = (&self.selection, self.copier) else {

@@ -46,13 +46,6 @@ impl Renumbering {
 }
 
 impl Definitions {
-    /// One more copy of `chunk`, with private elements of its own. After an error nothing has been
-    /// added.
-    #[expect(dead_code, reason = "towers are yet to copy their rooms")]
-    pub fn copy(&mut self, chunk: &Chunk) -> Result<Chunk, Diagnostic> {
-        Ok(self.copy_private(chunk)?.chunk(chunk))
-    }
-
     /// The numbers for the next placed copy of `chunk`. The first keeps those of the library.
     pub fn place(&mut self, chunk: &Chunk) -> Result<Renumbering, Diagnostic> {
         let Some(&first) = chunk.private.first() else { return Ok(Renumbering::default()) };

@@ -18,6 +18,8 @@ pub(crate) struct TowerSpec {
     pub chunks_per_column: usize,
     pub select: Select,
     pub copier: Copier,
+    /// Every chunk may also appear flipped.
+    pub mirror: bool,
     /// A fixed choice by name, top row first.
     pub rows: Option<Vec<Vec<Spanned<String>>>>,
     /// If not empty, a path or side chunk needs one of these tags.
@@ -96,6 +98,7 @@ impl TowerSpec {
             chunks_per_column: count("chunks_per_column", rows.as_ref().map(Vec::len)),
             select,
             copier: copier(table, select),
+            mirror: table.plain("mirror").unwrap_or(false),
             include: names(table.list("include")),
             exclude: names(table.list("exclude")),
             difficulty: difficulty(table),

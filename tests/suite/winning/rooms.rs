@@ -51,7 +51,7 @@ fn ways_that_are_too_poor_or_too_slow_are_not_drawn() {
 
     let slow = room("slow", "", "###.###/###=###/#!    #/### ###");
     let tower =
-        Judged::folder(&column(&(slow + PLAIN), 6, "time = 11")).is(Proved).draws(&["slow"]);
+        Judged::folder(&column(&(slow + PLAIN), 6, "time = 13")).is(Proved).draws(&["slow"]);
     assert!(tower.count("slow") <= 60);
 }
 
@@ -95,4 +95,31 @@ fn the_nearest_miss_and_its_cell_are_named() {
     for words in ["the nearest miss is `blocked`", "stopped at the wall in column 4, row 2"] {
         assert!(run.stderr.contains(words), "{}", run.stderr);
     }
+}
+
+#[test]
+fn each_copy_of_a_room_has_its_own_private_elements() {
+    let elements = "
+        element pad { properties = walkable over }
+        element landing { properties = walkable over; when player enters pad: change to player_1 }
+        legend { 'T' = pad; 't' = landing }";
+    let folder = column(&room("jump", elements, "###.###/#t..###/####T.#/###...#"), 5, "");
+    for copier in ["baked", "lanes"] {
+        let manifest = format!(
+            "chunks = ['rooms.chunk']\n[tower]\ncopier = '{copier}'\nmirror = true\n\
+             chunks_per_row = 1\nchunks_per_column = 5"
+        );
+        folder.write("tower.toml", &manifest);
+        let tower = Judged::folder(&folder).is(Proved).has_no_warning();
+        assert_eq!(tower.count("jump"), 180);
+    }
+}
+
+#[test]
+fn a_tower_can_mirror_all_of_its_rooms() {
+    let folder = column(&room("bent", "", "###.###/#...###/#.#####/#...###"), 3, "");
+    let distinct = |folder| Judged::folder(folder).swept.distinct;
+    assert_eq!(distinct(&folder), 1);
+    folder.edit("tower.toml", "[tower]", "[tower]\nmirror = true");
+    assert_eq!(distinct(&folder), 2);
 }
