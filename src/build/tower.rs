@@ -7,7 +7,6 @@ use crate::contracts::{self, Cache, Room, Terms};
 use crate::diag::{Diagnostics, Error};
 use crate::layout::FloorContext;
 use crate::layout::tower::{self, Candidates, Caution, Goals, Variant};
-use crate::model::grid::Direction;
 use crate::source::manifest::tower::{Select, TowerSpec};
 
 /// The compiler's draws that keep to the usual rules. Later ones pass over poor and slow ways.
@@ -38,7 +37,7 @@ impl TowerJob<'_> {
         let terms = Terms {
             settings: &assembler.settings,
             definitions: assembler.definitions,
-            heading: Direction::Up,
+            heading: spec.heading,
             gems: assembler.gems.map_or(0, |gems| gems.value.needed(most_gems).into()),
             supply: contracts::usual_supply(&context.library.chunks, &assembler.settings),
             separates_copies: spec.select == Select::Seeded,

@@ -57,7 +57,7 @@ impl<'a> Check<'a> {
         };
         let seam = match &self.games[0] {
             game if is_port(game) => Seam::Slide,
-            game if game.gait().gravity => Seam::Cling,
+            game if game.gait().gravity && out != Direction::Down => Seam::Cling,
             _ => Seam::Rush,
         };
         if seam != Seam::Slide {

@@ -207,7 +207,7 @@ pub(crate) enum Seam {
     /// From a cell in which the player can wait for any time.
     #[default]
     Stand,
-    /// Without a pause, because something follows.
+    /// Without a pause, because something follows or the player falls.
     Rush,
     /// Without a pause, and into something to hold on to against gravity.
     Cling,

@@ -96,7 +96,7 @@ fn holds(
         return true;
     }
     let scene = Scene { cells: floor.worst_cells(room), ..Scene::default() };
-    let view = View { traits: &tools.traits, scene: &scene, rect: placed.rect, entry: None };
+    let view = View { traits: &tools.traits, scene: &scene, rect: placed.rect, doors: [None; 2] };
     let gains_enough = |witness: &_| {
         Check::new(tools, view, goal, Luck::Seeded, &start).run(witness).is_ok_and(|checked| {
             let (effect, promised) = (checked.effect, promised.effect);

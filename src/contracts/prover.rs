@@ -20,7 +20,7 @@ use super::stage::door;
 use super::terms::Room;
 use super::traits::Trait;
 use crate::model::element::{Element, Property};
-use crate::model::grid::{Grid, Pos};
+use crate::model::grid::{Direction, Grid, Pos};
 use crate::model::passage::Ground;
 use crate::solve::witness::Move;
 use crate::source::chunk::Port;
@@ -291,8 +291,13 @@ impl<'a> Prover<'a> {
         })?;
         let Ready { rest, placed, record: known, listeners } = &*ready;
         let entry = door(placed.rect, claim.ends.from).map(|(cell, _)| cell);
-        let local_entry = entry.map(|cell| placed.rect.local(cell));
-        let view = View { traits: &tools.traits, scene, rect: placed.rect, entry: local_entry };
+        // The stage opens a way down only for a player who came in under gravity.
+        let exit = Some(claim.ends.to).filter(|_| claim.ends.gait.gravity);
+        let is_below = |port: &Port| port.side() == Some(Direction::Down);
+        let doors = [Some(claim.ends.from), exit]
+            .map(|port| port.filter(is_below))
+            .map(|port| Some(door(scene.cells.rect(), port?)?.0));
+        let view = View { traits: &tools.traits, scene, rect: placed.rect, doors };
         let mut record = known.clone();
         for game in &rest.games {
             let start = self.floor.enter(game, *placed, claim.ends, claim.kit);

@@ -17,8 +17,9 @@ pub(super) struct View<'a> {
     pub traits: &'a Traits,
     pub scene: &'a Scene,
     pub rect: Rect,
-    /// The cell by which the player comes in. What lies before it is played as it is in a tower.
-    pub entry: Option<Pos>,
+    /// The bottom cells by which the player comes in and leaves. Below them, the stage holds the player no
+    /// more than a tower does.
+    pub doors: [Option<Pos>; 2],
 }
 
 /// All that has been seen of a room. Its cells count from the room's corner.
@@ -47,7 +48,7 @@ impl View<'_> {
             let ground = || (below.y < self.rect.size.height).then(|| self.element(game, below));
             let marks = marks_of(self.traits, side, self.element(game, pos), ground);
             match player == Some(pos) {
-                true if gravity && side == Direction::Down && player != self.entry => {
+                true if gravity && side == Direction::Down && !self.doors.contains(&player) => {
                     marks | Mark::Open | Mark::Presses
                 }
                 true => marks | Mark::Open,

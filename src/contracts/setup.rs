@@ -128,7 +128,7 @@ impl<'a> Floor<'a> {
             game.stand_player(start);
         }
 
-        let view = View { traits: &self.tools.traits, scene, rect: placed.rect, entry: None };
+        let view = View { traits: &self.tools.traits, scene, rect: placed.rect, doors: [None; 2] };
         let mut record = Record::new(view);
         record.see(view, &game);
         let rest = match arrival {
@@ -174,13 +174,18 @@ impl<'a> Floor<'a> {
         for (cell, out) in
             [ends.via, Some(ends.to)].into_iter().flatten().filter_map(|it| door(placed.rect, it))
         {
-            // Sand keeps rocks and creatures in, but a port leads only to a free cell.
+            // Sand keeps rocks and creatures in, but a port leads only to a free cell, and gravity
+            // may take the player down at once.
             let is_port =
                 self.tools.traits.ground(game.element(cell).unwrap_or_default()) == Ground::Port;
             set(
                 &mut game,
                 cell.step(out),
-                if is_port { Element::EMPTY_SPACE } else { Element::SAND },
+                if is_port || (ends.gait.gravity && out == Direction::Down) {
+                    Element::EMPTY_SPACE
+                } else {
+                    Element::SAND
+                },
             );
         }
         match (door(placed.rect, ends.from), placed.start) {

@@ -15,8 +15,7 @@ use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::source::chunk::{
-    Appears, Chunk, Crossings, Definitions, Fill, Library, LibraryPath, Opening, Port, Role,
-    gem_value,
+    Chunk, Crossings, Definitions, Fill, Library, LibraryPath, Opening, Port, Role, gem_value,
 };
 use crate::source::manifest::{Layout, Manifest};
 
@@ -143,7 +142,11 @@ fn remark(chunk: &Chunk, definitions: &Definitions) -> String {
         Some(format!("{} x{}", chunk.role, chunk.weight)),
         chunk.rules.difficulty.map(|difficulty| format!("difficulty {difficulty}")),
         Some(format!("{gems} gems")),
-        (chunk.rules.appears != Appears::Often).then(|| "once".to_owned()),
+        chunk
+            .rules
+            .appears
+            .limit()
+            .map(|most| if most == 1 { "once".to_owned() } else { format!("at most {most}") }),
         chunk.mirror.then(|| "<>".to_owned()),
     ];
     facts.into_iter().flatten().collect::<Vec<_>>().join(", ")

@@ -1,6 +1,6 @@
 //! Checking the chunks that the game has drawn against the tower's rules.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diag::Diagnostic;
 use crate::layout::tower::{Plan, Selection, Slot, Step, Tower, way_up};
@@ -42,7 +42,7 @@ pub(super) fn check(
         steps.iter().zip(told).map(|(&step, told)| (step.slot, Some(step), Some(told.variant)));
     let off_way = shape.slots().filter(|&slot| steps.iter().all(|step| step.slot != slot));
     let (mut picks, mut families, mut held) =
-        (vec![0; shape.slot_count()], BTreeSet::new(), BTreeSet::new());
+        (vec![0; shape.slot_count()], BTreeMap::new(), BTreeSet::new());
     for (slot, step, told) in on_way.chain(off_way.map(|slot| (slot, None, None))) {
         let twins = &candidates[shape.index(slot)];
         let keys =
@@ -52,24 +52,25 @@ pub(super) fn check(
             plan.pools[step.map_or(Plan::FILLER, |step| step.pool)].contains(&index)
                 && told.is_none_or(|told| told == index)
                 && variant.fits_row(slot.row)
-                && (variant.chunk.rules.appears == Appears::Often
-                    || !families.contains(&variant.family))
+                && plan.has_room_for(variant, slot, &families)
                 && keys(index).needs.is_subset(&held)
         };
         let chunk = &variants[twins[0]].chunk;
         let pick = twins.iter().find(allowed).ok_or_else(|| {
             Diagnostic::error(format!(
-                "the slot in {slot} holds `{}`, which may not be there",
+                "the slot in {} holds `{}`, which may not be there",
+                shape.name(slot),
                 chunk.name
             ))
             .maybe_at(chunk.span.as_ref())
         })?;
         picks[shape.index(slot)] = *pick;
-        families.insert(variants[*pick].family);
+        families.insert(slot, variants[*pick].family);
         held.extend(keys(*pick).gives);
     }
     let mut required = variants.iter().filter(|it| it.chunk.rules.appears == Appears::ExactlyOnce);
-    if let Some(missing) = required.find(|it| !families.contains(&it.family)) {
+    if let Some(missing) = required.find(|it| families.values().all(|&family| family != it.family))
+    {
         let message =
             format!("the tower lacks `{}`, which must appear exactly once", missing.chunk.name);
         return Err(Diagnostic::error(message).maybe_at(missing.chunk.span.as_ref()));

@@ -6,7 +6,6 @@ use crate::backend::ir::{Array, Expr, Program, Register, TICKETS, Table, Term};
 use crate::diag::Diagnostic;
 use crate::layout::tower::{KeyUse, Plan, Step, Variant};
 use crate::model::number_in;
-use crate::source::chunk::Appears;
 
 /// The pools that one word of a table has bits for.
 const POOLS_PER_WORD: usize = 12;
@@ -24,6 +23,47 @@ pub(super) struct Lottery<'a> {
     pools: Vec<BTreeSet<Candidate>>,
     /// The smallest whole numbers in the proportions of the variants' weights.
     weights: Vec<usize>,
+}
+
+/// How often each chunk that can run out has been drawn. It shares its count with its mirror image.
+struct Uses {
+    counts: Array,
+    most: usize,
+    /// For each candidate, the index of its count and its limit. One that cannot run out has the
+    /// index 0. None if no candidate can.
+    tables: Option<(Table, Table)>,
+}
+
+impl Uses {
+    fn new<'a>(
+        program: &mut Program,
+        candidates: impl Iterator<Item = &'a Variant> + Clone,
+    ) -> Self {
+        let mut limited = Vec::new();
+        let index = |it: &Variant| it.limit().map_or(0, |_| number_in(&mut limited, it.family) + 1);
+        let indices: Vec<usize> = candidates.clone().map(index).collect();
+        let most = candidates.clone().filter_map(Variant::limit).max().unwrap_or(1) as usize;
+        // Count 0 stops at `most` like the others, so it stays below this.
+        let limits = candidates.map(|it| it.limit().map_or(most + 1, |limit| limit as usize));
+        let tables = (!limited.is_empty())
+            .then(|| (program.table("count_of", indices), program.table("limit_of", limits)));
+        Self { counts: program.array("uses", limited.len() + 1, most), most, tables }
+    }
+
+    fn is_left(&self, candidate: Register) -> Expr {
+        let is_left = |(index, limit): (Table, Table)| {
+            self.counts.at(index.at(candidate)).below(limit.at(candidate))
+        };
+        self.tables.map_or(1.into(), is_left)
+    }
+
+    fn count(&self, program: &mut Program, candidate: Register) {
+        if let Some((index, _)) = self.tables {
+            let before =
+                if self.most == 1 { 0.into() } else { self.counts.at(index.at(candidate)) };
+            program.store(self.counts, index.at(candidate), Term::min(before + 1, self.most));
+        }
+    }
 }
 
 /// What keeps a candidate from being drawn, or what drawing it records: a table of indices into a
@@ -95,7 +135,15 @@ impl<'a> Lottery<'a> {
     }
 
     /// Draws a member of `pool` that may stand in `row`, is not used up, and whose keys are held.
-    pub fn draw(&self, program: &mut Program, pool: Register, row: Register) -> Expr {
+    /// It is no copy of the chunks whose families, counted from 1, are in `barred`. Returns its shelf,
+    /// and its family if any were barred.
+    pub fn draw(
+        &self,
+        program: &mut Program,
+        pool: Register,
+        row: Register,
+        barred: &[Register],
+    ) -> (Expr, Option<Expr>) {
         program.part("lottery");
         let all = self.candidates();
         let mut table = |name: &str, entry: &dyn Fn(usize) -> usize| {
@@ -110,19 +158,9 @@ impl<'a> Lottery<'a> {
         let last_row = table("last_row", &|it| rows(it).next_back().unwrap_or(0));
         let in_pool = self.pool_tests(program, &all, pool);
 
-        // A chunk shares its flag with its mirror image.
-        let mut limited = Vec::new();
-        let families = all.iter().map(|it| &self.variants[it.variant]).map(|it| {
-            let can_run_out = it.chunk.rules.appears != Appears::Often && !it.is_end();
-            can_run_out.then(|| number_in(&mut limited, it.family)).into_iter().collect()
-        });
-        let families: Vec<BTreeSet<usize>> = families.collect();
-        let used = Flags::new(
-            program.array("used", limited.len() + 1, 1),
-            program,
-            "family",
-            families.iter(),
-        );
+        let uses = Uses::new(program, all.iter().map(|it| &self.variants[it.variant]));
+        let families = all.iter().map(|it| self.variants[it.variant].family + 1);
+        let family = (!barred.is_empty()).then(|| program.table("family_of", families));
         let held = program.array("held", self.plan.keys.0.len() + 1, 1);
         let needs = Flags::new(held, program, "needs", all.iter().map(|it| &it.keys.needs));
         let gives = Flags::new(held, program, "gives", all.iter().map(|it| &it.keys.gives));
@@ -132,16 +170,23 @@ impl<'a> Lottery<'a> {
             let tests = [
                 ("fits_row", first_row.at(each).at_most(row) & row.at_most(last_row.at(each))),
                 ("is_in_pool", is_in_pool.reduce(|any, next| any | next).unwrap_or(0.into())),
-                ("is_left", used.all(each, |flag| !flag)),
-                ("has_keys", needs.all(each, |flag| flag)),
+                ("is_left", uses.is_left(each)),
+                ("has_keys", needs.all(each)),
             ];
+            let differs = |(&other, name)| Some((name, !family?.at(each).equals(other)));
             tests
                 .into_iter()
+                .chain(
+                    barred
+                        .iter()
+                        .zip(["differs_from_behind", "differs_from_beside"])
+                        .filter_map(differs),
+                )
                 .fold(weight.at(each), |weight, (name, test)| weight * program.local(name, test))
         });
-        used.raise(program, drawn);
+        uses.count(program, drawn);
         gives.raise(program, drawn);
-        shelf.at(drawn)
+        (shelf.at(drawn), family.map(|family| family.at(drawn)))
     }
 
     /// Each candidate has a bit for each pool. Returns each table of them, with the bit of `pool`
@@ -183,10 +228,9 @@ impl Flags {
         }
     }
 
-    /// Whether all the flags of `candidate` pass `test`.
-    fn all(&self, candidate: Register, test: impl Fn(Expr) -> Expr) -> Expr {
-        let passes =
-            |it: &Table| it.at(candidate).equals(0) | test(self.flags.at(it.at(candidate)));
+    /// Whether all the flags of `candidate` are raised.
+    fn all(&self, candidate: Register) -> Expr {
+        let passes = |it: &Table| it.at(candidate).equals(0) | self.flags.at(it.at(candidate));
         self.indices.iter().map(passes).reduce(|all, next| all & next).unwrap_or(1.into())
     }
 

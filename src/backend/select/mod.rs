@@ -1,6 +1,6 @@
 //! The programs that say which chunk goes into which slot of a tower.
 //!
-//! Each copies one chunk whenever the copier is ready, row by row from the bottom.
+//! Each copies one chunk whenever the copier is ready, row by row from the start's.
 
 mod lamps;
 mod lottery;
@@ -11,6 +11,7 @@ pub(super) use lamps::Lamps;
 use super::ir::{Canvas, Expr, Program, READY, Register, Signal, Term};
 use crate::diag::Diagnostic;
 use crate::layout::tower::{Selection, Shape, Tower};
+use crate::model::grid::Direction;
 
 /// A program, with its ties to the rest of the level.
 pub(super) struct Selector {
@@ -51,7 +52,9 @@ fn fill_next_slot(program: &mut Program, shape: Shape, chunk: impl FnOnce(Regist
     program.set(slot, (slot + 1) % slots);
 }
 
-/// Rows count from the bottom, and sites from the top.
+/// Rows count from the start's, and sites from the top.
 fn site(shape: Shape, row: impl Into<Expr>, column: impl Into<Expr>) -> Expr {
-    (Expr::from(shape.rows - 1) - row) * shape.columns + column
+    let from_top =
+        if shape.heading == Direction::Up { Expr::from(shape.rows - 1) - row } else { row.into() };
+    from_top * shape.columns + column
 }

@@ -27,6 +27,10 @@ pub(super) fn climb(
     let filled = program.state("filled", columns - 1);
     let leftmost = program.state_from("leftmost", columns - 1, columns - 1);
 
+    // The family of the chunk that each column got last, counted from 1.
+    let families = variants.iter().map(|it| it.family + 1).max().unwrap_or(0);
+    let latest = (!plan.identical_neighbours).then(|| program.array("latest", columns, families));
+
     program.part("way");
     program.when(READY, |program| {
         program.set(column, select(leftmost.above(0), leftmost - 1, filled));
@@ -41,7 +45,16 @@ pub(super) fn climb(
             program.set(pool, turns.pool.at(turn));
         });
 
-        let chunk = lottery.draw(program, pool, row);
+        let barred = latest.map_or(Vec::new(), |latest| {
+            let beside = select(column.below(leftmost), (column + 1).min(columns - 1), column - 1);
+            let beside = program.local("column_beside", beside);
+            let behind = program.local("family_behind", latest.at(column));
+            vec![behind, program.local("family_beside", latest.at(beside) * filled.above(0))]
+        });
+        let (chunk, family) = lottery.draw(program, pool, row, &barred);
+        if let Some((latest, family)) = latest.zip(family) {
+            program.store(latest, column, family);
+        }
         let chunk = program.local("chunk", chunk);
         program.part("way");
         program.raise(drawn, chunk);

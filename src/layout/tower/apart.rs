@@ -93,7 +93,7 @@ pub(super) fn separate_rivals(
                 .hint("give it `appears = at most once`"),
             );
             let copies = variants.iter_mut().filter(|it| it.family == pair[0]);
-            copies.for_each(|it| it.chunk.rules.appears = Appears::AtMostOnce);
+            copies.for_each(|it| it.chunk.rules.appears = Appears::AtMost(1));
         } else if pair[0] != pair[1] {
             let is_needed =
                 |it: &Variant| it.is_end() || it.chunk.rules.appears == Appears::ExactlyOnce;

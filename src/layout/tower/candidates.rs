@@ -9,7 +9,7 @@ use super::{Shape, Variant, misses};
 use crate::contracts::{self, Contracts, Use};
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::FloorContext;
-use crate::model::grid::Size;
+use crate::model::grid::{Direction, Size};
 use crate::source::chunk::{Chunk, Definitions, Library, Role, is_exit};
 use crate::source::manifest::tower::{Select, TowerSpec, unmirrored};
 
@@ -138,8 +138,12 @@ fn shape_of(
         );
     }
     diagnostics.check()?;
-    let shape =
-        Shape { columns: spec.chunks_per_row, rows: spec.chunks_per_column, chunk: size(usual) };
+    let shape = Shape {
+        columns: spec.chunks_per_row,
+        rows: spec.chunks_per_column,
+        chunk: size(usual),
+        heading: spec.heading,
+    };
     Ok(shape.checked(&spec.span)?)
 }
 
@@ -217,7 +221,11 @@ fn named(
         });
         Some(Spanned { value, span: name.span.clone() })
     };
-    let named: Vec<_> = rows.iter().rev().flatten().filter_map(index_of).collect();
+    let mut rows = Vec::from_iter(rows);
+    if spec.heading == Direction::Up {
+        rows.reverse();
+    }
+    let named: Vec<_> = rows.into_iter().flatten().filter_map(index_of).collect();
     diagnostics.check()?;
     let placed: Vec<&Variant> = named.iter().map(|name| &variants[name.value]).collect();
     let shape = shape_of(spec, &placed, diagnostics)?;

@@ -49,9 +49,16 @@ pub(super) struct Planner<'a> {
     pub candidates: &'a Candidates,
     pub contracts: &'a Contracts,
     pub goals: &'a Goals<'a>,
+    pub identical_neighbours: bool,
 }
 
 impl Planner<'_> {
+    fn rules(&self, counted: Demand) -> WayRules<'_> {
+        let (Contracts { doors, gait, .. }, identical_neighbours) =
+            (self.contracts, self.identical_neighbours);
+        WayRules { doors, gait: *gait, counted, identical_neighbours }
+    }
+
     fn plan(
         &self,
         chooser: Chooser,
@@ -64,7 +71,7 @@ impl Planner<'_> {
         if let Some(leaks) = leaks {
             separate_neighbours(&mut variants, shape, self.contracts, leaks);
         }
-        let rules = WayRules { doors: &self.contracts.doors, gait: self.contracts.gait, counted };
+        let rules = self.rules(counted);
         Ok(Planned { plan: Plan::new(shape, &variants, rules, chooser)?, variants, warnings })
     }
 
@@ -72,8 +79,7 @@ impl Planner<'_> {
     fn lenient(&self, chooser: Chooser, error: Option<Error>) -> Result<Planned, Error> {
         let mut variants = self.candidates.variants.clone();
         variants.iter_mut().for_each(lenient::relax);
-        let (doors, gait) = (&self.contracts.doors, self.contracts.gait);
-        let rules = WayRules { doors, gait, counted: Demand::default() };
+        let rules = self.rules(Demand::default());
         let plan = Plan::new(self.candidates.shape, &variants, rules, chooser);
         let plan = plan.map_err(|own| error.clone().unwrap_or(own))?;
         let warning = match error.map(Error::into_first) {

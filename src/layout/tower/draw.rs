@@ -1,11 +1,11 @@
 //! Drawing one tower from a plan, as the compiler does.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{ODDS_RANGE, Plan, Slot, Step, Variant};
 use crate::diag::{Diagnostic, Error};
 use crate::model::rng::Rng;
-use crate::source::chunk::{Appears, Role};
+use crate::source::chunk::Role;
 
 /// How often the compiler starts again when the chunks that may appear once have run out.
 const ATTEMPTS: usize = 1000;
@@ -37,7 +37,7 @@ impl Plan {
 
         let mut drawn =
             Assignment { picks: vec![0; wanted.len()], kinds: vec![Role::Side; wanted.len()] };
-        let (mut used_up, mut held) = (Vec::new(), BTreeSet::new());
+        let (mut filled, mut held) = (BTreeMap::new(), BTreeSet::new());
         for (slot, step) in wanted {
             let (pool, on_way) =
                 step.map_or((Self::FILLER, false), |step| (step.pool, step.on_way));
@@ -45,14 +45,13 @@ impl Plan {
                 step.map(|it| self.keys_of(it, &variants[index])).unwrap_or_default()
             };
             let left = self.candidates(variants, pool, slot.row).filter(|&index| {
-                !used_up.contains(&variants[index].family) && keys(index).needs.is_subset(&held)
+                self.has_room_for(&variants[index], slot, &filled)
+                    && keys(index).needs.is_subset(&held)
             });
             let pick = rng.weighted(left, |&index| variants[index].weight).ok_or(slot)?;
             held.extend(keys(pick).gives);
             let Variant { chunk, family, .. } = &variants[pick];
-            if chunk.rules.appears != Appears::Often {
-                used_up.push(*family);
-            }
+            filled.insert(slot, *family);
             drawn.picks[self.shape.index(slot)] = pick;
             drawn.kinds[self.shape.index(slot)] = if on_way { chunk.role } else { Role::Side };
         }
@@ -79,11 +78,19 @@ impl Plan {
         }
         drawn.map_err(|slot| {
             Error::check_failed(
-                Diagnostic::error(format!("no chunk is left for the slot in {slot}"))
-                    .note(format!(
-                        "in each of {ATTEMPTS} draws, the chunks that appear at most once ran out"
-                    ))
-                    .hint("add chunks, or let one that is open on all sides appear often"),
+                Diagnostic::error(format!(
+                    "no chunk is left for the slot in {}",
+                    self.shape.name(slot)
+                ))
+                .note(format!(
+                    "in each of {ATTEMPTS} draws, the chunks that {} ran out",
+                    if self.identical_neighbours {
+                        "appear at most once"
+                    } else {
+                        "differ from their neighbours"
+                    }
+                ))
+                .hint("add chunks, or let one that is open on all sides appear often"),
             )
         })
     }

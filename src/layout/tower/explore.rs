@@ -38,6 +38,8 @@ pub(super) struct WayRules<'a> {
     pub gait: Gait,
     /// What each way has to achieve.
     pub counted: Demand,
+    /// Whether a chunk may lie next to a copy of itself.
+    pub identical_neighbours: bool,
 }
 
 /// The way, about to enter a slot. States sort so that every transition leads to a later one.
@@ -91,7 +93,7 @@ impl WayState {
 #[derive(Clone, Debug)]
 pub(super) struct Transition {
     pub slot: Slot,
-    /// The side by which the way leaves; [`Direction::Up`] for the exit, and none off the way.
+    /// The side by which the way leaves; the tower's heading for the exit, and none off the way.
     pub heading: Option<Direction>,
     pub pool: usize,
     /// The crossing of that chunk, if it is entered.
@@ -136,7 +138,7 @@ pub(super) struct Explorer<'a> {
     pub optional_keys: OptionalKeys,
     /// The optional keys without which a step was lost.
     pub missed_keys: BTreeSet<usize>,
-    rules: WayRules<'a>,
+    pub rules: WayRules<'a>,
     /// Whether some crossing uses up white keys, and whether dynamite.
     counts: (bool, bool),
     /// The seams that some crossing refuses.
@@ -242,17 +244,23 @@ impl<'a> Explorer<'a> {
             // Any member of the group may be the one that is left.
             return group.iter().all(|&family| members.clone().any(|it| it.family == family));
         }
-        let mut families = BTreeSet::new();
-        for variant in members {
-            let can_run_out = variant.chunk.rules.appears == Appears::AtMostOnce
-                && matches!(variant.chunk.role, Role::Path | Role::Side);
-            if !can_run_out || self.chooser == Chooser::Compiler {
-                return true;
-            }
-            families.insert(variant.family);
+        if members.clone().any(Variant::is_end) || self.chooser == Chooser::Compiler {
+            return members.count() > 0;
         }
+        let limits: BTreeMap<usize, Option<u32>> =
+            members.map(|it| (it.family, it.limit())).collect();
+        // The game draws a slot after the one behind it and one beside it, and may need a third chunk.
+        let neighbours = usize::from(row > 0) + usize::from(self.shape.columns > 1);
+        let barred = if self.rules.identical_neighbours { 0 } else { neighbours };
+        let mut copies: Vec<usize> = limits
+            .values()
+            .map(|limit| limit.map_or(self.shape.slot_count(), |it| it as usize))
+            .collect();
+        copies.sort_unstable();
+        // A chunk that appears once and has been barred is used up as well.
+        copies.truncate(copies.len() - copies.iter().filter(|&&it| it > 1).count().min(barred));
         // The start and the exit use up no path or side chunk.
-        !families.is_empty() && families.len() + 2 >= self.shape.slot_count()
+        !copies.is_empty() && copies.iter().sum::<usize>() + 2 >= self.shape.slot_count()
     }
 
     /// The required families that `family` is counted with, and the first of their bits.
@@ -283,10 +291,10 @@ impl<'a> Explorer<'a> {
         // A row without filler has to lie on the way from end to end.
         if self.serves(FILLER, slot.row) || !(onwards(Direction::Left) || onwards(Direction::Right))
         {
-            match self.shape.neighbour(slot, Direction::Up) {
-                Some(_) => exits
-                    .extend(self.rules.doors.on(Direction::Up).map(|port| (Direction::Up, port))),
-                None => exits.push((Direction::Up, Port::Exit)),
+            let heading = self.shape.heading;
+            match self.shape.neighbour(slot, heading) {
+                Some(_) => exits.extend(self.rules.doors.on(heading).map(|port| (heading, port))),
+                None => exits.push((heading, Port::Exit)),
             }
         }
         exits

@@ -23,9 +23,11 @@ pub(super) fn check(
     }
     let stuck = way_up(shape, &placed.iter().collect::<Vec<_>>()).err()?;
     let (span, hint) = match stuck {
-        Stuck::NoPlayer => (&spec.span, "put a chunk with '@' in the bottom row"),
-        Stuck::NoExit => (&spec.span, "put a chunk with 'E' in the top row"),
-        Stuck::At(slot) => (&names[shape.index(slot)].span, "choose chunks whose openings line up"),
+        Stuck::NoPlayer => (&spec.span, "put a chunk with '@' in the row where the way starts"),
+        Stuck::NoExit => (&spec.span, "put a chunk with 'E' in the row where the way ends"),
+        Stuck::At(_, slot) => {
+            (&names[shape.index(slot)].span, "choose chunks whose openings line up")
+        }
     };
     Some(Diagnostic::warning(format!("this tower {stuck}")).at(span).hint(hint))
 }

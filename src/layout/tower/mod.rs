@@ -94,7 +94,10 @@ pub(crate) fn lay_out(
     rng: &mut Rng,
     diagnostics: &mut Diagnostics,
 ) -> Result<Tower, Error> {
-    let (shape, planner) = (candidates.shape, Planner { candidates, contracts, goals });
+    let (shape, planner) = (
+        candidates.shape,
+        Planner { candidates, contracts, goals, identical_neighbours: spec.identical_neighbours },
+    );
     let mut tower = Tower {
         span: spec.span.clone(),
         shape,

@@ -7,6 +7,7 @@ use super::junctions::Junctions;
 use super::keys::{KeyUse, OptionalKeys};
 use super::{Shape, Slot, Step, Variant, unfit};
 use crate::diag::Diagnostics;
+use crate::model::grid::Direction;
 
 /// A graph in which every walk from the first fork is a whole way up.
 #[derive(Clone, Debug)]
@@ -20,6 +21,8 @@ pub(crate) struct Plan {
     pub keys: OptionalKeys,
     /// Empty unless the game is to draw.
     pub junctions: Junctions,
+    /// Whether a chunk may lie next to a copy of itself.
+    pub identical_neighbours: bool,
     /// Ways that are too poor or too slow have been left out.
     pub(super) is_counting: bool,
 }
@@ -27,6 +30,24 @@ pub(crate) struct Plan {
 impl Plan {
     /// The pool of the slots that no step settles.
     pub const FILLER: usize = FILLER;
+
+    /// Whether the rules on repetition let `variant` go into `slot`, given the family in each slot
+    /// that is `filled`.
+    pub fn has_room_for(
+        &self,
+        variant: &Variant,
+        slot: Slot,
+        filled: &BTreeMap<Slot, usize>,
+    ) -> bool {
+        let copies = || filled.values().filter(|&&family| family == variant.family).count();
+        let is_copy = |side| {
+            self.shape
+                .neighbour(slot, side)
+                .is_some_and(|it| filled.get(&it) == Some(&variant.family))
+        };
+        variant.limit().is_none_or(|limit| copies() < limit as usize)
+            && (self.identical_neighbours || !Direction::ALL.into_iter().any(is_copy))
+    }
 
     /// The optional keys that `variant` needs and gives when `step` draws it.
     pub fn keys_of(&self, step: &Step, variant: &Variant) -> KeyUse {

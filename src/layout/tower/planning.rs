@@ -132,6 +132,7 @@ impl Plan {
             pools: explorer.pools.clone(),
             keys: explorer.optional_keys.clone(),
             junctions,
+            identical_neighbours: rules.identical_neighbours,
             is_counting: rules.counted != Default::default(),
         })
     }

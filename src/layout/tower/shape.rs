@@ -12,9 +12,11 @@ pub(crate) struct Shape {
     pub columns: usize,
     pub rows: usize,
     pub chunk: Size,
+    /// Up or down: where the exit lies.
+    pub heading: Direction,
 }
 
-/// A chunk's place. Rows count from the bottom and columns from the left, both from 0.
+/// A chunk's place. Rows count from the start's and columns from the left, both from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Slot {
     pub row: usize,
@@ -31,7 +33,7 @@ impl Shape {
         self.columns * self.rows
     }
 
-    /// The slots in the order of their indices: row by row from the bottom left.
+    /// The slots in the order of their indices: row by row from the start's, and from the left.
     pub fn slots(self) -> impl Iterator<Item = Slot> + Clone {
         (0..self.rows)
             .flat_map(move |row| (0..self.columns).map(move |column| Slot { row, column }))
@@ -43,7 +45,8 @@ impl Shape {
 
     /// The cells of `slot`, in the play area's coordinates.
     pub fn rect(self, slot: Slot) -> Rect {
-        let from_top = (self.rows - 1 - slot.row) as i32;
+        let from_top =
+            if self.heading == Direction::Up { self.rows - 1 - slot.row } else { slot.row } as i32;
         let origin = Pos::new(slot.column as i32 * self.chunk.width, from_top * self.chunk.height);
         Rect::new(origin, self.chunk)
     }
@@ -51,8 +54,20 @@ impl Shape {
     pub fn neighbour(self, slot: Slot, side: Direction) -> Option<Slot> {
         let (dx, dy) = side.delta();
         let column = slot.column.checked_add_signed(dx as isize).filter(|&at| at < self.columns)?;
-        let row = slot.row.checked_add_signed(-dy as isize).filter(|&at| at < self.rows)?;
+        let row = slot
+            .row
+            .checked_add_signed((dy * self.heading.delta().1) as isize)
+            .filter(|&at| at < self.rows)?;
         Some(Slot { row, column })
+    }
+
+    /// The side at which the way starts and the one at which it ends, in words.
+    pub fn ends(self) -> (&'static str, &'static str) {
+        if self.heading == Direction::Up { ("bottom", "top") } else { ("top", "bottom") }
+    }
+
+    pub fn name(self, slot: Slot) -> String {
+        format!("row {} from the {}, column {}", slot.row + 1, self.ends().0, slot.column + 1)
     }
 
     /// Checks that the play area and its frame fit in the playfield.
@@ -75,11 +90,5 @@ impl Shape {
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} × {} chunks of {}", self.columns, self.rows, self.chunk)
-    }
-}
-
-impl fmt::Display for Slot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "row {} from the bottom, column {}", self.row + 1, self.column + 1)
     }
 }

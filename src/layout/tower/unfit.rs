@@ -15,7 +15,10 @@ pub(super) fn explain(
     needs_retries: bool,
 ) -> Diagnostic {
     let variants = explorer.variants;
-    if needs_retries {
+    if needs_retries && !explorer.rules.identical_neighbours {
+        return dead_end(explorer, states)
+            .note("without identical neighbours, the game needs one more chunk for a slot than the slot has neighbours drawn before it");
+    } else if needs_retries {
         return dead_end(explorer, states)
             .note("the chunks that fit appear at most once, and the game cannot draw again when they have run out");
     }
@@ -54,26 +57,34 @@ fn dead_end(explorer: &Explorer<'_>, states: &BTreeMap<WayState, Vec<Transition>
     let slot = state.slot();
     if shape.columns > 1 && !explorer.serves(FILLER, slot.row) {
         return Diagnostic::error(format!(
-            "no chunk fits the slots off the way in row {} from the bottom",
-            slot.row + 1
+            "no chunk fits the slots off the way in row {} from the {}",
+            slot.row + 1,
+            shape.ends().0
         ))
-        .hint("add a path or side chunk that may appear often, and in that row");
+        .hint(match explorer.rules.identical_neighbours {
+            true => "add a path or side chunk that may appear often, and in that row",
+            false => {
+                "without identical neighbours, a slot needs three chunks that may appear often"
+            }
+        });
     }
     let is_top = slot.row + 1 == shape.rows;
+    let (near, far) = shape.ends();
+    let far_opening = format!("a {far} opening");
     let (role, goal) = match (state.entry, is_top) {
         (Port::Start, true) if shape.columns == 1 => ("a start", "an exit in the same chunk"),
         (Port::Start, true) => {
             ("a start", "a side opening, and on through an exit chunk that is open there")
         }
-        (Port::Start, false) => ("a start", "a top opening"),
+        (Port::Start, false) => ("a start", far_opening.as_str()),
         (_, true) => ("an exit", "the exit"),
-        (_, false) => ("a path", "a top opening"),
+        (_, false) => ("a path", far_opening.as_str()),
     };
     let from = match state.entry {
-        Port::Door(_, offset) => format!("a bottom opening at cell {} from the left", offset + 1),
+        Port::Door(_, offset) => format!("a {near} opening at cell {} from the left", offset + 1),
         _ => "the player".to_owned(),
     };
-    let mut error = Diagnostic::error(format!("no chunk fits the slot in {slot}"))
+    let mut error = Diagnostic::error(format!("no chunk fits the slot in {}", shape.name(slot)))
         .note(format!("it needs {role} chunk that leads from {from} to {goal}"));
     let sideways: BTreeSet<_> = (states.iter())
         .filter(|(other, transitions)| other.slot().row == slot.row && transitions.is_empty())
@@ -94,7 +105,7 @@ fn dead_end(explorer: &Explorer<'_>, states: &BTreeMap<WayState, Vec<Transition>
     let tried =
         rooms.flat_map(|variant| variant.contract.misses.iter().map(move |miss| (variant, miss)));
     let leads_on =
-        |to: Port| if is_top { to == Port::Exit } else { to.side() == Some(Direction::Up) };
+        |to: Port| if is_top { to == Port::Exit } else { to.side() == Some(shape.heading) };
     let tried = tried.filter(|(_, miss)| miss.ends.from == state.entry);
     if let Some((variant, miss)) =
         tried.min_by_key(|(_, miss)| (!leads_on(miss.ends.to), miss.distance))

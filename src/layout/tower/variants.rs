@@ -9,9 +9,7 @@ use super::Shape;
 use crate::contracts::{self, Contract, Ends, Seam};
 use crate::model::gait::Gait;
 use crate::model::grid::Direction;
-use crate::source::chunk::{
-    Appears, Chunk, Crossings, Definitions, Port, Role, gem_value, mirrored,
-};
+use crate::source::chunk::{Chunk, Crossings, Definitions, Port, Role, gem_value, mirrored};
 
 /// A chunk as drawn, or its mirror image.
 #[derive(Clone, Debug)]
@@ -82,7 +80,12 @@ impl Variant {
 
     /// Whether a tower holds it once at most.
     pub(super) fn is_unique(&self) -> bool {
-        self.is_end() || self.chunk.rules.appears != Appears::Often
+        self.is_end() || self.limit() == Some(1)
+    }
+
+    /// The most copies of it in a tower, if it can run out.
+    pub fn limit(&self) -> Option<u32> {
+        self.chunk.rules.appears.limit().filter(|_| !self.is_end())
     }
 
     /// The crossing that meets its condition from `door` and leaves the player as before, or better.

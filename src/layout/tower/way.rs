@@ -12,8 +12,8 @@ use crate::source::chunk::Port;
 pub(crate) enum Stuck {
     NoPlayer,
     NoExit,
-    /// The highest slot that the player gets to.
-    At(Slot),
+    /// The farthest slot that the player gets to.
+    At(Shape, Slot),
 }
 
 impl fmt::Display for Stuck {
@@ -21,7 +21,12 @@ impl fmt::Display for Stuck {
         match self {
             Self::NoPlayer => f.write_str("has no player, and so no way up"),
             Self::NoExit => f.write_str("has no exit"),
-            Self::At(slot) => write!(f, "has no way up to its exit; the way ends in {slot}"),
+            Self::At(shape, slot) => write!(
+                f,
+                "has no way {} to its exit; the way ends in {}",
+                shape.heading,
+                shape.name(*slot)
+            ),
         }
     }
 }
@@ -70,7 +75,7 @@ fn flood(shape: Shape, placed: &[&Variant]) -> Result<(), Stuck> {
         if held.len() == had {
             let highest = entered.last().map_or(start, |&(slot, _)| slot);
             let has_exit = placed.iter().any(|variant| variant.crossings.has_exit());
-            return Err(if has_exit { Stuck::At(highest) } else { Stuck::NoExit });
+            return Err(if has_exit { Stuck::At(shape, highest) } else { Stuck::NoExit });
         }
     }
 }

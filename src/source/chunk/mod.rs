@@ -141,8 +141,19 @@ impl Default for Rules {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Appears {
     Often,
-    AtMostOnce,
+    AtMost(u32),
     ExactlyOnce,
+}
+
+impl Appears {
+    /// The most copies in one level.
+    pub fn limit(self) -> Option<u32> {
+        match self {
+            Self::Often => None,
+            Self::AtMost(limit) => Some(limit),
+            Self::ExactlyOnce => Some(1),
+        }
+    }
 }
 
 /// One cell of a drawing.

@@ -22,9 +22,7 @@ const KEYS: &[(&str, Setter<Chunk>)] = &[
     ("floors", |chunk, at| range(at).map(|floors| chunk.rules.floors = floors)),
     ("rows", |chunk, at| range(at).map(|rows| chunk.rules.rows = rows)),
     ("tags", |chunk, at| words(at).map(|tags| chunk.rules.tags = tags)),
-    ("appears", |chunk, at| {
-        at.one_of("how often", COUNTS).map(|count| chunk.rules.appears = count)
-    }),
+    ("appears", |chunk, at| appears(at).map(|count| chunk.rules.appears = count)),
     ("difficulty", |chunk, at| at.number(1..=99).map(|level| chunk.rules.difficulty = Some(level))),
     ("needs", |chunk, at| words(at).map(|needs| chunk.rules.needs = needs)),
     ("gives", |chunk, at| words(at).map(|gives| chunk.rules.gives = gives)),
@@ -38,11 +36,21 @@ const EXCERPT_KEYS: &[(&str, Setter<Excerpt>)] =
 const ROLES: &[(&str, Role)] =
     &[("start", Role::Start), ("exit", Role::Exit), ("path", Role::Path), ("side", Role::Side)];
 
-const COUNTS: &[(&str, Appears)] = &[
-    ("often", Appears::Often),
-    ("at most once", Appears::AtMostOnce),
-    ("exactly once", Appears::ExactlyOnce),
-];
+fn appears(cursor: &mut Cursor<'_>) -> Result<Appears, Diagnostic> {
+    const WORDS: &[(&str, Appears)] = &[
+        ("often", Appears::Often),
+        ("at most once", Appears::AtMost(1)),
+        ("exactly once", Appears::ExactlyOnce),
+    ];
+    let mut ahead = cursor.clone();
+    if !(ahead.eat("at most") && ahead.at_number()) {
+        return cursor.one_of("how often", WORDS);
+    }
+    *cursor = ahead;
+    let limit = cursor.number(1..=999)?;
+    cursor.eat("times");
+    Ok(Appears::AtMost(limit))
+}
 
 /// The name in a block's head, after its keyword: a word, words joined by `-`, or quoted text.
 pub(crate) fn block_name(block: &Block) -> Result<(String, Span), Diagnostic> {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 use crate::diag::{Diagnostic, Span, Spanned, composed};
+use crate::model::grid::Direction;
 use crate::source::chunk::{Chunk, Role};
 use crate::source::table::{Table, Value};
 
@@ -18,6 +19,10 @@ pub(crate) struct TowerSpec {
     pub chunks_per_column: usize,
     pub select: Select,
     pub copier: Copier,
+    /// Up or down: where the exit lies.
+    pub heading: Direction,
+    /// Whether a chunk may lie next to a copy of itself.
+    pub identical_neighbours: bool,
     /// Every chunk may also appear flipped.
     pub mirror: bool,
     /// A fixed choice by name, top row first.
@@ -92,12 +97,15 @@ impl TowerSpec {
             }
             fixed.or(given).unwrap_or(4)
         };
+        let copier = copier(table, select);
         Self {
             span: table.span().clone(),
             chunks_per_row: count("chunks_per_row", rows.as_ref().map(|rows| rows[0].len())),
             chunks_per_column: count("chunks_per_column", rows.as_ref().map(Vec::len)),
             select,
-            copier: copier(table, select),
+            copier,
+            heading: heading(table, copier),
+            identical_neighbours: table.plain("identical_neighbours").unwrap_or(true),
             mirror: table.plain("mirror").unwrap_or(false),
             include: names(table.list("include")),
             exclude: names(table.list("exclude")),
@@ -105,6 +113,23 @@ impl TowerSpec {
             rows,
         }
     }
+}
+
+fn heading(table: &Table<'_, '_>, copier: Copier) -> Direction {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "lowercase")]
+    enum Heading {
+        Up,
+        Down,
+    }
+    let Some(Spanned { value: Heading::Down, span }) = table.get("direction") else {
+        return Direction::Up;
+    };
+    if copier == Copier::Classic {
+        let error = Diagnostic::error("the classic copier builds a tower from the bottom only");
+        table.report(error.at(&span).hint("add copier = \"lanes\""));
+    }
+    Direction::Down
 }
 
 fn copier(table: &Table<'_, '_>, select: Select) -> Copier {

@@ -7,6 +7,7 @@ mod layout;
 mod machines;
 mod manual;
 mod rules;
+mod variety;
 mod waiting;
 mod ways;
 
