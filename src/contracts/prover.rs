@@ -88,7 +88,6 @@ pub(super) struct Proof {
 pub(super) struct Idling {
     pub footprint: Footprint,
     pub gems: u32,
-    pub rest: u32,
     pub doubt: Option<Doubt>,
 }
 
@@ -159,7 +158,7 @@ impl<'a> Prover<'a> {
     pub fn idle(&self) -> Idling {
         let (size, traits) = (self.outcomes.size(), &self.floor.tools.traits);
         let new =
-            |doubt| Idling { footprint: Footprint::new(size), gems: u32::MAX, rest: 0, doubt };
+            |doubt| Idling { footprint: Footprint::new(size), gems: u32::MAX, doubt };
         let watch = |idling: &mut Idling, version, scene: &Scene| {
             let ready = self.ready(version, scene, Arrival::Later)?;
             // A stand-in may be worth more than the other outcomes of its cell.
@@ -174,7 +173,6 @@ impl<'a> Prover<'a> {
                 idling.gems = idling.gems.min(left.saturating_sub(surplus));
             }
             idling.footprint.merge(&ready.record.footprint);
-            idling.rest = idling.rest.max(ready.rest.frames);
             Ok(ready.record.disturbed.clone())
         };
         let mut doubt = self.ways.as_ref().err().copied();
@@ -198,6 +196,12 @@ impl<'a> Prover<'a> {
             _ = watch(&mut idling, Version::Sample(number), &Scene::sample(&self.outcomes, number));
         }
         idling
+    }
+
+    /// The frames until it has come to rest, with or without a player who begins in it, in all that
+    /// has been played so far.
+    pub fn longest_rest(&self) -> u32 {
+        self.prepared.borrow().values().flatten().map(|ready| ready.rest.frames).max().unwrap_or(0)
     }
 
     fn loose_creature(&self) -> Doubt {

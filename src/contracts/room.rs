@@ -78,7 +78,6 @@ pub(super) fn contract(
         doubt: idling.doubt.filter(|_| !is_sealed(&prover)),
         condition: contents.condition(level, floor.opens_anyway),
         gems: idling.gems,
-        rest: idling.rest,
         signals: contents.signals(level),
         ..Contract::default()
     };
@@ -101,7 +100,7 @@ pub(super) fn contract(
             }
         }
     }
-    contract
+    Contract { rest: prover.longest_rest(), ..contract }
 }
 
 /// Whether nothing in the room can get through its border, whatever happens inside.
