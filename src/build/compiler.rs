@@ -21,6 +21,8 @@ pub(crate) struct Compiler<'a> {
     manifest: &'a Manifest,
     recipes: &'a Recipes,
     cache: Arc<Cache>,
+    /// Whether its levels are going to be played.
+    plays: bool,
     /// One for each floor.
     floors: Vec<(&'a Floor, FloorSource<'a>)>,
 }
@@ -80,12 +82,17 @@ impl<'a> Compiler<'a> {
             }
             floors.extend(vec![(floor, source); floor.count as usize]);
         }
-        Ok(Self { manifest, recipes, cache: Arc::default(), floors })
+        Ok(Self { manifest, recipes, cache: Arc::default(), plays: true, floors })
     }
 
     /// The same, with the contracts that `cache` has from earlier builds.
     pub fn with_cache(self, cache: &Arc<Cache>) -> Self {
         Self { cache: Arc::clone(cache), ..self }
+    }
+
+    /// The same, sparing the work that only a play needs unless `plays`.
+    pub fn with_plays(self, plays: bool) -> Self {
+        Self { plays, ..self }
     }
 
     /// The verdict that the manifest requires of the floor at `index`.
@@ -181,8 +188,15 @@ impl<'a> Compiler<'a> {
                 let wants_proof =
                     floor.require.as_ref().is_some_and(|it| it.value == Requirement::Proved);
                 let (assembler, cache, attempt) = (&assembler, &*self.cache, draw.attempt);
-                let job =
-                    TowerJob { spec, assembler, cache, attempt, wants_proof, seed: generated.seed };
+                let job = TowerJob {
+                    spec,
+                    assembler,
+                    cache,
+                    attempt,
+                    wants_proof,
+                    is_played: self.plays || floor.require.is_some(),
+                    seed: generated.seed,
+                };
                 vec![job.level(fitted(name, &number, diagnostics), context, diagnostics)?]
             }
             Layout::Dungeon(spec) => {

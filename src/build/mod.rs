@@ -71,8 +71,9 @@ pub fn build(
     options: &BuildOptions,
     diagnostics: &mut Diagnostics,
 ) -> Result<LevelSet, Error> {
-    let compiler =
-        Compiler::new(manifest, &options.recipes, diagnostics)?.with_cache(&options.contracts);
+    let compiler = Compiler::new(manifest, &options.recipes, diagnostics)?
+        .with_cache(&options.contracts)
+        .with_plays(!options.no_tapes);
     let mut floors = Vec::new();
     let mut count = 0;
     for index in 0..compiler.floor_count() {

@@ -19,6 +19,8 @@ pub(super) struct TowerJob<'a> {
     /// Counts the compiler's draws, from 0.
     pub attempt: u32,
     pub wants_proof: bool,
+    /// Whether the level is going to be played.
+    pub is_played: bool,
     /// The manifest's own, with which `play --chunk` draws weighted cells.
     pub seed: u64,
 }
@@ -49,7 +51,14 @@ impl TowerJob<'_> {
         };
         let solutions: Vec<Solutions> = candidates.variants.iter().map(solutions_of).collect();
         let rooms = candidates.rooms().into_iter().zip(&solutions);
-        let rooms = Vec::from_iter(rooms.map(|(room, it)| Room { guides: &it.guides, ..room }));
+        let mut rooms = Vec::from_iter(rooms.map(|(room, it)| Room { guides: &it.guides, ..room }));
+        if spec.rows.is_some() && !self.is_played && self.attempt < USUAL_DRAWS {
+            // Only its plays depend on the crossings of a tower whose rooms are given.
+            rooms
+                .iter_mut()
+                .filter(|room| room.guides.is_empty())
+                .for_each(|room| room.uses.clear());
+        }
         let contracts = contracts::find(&rooms, terms, self.cache);
         for ((room, solutions), contract) in rooms.iter().zip(&solutions).zip(&contracts.rooms) {
             diagnostics.extend(solutions.warnings(*room, contract, terms));
@@ -59,6 +68,7 @@ impl TowerJob<'_> {
         let goals = Goals {
             gems: assembler.gems,
             settings: &assembler.settings,
+            definitions: assembler.definitions,
             wants_proof: self.wants_proof,
         };
         let cautions: &[Caution] = match spec.select {

@@ -11,6 +11,7 @@ use super::record::{Record, View};
 use super::rest::{Luck, settle};
 use super::stage::{WINGS, door, kit_of};
 use super::tools::Tools;
+use super::traits::Trait;
 use crate::model::element::{Element, Family};
 use crate::model::grid::{Direction, Pos};
 use crate::model::passage::Ground;
@@ -232,7 +233,7 @@ impl Finder<'_> {
                     || (wants_gems && self.tools.traits.gems(it) > 0)
             };
             let mut targets = self.goal.cells(&game, is_wanted);
-            targets.retain(|&pos| self.may_take(pos) && !given_up.contains(&pos));
+            targets.retain(|&pos| !given_up.contains(&pos));
             let distances = self.distances(targets, &game);
             if distances.optimism.is_none_or(|it| it > Optimism::Puzzles)
                 || given_up.len() == MOST_FAILURES
@@ -260,21 +261,21 @@ impl Finder<'_> {
         }
     }
 
-    /// False for a stand-in that a tidy search must leave alone.
-    fn may_take(self, cell: Pos) -> bool {
-        self.limits.filter(|_| self.is_tidy).is_none_or(|Limits { view, spared, .. }| {
-            let pos = view.rect.local(cell);
-            !view.scene.stand_ins.contains(&pos) || spared.contains(&pos)
-        })
-    }
-
     fn distances(self, targets: Vec<Pos>, game: &Simulation) -> Distances {
-        let avoided = match self.limits {
-            Some(limits) if self.is_tidy && limits.view.scene.pens.is_empty() => limits.fences,
-            Some(limits) => &limits.view.scene.pens,
-            None => &[],
-        };
-        Distances::to(targets, game, self.goal.rect, &self.tools.traits, avoided)
+        let mut avoided = self.limits.map_or(Vec::new(), |limits| limits.view.scene.pens.clone());
+        if let Some(Limits { view, known, spared, fences, .. }) =
+            self.limits.filter(|_| self.is_tidy)
+        {
+            avoided.extend(fences);
+            let is_kept = |pos: &&Pos| !spared.contains(pos) && !known.disturbed.contains(pos);
+            for &pos in view.scene.stand_ins.iter().filter(is_kept) {
+                let falls = view.traits.has(view.scene.cells[pos], Trait::Falls);
+                let support = Some(pos.step(Direction::Down))
+                    .filter(|&it| falls && view.scene.cells.get(it).is_some());
+                avoided.extend(support.into_iter().chain([pos]));
+            }
+        }
+        Distances::to(targets, game, self.goal.rect, &self.tools.traits, &avoided)
     }
 
     /// Plays `step`, and tells whether the search may go on from there.

@@ -157,8 +157,7 @@ impl<'a> Prover<'a> {
     /// Plays the room without the player.
     pub fn idle(&self) -> Idling {
         let (size, traits) = (self.outcomes.size(), &self.floor.tools.traits);
-        let new =
-            |doubt| Idling { footprint: Footprint::new(size), gems: u32::MAX, doubt };
+        let new = |doubt| Idling { footprint: Footprint::new(size), gems: u32::MAX, doubt };
         let watch = |idling: &mut Idling, version, scene: &Scene| {
             let ready = self.ready(version, scene, Arrival::Later)?;
             // A stand-in may be worth more than the other outcomes of its cell.

@@ -27,7 +27,8 @@ impl<'a> Floors<'a> {
         options: &'a BuildOptions,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
-        let compiler = Compiler::new(manifest, &options.recipes, diagnostics)?;
+        let compiler =
+            Compiler::new(manifest, &options.recipes, diagnostics)?.with_plays(!options.no_tapes);
         Ok(Self { manifest, options, compiler })
     }
 

@@ -5,7 +5,6 @@
 
 mod generator;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -29,7 +28,11 @@ struct Tally {
 
 /// Builds the libraries numbered `seeds`, with `fault` put into their contracts, and plays each that
 /// is proved `plays` times.
-fn refute(seeds: Range<u64>, plays: u32, fault: Option<fn(&mut Contracts)>) -> Tally {
+fn refute(
+    seeds: impl Iterator<Item = u64>,
+    plays: u32,
+    fault: Option<fn(&mut Contracts)>,
+) -> Tally {
     let one = |seed| {
         let (folder, (chunks, manifest)) = (tempfile::tempdir().unwrap(), generator::library(seed));
         std::fs::write(folder.path().join("rooms.chunk"), chunks).unwrap();
@@ -53,7 +56,7 @@ fn refute(seeds: Range<u64>, plays: u32, fault: Option<fn(&mut Contracts)>) -> T
         }
         Tally { built: 1, proved: 1, refuted: Vec::from_iter(unwon.map(|play| (seed, play))), lost }
     };
-    seeds.into_par_iter().map(one).reduce(Tally::default, |a, b| Tally {
+    Vec::from_iter(seeds).into_par_iter().map(one).reduce(Tally::default, |a, b| Tally {
         built: a.built + b.built,
         proved: a.proved + b.proved,
         refuted: [a.refuted, b.refuted].concat(),
@@ -76,7 +79,8 @@ fn forget_use(contracts: &mut Contracts) {
 
 #[test]
 fn no_proof_is_refuted() {
-    let tally = refute(0..24, 12, None);
+    // In the last two, the player starts in mid-air.
+    let tally = refute((0..24).chain([107, 128]), 12, None);
     assert!(tally.proved >= 5 && tally.refuted.is_empty(), "{tally:?}");
 }
 

@@ -4,6 +4,7 @@ use super::Variant;
 use super::carried::Demand;
 use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::model::level::Settings;
+use crate::source::chunk::Definitions;
 use crate::source::manifest::Gems;
 
 const FRAMES_PER_SECOND: u32 = 50;
@@ -15,6 +16,7 @@ const SPARE_TIME: u32 = 2;
 pub(crate) struct Goals<'a> {
     pub gems: Option<&'a Spanned<Gems>>,
     pub settings: &'a Settings,
+    pub definitions: &'a Definitions,
     /// Anything less than a proof is an error.
     pub wants_proof: bool,
 }

@@ -48,7 +48,7 @@ use crate::diag::{Diagnostic, Diagnostics, Error, Span};
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::rng::Rng;
-use crate::source::chunk::{Cell, Definitions, Fill, Role};
+use crate::source::chunk::{Cell, Definitions, Fill, Role, gem_value};
 use crate::source::manifest::Gems;
 use crate::source::manifest::tower::{Copier, Select, TowerSpec};
 
@@ -112,7 +112,7 @@ pub(crate) fn lay_out(
         suspicion: None,
     };
     let unfit = |error: Error| error.or_at(&spec.span);
-    let (placed, kinds) = match (&candidates.named, spec.select) {
+    let (mut placed, kinds) = match (&candidates.named, spec.select) {
         (Some(named), _) => {
             let placed: Vec<Variant> =
                 named.iter().map(|it| candidates.variants[it.value].clone()).collect();
@@ -144,8 +144,11 @@ pub(crate) fn lay_out(
         }
     };
 
+    let luck: u32 = placed.iter_mut().map(|it| draw_cells(it, goals.definitions, rng)).sum();
+    let sure: u32 = placed.iter().map(|variant| variant.gems).sum();
+    let mut demand =
+        goals.demand(if spec.copier == Copier::Baked { sure + luck } else { sure }, &placed);
     let rooms: Vec<&Variant> = placed.iter().collect();
-    let mut demand = goals.demand(placed.iter().map(|variant| variant.gems).sum(), &placed);
     if caution == Caution::Full
         && goals.gems.is_some_and(|gems| matches!(gems.value, Gems::Percent(_)))
         && let Some(route) = Route::through(shape, &rooms, demand)
@@ -154,16 +157,23 @@ pub(crate) fn lay_out(
     }
     tower.gems_needed = demand.gems as u16;
     tower.gaps = proof::gaps_of_tower(shape, &rooms, contracts, demand);
-    Ok(finish(tower, placed, &kinds, rng))
+    Ok(finish(tower, placed, &kinds))
 }
 
-/// Draws the weighted cells of the chunks that the compiler has `placed`, one for each slot.
-fn finish(tower: Tower, mut placed: Vec<Variant>, kinds: &[Role], rng: &mut Rng) -> Tower {
+/// Draws the weighted cells of `variant`, and returns the gems that this adds to the least it has.
+fn draw_cells(variant: &mut Variant, definitions: &Definitions, rng: &mut Rng) -> u32 {
+    let draw = |Cell { fill, .. }: &mut Cell| {
+        let least = gem_value(fill, definitions);
+        *fill = Fill::One(fill.draw(rng));
+        gem_value(fill, definitions) - least
+    };
+    variant.chunk.cells.cells_mut().iter_mut().map(draw).sum()
+}
+
+/// `tower` with the chunks that the compiler has `placed`, one for each slot.
+fn finish(tower: Tower, placed: Vec<Variant>, kinds: &[Role]) -> Tower {
     let mut rooms = Vec::new();
-    for ((slot, variant), kind) in tower.shape.slots().zip(&mut placed).zip(kinds) {
-        for Cell { fill, .. } in variant.chunk.cells.cells_mut() {
-            *fill = Fill::One(fill.draw(rng));
-        }
+    for ((slot, variant), kind) in tower.shape.slots().zip(&placed).zip(kinds) {
         rooms.push(Room {
             chunk: variant.chunk.name.clone(),
             kind: kind.to_string(),

@@ -1,7 +1,7 @@
 //! The same sources and seed give the same bytes.
 
 use super::{BUILD, LAYOUTS, starter};
-use crate::support::Folder;
+use crate::support::{Folder, without_progress};
 
 #[test]
 fn on_any_number_of_threads() {
@@ -16,7 +16,7 @@ fn on_any_number_of_threads() {
                 let run =
                     folder.command(command).env("RAYON_NUM_THREADS", threads).output().unwrap();
                 assert!(run.status.success(), "{run:?}");
-                (run.stdout, run.stderr)
+                (run.stdout, without_progress(run.stderr))
             };
             let built = run(&format!("build tower.toml -o {threads} --json"));
             (built, run("verify tower.toml --seeds 6 --solve 1 --json"), folder.files(threads))
