@@ -27,15 +27,6 @@ pub struct Run {
     pub stderr: String,
 }
 
-/// `stderr` without the lines of progress, which depend on how fast the machine is.
-pub fn without_progress(stderr: Vec<u8>) -> String {
-    let is_progress = |line: &str| {
-        line.ends_with(" s\n") && ["building ", "verifying "].iter().any(|it| line.starts_with(it))
-    };
-    let text = String::from_utf8(stderr).expect("stderr is UTF-8");
-    text.split_inclusive('\n').filter(|line| !is_progress(line)).collect()
-}
-
 /// Runs the command in `folder`.
 pub fn rndtower<S: AsRef<OsStr>>(folder: &Path, args: impl IntoIterator<Item = S>) -> Run {
     let output = Command::new(env!("CARGO_BIN_EXE_rndtower"))
@@ -52,7 +43,7 @@ pub fn rndtower<S: AsRef<OsStr>>(folder: &Path, args: impl IntoIterator<Item = S
 }
 
 /// Leaves out the lines that depend on how busy the machine is.
-fn without_progress(stderr: &str) -> String {
+pub fn without_progress(stderr: &str) -> String {
     let is_progress = |line: &str| {
         line.ends_with(" s\n")
             && ["building ", "verifying ", "drawing ", "solving "]

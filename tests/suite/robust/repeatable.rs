@@ -16,7 +16,7 @@ fn on_any_number_of_threads() {
                 let run =
                     folder.command(command).env("RAYON_NUM_THREADS", threads).output().unwrap();
                 assert!(run.status.success(), "{run:?}");
-                (run.stdout, without_progress(run.stderr))
+                (run.stdout, without_progress(&String::from_utf8(run.stderr).unwrap()))
             };
             let built = run(&format!("build tower.toml -o {threads} --json"));
             (built, run("verify tower.toml --seeds 6 --solve 1 --json"), folder.files(threads))
