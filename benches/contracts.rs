@@ -1,4 +1,4 @@
-//! Finding the contracts of the main example's chunks, of ten times as many, and after one edit.
+//! Finding the contracts of the rooms of `benches/tower.toml`, of ten times as many, and after one edit.
 #![allow(missing_docs)]
 
 use std::fs;
@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use rndtower::diag::Diagnostics;
 use rndtower::{BuildOptions, Manifest, build};
 
-/// Writes `copies` of the example's library into `folder`. Each has its own kind of wall in the top
+/// Writes `copies` of that library into `folder`. Each has its own kind of wall in the top
 /// left corner of its rooms, so that no two drawings are the same.
 fn write_library(folder: &Path, copies: u32) {
-    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("chunks/tower");
+    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/release-rooms");
     for (index, entry) in fs::read_dir(sources).unwrap().enumerate() {
         let text = fs::read_to_string(entry.unwrap().path()).unwrap();
         for copy in 0..copies {

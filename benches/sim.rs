@@ -20,7 +20,7 @@ use rndtower::level::Level;
 use rndtower::sim::{Playback, Simulation};
 use rndtower::tape::{Keys, Tape};
 
-const TOWER: &str = "levels/tower.toml";
+const TOWER: &str = "benches/tower.toml";
 const ROUNDS: usize = 3;
 const ROAMING_FRAMES: u32 = 2000;
 

@@ -1,4 +1,4 @@
-//! Solving the main example from frame 0, with another of the game's seeds each time.
+//! Solving `benches/tower.toml` from frame 0, with another of the game's seeds each time.
 #![allow(missing_docs)]
 
 use std::path::Path;
@@ -13,7 +13,7 @@ const SEEDS: u32 = 100;
 /// Prints quantiles over the towers, which differ too much for repeats of one to say anything.
 fn main() {
     let warnings = &mut Diagnostics::new();
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("levels/tower.toml");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/tower.toml");
     let mut options = BuildOptions::default();
     options.no_tapes = true;
     let set = build(&Manifest::load(&path, warnings).unwrap(), &options, warnings).unwrap();

@@ -1,4 +1,4 @@
-//! How many towers of the main example `verify` checks in a second on all cores, compiling included.
+//! How many towers of `benches/tower.toml` `verify` checks in a second on all cores, compiling included.
 //! Solving is left out; `benches/solve.rs` has that.
 
 use std::path::Path;
@@ -9,7 +9,7 @@ use rndtower::diag::Diagnostics;
 use rndtower::verify::{VerifyOptions, verify};
 
 fn towers(criterion: &mut Criterion) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("levels/tower.toml");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/tower.toml");
     let manifest = Manifest::load(&path, &mut Diagnostics::new()).expect("the example loads");
     let mut options = VerifyOptions::default();
     options.solve = 0;

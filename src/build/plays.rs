@@ -5,12 +5,12 @@ use crate::contracts::{Leg, Play, Tools, follow};
 use crate::diag::Diagnostic;
 use crate::layout::tower::{Demand, Route, Selection, Tower, Variant};
 use crate::model::element::Element;
-use crate::model::grid::{Grid, Pos, Size};
+use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::model::tape::Tape;
 use crate::sim::{Outcome, Simulation};
 use crate::solve::{Solver, Verdict};
-use crate::verify::{CopyCheck, Expected, Miss};
+use crate::verify::{CopyCheck, Effort, Expected, Miss};
 
 /// The share of the budget for searching on from the room in which the witnesses gave out.
 const RESUMING_SHARE: u32 = 4;
@@ -124,6 +124,17 @@ impl<'a> Plays<'a> {
         let mut slots = tower.shape.slots().zip(picks);
         let (_, &pick) = slots.find(|&(slot, _)| tower.shape.rect(slot).contains(local))?;
         Some(tower.variants[pick].chunk.name.clone())
+    }
+
+    /// What `tape` takes. `picks` are the rooms that the game drew, if it draws any.
+    pub fn effort(&self, picks: &[usize], tape: &Tape) -> Option<Effort> {
+        let area = self.built.play_area;
+        let drawn = self.tower.iter().flat_map(|(tower, _)| {
+            tower.shape.slots().zip(picks).map(|(slot, _)| tower.shape.rect(slot))
+        });
+        let drawn = drawn.map(|rect| Rect { origin: area.at(rect.origin), ..rect });
+        let rooms: Vec<Rect> = drawn.chain(self.built.rooms.iter().map(|it| it.rect)).collect();
+        Effort::of(&self.level, area, &rooms, tape)
     }
 
     /// The keys of `tape` with another `seed`, if they win then too.

@@ -121,6 +121,17 @@ pub fn verify(
     Ok(Report { format: REPORT_FORMAT, ok, floors })
 }
 
+/// The difficulty of a floor is judged by so many of its seeds.
+const MEASURED_SEEDS: usize = 200;
+
+/// How far a seed is followed.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Depth {
+    Built,
+    Solved,
+    Measured,
+}
+
 struct Sweep<'a> {
     compiler: &'a Compiler<'a>,
     options: &'a VerifyOptions,
@@ -163,17 +174,21 @@ impl Sweep<'_> {
                 return Err(error.hint("use fewer seeds or a smaller step").into());
             }
             let bytes = Arc::from(built.bytes());
-            let results = self.each(&seeds, diagnostics, |seed, solves, warnings| {
+            let results = self.each(&seeds, diagnostics, |seed, depth, warnings| {
                 self.keep(index, seed, || Ok(vec![pinned(built, seed as u32, None)?]))?;
                 let woken = check.run(seed as u32).map_err(|fault| fault.diagnostic)?;
                 warnings.extend(woken.warnings);
                 let sample = game_sample(&woken.drawn, tower);
                 let start = Play { game: woken.sim, tape: woken.opening };
-                let won = solves.then(|| plays.climb(start, &woken.drawn.picks, FULL_BUDGET));
+                let picks = &woken.drawn.picks;
+                let won = (depth >= Depth::Solved).then(|| plays.climb(start, picks, FULL_BUDGET));
                 if let Some(Ok(tape)) = &won {
                     self.keep(index, seed, || Ok(vec![pinned(built, seed as u32, Some(tape))?]))?;
                 }
-                Ok(self.with_attempt(sample, seed, won.map(|won| Attempt::of_tower(&bytes, won))))
+                let measured = won.iter().flatten().filter(|_| depth == Depth::Measured);
+                let efforts = measured.filter_map(|tape| plays.effort(picks, tape)).collect();
+                let attempt = won.map(|won| Attempt { efforts, ..Attempt::of_tower(&bytes, won) });
+                Ok(self.with_attempt(sample, seed, attempt))
             });
             return report(Varied::Game, results, Some(tower), &tower.gaps);
         }
@@ -181,8 +196,8 @@ impl Sweep<'_> {
             Some(own) => (Varied::Compiler, self.options.seeds_from(own)),
             None => (Varied::Nothing, vec![1]),
         };
-        let results = self.each(&seeds, diagnostics, |seed, solves, warnings| {
-            self.compiler_sample(index, seed, solves, warnings)
+        let results = self.each(&seeds, diagnostics, |seed, depth, warnings| {
+            self.compiler_sample(index, seed, depth, warnings)
         });
         let gaps = match (varied, &levels[..]) {
             (Varied::Nothing, [level]) => {
@@ -224,12 +239,16 @@ impl Sweep<'_> {
         &self,
         seeds: &[u64],
         diagnostics: &mut Diagnostics,
-        check: impl Fn(u64, bool, &mut Diagnostics) -> Result<Sample, Diagnostic> + Sync,
+        check: impl Fn(u64, Depth, &mut Diagnostics) -> Result<Sample, Diagnostic> + Sync,
     ) -> Vec<Result<Sample, Failure>> {
         let one = |(index, &seed): (usize, &u64)| {
-            let solves = index < self.options.solve as usize;
+            let depth = match index {
+                _ if index >= self.options.solve as usize => Depth::Built,
+                ..MEASURED_SEEDS => Depth::Measured,
+                _ => Depth::Solved,
+            };
             let mut warnings = Diagnostics::new();
-            let result = check(seed, solves, &mut warnings)
+            let result = check(seed, depth, &mut warnings)
                 .map_err(|diagnostic| Failure { seed, diagnostic });
             (self.advance)();
             (result, warnings)
@@ -243,7 +262,7 @@ impl Sweep<'_> {
         &self,
         floor: usize,
         seed: u64,
-        solves: bool,
+        depth: Depth,
         warnings: &mut Diagnostics,
     ) -> Result<Sample, Diagnostic> {
         let draw = self.compiler.first_draw(floor, Some(seed));
@@ -258,12 +277,13 @@ impl Sweep<'_> {
             way: Vec::new(),
             attempt: None,
         };
+        let solves = depth >= Depth::Solved;
         let solved = match solves {
             true => solve_with_retries(self.compiler, floor, (draw, levels), Purpose::Tape),
             false => SolvedFloor::new(levels, Diagnostics::new()),
         };
         self.keep(floor, seed, || Ok(solved.levels.clone()))?;
-        Ok(self.with_attempt(sample, seed, solves.then(|| floor_attempt(solved))))
+        Ok(self.with_attempt(sample, seed, solves.then(|| floor_attempt(solved, depth))))
     }
 }
 
@@ -287,8 +307,14 @@ fn fingerprint(choice: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(choice)
 }
 
-fn floor_attempt(SolvedFloor { levels, first_miss, misses, .. }: SolvedFloor) -> Attempt {
+fn floor_attempt(
+    SolvedFloor { levels, first_miss, misses, .. }: SolvedFloor,
+    depth: Depth,
+) -> Attempt {
+    let effort =
+        |level: &BuiltLevel| Plays::of(level).ok()?.effort(&[], &level.tape.as_ref()?.tape);
+    let efforts = levels.iter().filter(|_| depth == Depth::Measured).filter_map(effort).collect();
     let plays = levels.into_iter().filter_map(|it| Some((it.bytes.into(), it.tape?.tape)));
     let last_miss = misses.into_iter().next().map(|(.., miss)| miss);
-    Attempt { first_miss, last_miss, plays: plays.collect() }
+    Attempt { first_miss, last_miss, plays: plays.collect(), efforts }
 }

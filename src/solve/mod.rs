@@ -35,6 +35,7 @@ mod strategy;
 mod subgoal;
 mod verdict;
 mod walk;
+pub(crate) mod walker;
 pub(crate) mod witness;
 
 pub use verdict::{Obstacle, Progress, Reason, Verdict};

@@ -4,6 +4,7 @@
 //! [`verify_set`] the tapes of any level set, and a [`Snapshot`] tells whether a set has changed.
 
 mod copy;
+mod difficulty;
 mod hand_built;
 mod lamps;
 mod level;
@@ -19,6 +20,8 @@ mod winnable;
 use serde::Serialize;
 
 pub(crate) use copy::CopyCheck;
+pub use difficulty::Difficulty;
+pub(crate) use difficulty::Effort;
 pub(crate) use hand_built::wrong_cells;
 pub use hand_built::{Arrival, ExpectedCopy, verify_copies};
 pub(crate) use level::{Expected, check_level};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Failure, Referee};
+use super::{Difficulty, Effort, Failure, Referee};
 use crate::diag::Diagnostic;
 use crate::model::tape::Tape;
 
@@ -26,6 +26,8 @@ pub struct Solving {
     pub at_fault: Vec<Blame>,
     /// The game's verdict, if it was asked.
     pub replays: Option<Replays>,
+    /// How hard the floor is, judged by its first solutions.
+    pub difficulty: Option<Difficulty>,
 }
 
 /// A chunk in which the player was held up.
@@ -72,13 +74,15 @@ pub(crate) struct Attempt {
     pub last_miss: Option<Miss>,
     /// Each level's file and its tape, if the game is to replay them.
     pub plays: Vec<(Arc<[u8]>, Tape)>,
+    /// What each tape takes, if that was measured.
+    pub efforts: Vec<Effort>,
 }
 
 impl Attempt {
     pub fn of_tower(level: &Arc<[u8]>, result: Result<Tape, Miss>) -> Self {
         let miss = result.as_ref().err().cloned();
         let plays = result.into_iter().map(|tape| (Arc::clone(level), tape)).collect();
-        Self { first_miss: miss.clone(), last_miss: miss, plays }
+        Self { first_miss: miss.clone(), last_miss: miss, plays, efforts: Vec::new() }
     }
 
     pub fn without_plays(self) -> Self {
@@ -110,7 +114,9 @@ impl Solving {
         let retried = attempts.len() - solved - failures.len();
         let replays =
             referee.map(|referee| replay(attempts, referee, advance, &mut failures)).transpose()?;
-        Ok(Self { tried: attempts.len(), solved, retried, failures, at_fault, replays })
+        let efforts = attempts.iter().flat_map(|(_, attempt)| attempt.efforts.iter().copied());
+        let difficulty = Difficulty::of(efforts.collect());
+        Ok(Self { tried: attempts.len(), solved, retried, failures, at_fault, replays, difficulty })
     }
 }
 
@@ -157,6 +163,7 @@ impl fmt::Display for Solving {
                 seeds[0]
             )?;
         }
+        self.difficulty.iter().try_for_each(|difficulty| write!(f, "{difficulty}"))?;
         match self.replays {
             Some(Replays { tapes, won }) => {
                 writeln!(f, "  the game wins with {won} of {tapes} tapes")

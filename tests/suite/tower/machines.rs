@@ -97,8 +97,12 @@ fn the_tower_is_blank_then_still_then_awake_with_the_player_in_it() {
 
 #[test]
 fn only_steel_is_in_view_around_the_tower() {
-    let set =
-        rndtower::build(&example("tower"), &Default::default(), &mut Diagnostics::new()).unwrap();
+    let set = rndtower::build(
+        &manifest("benches/tower.toml"),
+        &Default::default(),
+        &mut Diagnostics::new(),
+    )
+    .unwrap();
     let built = &set.levels[0];
     let mut sim = Simulation::new(&built.level().unwrap(), 1).unwrap();
     (0..built.ready_frame.unwrap()).for_each(|_| sim.step(Keys::NONE).unwrap());
@@ -172,8 +176,8 @@ fn every_way_up_turns_up_among_seeds_that_share_their_low_bits() {
     assert_eq!((ways.seen, ways.possible), (16, 16));
 }
 
-fn example(name: &str) -> Manifest {
-    Manifest::load(&project(&format!("levels/{name}.toml")), &mut Diagnostics::new()).unwrap()
+fn manifest(path: &str) -> Manifest {
+    Manifest::load(&project(path), &mut Diagnostics::new()).unwrap()
 }
 
 #[test]
@@ -194,8 +198,12 @@ fn compiled_levels_read_as_they_did() {
 
 #[test]
 fn the_player_can_reach_every_lamp_of_a_hall_and_nothing_of_the_library() {
-    let set =
-        rndtower::build(&example("manual"), &Default::default(), &mut Diagnostics::new()).unwrap();
+    let set = rndtower::build(
+        &manifest("levels/manual.toml"),
+        &Default::default(),
+        &mut Diagnostics::new(),
+    )
+    .unwrap();
     let level = set.levels[0].level().unwrap();
     let name = |element| level.custom(element).and_then(|custom| custom.description.as_deref());
     let met: Vec<_> = reach(&level.map).into_iter().filter_map(name).collect();
