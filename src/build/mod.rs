@@ -115,6 +115,7 @@ pub fn build(
 
 /// A warning for the plays of each level that were lost in one room, with the level's index.
 fn lost_plays(misses: Vec<(usize, u32, Miss)>) -> impl Iterator<Item = (usize, Diagnostic)> {
+    const MOST_SEEDS_LISTED: usize = 8;
     let mut alike: BTreeMap<_, (Diagnostic, Vec<String>)> = BTreeMap::new();
     for (index, seed, Miss { diagnostic, chunk, .. }) in misses {
         let key = (index, chunk, diagnostic.message.clone());
@@ -124,7 +125,12 @@ fn lost_plays(misses: Vec<(usize, u32, Miss)>) -> impl Iterator<Item = (usize, D
         let note = match &seeds[..] {
             [seed] => format!("this is the play with the game's seed {seed}"),
             _ => {
-                format!("this is the first of the plays with the game's seeds {}", seeds.join(", "))
+                let listed = seeds[..seeds.len().min(MOST_SEEDS_LISTED)].join(", ");
+                let more = if seeds.len() > MOST_SEEDS_LISTED { ", …" } else { "" };
+                format!(
+                    "this is the first of {} plays, with the game's seeds {listed}{more}",
+                    seeds.len()
+                )
             }
         };
         (index, Diagnostic { severity: Severity::Warning, ..first }.note(note))

@@ -108,13 +108,7 @@ impl Solutions {
             };
             let whose = if self.is_mirrored { "the mirror image of " } else { "" };
             let message = format!("in {whose}`{name}`, this solution does not hold in every play");
-            let (ends, element, place) = (miss.ends, miss.element, place(miss.cell));
-            let warning = Diagnostic::warning(message).at(span).note(match miss.is_for_condition {
-                true => format!("on the way {ends}, the {element} {place} is left as it is"),
-                false => {
-                    format!("on the way {ends}, the player is stopped at the {element} {place}")
-                }
-            });
+            let warning = Diagnostic::warning(message).at(span).note(contract.explain(miss));
             Some(warning.hint(
                 "it has to hold once the room has come to rest, without leaving it, and however \
                  weighted cells and luck come out",

@@ -1,6 +1,6 @@
 //! What a room's elements say about it before it is played.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use enumset::EnumSet;
 
@@ -44,6 +44,16 @@ impl Contents {
 
     pub fn all(&self) -> impl Iterator<Item = E> {
         self.drawn.union(&self.made).copied()
+    }
+
+    /// The descriptions of its CEs and groups.
+    pub fn names(&self, level: &Level) -> BTreeMap<E, String> {
+        let name = |element| {
+            let of_group = || level.group(element)?.description.clone();
+            let name = level.custom(element).and_then(|it| it.description.clone());
+            Some((element, name.or_else(of_group)?))
+        };
+        self.all().filter_map(name).collect()
     }
 
     pub fn any(&self, traits: &Traits, wanted: impl Into<EnumSet<Trait>>) -> bool {

@@ -1,6 +1,6 @@
 //! What a room promises under one floor's settings. This is plain data.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -46,9 +46,25 @@ pub(crate) struct Contract {
     /// The frames until it has come to rest, at most.
     pub rest: u32,
     pub signals: Signals,
+    /// What the designer calls its CEs and groups.
+    pub names: BTreeMap<Element, String>,
 }
 
 impl Contract {
+    pub fn name_of(&self, element: Element) -> String {
+        self.names.get(&element).map_or_else(|| element.to_string(), |name| format!("`{name}`"))
+    }
+
+    /// What stopped the crossing of `miss`.
+    pub fn explain(&self, miss: &Miss) -> String {
+        let (Miss { ends, cell, .. }, element) = (miss, self.name_of(miss.element));
+        let place = format!("in column {}, row {}", cell.x + 1, cell.y + 1);
+        match miss.is_for_condition {
+            true => format!("on the way {ends}, the {element} {place} is left as it is"),
+            false => format!("on the way {ends}, the player is stopped at the {element} {place}"),
+        }
+    }
+
     pub fn crossing(&self, ends: Ends) -> Option<&Crossing> {
         let index = self.crossings.binary_search_by_key(&ends, |crossing| crossing.ends);
         index.ok().map(|index| &self.crossings[index])
@@ -247,19 +263,25 @@ pub(crate) enum Doubt {
     Unplayed,
 }
 
-impl fmt::Display for Doubt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Doubt {
+    /// A sentence about the room that has `contract`.
+    pub fn explain(self, contract: &Contract) -> String {
+        let name = |element| contract.name_of(element);
         match self {
-            Self::Creature(it) => write!(f, "its {it} is free, and does not run in a fixed cycle"),
-            Self::Element(it) => write!(f, "what its {it} does cannot be followed room by room"),
-            Self::Luck => f.write_str("the way through it depends on luck"),
-            Self::TooManyOutcomes => f.write_str("it can turn out in too many ways to play all"),
-            Self::Restless => f.write_str("it neither comes to rest nor runs in a short cycle"),
-            Self::Hurried => f.write_str("the player has to move as soon as the tower wakes"),
-            Self::Specials => f.write_str("the player leaves it with a shield or special bombs"),
-            Self::Lever => f.write_str("it works together with another room"),
-            Self::ClaimsKey(key) => write!(f, "it gives {} by its word alone", key.element()),
-            Self::Unplayed => f.write_str("it is used for a crossing that was lost in play"),
+            Self::Creature(it) => {
+                format!("its {} is free, and does not run in a fixed cycle", name(it))
+            }
+            Self::Element(it) => {
+                format!("what its {} does cannot be followed room by room", name(it))
+            }
+            Self::Luck => "the way through it depends on luck".into(),
+            Self::TooManyOutcomes => "it can turn out in too many ways to play all".into(),
+            Self::Restless => "it neither comes to rest nor runs in a short cycle".into(),
+            Self::Hurried => "the player has to move as soon as the tower wakes".into(),
+            Self::Specials => "the player leaves it with a shield or special bombs".into(),
+            Self::Lever => "it works together with another room".into(),
+            Self::ClaimsKey(key) => format!("it gives {} by its word alone", key.element()),
+            Self::Unplayed => "it is used for a crossing that was lost in play".into(),
         }
     }
 }

@@ -79,6 +79,7 @@ pub(super) fn contract(
         condition: contents.condition(level, floor.opens_anyway),
         gems: idling.gems,
         signals: contents.signals(level),
+        names: contents.names(level),
         ..Contract::default()
     };
     add_other_outcomes(&mut contract.footprint, &prover);

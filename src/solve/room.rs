@@ -2,7 +2,8 @@
 //!
 //! It goes best first by the task's estimate, but prefers positions that show something new: the
 //! player in some cell together with some changed cell, for the first time. That leads it to fetch
-//! dynamite, pull a lever or push a rock away without knowing what any of them is for.
+//! dynamite, pull a lever or push a rock away without knowing what any of them is for. Each part of a
+//! mechanism that has changed makes all of that new again, so one lever leads on to the next.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -70,6 +71,8 @@ struct Hint {
     responds: bool,
     /// It can fall, move or be pushed, so that the sand around it matters.
     is_loose: bool,
+    /// It is a door, or a CE that stays in its place.
+    is_mechanism: bool,
 }
 
 struct Node {
@@ -98,6 +101,8 @@ struct Search<'a, T> {
     room: Rect,
     /// The room's cells at the start.
     first: Grid<Element>,
+    /// The cells of the level that hold a mechanism at the start, each with its element.
+    mechanisms: Vec<(Pos, Element)>,
     nodes: Vec<Node>,
     candidates: BinaryHeap<Candidate>,
     states: FxHashSet<u64>,
@@ -114,11 +119,15 @@ impl RoomSolver {
             let properties = custom.map_or(element.properties(), |custom| custom.properties);
             let loose = Property::CanFall | Property::CanMove | Property::Pushable;
             let mut pages = custom.iter().flat_map(|custom| &custom.pages);
+            let (ground, is_loose) =
+                (Passage::of(element, custom).ground, !properties.is_disjoint(loose));
+            let is_fixture = custom.is_some() && !is_loose && ground != Ground::Soft;
             Hint {
-                ground: Passage::of(element, custom).ground,
+                ground,
                 responds: properties.contains(Property::Switchable)
                     || pages.any(|page| !page.events.is_empty()),
-                is_loose: !properties.is_disjoint(loose),
+                is_loose,
+                is_mechanism: is_fixture || ground == Ground::Door,
             }
         };
         let mut hints: Box<[Hint]> = Element::all().map(hint).collect();
@@ -146,12 +155,15 @@ impl RoomSolver {
         budget: u32,
     ) -> Result<Found, (Box<Simulation>, u32)> {
         let first = Grid::from_fn(room.size, |pos| game.element(room.at(pos)).unwrap_or_default());
+        let cells = first.iter().map(|(pos, &element)| (room.at(pos), element));
+        let mechanisms = cells.filter(|(_, it)| self.0[it.index()].is_mechanism).collect();
         let (nodes, candidates, states, pairs, looks) = Default::default();
         let mut search = Search {
             hints: self,
             task,
             room,
             first,
+            mechanisms,
             nodes,
             candidates,
             states,
@@ -234,7 +246,9 @@ impl<T: Task> Search<'_, T> {
     fn novelty(&mut self, game: &Simulation, player: Pos) -> Option<Novelty> {
         self.states.insert(game.search_key()).then_some(())?;
         let carried = (game.keys(), game.inventory().len(), game.gait());
-        let standpoint = FxBuildHasher.hash_one((player, carried, game.player_is_ready()));
+        let worked = self.mechanisms.iter().filter(|&&(pos, it)| game.element(pos) != Some(it));
+        let standpoint = (player, carried, worked.count(), game.player_is_ready());
+        let standpoint = FxBuildHasher.hash_one(standpoint);
         let (mut look, mut is_new) = (standpoint, self.pairs.insert(standpoint));
         let rows = game.rows().skip(self.room.origin.y as usize).zip(self.first.rows());
         for (y, (row, first_row)) in (self.room.origin.y..).zip(rows) {

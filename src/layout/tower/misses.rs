@@ -46,13 +46,8 @@ pub(super) fn warning(variant: &Variant, misses: &[Miss]) -> Option<Diagnostic> 
 
 /// Adds to `diagnostic` the cell of `variant` that stopped `miss`.
 pub(super) fn explain(diagnostic: Diagnostic, variant: &Variant, miss: &Miss) -> Diagnostic {
-    let Miss { ends, cell, element, .. } = *miss;
-    let place = format!("in column {}, row {}", cell.x + 1, cell.y + 1);
-    let diagnostic = diagnostic.note(match miss.is_for_condition {
-        true => format!("on the way {ends}, the {element} {place} is left as it is"),
-        false => format!("on the way {ends}, the player is stopped at the {element} {place}"),
-    });
-    match variant.chunk.cells.get(cell).and_then(|cell| cell.span.as_ref()) {
+    let diagnostic = diagnostic.note(variant.contract.explain(miss));
+    match variant.chunk.cells.get(miss.cell).and_then(|cell| cell.span.as_ref()) {
         Some(span) => diagnostic.related(span, "this cell"),
         None => diagnostic,
     }

@@ -19,7 +19,7 @@ pub(crate) struct Gap {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum GapReason {
-    Doubt(Doubt),
+    Doubt(String),
     Leak {
         into: String,
     },
@@ -70,6 +70,12 @@ impl Gap {
 
     fn of(variant: &Variant, reason: GapReason) -> Self {
         Self { chunk: Some(variant.chunk.name.clone()), reason }
+    }
+}
+
+impl Variant {
+    fn doubting(&self, doubt: Doubt) -> GapReason {
+        GapReason::Doubt(doubt.explain(&self.contract))
     }
 }
 
@@ -130,7 +136,7 @@ pub(super) fn gaps_of_plan(
     let doubts = outlook
         .doubts
         .iter()
-        .map(|&(index, doubt)| Gap::of(&variants[index], GapReason::Doubt(doubt)));
+        .map(|&(index, doubt)| Gap::of(&variants[index], variants[index].doubting(doubt)));
     let meet = |room: &Variant, side: Direction, other: &Variant| {
         may_meet(plan.shape, room, side, other)
             && !room.keeps_from.get(&side).is_some_and(|it| it.contains(&other.room))
@@ -168,7 +174,9 @@ pub(super) fn gaps_of_tower(
             let unmet = unmet.filter(|it| it.contract.condition.is_some());
             gaps.extend(unmet.map(|it| Gap::of(it, GapReason::Condition)));
             gaps.extend(
-                route.doubts().map(|(slot, doubt)| Gap::of(in_slot(slot), GapReason::Doubt(doubt))),
+                route
+                    .doubts()
+                    .map(|(slot, doubt)| Gap::of(in_slot(slot), in_slot(slot).doubting(doubt))),
             );
             gaps.extend(shortfall(route.gems, route.time, demand));
         }
@@ -198,7 +206,7 @@ fn gaps_between(
         _ = gaps.entry((room.family, kind)).or_insert_with(|| Gap::of(room, reason))
     };
     for &room in rooms.values() {
-        room.contract.doubt.into_iter().for_each(|doubt| add(room, 0, GapReason::Doubt(doubt)));
+        room.contract.doubt.into_iter().for_each(|doubt| add(room, 0, room.doubting(doubt)));
         let footprint = &room.contract.footprint;
         if let Some(other) =
             rooms.values().find(|it| footprint.reaches_across_a_corner(&it.contract.footprint))

@@ -123,3 +123,44 @@ fn a_tower_can_mirror_all_of_its_rooms() {
     folder.edit("tower.toml", "[tower]", "[tower]\nmirror = true");
     assert_eq!(distinct(&folder), 2);
 }
+
+const LEVERS: &str = "
+    template lever { when switched by player: change to wall }
+    element left_lever from lever
+    element right_lever from lever
+    element outer { properties = indestructible; when change of left_lever: change to sand }
+    element inner { properties = indestructible; when change of right_lever: change to sand }
+    legend { 'l' = left_lever; 'r' = right_lever; 'O' = outer; 'I' = inner }
+    chunk start { role = start\n|####.####|\n|#.......#|\n|#.......#|\n|#.......#|\n|#.......#|
+        |#...@...#|\n|#########|\n}
+    chunk top { role = exit\n|#########|\n|#...E...#|\n|#.......#|\n|#.......#|\n|#.......#|
+        |#.......#|\n|####.####|\n}
+";
+
+#[test]
+fn one_lever_leads_on_to_the_next() {
+    let rows = "####.####/#l*#O#*r#/#.*#.#*.#/#*.#I#.*#/#.*...*.#/#*.*.*.*#/####.####";
+    let chunks = LEVERS.to_owned() + &room("levers", "", rows);
+    Judged::folder(&tower(&chunks, (1, 3), "")).is(Proved).has_no_warning();
+}
+
+#[test]
+fn a_warning_calls_an_element_by_its_name() {
+    let shut = "####.####/#..#O#..#/#.......#/#.......#/#.......#/#.......#/####.####";
+    let chunks = [LEVERS, &room("shut", "", shut), &room("open", "", &shut.replace('O', "."))];
+    Judged::folder(&tower(&chunks.concat(), (1, 3), "")).warns("is stopped at the `outer`");
+}
+
+#[test]
+fn verify_counts_the_rooms_that_take_more_than_walking() {
+    let measure = |chunks: &str| {
+        let tower = Judged::folder(&column(chunks, 4, "time = 90")).is(Proved);
+        let it = tower.swept.solving.unwrap().difficulty.unwrap();
+        assert_eq!((it.plays, it.time_limit, it.rooms), (60, Some(90), 4.0));
+        (it.median, it.rooms_beyond_walking, it.won_by_walking)
+    };
+    // Twelve steps of eight frames.
+    assert_eq!(measure(PLAIN), (2, 0.0, 60));
+    let (seconds, rooms, walks) = measure(&room("wall", "", "###.###/###=###/#!    #/### ###"));
+    assert!(seconds > 6 && (rooms, walks) == (2.0, 0), "{seconds} s, {rooms} rooms, {walks} walks");
+}
