@@ -4,7 +4,7 @@
 mod browser;
 mod debugging;
 mod editor;
-mod library;
+mod examples;
 mod packaging;
 #[cfg(unix)]
 mod playing;
