@@ -47,7 +47,7 @@ pub(crate) struct Machine {
     /// None where the player chooses.
     pub ready_frame: Option<u32>,
     pub budget: Budget,
-    /// Where the library holds each variant.
+    /// Where the library holds each of the tower's shelves.
     pub shelves: Vec<Rect>,
     /// What each stand-in stands in for.
     pub stand_ins: BTreeMap<Element, Fill>,
@@ -131,8 +131,9 @@ pub(crate) fn install(
     taken: &BTreeSet<Element>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Machine, Error> {
-    let select::Selector { program, lamps, step } = select::selector(tower)?;
-    let pieces = tower.variants.iter().map(|variant| &variant.chunk.cells).collect();
+    let shelves = tower.shelves();
+    let select::Selector { program, lamps, step } = select::selector(tower, &shelves)?;
+    let pieces = shelves.iter().map(|shelf| &shelf.cells).collect();
     let job = Job { program, pieces, copier: tower.copier, lamps };
     let (machine, ports) = job.assemble(level, taken, diagnostics)?;
     let place_of = |unit| level.map.iter().find(|&(_, &it)| it == unit).map(|(pos, _)| pos);

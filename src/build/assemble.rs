@@ -110,7 +110,8 @@ impl Assembler<'_> {
         mut tower: Tower,
         diagnostics: &mut Diagnostics,
     ) -> Result<BuiltLevel, Error> {
-        let cells = tower.variants.iter().flat_map(|variant| variant.chunk.cells.cells());
+        let shelves = tower.shelves();
+        let cells = shelves.iter().flat_map(|shelf| shelf.cells.cells());
         let used = cells.flat_map(|cell| cell.fill.choices());
         let present = tower.least_gems();
         match (&tower.selection, self.too_few_gems(present, Diagnostic::error)) {

@@ -10,7 +10,7 @@ use super::trial::Trial;
 use super::{LevelSet, dungeon};
 use crate::contracts::{self, Cache, Contract, Crossing, Room, Terms, Use};
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::layout::tower::MOST_OPENINGS;
+use crate::layout::tower::{MOST_OPENINGS, covers_slots};
 use crate::layout::{self, Area};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid};
@@ -28,6 +28,8 @@ const DRAWS: u32 = 8;
 pub(crate) struct FloorChunks {
     pub library: Library,
     settings: Settings,
+    /// Where a tower's exit lies.
+    heading: Direction,
     /// It draws the weighted cells of a trial.
     seed: u64,
 }
@@ -45,12 +47,17 @@ impl FloorChunks {
         let library = Library::load(&floor.chunks, &built_in, diagnostics)?;
         let usual = layout::default_settings(&floor.layout, &library.definitions);
         let settings = floor.level.settings(usual, &library.definitions, diagnostics);
-        diagnostics.check().map(|()| Self { library, settings, seed: floor.seed })
+        let heading = match &floor.layout {
+            Layout::Tower(spec) => spec.heading,
+            _ => Direction::Up,
+        };
+        diagnostics.check().map(|()| Self { library, settings, heading, seed: floor.seed })
     }
 
     /// `library` under the game's default settings.
     pub fn bare(library: Library) -> Self {
-        Self { library, settings: Settings { time: 0, ..Settings::default() }, seed: 1 }
+        let settings = Settings { time: 0, ..Settings::default() };
+        Self { library, settings, heading: Direction::Up, seed: 1 }
     }
 
     /// The first of `floors` that has the chunk `name`, its chunks, and the index of that one.
@@ -77,7 +84,7 @@ impl FloorChunks {
         Terms {
             settings: &self.settings,
             definitions: &self.library.definitions,
-            heading: Direction::Up,
+            heading: self.heading,
             gems: 0,
             supply: contracts::usual_supply(&self.library.chunks, &self.settings),
             separates_copies: true,
@@ -85,7 +92,8 @@ impl FloorChunks {
         }
     }
 
-    /// The contract of each chunk as it is drawn, in a tower of the chunks of its size.
+    /// The contract of each chunk as it is drawn, in a tower whose slots are as large as the
+    /// smallest chunk that it is a multiple of.
     pub fn contracts(&self, cache: &Cache, diagnostics: &mut Diagnostics) -> Vec<Arc<Contract>> {
         let (chunks, terms) = (&self.library.chunks, self.terms());
         let flood = |chunk: &Chunk| Crossings::flood(&chunk.cells, terms.definitions);
@@ -109,7 +117,9 @@ impl FloorChunks {
         };
         let mut by_size: BTreeMap<(i32, i32), Vec<usize>> = BTreeMap::new();
         for index in (0..chunks.len()).filter(|&it| floods[it].openings().len() <= MOST_OPENINGS) {
-            let size = chunks[index].cells.size();
+            let own = chunks[index].cells.size();
+            let slots = chunks.iter().map(|it| it.cells.size()).filter(|&it| covers_slots(own, it));
+            let size = slots.min_by_key(|it| it.area()).unwrap_or(own);
             by_size.entry((size.width, size.height)).or_default().push(index);
         }
         let mut all = vec![Arc::default(); chunks.len()];

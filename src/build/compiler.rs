@@ -154,7 +154,11 @@ impl<'a> Compiler<'a> {
                 return Ok(vec![BuiltLevel::new(&level, level.map.rect(), Expected::Finished)?]);
             }
         };
-        let may_appear = |chunk: &_| layout::may_appear(&generated.layout, chunk, index as u32 + 1);
+        let may_appear = layout::may_appear(
+            &generated.layout,
+            library,
+            (index as u32 + 1, self.floors.len() as u32),
+        );
         let library =
             &*library.with_envelopes(may_appear, &generated.reserved_envelopes(), diagnostics)?;
         let stream = (index as u64) << 32 | u64::from(draw.attempt);

@@ -1,7 +1,7 @@
 //! Telling which part of the sources a part of a built level comes from.
 
 use super::BuiltLevel;
-use crate::diag::{Diagnostic, Span};
+use crate::diag::Diagnostic;
 use crate::model::grid::{Pos, Rect};
 use crate::source::text::Names;
 use crate::verify::Expected;
@@ -23,19 +23,22 @@ impl BuiltLevel {
     /// draws it. None outside the rooms, and where they are chosen during play.
     pub fn drawn_at(&self, pos: Pos) -> Option<String> {
         let variants = self.tower().map_or(&[][..], |tower| &tower.variants);
-        let (name, rect, variant) = match self.rooms.iter().find(|it| it.rect.contains(pos)) {
+        let (name, cell) = match self.rooms.iter().find(|it| it.rect.contains(pos)) {
             Some(room) => {
                 let mut named = variants.iter().filter(|it| it.chunk.name == room.chunk);
-                (&room.chunk, room.rect, named.find(|it| it.mirrored == room.mirrored))
+                let variant = named.find(|it| it.mirrored == room.mirrored);
+                (
+                    &room.chunk,
+                    variant.and_then(|it| it.chunk.cells.get(room.rect.local(pos)).cloned()),
+                )
             }
             None => {
-                let mut shelves = self.shelves().iter().zip(variants);
-                let (&rect, variant) = shelves.find(|(rect, _)| rect.contains(pos))?;
-                (&variant.chunk.name, rect, Some(variant))
+                let mut shelves = self.shelves().iter().zip(self.tower()?.shelves());
+                let (&rect, shelf) = shelves.find(|(rect, _)| rect.contains(pos))?;
+                (&variants[shelf.variant].chunk.name, shelf.cells.get(rect.local(pos)).cloned())
             }
         };
-        let cell = variant.and_then(|it| it.chunk.cells.get(rect.local(pos)));
-        let line = cell.and_then(|it| it.span.as_ref()).map(|span: &Span| format!(" ({span})"));
+        let line = cell.and_then(|it| it.span).map(|span| format!(" ({span})"));
         Some(format!("chunk `{name}`{}", line.unwrap_or_default()))
     }
 

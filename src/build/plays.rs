@@ -3,7 +3,7 @@
 use super::BuiltLevel;
 use crate::contracts::{Leg, Play, Tools, follow};
 use crate::diag::Diagnostic;
-use crate::layout::tower::{Demand, Route, Selection, Tower, Variant};
+use crate::layout::tower::{Demand, Route, Selection, Tower};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::model::level::Level;
@@ -104,10 +104,10 @@ impl<'a> Plays<'a> {
     /// The best route through a tower that has `picks` in its slots.
     fn legs(&self, picks: &[usize]) -> Option<(&Tools, Vec<Leg<'a>>)> {
         let &(tower, ref tools) = self.tower.as_ref()?;
-        let placed: Vec<&Variant> = picks.iter().map(|&pick| &tower.variants[pick]).collect();
+        let placed = tower.placed(picks);
         let demand = Demand::new(tower.gems_needed, &self.level.settings, &tower.variants);
-        let route = Route::through(tower.shape, &placed, demand)?;
-        Some((tools, route.legs(tower.shape, &placed, self.built.play_area)))
+        let route = Route::through(&placed, demand)?;
+        Some((tools, route.legs(&placed, self.built.play_area)))
     }
 
     #[cfg(test)]

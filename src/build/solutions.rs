@@ -134,7 +134,7 @@ fn play<'a>(
             return Ok((trial, vec![play]));
         }
         Begins::Usually if trial.has_player => Port::Start,
-        Begins::Usually => door(&trial, Direction::Down, None)?,
+        Begins::Usually => door(&trial, terms.heading.opposite(), None)?,
         Begins::Before(side, at) => door(&trial, side, at)?,
     };
     let start = trial.enter(&level, tape.seed, port, trial.kit)?;

@@ -299,7 +299,7 @@ fn pinned(built: &BuiltLevel, seed: u32, tape: Option<&Tape>) -> Result<BuiltLev
 }
 
 fn game_sample(drawn: &GameDraw, tower: &Tower) -> Sample {
-    let chunks = drawn.picks.iter().map(|&pick| tower.variants[pick].chunk.name.clone()).collect();
+    let chunks = tower.placed(&drawn.picks).variants().map(|it| it.chunk.name.clone()).collect();
     Sample { chunks, fingerprint: fingerprint(&drawn.picks), way: drawn.way.clone(), attempt: None }
 }
 

@@ -42,7 +42,7 @@ impl TowerJob<'_> {
             heading: spec.heading,
             gems: assembler.gems.map_or(0, |gems| gems.value.needed(most_gems).into()),
             supply: contracts::usual_supply(&context.library.chunks, &assembler.settings),
-            separates_copies: spec.select == Select::Seeded,
+            separates_copies: spec.select != Select::Manual,
             plays_pairs: spec.rows.is_none(),
         };
         let solutions_of = |variant: &Variant| {
@@ -50,7 +50,7 @@ impl TowerJob<'_> {
             Solutions::of(chunk, variant.mirrored, terms, self.seed, diagnostics)
         };
         let solutions: Vec<Solutions> = candidates.variants.iter().map(solutions_of).collect();
-        let rooms = candidates.rooms().into_iter().zip(&solutions);
+        let rooms = candidates.rooms(spec).into_iter().zip(&solutions);
         let mut rooms = Vec::from_iter(rooms.map(|(room, it)| Room { guides: &it.guides, ..room }));
         if spec.rows.is_some() && !self.is_played && self.attempt < USUAL_DRAWS {
             // Only its plays depend on the crossings of a tower whose rooms are given.
@@ -76,24 +76,36 @@ impl TowerJob<'_> {
             _ if self.attempt >= USUAL_DRAWS => &[Caution::Full],
             _ => &[Caution::Usual],
         };
-        // A more cautious plan takes a larger machine, which may not fit in the level.
+        let copy_limits: Vec<Option<usize>> = match spec.select {
+            Select::Random => {
+                candidates.copy_limits(assembler.definitions).into_iter().map(Some).collect()
+            }
+            Select::Seeded | Select::Manual => vec![None],
+        };
+        // A more cautious plan takes a larger machine, and more copies a larger library. Either may
+        // not fit in the level.
         let mut first_failure = None;
         for &caution in cautions {
-            let mut warnings = Diagnostics::new();
-            let tower = tower::lay_out(
-                spec,
-                (&candidates, &contracts),
-                (&goals, caution),
-                &mut context.rng,
-                &mut warnings,
-            );
-            let is_hopeless = tower.is_err();
-            match tower.and_then(|tower| assembler.tower(name.clone(), tower, &mut warnings)) {
-                Ok(level) => {
-                    diagnostics.extend(warnings);
-                    return Ok(level);
+            let mut is_hopeless = true;
+            for limit in &copy_limits {
+                let mut warnings = Diagnostics::new();
+                let limited = limit
+                    .map(|it| candidates.with_copies(it, assembler.definitions, &mut warnings));
+                let tower = tower::lay_out(
+                    spec,
+                    (limited.as_ref().unwrap_or(&candidates), &contracts),
+                    (&goals, caution),
+                    &mut context.rng,
+                    &mut warnings,
+                );
+                is_hopeless &= tower.is_err();
+                match tower.and_then(|tower| assembler.tower(name.clone(), tower, &mut warnings)) {
+                    Ok(level) => {
+                        diagnostics.extend(warnings);
+                        return Ok(level);
+                    }
+                    Err(error) => _ = first_failure.get_or_insert((error, warnings)),
                 }
-                Err(error) => _ = first_failure.get_or_insert((error, warnings)),
             }
             if is_hopeless {
                 break;

@@ -54,18 +54,23 @@ impl<'a> Trial<'a> {
         let room = Room { chunk, flood, uses: EnumSet::empty(), guides: &[] };
         let openings = contracts::openings(room, terms.definitions);
         let has_player = cells.cells().iter().any(|element| element.has(Property::Player));
+        let (first_row, last_row) = if terms.heading == Direction::Up {
+            (inside.bottom(), 0)
+        } else {
+            (0, inside.bottom())
+        };
         if !has_player {
-            let way_in = openings.iter().find(|opening| opening.side == Direction::Down);
+            let way_in = openings.iter().find(|opening| opening.side == terms.heading.opposite());
             let column = way_in.map_or(0, |opening| opening.cells.start + 1);
-            cells[Pos::new(column, inside.bottom())] = Element::PLAYER_1;
+            cells[Pos::new(column, first_row)] = Element::PLAYER_1;
         }
         if !flood.has_exit() {
-            cells[Pos::new(inside.right(), 0)] = Element::EXIT_CLOSED;
+            cells[Pos::new(inside.right(), last_row)] = Element::EXIT_CLOSED;
         }
         let kit = if has_player { Kit::default() } else { most_needed(chunk, terms) };
         let path = cells.rect().positions().filter(|&it| !inside.contains(it));
         let mut path: Vec<Pos> = path.filter(|&it| cells[it] == Element::SAND).collect();
-        path.sort_by_key(|pos| (-pos.y, pos.x));
+        path.sort_by_key(|pos| (pos.y.abs_diff(first_row), pos.x));
         for (pos, item) in path.into_iter().zip(kit.items(terms.supply)) {
             cells[pos] = item;
         }

@@ -39,7 +39,8 @@ fn ways(plan: &Plan, chances: impl Fn(usize) -> Vec<f64>) -> BTreeMap<Vec<Slot>,
         for (way, so_far) in std::mem::take(&mut arrivals[fork]) {
             for (step, chance) in steps.iter().zip(chances(fork)) {
                 let onwards = &mut arrivals[step.next.unwrap_or(plan.forks.len())];
-                *onwards.entry([&way[..], &[step.slot]].concat()).or_default() += so_far * chance;
+                *onwards.entry([&way[..], &[step.block.first]].concat()).or_default() +=
+                    so_far * chance;
             }
         }
     }

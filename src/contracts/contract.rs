@@ -308,6 +308,11 @@ pub(crate) struct Signals {
 }
 
 impl Signals {
+    /// Whether it reacts to `element`, wherever in the level that lies.
+    pub fn listens_to(&self, element: Element) -> bool {
+        self.hears.contains(&Channel::Element(element))
+    }
+
     pub fn reach(&self, other: &Self) -> bool {
         !self.sends.is_disjoint(&other.hears)
     }

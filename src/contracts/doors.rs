@@ -8,20 +8,22 @@ use crate::model::grid::{Direction, Pos, Size};
 use crate::model::passage::{Ground, Passage};
 use crate::source::chunk::{Definitions, Fill, Opening, Port};
 
-/// The offsets at which rooms are joined, from the top and from the left.
+/// The offsets at which rooms are joined, from a slot's top and from its left.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Doors {
+    slot: Size,
     sideways: BTreeSet<i32>,
     upright: BTreeSet<i32>,
 }
 
 impl Doors {
-    /// The offsets worth telling apart, given each room's `openings`.
+    /// The offsets worth telling apart, given each room's `openings` and the `size` of a slot.
     ///
     /// An offset is left out if another lies in the same opening of every room that is open there.
     /// Where all rooms have their openings in one place, one offset is left: the first, or under
     /// `gravity` the lowest.
     pub(super) fn between(size: Size, openings: &[Vec<Opening>], gravity: bool) -> Self {
+        let openings = Vec::from_iter(openings.iter().flat_map(|room| slot_by_slot(size, room)));
         let offsets = |side: Direction| {
             let length = side_length(size, side);
             let starts = |side, at| {
@@ -42,7 +44,7 @@ impl Doors {
             let is_open = |at: i32| both[at as usize].iter().any(Option::is_some);
             (0..length).filter(|&at| is_open(at) && !is_replaced(at)).collect()
         };
-        Self { sideways: offsets(Direction::Right), upright: offsets(Direction::Up) }
+        Self { slot: size, sideways: offsets(Direction::Right), upright: offsets(Direction::Up) }
     }
 
     pub fn on(&self, side: Direction) -> impl Iterator<Item = Port> + Clone {
@@ -50,19 +52,45 @@ impl Doors {
         offsets.iter().map(move |&offset| Port::Door(side, offset))
     }
 
-    /// The doors that lie in one of `openings`.
-    pub(super) fn within(&self, openings: &[Opening]) -> Vec<Port> {
-        let all = Direction::ALL.into_iter().flat_map(|side| self.on(side));
+    /// The doors of a room of `size` that lie in one of its `openings`.
+    pub(super) fn within(&self, size: Size, openings: &[Opening]) -> Vec<Port> {
+        let on_side = |side| {
+            let ports = (0..side_length(size, side)).map(move |at| Port::Door(side, at));
+            ports.filter(move |&port| self.on(side).any(|door| door == self.within_slot(port)))
+        };
+        let all = Direction::ALL.into_iter().flat_map(on_side);
         all.filter(|&port| opening_of(openings, port).is_some()).collect()
     }
 
-    pub(super) fn add(&mut self, port: Port) {
+    /// A room's `port`, counted from the corner of the slot that it lies in.
+    pub fn within_slot(&self, port: Port) -> Port {
         match port {
+            Port::Door(side, at) => Port::Door(side, at % side_length(self.slot, side)),
+            Port::Start | Port::Exit => port,
+        }
+    }
+
+    pub(super) fn add(&mut self, port: Port) {
+        match self.within_slot(port) {
             Port::Door(side, at) if side.is_horizontal() => _ = self.sideways.insert(at),
             Port::Door(_, at) => _ = self.upright.insert(at),
             Port::Start | Port::Exit => {}
         }
     }
+}
+
+/// A room's `openings` along the first slot of each side, those along the second, and so on.
+fn slot_by_slot(slot: Size, openings: &[Opening]) -> Vec<Vec<Opening>> {
+    let mut parts = Vec::new();
+    for &Opening { side, ref cells } in openings {
+        let length = side_length(slot, side);
+        for part in cells.start / length..=(cells.end - 1) / length {
+            let (start, end) = (cells.start - part * length, cells.end - part * length);
+            parts.resize(parts.len().max(part as usize + 1), Vec::new());
+            parts[part as usize].push(Opening { side, cells: start.max(0)..end.min(length) });
+        }
+    }
+    parts
 }
 
 fn opening_at(openings: &[Opening], side: Direction, offset: i32) -> Option<&Opening> {

@@ -9,10 +9,12 @@ use super::cache::{Cache, key};
 use super::contents::Contents;
 use super::contract::{Channel, Contract, Contracts, Ends, Leak, Link};
 use super::doors::{Doors, opening_of, openings};
+use super::footprint::side_length;
 use super::pairs::{leak_harms, link_harms};
-use super::room::{contract, wanted};
+use super::room::contract;
 use super::setup::{Company, Floor};
 use super::terms::{Room, Terms, Use};
+use super::wanted::Ways;
 use crate::model::element::Element;
 use crate::model::gait::Gait;
 use crate::model::grid::Direction;
@@ -48,8 +50,9 @@ pub(crate) fn find(rooms: &[Room<'_>], terms: Terms<'_>, cache: &Cache) -> Arc<C
     };
     let keys: Vec<u64> = rooms.iter().map(room_key).collect();
     cache.floors.get_or(key((&keys, terms.plays_pairs, terms.separates_copies)), || {
-        let Some(first) = rooms.first() else { return Arc::default() };
-        let floor = Floor::new(terms, first.chunk.cells.size(), opens_anyway(rooms, terms));
+        let sizes = rooms.iter().map(|room| room.chunk.cells.size());
+        let Some(slot) = sizes.min_by_key(|size| size.area()) else { return Arc::default() };
+        let floor = Floor::new(terms, slot, opens_anyway(rooms, terms));
         let openings = rooms.iter().map(|&room| openings(room, terms.definitions)).collect();
         let contracts = FloorSearch { floor, rooms, keys, openings, cache }.run();
         #[cfg(test)]
@@ -87,8 +90,7 @@ struct FloorSearch<'a> {
 impl FloorSearch<'_> {
     fn run(&self) -> Contracts {
         let gait = self.floor.gait();
-        let mut doors =
-            Doors::between(self.rooms[0].chunk.cells.size(), &self.openings, gait.gravity);
+        let mut doors = Doors::between(self.floor.slot, &self.openings, gait.gravity);
         let (mut gaits, mut has_widened) = (vec![gait], false);
         loop {
             let rooms = self.contracts(&doors, &gaits);
@@ -120,6 +122,7 @@ impl FloorSearch<'_> {
             self.rooms[index].uses.contains(Use::Visit)
                 && contents(index).condition(&floor.level, floor.opens_anyway).is_some()
         });
+        let ways = Ways { slot: floor.slot, heading: floor.terms.heading, has_detours, gaits };
         let levers = self.levers();
         let needers_of = |giver| levers.iter().filter(move |it| it.0 == giver).map(|it| it.1);
         let givers_of = |needer| levers.iter().filter(move |it| it.1 == needer).map(|it| it.0);
@@ -139,8 +142,8 @@ impl FloorSearch<'_> {
                 let is_visited =
                     contents(index).condition(&floor.level, floor.opens_anyway).is_some();
                 let uses = if is_visited { uses } else { uses - Use::Visit };
-                let doors = doors.within(&self.openings[index]);
-                let wanted = wanted(&doors, uses, floor.terms.heading, has_detours, gaits);
+                let size = self.rooms[index].chunk.cells.size();
+                let wanted = ways.wanted(size, &doors.within(size, &self.openings[index]), uses);
                 let guests =
                     Vec::from_iter(before.iter().chain(&listeners).map(|&it| self.keys[it]));
                 let listeners = listeners.iter().map(|&it| self.rooms[it]).collect();
@@ -254,22 +257,28 @@ impl FloorSearch<'_> {
     }
 
     fn leaks(&self, contracts: &[Arc<Contract>]) -> Vec<Leak> {
+        // The ways in which `other` can lie along a side of `room` so that something passes.
+        let shifts = |room: usize, side, other: usize| {
+            let length = |index: usize| side_length(self.rooms[index].chunk.cells.size(), side);
+            let step = side_length(self.floor.slot, side);
+            let (own, other_one) = (&contracts[room].footprint, &contracts[other].footprint);
+            let all = (step - length(other)..length(room)).step_by(step as usize);
+            all.filter(move |&shift| own.leaks_into(side, shift, other_one))
+        };
         let mut leaks = Vec::new();
         for (room, contract) in contracts.iter().enumerate() {
             for side in Direction::ALL.into_iter().filter(|&it| contract.footprint.presses_on(it)) {
-                let is_open = |&other: &usize| {
-                    contract.footprint.leaks_into(side, &contracts[other].footprint)
-                };
-                let others = (0..contracts.len()).filter(is_open);
+                let others = (0..contracts.len()).filter(|&it| shifts(room, side, it).count() > 0);
                 leaks.extend(others.map(|other| Leak { room, side, other, harms: false }));
             }
         }
         let party = |index: usize| (self.rooms[index], &*contracts[index]);
         self.play_pairs(&mut leaks, |leak| {
             let Leak { room, side, other, .. } = *leak;
-            let play = || leak_harms(&self.floor, party(room), side, party(other));
-            leak.harms =
-                self.cache.harms.get_or(pair_key(contracts, room, Some(side), other), play);
+            leak.harms = shifts(room, side, other).any(|shift| {
+                let play = || leak_harms(&self.floor, party(room), (side, shift), party(other));
+                self.cache.harms.get_or(pair_key(contracts, room, Some((side, shift)), other), play)
+            });
         });
         leaks
     }
@@ -311,7 +320,7 @@ impl FloorSearch<'_> {
 fn pair_key(
     contracts: &[Arc<Contract>],
     first: usize,
-    side: Option<Direction>,
+    side: Option<(Direction, i32)>,
     second: usize,
 ) -> u64 {
     key((contracts[first].id, side, contracts[second].id))

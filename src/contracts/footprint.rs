@@ -116,14 +116,14 @@ impl Footprint {
         self.side(side).iter().any(|&cell| cell.contains(Mark::Presses) || reaches(cell))
     }
 
-    /// Whether something can pass into `other` when that lies on `side`.
-    pub(super) fn leaks_into(&self, side: Direction, other: &Self) -> bool {
+    /// Whether something can pass into `other` when that lies on `side`, `shift` cells further
+    /// right or down.
+    pub(super) fn leaks_into(&self, side: Direction, shift: i32, other: &Self) -> bool {
         let face = other.side(side.opposite());
-        let has =
-            |at: Option<usize>, mark| at.and_then(|at| face.get(at)).map(|it| it.contains(mark));
-        self.side(side).iter().enumerate().any(|(at, &cell)| {
-            let beside = [at.checked_sub(1), Some(at + 1)];
-            let is = |mark| face[at].contains(mark);
+        let has = |at: i32, mark| Some(face.get(usize::try_from(at).ok()?)?.contains(mark));
+        (-shift..).zip(self.side(side)).any(|(at, &cell)| {
+            let beside = [at - 1, at + 1];
+            let is = |mark| has(at, mark) == Some(true);
             // What rolls off a corner goes on into a third room.
             let rolls = side == Direction::Down
                 && is(Mark::Slippery)

@@ -28,6 +28,7 @@ mod stage;
 mod terms;
 mod tools;
 mod traits;
+mod wanted;
 
 pub(crate) use cache::Cache;
 pub(crate) use contract::{

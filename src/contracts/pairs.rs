@@ -7,7 +7,7 @@ use super::record::View;
 use super::rest::{Luck, settle};
 use super::scene::Scene;
 use super::setup::Floor;
-use super::stage::{Placed, door, put};
+use super::stage::{Placed, apart, door, put, side_by_side};
 use super::terms::Room;
 use crate::model::grid::Direction;
 use crate::model::passage::Ground;
@@ -17,16 +17,17 @@ use crate::source::chunk::Port;
 /// A room with its contract.
 pub(super) type Party<'a> = (Room<'a>, &'a Contract);
 
-/// Whether either room loses a crossing when `other` lies on `side` of `room`.
+/// Whether either room loses a crossing when `other` lies on `side` of `room`, `shift` cells further
+/// right or down.
 pub(super) fn leak_harms(
     floor: &Floor<'_>,
     room: Party<'_>,
-    side: Direction,
+    (side, shift): (Direction, i32),
     other: Party<'_>,
 ) -> bool {
     let (pair, side) = match side {
-        Direction::Right | Direction::Down => ([room, other], side),
-        Direction::Left | Direction::Up => ([other, room], side.opposite()),
+        Direction::Right | Direction::Down => ([room, other], (side, shift)),
+        Direction::Left | Direction::Up => ([other, room], (side.opposite(), -shift)),
     };
     let Some((game, places)) = set_up(floor, pair, Some(side)) else { return false };
     // A door that faces the other room is used only where that has an opening.
@@ -63,9 +64,10 @@ pub(super) fn link_harms(floor: &Floor<'_>, first: Party<'_>, second: Party<'_>)
 fn set_up(
     floor: &Floor<'_>,
     pair: [Party<'_>; 2],
-    side: Option<Direction>,
+    side: Option<(Direction, i32)>,
 ) -> Option<(Simulation, [Placed; 2])> {
-    let stage = floor.stage_for_two(side)?;
+    let sizes = pair.map(|(room, _)| room.chunk.cells.size());
+    let stage = floor.stage(side.map_or_else(|| apart(sizes), |side| side_by_side(sizes, side)))?;
     let mut game = stage.start(1);
     let places = [0, 1].map(|index| {
         let (room, contract) = pair[index];

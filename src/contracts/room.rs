@@ -9,60 +9,16 @@ use super::goal::{Optimism, nearest};
 use super::prover::{Claim, Proof, Prover};
 use super::setup::{Company, Floor};
 use super::stage::door;
-use super::terms::{Room, Use};
+use super::terms::Room;
 use super::traits::Trait;
 use crate::model::element::{Element, Key, Property};
 use crate::model::flood::Flood;
-use crate::model::gait::Gait;
-use crate::model::grid::{Direction, Pos};
+use crate::model::grid::Pos;
 use crate::model::passage::Ground;
 use crate::source::chunk::{Port, is_exit};
 
 /// The most white keys, and the most dynamite, that a crossing may ask the player to bring.
 pub(crate) const MOST_BROUGHT: u8 = 3;
-
-/// The crossings that a layout may ask of a room with `doors` and `uses`.
-///
-/// `heading` is the side by which the way leaves a row. `has_detours` says that there are side
-/// rooms to visit.
-pub(super) fn wanted(
-    doors: &[Port],
-    uses: EnumSet<Use>,
-    heading: Direction,
-    has_detours: bool,
-    gaits: &[Gait],
-) -> Vec<Ends> {
-    let on = |test: &dyn Fn(Direction) -> bool| -> Vec<Port> {
-        doors.iter().copied().filter(|door| door.side().is_some_and(test)).collect()
-    };
-    let (entries, exits) = (on(&|it| it != heading), on(&|it| it != heading.opposite()));
-    let beside = on(&Direction::is_horizontal);
-    let mut pairs = Vec::new();
-    for &from in entries.iter().chain([&Port::Start]) {
-        for &to in exits.iter().chain([&Port::Exit]) {
-            let needed = match (from, to) {
-                (Port::Start, Port::Exit) => Use::Start | Use::End,
-                (Port::Start, _) => Use::Start.into(),
-                (_, Port::Exit) => Use::End.into(),
-                _ if from == to && beside.contains(&from) => Use::Visit.into(),
-                _ if from.side() == to.side() => continue,
-                _ => Use::Pass.into(),
-            };
-            if uses.is_superset(needed) {
-                let opens_row = has_detours && !beside.contains(&from);
-                let vias = beside.iter().filter(|via| opens_row && via.side() != to.side());
-                pairs.extend(vias.copied().map(Some).chain([None]).map(|via| (from, via, to)));
-            }
-        }
-    }
-    let mut wanted = Vec::new();
-    for (index, &gait) in gaits.iter().enumerate() {
-        let possible = pairs.iter().filter(|(from, ..)| index == 0 || *from != Port::Start);
-        wanted.extend(possible.map(|&(from, via, to)| Ends { from, via, to, gait }));
-    }
-    wanted.sort_unstable();
-    wanted
-}
 
 pub(super) fn contract(
     floor: &Floor<'_>,

@@ -1,13 +1,14 @@
 //! Bringing a room to the moment at which the player comes in.
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
+use super::cache::{Memo, key};
 use super::contract::{Contract, Ends, Kit};
 use super::goal::Goal;
 use super::record::{Record, View};
 use super::rest::{Failure, Luck, Rest, settle};
 use super::scene::{Scene, outcomes};
-use super::stage::{Placed, STAGE_GEMS, Stage, WINGS, door, equip, put, set};
+use super::stage::{Placed, STAGE_GEMS, Stage, WINGS, apart, door, equip, put, set};
 use super::terms::{Room, Terms};
 use super::tools::Tools;
 use crate::model::element::Element;
@@ -25,9 +26,8 @@ pub(super) struct Floor<'a> {
     pub tools: Tools,
     /// No exit of the floor waits for lamps or Sokoban pieces.
     pub opens_anyway: bool,
-    size: Size,
-    /// For one room, two above each other, two side by side, and two apart.
-    stages: [OnceLock<Option<Stage>>; 4],
+    pub slot: Size,
+    stages: Memo<Option<Arc<Stage>>>,
 }
 
 /// The other rooms that are on the stage with a room that has `needs` or `gives`.
@@ -65,7 +65,7 @@ pub(super) struct Ready {
 }
 
 impl<'a> Floor<'a> {
-    pub fn new(terms: Terms<'a>, size: Size, opens_anyway: bool) -> Self {
+    pub fn new(terms: Terms<'a>, slot: Size, opens_anyway: bool) -> Self {
         let mut level = Level::new(Grid::default());
         level.settings = terms.settings.clone();
         let settings = &mut level.settings;
@@ -73,13 +73,12 @@ impl<'a> Floor<'a> {
         (settings.auto_count_gems, settings.auto_exit_sokoban) = (false, false);
         terms.definitions.install(&mut level, Element::customs().chain(Element::groups()));
         let tools = Tools::new(&level, terms.supply);
-        Self { terms, level, tools, opens_anyway, size, stages: Default::default() }
+        Self { terms, level, tools, opens_anyway, slot, stages: Default::default() }
     }
 
     /// How the player moves at the start.
     pub fn gait(&self) -> Gait {
-        let new = || Stage::new(&self.level, self.size, (1, Direction::Down), true);
-        self.stages[0].get_or_init(new).as_ref().map_or(Gait::default(), |it| it.start(1).gait())
+        self.stage(apart([self.slot])).map_or(Gait::default(), |it| it.start(1).gait())
     }
 
     /// Whether its settings change nothing in how the player and rocks move.
@@ -90,12 +89,9 @@ impl<'a> Floor<'a> {
                 == (usual.em_slippery_gems, usual.block_last_field)
     }
 
-    /// The stage for two rooms, of which the second lies on `side` of the first, or else apart.
-    pub fn stage_for_two(&self, side: Option<Direction>) -> Option<&Stage> {
-        let index = side.map_or(3, |side| 1 + usize::from(side.is_horizontal()));
-        let line = (2, side.unwrap_or(Direction::Down));
-        let new = || Stage::new(&self.level, self.size, line, side.is_none());
-        self.stages[index].get_or_init(new).as_ref()
+    /// The stage for rooms at `places`, if they fit on one.
+    pub fn stage(&self, places: Vec<Rect>) -> Option<Arc<Stage>> {
+        self.stages.get_or(key(&places), || Stage::new(&self.level, &places).map(Arc::new))
     }
 
     /// The draw of `room` in which each weighted cell is at its most obstructive.
@@ -110,14 +106,12 @@ impl<'a> Floor<'a> {
         arrival: Arrival,
         (luck, seed): (Luck, u32),
     ) -> Result<Ready, Failure> {
-        let line = (1 + company.len() as i32, Direction::Down);
-        let new = || Stage::new(&self.level, self.size, line, true);
-        let larger = (company.len() > 0).then(new);
-        let stage = larger.as_ref().unwrap_or_else(|| self.stages[0].get_or_init(new));
-        let stage = stage.as_ref().ok_or(Failure::Lost)?;
+        let guests = company.givers.iter().map(|&(room, _)| room).chain(company.listeners.clone());
+        let sizes = guests.clone().map(|room| room.chunk.cells.size());
+        let stage = self.stage(apart([scene.cells.size()].into_iter().chain(sizes)));
+        let stage = stage.ok_or(Failure::Lost)?;
         let mut game = stage.start(seed);
         let placed = put(&mut game, stage.places[0], &scene.cells);
-        let guests = company.givers.iter().map(|&(room, _)| room).chain(company.listeners.clone());
         let guests = guests.zip(&stage.places[1..]);
         let guests: Vec<Placed> =
             guests.map(|(room, &rect)| put(&mut game, rect, &self.worst_cells(room))).collect();

@@ -22,18 +22,10 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    /// A stage for rooms of `size`: `count` of them in a line towards `side`, which is down or
-    /// right, with or without steel between them. None if the playfield is too small.
-    pub fn new(
-        level: &Level,
-        size: Size,
-        (count, side): (i32, Direction),
-        apart: bool,
-    ) -> Option<Self> {
-        let gap = if apart { 2 * MARGIN - 1 } else { 0 };
-        let (dx, dy) = side.delta();
-        let (dx, dy) = (dx * (size.width + gap), dy * (size.height + gap));
-        let all = Size::new(size.width + dx * (count - 1), size.height + dy * (count - 1));
+    /// A stage for rooms that lie as `places` do. None if the playfield is too small.
+    pub fn new(level: &Level, places: &[Rect]) -> Option<Self> {
+        let farthest = |edge: fn(Rect) -> i32| places.iter().copied().map(edge).max();
+        let all = Size::new(farthest(Rect::right)?, farthest(Rect::bottom)?);
         let spare = (Level::MAX_SIZE.width - all.width).min(Level::MAX_SIZE.height - all.height);
         let margin = Some((spare / 2).min(MARGIN)).filter(|&margin| margin > 0)?;
         let mut level = level.clone();
@@ -42,15 +34,39 @@ impl Stage {
         // A map of nothing but Boulder Dash elements would be played by that game's rules.
         let far_corner = Pos::new(all.width + 2 * margin - 1, 0);
         level.map[far_corner] = Element::WALL;
-        let place = |index| Rect::new(Pos::new(margin + dx * index, margin + dy * index), size);
+        let place = |rect: &Rect| Rect::new(rect.origin.offset(margin, margin), rect.size);
         let blank = Simulation::new(&level, 1).ok()?;
-        Some(Self { blank, places: (0..count).map(place).collect() })
+        Some(Self { blank, places: places.iter().map(place).collect() })
     }
 
     /// The empty stage, with the generator at `seed`.
     pub fn start(&self, seed: u32) -> Simulation {
         self.blank.restarted(seed).unwrap_or_else(|_| self.blank.clone())
     }
+}
+
+/// Places for rooms of `sizes` below each other, with steel between them.
+pub(super) fn apart(sizes: impl IntoIterator<Item = Size>) -> Vec<Rect> {
+    let place = |top: &mut i32, size: Size| {
+        let rect = Rect::new(Pos::new(0, *top), size);
+        *top = rect.bottom() + 2 * MARGIN - 1;
+        Some(rect)
+    };
+    sizes.into_iter().scan(0, place).collect()
+}
+
+/// Places for two rooms. The second lies on `side` of the first, which is down or right, and `shift`
+/// cells further along that side.
+pub(super) fn side_by_side(
+    [first, second]: [Size; 2],
+    (side, shift): (Direction, i32),
+) -> Vec<Rect> {
+    let (own, other) = ((-shift).max(0), shift.max(0));
+    let [at, next] = match side.is_horizontal() {
+        true => [Pos::new(0, own), Pos::new(first.width, other)],
+        false => [Pos::new(own, 0), Pos::new(other, first.height)],
+    };
+    vec![Rect::new(at, first), Rect::new(next, second)]
 }
 
 /// A room that has been put into a game.

@@ -25,7 +25,8 @@ pub(crate) struct Terms<'a> {
     pub plays_pairs: bool,
 }
 
-/// A drawing for which a contract is wanted. All rooms of a floor have one size.
+/// A drawing for which a contract is wanted. The smallest room of a floor is one slot, and the
+/// others cover whole slots.
 #[derive(Clone, Copy)]
 pub(crate) struct Room<'a> {
     pub chunk: &'a Chunk,
@@ -43,6 +44,8 @@ pub(crate) enum Use {
     End,
     /// Come in from the side, and leave by the same door.
     Visit,
+    /// Go to each side door from wherever the player can come in, and go on from each side door.
+    Branch,
 }
 
 /// The kind of dynamite that is drawn most often in `chunks` or that the player starts with.

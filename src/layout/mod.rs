@@ -76,10 +76,19 @@ pub(crate) fn built_in_files(layout: &Layout) -> Vec<Source> {
     }
 }
 
-/// Whether `layout` can place `chunk` on the floor with that number, by the rules that need no draw.
-pub(crate) fn may_appear(layout: &Layout, chunk: &Chunk, floor: u32) -> bool {
-    match layout {
-        Layout::Tower(spec) => spec.admits(chunk, floor),
+/// Whether `layout` can place a chunk of `library` on one of so many `floors`, by the rules that
+/// need no draw.
+pub(crate) fn may_appear<'a>(
+    layout: &'a Layout,
+    library: &Library,
+    (floor, floors): (u32, u32),
+) -> impl Fn(&Chunk) -> bool + use<'a> {
+    let hardest = match layout {
+        Layout::Tower(spec) => spec.hardest(&library.chunks, floor, floors),
+        Layout::Dungeon(_) | Layout::Stitch(_) => u32::MAX,
+    };
+    move |chunk| match layout {
+        Layout::Tower(spec) => spec.admits(chunk, floor, hardest),
         Layout::Dungeon(_) | Layout::Stitch(_) => {
             chunk.weight > 0 && chunk.rules.floors.contains(&floor)
         }

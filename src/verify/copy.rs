@@ -11,7 +11,7 @@ use super::start_forms::StartForms;
 use super::tracker::{AreaTracker, Fault, WrongCell, describe, rows_of, with_waiting};
 use crate::backend::Machine;
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::layout::tower::{Selection, Slot, Tower};
+use crate::layout::tower::{Selection, Shelf, Slot, Tower};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::Level;
@@ -32,7 +32,8 @@ pub(crate) struct CopyCheck<'a> {
     tower: &'a Tower,
     machine: &'a Machine,
     start: Simulation,
-    /// Each variant as its stand-ins.
+    shelves: Vec<Shelf>,
+    /// Each shelf as its stand-ins.
     dormant: Vec<Grid<Element>>,
     is_stand_in: Vec<bool>,
     start_forms: StartForms,
@@ -53,13 +54,11 @@ impl<'a> CopyCheck<'a> {
     pub fn new(level: Level, tower: &'a Tower, machine: &'a Machine) -> Result<Self, Diagnostic> {
         let stand_ins: BTreeMap<&Fill, Element> =
             machine.stand_ins.iter().map(|(&element, fill)| (fill, element)).collect();
+        let shelves = tower.shelves();
         Ok(Self {
             start: Simulation::new(&level, 1)?,
-            dormant: tower
-                .variants
-                .iter()
-                .map(|variant| variant.chunk.cells.map(|cell| stand_ins[&cell.fill]))
-                .collect(),
+            dormant: shelves.iter().map(|it| it.cells.map(|cell| stand_ins[&cell.fill])).collect(),
+            shelves,
             is_stand_in: Element::all()
                 .map(|element| machine.stand_ins.contains_key(&element))
                 .collect(),
@@ -92,8 +91,8 @@ impl<'a> CopyCheck<'a> {
                 .machine
                 .step
                 .map(|cells| cells.map(|it| (sim.value(it) as usize).checked_sub(1)));
-            if let Some([Some(turn), Some(variant)]) = told {
-                steps.push(Told { turn, variant });
+            if let Some([Some(turn), Some(shelf)]) = told {
+                steps.push(Told { turn, shelf });
             }
             changes.clear();
             changes.extend(tracker.changes(&sim));
@@ -122,7 +121,7 @@ impl<'a> CopyCheck<'a> {
         let candidates = self.candidates(&tracker, picker.as_ref());
         let placed: Vec<usize> = candidates.iter().map(|twins| twins[0]).collect();
         Fault::of_cells(self.wrong_dormant(&tracker, &placed, sim.frame(), |_| true))?;
-        let drawn = selection::check(self.tower, &candidates, &steps)?;
+        let drawn = selection::check(self.tower, &self.shelves, &candidates, &steps)?;
         let mut warnings = Diagnostics::new();
         match (refusal, sim.outcome()) {
             (Some(refusal), _) => warnings.push(cannot_follow(refusal)),
@@ -141,7 +140,7 @@ impl<'a> CopyCheck<'a> {
         Ok(BuiltTower { sim, opening, drawn, warnings })
     }
 
-    /// The variants that each slot should hold. Where the game chooses, those that it is most like.
+    /// The shelves that each slot should hold. Where the game chooses, those that it is most like.
     fn candidates(
         &self,
         tracker: &AreaTracker,
@@ -159,7 +158,7 @@ impl<'a> CopyCheck<'a> {
                     .collect();
             }
         };
-        picks.iter().map(|&pick| vec![pick]).collect()
+        self.tower.shelves_for(picks).into_iter().map(|shelf| vec![shelf]).collect()
     }
 
     fn most_like(&self, tracker: &AreaTracker, slot: Slot) -> Vec<usize> {
@@ -177,14 +176,14 @@ impl<'a> CopyCheck<'a> {
         all.min_by_key(differences).into_iter().collect()
     }
 
-    /// Each cell of the tower that has `placed`: its place in the play area, its variant, and its place in that.
+    /// Each cell of the tower that has `placed`: its place in the play area, its shelf, and its place in that.
     fn cells(&self, placed: &'a [usize]) -> impl Iterator<Item = (Pos, usize, Pos)> {
         let shape = self.tower.shape;
-        shape.slots().zip(placed).flat_map(move |(slot, &variant)| {
+        shape.slots().zip(placed).flat_map(move |(slot, &shelf)| {
             let rect = shape.rect(slot);
             Rect::new(Pos::default(), rect.size)
                 .positions()
-                .map(move |pos| (rect.at(pos), variant, pos))
+                .map(move |pos| (rect.at(pos), shelf, pos))
         })
     }
 
@@ -192,10 +191,10 @@ impl<'a> CopyCheck<'a> {
         &self,
         pos: Pos,
         frame: u32,
-        (variant, within): (usize, Pos),
+        (shelf, within): (usize, Pos),
         found: Element,
     ) -> WrongCell {
-        let cell = &self.tower.variants[variant].chunk.cells[within];
+        let cell = &self.shelves[shelf].cells[within];
         let found = self
             .machine
             .stand_ins
@@ -212,11 +211,11 @@ impl<'a> CopyCheck<'a> {
         now: u32,
         counts: impl Fn(Element) -> bool,
     ) -> Vec<WrongCell> {
-        let wrong = |(pos, variant, within): (Pos, usize, Pos)| {
+        let wrong = |(pos, shelf, within): (Pos, usize, Pos)| {
             let found = tracker.cells[pos];
-            (found != self.dormant[variant][within] && counts(found)).then(|| {
+            (found != self.dormant[shelf][within] && counts(found)).then(|| {
                 let frame = if self.is_stand_in[found.index()] { tracker.since(pos) } else { now };
-                self.wrong_cell(tracker.rect.at(pos), frame, (variant, within), found)
+                self.wrong_cell(tracker.rect.at(pos), frame, (shelf, within), found)
             })
         };
         self.cells(placed).filter_map(wrong).collect()
@@ -225,13 +224,13 @@ impl<'a> CopyCheck<'a> {
     fn check_awake(&self, sim: &Simulation, placed: &[usize]) -> Result<(), Fault> {
         let area = self.machine.play_area;
         let mut players = BTreeSet::new();
-        let wrong = |(pos, variant, within): (Pos, usize, Pos)| {
-            let (pos, dormant) = (area.at(pos), self.dormant[variant][within]);
-            let fill = &self.tower.variants[variant].chunk.cells[within].fill;
+        let wrong = |(pos, shelf, within): (Pos, usize, Pos)| {
+            let (pos, dormant) = (area.at(pos), self.dormant[shelf][within]);
+            let fill = &self.shelves[shelf].cells[within].fill;
             players.extend(fill.is_player().then_some(pos));
             let found = sim.element(pos).unwrap_or_default();
             (found == dormant || !self.start_forms.allows(fill, found))
-                .then(|| self.wrong_cell(pos, sim.frame(), (variant, within), found))
+                .then(|| self.wrong_cell(pos, sim.frame(), (shelf, within), found))
         };
         Fault::of_cells(self.cells(placed).filter_map(wrong).collect())?;
         if let Some(gap) = area
@@ -255,15 +254,14 @@ impl<'a> CopyCheck<'a> {
 
     fn check_library(&self, sim: &Simulation) -> Result<(), Fault> {
         let mut wrong = Vec::new();
-        for (variant, (&shelf, dormant)) in
-            self.machine.shelves.iter().zip(&self.dormant).enumerate()
+        for (index, (&shelf, dormant)) in self.machine.shelves.iter().zip(&self.dormant).enumerate()
         {
             if !rows_of(sim, shelf).eq(dormant.rows()) {
                 let found = dormant.iter().filter_map(|(pos, cell)| {
                     Some((pos, sim.element(shelf.at(pos)).filter(|found| found != cell)?))
                 });
                 wrong.extend(found.map(|(pos, found)| {
-                    self.wrong_cell(shelf.at(pos), sim.frame(), (variant, pos), found)
+                    self.wrong_cell(shelf.at(pos), sim.frame(), (index, pos), found)
                 }));
             }
         }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::solving::{Attempt, Solving};
 use super::{Failure, Winnable};
 use crate::diag::{Error, ErrorKind};
-use crate::layout::tower::{Selection, Slot, Tower};
+use crate::layout::tower::{Block, Selection, Tower};
 use crate::model::rng::Rng;
 
 /// The failures of a floor that are explained in full.
@@ -83,7 +83,7 @@ pub struct Frequency {
     pub chunk: String,
     /// Its weight, where the game draws.
     pub weight: Option<u32>,
-    /// The slots that held it.
+    /// Its copies in all towers together.
     pub drawn: usize,
     /// What its weight and the slots that it fits lead one to expect, where the game draws.
     pub expected: Option<f64>,
@@ -94,7 +94,7 @@ pub(crate) struct Sample {
     pub chunks: Vec<String>,
     /// Tells one choice of chunks from another.
     pub fingerprint: u64,
-    pub way: Vec<Slot>,
+    pub way: Vec<Block>,
     /// Its seed and the search for its tapes, if there was one.
     pub attempt: Option<(u64, Attempt)>,
 }
@@ -168,7 +168,7 @@ fn expected(tower: &Tower, towers: usize) -> BTreeMap<&str, (u32, f64)> {
     for (variant, count) in tower.variants.iter().zip(counts) {
         let entry =
             expected.entry(variant.chunk.name.as_str()).or_insert((variant.chunk.weight, 0.0));
-        entry.1 += f64::from(count);
+        entry.1 += f64::from(count) / variant.extent.slot_count() as f64;
     }
     let scaled = |count: f64| (count * towers as f64 / draws as f64 * 10.0).round() / 10.0;
     expected.values_mut().for_each(|(_, count)| *count = scaled(*count));

@@ -3,16 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diag::Diagnostic;
-use crate::layout::tower::{Plan, Selection, Slot, Step, Tower, way_up};
-use crate::source::chunk::Appears;
+use crate::layout::tower::{
+    Block, Extent, Placed, Plan, Selection, Shelf, Slot, Step, Tower, unreachable_room, way_up,
+};
 
 /// What a tower was made of.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GameDraw {
     /// An index into the variants for each slot.
     pub picks: Vec<usize>,
-    /// The slots of the way up, in order, where the game chose it.
-    pub way: Vec<Slot>,
+    /// The rooms of the way up, in order, where the game chose it.
+    pub way: Vec<Block>,
 }
 
 /// A step of the way, as the machine tells it.
@@ -20,43 +21,48 @@ pub(crate) struct GameDraw {
 pub(super) struct Told {
     pub turn: usize,
     /// This only decides between chunks that look the same.
-    pub variant: usize,
+    pub shelf: usize,
 }
 
-/// `candidates` has the variants that each slot looks like.
+/// `candidates` has the shelves that each slot looks like.
 pub(super) fn check(
     tower: &Tower,
+    shelves: &[Shelf],
     candidates: &[Vec<usize>],
     told: &[Told],
 ) -> Result<GameDraw, Diagnostic> {
     let Tower { shape, variants, .. } = tower;
     let Selection::Game(plan) = &tower.selection else {
-        return Ok(GameDraw {
-            picks: candidates.iter().map(|twins| twins[0]).collect(),
-            way: Vec::new(),
-        });
+        let picks = candidates.iter().map(|twins| shelves[twins[0]].variant).collect();
+        return Ok(GameDraw { picks, way: Vec::new() });
     };
     let steps = follow(plan, told)
         .ok_or_else(|| Diagnostic::error("the machine has drawn no whole way up"))?;
     let on_way =
-        steps.iter().zip(told).map(|(&step, told)| (step.slot, Some(step), Some(told.variant)));
-    let off_way = shape.slots().filter(|&slot| steps.iter().all(|step| step.slot != slot));
-    let (mut picks, mut families, mut held) =
-        (vec![0; shape.slot_count()], BTreeMap::new(), BTreeSet::new());
-    for (slot, step, told) in on_way.chain(off_way.map(|slot| (slot, None, None))) {
-        let twins = &candidates[shape.index(slot)];
+        steps.iter().zip(told).map(|(&step, told)| (step.block, Some(step), Some(told.shelf)));
+    let settled: BTreeSet<Slot> = steps.iter().flat_map(|step| step.block.slots()).collect();
+    let off_way = shape.slots().filter(|slot| !settled.contains(slot));
+    let (mut picks, mut families) = (vec![0; shape.slot_count()], BTreeMap::new());
+    let (mut held, mut copies) = (BTreeSet::new(), BTreeSet::new());
+    for (block, step, told) in on_way.chain(off_way.map(|slot| (Extent::ONE.at(slot), None, None)))
+    {
+        let (slot, twins) = (block.first, &candidates[shape.index(block.first)]);
         let keys =
             |index: usize| step.map(|it| plan.keys_of(it, &variants[index])).unwrap_or_default();
-        let allowed = |&&index: &&usize| {
+        let allowed = |&&first: &&usize| {
+            let Shelf { variant: index, copy, part, .. } = shelves[first];
             let variant = &variants[index];
-            plan.pools[step.map_or(Plan::FILLER, |step| step.pool)].contains(&index)
-                && told.is_none_or(|told| told == index)
+            let holds = |(slot, shelf)| candidates[shape.index(slot)].contains(&shelf);
+            plan.pools[step.map_or(plan.fillers[slot.column], |step| step.pool)].contains(&index)
+                && told.is_none_or(|told| told == first)
+                && (part == Slot::default() && block.slots().zip(first..).all(holds))
+                && (variant.copies == 1 || !copies.contains(&(variant.family, copy)))
                 && variant.fits_row(slot.row)
-                && plan.has_room_for(variant, slot, &families)
+                && plan.has_room_for(variant, block, &families)
                 && keys(index).needs.is_subset(&held)
         };
-        let chunk = &variants[twins[0]].chunk;
-        let pick = twins.iter().find(allowed).ok_or_else(|| {
+        let chunk = &variants[shelves[twins[0]].variant].chunk;
+        let shelf = twins.iter().find(allowed).ok_or_else(|| {
             Diagnostic::error(format!(
                 "the slot in {} holds `{}`, which may not be there",
                 shape.name(slot),
@@ -64,24 +70,36 @@ pub(super) fn check(
             ))
             .maybe_at(chunk.span.as_ref())
         })?;
-        picks[shape.index(slot)] = *pick;
-        families.insert(slot, variants[*pick].family);
-        held.extend(keys(*pick).gives);
+        let Shelf { variant: pick, copy, .. } = shelves[*shelf];
+        for slot in block.slots() {
+            picks[shape.index(slot)] = pick;
+            families.insert(slot, variants[pick].family);
+        }
+        copies.insert((variants[pick].family, copy));
+        held.extend(keys(pick).gives);
     }
-    let mut required = variants.iter().filter(|it| it.chunk.rules.appears == Appears::ExactlyOnce);
+    let mut required = variants.iter().filter(|it| it.is_required());
     if let Some(missing) = required.find(|it| families.values().all(|&family| family != it.family))
     {
         let message =
             format!("the tower lacks `{}`, which must appear exactly once", missing.chunk.name);
         return Err(Diagnostic::error(message).maybe_at(missing.chunk.span.as_ref()));
     }
-    // The plan says so already. This walks the chunks themselves, in case the plan is wrong.
-    let placed: Vec<_> = picks.iter().map(|&pick| &variants[pick]).collect();
-    way_up(*shape, &placed).map_err(|stuck| Diagnostic::error(format!("the tower {stuck}")))?;
-    Ok(GameDraw {
-        picks,
-        way: steps.iter().filter(|step| step.on_way).map(|step| step.slot).collect(),
-    })
+    check_ways(plan, &tower.placed(&picks))?;
+    let way = steps.iter().filter(|step| step.on_way).map(|step| step.block).collect();
+    Ok(GameDraw { picks, way })
+}
+
+/// The plan vouches for these already. This walks the chunks themselves, in case the plan is wrong.
+fn check_ways(plan: &Plan, placed: &Placed<'_>) -> Result<(), Diagnostic> {
+    way_up(placed).map_err(|stuck| Diagnostic::error(format!("the tower {stuck}")))?;
+    match plan.reachable_side_rooms.then(|| unreachable_room(placed)).flatten() {
+        Some(block) => Err(Diagnostic::error(format!(
+            "no way leads into the room in {}",
+            plan.shape.name(block.first)
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// The steps that were `told`, if they lead from the plan's first fork to its end.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::backend::ir::{Array, Expr, Program, Register, TICKETS, Table, Term};
 use crate::diag::Diagnostic;
-use crate::layout::tower::{KeyUse, Plan, Step, Variant};
+use crate::layout::tower::{KeyUse, Plan, Step, Variant, first_shelves};
 use crate::model::number_in;
 
 /// The pools that one word of a table has bits for.
@@ -21,6 +21,8 @@ pub(super) struct Lottery<'a> {
     plan: &'a Plan,
     variants: &'a [Variant],
     pools: Vec<BTreeSet<Candidate>>,
+    /// For each column, the number of the pool of its slots off the way.
+    pub fillers: Vec<usize>,
     /// The smallest whole numbers in the proportions of the variants' weights.
     weights: Vec<usize>,
 }
@@ -57,10 +59,14 @@ impl Uses {
         self.tables.map_or(1.into(), is_left)
     }
 
+    /// How often `candidate` has been drawn before. That is any number if it cannot run out.
+    fn so_far(&self, candidate: Register) -> Expr {
+        self.tables.map_or(0.into(), |(index, _)| self.counts.at(index.at(candidate)))
+    }
+
     fn count(&self, program: &mut Program, candidate: Register) {
         if let Some((index, _)) = self.tables {
-            let before =
-                if self.most == 1 { 0.into() } else { self.counts.at(index.at(candidate)) };
+            let before = if self.most == 1 { 0.into() } else { self.so_far(candidate) };
             program.store(self.counts, index.at(candidate), Term::min(before + 1, self.most));
         }
     }
@@ -74,21 +80,17 @@ struct Flags {
 }
 
 impl<'a> Lottery<'a> {
-    /// The pool of the slots off the way.
-    pub const FILLER: usize = 0;
-
     pub fn new(plan: &'a Plan, variants: &'a [Variant]) -> Self {
         let least = variants.iter().map(|variant| variant.weight).min().unwrap_or(1);
         let divides_all = |divisor: &u32| variants.iter().all(|it| it.weight % divisor == 0);
         let divisor = (1..=least).rfind(divides_all).unwrap_or(1);
         let weights = variants.iter().map(|it| (it.weight / divisor) as usize).collect();
         let filler = |&variant| Candidate { variant, keys: KeyUse::default() };
-        Self {
-            plan,
-            variants,
-            pools: vec![plan.pools[Plan::FILLER].iter().map(filler).collect()],
-            weights,
-        }
+        let mut pools = Vec::new();
+        let number =
+            |&pool: &usize| number_in(&mut pools, plan.pools[pool].iter().map(filler).collect());
+        let fillers = plan.fillers.iter().map(number).collect();
+        Self { plan, variants, pools, fillers, weights }
     }
 
     /// The number of the pool that `step` draws from.
@@ -135,8 +137,8 @@ impl<'a> Lottery<'a> {
     }
 
     /// Draws a member of `pool` that may stand in `row`, is not used up, and whose keys are held.
-    /// It is no copy of the chunks whose families, counted from 1, are in `barred`. Returns its shelf,
-    /// and its family if any were barred.
+    /// It is no copy of the chunks whose families, counted from 1, are in `barred`. Returns the first
+    /// shelf of its next copy, and its family if any were barred.
     pub fn draw(
         &self,
         program: &mut Program,
@@ -145,7 +147,7 @@ impl<'a> Lottery<'a> {
         barred: &[Register],
     ) -> (Expr, Option<Expr>) {
         program.part("lottery");
-        let all = self.candidates();
+        let (all, firsts) = (self.candidates(), first_shelves(self.variants));
         let mut table = |name: &str, entry: &dyn Fn(usize) -> usize| {
             program.table(name, all.iter().map(|it| entry(it.variant)))
         };
@@ -153,7 +155,7 @@ impl<'a> Lottery<'a> {
             (0..self.plan.shape.rows).filter(move |&row| self.variants[variant].fits_row(row))
         };
         let (shelf, weight) =
-            (table("shelf_of", &|it| it), table("weight_of", &|it| self.weights[it]));
+            (table("shelf_of", &|it| firsts[it]), table("weight_of", &|it| self.weights[it]));
         let first_row = table("first_row", &|it| rows(it).next().unwrap_or(usize::from(u8::MAX)));
         let last_row = table("last_row", &|it| rows(it).next_back().unwrap_or(0));
         let in_pool = self.pool_tests(program, &all, pool);
@@ -184,9 +186,17 @@ impl<'a> Lottery<'a> {
                 )
                 .fold(weight.at(each), |weight, (name, test)| weight * program.local(name, test))
         });
+        let mut shelf = shelf.at(drawn);
+        if self.variants.iter().any(|it| it.copies > 1) {
+            let stride = |it: &Variant| if it.copies > 1 { it.extent.slot_count() } else { 0 };
+            let strides =
+                program.table("stride_of", all.iter().map(|it| stride(&self.variants[it.variant])));
+            let of_copy = shelf + uses.so_far(drawn) * strides.at(drawn);
+            shelf = program.local("next_copy", of_copy.min(firsts[self.variants.len()] - 1)).into();
+        }
         uses.count(program, drawn);
         gives.raise(program, drawn);
-        (shelf.at(drawn), family.map(|family| family.at(drawn)))
+        (shelf, family.map(|family| family.at(drawn)))
     }
 
     /// Each candidate has a bit for each pool. Returns each table of them, with the bit of `pool`

@@ -2,6 +2,7 @@
 //!
 //! Each copies one chunk whenever the copier is ready, row by row from the start's.
 
+mod big_rooms;
 mod lamps;
 mod lottery;
 mod way;
@@ -10,7 +11,7 @@ pub(super) use lamps::Lamps;
 
 use super::ir::{Canvas, Expr, Program, READY, Register, Signal, Term};
 use crate::diag::Diagnostic;
-use crate::layout::tower::{Selection, Shape, Tower};
+use crate::layout::tower::{Selection, Shape, Shelf, Tower};
 use crate::model::grid::Direction;
 
 /// A program, with its ties to the rest of the level.
@@ -21,18 +22,17 @@ pub(super) struct Selector {
     pub step: Option<[Signal; 2]>,
 }
 
-pub(super) fn selector(tower: &Tower) -> Result<Selector, Diagnostic> {
+pub(super) fn selector(tower: &Tower, shelves: &[Shelf]) -> Result<Selector, Diagnostic> {
     let shape = tower.shape;
     let mut sites: Vec<_> = shape.slots().map(|slot| shape.rect(slot).origin).collect();
     sites.sort();
-    let canvas =
-        Canvas { area: shape.size(), shelves: tower.variants.len(), piece: shape.chunk, sites };
+    let canvas = Canvas { area: shape.size(), shelves: shelves.len(), piece: shape.chunk, sites };
     let mut program = Program::new(canvas);
     let (mut lamps, mut step) = (None, None);
     match &tower.selection {
-        Selection::Fixed(picks) => fixed(&mut program, shape, picks),
+        Selection::Fixed(picks) => fixed(&mut program, shape, &tower.shelves_for(picks)),
         Selection::Player => lamps = Some(Lamps::select(&mut program, shape)),
-        Selection::Game(plan) => step = Some(way::climb(&mut program, plan, &tower.variants)?),
+        Selection::Game(plan) => step = Some(way::climb(&mut program, plan, tower, shelves)?),
     }
     Ok(Selector { program, lamps, step })
 }

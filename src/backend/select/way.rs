@@ -1,18 +1,20 @@
 //! The game draws a way up, a step in each frame, and fills each row when the way has left it.
 
+use super::big_rooms::Pieces;
 use super::lottery::Lottery;
 use crate::backend::ir::{Expr, Program, READY, Register, Signal, Table, Term, select};
 use crate::diag::Diagnostic;
-use crate::layout::tower::{Junctions, Plan, STAGES_PER_WORD, Shape, Turn, Variant};
+use crate::layout::tower::{Junctions, Plan, STAGES_PER_WORD, Shape, Shelf, Tower, Turn};
 use crate::model::number_in;
 
-/// Returns the signals that tell which of a junction's turns the way has taken, and the chunk drawn.
+/// Returns the signals that tell which of a junction's turns the way has taken, and the shelf drawn.
 pub(super) fn climb(
     program: &mut Program,
     plan: &Plan,
-    variants: &[Variant],
+    tower: &Tower,
+    shelves: &[Shelf],
 ) -> Result<[Signal; 2], Diagnostic> {
-    let Shape { columns, rows, .. } = plan.shape;
+    let (Shape { columns, rows, .. }, variants) = (plan.shape, &tower.variants);
     let mut lottery = Lottery::new(plan, variants);
     let turns = Turns::store(program, plan, &mut lottery);
     lottery.check_weights()?;
@@ -31,11 +33,24 @@ pub(super) fn climb(
     let families = variants.iter().map(|it| it.family + 1).max().unwrap_or(0);
     let latest = (!plan.identical_neighbours).then(|| program.array("latest", columns, families));
 
+    let pieces = tower.has_big_rooms().then(|| Pieces::new(program, tower, shelves));
+    // The rows after this one in which the way takes no step, since it is inside a tall room.
+    let skip = turns.skipped_rows.map(|table| (program.state("rows_to_skip", rows), table));
+    let fillers = (lottery.fillers.iter().any(|&pool| pool > 0))
+        .then(|| program.table("filler_of", lottery.fillers.iter().copied()));
+
     program.part("way");
     program.when(READY, |program| {
-        program.set(column, select(leftmost.above(0), leftmost - 1, filled));
-        program.set(pool, Lottery::FILLER);
-        program.when(on_way, |program| {
+        let outwards = select(leftmost.above(0), leftmost - 1, filled);
+        let (next, takes_step) = match &pieces {
+            Some(it) => {
+                (select(it.goes_on, (column + 1).min(columns - 1), outwards), on_way & !it.goes_on)
+            }
+            None => (outwards, on_way.into()),
+        };
+        program.set(column, next);
+        program.set(pool, fillers.map_or(0.into(), |pools| pools.at(column)));
+        program.when(takes_step, |program| {
             let (choice, turn) = turns.draw(program, junction, stage);
             program.raise(taken, choice);
             program.set(junction, (junction + turns.ahead.at(turn)) % plan.junctions.turns.len());
@@ -43,19 +58,32 @@ pub(super) fn climb(
             program.set(on_way, turns.stays_in_row.at(turn));
             program.set(column, turns.column.at(turn));
             program.set(pool, turns.pool.at(turn));
+            skip.inspect(|&(skip, rows)| program.set(skip, rows.at(turn)));
         });
 
-        let barred = latest.map_or(Vec::new(), |latest| {
-            let beside = select(column.below(leftmost), (column + 1).min(columns - 1), column - 1);
-            let beside = program.local("column_beside", beside);
-            let behind = program.local("family_behind", latest.at(column));
-            vec![behind, program.local("family_beside", latest.at(beside) * filled.above(0))]
-        });
-        let (chunk, family) = lottery.draw(program, pool, row, &barred);
-        if let Some((latest, family)) = latest.zip(family) {
-            program.store(latest, column, family);
-        }
-        let chunk = program.local("chunk", chunk);
+        let draw = |program: &mut Program| {
+            let barred = latest.map_or(Vec::new(), |latest| {
+                let beside =
+                    select(column.below(leftmost), (column + 1).min(columns - 1), column - 1);
+                let beside = program.local("column_beside", beside);
+                let behind = program.local("family_behind", latest.at(column));
+                vec![behind, program.local("family_beside", latest.at(beside) * filled.above(0))]
+            });
+            let (chunk, family) = lottery.draw(program, pool, row, &barred);
+            if let Some((latest, family)) = latest.zip(family) {
+                program.store(latest, column, family);
+            }
+            chunk
+        };
+        // The plan keeps the copies of a big room apart, so its pieces bar nothing.
+        let forget = |program: &mut Program| _ = latest.inspect(|&it| program.store(it, column, 0));
+        let chunk = match &pieces {
+            Some(pieces) => pieces.next(program, column, draw, forget),
+            None => {
+                let chunk = draw(program);
+                program.local("chunk", chunk)
+            }
+        };
         program.part("way");
         program.raise(drawn, chunk);
         program.copy(chunk, super::site(plan.shape, row, column));
@@ -66,6 +94,13 @@ pub(super) fn climb(
             program.set(row, (row + 1) % rows);
             program.set(leftmost, columns - 1);
             program.set(on_way, 1);
+            if let Some((skip, _)) = skip {
+                program.when(skip.above(0), |program| {
+                    program.set(leftmost, 0);
+                    program.set(on_way, 0);
+                    program.set(skip, skip - 1);
+                });
+            }
         });
     });
     Ok([taken, drawn])
@@ -88,6 +123,8 @@ struct Turns {
     ahead: Table,
     advance: Table,
     stays_in_row: Table,
+    /// None if no turn leads past a row.
+    skipped_rows: Option<Table>,
     column: Table,
     pool: Table,
 }
@@ -98,15 +135,16 @@ impl Turns {
         let (mut sets, mut lists) = (Vec::new(), Vec::new());
         let mut fields = |junction: usize, turn: &Turn| {
             let step = &plan.forks[turn.example.0][turn.example.1];
-            let stays = step.next.is_some_and(|next| plan.forks[next][0].slot.row == step.slot.row);
+            let next_row = step.next.map_or(plan.shape.rows, |next| plan.forks[next][0].row());
             [
                 turn.odds as usize,
                 number_in(&mut sets, turn.open_in.clone()),
                 turn.next.map_or(0, |next| next - junction),
                 turn.advance,
-                stays.into(),
-                step.slot.column,
+                (next_row == step.row()).into(),
+                step.block.first.column,
                 lottery.pool_of(step),
+                next_row.saturating_sub(step.row() + 1),
             ]
         };
         let list_of: Vec<usize> = (turns.iter().enumerate())
@@ -120,6 +158,9 @@ impl Turns {
             std::array::from_fn(|at| {
                 program.table(names[at], lists.iter().flatten().map(|it| it[at]))
             });
+        let skipped = || lists.iter().flatten().map(|it| it[names.len()]);
+        let skipped_rows =
+            skipped().any(|it| it > 0).then(|| program.table("skipped_rows", skipped()));
         let word = |set: &std::collections::BTreeSet<usize>, from: usize| -> usize {
             set.range(from..from + STAGES_PER_WORD).map(|stage| 1 << (stage - from)).sum()
         };
@@ -139,6 +180,7 @@ impl Turns {
             ahead,
             advance,
             stays_in_row,
+            skipped_rows,
             column,
             pool,
         }

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Shape, Variant};
+use super::{Placed, Shape, Variant};
 use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::model::grid::Direction;
@@ -106,13 +106,9 @@ pub(super) fn separate_rivals(
     }
 }
 
-/// Whether `placed`, one for each slot, has two rooms side by side that are to be kept apart.
-pub(super) fn has_bad_neighbours(shape: Shape, placed: &[&Variant]) -> bool {
-    shape.slots().any(|slot| {
-        placed[shape.index(slot)].keeps_from.iter().any(|(&side, others)| {
-            shape
-                .neighbour(slot, side)
-                .is_some_and(|it| others.contains(&placed[shape.index(it)].room))
-        })
+/// Whether `placed` has two rooms side by side that are to be kept apart.
+pub(super) fn has_bad_neighbours(placed: &Placed<'_>) -> bool {
+    placed.neighbours().any(|(room, side, other)| {
+        room.keeps_from.get(&side).is_some_and(|others| others.contains(&other.room))
     })
 }

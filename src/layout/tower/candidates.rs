@@ -5,7 +5,7 @@ use std::sync::Arc;
 use enumset::EnumSet;
 use rustc_hash::FxHashMap;
 
-use super::{Shape, Variant, misses};
+use super::{Extent, Shape, Variant, fixed, misses};
 use crate::contracts::{self, Contracts, Use};
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::FloorContext;
@@ -17,6 +17,7 @@ use crate::source::manifest::tower::{Select, TowerSpec, unmirrored};
 pub(crate) const MOST_OPENINGS: usize = 64;
 
 /// The variants that one floor may use.
+#[derive(Clone)]
 pub(crate) struct Candidates {
     pub shape: Shape,
     pub variants: Vec<Variant>,
@@ -37,7 +38,7 @@ impl Candidates {
     }
 
     /// What to find contracts for.
-    pub fn rooms(&self) -> Vec<contracts::Room<'_>> {
+    pub fn rooms(&self, spec: &TowerSpec) -> Vec<contracts::Room<'_>> {
         let has_player = self.named.is_none() || self.variants.iter().any(|it| it.players() > 0);
         let uses = |variant: &Variant| match (variant.chunk.role, variant.players()) {
             _ if !has_player => EnumSet::empty(),
@@ -51,12 +52,13 @@ impl Candidates {
             (Role::Side, _) => Use::Visit.into(),
             (Role::Exit, _) => Use::End.into(),
         };
+        let branches = spec.reachable_side_rooms && self.named.is_none() && self.shape.columns > 1;
         let rooms = self.variants.iter();
         rooms
             .map(|it| contracts::Room {
                 chunk: &it.chunk,
                 flood: &it.crossings,
-                uses: uses(it),
+                uses: if branches { uses(it) | Use::Branch } else { uses(it) },
                 guides: &[],
             })
             .collect()
@@ -88,10 +90,10 @@ fn admitted(
 ) -> Result<Candidates, Error> {
     let (chunks, definitions) = (&context.library.chunks, &context.library.definitions);
     check_tags(spec, chunks, diagnostics);
-    let hardest = hardest(spec, context);
+    let hardest = spec.hardest(chunks, context.floor, context.floors);
     let mut variants = Vec::new();
     for (family, chunk) in chunks.iter().enumerate() {
-        if !admits(spec, chunk, context.floor, hardest) {
+        if !spec.admits(chunk, context.floor, hardest) {
             continue;
         }
         let mut plain = Variant::new(family, chunk, false, definitions);
@@ -108,10 +110,32 @@ fn admitted(
         variants.extend([plain].into_iter().chain(flipped));
     }
     let shape = shape_of(spec, &variants.iter().collect::<Vec<_>>(), diagnostics)?;
+    set_extents(&mut variants, shape);
+    let is_left_out = |it: &mut Variant| spec.select == Select::Manual && it.extent != Extent::ONE;
+    for Variant { chunk, .. } in variants.extract_if(.., is_left_out).filter(|it| !it.mirrored) {
+        let warning = Diagnostic::warning(format!("`{}` is left out", chunk.name));
+        let note = "it covers several slots, and a lamp picks a chunk for one";
+        let hint = "let the compiler or the game choose, or `exclude` it by a tag";
+        diagnostics.push(warning.maybe_at(chunk.span.as_ref()).note(note).hint(hint));
+    }
     Ok(Candidates { shape, variants, named: None })
 }
 
-/// Checks that `variants` has chunks, all of one size, and that a tower of them fits.
+fn set_extents(variants: &mut [Variant], shape: Shape) {
+    for variant in variants {
+        let (size, slot) = (variant.chunk.cells.size(), shape.chunk);
+        let (rows, columns) = (size.height / slot.height, size.width / slot.width);
+        variant.extent = Extent { rows: rows as usize, columns: columns as usize };
+    }
+}
+
+/// Whether a chunk of `size` covers a whole number of slots.
+pub(crate) fn covers_slots(size: Size, slot: Size) -> bool {
+    size.width % slot.width == 0 && size.height % slot.height == 0
+}
+
+/// Checks that `variants` has chunks, that each covers whole slots of the smallest one's size, and
+/// that the tower fits.
 fn shape_of(
     spec: &TowerSpec,
     variants: &[&Variant],
@@ -128,38 +152,26 @@ fn shape_of(
             ),
         )
         })?;
-    for odd in variants.iter().filter(|variant| size(variant) != size(usual)) {
+    let smallest = variants.iter().map(|it| size(it)).min_by_key(|it| it.area());
+    let slot = smallest.filter(|&slot| alike.keys().all(|&it| covers_slots(it, slot)));
+    let slot = slot.unwrap_or(size(usual));
+    for odd in variants.iter().filter(|variant| !covers_slots(size(variant), slot)) {
         let message = format!("expected a chunk of {}, found {}", size(usual), size(odd));
         diagnostics.push(
             Diagnostic::error(message)
                 .maybe_at(odd.chunk.span.as_ref())
-                .note(format!("`{}` must be as large as `{}`", odd.chunk.name, usual.chunk.name))
-                .hint("all chunks of a tower have one size; redraw it, or `exclude` it by a tag"),
+                .note(format!("`{}` must be as large as `{}`, or a multiple of that", odd.chunk.name, usual.chunk.name))
+                .hint("a chunk covers one slot or several whole ones; redraw it, or `exclude` it by a tag"),
         );
     }
     diagnostics.check()?;
     let shape = Shape {
         columns: spec.chunks_per_row,
         rows: spec.chunks_per_column,
-        chunk: size(usual),
+        chunk: slot,
         heading: spec.heading,
     };
     Ok(shape.checked(&spec.span)?)
-}
-
-/// The greatest difficulty on this floor. It rises evenly from the set's first floor to its last.
-fn hardest(spec: &TowerSpec, context: &FloorContext<'_>) -> u32 {
-    let rated = || context.library.chunks.iter().filter_map(|chunk| chunk.rules.difficulty);
-    let (first, last) =
-        spec.difficulty.or_else(|| rated().min().zip(rated().max())).unwrap_or_default();
-    match (context.floor - 1, context.floors - 1) {
-        (_, 0) => last,
-        (climbed, all) => (first * (all - climbed) + last * climbed + all / 2) / all,
-    }
-}
-
-fn admits(spec: &TowerSpec, chunk: &Chunk, floor: u32, hardest: u32) -> bool {
-    spec.admits(chunk, floor) && chunk.rules.difficulty.is_none_or(|it| it <= hardest)
 }
 
 fn check_tags(spec: &TowerSpec, chunks: &[Chunk], diagnostics: &mut Diagnostics) {
@@ -229,5 +241,7 @@ fn named(
     diagnostics.check()?;
     let placed: Vec<&Variant> = named.iter().map(|name| &variants[name.value]).collect();
     let shape = shape_of(spec, &placed, diagnostics)?;
+    set_extents(&mut variants, shape);
+    fixed::check_big_rooms(shape, &variants, &named)?;
     Ok(Candidates { shape, variants, named: Some(named) })
 }

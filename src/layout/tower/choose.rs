@@ -4,18 +4,19 @@ use std::collections::BTreeSet;
 
 use super::apart::{Leaks, has_bad_neighbours, separate_neighbours, separate_rivals};
 use super::carried::Demand;
+use super::draw::Assignment;
 use super::explore::WayRules;
 use super::gems::least_gems;
 use super::proof::{Gap, GapReason, Outlook, gaps_of_plan, gaps_of_tower};
 use super::route::Route;
 use super::tracking::Chooser;
-use super::{Candidates, Goals, Plan, Variant, lenient};
+use super::{Candidates, Extent, Goals, Placed, Plan, Variant, lenient};
 use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
 use crate::model::grid::Direction;
 use crate::model::rng::Rng;
-use crate::source::chunk::Role;
 use crate::source::manifest::Gems;
+use crate::source::manifest::tower::TowerSpec;
 
 /// How often the compiler draws, in search of a tower whose way meets the demand.
 const CAREFUL_DRAWS: usize = 200;
@@ -49,14 +50,14 @@ pub(super) struct Planner<'a> {
     pub candidates: &'a Candidates,
     pub contracts: &'a Contracts,
     pub goals: &'a Goals<'a>,
-    pub identical_neighbours: bool,
+    pub spec: &'a TowerSpec,
 }
 
 impl Planner<'_> {
     fn rules(&self, counted: Demand) -> WayRules<'_> {
-        let (Contracts { doors, gait, .. }, identical_neighbours) =
-            (self.contracts, self.identical_neighbours);
-        WayRules { doors, gait: *gait, counted, identical_neighbours }
+        let Contracts { doors, gait, .. } = self.contracts;
+        let TowerSpec { identical_neighbours, reachable_side_rooms, .. } = *self.spec;
+        WayRules { doors, gait: *gait, counted, identical_neighbours, reachable_side_rooms }
     }
 
     fn plan(
@@ -173,40 +174,35 @@ impl Planner<'_> {
         };
         let has_shared_door = |side| doors.on(side).any(|door| is_shared(&door));
         shape.columns > 1
+            && rooms().all(|it| it.extent == Extent::ONE)
             && !self.contracts.gait.gravity
             && Direction::ALL.into_iter().all(has_shared_door)
     }
 
-    /// One tower, and what each of its slots is to the way. The first draw is kept unless it is seen
+    /// One tower, with the variants that it is drawn from. The first draw is kept unless it is seen
     /// to be unsafe; with `is_careful`, also unless its way falls short of the demand.
     pub fn draw(
         &self,
         rng: &mut Rng,
         is_careful: bool,
         diagnostics: &mut Diagnostics,
-    ) -> Result<(Vec<Variant>, Vec<Role>), Error> {
+    ) -> Result<(Vec<Variant>, Assignment), Error> {
         let shape = self.candidates.shape;
         let free = self.plan(Chooser::Compiler, None, Demand::default());
         let mut planned = free.or_else(|error| self.lenient(Chooser::Compiler, Some(error)))?;
         let mut drawn = planned.plan.draw_with_retries(&planned.variants, rng)?;
         let mut wary = planned.variants.clone();
         separate_neighbours(&mut wary, shape, self.contracts, Leaks::Harmful);
-        let pick = |variants: &'_ [Variant], picks: &[usize]| -> Vec<Variant> {
-            picks.iter().map(|&pick| variants[pick].clone()).collect()
-        };
-        if has_bad_neighbours(shape, &drawn.picks.iter().map(|&it| &wary[it]).collect::<Vec<_>>())
-            || is_careful
-        {
+        if has_bad_neighbours(&Placed::new(shape, &wary, &drawn.picks)) || is_careful {
             planned = self.careful()?;
             let is_sound = |picks: &[usize]| {
-                let placed: Vec<&Variant> = picks.iter().map(|&it| &planned.variants[it]).collect();
+                let placed = Placed::new(shape, &planned.variants, picks);
                 let mut demand =
-                    self.goals.demand(placed.iter().map(|it| it.gems).sum(), &planned.variants);
+                    self.goals.demand(placed.variants().map(|it| it.gems).sum(), &planned.variants);
                 if self.goals.gems.is_some_and(|gems| matches!(gems.value, Gems::Percent(_))) {
-                    demand.gems =
-                        Route::through(shape, &placed, demand).map_or(0, |route| route.gems);
+                    demand.gems = Route::through(&placed, demand).map_or(0, |route| route.gems);
                 }
-                let gaps = gaps_of_tower(shape, &placed, self.contracts, demand);
+                let gaps = gaps_of_tower(&placed, self.contracts, demand);
                 gaps.iter().all(|gap| gap.chunk.is_some() && !self.goals.wants_proof)
             };
             for _ in 0..CAREFUL_DRAWS {
@@ -218,7 +214,7 @@ impl Planner<'_> {
         }
         planned.plan.warn_of_left_out(&planned.variants, diagnostics);
         diagnostics.extend(planned.warnings);
-        Ok((pick(&planned.variants, &drawn.picks), drawn.kinds))
+        Ok((planned.variants, drawn))
     }
 }
 

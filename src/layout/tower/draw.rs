@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{ODDS_RANGE, Plan, Slot, Step, Variant};
+use super::{Block, Extent, ODDS_RANGE, Plan, Slot, Step, Variant};
 use crate::diag::{Diagnostic, Error};
 use crate::model::rng::Rng;
 use crate::source::chunk::Role;
@@ -12,14 +12,15 @@ const ATTEMPTS: usize = 1000;
 
 /// A tower's chunks, by the indices of their slots.
 pub(crate) struct Assignment {
-    /// Indices into the variants.
+    /// Indices into the variants. A big room's stands in all of its slots.
     pub picks: Vec<usize>,
     /// What each slot is to the way up.
     pub kinds: Vec<Role>,
 }
 
 impl Plan {
-    /// Draws a way, then a chunk for each slot, those on the way first.
+    /// Draws a way, then a chunk for each slot: those on the way first, or in the game's order if
+    /// the plan is for the game.
     ///
     /// # Errors
     /// The slot for which no chunk was left.
@@ -27,33 +28,41 @@ impl Plan {
         let mut wanted = Vec::new();
         let mut fork = Some(0);
         while let Some(taken) = fork.and_then(|fork| self.draw_step(fork, rng)) {
-            wanted.push((taken.slot, Some(taken)));
+            wanted.push((taken.block, Some(taken)));
             fork = taken.next;
         }
         let mut off_way = vec![true; self.shape.slot_count()];
-        wanted.iter().for_each(|&(slot, ..)| off_way[self.shape.index(slot)] = false);
+        let settled = wanted.iter().flat_map(|(block, _)| block.slots());
+        settled.for_each(|slot| off_way[self.shape.index(slot)] = false);
         let rest = self.shape.slots().filter(|&slot| off_way[self.shape.index(slot)]);
-        wanted.extend(rest.map(|slot| (slot, None)));
+        wanted.extend(rest.map(|slot| (Extent::ONE.at(slot), None)));
+
+        if !self.junctions.turns.is_empty() {
+            sort_as_in_the_game(&mut wanted);
+        }
 
         let mut drawn =
-            Assignment { picks: vec![0; wanted.len()], kinds: vec![Role::Side; wanted.len()] };
+            Assignment { picks: vec![0; off_way.len()], kinds: vec![Role::Side; off_way.len()] };
         let (mut filled, mut held) = (BTreeMap::new(), BTreeSet::new());
-        for (slot, step) in wanted {
+        for (block, step) in wanted {
+            let slot = block.first;
             let (pool, on_way) =
-                step.map_or((Self::FILLER, false), |step| (step.pool, step.on_way));
+                step.map_or((self.fillers[slot.column], false), |step| (step.pool, step.on_way));
             let keys = |index: usize| {
                 step.map(|it| self.keys_of(it, &variants[index])).unwrap_or_default()
             };
             let left = self.candidates(variants, pool, slot.row).filter(|&index| {
-                self.has_room_for(&variants[index], slot, &filled)
+                self.has_room_for(&variants[index], block, &filled)
                     && keys(index).needs.is_subset(&held)
             });
             let pick = rng.weighted(left, |&index| variants[index].weight).ok_or(slot)?;
             held.extend(keys(pick).gives);
             let Variant { chunk, family, .. } = &variants[pick];
-            filled.insert(slot, *family);
-            drawn.picks[self.shape.index(slot)] = pick;
-            drawn.kinds[self.shape.index(slot)] = if on_way { chunk.role } else { Role::Side };
+            for slot in block.slots() {
+                filled.insert(slot, *family);
+                drawn.picks[self.shape.index(slot)] = pick;
+                drawn.kinds[self.shape.index(slot)] = if on_way { chunk.role } else { Role::Side };
+            }
         }
         Ok(drawn)
     }
@@ -94,4 +103,13 @@ impl Plan {
             )
         })
     }
+}
+
+/// The game fills each row when the way has left it: from the way to the left, then to the right.
+fn sort_as_in_the_game(wanted: &mut [(Block, Option<&Step>)]) {
+    let steps = Vec::from_iter(wanted.iter().filter_map(|(_, step)| Some((*step)?.block.first)));
+    wanted.sort_by_key(|&(Block { first: Slot { row, column }, .. }, step)| {
+        let way = steps.iter().find(|it| it.row == row).map_or(0, |it| it.column);
+        (row, step.is_none().then(|| (column > way, column.abs_diff(way))))
+    });
 }

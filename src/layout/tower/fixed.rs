@@ -1,7 +1,7 @@
 //! Checking a tower whose chunks `rows` names.
 
 use super::way::{Stuck, way_up};
-use super::{Shape, Variant};
+use super::{Placed, Shape, Variant};
 use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::source::manifest::tower::TowerSpec;
 
@@ -9,19 +9,19 @@ use crate::source::manifest::tower::TowerSpec;
 /// same. Returns the warning for a tower that only play can tell about.
 pub(super) fn check(
     spec: &TowerSpec,
-    shape: Shape,
-    placed: &[Variant],
+    placed: &Placed<'_>,
     names: &[Spanned<usize>],
     diagnostics: &mut Diagnostics,
 ) -> Option<Diagnostic> {
+    let shape = placed.shape;
     let mut starts =
-        placed.iter().zip(names).flat_map(|(variant, name)| vec![name; variant.players()]);
+        placed.rooms().flat_map(|(block, it)| vec![&names[shape.index(block.first)]; it.players()]);
     if let Some(second) = starts.nth(1) {
         let warning =
             Diagnostic::warning("this tower has more than one player, and the game keeps the last");
         diagnostics.push(warning.at(&second.span).hint("use one chunk with a player"));
     }
-    let stuck = way_up(shape, &placed.iter().collect::<Vec<_>>()).err()?;
+    let stuck = way_up(placed).err()?;
     let (span, hint) = match stuck {
         Stuck::NoPlayer => (&spec.span, "put a chunk with '@' in the row where the way starts"),
         Stuck::NoExit => (&spec.span, "put a chunk with 'E' in the row where the way ends"),
@@ -30,4 +30,31 @@ pub(super) fn check(
         }
     };
     Some(Diagnostic::warning(format!("this tower {stuck}")).at(span).hint(hint))
+}
+
+/// Checks that each big room's name stands in all the slots that the room covers.
+pub(super) fn check_big_rooms(
+    shape: Shape,
+    variants: &[Variant],
+    names: &[Spanned<usize>],
+) -> Result<(), Diagnostic> {
+    let mut is_covered = vec![false; names.len()];
+    for (first, name) in shape.slots().zip(names) {
+        if is_covered[shape.index(first)] {
+            continue;
+        }
+        let Variant { chunk, extent, .. } = &variants[name.value];
+        let mut covers = |index: usize| {
+            names[index].value == name.value && !std::mem::replace(&mut is_covered[index], true)
+        };
+        let block = extent.at(first);
+        if !shape.contains(block) || !block.slots().all(|slot| covers(shape.index(slot))) {
+            let message =
+                format!("`{}` covers {} × {} slots", chunk.name, extent.columns, extent.rows);
+            return Err(Diagnostic::error(message)
+                .at(&name.span)
+                .hint("write its name in each of them"));
+        }
+    }
+    Ok(())
 }

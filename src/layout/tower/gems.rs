@@ -1,13 +1,13 @@
 //! The gems that a tower is sure to have, whoever chooses its chunks.
 
-use super::{Plan, Selection, Step, Tower, Variant};
+use super::{Plan, Selection, Slot, Step, Tower, Variant};
 use crate::source::chunk::Role;
 
 impl Tower {
     /// The fewest gems in any tower that can be built.
     pub fn least_gems(&self) -> u32 {
         match &self.selection {
-            Selection::Fixed(picks) => picks.iter().map(|&pick| self.variants[pick].gems).sum(),
+            Selection::Fixed(picks) => self.placed(picks).variants().map(|it| it.gems).sum(),
             Selection::Player => {
                 let least = |roles: &[Role]| {
                     let suited = self.variants.iter().filter(|v| roles.contains(&v.chunk.role));
@@ -28,8 +28,10 @@ pub(super) fn least_gems(plan: &Plan, variants: &[Variant]) -> u32 {
         let gems = plan.candidates(variants, pool, row).map(|at| variants[at].gems);
         i64::from(gems.min().unwrap_or(0))
     };
-    let filled: i64 = plan.shape.slots().map(|slot| least(Plan::FILLER, slot.row)).sum();
-    let gain = |step: &Step| least(step.pool, step.slot.row) - least(Plan::FILLER, step.slot.row);
+    let filler = |slot: Slot| least(plan.fillers[slot.column], slot.row);
+    let filled: i64 = plan.shape.slots().map(filler).sum();
+    let gain =
+        |step: &Step| least(step.pool, step.row()) - step.block.slots().map(filler).sum::<i64>();
     (filled + poorest_way(plan, gain)) as u32
 }
 

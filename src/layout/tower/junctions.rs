@@ -56,7 +56,7 @@ impl Junctions {
                 let next = step.next.map(|next| places[next].junction);
                 let advance =
                     step.next.map_or(0, |next| (places[next].stage + stages - stage) % stages);
-                let key = (junction, step.slot, step.pool, step.ends, next, advance);
+                let key = (junction, step.block, step.pool, step.ends, next, advance);
                 let choice = *known.entry(key).or_insert_with(|| {
                     turns.push(Turn {
                         example: (fork, index),

@@ -21,7 +21,8 @@ pub(super) fn surprising(variant: &Variant, gait: Gait) -> Vec<Miss> {
         contract.crossings.iter().map(|it| (opening(it.ends.from), opening(it.ends.to))).collect();
     let is_surprising = |miss: &&Miss| {
         let (ends, pair) = (miss.ends, (opening(miss.ends.from), opening(miss.ends.to)));
-        let is_new = (ends.gait, ends.via) == (gait, None) && !known.contains(&pair);
+        let is_new =
+            (ends.gait, ends.via) == (gait, None) && ends.from != ends.to && !known.contains(&pair);
         known.extend(is_new.then_some(pair));
         is_new && flood.between(ends.from, ends.to).is_some()
     };

@@ -4,9 +4,11 @@
 //! tower, and a machine from its [`Junctions`] for a random one, so both keep the same rules.
 
 mod apart;
+mod branches;
 mod candidates;
 mod carried;
 mod choose;
+mod copies;
 mod draw;
 mod explore;
 mod fixed;
@@ -16,32 +18,39 @@ mod junctions;
 mod keys;
 mod lenient;
 mod misses;
+mod placed;
 mod plan;
 mod planning;
 mod proof;
 mod route;
 mod shape;
+mod shelves;
 mod step;
+mod tally;
 mod tracking;
 mod unfit;
 mod variants;
 mod way;
+mod way_state;
 
-pub(crate) use candidates::{Candidates, MOST_OPENINGS};
+pub(crate) use candidates::{Candidates, MOST_OPENINGS, covers_slots};
 pub(crate) use carried::Demand;
 pub(crate) use choose::Caution;
 pub(crate) use goals::Goals;
 pub(crate) use junctions::{Junctions, STAGES_PER_WORD, Turn};
 pub(crate) use keys::KeyUse;
+pub(crate) use placed::Placed;
 pub(crate) use plan::Plan;
 pub(crate) use proof::{Gap, GapReason};
 pub(crate) use route::Route;
-pub(crate) use shape::{Shape, Slot};
+pub(crate) use shape::{Block, Extent, Shape, Slot};
+pub(crate) use shelves::{Shelf, first_shelves};
 pub(crate) use step::{ODDS_RANGE, Step};
 pub(crate) use variants::Variant;
-pub(crate) use way::way_up;
+pub(crate) use way::{unreachable_room, way_up};
 
 use self::choose::{GamePlan, Planner};
+use self::draw::Assignment;
 use super::Room;
 use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics, Error, Span};
@@ -78,7 +87,7 @@ pub(crate) struct Tower {
 /// Who picks the chunks.
 #[derive(Clone, Debug)]
 pub(crate) enum Selection {
-    /// The compiler has: an index into the variants for each slot.
+    /// The compiler has: an index into the variants for each slot, as in [`Placed::new`].
     Fixed(Vec<usize>),
     Player,
     Game(Plan),
@@ -94,10 +103,7 @@ pub(crate) fn lay_out(
     rng: &mut Rng,
     diagnostics: &mut Diagnostics,
 ) -> Result<Tower, Error> {
-    let (shape, planner) = (
-        candidates.shape,
-        Planner { candidates, contracts, goals, identical_neighbours: spec.identical_neighbours },
-    );
+    let (shape, planner) = (candidates.shape, Planner { candidates, contracts, goals, spec });
     let mut tower = Tower {
         span: spec.span.clone(),
         shape,
@@ -112,13 +118,12 @@ pub(crate) fn lay_out(
         suspicion: None,
     };
     let unfit = |error: Error| error.or_at(&spec.span);
-    let (mut placed, kinds) = match (&candidates.named, spec.select) {
+    let (variants, drawn) = match (&candidates.named, spec.select) {
         (Some(named), _) => {
-            let placed: Vec<Variant> =
-                named.iter().map(|it| candidates.variants[it.value].clone()).collect();
-            tower.suspicion = fixed::check(spec, shape, &placed, named, diagnostics);
-            let kinds = placed.iter().map(|variant| variant.chunk.role).collect();
-            (placed, kinds)
+            let picks: Vec<usize> = named.iter().map(|it| it.value).collect();
+            tower.suspicion = fixed::check(spec, &tower.placed(&picks), named, diagnostics);
+            let kinds = picks.iter().map(|&pick| tower.variants[pick].chunk.role).collect();
+            (candidates.variants.clone(), Assignment { picks, kinds })
         }
         (None, Select::Manual) => {
             tower.guide = planner.careful().ok().map(|planned| planned.plan);
@@ -144,20 +149,22 @@ pub(crate) fn lay_out(
         }
     };
 
-    let luck: u32 = placed.iter_mut().map(|it| draw_cells(it, goals.definitions, rng)).sum();
-    let sure: u32 = placed.iter().map(|variant| variant.gems).sum();
-    let mut demand =
-        goals.demand(if spec.copier == Copier::Baked { sure + luck } else { sure }, &placed);
-    let rooms: Vec<&Variant> = placed.iter().collect();
+    let placed = Placed::new(shape, &variants, &drawn.picks);
+    let mut rooms = Vec::from_iter(placed.rooms().map(|(block, variant)| (block, variant.clone())));
+    let luck: u32 = rooms.iter_mut().map(|it| draw_cells(&mut it.1, goals.definitions, rng)).sum();
+    let sure: u32 = placed.variants().map(|variant| variant.gems).sum();
+    let present = if spec.copier == Copier::Baked { sure + luck } else { sure };
+    let mut tower = finish(tower, rooms, &drawn.kinds);
+    let mut demand = goals.demand(present, &tower.variants);
     if caution == Caution::Full
         && goals.gems.is_some_and(|gems| matches!(gems.value, Gems::Percent(_)))
-        && let Some(route) = Route::through(shape, &rooms, demand)
+        && let Some(route) = Route::through(&placed, demand)
     {
         goals.lower(&mut demand, route.gems, diagnostics);
     }
     tower.gems_needed = demand.gems as u16;
-    tower.gaps = proof::gaps_of_tower(shape, &rooms, contracts, demand);
-    Ok(finish(tower, placed, &kinds))
+    tower.gaps = proof::gaps_of_tower(&placed, contracts, demand);
+    Ok(tower)
 }
 
 /// Draws the weighted cells of `variant`, and returns the gems that this adds to the least it has.
@@ -170,66 +177,40 @@ fn draw_cells(variant: &mut Variant, definitions: &Definitions, rng: &mut Rng) -
     variant.chunk.cells.cells_mut().iter_mut().map(draw).sum()
 }
 
-/// `tower` with the chunks that the compiler has `placed`, one for each slot.
-fn finish(tower: Tower, placed: Vec<Variant>, kinds: &[Role]) -> Tower {
-    let mut rooms = Vec::new();
-    for ((slot, variant), kind) in tower.shape.slots().zip(&placed).zip(kinds) {
+/// `tower` with the rooms that the compiler has `placed`. `kinds` has one for each slot.
+fn finish(tower: Tower, placed: Vec<(Block, Variant)>, kinds: &[Role]) -> Tower {
+    let (shape, mut rooms) = (tower.shape, Vec::new());
+    let (mut variants, mut picks) = (Vec::<Variant>::new(), vec![0; kinds.len()]);
+    for (block, variant) in placed {
         rooms.push(Room {
             chunk: variant.chunk.name.clone(),
-            kind: kind.to_string(),
-            rect: tower.shape.rect(slot),
+            kind: kinds[shape.index(block.first)].to_string(),
+            rect: shape.area(block),
             mirrored: variant.mirrored,
             difficulty: variant.chunk.rules.difficulty,
             ..Room::default()
         });
-    }
-    rooms.sort_by_key(|room| room.rect.origin);
-    let mut variants: Vec<Variant> = Vec::new();
-    let index_of = |variant: Variant| {
         let twin = |other: &Variant| other.family == variant.family && other.looks_like(&variant);
-        variants.iter().position(twin).unwrap_or_else(|| {
+        let pick = variants.iter().position(twin).unwrap_or_else(|| {
             variants.push(variant);
             variants.len() - 1
-        })
-    };
-    let selection = Selection::Fixed(placed.into_iter().map(index_of).collect());
-    Tower { variants, selection, rooms, ..tower }
+        });
+        block.slots().for_each(|slot| picks[shape.index(slot)] = pick);
+    }
+    rooms.sort_by_key(|room| room.rect.origin);
+    Tower { variants, selection: Selection::Fixed(picks), rooms, ..tower }
 }
 
 impl Tower {
-    /// Gives each copy of a room that the compiler has placed its own private elements. Returns
-    /// `definitions` with those added, if there are any.
-    pub fn separate_copies(
-        &mut self,
-        definitions: &Definitions,
-    ) -> Result<Option<Definitions>, Diagnostic> {
-        let Selection::Fixed(picks) = &mut self.selection else { return Ok(None) };
-        let (stored, mut grown) = (self.variants.clone(), None);
-        let mut is_taken = vec![false; stored.len()];
-        for pick in picks.iter_mut().filter(|pick| !stored[**pick].chunk.private.is_empty()) {
-            let numbers =
-                grown.get_or_insert_with(|| definitions.clone()).place(&stored[*pick].chunk)?;
-            let copy =
-                Variant { chunk: numbers.chunk(&stored[*pick].chunk), ..stored[*pick].clone() };
-            if std::mem::replace(&mut is_taken[*pick], true) {
-                *pick = self.variants.len();
-                self.variants.push(copy);
-            } else {
-                self.variants[*pick] = copy;
-            }
-        }
-        Ok(grown)
-    }
-
     /// The play area of a tower that needs no machine.
     pub fn baked_cells(&self) -> Option<Grid<Element>> {
         let (Selection::Fixed(picks), Copier::Baked) = (&self.selection, self.copier) else {
             return None;
         };
         let mut cells = Grid::filled(self.shape.size(), Element::EMPTY_SPACE);
-        for (slot, &pick) in self.shape.slots().zip(picks) {
-            for (pos, cell) in self.variants[pick].chunk.cells.iter() {
-                cells[self.shape.rect(slot).at(pos)] =
+        for (block, variant) in self.placed(picks).rooms() {
+            for (pos, cell) in variant.chunk.cells.iter() {
+                cells[self.shape.area(block).at(pos)] =
                     cell.fill.choices().next().unwrap_or_default();
             }
         }

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::explore::FILLER;
 use super::junctions::Junctions;
 use super::keys::{KeyUse, OptionalKeys};
-use super::{Shape, Slot, Step, Variant, unfit};
-use crate::diag::Diagnostics;
+use super::{Block, Shape, Slot, Step, Variant, unfit};
+use crate::diag::{Diagnostic, Diagnostics};
 use crate::model::grid::Direction;
 
 /// A graph in which every walk from the first fork is a whole way up.
@@ -17,36 +16,37 @@ pub(crate) struct Plan {
     pub forks: Vec<Vec<Step>>,
     /// Sorted indices into the variants. A draw also keeps to each variant's rows.
     pub pools: Vec<Vec<usize>>,
+    /// For each column, the pool of the slots that no step settles.
+    pub fillers: Vec<usize>,
     /// A draw also keeps to these.
     pub keys: OptionalKeys,
     /// Empty unless the game is to draw.
     pub junctions: Junctions,
     /// Whether a chunk may lie next to a copy of itself.
     pub identical_neighbours: bool,
+    /// Whether the player can get into each room off the way.
+    pub reachable_side_rooms: bool,
     /// Ways that are too poor or too slow have been left out.
     pub(super) is_counting: bool,
 }
 
 impl Plan {
-    /// The pool of the slots that no step settles.
-    pub const FILLER: usize = FILLER;
-
-    /// Whether the rules on repetition let `variant` go into `slot`, given the family in each slot
+    /// Whether the rules on repetition let `variant` go into `block`, given the family in each slot
     /// that is `filled`.
     pub fn has_room_for(
         &self,
         variant: &Variant,
-        slot: Slot,
+        block: Block,
         filled: &BTreeMap<Slot, usize>,
     ) -> bool {
-        let copies = || filled.values().filter(|&&family| family == variant.family).count();
-        let is_copy = |side| {
-            self.shape
-                .neighbour(slot, side)
-                .is_some_and(|it| filled.get(&it) == Some(&variant.family))
+        let covered = || filled.values().filter(|&&family| family == variant.family).count();
+        let touches_copy = |slot| {
+            let mut around =
+                Direction::ALL.into_iter().filter_map(|it| self.shape.neighbour(slot, it));
+            around.any(|it| filled.get(&it) == Some(&variant.family))
         };
-        variant.limit().is_none_or(|limit| copies() < limit as usize)
-            && (self.identical_neighbours || !Direction::ALL.into_iter().any(is_copy))
+        variant.limit().is_none_or(|limit| covered() / block.extent.slot_count() < limit as usize)
+            && (self.identical_neighbours || !block.slots().any(touches_copy))
     }
 
     /// The optional keys that `variant` needs and gives when `step` draws it.
@@ -60,15 +60,15 @@ impl Plan {
         let mut partial = BTreeMap::from([(BTreeSet::from([0]), 1_u64)]);
         let mut whole = 0_u64;
         while let Some((forks, ways)) = partial.pop_first() {
-            let mut by_slot: BTreeMap<Slot, BTreeSet<Option<usize>>> = BTreeMap::new();
+            let mut by_block: BTreeMap<Block, BTreeSet<Option<usize>>> = BTreeMap::new();
             let mut steps: Vec<&Step> = forks.iter().flat_map(|&fork| &self.forks[fork]).collect();
             while let Some(step) = steps.pop() {
                 match step.next.filter(|_| !step.on_way) {
                     Some(after_side_chunk) => steps.extend(&self.forks[after_side_chunk]),
-                    None => _ = by_slot.entry(step.slot).or_default().insert(step.next),
+                    None => _ = by_block.entry(step.block).or_default().insert(step.next),
                 }
             }
-            for mut next in by_slot.into_values() {
+            for mut next in by_block.into_values() {
                 if next.remove(&None) {
                     whole = whole.saturating_add(ways);
                 }
@@ -94,8 +94,10 @@ impl Plan {
     /// Each pool that can be drawn from, with each row in which it can.
     pub fn draws(&self) -> BTreeSet<(usize, usize)> {
         let rows = if self.shape.columns > 1 { 0..self.shape.rows } else { 0..0 };
-        let steps = self.forks.iter().flatten().map(|step| (step.pool, step.slot.row));
-        steps.chain(rows.map(|row| (FILLER, row))).collect()
+        let steps = self.forks.iter().flatten().map(|step| (step.pool, step.row()));
+        steps
+            .chain(rows.flat_map(|row| self.fillers.iter().map(move |&pool| (pool, row))))
+            .collect()
     }
 
     /// The indices of the variants that some draw holds.
@@ -104,15 +106,15 @@ impl Plan {
         draws.flat_map(|(pool, row)| self.candidates(variants, pool, row)).collect()
     }
 
-    /// The slots that may hold a chunk of `family`.
+    /// The slots in which there may begin a chunk of `family`.
     pub(super) fn most_copies(&self, variants: &[Variant], family: usize) -> usize {
-        let holds = |pool, slot: &Slot| {
+        let holds = |pool, slot: Slot| {
             self.candidates(variants, pool, slot.row).any(|it| variants[it].family == family)
         };
-        let steps = self.forks.iter().flatten().filter(|step| holds(step.pool, &step.slot));
-        let fillers =
-            self.shape.slots().filter(|slot| self.shape.columns > 1 && holds(FILLER, slot));
-        steps.map(|step| step.slot).chain(fillers).collect::<BTreeSet<_>>().len()
+        let steps = self.forks.iter().flatten().filter(|step| holds(step.pool, step.block.first));
+        let fills = |&slot: &Slot| self.shape.columns > 1 && holds(self.fillers[slot.column], slot);
+        let fillers = self.shape.slots().filter(fills);
+        steps.map(|step| step.block.first).chain(fillers).collect::<BTreeSet<_>>().len()
     }
 
     /// The first variant of each chunk that no draw holds.
@@ -122,9 +124,21 @@ impl Plan {
         variants.iter().filter(move |variant| seen.insert(variant.family))
     }
 
-    /// Warns of the chunks that are left out so that every tower can be won.
+    /// Warns of the chunks that are left out so that every tower can be won, and of big ones that
+    /// have no place.
     pub(super) fn warn_of_left_out(&self, variants: &[Variant], diagnostics: &mut Diagnostics) {
-        diagnostics.extend(self.unused(variants).filter_map(|it| unfit::left_out(it, variants)));
+        diagnostics.extend(self.unused(variants).filter_map(|it| {
+            let is_big = it.extent.slot_count() > 1;
+            unfit::left_out(it, variants).or_else(|| is_big.then(|| self.never_drawn(it)))
+        }));
+    }
+
+    fn never_drawn(&self, variant: &Variant) -> Diagnostic {
+        let warning = unfit::unused(variant, self.shape, self.is_counting);
+        match self.reachable_side_rooms {
+            true => warning.note(unfit::BRANCHES),
+            false => warning,
+        }
     }
 
     /// Leaves out the variants and pools that no draw can reach, and warns of chunks lost whole.
@@ -135,10 +149,10 @@ impl Plan {
     ) -> Vec<Variant> {
         let (draws, used) = (self.draws(), self.used(&variants));
         diagnostics.extend(self.unused(&variants).map(|variant| {
-            unfit::left_out(variant, &variants)
-                .unwrap_or_else(|| unfit::unused(variant, self.shape, self.is_counting))
+            unfit::left_out(variant, &variants).unwrap_or_else(|| self.never_drawn(variant))
         }));
-        let mut pools: Vec<usize> = draws.iter().map(|&(pool, _)| pool).chain([FILLER]).collect();
+        let mut pools: Vec<usize> =
+            draws.iter().map(|&(pool, _)| pool).chain(self.fillers.clone()).collect();
         pools.sort_unstable();
         pools.dedup();
         let order = Vec::from_iter(used);
@@ -148,8 +162,8 @@ impl Plan {
                 .collect()
         };
         self.pools = pools.iter().map(renumbered).collect();
-        for step in self.forks.iter_mut().flatten() {
-            step.pool = pools.partition_point(|&pool| pool < step.pool);
+        for old in self.forks.iter_mut().flatten().map(|it| &mut it.pool).chain(&mut self.fillers) {
+            *old = pools.partition_point(|pool| pool < old);
         }
         order.into_iter().map(|index| variants[index].clone()).collect()
     }

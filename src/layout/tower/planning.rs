@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::explore::{Explorer, Transition, WayRules, WayState};
+use super::explore::{Explorer, WayRules};
 use super::junctions::{Junctions, Place};
 use super::tracking::{Chooser, Tracking};
-use super::{ODDS_RANGE, Plan, Shape, Step, Variant, unfit};
+use super::way_state::{Transition, WayState};
+use super::{Extent, ODDS_RANGE, Plan, Shape, Step, Variant, first_shelves, unfit};
 use crate::diag::{Diagnostic, Error};
 use crate::model::level::Level;
 use crate::model::rng::Rng;
@@ -31,7 +32,7 @@ impl Plan {
         chooser: Chooser,
     ) -> Result<Self, Error> {
         let is_counting = rules.counted != Default::default();
-        let room = words_that_fit(shape, variants.len());
+        let room = words_that_fit(shape, first_shelves(variants)[variants.len()]);
         let (mut too_large, mut failure) = (Vec::new(), None);
         let mut choices = VecDeque::from(Tracking::choices(shape, variants, chooser, is_counting));
         while let Some(tracking) = choices.pop_front() {
@@ -130,9 +131,11 @@ impl Plan {
             shape: explorer.shape,
             forks,
             pools: explorer.pools.clone(),
+            fillers: explorer.fillers.clone(),
             keys: explorer.optional_keys.clone(),
             junctions,
             identical_neighbours: rules.identical_neighbours,
+            reachable_side_rooms: rules.reachable_side_rooms,
             is_counting: rules.counted != Default::default(),
         })
     }
@@ -157,7 +160,7 @@ impl Plan {
             self.forks.iter().enumerate().flat_map(|(at, it)| it.iter().map(move |it| (at, it)))
         {
             let mut onwards = may_hold[fork].clone();
-            for index in self.candidates(variants, step.pool, step.slot.row) {
+            for index in self.candidates(variants, step.pool, step.row()) {
                 let keys = self.keys_of(step, &variants[index]);
                 lacking.extend(keys.needs.difference(&may_hold[fork]).map(|&key| (index, key)));
                 if keys.needs.is_subset(&may_hold[fork]) {
@@ -177,26 +180,34 @@ impl Plan {
 
 /// About how many words of tables the playfield has room for, besides the tower, the library and the
 /// program's code.
-fn words_that_fit(shape: Shape, variants: usize) -> usize {
+fn words_that_fit(shape: Shape, shelves: usize) -> usize {
     const CODE: usize = 1500;
     const CELLS_PER_WORD: usize = 4;
     let shelf = (shape.chunk.width + 3) * shape.chunk.height;
-    let taken = shape.size().area() + variants * shelf as usize + CODE;
+    let taken = shape.size().area() + shelves * shelf as usize + CODE;
     Level::MAX_SIZE.area().saturating_sub(taken) / CELLS_PER_WORD
 }
 
 /// Transitions in one direction are one way between them, which they share by their pools' weights.
+/// A big room's is a further way, which counts as much as its weight does beside theirs.
 fn shared_by_weight<'a>(explorer: &Explorer<'_>, fork: &[Weighed<'a>]) -> Vec<Weighed<'a>> {
     let weight = |(step, _): &Weighed<'_>| -> f64 {
-        let members = explorer.pools[step.pool].iter().map(|&index| &explorer.variants[index]);
-        members.filter(|variant| variant.fits_row(step.slot.row)).map(|v| f64::from(v.weight)).sum()
+        explorer.members(step.pool, step.block.first.row).map(|it| f64::from(it.weight)).sum()
     };
     let weights: Vec<f64> = fork.iter().map(weight).collect();
+    let alike = |step: &Transition| -> f64 {
+        let is_alike = |it: &Transition| (it.heading, it.block) == (step.heading, step.block);
+        fork.iter().zip(&weights).filter(|((it, _), _)| is_alike(it)).map(|it| it.1).sum()
+    };
+    let heaviest = || fork.iter().map(|(step, _)| alike(step)).fold(0.0, f64::max);
     let shared = |(&(step, ways), weight): (&Weighed<'a>, &f64)| {
-        let is_alike =
-            |other: &Transition| (other.heading, other.slot) == (step.heading, step.slot);
-        let alike = fork.iter().zip(&weights).filter(|((other, _), _)| is_alike(other));
-        (step, ways * (weight / alike.map(|(_, weight)| weight).sum::<f64>()))
+        if step.block.extent == Extent::ONE {
+            return (step, ways * (weight / alike(step)));
+        }
+        // In each row that a tall room takes the way past, it could have gone on from any column.
+        let passed = step.heading.map_or(0, |_| step.block.extent.rows - 1);
+        let forgone: f64 = (0..passed).map(|_| explorer.shape.columns as f64).product();
+        (step, ways * forgone * (weight / heaviest()))
     };
     fork.iter().zip(&weights).map(shared).collect()
 }
@@ -206,7 +217,7 @@ fn steps(fork: &[Weighed<'_>], numbers: &BTreeMap<WayState, usize>) -> Vec<Step>
         let rest: f64 = fork[at..].iter().map(|(_, ways)| ways).sum();
         let odds = (ways / rest * f64::from(ODDS_RANGE)).round() as u32;
         Step {
-            slot: step.slot,
+            block: step.block,
             pool: step.pool,
             on_way: step.heading.is_some(),
             ends: step.ends,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::apart::may_meet;
 use super::carried::Demand;
 use super::route::Route;
-use super::{Plan, Shape, Variant};
+use super::{Placed, Plan, Variant};
 use crate::contracts::{Contracts, Doubt};
 use crate::model::grid::Direction;
 
@@ -97,7 +97,7 @@ impl Outlook {
             let arrived = std::mem::take(&mut arrivals[fork]);
             for step in steps {
                 let onwards = &mut arrivals[step.next.unwrap_or(plan.forks.len())];
-                for index in plan.candidates(variants, step.pool, step.slot.row) {
+                for index in plan.candidates(variants, step.pool, step.row()) {
                     let crossing =
                         step.ends.and_then(|ends| variants[index].contract.crossing(ends));
                     for (&gems, &time) in &arrived {
@@ -148,36 +148,31 @@ pub(super) fn gaps_of_plan(
     Vec::from_iter(gaps)
 }
 
-/// The gaps of the one tower that has `placed` in its slots.
+/// The gaps of one tower.
 pub(super) fn gaps_of_tower(
-    shape: Shape,
-    placed: &[&Variant],
+    placed: &Placed<'_>,
     contracts: &Contracts,
     demand: Demand,
 ) -> Vec<Gap> {
-    let in_slot = |slot| placed[shape.index(slot)];
-    let mut touching = BTreeSet::new();
-    for (slot, side) in shape.slots().flat_map(|slot| Direction::ALL.map(|side| (slot, side))) {
-        touching.extend(
-            shape.neighbour(slot, side).map(|it| (in_slot(slot).room, side, in_slot(it).room)),
-        );
-    }
+    let touching: BTreeSet<_> =
+        placed.neighbours().map(|(room, side, other)| (room.room, side, other.room)).collect();
     let meet =
         |room: &Variant, side, other: &Variant| touching.contains(&(room.room, side, other.room));
+    let rooms = Vec::from_iter(placed.variants());
     let is_repeated =
-        |variant: &Variant| placed.iter().filter(|it| it.family == variant.family).count() > 1;
-    let mut gaps = gaps_between(placed, contracts, meet, is_repeated);
-    match Route::through(shape, placed, demand) {
+        |variant: &Variant| rooms.iter().filter(|it| it.family == variant.family).count() > 1;
+    let mut gaps = gaps_between(&rooms, contracts, meet, is_repeated);
+    match Route::through(placed, demand) {
         Some(route) => {
-            let passed: BTreeSet<_> = route.slots().collect();
-            let unmet = shape.slots().filter(|slot| !passed.contains(slot)).map(in_slot);
-            let unmet = unmet.filter(|it| it.contract.condition.is_some());
-            gaps.extend(unmet.map(|it| Gap::of(it, GapReason::Condition)));
-            gaps.extend(
-                route
-                    .doubts()
-                    .map(|(slot, doubt)| Gap::of(in_slot(slot), in_slot(slot).doubting(doubt))),
-            );
+            let passed: BTreeSet<_> = route.blocks().collect();
+            let unmet = placed
+                .rooms()
+                .filter(|(block, it)| !passed.contains(block) && it.contract.condition.is_some());
+            gaps.extend(unmet.map(|(_, it)| Gap::of(it, GapReason::Condition)));
+            gaps.extend(route.doubts().map(|(block, doubt)| {
+                let (_, room) = placed.at(block.first);
+                Gap::of(room, room.doubting(doubt))
+            }));
             gaps.extend(shortfall(route.gems, route.time, demand));
         }
         None => _ = gaps.insert(Gap::general(GapReason::NoRoute)),

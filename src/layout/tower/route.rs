@@ -6,8 +6,8 @@ use std::collections::{BTreeSet, BinaryHeap};
 use rustc_hash::FxHashSet;
 
 use super::carried::{Carried, Demand};
-use super::{Shape, Slot, Variant};
-use crate::contracts::{Crossing, Doubt, Leg, Seam};
+use super::{Block, Placed};
+use crate::contracts::{Crossing, Doubt, Ends, Leg, Seam};
 use crate::model::grid::Rect;
 use crate::source::chunk::Port;
 
@@ -24,16 +24,16 @@ pub(crate) struct Route<'a> {
 
 #[derive(Clone, Copy)]
 struct Stop<'a> {
-    slot: Slot,
+    block: Block,
     crossing: &'a Crossing,
-    visit: Option<(Slot, &'a Crossing)>,
+    visit: Option<(Block, &'a Crossing)>,
     doubt: Option<Doubt>,
 }
 
-/// The way, about to enter a slot; or at its end, if `entry` is the exit.
+/// The way, about to enter a room; or at its end, if `entry` is the exit.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct State<'a> {
-    slot: Slot,
+    block: Block,
     entry: Port,
     carried: Carried,
     words: BTreeSet<&'a str>,
@@ -42,16 +42,16 @@ struct State<'a> {
 }
 
 impl<'a> Route<'a> {
-    /// Of the ways through the tower that has `placed` in its slots: one that meets the most
+    /// Of the ways through `placed`: one that meets the most
     /// conditions, then has the most of the gems, then the fewest doubts, then takes least time.
-    pub fn through(shape: Shape, placed: &[&'a Variant], demand: Demand) -> Option<Self> {
-        let start = shape.slots().filter(|&slot| placed[shape.index(slot)].players() > 0);
-        let slot = start.max_by_key(|&slot| shape.rect(slot).origin)?;
-        let mut crossings = placed[shape.index(slot)].contract.crossings.iter();
+    pub fn through(placed: &Placed<'a>, demand: Demand) -> Option<Self> {
+        let (block, start) = placed.start()?;
+        let mut crossings = start.contract.crossings.iter();
         let gait = crossings.find(|it| it.ends.from == Port::Start)?.ends.gait;
         let carried = Carried { gait, ..Carried::default() };
-        let first = State { slot, entry: Port::Start, carried, words: BTreeSet::new(), settled: 0 };
-        let conditions = placed.iter().filter(|it| it.contract.condition.is_some()).count();
+        let first =
+            State { block, entry: Port::Start, carried, words: BTreeSet::new(), settled: 0 };
+        let conditions = placed.variants().filter(|it| it.contract.condition.is_some()).count();
 
         // Each node is a stop with the node before it.
         let mut nodes: Vec<(Stop<'a>, Option<usize>)> = Vec::new();
@@ -70,7 +70,7 @@ impl<'a> Route<'a> {
                 }
                 continue;
             }
-            for (stop, next) in state.onwards(shape, placed, demand) {
+            for (stop, next) in state.onwards(placed, demand) {
                 let doubts = doubts + u32::from(stop.doubt.is_some());
                 pending.push(Reverse((doubts, next.carried.time, next, Some(nodes.len()))));
                 nodes.push((stop, node));
@@ -83,45 +83,53 @@ impl<'a> Route<'a> {
         Some(Self { stops, gems: end.carried.gems, time: end.carried.time })
     }
 
-    /// The slots that it crosses or visits.
-    pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.stops
-            .iter()
-            .flat_map(|stop| stop.visit.map(|(slot, _)| slot).into_iter().chain([stop.slot]))
+    /// The rooms that it crosses or visits.
+    pub fn blocks(&self) -> impl Iterator<Item = Block> {
+        let blocks = |stop: &Stop<'_>| stop.visit.map(|it| it.0).into_iter().chain([stop.block]);
+        self.stops.iter().flat_map(blocks)
     }
 
-    pub fn doubts(&self) -> impl Iterator<Item = (Slot, Doubt)> {
-        self.stops.iter().filter_map(|stop| Some((stop.slot, stop.doubt?)))
+    pub fn doubts(&self) -> impl Iterator<Item = (Block, Doubt)> {
+        self.stops.iter().filter_map(|stop| Some((stop.block, stop.doubt?)))
     }
 
     /// Its rooms at their places in a level with this `play_area`.
-    pub fn legs(&self, shape: Shape, placed: &[&Variant], play_area: Rect) -> Vec<Leg<'a>> {
-        let rect = |slot| Rect::new(play_area.at(shape.rect(slot).origin), shape.chunk);
-        let rest = |slot| placed[shape.index(slot)].contract.rest;
+    pub fn legs(&self, placed: &Placed<'_>, play_area: Rect) -> Vec<Leg<'a>> {
+        let rect = |block| {
+            let area = placed.shape.area(block);
+            Rect::new(play_area.at(area.origin), area.size)
+        };
+        let rest = |block: Block| placed.at(block.first).1.contract.rest;
         let leg = |stop: &Stop<'a>| Leg {
-            rect: rect(stop.slot),
+            rect: rect(stop.block),
             crossing: stop.crossing,
-            visit: stop.visit.map(|(slot, crossing)| (rect(slot), crossing)),
-            rest: stop.visit.map_or(0, |(slot, _)| rest(slot)).max(rest(stop.slot)),
+            visit: stop.visit.map(|(block, crossing)| (rect(block), crossing)),
+            rest: stop.visit.map_or(0, |(block, _)| rest(block)).max(rest(stop.block)),
         };
         self.stops.iter().map(leg).collect()
     }
 }
 
 impl<'a> State<'a> {
-    fn onwards(
-        &self,
-        shape: Shape,
-        placed: &[&'a Variant],
-        demand: Demand,
-    ) -> Vec<(Stop<'a>, Self)> {
-        let variant = placed[shape.index(self.slot)];
+    /// Whether `crossing` leads from the room's first row to its last, or at least to another side.
+    /// A way of such crossings never comes back to a room.
+    fn leads_on(&self, placed: &Placed<'_>, crossing: &Crossing) -> bool {
+        let (Ends { from, to, .. }, block) = (crossing.ends, self.block);
+        let lies_in = |port, row| match port {
+            Port::Door(side, at) => {
+                placed.shape.slot_of_door(block, side, at).is_some_and(|it| it.0.row == row)
+            }
+            Port::Start | Port::Exit => true,
+        };
+        from != to && lies_in(from, block.first.row) && lies_in(to, block.last_row())
+    }
+
+    fn onwards(&self, placed: &Placed<'a>, demand: Demand) -> Vec<(Stop<'a>, Self)> {
+        let (_, variant) = placed.at(self.block.first);
         let rules = &variant.chunk.rules;
         let beyond = |port: Port| match port {
-            Port::Door(side, at) => {
-                Some((shape.neighbour(self.slot, side)?, Port::Door(side.opposite(), at)))
-            }
-            _ => Some((self.slot, port)),
+            Port::Door(..) => placed.beyond(self.block, port),
+            _ => Some((self.block, port)),
         };
         let has = |word: &String| {
             self.words.contains(word.as_str())
@@ -132,24 +140,26 @@ impl<'a> State<'a> {
                 |crossing: &Crossing, it: Carried| crossing.solution(it.gems < demand.gems).doubt;
             let (mut carried, mut visit, mut doubt) = (self.carried, None, None);
             if let Some(via) = crossing.ends.via {
-                let (slot, door) = beyond(via)?;
-                let crossing = placed[shape.index(slot)].visit(door, carried.gait)?;
+                let (block, door) = beyond(via)?;
+                let crossing = placed.at(block.first).1.visit(door, carried.gait)?;
                 let after = Carried { seam: Seam::Stand, ..carried }.after(crossing, demand)?;
-                (visit, doubt) = (Some((slot, crossing)), doubt_of(crossing, carried));
+                (visit, doubt) = (Some((block, crossing)), doubt_of(crossing, carried));
                 carried.time = after.time;
             }
             let doubt = doubt.or(doubt_of(crossing, carried));
-            let ((slot, entry), carried) =
+            let ((block, entry), carried) =
                 (beyond(crossing.ends.to)?, carried.after(crossing, demand)?);
             let words = self.words.iter().copied().chain(rules.gives.iter().map(String::as_str));
             let settled =
                 self.settled + usize::from(crossing.settles) + usize::from(visit.is_some());
-            let next = State { slot, entry, carried, words: words.collect(), settled };
-            Some((Stop { slot: self.slot, crossing, visit, doubt }, next))
+            let next = State { block, entry, carried, words: words.collect(), settled };
+            Some((Stop { block: self.block, crossing, visit, doubt }, next))
         };
         let is_open = rules.needs.iter().all(has);
         let fits = |it: &&Crossing| {
-            is_open && (it.ends.from, it.ends.gait) == (self.entry, self.carried.gait)
+            is_open
+                && (it.ends.from, it.ends.gait) == (self.entry, self.carried.gait)
+                && self.leads_on(placed, it)
         };
         variant.contract.crossings.iter().filter(fits).filter_map(step).collect()
     }

@@ -1,12 +1,14 @@
 //! A tower's slots and the cells that they cover.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::diag::{Diagnostic, Span};
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::model::level::Level;
+use crate::source::chunk::Port;
 
-/// How many chunks a tower has, and how large they are.
+/// How many slots a tower has, and how large they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     pub columns: usize,
@@ -23,6 +25,57 @@ pub(crate) struct Slot {
     pub column: usize,
 }
 
+/// How many slots a room covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Extent {
+    pub rows: usize,
+    pub columns: usize,
+}
+
+/// The slots that one room covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Block {
+    /// The leftmost in the row that is nearest to the start's.
+    pub first: Slot,
+    pub extent: Extent,
+}
+
+impl Extent {
+    pub const ONE: Self = Self { rows: 1, columns: 1 };
+
+    pub fn slot_count(self) -> usize {
+        self.rows * self.columns
+    }
+
+    /// The slots along `side`.
+    pub fn along(self, side: Direction) -> usize {
+        if side.is_horizontal() { self.rows } else { self.columns }
+    }
+
+    pub fn at(self, first: Slot) -> Block {
+        Block { first, extent: self }
+    }
+}
+
+impl Block {
+    pub fn rows(self) -> Range<usize> {
+        self.first.row..self.first.row + self.extent.rows
+    }
+
+    pub fn columns(self) -> Range<usize> {
+        self.first.column..self.first.column + self.extent.columns
+    }
+
+    pub fn last_row(self) -> usize {
+        self.rows().end - 1
+    }
+
+    /// Row by row from the start's side, and from the left.
+    pub fn slots(self) -> impl Iterator<Item = Slot> + Clone {
+        self.rows().flat_map(move |row| self.columns().map(move |column| Slot { row, column }))
+    }
+}
+
 impl Shape {
     /// The play area's size.
     pub fn size(self) -> Size {
@@ -35,8 +88,7 @@ impl Shape {
 
     /// The slots in the order of their indices: row by row from the start's, and from the left.
     pub fn slots(self) -> impl Iterator<Item = Slot> + Clone {
-        (0..self.rows)
-            .flat_map(move |row| (0..self.columns).map(move |column| Slot { row, column }))
+        Extent { rows: self.rows, columns: self.columns }.at(Slot::default()).slots()
     }
 
     pub fn index(self, slot: Slot) -> usize {
@@ -49,6 +101,49 @@ impl Shape {
             if self.heading == Direction::Up { self.rows - 1 - slot.row } else { slot.row } as i32;
         let origin = Pos::new(slot.column as i32 * self.chunk.width, from_top * self.chunk.height);
         Rect::new(origin, self.chunk)
+    }
+
+    pub fn contains(self, block: Block) -> bool {
+        block.rows().end <= self.rows && block.columns().end <= self.columns
+    }
+
+    /// The cells of `block`, in the play area's coordinates.
+    pub fn area(self, block: Block) -> Rect {
+        let top = if self.heading == Direction::Up { block.last_row() } else { block.first.row };
+        let (Extent { rows, columns }, Size { width, height }) = (block.extent, self.chunk);
+        let size = Size::new(columns as i32 * width, rows as i32 * height);
+        Rect::new(self.rect(Slot { row: top, ..block.first }).origin, size)
+    }
+
+    /// The slots of `block` along its `side`.
+    pub fn edge(self, block: Block, side: Direction) -> impl Iterator<Item = Slot> + Clone {
+        block.slots().filter(move |slot| match side {
+            Direction::Left => slot.column == block.first.column,
+            Direction::Right => slot.column + 1 == block.columns().end,
+            _ if side == self.heading => slot.row == block.last_row(),
+            _ => slot.row == block.first.row,
+        })
+    }
+
+    /// Whether there are slots on `side` of `block`, and not the frame.
+    pub fn has_neighbour(self, block: Block, side: Direction) -> bool {
+        self.edge(block, side).next().is_some_and(|slot| self.neighbour(slot, side).is_some())
+    }
+
+    /// A `port` of `slot`, as one of the room in `block`.
+    pub fn port_of_room(self, block: Block, slot: Slot, port: Port) -> Port {
+        let Port::Door(side, at) = port else { return port };
+        let within = self.area(block).local(self.rect(slot).origin);
+        Port::Door(side, at + if side.is_horizontal() { within.y } else { within.x })
+    }
+
+    /// The slot in which the room in `block` has its door on `side`, and the door's offset in that.
+    pub fn slot_of_door(self, block: Block, side: Direction, at: i32) -> Option<(Slot, i32)> {
+        let area = self.area(block);
+        let cell = area.at(area.size.border(side, at));
+        let slot = self.edge(block, side).find(|&slot| self.rect(slot).contains(cell))?;
+        let within = self.rect(slot).local(cell);
+        Some((slot, if side.is_horizontal() { within.y } else { within.x }))
     }
 
     pub fn neighbour(self, slot: Slot, side: Direction) -> Option<Slot> {

@@ -1,15 +1,15 @@
 //! One step of a way.
 
-use super::Slot;
+use super::Block;
 use crate::contracts::Ends;
 
 /// What a step's odds are out of. A seed's tower depends on it.
 pub(crate) const ODDS_RANGE: u32 = 79;
 
-/// Settling which pool one slot draws from.
+/// Settling which pool one room is drawn from.
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
-    pub slot: Slot,
+    pub block: Block,
     pub pool: usize,
     /// False for a side chunk.
     pub on_way: bool,
@@ -20,4 +20,11 @@ pub(crate) struct Step {
     pub odds: u32,
     /// The next fork; none at the exit.
     pub next: Option<usize>,
+}
+
+impl Step {
+    /// The row in which its room begins.
+    pub fn row(&self) -> usize {
+        self.block.first.row
+    }
 }

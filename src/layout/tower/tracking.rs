@@ -8,7 +8,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::keys::needed;
 use super::{Shape, Variant};
 use crate::contracts::{Effect, Ends};
-use crate::source::chunk::Appears;
 
 /// Who draws from a plan. The compiler can try again; the game has to succeed at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +55,7 @@ impl Tracking {
         counts_gems: bool,
     ) -> Vec<Self> {
         let mut families: BTreeMap<usize, Family<'_>> = BTreeMap::new();
-        for variant in variants.iter().filter(|it| it.chunk.rules.appears == Appears::ExactlyOnce) {
+        for variant in variants.iter().filter(|it| it.is_required()) {
             families.entry(variant.family).or_default().push(variant);
         }
         let families: Vec<Family<'_>> = families.into_values().collect();
@@ -132,9 +131,11 @@ fn grouped<'a, 'v>(
 }
 
 fn have_the_same_rules(first: &Variant, second: &Variant) -> bool {
+    let is_as_large = first.extent == second.extent;
     let (first, second) = (&first.chunk, &second.chunk);
-    (first.role, &first.rules.rows, &first.rules.needs, &first.rules.gives)
-        == (second.role, &second.rules.rows, &second.rules.needs, &second.rules.gives)
+    is_as_large
+        && (first.role, &first.rules.rows, &first.rules.needs, &first.rules.gives)
+            == (second.role, &second.rules.rows, &second.rules.needs, &second.rules.gives)
 }
 
 /// Whether either can stand wherever the other can, and leaves the player as the other does.

@@ -2,14 +2,28 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::explore::{Explorer, FILLER, Transition, WayState};
-use super::{Shape, Variant, misses};
+use super::explore::Explorer;
+use super::way_state::{Transition, WayState};
+use super::{Extent, Shape, Slot, Variant, misses};
 use crate::diag::Diagnostic;
 use crate::model::grid::Direction;
 use crate::source::chunk::{Port, Role};
 
+pub(super) const BRANCHES: &str = "with `reachable_side_rooms`, a room needs an opening towards each slot off the way on its left and right, all at one height, and a way there and back";
+
+const BIG_ROOMS: &str = "the way comes into a big room in its first row of slots and leaves from its last, by openings that line up with those of the small rooms";
+
 /// `needs_retries` says that the game is to draw, and that only the compiler could: it may try again.
 pub(super) fn explain(
+    explorer: &Explorer<'_>,
+    states: &BTreeMap<WayState, Vec<Transition>>,
+    needs_retries: bool,
+) -> Diagnostic {
+    let error = what_is_missing(explorer, states, needs_retries);
+    if explorer.rules.reachable_side_rooms { error.note(BRANCHES) } else { error }
+}
+
+fn what_is_missing(
     explorer: &Explorer<'_>,
     states: &BTreeMap<WayState, Vec<Transition>>,
     needs_retries: bool,
@@ -40,6 +54,7 @@ pub(super) fn explain(
     .maybe_at(chunk.span.as_ref())
     .note(match chunk.role {
         Role::Side => "a required side chunk goes beside the way, one to a row",
+        _ if variant.extent != Extent::ONE => BIG_ROOMS,
         _ => "a required chunk lies on the way, so the way has to cross it",
     })
     .hint("check its openings and its `rows`, or make the tower larger");
@@ -55,7 +70,7 @@ fn dead_end(explorer: &Explorer<'_>, states: &BTreeMap<WayState, Vec<Transition>
         return Diagnostic::error("no slot can hold the start");
     };
     let slot = state.slot();
-    if shape.columns > 1 && !explorer.serves(FILLER, slot.row) {
+    if shape.columns > 1 && !explorer.has_filler[slot.row] {
         return Diagnostic::error(format!(
             "no chunk fits the slots off the way in row {} from the {}",
             slot.row + 1,
@@ -123,12 +138,15 @@ fn dead_end(explorer: &Explorer<'_>, states: &BTreeMap<WayState, Vec<Transition>
 pub(super) fn unused(variant: &Variant, shape: Shape, is_counting: bool) -> Diagnostic {
     let rules = &variant.chunk.rules;
     let reason = match variant.chunk.role {
+        _ if !shape.contains(variant.extent.at(Slot::default())) => "it is larger than the tower",
         _ if !(0..shape.rows).any(|row| variant.fits_row(row)) => "the tower has none of its rows",
+        Role::Side if variant.extent != Extent::ONE => "no way up leaves room for it at its side",
         Role::Side => "this tower has no slot off the way",
         _ if !rules.needs.is_empty() => "no way gets what it needs and then crosses it",
         _ if is_counting && !variant.contract.crossings.is_empty() => {
             "no way through it is sure to gather the gems and reach the exit in time"
         }
+        _ if variant.extent != Extent::ONE => BIG_ROOMS,
         Role::Start => "no way up begins at its player",
         Role::Exit => "no way up ends at its exit",
         Role::Path => "no way up crosses it",

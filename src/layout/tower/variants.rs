@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use enumset::EnumSet;
 
-use super::Shape;
+use super::{Extent, Shape};
 use crate::contracts::{self, Contract, Ends, Seam};
 use crate::model::gait::Gait;
-use crate::model::grid::Direction;
-use crate::source::chunk::{Chunk, Crossings, Definitions, Port, Role, gem_value, mirrored};
+use crate::model::grid::{Direction, Grid};
+use crate::source::chunk::{
+    Appears, Cell, Chunk, Crossings, Definitions, Port, Role, gem_value, mirrored,
+};
 
 /// A chunk as drawn, or its mirror image.
 #[derive(Clone, Debug)]
@@ -19,6 +21,11 @@ pub(crate) struct Variant {
     /// The same for a chunk and its mirror image, and for no other.
     pub family: usize,
     pub mirrored: bool,
+    pub extent: Extent,
+    /// How often a machine's library stores it, each time with its own private elements.
+    pub copies: usize,
+    /// The cells of those copies from the second on, once their elements have numbers.
+    pub later_copies: Vec<Grid<Cell>>,
     /// A chunk shares its weight with its mirror image, so this counts in halves.
     pub weight: u32,
     /// What the flood fill makes of it.
@@ -42,6 +49,9 @@ impl Variant {
         Self {
             family,
             mirrored: flip,
+            extent: Extent::ONE,
+            copies: 1,
+            later_copies: Vec::new(),
             weight: 2 * chunk.weight,
             crossings: Crossings::flood(&cells, definitions),
             gems: cells.cells().iter().map(|cell| gem_value(&cell.fill, definitions)).sum(),
@@ -59,19 +69,33 @@ impl Variant {
         pairs.all(|(own, other)| own.fill == other.fill)
     }
 
-    /// Whether it may stand in `row`, which counts from 0.
+    /// Whether it may begin in `row`, which counts from 0.
     pub fn fits_row(&self, row: usize) -> bool {
-        self.chunk.rules.rows.contains(&(row as u32 + 1))
+        [row + 1, row + self.extent.rows]
+            .iter()
+            .all(|&it| self.chunk.rules.rows.contains(&(it as u32)))
     }
 
-    /// As [`Variant::fits_row`], knowing that a tower has its ends in its first row and its last.
+    /// Whether it may cover a slot of `row`. A tower has its ends in its first row and its last.
     pub(super) fn may_lie_in(&self, shape: Shape, row: usize) -> bool {
-        self.fits_row(row)
-            && match self.chunk.role {
-                Role::Start => row == 0,
-                Role::Exit => row + 1 == shape.rows,
-                Role::Path | Role::Side => true,
-            }
+        ((row + 1).saturating_sub(self.extent.rows)..=row).any(|first| {
+            self.fits_row(first)
+                && match self.chunk.role {
+                    Role::Start => first == 0,
+                    Role::Exit => first + self.extent.rows == shape.rows,
+                    Role::Path | Role::Side => true,
+                }
+        })
+    }
+
+    /// The most copies of it that have room in a tower, besides the start and the exit.
+    pub(super) fn most_that_fit(&self, shape: Shape) -> usize {
+        let packed = (shape.columns / self.extent.columns) * (shape.rows / self.extent.rows);
+        packed.min(shape.slot_count().saturating_sub(2) / self.extent.slot_count())
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.chunk.rules.appears == Appears::ExactlyOnce
     }
 
     pub fn is_end(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Demand, Route, Shape, Slot, Variant};
+use super::{Block, Demand, Placed, Route, Shape, Slot};
 use crate::model::element::Element;
 use crate::source::chunk::Port;
 
@@ -31,25 +31,23 @@ impl fmt::Display for Stuck {
     }
 }
 
-/// Checks that the tower that has `placed` in its slots has a route, or at least openings and keys
-/// that lead from the player to an exit, in any direction.
-pub(crate) fn way_up(shape: Shape, placed: &[&Variant]) -> Result<(), Stuck> {
-    let has_route = || Route::through(shape, placed, Demand::default()).is_some();
-    flood(shape, placed).or_else(|stuck| has_route().then_some(()).ok_or(stuck))
+/// Checks that `placed` has a route, or at least openings and keys that lead from the player to an
+/// exit, in any direction.
+pub(crate) fn way_up(placed: &Placed<'_>) -> Result<(), Stuck> {
+    let has_route = || Route::through(placed, Demand::default()).is_some();
+    flood(placed).or_else(|stuck| has_route().then_some(()).ok_or(stuck))
 }
 
-fn flood(shape: Shape, placed: &[&Variant]) -> Result<(), Stuck> {
-    let in_slot = |slot| placed[shape.index(slot)];
-    let start = shape.slots().filter(|&slot| in_slot(slot).players() > 0);
-    let start = start.max_by_key(|&slot| shape.rect(slot).origin).ok_or(Stuck::NoPlayer)?;
+fn flood(placed: &Placed<'_>) -> Result<(), Stuck> {
+    let (start, _) = placed.start().ok_or(Stuck::NoPlayer)?;
     let mut held: BTreeSet<&str> = BTreeSet::new();
     // A key opens gates that the walk has already met, so it starts again with each new one.
     loop {
         let had = held.len();
         let mut entered = BTreeSet::from([(start, Port::Start)]);
         let mut pending = vec![(start, Port::Start)];
-        while let Some((slot, entry)) = pending.pop() {
-            let variant = in_slot(slot);
+        while let Some((block, entry)) = pending.pop() {
+            let (_, variant) = placed.at(block.first);
             let mut crosses = |exit| {
                 let rules = &variant.chunk.rules;
                 let walk = variant.crossings.between(entry, exit);
@@ -61,23 +59,44 @@ fn flood(shape: Shape, placed: &[&Variant]) -> Result<(), Stuck> {
                 return Ok(());
             }
             for opening in variant.crossings.openings() {
-                let (side, facing) = (opening.side, opening.side.opposite());
-                let leaves = crosses(Port::Door(side, opening.cells.start));
-                let Some(next) = shape.neighbour(slot, side).filter(|_| leaves) else { continue };
-                let met = opening
-                    .cells
-                    .clone()
-                    .filter_map(|at| in_slot(next).crossings.opening_at(facing, at));
-                let doors = met.map(|met| (next, Port::Door(facing, met.cells.start)));
-                pending.extend(doors.filter(|&door| entered.insert(door)));
+                if crosses(Port::Door(opening.side, opening.cells.start)) {
+                    let met = opening.cells.clone().filter_map(|at| {
+                        let (next, Port::Door(side, at)) =
+                            placed.beyond(block, Port::Door(opening.side, at))?
+                        else {
+                            return None;
+                        };
+                        let met = placed.at(next.first).1.crossings.opening_at(side, at)?;
+                        Some((next, Port::Door(side, met.cells.start)))
+                    });
+                    pending.extend(met.filter(|&door| entered.insert(door)));
+                }
             }
         }
         if held.len() == had {
-            let highest = entered.last().map_or(start, |&(slot, _)| slot);
-            let has_exit = placed.iter().any(|variant| variant.crossings.has_exit());
-            return Err(if has_exit { Stuck::At(shape, highest) } else { Stuck::NoExit });
+            let (highest, _) = entered.pop_last().unwrap_or((start, Port::Start));
+            let has_exit = placed.variants().any(|variant| variant.crossings.has_exit());
+            return Err(if has_exit {
+                Stuck::At(placed.shape, highest.first)
+            } else {
+                Stuck::NoExit
+            });
         }
     }
+}
+
+/// A room of `placed` that no chain of crossings from the player leads into.
+pub(crate) fn unreachable_room(placed: &Placed<'_>) -> Option<Block> {
+    let mut pending = vec![(placed.start()?.0, Port::Start)];
+    let (mut tried, mut entered) = (BTreeSet::new(), BTreeSet::new());
+    while let Some((block, entry)) = pending.pop() {
+        let crossings = placed.at(block.first).1.contract.crossings.iter();
+        for crossing in crossings.filter(|it| it.ends.from == entry) {
+            entered.insert(block);
+            pending.extend(placed.beyond(block, crossing.ends.to).filter(|&it| tried.insert(it)));
+        }
+    }
+    placed.rooms().map(|(block, _)| block).find(|block| !entered.contains(block))
 }
 
 fn names<'a>(

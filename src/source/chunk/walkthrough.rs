@@ -31,7 +31,7 @@ pub(crate) struct Walkthrough {
 /// Where the player is when a walkthrough begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Begins {
-    /// Where the chunk draws the player, or else before its bottom opening.
+    /// Where the chunk draws the player, or else before its bottom opening; its top one in a descent.
     Usually,
     /// Before this side: at this offset, or else at its first opening.
     Before(Direction, Option<i32>),

@@ -23,6 +23,8 @@ pub(crate) struct TowerSpec {
     pub heading: Direction,
     /// Whether a chunk may lie next to a copy of itself.
     pub identical_neighbours: bool,
+    /// Whether the player has to be able to get into each room off the way.
+    pub reachable_side_rooms: bool,
     /// Every chunk may also appear flipped.
     pub mirror: bool,
     /// A fixed choice by name, top row first.
@@ -59,8 +61,20 @@ pub(crate) fn unmirrored(name: &str) -> Option<&str> {
 }
 
 impl TowerSpec {
-    /// Whether `rows` names `chunk`, or else whether its weight, floors and tags allow it.
-    pub fn admits(&self, chunk: &Chunk, floor: u32) -> bool {
+    /// The greatest difficulty on `floor`. It rises evenly from the first of the set's `floors` to
+    /// the last.
+    pub fn hardest(&self, chunks: &[Chunk], floor: u32, floors: u32) -> u32 {
+        let rated = || chunks.iter().filter_map(|chunk| chunk.rules.difficulty);
+        let (first, last) =
+            self.difficulty.or_else(|| rated().min().zip(rated().max())).unwrap_or_default();
+        match (floor - 1, floors - 1) {
+            (_, 0) => last,
+            (climbed, all) => (first * (all - climbed) + last * climbed + all / 2) / all,
+        }
+    }
+
+    /// Whether `rows` names `chunk`, or else whether its weight, floors, difficulty and tags allow it.
+    pub fn admits(&self, chunk: &Chunk, floor: u32, hardest: u32) -> bool {
         if let Some(rows) = &self.rows {
             let is_own = |name: &str| composed(name).to_lowercase() == chunk.name.to_lowercase();
             return rows
@@ -74,6 +88,7 @@ impl TowerSpec {
         let neutral = rules.tags.is_empty() && matches!(chunk.role, Role::Start | Role::Exit);
         chunk.weight > 0
             && rules.floors.contains(&floor)
+            && rules.difficulty.is_none_or(|it| it <= hardest)
             && (self.include.is_empty() || neutral || self.include.iter().any(tagged))
             && !self.exclude.iter().any(tagged)
     }
@@ -106,6 +121,7 @@ impl TowerSpec {
             copier,
             heading: heading(table, copier),
             identical_neighbours: table.plain("identical_neighbours").unwrap_or(true),
+            reachable_side_rooms: table.plain("reachable_side_rooms").unwrap_or(false),
             mirror: table.plain("mirror").unwrap_or(false),
             include: names(table.list("include")),
             exclude: names(table.list("exclude")),

@@ -51,3 +51,21 @@ fn an_envelope_without_text_shows_no_other_room_s() {
     let level = built(&folder);
     assert_eq!([text_at(&level, 1, 1), text_at(&level, 1, 2)], ["a", ""]);
 }
+
+#[test]
+fn a_room_that_is_too_hard_for_the_floor_takes_no_envelope() {
+    let room = |level| {
+        format!(
+            "chunk r{level} {{ difficulty = {level}; envelope {{ \"{level}\" }}
+            legend {{ '?' = envelope_1 }}\n|?..|\n}}\n"
+        )
+    };
+    let ends = "chunk s { role = start\n|.@.|\n}\nchunk e { role = exit\n|.E.|\n}\n";
+    let folder = project(
+        &(ends.to_owned() + &[1, 2, 3, 4, 5].map(room).concat()),
+        "[tower]\ndifficulty = 4",
+    );
+    built(&folder);
+    folder.edit("tower.toml", "4", "5");
+    assert_refused(&folder, &["none is left for `r5`"]);
+}

@@ -13,23 +13,30 @@ fn examples(page: &str, language: &str) -> Vec<String> {
     found
 }
 
+/// All chunks of the manual, which make one library.
+fn library() -> String {
+    examples("docs/chunks.md", "chunk").concat()
+}
+
 #[test]
-fn every_chunk_builds() {
-    for example in examples("docs/chunks.md", "chunk") {
-        let name = example.split("\nchunk ").nth(1).unwrap().split(' ').next().unwrap();
-        let set =
-            Project::new(&example, &format!("[tower]\ncopier = 'lanes'\nrows = [['{name}']]"))
-                .build(1);
-        assert_eq!(set.levels[0].rooms[0].chunk, name);
-    }
+fn every_chunk_is_drawn() {
+    let project = Project::new(&library(), "[tower]\nselect = 'random'\nchunks_per_column = 7");
+    project.assert_proved();
+    let report = project.run("verify tower.toml --seeds 100 --solve 0 --json").stdout;
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    let chunks = report["floors"][0]["chunks"].as_array().unwrap();
+    assert_eq!(chunks.len(), library().matches("\nchunk ").count());
+    assert!(chunks.iter().all(|it| it["drawn"] != 0), "{chunks:?}");
 }
 
 #[test]
 fn every_manifest_builds() {
-    let chunks = std::fs::read_to_string(project("chunks/small/small.chunk")).unwrap();
-    for example in examples("docs/manifest.md", "toml") {
-        let project = Project::new(&chunks, "");
+    // A tower without identical neighbours needs a third chunk of one slot.
+    let more = "chunk plain {\n|###.###|\n|#*...*#|\n|.......|\n|#.....#|\n|###.###|\n}";
+    let floors = examples("docs/manifest.md", "toml").into_iter().map(|example| {
+        let project = Project::new(&(library() + more), "");
         project.write("tower.toml", &example.replace("\"chunks\"", "\"rooms.chunk\""));
-        assert_eq!(project.build(1).levels.len(), 3);
-    }
+        project.build(1).levels.len()
+    });
+    assert_eq!(Vec::from_iter(floors), [3, 1, 1, 3]);
 }

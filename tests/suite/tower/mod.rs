@@ -1,12 +1,15 @@
 //! Towers, from chunk files and manifests to checked levels.
 
+mod big_rooms;
 mod commands;
+mod copies;
 mod corpus;
 mod diagnostics;
 mod layout;
 mod machines;
 mod manual;
 mod rules;
+mod side_rooms;
 mod variety;
 mod waiting;
 mod ways;
@@ -50,6 +53,18 @@ fn room(letter: char, settings: &str) -> String {
     )
 }
 
+/// A room of `columns` × `rows` slots that is open in each of them on all sides. Each slot has its
+/// own digit in the top left corner, in reading order, and `letter` in the bottom left one.
+fn big_room(letter: char, (columns, rows): (usize, usize), settings: &str) -> String {
+    let digits: String = (0..columns * rows).map(|it| format!("'{it}' = char_{it}; ")).collect();
+    let band = |row: usize| {
+        let top: String = (0..columns).map(|it| format!("{}#.##", row * columns + it)).collect();
+        format!("|{top}|\n|{}|\n|{}|\n", "..*..".repeat(columns), "%#.##".repeat(columns))
+    };
+    let map: String = (0..rows).map(band).collect();
+    format!("chunk {letter} {{ {settings}\nlegend {{ {digits}'%' = char_{letter} }}\n{map}}}\n")
+}
+
 /// A folder with `tower.toml` and `rooms.chunk`.
 struct Project(TempDir);
 
@@ -86,6 +101,15 @@ impl Project {
 
     fn build(&self, seed: u64) -> LevelSet {
         self.try_build(seed).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// Checks that the tower is proved without a warning, and that `verify` wins all of 40 seeds.
+    #[track_caller]
+    fn assert_proved(&self) {
+        let build = self.run("build tower.toml -o out");
+        assert!(build.stdout.contains("proved") && build.stderr.is_empty(), "{build:?}");
+        let verify = self.run("verify tower.toml --seeds 40");
+        assert_eq!(verify.status, 0, "{verify:?}");
     }
 
     /// The play areas of `count` towers as they wake, whether the compiler chooses or the game.

@@ -73,6 +73,7 @@ fn a_descent_under_gravity_is_proved() {
     let folder = Folder::with(&[("a.chunk", chunks), ("tower.toml", manifest)]);
     assert_eq!(folder.ok("build tower.toml -o out").stderr, "");
     assert!(folder.ok("verify tower.toml --seeds 40").stdout.contains("proved"));
+    folder.ok("render tower.toml --chunk shaft --crossing top:bottom -o way.gif");
     folder.edit("tower.toml", "select", "copier = 'classic'\nselect");
     folder.refuses("build tower.toml -o out", "from the bottom only");
 }

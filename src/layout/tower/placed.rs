@@ -1,0 +1,65 @@
+//! A finished tower: which room covers which slots.
+
+use super::{Block, Shape, Slot, Variant};
+use crate::model::grid::Direction;
+use crate::source::chunk::Port;
+
+/// The room in each slot.
+pub(crate) struct Placed<'a> {
+    pub shape: Shape,
+    slots: Vec<(Block, &'a Variant)>,
+}
+
+impl<'a> Placed<'a> {
+    /// `picks` has an index into `variants` for each slot. A big room's stands in all of its slots.
+    pub fn new(shape: Shape, variants: &'a [Variant], picks: &[usize]) -> Self {
+        let mut slots = vec![None; picks.len()];
+        for (first, &pick) in shape.slots().zip(picks) {
+            if slots[shape.index(first)].is_none() {
+                let block = variants[pick].extent.at(first);
+                block
+                    .slots()
+                    .for_each(|it| slots[shape.index(it)] = Some((block, &variants[pick])));
+            }
+        }
+        Self { shape, slots: slots.into_iter().flatten().collect() }
+    }
+
+    pub fn at(&self, slot: Slot) -> (Block, &'a Variant) {
+        self.slots[self.shape.index(slot)]
+    }
+
+    /// Each room once, in the order of their first slots.
+    pub fn rooms(&self) -> impl Iterator<Item = (Block, &'a Variant)> + Clone {
+        let slots = self.shape.slots().zip(&self.slots);
+        slots.filter(|(slot, (block, _))| *slot == block.first).map(|(_, &room)| room)
+    }
+
+    pub fn variants(&self) -> impl Iterator<Item = &'a Variant> + Clone {
+        self.rooms().map(|(_, variant)| variant)
+    }
+
+    /// The room with the player that the game keeps.
+    pub fn start(&self) -> Option<(Block, &'a Variant)> {
+        let starts = self.rooms().filter(|(_, variant)| variant.players() > 0);
+        starts.max_by_key(|&(block, _)| self.shape.area(block).origin)
+    }
+
+    /// The room that a door of the room in `block` leads to, and the door there.
+    pub fn beyond(&self, block: Block, port: Port) -> Option<(Block, Port)> {
+        let Port::Door(side, at) = port else { return None };
+        let (slot, at) = self.shape.slot_of_door(block, side, at)?;
+        let next = self.shape.neighbour(slot, side)?;
+        let (other, _) = self.at(next);
+        Some((other, self.shape.port_of_room(other, next, Port::Door(side.opposite(), at))))
+    }
+
+    /// Each room with each side of it, and each room that lies on that side.
+    pub fn neighbours(&self) -> impl Iterator<Item = (&'a Variant, Direction, &'a Variant)> {
+        let sides = self.shape.slots().flat_map(|slot| Direction::ALL.map(|side| (slot, side)));
+        sides.filter_map(|(slot, side)| {
+            let (own, other) = (self.at(slot), self.at(self.shape.neighbour(slot, side)?));
+            (own.0 != other.0).then_some((own.1, side, other.1))
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! Where a way has got to, and one step on from there.
+
+use std::mem::take;
+
+use super::carried::Carried;
+use super::tally::Tally;
+use super::{Block, Slot};
+use crate::contracts::{Ends, Kit};
+use crate::model::grid::Direction;
+use crate::source::chunk::Port;
+
+/// The required chunks placed so far and the tracked keys held, a bit each. A group of required
+/// chunks sets its bits in order, whichever member comes first.
+pub(super) type Marks = u32;
+
+/// The way, about to enter a slot. States sort so that every transition leads to a later one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct WayState {
+    pub row: usize,
+    /// The slots that the way has passed in this row, at most.
+    pub progress: usize,
+    /// The side on which a side chunk has just been put, and which is closed to the way.
+    pub barred: Option<Direction>,
+    pub column: usize,
+    pub entry: Port,
+    pub marks: Marks,
+    pub baggage: Baggage,
+    /// The door by which the next crossing has to visit a side chunk.
+    pub via: Option<Port>,
+    pub tally: Tally,
+}
+
+/// What a way brings into a slot besides its marks, as far as some room of the floor cares.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Baggage {
+    /// Its keys are in the marks.
+    pub carried: Carried,
+    /// The number of the set of rooms that must not come next.
+    pub bans: usize,
+}
+
+impl WayState {
+    pub fn slot(self) -> Slot {
+        Slot { row: self.row, column: self.column }
+    }
+
+    /// Its junction, and its stage.
+    pub fn split(mut self) -> (Self, (Marks, Kit, u32, Tally)) {
+        let (marks, Carried { kit, gems, .. }) = (&mut self.marks, &mut self.baggage.carried);
+        let stage = (take(marks), take(kit), take(gems), take(&mut self.tally));
+        (self, stage)
+    }
+
+    pub fn follows_side_chunk(self) -> bool {
+        self.barred.is_some()
+    }
+
+    /// Whether the way has just come into its row.
+    pub fn opens_row(self) -> bool {
+        self.progress == 0
+    }
+}
+
+/// Putting a chunk of a pool into its slots.
+#[derive(Clone, Debug)]
+pub(super) struct Transition {
+    pub block: Block,
+    /// The side by which the way leaves; the tower's heading for the exit, and none off the way.
+    pub heading: Option<Direction>,
+    pub pool: usize,
+    /// The crossing of that chunk, if it is entered.
+    pub ends: Option<Ends>,
+    pub marks: Marks,
+    /// None at the exit.
+    pub next: Option<WayState>,
+}
