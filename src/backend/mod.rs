@@ -56,7 +56,7 @@ pub(crate) struct Machine {
     /// What a lamp is while it can be lit.
     pub open_lamps: Vec<Element>,
     /// Where the game chooses, two cells whose values tell the step that the way has taken in a
-    /// frame: its turn and its chunk, counted from 1. The first is 0 if there was none.
+    /// frame: its turn and the shelf copied, counted from 1. Each is 0 if there was none.
     pub step: Option<[Pos; 2]>,
     /// The program as text, and what each part costs.
     pub listing: String,

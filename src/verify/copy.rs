@@ -91,7 +91,7 @@ impl<'a> CopyCheck<'a> {
                 .machine
                 .step
                 .map(|cells| cells.map(|it| (sim.value(it) as usize).checked_sub(1)));
-            if let Some([Some(turn), Some(shelf)]) = told {
+            if let Some([turn, Some(shelf)]) = told {
                 steps.push(Told { turn, shelf });
             }
             changes.clear();

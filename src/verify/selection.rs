@@ -16,10 +16,11 @@ pub(crate) struct GameDraw {
     pub way: Vec<Block>,
 }
 
-/// A step of the way, as the machine tells it.
+/// One copy, as the machine tells it.
 #[derive(Clone, Copy)]
 pub(super) struct Told {
-    pub turn: usize,
+    /// None unless it begins a step of the way.
+    pub turn: Option<usize>,
     /// This only decides between chunks that look the same.
     pub shelf: usize,
 }
@@ -38,14 +39,15 @@ pub(super) fn check(
     };
     let steps = follow(plan, told)
         .ok_or_else(|| Diagnostic::error("the machine has drawn no whole way up"))?;
-    let on_way =
-        steps.iter().zip(told).map(|(&step, told)| (step.block, Some(step), Some(told.shelf)));
+    let order = plan.order_in_the_game(&steps);
+    let told: BTreeMap<Slot, usize> =
+        order.into_iter().zip(told.iter().map(|it| it.shelf)).collect();
+    let on_way = steps.iter().map(|&step| (step.block, Some(step)));
     let settled: BTreeSet<Slot> = steps.iter().flat_map(|step| step.block.slots()).collect();
     let off_way = shape.slots().filter(|slot| !settled.contains(slot));
     let (mut picks, mut families) = (vec![0; shape.slot_count()], BTreeMap::new());
     let (mut held, mut copies) = (BTreeSet::new(), BTreeSet::new());
-    for (block, step, told) in on_way.chain(off_way.map(|slot| (Extent::ONE.at(slot), None, None)))
-    {
+    for (block, step) in on_way.chain(off_way.map(|slot| (Extent::ONE.at(slot), None))) {
         let (slot, twins) = (block.first, &candidates[shape.index(block.first)]);
         let keys =
             |index: usize| step.map(|it| plan.keys_of(it, &variants[index])).unwrap_or_default();
@@ -54,7 +56,7 @@ pub(super) fn check(
             let variant = &variants[index];
             let holds = |(slot, shelf)| candidates[shape.index(slot)].contains(&shelf);
             plan.pools[step.map_or(plan.fillers[slot.column], |step| step.pool)].contains(&index)
-                && told.is_none_or(|told| told == first)
+                && told.get(&slot) == Some(&first)
                 && (part == Slot::default() && block.slots().zip(first..).all(holds))
                 && (variant.copies == 1 || !copies.contains(&(variant.family, copy)))
                 && variant.fits_row(slot.row)
@@ -105,11 +107,11 @@ fn check_ways(plan: &Plan, placed: &Placed<'_>) -> Result<(), Diagnostic> {
 /// The steps that were `told`, if they lead from the plan's first fork to its end.
 fn follow<'a>(plan: &'a Plan, told: &[Told]) -> Option<Vec<&'a Step>> {
     let mut fork = Some(0);
-    let step = |told: &Told| {
-        let step = &plan.forks[fork?][plan.junctions.step_of(fork?, told.turn)?];
+    let step = |turn: usize| {
+        let step = &plan.forks[fork?][plan.junctions.step_of(fork?, turn)?];
         fork = step.next;
         Some(step)
     };
-    let steps: Option<Vec<&Step>> = told.iter().map(step).collect();
+    let steps: Option<Vec<&Step>> = told.iter().filter_map(|it| it.turn).map(step).collect();
     steps.filter(|_| fork.is_none())
 }

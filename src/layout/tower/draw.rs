@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Block, Extent, ODDS_RANGE, Plan, Slot, Step, Variant};
+use super::{Extent, ODDS_RANGE, Plan, Slot, Step, Variant};
 use crate::diag::{Diagnostic, Error};
 use crate::model::rng::Rng;
 use crate::source::chunk::Role;
@@ -38,7 +38,9 @@ impl Plan {
         wanted.extend(rest.map(|slot| (Extent::ONE.at(slot), None)));
 
         if !self.junctions.turns.is_empty() {
-            sort_as_in_the_game(&mut wanted);
+            let steps = Vec::from_iter(wanted.iter().filter_map(|&(_, step)| step));
+            let order = self.order_in_the_game(&steps);
+            wanted.sort_by_cached_key(|(block, _)| order.iter().position(|&it| it == block.first));
         }
 
         let mut drawn =
@@ -65,6 +67,20 @@ impl Plan {
             }
         }
         Ok(drawn)
+    }
+
+    /// The slots in the order in which the game fills them, if its way takes `steps`. In each row
+    /// the steps come first, then the slots to their left and then those to their right, outwards.
+    pub fn order_in_the_game(&self, steps: &[&Step]) -> Vec<Slot> {
+        let mut order = Vec::new();
+        for row in 0..self.shape.rows {
+            let taken = steps.iter().filter(|it| it.row() == row).flat_map(|it| it.block.columns());
+            let mut columns = Vec::from_iter(taken);
+            let leftmost = columns.iter().copied().min().unwrap_or(0);
+            columns.extend((0..leftmost).rev().chain(leftmost + columns.len()..self.shape.columns));
+            order.extend(columns.into_iter().map(|column| Slot { row, column }));
+        }
+        order
     }
 
     pub(super) fn draw_step(&self, fork: usize, rng: &mut Rng) -> Option<&Step> {
@@ -103,13 +119,4 @@ impl Plan {
             )
         })
     }
-}
-
-/// The game fills each row when the way has left it: from the way to the left, then to the right.
-fn sort_as_in_the_game(wanted: &mut [(Block, Option<&Step>)]) {
-    let steps = Vec::from_iter(wanted.iter().filter_map(|(_, step)| Some((*step)?.block.first)));
-    wanted.sort_by_key(|&(Block { first: Slot { row, column }, .. }, step)| {
-        let way = steps.iter().find(|it| it.row == row).map_or(0, |it| it.column);
-        (row, step.is_none().then(|| (column > way, column.abs_diff(way))))
-    });
 }

@@ -44,8 +44,20 @@ pub(crate) struct Turn {
 }
 
 impl Junctions {
-    /// `chances` has each step's share of its fork.
-    pub(super) fn new(forks: &[Vec<Step>], places: &[Place], chances: &[Vec<f64>]) -> Self {
+    /// With the one of `numberings` that takes the least room. `chances` has each step's share of
+    /// its fork.
+    pub(super) fn smallest(
+        forks: &[Vec<Step>],
+        numberings: Vec<Vec<Place>>,
+        chances: &[Vec<f64>],
+    ) -> Self {
+        let all = numberings.iter().map(|places| Self::new(forks, places));
+        let mut junctions = all.min_by_key(Self::words).expect("there is a numbering");
+        junctions.fit_odds(forks, chances);
+        junctions
+    }
+
+    fn new(forks: &[Vec<Step>], places: &[Place]) -> Self {
         let count = |of: fn(&Place) -> usize| places.iter().map(of).max().unwrap_or(0) + 1;
         let (stages, turns) = (count(|it| it.stage), vec![Vec::new(); count(|it| it.junction)]);
         let mut junctions = Self { stages, turns, forks: Vec::new() };
@@ -72,7 +84,6 @@ impl Junctions {
             };
             junctions.forks.push((junction, steps.iter().enumerate().map(choice).collect()));
         }
-        junctions.fit_odds(forks, chances);
         junctions
     }
 

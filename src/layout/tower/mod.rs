@@ -25,6 +25,7 @@ mod proof;
 mod route;
 mod shape;
 mod shelves;
+mod stages;
 mod step;
 mod tally;
 mod tracking;

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::explore::{Explorer, WayRules};
-use super::junctions::{Junctions, Place};
+use super::junctions::Junctions;
+use super::stages::numberings;
 use super::tracking::{Chooser, Tracking};
 use super::way_state::{Transition, WayState};
 use super::{Extent, ODDS_RANGE, Plan, Shape, Step, Variant, first_shelves, unfit};
@@ -125,7 +126,7 @@ impl Plan {
         let forks: Vec<_> = weighed.iter().map(|fork| steps(fork, &numbers)).collect();
         let junctions = match chooser {
             Chooser::Compiler => Junctions::default(),
-            Chooser::Game => Junctions::new(&forks, &places(&numbers), &chances(&weighed)),
+            Chooser::Game => Junctions::smallest(&forks, numberings(&numbers), &chances(&weighed)),
         };
         Some(Self {
             shape: explorer.shape,
@@ -234,21 +235,4 @@ fn chances(forks: &[Vec<Weighed<'_>>]) -> Vec<Vec<f64>> {
         fork.iter().map(|(_, ways)| ways / all).collect()
     };
     forks.iter().map(shares).collect()
-}
-
-/// `numbers` has the state of each fork but the first.
-fn places(numbers: &BTreeMap<WayState, usize>) -> Vec<Place> {
-    let (junctions, stages): (BTreeSet<_>, BTreeSet<_>) =
-        numbers.keys().map(|it| it.split()).unzip();
-    let junctions = Vec::from_iter(junctions);
-    let stages = Vec::from_iter(stages.into_iter().filter(|stage| *stage != Default::default()));
-    let mut places = vec![Place { junction: 0, stage: 0 }; numbers.len() + 1];
-    for (state, &fork) in numbers {
-        let (junction, stage) = state.split();
-        places[fork] = Place {
-            junction: junctions.partition_point(|it| *it <= junction),
-            stage: stages.partition_point(|it| *it <= stage),
-        };
-    }
-    places
 }

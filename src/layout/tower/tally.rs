@@ -42,6 +42,18 @@ impl Tally {
         Self { pause: self.pause.saturating_sub(rows), fence, ..self }
     }
 
+    /// The same with only one of its numbers at a time.
+    pub fn parts(self) -> impl Iterator<Item = Self> {
+        let none = Self::default();
+        let count = move |at| {
+            let counts = std::array::from_fn(|it| if it == at { self.counts[at] } else { 0 });
+            Self { counts, ..none }
+        };
+        (0..COUNTS)
+            .map(count)
+            .chain([Self { pause: self.pause, ..none }, Self { fence: self.fence, ..none }])
+    }
+
     /// Whether no side room stands in the way of a room that begins in this row.
     pub fn is_free(self, block: Block) -> bool {
         let columns = block.columns();

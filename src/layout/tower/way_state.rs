@@ -39,15 +39,25 @@ pub(super) struct Baggage {
     pub bans: usize,
 }
 
+/// What a way has placed and gathered so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Stage {
+    pub marks: Marks,
+    pub kit: Kit,
+    pub gems: u32,
+    pub tally: Tally,
+}
+
 impl WayState {
     pub fn slot(self) -> Slot {
         Slot { row: self.row, column: self.column }
     }
 
     /// Its junction, and its stage.
-    pub fn split(mut self) -> (Self, (Marks, Kit, u32, Tally)) {
-        let (marks, Carried { kit, gems, .. }) = (&mut self.marks, &mut self.baggage.carried);
-        let stage = (take(marks), take(kit), take(gems), take(&mut self.tally));
+    pub fn split(mut self) -> (Self, Stage) {
+        let Carried { kit, gems, .. } = &mut self.baggage.carried;
+        let (marks, tally) = (take(&mut self.marks), take(&mut self.tally));
+        let stage = Stage { marks, kit: take(kit), gems: take(gems), tally };
         (self, stage)
     }
 

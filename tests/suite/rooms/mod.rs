@@ -3,6 +3,7 @@
 mod artwork;
 mod elements;
 mod envelopes;
+mod example;
 mod sources;
 
 use rndtower::element::Element;

@@ -77,3 +77,11 @@ fn a_descent_under_gravity_is_proved() {
     folder.edit("tower.toml", "select", "copier = 'classic'\nselect");
     folder.refuses("build tower.toml -o out", "from the bottom only");
 }
+
+#[test]
+fn verify_tells_apart_chunks_that_look_the_same() {
+    let twins =
+        ["a", "b", "c"].map(|name| format!("chunk {name} {{\n|##.##|\n|..*..|\n|##.##|\n}}\n"));
+    let keys = "[tower]\nselect = 'random'\nidentical_neighbours = false";
+    Project::new(&(OPEN_ROOMS.to_owned() + &twins.concat()), keys).assert_proved();
+}
