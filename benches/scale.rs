@@ -56,8 +56,9 @@ fn library(count: usize, folder: &Path) {
 }
 
 fn floors(count: usize, folder: &Path) {
-    let manifest = start(Starter::Dungeon, folder, "levels = 1", &format!("levels = {count}"));
-    build(&manifest, folder, false);
+    let seeded = format!("levels = {count}\n[dungeon]\n");
+    let random = "levels = 1            # floors\n\n[dungeon]\nselect = \"random\"";
+    build(&start(Starter::Dungeon, folder, random, &seeded), folder, false);
 }
 
 fn stitched(count: usize, folder: &Path) {

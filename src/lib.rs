@@ -60,6 +60,7 @@ pub use build::{play, watch};
 pub use enumset::EnumSet;
 pub use files::output;
 pub use layout::Room;
+pub use layout::dungeon::RoomGrid;
 pub use model::{element, grid, level, tape};
 pub use source::manifest::Manifest;
 pub use source::text;

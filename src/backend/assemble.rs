@@ -79,7 +79,8 @@ impl Job<'_> {
 
         builder.costs.charge_to("waiting");
         let lamps = self.lamps.iter().flat_map(|it| it.install(builder, &copier.ports)).collect();
-        let room = self.lamps.is_none().then(|| WaitingRoom::new(builder, &copier));
+        let waiting_room = || WaitingRoom::new(builder, copier.launches, copier.spawners.called);
+        let room = self.lamps.is_none().then(waiting_room);
         let sign = Sign::new(builder);
         waiting::withhold_inventory(builder);
         if self.lamps.is_some() {
@@ -99,6 +100,7 @@ impl Job<'_> {
         let machine_ces = builder.used() - stand_in_ces;
         builder.close(machine_ces)?;
         let needs = Needs {
+            product: builder.product,
             canvas: &self.program.canvas,
             tiles: builder.circuit.len(),
             heading: parts.copier.heading,
@@ -109,11 +111,7 @@ impl Job<'_> {
         builder.costs.charge_to("library");
         builder.costs.add(needs.library_cells(), 0);
 
-        let mut map = self.draw(&plan, &parts);
-        builder.circuit.iter().zip(&plan.tiles).for_each(|(tile, &top)| tile.draw(&mut map, top));
-        builder.level.map = map;
-        // Otherwise the screen scrolls all the way to the tower in real time.
-        builder.level.settings.instant_relocation = true;
+        builder.finish_map(self.draw(&plan, &parts), &plan.tiles);
 
         let machine = Machine {
             play_area: plan.play_area,

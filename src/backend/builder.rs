@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use super::circuit::Tile;
 use super::costs::Costs;
 use super::part::{LIMIT, Operand, Part, VALUE, below, when, when_other};
+use super::product::Product;
 use crate::diag::Diagnostic;
 use crate::format::fit_name;
 use crate::model::element::Element;
+use crate::model::grid::{Grid, Pos};
 use crate::model::level::{
     Action, ActionKind, Argument, CustomElement, Event, Level, Operator, Page,
 };
@@ -18,6 +20,7 @@ pub(super) struct Builder<'a> {
     /// In the order in which they run.
     pub circuit: Vec<Tile>,
     pub costs: Costs,
+    pub product: Product,
     /// The numbers still to be had, in order.
     free: Vec<Element>,
     own: usize,
@@ -51,6 +54,7 @@ impl<'a> Builder<'a> {
             level,
             circuit: Vec::new(),
             costs: Costs::new("copier"),
+            product: Product::Tower,
             own: Element::CUSTOM_COUNT - free.len(),
             free,
             used: 0,
@@ -64,6 +68,10 @@ impl<'a> Builder<'a> {
         builder.push(builder.boot);
         builder.wake = builder.new_part("level load trigger (done)").id();
         builder
+    }
+
+    pub fn of(self, product: Product) -> Self {
+        Self { product, ..self }
     }
 
     /// A page that runs once, in the first frame.
@@ -86,6 +94,11 @@ impl<'a> Builder<'a> {
         self.short
     }
 
+    /// How many CEs fewer it should take: at least 1 if a part has found no number.
+    pub fn shortfall(&self) -> usize {
+        (self.own + self.used).saturating_sub(Element::CUSTOM_COUNT).max(self.short.into())
+    }
+
     /// Adds a cell to the circuit.
     pub fn push(&mut self, tile: impl Into<Tile>) {
         self.circuit.push(tile.into());
@@ -100,6 +113,9 @@ impl<'a> Builder<'a> {
     /// Parts with consecutive numbers, so that the machine can compute one from another.
     pub fn new_parts(&mut self, names: impl IntoIterator<Item = String>) -> Vec<Element> {
         let names: Vec<String> = names.into_iter().collect();
+        if names.is_empty() {
+            return Vec::new();
+        }
         self.used += names.len();
         self.costs.add(0, names.len());
         let is_run = |run: &[Element]| run[run.len() - 1].index() - run[0].index() < run.len();
@@ -154,8 +170,17 @@ impl<'a> Builder<'a> {
         self.greatest = self.greatest.max(number);
     }
 
+    /// Gives the level `map`, with the circuit's tiles at `tops`.
+    pub fn finish_map(&mut self, mut map: Grid<Element>, tops: &[Pos]) {
+        self.circuit.iter().zip(tops).for_each(|(tile, &top)| tile.draw(&mut map, top));
+        self.level.map = map;
+        // Otherwise the screen scrolls all the way to the play area in real time.
+        self.level.settings.instant_relocation = true;
+    }
+
     /// Checks that the game can hold what was built.
     pub fn close(&mut self, machine_ces: usize) -> Result<(), Diagnostic> {
+        let product = self.product;
         if self.short {
             let (own, stand_ins) = (self.own, self.used - machine_ces);
             let needed = own + self.used;
@@ -166,13 +191,13 @@ impl<'a> Builder<'a> {
                 .note("some of its parts need consecutive numbers, and your own lie scattered")
                 .hint("define the elements that this floor uses one after the other"));
             }
-            return Err(Diagnostic::error(format!("this tower needs {needed} custom elements, and a level has 256"))
+            return Err(Diagnostic::error(format!("this {product} needs {needed} custom elements, and a level has 256"))
                 .note(format!("{machine_ces} are the machine's, {stand_ins} stand in for the chunks' elements, and {own} are your own"))
-                .hint("draw with fewer kinds of element, or use copier = \"baked\""));
+                .hint(format!("draw with fewer kinds of element, or use {}", product.without_machine())));
         }
         if self.greatest > LIMIT {
             let greatest = self.greatest;
-            return Err(super::beyond_the_machine(format!(
+            return Err(product.beyond_the_machine(format!(
                 "it would have to count to {greatest}, and the game stops at {LIMIT}"
             )));
         }
@@ -180,7 +205,7 @@ impl<'a> Builder<'a> {
             if custom.pages.is_empty() {
                 custom.pages.push(Page::default());
             } else if custom.pages.len() > CustomElement::MAX_PAGES {
-                return Err(super::beyond_the_machine(format!(
+                return Err(product.beyond_the_machine(format!(
                     "`{}` takes {} pages, and the limit is {}",
                     custom.description.as_deref().unwrap_or_default(),
                     custom.pages.len(),

@@ -5,6 +5,7 @@
 
 use super::circuit::Tile;
 use super::ir::Canvas;
+use super::product::Product;
 use super::spawners::Spawners;
 use super::waiting::WaitingRoom;
 use crate::diag::Diagnostic;
@@ -42,6 +43,7 @@ pub(super) struct FloorPlan {
 
 /// What has to fit.
 pub(super) struct Needs<'a> {
+    pub product: Product,
     pub canvas: &'a Canvas,
     pub tiles: usize,
     pub heading: Direction,
@@ -141,8 +143,14 @@ impl Needs<'_> {
     fn plans(&self, view: View) -> impl Iterator<Item = FloorPlan> {
         let least =
             (self.play_area().right() + 1).max(WaitingRoom::place(self.play_area()).right());
+        // From there, the last band beside the play area ends where the whole width is free.
+        let flush = (self.product == Product::Dungeon)
+            .then(|| view.of_library.y % self.canvas.piece.height);
         let starts = move |width| {
-            [0, view.of_library.y].into_iter().filter_map(move |top| self.plan(view, width, top))
+            [0, view.of_library.y]
+                .into_iter()
+                .chain(flush)
+                .filter_map(move |top| self.plan(view, width, top))
         };
         (least..=Level::MAX_SIZE.width).flat_map(starts)
     }
@@ -183,18 +191,19 @@ impl Needs<'_> {
 
     fn too_large(&self) -> Diagnostic {
         let (most, Canvas { area, shelves, piece, .. }) = (Level::MAX_SIZE, self.canvas);
+        let (product, pieces) = (self.product, self.product.pieces());
         let plans = self.views().flat_map(|view| self.plans(view));
         let message = match plans.min_by_key(|plan| plan.size.height) {
             Some(plan) => format!(
-                "this tower and its machine need {} cells, and the playfield has {most}",
+                "this {product} and its machine need {} cells, and the playfield has {most}",
                 plan.size
             ),
             None => format!("a chunk of {piece} is too wide for a shelf in a playfield of {most}"),
         };
         let (library, circuit) = (self.library_cells(), self.tiles * Tile::HEIGHT as usize);
         Diagnostic::error(message)
-            .note(format!("the tower is {area}, and what can be seen of the machine keeps {} cells away from it", SIGHTS[1] + SCROLL_DELAY))
-            .note(format!("its {shelves} stored chunks take {library} cells, and its circuit {circuit}"))
-            .hint("use a smaller tower, fewer chunks or fewer mirror images, or let the compiler choose with copier = \"baked\"")
+            .note(format!("the {product} is {area}, and what can be seen of the machine keeps {} cells away from it", SIGHTS[1] + SCROLL_DELAY))
+            .note(format!("its {shelves} stored {pieces} take {library} cells, and its circuit {circuit}"))
+            .hint(format!("{}, or let the compiler choose with {}", product.shrinking(), product.without_machine()))
     }
 }

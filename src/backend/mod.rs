@@ -17,6 +17,7 @@ mod ir;
 mod lanes;
 mod lower;
 mod part;
+mod product;
 mod select;
 mod spawners;
 mod stand_ins;
@@ -41,7 +42,7 @@ use lower::Ports;
 use spawners::Spawners;
 
 /// Where a level's machine is, and what it has used.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Machine {
     pub play_area: Rect,
     /// None where the player chooses.
@@ -142,8 +143,7 @@ pub(crate) fn install(
     Ok(Machine { step, ..machine })
 }
 
-/// The refusal of a program that outgrows the game's numbers or pages.
+/// The refusal of a tower's program that outgrows the game's numbers or pages.
 fn beyond_the_machine(reason: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("the game cannot run this tower's machine: {reason}"))
-        .hint("use fewer and larger chunks, or copier = \"baked\"")
+    product::Product::Tower.beyond_the_machine(reason)
 }

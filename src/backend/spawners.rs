@@ -65,6 +65,11 @@ impl Spawners {
         Self::new(builder, ("write", Element::EMPTY_SPACE), ports, calls, 1)
     }
 
+    /// Write spawners that stay where they are, beside their sites.
+    pub fn in_wall(builder: &mut Builder<'_>, ports: &Ports, calls: &Calls) -> Self {
+        Self::new(builder, ("write", Element::STEELWALL), ports, calls, 1)
+    }
+
     fn new(
         builder: &mut Builder<'_>,
         (kind, look): (&str, Element),

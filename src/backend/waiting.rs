@@ -1,8 +1,7 @@
 //! The player before the tower is there: in a closed cell under it, with a row of lamps that fills
 //! up, or in the hall of a manual tower. Either way the player carries nothing.
 
-use super::InstalledCopier;
-use super::builder::Builder;
+use super::builder::{Builder, Signal};
 use super::part::{SCORE, VALUE, below, spawning, when, where_empty};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
@@ -69,17 +68,17 @@ impl WaitingRoom {
         Rect::new(Pos::new(x.max(0), play_area.bottom() + 1), size)
     }
 
-    /// All of it becomes steel when the tower wakes.
-    pub fn new(builder: &mut Builder<'_>, copier: &InstalledCopier) -> Self {
-        let lamps = copier.launches.min(MOST_LAMPS);
+    /// Its lamps are all lit once `launched` has been raised so often. All of it becomes steel when the tower wakes.
+    pub fn new(builder: &mut Builder<'_>, launches: usize, launched: Signal) -> Self {
+        let lamps = launches.min(MOST_LAMPS);
         // The lamps number themselves with the launches that they wait for; the last, for all.
-        let (per_lamp, head_start) = (copier.launches / lamps, copier.launches % lamps);
+        let (per_lamp, head_start) = (launches / lamps, launches % lamps);
         let boot = builder.at_boot();
         let lit = builder.new_unit("progress (lit)").looks_like(Element::LAMP_ACTIVE).id();
         let lamp = (builder.new_unit("progress").looks_like(Element::LAMP).score(head_start))
             .run(boot, [SCORE.plus(per_lamp)])
             .run(when(ScoreChanges), [VALUE.set(SCORE)])
-            .run(copier.spawners.called.raised(), [VALUE.minus(1)])
+            .run(launched.raised(), [VALUE.minus(1)])
             .page(when(ValueGetsZero).change_to(lit))
             .id();
         Self { lamp, lamps }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::BuiltLevel;
 use super::looks::Looks;
-use crate::backend;
+use crate::backend::{self, Machine};
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::Area;
 use crate::layout::tower::{GapReason, Selection, Tower};
@@ -90,12 +90,7 @@ impl Assembler<'_> {
         let (mut level, taken) =
             self.level(name, map, gems_needed.unwrap_or(0), definitions, cells);
         diagnostics.extend(self.too_few_gems(present, Diagnostic::warning));
-        if let Some(ground) = theme.ground {
-            level.empty_spaces[0].graphic = OptionalElement::on(ground);
-        }
-        if let (Some(envelope), None) = (theme.envelope, &self.envelopes[0]) {
-            level.envelopes[0] = envelope;
-        }
+        self.dress(&mut level, &theme);
         let mut built = BuiltLevel::new(&level, play_area, Expected::Baked(play_area, area.cells))?;
         built.origins = Some(definitions.origins());
         built.place_rooms(area.rooms);
@@ -135,18 +130,40 @@ impl Assembler<'_> {
         let machine = backend::install(&mut level, &tower, &taken, diagnostics);
         let machine = machine.map_err(|error| error.or_at(&tower.span))?;
 
-        let mut built = BuiltLevel::new(&level, machine.play_area, Expected::Finished)?;
+        let mut built = self.with_machine(&level, &machine, self.definitions, &taken)?;
         built.place_rooms(std::mem::take(&mut tower.rooms));
-        (built.ready_frame, built.budget) = (machine.ready_frame, machine.budget);
-        built.looks = Looks::new(self.definitions, &taken);
-        let own = self.definitions.origins().into_iter().filter(|(it, _)| taken.contains(it));
-        built.origins = Some(own.collect());
         built.expected = Expected::Copied(Box::new(tower), Box::new(machine));
         Ok(built)
     }
 
+    /// `level` with what its `machine` reports. `taken` are the elements of `definitions` in it.
+    pub fn with_machine(
+        &self,
+        level: &Level,
+        machine: &Machine,
+        definitions: &Definitions,
+        taken: &BTreeSet<Element>,
+    ) -> Result<BuiltLevel, Diagnostic> {
+        let mut built = BuiltLevel::new(level, machine.play_area, Expected::Finished)?;
+        (built.ready_frame, built.budget) = (machine.ready_frame, machine.budget);
+        built.looks = Looks::new(definitions, taken);
+        let own = definitions.origins().into_iter().filter(|(it, _)| taken.contains(it));
+        built.origins = Some(own.collect());
+        Ok(built)
+    }
+
+    /// Gives `level` the ground and the message of `theme`.
+    pub fn dress(&self, level: &mut Level, theme: &Theme) {
+        if let Some(ground) = theme.ground {
+            level.empty_spaces[0].graphic = OptionalElement::on(ground);
+        }
+        if let (Some(envelope), None) = (&theme.envelope, &self.envelopes[0]) {
+            level.envelopes[0] = envelope.clone();
+        }
+    }
+
     /// Also returns the custom elements and groups that are now taken.
-    fn level(
+    pub fn level(
         &self,
         name: String,
         map: Grid<Element>,
@@ -168,7 +185,11 @@ impl Assembler<'_> {
         (level, taken)
     }
 
-    fn too_few_gems(&self, present: u32, severity: fn(String) -> Diagnostic) -> Option<Diagnostic> {
+    pub fn too_few_gems(
+        &self,
+        present: u32,
+        severity: fn(String) -> Diagnostic,
+    ) -> Option<Diagnostic> {
         let Spanned { value: gems, span } = self.gems?;
         let needed = gems.needed(present);
         (u32::from(needed) > present).then(|| {

@@ -12,6 +12,7 @@ use crate::layout::{self, FloorContext, Recipes};
 use crate::model::level::Level;
 use crate::model::rng::Rng;
 use crate::source::chunk::{Library, LibraryPath};
+use crate::source::manifest::dungeon::DungeonSpec;
 use crate::source::manifest::{Content, Floor, Generated, Layout, Manifest, Requirement};
 use crate::source::text;
 use crate::verify::Expected;
@@ -202,6 +203,11 @@ impl<'a> Compiler<'a> {
                     seed: generated.seed,
                 };
                 vec![job.level(fitted(name, &number, diagnostics), context, diagnostics)?]
+            }
+            Layout::Dungeon(spec @ DungeonSpec { places: Some(places), .. }) => {
+                let kit = layout::dungeon::prepare(spec, *places, &context, diagnostics)?;
+                let name = fitted(name, &number, diagnostics);
+                vec![dungeon::random_level(&assembler, &name, kit, diagnostics)?]
             }
             Layout::Dungeon(spec) => {
                 let tiles = layout::dungeon::lay_out(spec, context, diagnostics)?;

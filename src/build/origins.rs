@@ -4,7 +4,6 @@ use super::BuiltLevel;
 use crate::diag::Diagnostic;
 use crate::model::grid::{Pos, Rect};
 use crate::source::text::Names;
-use crate::verify::Expected;
 
 impl BuiltLevel {
     /// The designer's names for its elements, with the lines of their pages.
@@ -44,9 +43,6 @@ impl BuiltLevel {
 
     /// Where its library holds each chunk; nowhere without a machine.
     pub(crate) fn shelves(&self) -> &[Rect] {
-        match &self.expected {
-            Expected::Copied(_, machine) => &machine.shelves,
-            _ => &[],
-        }
+        self.expected.machine().map_or(&[], |machine| &machine.shelves)
     }
 }

@@ -10,7 +10,7 @@ use crate::model::level::Level;
 use crate::model::tape::Tape;
 use crate::sim::{Outcome, Simulation};
 use crate::solve::{Solver, Verdict};
-use crate::verify::{CopyCheck, Effort, Expected, Miss};
+use crate::verify::{BuiltDungeon, CopyCheck, DungeonCheck, Effort, Expected, Miss};
 
 /// The share of the budget for searching on from the room in which the witnesses gave out.
 const RESUMING_SHARE: u32 = 4;
@@ -22,6 +22,7 @@ pub(super) struct Plays<'a> {
     solver: Solver,
     tower: Option<(&'a Tower, Tools)>,
     pub copy: Option<CopyCheck<'a>>,
+    pub dungeon: Option<DungeonCheck<'a>>,
 }
 
 impl<'a> Plays<'a> {
@@ -33,8 +34,14 @@ impl<'a> Plays<'a> {
             }
             _ => None,
         };
+        let dungeon = match &built.expected {
+            Expected::Generated(kit, generator) => {
+                Some(DungeonCheck::new(level.clone(), kit, generator)?)
+            }
+            _ => None,
+        };
         let tower = built.tower().map(|tower| (tower, Tools::new(&level, tower.supply)));
-        Ok(Self { built, solver: Solver::new(&level), tower, copy, level })
+        Ok(Self { built, solver: Solver::new(&level), tower, copy, dungeon, level })
     }
 
     /// Whether the simulator plays this kind of level at all.
@@ -51,6 +58,9 @@ impl<'a> Plays<'a> {
                 &woken.drawn.picks,
                 budget,
             );
+        }
+        if let Some(check) = &self.dungeon {
+            return self.explore(&check.run(seed).map_err(|fault| fault.diagnostic)?, budget);
         }
         let search = || self.solver.solve(&self.level, seed, budget, &[]).map_err(Diagnostic::from);
         let room_at = |pos| self.built.rooms.iter().find(|room| room.rect.contains(pos));
@@ -71,6 +81,23 @@ impl<'a> Plays<'a> {
             judge(search()?, |pos| room_at(pos).map(|room| room.chunk.clone()), halted)
                 .map_err(|miss| Miss { is_final: miss.is_final && !has_groups, ..miss })
         })
+    }
+
+    /// Plays on in a `dungeon` that the game has just generated.
+    pub fn explore(&self, dungeon: &BuiltDungeon, budget: u32) -> Result<Tape, Miss> {
+        let BuiltDungeon { sim, opening, .. } = dungeon;
+        if let Some(tape) = self.solver.fight(&self.level, sim.clone(), opening.clone()) {
+            return Ok(tape);
+        }
+        let verdict = self.solver.finish(sim.clone(), opening.clone(), budget);
+        let room_at = |pos| dungeon.rooms.iter().find(|room| room.rect.contains(pos));
+        judge(verdict, |pos| room_at(pos).map(|room| room.chunk.clone()), None)
+    }
+
+    /// What `tape` takes in `dungeon`.
+    pub fn effort_in(&self, dungeon: &BuiltDungeon, tape: &Tape) -> Option<Effort> {
+        let rooms: Vec<Rect> = dungeon.rooms.iter().map(|room| room.rect).collect();
+        Effort::of(&self.level, self.built.play_area, &rooms, tape)
     }
 
     /// Plays on from `start`, in which a tower with `picks` in its slots has just woken.

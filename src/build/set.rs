@@ -1,11 +1,12 @@
 //! What a build produces.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::Serialize;
 
 use super::artwork::{add_artwork, read_artwork};
+use super::dungeon;
 use super::looks::{Looks, SetArtwork};
 use super::sources::sources_in;
 use crate::backend::Budget;
@@ -15,6 +16,7 @@ use crate::files::output::{self, Overwrite, Protection, Replace};
 use crate::files::recording::Inputs;
 use crate::format::{LevelInfo, read_level, write_level, write_tape};
 use crate::layout::Room;
+use crate::layout::dungeon::RoomGrid;
 use crate::layout::tower::Tower;
 use crate::model::grid::Rect;
 use crate::model::level::Level;
@@ -54,7 +56,7 @@ pub struct BuiltLevel {
     /// The cells inside the steel frame.
     pub play_area: Rect,
     /// The frame in which the play area wakes and the player arrives: 0 without a machine, and none
-    /// where the player chooses the chunks.
+    /// where the player chooses the chunks. A random dungeon is ready by then, and mostly earlier.
     pub ready_frame: Option<u32>,
     /// The gems that the exit asks for.
     pub gems_needed: u16,
@@ -62,6 +64,9 @@ pub struct BuiltLevel {
     pub budget: Budget,
     /// Its rooms; none where they are chosen during play.
     pub rooms: Vec<Room>,
+    /// Where the game can put the rooms of a random dungeon.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub room_grid: Option<RoomGrid>,
     /// The compiler's draw that was kept, from 1; none for a finished level.
     pub draw: Option<u32>,
     /// The tape that wins it, if one was found.
@@ -127,6 +132,7 @@ impl BuiltLevel {
             gems_needed: level.settings.gems_needed,
             budget: Budget::plain(level),
             rooms: Vec::new(),
+            room_grid: None,
             draw: None,
             tape: None,
             winnable: Winnable::default(),
@@ -163,11 +169,7 @@ impl BuiltLevel {
 
     /// The program that its machine runs, as text, and what each part costs; none without a machine.
     pub fn program(&self) -> Option<&str> {
-        if let Expected::Copied(_, machine) = &self.expected {
-            Some(&machine.listing)
-        } else {
-            None
-        }
+        self.expected.machine().map(|machine| &machine.listing[..])
     }
 
     /// The contents of its file.
@@ -202,6 +204,26 @@ fn named_artwork(
     Ok(artwork.files().into_iter().collect())
 }
 
+/// The artwork for the elements that a random dungeon's CEs show, if one of `levels` is such.
+fn dungeon_artwork(levels: &[BuiltLevel]) -> Result<BTreeMap<String, Vec<u8>>, Diagnostic> {
+    let Some(walls) = levels.iter().find_map(|level| match &level.expected {
+        Expected::Generated(kit, _) => Some(&kit.spec.walls),
+        _ => None,
+    }) else {
+        return Ok(BTreeMap::new());
+    };
+    let mut drawn = BTreeSet::new();
+    for level in levels {
+        match &level.expected {
+            Expected::Generated(kit, generator) => {
+                drawn.extend(kit.elements().chain(generator.walls.all()))
+            }
+            _ => drawn.extend(level.level()?.elements()),
+        }
+    }
+    Ok(dungeon::fallback_files(walls, |element| drawn.contains(&element)))
+}
+
 impl LevelSet {
     /// Numbers `levels` and describes them as `manifest` says.
     pub(crate) fn new(
@@ -216,8 +238,8 @@ impl LevelSet {
         }
         let _recording = manifest.inputs.record();
         let own = read_artwork(&manifest.folder)?;
-        let named = named_artwork(&mut levels, &own)?;
-        for files in [named, own] {
+        let (of_dungeons, named) = (dungeon_artwork(&levels)?, named_artwork(&mut levels, &own)?);
+        for files in [of_dungeons, named, own] {
             add_artwork(files, levels.iter_mut().map(|level| &mut level.files).collect());
         }
         let mut info = LevelInfo::new(&manifest.name, &manifest.author, levels.len());

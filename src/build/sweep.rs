@@ -47,6 +47,15 @@ impl VerifyOptions {
     /// The most seeds in one run.
     pub const MOST_SEEDS: u32 = 1_000_000;
 
+    fn game_seeds(&self) -> Result<Vec<u64>, Diagnostic> {
+        let seeds = self.seeds_from(1);
+        if let Some(seed) = seeds.iter().find(|&&seed| seed > u32::MAX.into()) {
+            let message = format!("the game's seeds end at {}, and these reach {seed}", u32::MAX);
+            return Err(Diagnostic::error(message).hint("use fewer seeds or a smaller step"));
+        }
+        Ok(seeds)
+    }
+
     fn seeds_from(&self, usual: u64) -> Vec<u64> {
         let first = self.first_seed.map_or(usual, |seed| seed.get().into());
         (0..self.seeds)
@@ -165,14 +174,7 @@ impl Sweep<'_> {
             && let plays = Plays::of(built)?
             && let Some(check) = &plays.copy
         {
-            let seeds = self.options.seeds_from(1);
-            if let Some(seed) = seeds.iter().find(|&&seed| seed > u32::MAX.into()) {
-                let error = Diagnostic::error(format!(
-                    "the game's seeds end at {}, and these reach {seed}",
-                    u32::MAX
-                ));
-                return Err(error.hint("use fewer seeds or a smaller step").into());
-            }
+            let seeds = self.options.game_seeds()?;
             let bytes = Arc::from(built.bytes());
             let results = self.each(&seeds, diagnostics, |seed, depth, warnings| {
                 self.keep(index, seed, || Ok(vec![pinned(built, seed as u32, None)?]))?;
@@ -191,6 +193,10 @@ impl Sweep<'_> {
                 Ok(self.with_attempt(sample, seed, attempt))
             });
             return report(Varied::Game, results, Some(tower), &tower.gaps);
+        }
+        if let [built @ BuiltLevel { room_grid: Some(_), .. }] = &levels[..] {
+            let results = self.dungeon_samples(index, built, diagnostics)?;
+            return report(Varied::Game, results, None, &[Gap::general(GapReason::NotATower)]);
         }
         let (varied, seeds) = match self.compiler.seed(index) {
             Some(own) => (Varied::Compiler, self.options.seeds_from(own)),
@@ -213,6 +219,34 @@ impl Sweep<'_> {
             _ => vec![Gap::general(GapReason::CompilerChooses)],
         };
         report(varied, results, None, &gaps)
+    }
+
+    /// The dungeons that the game generates in `built`. Two are distinct if their plans are.
+    fn dungeon_samples(
+        &self,
+        floor: usize,
+        built: &BuiltLevel,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Result<Sample, Failure>>, Diagnostic> {
+        let (plays, bytes) = (Plays::of(built)?, Arc::from(built.bytes()));
+        let Some(check) = &plays.dungeon else { return Ok(Vec::new()) };
+        Ok(self.each(&self.options.game_seeds()?, diagnostics, |seed, depth, warnings| {
+            self.keep(floor, seed, || Ok(vec![pinned(built, seed as u32, None)?]))?;
+            let mut dungeon = check.run(seed as u32).map_err(|fault| fault.diagnostic)?;
+            warnings.extend(std::mem::take(&mut dungeon.warnings));
+            let won = (depth >= Depth::Solved).then(|| plays.explore(&dungeon, FULL_BUDGET));
+            if let Some(Ok(tape)) = &won {
+                self.keep(floor, seed, || Ok(vec![pinned(built, seed as u32, Some(tape))?]))?;
+            }
+            let measured = won.iter().flatten().filter(|_| depth == Depth::Measured);
+            let efforts = measured.filter_map(|tape| plays.effort_in(&dungeon, tape)).collect();
+            let attempt = won.map(|won| Attempt { efforts, ..Attempt::of_tower(&bytes, won) });
+            let plan = BTreeSet::from_iter(dungeon.rooms.iter().map(|room| room.grid));
+            let layouts = dungeon.rooms.into_iter().map(|room| room.chunk);
+            let chunks = layouts.chain(dungeon.waves).collect();
+            let (fingerprint, way) = (fingerprint(plan), Vec::new());
+            Ok(self.with_attempt(Sample { chunks, fingerprint, way, attempt: None }, seed, attempt))
+        }))
     }
 
     /// Keeps the levels that `make` gives for `seed`, if that is asked for.

@@ -90,6 +90,7 @@ fn summary(level: &BuiltLevel) -> String {
     let (file, name, budget) = (&level.file, &level.name, level.budget);
     let ready = match level.ready_frame {
         Some(0) => String::new(),
+        Some(frame) if level.room_grid.is_some() => format!(", ready by frame {frame}"),
         Some(frame) => format!(", ready in frame {frame}"),
         None => ", chosen by the player".to_owned(),
     };

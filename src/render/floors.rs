@@ -8,7 +8,7 @@ use super::{Format, Scene, gallery};
 use crate::build::{BuildOptions, BuiltLevel, Compiler, LevelSet, solve_with_retries};
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
 use crate::source::manifest::Manifest;
-use crate::verify::{CopyCheck, Expected};
+use crate::verify::{CopyCheck, DungeonCheck, Expected};
 
 /// A manifest with its files read. Its floors count from 1.
 pub struct Floors<'a> {
@@ -140,9 +140,17 @@ fn mark(
     diagnostics: &mut Diagnostics,
 ) -> Result<Scene, Error> {
     scene.seed = seed;
-    if let Expected::Copied(tower, machine) = &built.expected
-        && let Err(fault) = CopyCheck::new(scene.level().clone(), tower, machine)?.run(seed)
-    {
+    let level = || scene.level().clone();
+    let fault = match &built.expected {
+        Expected::Copied(tower, machine) => {
+            CopyCheck::new(level(), tower, machine)?.run(seed).err()
+        }
+        Expected::Generated(kit, generator) => {
+            DungeonCheck::new(level(), kit, generator)?.run(seed).err()
+        }
+        Expected::Finished | Expected::Baked(..) => None,
+    };
+    if let Some(fault) = fault {
         diagnostics.push(Diagnostic { severity: Severity::Warning, ..fault.diagnostic });
         scene.wrong = fault.wrong;
     }

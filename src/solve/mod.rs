@@ -19,9 +19,11 @@
 //! simulator. To choose well, both look at a `snapshot` of the playfield, the `classes` of its
 //! elements and their `reachability`. `puzzles` gives Sokoban rooms to the planner in `sokoban`.
 //! `proof` recognises some levels that cannot be won, and `outlook` says what a play lacks.
+//! `fight` is a quicker player for dungeons.
 
 mod archive;
 mod classes;
+mod fight;
 mod node;
 mod outlook;
 mod proof;
@@ -134,6 +136,13 @@ impl Solver {
     /// Searches on from `game`, which is where `tape` ends.
     pub fn finish(&self, game: Simulation, tape: Tape, budget: u32) -> Verdict {
         conclude(Play::new(game), tape, self.new_search(budget))
+    }
+
+    /// Plays on from `game`, which is where `tape` ends, by fighting its way through `level`.
+    pub fn fight(&self, level: &Level, game: Simulation, mut tape: Tape) -> Option<Tape> {
+        let play = fight::run(level, Play::new(game), &mut self.new_search(u32::MAX))?;
+        play.keys.into_iter().for_each(|(keys, frames)| tape.push(keys, frames));
+        Some(Tape { solved: true, ..tape })
     }
 
     fn new_search(&self, budget: u32) -> Search<'_> {

@@ -1,9 +1,14 @@
 //! The check that every built level gets.
 
+use std::sync::Arc;
+
 use super::copy::{CopyCheck, cannot_follow};
+use super::dungeon::DungeonCheck;
 use super::tracker::{Fault, WrongCell, describe};
 use crate::backend::Machine;
+use crate::backend::dungeon::Generator;
 use crate::diag::{Diagnostic, Diagnostics};
+use crate::layout::dungeon::Kit;
 use crate::layout::tower::Tower;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Rect};
@@ -23,6 +28,18 @@ pub(crate) enum Expected {
     Baked(Rect, Grid<Element>),
     /// A tower, once the machine has built it.
     Copied(Box<Tower>, Box<Machine>),
+    /// A dungeon, once the machine has generated it.
+    Generated(Arc<Kit>, Arc<Generator>),
+}
+
+impl Expected {
+    pub fn machine(&self) -> Option<&Machine> {
+        match self {
+            Self::Copied(_, machine) => Some(machine),
+            Self::Generated(_, generator) => Some(&generator.machine),
+            Self::Finished | Self::Baked(..) => None,
+        }
+    }
 }
 
 /// Checks `level`, as read back from its file, with the game's seed 1.
@@ -42,6 +59,13 @@ pub(crate) fn check_level(
                 CopyCheck::new(level, tower, machine)?.run(1).map_err(|fault| fault.diagnostic)?;
             warnings.extend(built_tower.warnings);
             Ok(built_tower.sim)
+        }
+        Expected::Generated(kit, generator) => {
+            let dungeon = DungeonCheck::new(level, kit, generator)?
+                .run(1)
+                .map_err(|fault| fault.diagnostic)?;
+            warnings.extend(dungeon.warnings);
+            Ok(dungeon.sim)
         }
     };
     warnings.extend(started.and_then(trial).err().map(cannot_follow));

@@ -5,6 +5,7 @@
 
 mod copy;
 mod difficulty;
+mod dungeon;
 mod hand_built;
 mod lamps;
 mod level;
@@ -22,6 +23,7 @@ use serde::Serialize;
 pub(crate) use copy::CopyCheck;
 pub use difficulty::Difficulty;
 pub(crate) use difficulty::Effort;
+pub(crate) use dungeon::{BuiltDungeon, DungeonCheck};
 pub(crate) use hand_built::wrong_cells;
 pub use hand_built::{Arrival, ExpectedCopy, verify_copies};
 pub(crate) use level::{Expected, check_level};

@@ -56,6 +56,20 @@ impl Program {
         register
     }
 
+    /// A random number below `bound`, which must be odd.
+    pub fn random(&mut self, name: &str, bound: usize) -> Register {
+        let register = self.register(name, Storage::Local);
+        self.body.push(Statement::Random(register, bound));
+        register
+    }
+
+    /// Runs `pass` for each index below `count`, all in one frame.
+    pub fn repeat(&mut self, name: &str, count: usize, pass: impl FnOnce(&mut Self, Register)) {
+        let index = self.register(name, Storage::Local);
+        let (body, ()) = self.block(|program| pass(program, index));
+        self.body.push(Statement::For(Loop { index, count, body }));
+    }
+
     /// Draws an index below `count`, by the `weight` of each.
     pub fn draw(
         &mut self,

@@ -28,7 +28,6 @@ pub(in crate::backend) enum Operator {
     Divide,
     Modulo,
     Min,
-    #[cfg_attr(not(test), allow(dead_code, reason = "no tower's program has it"))]
     Max,
     Less,
     AtMost,
@@ -159,6 +158,10 @@ pub(in crate::backend) trait Term: Into<Expr> {
 
     fn min(self, other: impl Into<Expr>) -> Expr {
         Operator::Min.of(self, other)
+    }
+
+    fn max(self, other: impl Into<Expr>) -> Expr {
+        Operator::Max.of(self, other)
     }
 }
 

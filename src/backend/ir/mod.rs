@@ -109,7 +109,6 @@ pub(super) enum Statement {
     Part(String),
     Let(Register, Expr),
     /// A random number below an odd bound.
-    #[cfg_attr(not(test), allow(dead_code, reason = "no tower's program has it"))]
     Random(Register, usize),
     /// One of the loop's indices, each as likely as `weight` is after its pass. If all weights are
     /// 0, it is the last.
@@ -126,7 +125,6 @@ pub(super) enum Statement {
     },
     /// The condition only switches the block's effects on. Its random numbers are drawn either way.
     If(Expr, Vec<Statement>),
-    #[cfg_attr(not(test), allow(dead_code, reason = "no tower's program has it"))]
     For(Loop),
     Raise(Signal, Expr),
     /// Starts a copy, if the copier is [`READY`].

@@ -42,7 +42,7 @@ impl Ports {
 /// Adds `program` to the circuit, where it runs from the second frame on. A copier must have
 /// [expanded](Program::expand) it.
 pub(super) fn lower(builder: &mut Builder<'_>, program: &Program) -> Result<Ports, Diagnostic> {
-    let ranges = ir::check(program).map_err(super::beyond_the_machine)?;
+    let ranges = ir::check(program).map_err(|it| builder.product.beyond_the_machine(it))?;
     let code = select::select(program, ranges);
     let cells = unroll::unroll(program, &code);
     let homes = allocate::allocate(&code.variables, &cells);

@@ -1,8 +1,12 @@
 //! Finishes a laid-out dungeon: its elements, its artwork and its welcome message.
 
 mod art;
+mod random;
+#[cfg(test)]
+mod sabotage;
 
-pub(super) use art::files as artwork;
+pub(super) use art::{fallback_files, files as artwork};
+pub(super) use random::level as random_level;
 
 use super::assemble::Theme;
 use crate::backend;
@@ -10,6 +14,7 @@ use crate::diag::Diagnostic;
 use crate::layout::Area;
 use crate::layout::dungeon::{Dungeon, Paving};
 use crate::model::level::Envelope;
+use crate::source::manifest::dungeon::Walls;
 
 /// What the envelope in the start room says.
 const WELCOME: &str = "The drop key throws a bolt.\n\n\
@@ -24,8 +29,12 @@ pub(super) fn finish(dungeon: Dungeon) -> Result<(Area, Theme), Diagnostic> {
         rooms: dungeon.rooms,
         definitions: Some(definitions),
     };
-    let theme = Theme {
-        files: art::files(&dungeon.spec.walls),
+    Ok((area, theme(&dungeon.spec.walls)))
+}
+
+fn theme(walls: &Walls) -> Theme {
+    Theme {
+        files: art::files(walls),
         ground: Some(Paving::Flagstone.element()),
         envelope: Some(Envelope {
             text: WELCOME.to_owned(),
@@ -34,6 +43,5 @@ pub(super) fn finish(dungeon: Dungeon) -> Result<(Area, Theme), Diagnostic> {
             autowrap: true,
             ..Envelope::default()
         }),
-    };
-    Ok((area, theme))
+    }
 }

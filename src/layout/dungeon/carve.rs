@@ -23,9 +23,14 @@ pub(super) fn carve(rooms: &[PlacedRoom], patterns: &[FloorPattern], rng: &mut R
 }
 
 /// Phase 8: opens the walls between neighbours, and sets a frame on both sides of each opening.
-pub(super) fn open_doors(map: &mut TileMap, rooms: &[PlacedRoom]) {
+/// The doorways of a room that `is_guarded` are thresholds.
+pub(super) fn open_doors(
+    map: &mut TileMap,
+    rooms: &[PlacedRoom],
+    is_guarded: impl Fn(&TileMap, &PlacedRoom) -> bool,
+) {
     for room in rooms {
-        let guarded = room.floor.positions().any(|pos| matches!(map[pos], Tile::Sleeper(..)));
+        let guarded = is_guarded(map, room);
         let doorway =
             if guarded { Tile::Threshold(room.index) } else { Tile::Floor(Element::EMPTY_SPACE) };
         for (pos, side) in room.door_cells() {

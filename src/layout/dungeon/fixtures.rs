@@ -16,6 +16,9 @@ const LOCKS: [(Element, Element); 4] = [
     (Element::KEY_4, Element::GATE_4),
 ];
 
+/// The least height of a floor with two rows of stalls, and a way between and around them.
+const TWO_ROWS: i32 = 9;
+
 impl Furnisher<'_> {
     pub(super) fn add_fixtures(&mut self) {
         match self.room.plan.kind {
@@ -99,7 +102,7 @@ impl Furnisher<'_> {
         guard_cell
     }
 
-    /// Adds as many wares as fit, in a row across the middle, each under its price.
+    /// Adds as many wares as fit, each under its price: in a row across the middle, or else in two.
     fn add_wares(&mut self) {
         let mut wares: Vec<_> =
             self.definitions.outcomes(named(self.definitions, "wares")).collect();
@@ -110,16 +113,22 @@ impl Furnisher<'_> {
         let digits = wares.iter().map(|&ware| price(ware).to_string().len()).max().unwrap_or(1);
         let (pitch, floor) = (digits as i32 + 2, self.room.floor);
         self.rng.shuffle(&mut wares);
-        wares.truncate((floor.size.width / pitch) as usize);
+        let per_row = (floor.size.width / pitch) as usize;
+        let has_two_rows = wares.len() > per_row && floor.size.height >= TWO_ROWS;
+        wares.truncate(per_row * (1 + usize::from(has_two_rows)));
         wares.sort_by_key(|&ware| price(ware));
 
         let tags: Vec<_> = wares.iter().map(|&ware| (ware, price(ware).to_string())).collect();
-        let left = floor.origin.x + (floor.size.width - pitch * tags.len() as i32) / 2;
+        let (count, per_row, middle) = (tags.len() as i32, per_row as i32, self.room.centre().y);
         for (index, (ware, tag)) in (0..).zip(tags) {
-            let stall = Rect::new(
-                Pos::new(left + index * pitch, self.room.centre().y - 1),
-                Size::new(pitch, 3),
-            );
+            let (x, y) = match has_two_rows {
+                true => {
+                    let x = (2 * (index % per_row) + 1) * floor.size.width / (2 * per_row);
+                    (x - pitch / 2, middle - 3 + index / per_row * 4)
+                }
+                false => ((floor.size.width - pitch * count) / 2 + index * pitch, middle - 1),
+            };
+            let stall = Rect::new(Pos::new(floor.origin.x + x, y), Size::new(pitch, 3));
             stall.positions().for_each(|pos| self.clear_obstacle(pos));
             self.fix(centre(stall), Tile::Object(ware));
             self.goals.push(centre(stall).step(Direction::Down));

@@ -33,6 +33,8 @@ pub(super) struct Furnisher<'a> {
     fixed: BTreeSet<Pos>,
     /// The cells, besides the doors, that the player has to get to.
     pub(super) goals: Vec<Pos>,
+    /// For each cell of the floor, the steps that it is worth to put something elsewhere.
+    pub(super) shunned: Grid<i32>,
 }
 
 impl<'a> Furnisher<'a> {
@@ -43,7 +45,8 @@ impl<'a> Furnisher<'a> {
         rng: &'a mut Rng,
     ) -> Self {
         let bare = Grid::from_fn(room.floor.size, |pos| map[room.floor.at(pos)]);
-        Self { map, room, definitions, rng, bare, fixed: BTreeSet::new(), goals: Vec::new() }
+        let (fixed, goals, shunned) = (BTreeSet::new(), Vec::new(), bare.map(|_| 0));
+        Self { map, room, definitions, rng, bare, fixed, goals, shunned }
     }
 
     pub fn furnish(mut self, assignment: &Assignment<'_>, diagnostics: &mut Diagnostics) {
@@ -138,7 +141,7 @@ impl<'a> Furnisher<'a> {
         let is_free =
             |&pos: &Pos| matches!(self.map[pos], Tile::Floor(_)) && !self.fixed.contains(&pos);
         let cells = self.room.floor.positions().filter(is_free).filter(|&pos| fit(pos));
-        cells.min_by_key(|&pos| distance(pos, near))
+        cells.min_by_key(|&pos| distance(pos, near) + self.shunned[self.room.floor.local(pos)])
     }
 
     /// The cells that hold an element that is `wanted`.

@@ -2,6 +2,7 @@
 
 use super::joins::Joins;
 use super::plan::{DungeonPlan, PlannedRoom};
+use crate::layout::Room;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::source::manifest::dungeon::DungeonSpec;
@@ -42,16 +43,28 @@ pub(super) struct PlacedRoom {
 
 impl PlacedRoom {
     pub fn all(plan: &DungeonPlan, spec: &DungeonSpec) -> Vec<Self> {
-        let (corner, pitch, block) = (plan.bounds.origin, spec.room_size(), spec.block);
-        let middle =
-            Pos::new(spec.grid.width / 2 * block.width, spec.grid.height / 2 * block.height);
+        let (corner, pitch) = (plan.bounds.origin, spec.room_size());
         let place = |(index, room): (usize, &PlannedRoom)| {
             let (column, row) = (room.place.x - corner.x, room.place.y - corner.y);
             let origin = Pos::new(column * pitch.width + 1, row * pitch.height + 1);
             let floor = Rect::new(origin, spec.floor_size());
-            Self { index, plan: room.clone(), floor, middle: Rect::new(middle, block) }
+            Self { index, plan: room.clone(), floor, middle: spec.middle() }
         };
         plan.rooms.iter().enumerate().map(place).collect()
+    }
+
+    /// How it is reported, with the drawing that it has got.
+    pub fn report(&self, chunk: String, mirrored: bool) -> Room {
+        Room {
+            chunk,
+            kind: self.plan.kind.to_string(),
+            rect: self.rect(),
+            mirrored,
+            grid: Some([self.plan.place.x, self.plan.place.y]),
+            difficulty: Some(self.plan.difficulty()),
+            doors: Some(self.plan.neighbours().map(|place| [place.x, place.y]).collect()),
+            ..Room::default()
+        }
     }
 
     /// Its cells with the walls.

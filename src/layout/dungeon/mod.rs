@@ -12,6 +12,7 @@
 //! | 8 Corridors | [`carve::open_doors`] |
 //!
 //! The phases work on a map of [`Tile`]s, which the backend then turns into the game's elements.
+//! Where the game goes through them itself, `random` prepares what it draws from.
 
 mod autotile;
 mod carve;
@@ -24,6 +25,7 @@ mod map;
 mod pattern;
 mod plan;
 mod pool;
+mod random;
 mod routes;
 #[cfg(test)]
 mod tests;
@@ -32,16 +34,19 @@ pub(crate) use classes::named;
 pub(crate) use floor::Paving;
 pub(crate) use joins::Joins;
 pub(crate) use map::{Frame, Tile, TileMap};
+pub(crate) use plan::{DungeonPlan, MOST_DIFFICULTY, RoomKind};
+pub use random::RoomGrid;
+pub(crate) use random::{Depth, DrawnDungeon, Kit, Layer, Paint, Picks, Situation, prepare};
 
 use super::{FloorContext, Room};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source};
-use crate::model::level::Settings;
+use crate::model::element::Element;
+use crate::model::level::{OptionalElement, Settings};
 use crate::model::rng::Rng;
 use crate::source::chunk::{Definitions, Library};
 use crate::source::manifest::dungeon::DungeonSpec;
 use furnish::Furnisher;
 use map::PlacedRoom;
-use plan::DungeonPlan;
 use pool::PatternPool;
 
 /// The files of `chunks/dungeon/`.
@@ -65,6 +70,8 @@ pub(super) fn adjust(settings: &mut Settings, definitions: &Definitions) {
     settings.shield_deadly_time = 30;
     let player = &mut settings.players[0];
     (player.use_inventory, player.inventory) = (true, vec![classes::named(definitions, "bolt")]);
+    // The player's own explosion leaves gems, which would fall.
+    player.explosion = OptionalElement::on(Element::DYNAMITE);
 }
 
 /// One floor as tiles, which have no elements or artwork yet.
@@ -112,16 +119,7 @@ pub(crate) fn lay_out(
     let definitions = &context.library.definitions;
     let mut dungeon = generate(spec, &pool, definitions, &mut context.rng, diagnostics)?;
     let definitions = dungeon.separate_copies(context.library)?;
-    let report = |(room, (name, mirrored)): (&PlacedRoom, (String, bool))| Room {
-        chunk: name,
-        kind: room.plan.kind.to_string(),
-        rect: room.rect(),
-        mirrored,
-        grid: Some([room.plan.place.x, room.plan.place.y]),
-        difficulty: Some(room.plan.difficulty()),
-        doors: Some(room.plan.neighbours().map(|place| [place.x, place.y]).collect()),
-        ..Room::default()
-    };
+    let report = |(room, (name, mirrored)): (&PlacedRoom, _)| room.report(name, mirrored);
     let rooms = dungeon.rooms.iter().zip(dungeon.drawings).map(report).collect();
     Ok(Dungeon { spec: spec.clone(), map: dungeon.map, rooms, definitions })
 }
@@ -147,7 +145,9 @@ fn generate(
     for (room, assignment) in rooms.iter().zip(&assignments) {
         Furnisher::new(&mut map, room, definitions, rng).furnish(assignment, diagnostics);
     }
-    carve::open_doors(&mut map, &rooms);
+    carve::open_doors(&mut map, &rooms, |map, room| {
+        room.floor.positions().any(|pos| matches!(map[pos], Tile::Sleeper(..)))
+    });
     Ok(Generated {
         chunk_rooms: (0..rooms.len()).filter(|&room| assignments[room].is_chunk()).collect(),
         rooms,

@@ -12,11 +12,11 @@ use crate::model::rng::Rng;
 /// rooms.
 const MAX_ROOMS_TRIED: usize = 500_000;
 
-pub(super) const MOST_DIFFICULTY: u32 = 3;
+pub(crate) const MOST_DIFFICULTY: u32 = 3;
 
 #[derive(Debug, EnumSetType, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub(super) enum RoomKind {
+pub(crate) enum RoomKind {
     Start,
     Combat,
     Boss,
@@ -25,12 +25,13 @@ pub(super) enum RoomKind {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct PlannedRoom {
+pub(crate) struct PlannedRoom {
     /// On the grid, where the start is 0,0.
     pub place: Pos,
     pub kind: RoomKind,
     pub doors: EnumSet<Direction>,
-    /// The number of doors between it and the start.
+    /// Of two leaves at one distance, the greater counts as farther. It is the number of doors
+    /// between it and the start, or where the game walks its number in the walk.
     depth: u32,
 }
 
@@ -52,7 +53,7 @@ impl PlannedRoom {
 
 /// A tree of rooms, the start first.
 #[derive(Clone, Debug)]
-pub(super) struct DungeonPlan {
+pub(crate) struct DungeonPlan {
     pub rooms: Vec<PlannedRoom>,
     /// The smallest rectangle of places that holds them.
     pub bounds: Rect,
@@ -74,6 +75,47 @@ impl DungeonPlan {
             most = most.max(plan.rooms.len());
         }
         Err(most)
+    }
+
+    /// Whether one walk as the game makes it, from a start off the edge of `places`, gives a plan.
+    pub fn walk_succeeds(rooms: usize, places: Size, rng: &mut Rng) -> bool {
+        let mut inner = |length: i32| 1 + rng.below(length as usize - 2) as i32;
+        let mut plan = Self::start_at(Pos::new(inner(places.width), inner(places.height)), places);
+        plan.expand(rooms, places, rng);
+        plan.rooms.len() == rooms && plan.specialize()
+    }
+
+    /// The plan of a `walk` over a grid of `places`, or the rule that it breaks.
+    pub fn of_walk(walk: &[Pos], places: Size) -> Result<Self, String> {
+        let &start = walk.first().ok_or("it has no start")?;
+        let mut plan = Self::start_at(start, places);
+        for (depth, step) in (1..).zip(&walk[1..]) {
+            let place = step.offset(-start.x, -start.y);
+            if !plan.admits(place, places) {
+                return Err(format!(
+                    "room {} at place {step} does not touch exactly one",
+                    depth + 1
+                ));
+            }
+            plan.add(place, depth);
+        }
+        if !plan.specialize() {
+            return Err("it has fewer than three dead ends".to_owned());
+        }
+        plan.connect();
+        Ok(plan)
+    }
+
+    /// A room by itself, to be furnished.
+    pub fn of_one_room(kind: RoomKind, doors: EnumSet<Direction>) -> Self {
+        let mut plan = Self::start();
+        (plan.rooms[0].kind, plan.rooms[0].doors) = (kind, doors);
+        plan
+    }
+
+    /// Phase 1 at `start` of a grid of `places`, which are the bounds from then on.
+    fn start_at(start: Pos, places: Size) -> Self {
+        Self { bounds: Rect::new(Pos::new(-start.x, -start.y), places), ..Self::start() }
     }
 
     /// Phase 1: a safe room at 0,0.
@@ -101,18 +143,22 @@ impl DungeonPlan {
             let place = parent.step(Direction::ALL[rng.below(4)]);
             if self.admits(place, span) {
                 active.push(self.rooms.len());
-                let (kind, doors) = (RoomKind::Combat, EnumSet::empty());
-                self.rooms.push(PlannedRoom { place, kind, doors, depth: depth + 1 });
-                self.bounds = self.bounds.including(place);
-                self.taken.insert(place);
+                self.add(place, depth + 1);
             } else if !Direction::ALL.iter().any(|&side| self.admits(parent.step(side), span)) {
                 active.swap_remove(pick);
             }
         }
     }
 
+    fn add(&mut self, place: Pos, depth: u32) {
+        let (kind, doors) = (RoomKind::Combat, EnumSet::empty());
+        self.rooms.push(PlannedRoom { place, kind, doors, depth });
+        self.bounds = self.bounds.including(place);
+        self.taken.insert(place);
+    }
+
     /// Phase 3: the boss, the treasure and the shop take the three farthest leaves; false if there
-    /// are fewer. Between leaves at equal distance, the one behind more doors counts as farther.
+    /// are fewer.
     pub fn specialize(&mut self) -> bool {
         let is_leaf = |&index: &usize| self.occupied_sides(self.rooms[index].place).len() == 1;
         let mut leaves: Vec<usize> = (1..self.rooms.len()).filter(is_leaf).collect();
@@ -155,14 +201,7 @@ mod tests {
     fn plan_of(places: &[(i32, i32)]) -> DungeonPlan {
         let mut plan = DungeonPlan::start();
         for (depth, &(x, y)) in (1..).zip(places) {
-            let place = Pos::new(x, y);
-            plan.rooms.push(PlannedRoom {
-                place,
-                kind: RoomKind::Combat,
-                doors: EnumSet::empty(),
-                depth,
-            });
-            plan.taken.insert(place);
+            plan.add(Pos::new(x, y), depth);
         }
         plan
     }
@@ -183,6 +222,18 @@ mod tests {
         let kinds: Vec<_> = plan.rooms.iter().map(|room| room.kind).collect();
         use RoomKind::*;
         assert_eq!(kinds, [Start, Combat, Shop, Treasure, Combat, Boss]);
+    }
+
+    #[test]
+    fn a_walk_that_breaks_a_rule_is_no_plan() {
+        let fault = |walk: &[(i32, i32)]| {
+            let walk: Vec<Pos> = walk.iter().map(|&(x, y)| Pos::new(x, y)).collect();
+            DungeonPlan::of_walk(&walk, SPAN).err().unwrap_or_default()
+        };
+        assert_eq!(fault(&[(1, 1), (0, 1), (2, 1), (1, 0)]), "");
+        assert!(fault(&[(1, 1), (0, 1), (1, 0), (0, 0)]).contains("room 4 at place 0,0"));
+        assert!(fault(&[(1, 1), (3, 1)]).contains("room 2"));
+        assert!(fault(&[(1, 1), (0, 1), (2, 1), (3, 1)]).contains("three dead ends"));
     }
 
     #[test]

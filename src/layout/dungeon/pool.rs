@@ -15,8 +15,8 @@ use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
 /// The patterns that one floor may choose from.
 pub(super) struct PatternPool {
     /// Layouts and chunks.
-    rooms: Vec<Pattern>,
-    waves: Vec<Pattern>,
+    pub rooms: Vec<Pattern>,
+    pub waves: Vec<Pattern>,
 }
 
 /// A pattern that was chosen for a room, and whether it is flipped.

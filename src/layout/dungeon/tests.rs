@@ -17,6 +17,7 @@ fn check(seeds: u64, rooms: usize, grid: Size, block: Size) {
     let spec = DungeonSpec {
         span: Source::new("test", "").span(0..0),
         rooms,
+        places: None,
         grid,
         block,
         floors: FloorPattern::USUAL.into(),

@@ -38,7 +38,9 @@ impl Layout {
     pub fn gems(&self) -> Option<Spanned<Gems>> {
         match self {
             Self::Dungeon(spec) => {
-                Some(Spanned { value: Gems::Percent(50), span: spec.span.clone() })
+                // Most of the game's draws have far more gems than it is sure to have.
+                let share = if spec.places.is_some() { 80 } else { 50 };
+                Some(Spanned { value: Gems::Percent(share), span: spec.span.clone() })
             }
             Self::Tower(_) | Self::Stitch(_) => None,
         }

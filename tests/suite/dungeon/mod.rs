@@ -3,6 +3,7 @@
 mod building;
 mod creatures;
 mod faults;
+mod random;
 
 use std::fs;
 

@@ -71,7 +71,7 @@ fn any_name_stays_text_and_each_change_is_reported() {
 fn a_closed_pipe_is_no_fault() {
     let folder = starter("dungeon");
     for command in [
-        "build tower.toml -o out --json",
+        "build tower.toml -o out --json --no-tapes",
         "sim out/001.level --trace",
         "convert out/001.level -",
         "inspect out",
@@ -90,6 +90,7 @@ fn a_closed_pipe_is_no_fault() {
 #[test]
 fn a_full_disk_changes_nothing() {
     let folder = starter("dungeon");
+    folder.edit("tower.toml", "select = \"random\"", "");
     folder.ok(BUILD);
     let before = folder.files("");
     for command in [

@@ -47,6 +47,9 @@ fn seeds_are_pinned() {
     let mut lines = Vec::new();
     for layout in LAYOUTS {
         let folder = if layout == "tower" { Folder::baked_starter() } else { starter(layout) };
+        if layout == "dungeon" {
+            folder.edit("tower.toml", "select = \"random\"", "");
+        }
         for seed in [1, 2, u64::MAX] {
             let report = folder.ok(&format!("{BUILD} --json --seed {seed}")).stdout;
             let report: serde_json::Value = serde_json::from_str(&report).unwrap();

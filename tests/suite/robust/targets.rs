@@ -289,6 +289,7 @@ fn manifests(project: &Path) -> Vec<Vec<u8>> {
         "chunks = 'rooms.chunk'\n[tower]\nrows = [['top'], ['start mirrored']]\ncopier = 'classic'",
         "chunks = 'rooms.chunk'\n[tower]\nselect = 'manual'\nchunks_per_column = 2\nexclude = 'x'",
         "[[floor]]\nfile = 'intro.rnd'\nname = 'B'\n[[floor]]\ncount = 2\ndungeon.rooms = 5",
+        "[dungeon]\nselect = 'random'\nrooms = 5\nplaces = [3, 4]\ngrid = [7, 5]\nbuilt_in = false",
         "[dungeon]\nrooms = 6\ngrid = [9, 7]\nblock = [1, 2]\nwalls = 'steel'\nbuilt_in = true",
     ];
     files(project.join("starters/stitch"), ".toml").chain(own.map(Vec::from)).collect()

@@ -1,10 +1,12 @@
 //! The artwork that a dungeon's level set carries.
 
 mod canvas;
+pub(super) mod fallback;
 mod ground;
 mod masonry;
 mod sprites;
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::LazyLock;
 
@@ -32,13 +34,10 @@ static FLOORS: LazyLock<(Vec<Element>, Vec<u8>)> = LazyLock::new(|| {
 /// The files of the set's `graphics` folder. Steel walls get the stone sheet too, so that a set
 /// can have floors of both.
 pub(in crate::build) fn files(walls: &Walls) -> Vec<(String, Vec<u8>)> {
-    let sheet = match walls {
-        Walls::Painted(sheet) => sheet,
-        Walls::Stone | Walls::Steel => &STONE,
-    };
+    let sheet = sheet(walls);
     let mut conf = String::from("name: rndtower dungeon\n");
-    describe(&mut conf, WALL_FILE, sheet.tile, (0..WALL_TILES).map(wall_element));
-    describe(&mut conf, FLOOR_FILE, TILE as usize, FLOORS.0.iter().copied());
+    describe(&mut conf, WALL_FILE, sheet.tile, (0..WALL_TILES).map(wall_element).enumerate());
+    describe(&mut conf, FLOOR_FILE, TILE as usize, FLOORS.0.iter().copied().enumerate());
     [
         ("graphicsinfo.conf", conf.into_bytes()),
         (WALL_FILE, sheet.png.clone()),
@@ -48,9 +47,36 @@ pub(in crate::build) fn files(walls: &Walls) -> Vec<(String, Vec<u8>)> {
     .into()
 }
 
-/// Gives each of `elements` its tile of `file`, in reading order.
-fn describe(conf: &mut String, file: &str, tile: usize, elements: impl Iterator<Item = Element>) {
-    for (index, element) in elements.enumerate() {
+/// What a set with a random dungeon adds to those: the same pictures for the elements that its CEs
+/// show. An element that `is_drawn` in the set keeps its own.
+pub(in crate::build) fn fallback_files(
+    walls: &Walls,
+    is_drawn: impl Fn(Element) -> bool,
+) -> BTreeMap<String, Vec<u8>> {
+    let (mut conf, is_free) = (String::new(), |&(_, it): &(usize, Element)| !is_drawn(it));
+    let shapes = fallback::WALLS.iter().copied().enumerate();
+    describe(&mut conf, WALL_FILE, sheet(walls).tile, shapes.filter(is_free));
+    let tile = |(sprite, shown)| Some((FLOORS.0.iter().position(|&it| it == sprite)?, shown));
+    let sprites = fallback::SPRITES.into_iter().filter_map(tile);
+    describe(&mut conf, FLOOR_FILE, TILE as usize, sprites.filter(is_free));
+    [("graphics/graphicsinfo.conf".to_owned(), conf.into_bytes())].into()
+}
+
+fn sheet(walls: &Walls) -> &WallSheet {
+    match walls {
+        Walls::Painted(sheet) => sheet,
+        Walls::Stone | Walls::Steel => &STONE,
+    }
+}
+
+/// Gives each of `elements` the tile of `file` that has its index in reading order.
+fn describe(
+    conf: &mut String,
+    file: &str,
+    tile: usize,
+    elements: impl Iterator<Item = (usize, Element)>,
+) {
+    for (index, element) in elements {
         let keys = [
             ("xpos", index % COLUMNS),
             ("ypos", index / COLUMNS),

@@ -1,7 +1,24 @@
-//! Lowers a dungeon's tiles to the game's elements, and makes the CEs that walls and sleeping
-//! enemies need.
+//! A dungeon's CEs. One that the compiler has laid out needs them for its walls and its sleeping
+//! enemies. One that the game generates has a `machine`:
+//!
+//! | File | Does |
+//! |---|---|
+//! | `walk` | Draws the plan, a room in each frame |
+//! | `program`, `choice` | Give each room its kind, and draw its floor, its layout and its wave |
+//! | `layers`, `palette` | Lay those over each other, and turn the result into elements |
+//! | `masonry` | Joins the walls, and opens the doors |
+
+mod choice;
+mod layers;
+mod machine;
+mod masonry;
+mod palette;
+mod program;
+mod walk;
 
 use std::collections::BTreeMap;
+
+pub(crate) use machine::{Generator, install};
 
 use crate::diag::Diagnostic;
 use crate::layout::dungeon::{Frame, Joins, Tile, TileMap, named};
@@ -18,6 +35,37 @@ pub(crate) const WALL_TILES: usize = Joins::COUNT + 2;
 /// the lowest up, and so keep their looks.
 pub(crate) fn wall_element(index: usize) -> Element {
     Element::custom(Element::CUSTOM_COUNT - WALL_TILES + 1 + index)
+}
+
+/// The element for each shape of wall and each door frame.
+#[derive(Clone, Debug)]
+pub(crate) struct WallSet(BTreeMap<Tile, Element>);
+
+impl WallSet {
+    pub fn new(walls: &Walls) -> Self {
+        let frames = [
+            (Tile::Frame(Frame::Horizontal), Element::DC_STEELWALL_2_VERTICAL),
+            (Tile::Frame(Frame::Vertical), Element::DC_STEELWALL_2_HORIZONTAL),
+        ];
+        let steel = Joins::all().map(|joins| (Tile::Wall(joins), joins.steel())).chain(frames);
+        let element = |(index, (tile, steel))| match walls {
+            Walls::Steel => (tile, steel),
+            Walls::Stone | Walls::Painted(_) => (tile, wall_element(index)),
+        };
+        Self(steel.enumerate().map(element).collect())
+    }
+
+    /// None for a tile that takes part in waking a room.
+    pub fn element(&self, tile: Tile) -> Option<Element> {
+        match tile {
+            Tile::Floor(element) | Tile::Object(element) => Some(element),
+            _ => self.0.get(&tile).copied(),
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Element> {
+        self.0.values().copied()
+    }
 }
 
 /// The elements of `map`. The CEs that it makes for them are added to `definitions`.
@@ -47,7 +95,7 @@ pub(crate) fn lower(
             Tile::Sleeper(room, enemy) => {
                 sleeper(enemy, scripted[&Tile::Threshold(room)], definitions)
             }
-            _ => threshold(definitions)?,
+            _ => definitions.custom(check_threshold(definitions)?).cloned().unwrap_or_default(),
         };
         scripted.insert(tile, definitions.add_custom(custom)?);
     }
@@ -55,18 +103,8 @@ pub(crate) fn lower(
         add_walls(definitions)?;
     }
 
-    let wall = |(index, joins): (usize, Joins)| {
-        (joins, if is_steel { joins.steel() } else { wall_element(index) })
-    };
-    let walls: BTreeMap<Joins, Element> = Joins::all().enumerate().map(wall).collect();
-    Ok(map.map(|tile| match *tile {
-        Tile::Wall(joins) => walls[&joins],
-        Tile::Frame(Frame::Horizontal) if is_steel => Element::DC_STEELWALL_2_VERTICAL,
-        Tile::Frame(Frame::Vertical) if is_steel => Element::DC_STEELWALL_2_HORIZONTAL,
-        Tile::Frame(frame) => wall_element(Joins::COUNT + frame as usize),
-        Tile::Floor(element) | Tile::Object(element) => element,
-        Tile::Threshold(_) | Tile::Sleeper(..) => scripted[tile],
-    }))
+    let walls = WallSet::new(&spec.walls);
+    Ok(map.map(|tile| walls.element(*tile).unwrap_or_else(|| scripted[tile])))
 }
 
 fn check_custom_count(
@@ -90,14 +128,15 @@ fn check_custom_count(
     .hint(format!("ask for fewer `rooms`, or for fewer kinds of enemy in a wave{steel}")))
 }
 
-fn threshold(definitions: &Definitions) -> Result<CustomElement, Diagnostic> {
+/// The element that doorways are made of.
+fn check_threshold(definitions: &Definitions) -> Result<Element, Diagnostic> {
     let element = named(definitions, "threshold");
     let custom = definitions.custom(element).filter(|it| {
         !it.properties.is_disjoint(
             Property::WalkableOver | Property::WalkableInside | Property::WalkableUnder,
         )
     });
-    custom.cloned().ok_or_else(|| {
+    custom.map(|_| element).ok_or_else(|| {
         Diagnostic::error("the player cannot walk over `threshold`, which every doorway is made of")
             .hint("define it as an `element` with `properties = walkable over`, or rename yours")
     })
@@ -121,13 +160,15 @@ fn add_walls(definitions: &mut Definitions) -> Result<(), Diagnostic> {
     while definitions.custom_count() < Element::CUSTOM_COUNT - WALL_TILES {
         definitions.add_custom(CustomElement::default())?;
     }
-    for index in 0..WALL_TILES {
-        let name = if index < Joins::COUNT { "wall" } else { "door frame" };
-        definitions.add_custom(CustomElement {
-            description: Some(format!("dungeon {name} {}", index + 1)),
-            properties: Property::Indestructible.into(),
-            ..CustomElement::default()
-        })?;
+    (0..WALL_TILES).try_for_each(|index| definitions.add_custom(wall(index)).map(drop))
+}
+
+/// The CE for the wall sheet's tile at `index`.
+pub(crate) fn wall(index: usize) -> CustomElement {
+    let name = if index < Joins::COUNT { "wall" } else { "door frame" };
+    CustomElement {
+        description: Some(format!("dungeon {name} {}", index + 1)),
+        properties: Property::Indestructible.into(),
+        ..CustomElement::default()
     }
-    Ok(())
 }

@@ -1,0 +1,216 @@
+//! Putting together the machine that generates a dungeon.
+
+use std::collections::BTreeSet;
+
+use super::layers::Layers;
+use super::masonry::Masonry;
+use super::palette::Palette;
+use super::{WALL_TILES, WallSet, check_threshold, program, wall_element};
+use crate::backend::builder::Builder;
+use crate::backend::floor_plan::{FloorPlan, Needs};
+use crate::backend::lanes::{self, HEADING, Lanes};
+use crate::backend::part::when;
+use crate::backend::product::Product;
+use crate::backend::waiting::{self, Sign, WaitingRoom};
+use crate::backend::{Budget, Machine, ir};
+use crate::diag::Diagnostic;
+use crate::layout::dungeon::{Frame, Joins, Kit, Layer, Tile};
+use crate::model::element::{Element, Property};
+use crate::model::grid::Grid;
+use crate::model::level::{Action, Argument, Event, Level, Operator};
+
+/// The lanes that are given up last, when CEs are short.
+const FEWEST_LANES: usize = 2;
+
+/// A level's dungeon machine.
+#[derive(Clone, Debug)]
+pub(crate) struct Generator {
+    /// Its ready frame is the latest.
+    pub machine: Machine,
+    pub palette: Palette,
+    pub walls: WallSet,
+    /// What a room's floor is made of while its values hold the layers.
+    pub painted: Element,
+    pub threshold: Element,
+    /// The CEs that the finished dungeon has none of.
+    pub scaffolding: BTreeSet<Element>,
+}
+
+/// Gives `level` the map and the CEs that generate a dungeon from `kit`, with as many lanes as there
+/// are CEs for. `taken` are the designer's elements, which it has already.
+pub(crate) fn install(
+    level: &mut Level,
+    kit: &Kit,
+    taken: &BTreeSet<Element>,
+) -> Result<Generator, Diagnostic> {
+    let threshold = check_threshold(&kit.definitions)?;
+    if let Some(threshold) = level.custom_mut(threshold) {
+        // It keeps the tag of its room.
+        threshold.use_last_value = true;
+        // No bolt passes a threshold, so an enemy that waited before one would shut the door for good.
+        threshold.pages.push(when(Event::LeftByPlayer).change_to(Element::EMPTY_SPACE));
+    }
+    let walls = WallSet::new(&kit.spec.walls);
+    let taken = taken | &define_walls(level, kit, &walls, taken)?;
+    let plain = level.clone();
+    let mut job = Job { kit, walls, threshold, lanes: lanes::most_of(kit.spec.floor_size()) };
+    loop {
+        let mut builder = Builder::new(level, &taken).of(Product::Dungeon);
+        let parts = job.parts(&mut builder)?;
+        match builder.shortfall() {
+            short @ 1.. if job.lanes > FEWEST_LANES => {
+                job.lanes = job.lanes.saturating_sub(short.div_ceil(2)).max(FEWEST_LANES);
+                *level = plain.clone();
+            }
+            _ => return job.place(builder, parts, &plain, &taken),
+        }
+    }
+}
+
+/// Defines the CEs of the walls that the dungeon can have, and returns them.
+fn define_walls(
+    level: &mut Level,
+    kit: &Kit,
+    walls: &WallSet,
+    taken: &BTreeSet<Element>,
+) -> Result<BTreeSet<Element>, Diagnostic> {
+    let always = [Frame::Horizontal, Frame::Vertical].map(Tile::Frame);
+    let tiles = kit.layers().flat_map(Layer::paints).map(|paint| paint.tile);
+    let tiles = tiles.chain(kit.shell.cells().iter().copied()).chain(always);
+    let tiles = tiles.chain([Tile::Wall(Joins::SOLID)]);
+    let tiles = tiles.filter(|tile| matches!(tile, Tile::Wall(_) | Tile::Frame(_)));
+    let mut used: BTreeSet<Element> = tiles.filter_map(|tile| walls.element(tile)).collect();
+    used.retain(|it| it.is_custom());
+    if !used.is_disjoint(taken) {
+        let (own, most) = (kit.definitions.custom_count(), Element::CUSTOM_COUNT - WALL_TILES);
+        let message = format!("{own} custom elements are defined, and the walls leave {most}");
+        return Err(Diagnostic::error(message).hint("define fewer, or set walls = \"steel\""));
+    }
+    for index in (0..WALL_TILES).filter(|&index| used.contains(&wall_element(index))) {
+        level.custom_mut(wall_element(index)).into_iter().for_each(|it| *it = super::wall(index));
+    }
+    Ok(used)
+}
+
+struct Job<'a> {
+    kit: &'a Kit,
+    walls: WallSet,
+    threshold: Element,
+    lanes: usize,
+}
+
+struct Parts {
+    program: ir::Program,
+    palette: Palette,
+    lanes: Lanes,
+    layers: Layers,
+    masonry: Masonry,
+    sleepers: Vec<Element>,
+    stand_ins: usize,
+    room: WaitingRoom,
+    sign: Sign,
+}
+
+impl Job<'_> {
+    fn parts(&self, builder: &mut Builder<'_>) -> Result<Parts, Diagnostic> {
+        let (kit, palette) = (self.kit, Palette::of(self.kit));
+        builder.costs.charge_to("stand-ins");
+        let before = builder.used();
+        let tiles =
+            palette.codes().map(|paint| paint.map_or(Tile::Wall(Joins::SOLID), |it| it.tile));
+        let elements = tiles.filter_map(|tile| self.walls.element(tile));
+        let elements: Vec<usize> = elements.map(|it| decoded(builder, it).index()).collect();
+        let stand_ins = builder.used() - before;
+
+        builder.costs.charge_to("copier");
+        let (program, cues) = program::program(kit, &palette, &elements)?;
+        ir::check(&program).map_err(|invalid| Product::Dungeon.beyond_the_machine(invalid))?;
+        let lanes = Lanes::new(builder, program.clone(), self.lanes)?;
+        let solid = self.walls.element(Tile::Wall(Joins::SOLID)).unwrap_or_default();
+        let layers = Layers::install(builder, &lanes, &palette, cues, solid);
+        let trigger = lanes.level_load_trigger(builder);
+        builder.costs.charge_to("enemies");
+        let sleepers = layers.decode(builder, &lanes, &palette, cues, self.threshold);
+        builder.costs.charge_to("masonry");
+        let cue = (lanes.ports.signal(cues.masonry), palette.tags);
+        let masonry = Masonry::install(builder, kit, &layers, cue, &self.walls, self.threshold);
+
+        builder.costs.charge_to("waiting");
+        // Each room has a floor and a layout.
+        let room = WaitingRoom::new(builder, 2 * kit.spec.rooms, lanes.readers.called);
+        let sign = Sign::new(builder);
+        waiting::withhold_inventory(builder);
+        builder.finish_with(trigger, 0);
+        Ok(Parts { program, palette, lanes, layers, masonry, sleepers, stand_ins, room, sign })
+    }
+
+    fn place(
+        self,
+        mut builder: Builder<'_>,
+        parts: Parts,
+        plain: &Level,
+        taken: &BTreeSet<Element>,
+    ) -> Result<Generator, Diagnostic> {
+        let Parts { program, palette, lanes, layers, stand_ins: stand_in_ces, .. } = parts;
+        let machine_ces = builder.used() - stand_in_ces;
+        builder.close(machine_ces)?;
+        let needs = Needs {
+            product: Product::Dungeon,
+            canvas: &program.canvas,
+            tiles: builder.circuit.len(),
+            heading: HEADING,
+            has_hall: false,
+            is_disguised: false,
+        };
+        let plan = FloorPlan::new(&needs)?;
+        builder.costs.charge_to("library");
+        builder.costs.add(needs.library_cells(), 0);
+
+        let mut map = Grid::filled(plan.size, Element::STEELWALL);
+        parts.masonry.draw(&mut map, plan.play_area, self.kit, &layers);
+        plan.draw_library(&mut map, &lanes.readers, None);
+        for (shelf, layer) in plan.shelves.iter().zip(self.kit.layers()) {
+            for (pos, &paint) in layer.cells.iter() {
+                map[shelf.at(pos)] = layers.symbols[palette.code(paint) - 1];
+            }
+        }
+        parts.room.draw(&mut map, plan.play_area, &parts.sign);
+        builder.finish_map(map, &plan.tiles);
+
+        let plain = Budget::plain(plain);
+        let machine = Machine {
+            play_area: plan.play_area,
+            ready_frame: Some(program::ready_frame(self.kit, self.lanes) as u32),
+            budget: Budget {
+                playfield: [plan.size.width, plan.size.height],
+                stored_chunks: plan.shelves.len(),
+                machine_ces,
+                stand_in_ces,
+                free_ces: plain.free_ces - builder.used(),
+                ..plain
+            },
+            shelves: plan.shelves,
+            listing: format!("{program}\n{}", builder.costs),
+            ..Machine::default()
+        };
+        let parts_of_machine = builder.level.defined_customs().map(|(element, _)| element);
+        let is_scaffolding = |it: &Element| !taken.contains(it) && !parts.sleepers.contains(it);
+        let scaffolding = parts_of_machine.filter(is_scaffolding).collect();
+        let Self { walls, threshold, .. } = self;
+        Ok(Generator { machine, palette, walls, painted: layers.painted, threshold, scaffolding })
+    }
+}
+
+/// What a painted cell becomes in order to be `element`. That is a stand-in for the player, who comes
+/// into a finished dungeon, and for a CE that would inherit the cell's value.
+fn decoded(builder: &mut Builder<'_>, element: Element) -> Element {
+    let inherits = builder.level.custom(element).is_some_and(|it| it.use_last_value);
+    if !element.has(Property::Player) && !inherits {
+        return element;
+    }
+    let mut wake = builder.at_wake().change_to(element);
+    if inherits {
+        wake = wake.run(Action::ce_value(Operator::Set, Argument::Target));
+    }
+    builder.new_part(&format!("waiting {element}")).looks_like(Element::EMPTY_SPACE).page(wake).id()
+}

@@ -1,0 +1,127 @@
+//! A floor, a layout or a wave, as it is laid over a room.
+
+use std::collections::BTreeSet;
+
+use enumset::EnumSet;
+
+use crate::diag::Span;
+use crate::layout::dungeon::map::Tile;
+use crate::layout::dungeon::plan::{PlannedRoom, RoomKind};
+use crate::model::grid::{Direction, Grid};
+
+/// Where two layers have something in one cell, the one that comes later here is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Depth {
+    Floor,
+    /// A layout's own floor.
+    Paving,
+    /// What an enemy may stand in place of.
+    Loose,
+    Enemy,
+    Boss,
+    Fixed,
+}
+
+/// What a layer has in one cell. Of two, the greater covers the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Paint {
+    pub depth: Depth,
+    pub tile: Tile,
+}
+
+/// What decides the layers that a room may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Situation {
+    pub kind: RoomKind,
+    /// One of its doors. It matters to the boss's room, which has no other.
+    pub door: Direction,
+    pub difficulty: u32,
+}
+
+impl From<&PlannedRoom> for Situation {
+    fn from(room: &PlannedRoom) -> Self {
+        let door = room.doors.iter().next().unwrap_or(Direction::Left);
+        Self { kind: room.kind, door, difficulty: room.difficulty() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layer {
+    pub name: String,
+    pub span: Option<Span>,
+    pub mirrored: bool,
+    pub is_built_in: bool,
+    pub kinds: EnumSet<RoomKind>,
+    /// The sides on which a boss's room with it may have its door.
+    pub doors: EnumSet<Direction>,
+    pub difficulties: BTreeSet<u32>,
+    pub weight: u32,
+    /// Whether a dungeon may have it, or its mirror image, more than once.
+    pub repeats: bool,
+    /// A chunk has its own enemies.
+    pub takes_wave: bool,
+    /// The gems that can be walked to.
+    pub gems: u32,
+    pub cells: Grid<Option<Paint>>,
+}
+
+impl Layer {
+    pub fn paints(&self) -> impl Iterator<Item = Paint> {
+        self.cells.cells().iter().flatten().copied()
+    }
+
+    pub fn suits(&self, Situation { kind, door, difficulty }: Situation) -> bool {
+        self.kinds.contains(kind)
+            && self.doors.contains(door)
+            && self.difficulties.contains(&difficulty)
+    }
+
+    /// All that it suits.
+    pub fn situations(&self) -> impl Iterator<Item = Situation> {
+        let rooms = self.kinds.iter().flat_map(|kind| self.doors.iter().map(move |it| (kind, it)));
+        rooms.flat_map(|(kind, door)| {
+            self.difficulties.iter().map(move |&difficulty| Situation { kind, door, difficulty })
+        })
+    }
+
+    /// Whether both are one drawing in one kind of room.
+    pub fn is_akin(&self, other: &Self) -> bool {
+        (&self.name, self.kinds, self.takes_wave) == (&other.name, other.kinds, other.takes_wave)
+    }
+}
+
+/// Removes one mirror image, if there is any, and gives its odds to the drawing.
+pub(super) fn drop_mirror_image(layers: &mut Vec<Layer>, is_built_in: bool) -> bool {
+    let drawing_of = |image: &Layer| {
+        layers.iter().position(|it| !it.mirrored && it.is_akin(image) && it.doors == image.doors)
+    };
+    let images = layers.iter().enumerate().rev();
+    let mut images = images.filter(|(_, it)| it.mirrored && it.is_built_in == is_built_in);
+    let Some((image, drawing)) = images.find_map(|(at, it)| Some((at, drawing_of(it)?))) else {
+        return false;
+    };
+    layers[drawing].weight += layers[image].weight;
+    layers.remove(image);
+    true
+}
+
+/// Removes the built-in drawing whose rooms have the most others to choose from, unless that is none.
+pub(super) fn drop_replaceable(lists: [&mut Vec<Layer>; 2]) -> bool {
+    let best = |layers: &[Layer]| {
+        let others = |layer: &Layer| {
+            let is_other = |it: &&Layer| !it.is_akin(layer) && it.repeats && it.weight > 0;
+            let count = |at| layers.iter().filter(is_other).filter(|it| it.suits(at)).count();
+            layer.situations().map(count).min().unwrap_or(0)
+        };
+        let built_in = layers.iter().filter(|it| it.is_built_in);
+        built_in.map(|it| (others(it), it.clone())).max_by_key(|(others, _)| *others)
+    };
+    let found = lists.into_iter().filter_map(|layers| Some((best(layers)?, layers)));
+    match found.max_by_key(|((others, _), _)| *others) {
+        Some(((1.., layer), layers)) => {
+            layers.retain(|it| !it.is_akin(&layer));
+            true
+        }
+        _ => false,
+    }
+}

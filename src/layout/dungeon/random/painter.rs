@@ -1,0 +1,226 @@
+//! Making a layer of a drawing, by furnishing a room with it alone.
+
+use std::collections::BTreeSet;
+
+use enumset::EnumSet;
+
+use super::layer::{Depth, Layer, Paint};
+use super::reach::Reach;
+use crate::diag::Diagnostics;
+use crate::layout::dungeon::autotile::autotile;
+use crate::layout::dungeon::carve::carve;
+use crate::layout::dungeon::classes::named;
+use crate::layout::dungeon::floor::Paving;
+use crate::layout::dungeon::furnish::Furnisher;
+use crate::layout::dungeon::map::{Frame, PlacedRoom, Tile, TileMap};
+use crate::layout::dungeon::pattern::{Pattern, PatternKind};
+use crate::layout::dungeon::plan::{DungeonPlan, MOST_DIFFICULTY, RoomKind};
+use crate::layout::dungeon::pool::{Assignment, ChosenPattern};
+use crate::model::element::Element;
+use crate::model::grid::{Direction, Grid};
+use crate::model::rng::Rng;
+use crate::source::chunk::Definitions;
+use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
+
+/// How much more often the game draws the designer's drawing than a built-in one of its weight.
+const OWN_ODDS: u32 = 4;
+
+/// The built-in elements that an enemy of a wave may stand in place of.
+const LOOSE: [&str; 4] = ["boulder", "pit", "crate", "coin"];
+
+/// How many steps an enemy of a wave moves to avoid a cell in which every layout has something loose,
+/// or something that would cover it. For a cell that fewer layouts use, it moves less.
+const STEPS_FROM_LOOSE: i32 = 6;
+const STEPS_FROM_FIXED: i32 = 30;
+
+pub(super) struct Painter<'a> {
+    pub spec: &'a DungeonSpec,
+    pub definitions: &'a Definitions,
+    pub rng: Rng,
+    pub diagnostics: &'a mut Diagnostics,
+}
+
+impl Painter<'_> {
+    /// A room on a map of its own.
+    fn room(
+        &mut self,
+        kind: RoomKind,
+        doors: EnumSet<Direction>,
+        paving: FloorPattern,
+    ) -> (PlacedRoom, TileMap) {
+        let mut rooms = PlacedRoom::all(&DungeonPlan::of_one_room(kind, doors), self.spec);
+        let map = carve(&rooms, &[paving], &mut self.rng);
+        (rooms.remove(0), map)
+    }
+
+    /// An empty room with its joined walls.
+    pub fn shell(&mut self) -> TileMap {
+        let (room, mut map) = self.room(RoomKind::Combat, EnumSet::all(), FloorPattern::Plain);
+        autotile(&mut map, room.rect());
+        map
+    }
+
+    pub fn floor(&mut self, pattern: FloorPattern) -> Layer {
+        let (room, map) = self.room(RoomKind::Combat, EnumSet::all(), pattern);
+        layer(None, self.paints(&room, &map, Some(Depth::Floor)))
+    }
+
+    /// The layers of `pattern` in a room of `kind`. A boss's exit lies across from the door, so that
+    /// room has some for each side; any other is fit for all four doors.
+    pub fn layouts(&mut self, pattern: Option<&Pattern>, kind: RoomKind) -> Vec<Layer> {
+        let sides = match kind {
+            RoomKind::Boss => Direction::ALL.map(EnumSet::only).to_vec(),
+            _ => vec![EnumSet::all()],
+        };
+        let mut layers: Vec<Layer> = Vec::new();
+        for doors in sides {
+            for layer in flips(pattern, |drawing| self.layout(drawing, kind, doors)) {
+                let is_same =
+                    |it: &&mut Layer| (&it.cells, it.weight) == (&layer.cells, layer.weight);
+                match layers.iter_mut().find(is_same) {
+                    Some(same) => {
+                        (same.doors, same.gems) = (same.doors | doors, same.gems.min(layer.gems));
+                    }
+                    None => layers.push(layer),
+                }
+            }
+        }
+        layers
+    }
+
+    fn layout(
+        &mut self,
+        drawing: Option<ChosenPattern<'_>>,
+        kind: RoomKind,
+        doors: EnumSet<Direction>,
+    ) -> Layer {
+        let paving = drawing.and_then(|it| it.pattern.paving);
+        let (room, mut map) = self.room(kind, doors, paving.unwrap_or(FloorPattern::Plain));
+        Furnisher::new(&mut map, &room, self.definitions, &mut self.rng)
+            .furnish(&Assignment { drawing, wave: None }, self.diagnostics);
+        prop_walls(&room, &mut map);
+        let entrance = room.door_cells().next().map(|(pos, _)| pos).unwrap_or_default();
+        Layer {
+            kinds: kind.into(),
+            doors,
+            gems: Reach::of(&map, entrance, self.definitions).gems,
+            ..layer(drawing, self.paints(&room, &map, paving.map(|_| Depth::Paving)))
+        }
+    }
+
+    /// Its enemies step aside from the cells in which many of `layouts` have something.
+    pub fn waves(&mut self, pattern: &Pattern, layouts: &[Layer]) -> Vec<Layer> {
+        let meets = |it: &&Layer| {
+            it.takes_wave
+                && !it.kinds.is_disjoint(pattern.rooms)
+                && it.difficulties.iter().any(|level| pattern.difficulty.contains(level))
+        };
+        let layouts: Vec<&Layer> = layouts.iter().filter(meets).collect();
+        let shunned = Grid::from_fn(self.spec.floor_size(), |pos| {
+            let steps = |layout: &&Layer| match layout.cells[pos].map(|paint| paint.depth) {
+                None | Some(Depth::Floor | Depth::Paving) => 0,
+                Some(Depth::Loose) => STEPS_FROM_LOOSE,
+                Some(_) => STEPS_FROM_FIXED,
+            };
+            layouts.iter().map(steps).sum::<i32>() / layouts.len().max(1) as i32
+        });
+        flips(Some(pattern), |wave| {
+            let (room, mut map) = self.room(RoomKind::Combat, EnumSet::all(), FloorPattern::Plain);
+            let mut furnisher = Furnisher::new(&mut map, &room, self.definitions, &mut self.rng);
+            furnisher.shunned = shunned.clone();
+            furnisher.furnish(&Assignment { drawing: None, wave }, self.diagnostics);
+            layer(wave, self.paints(&room, &map, None))
+        })
+    }
+
+    /// For each room that would have no layout. A combat room's comes last, and has no odds.
+    pub fn add_bare_layouts(&mut self, layouts: &mut Vec<Layer>) {
+        use RoomKind::*;
+        for kind in [Start, Boss, Treasure, Shop, Combat] {
+            let lacks = |difficulty: &u32| {
+                let mut suitable = layouts.iter().filter(|it| it.repeats || kind != Combat);
+                !suitable.any(|it| it.kinds.contains(kind) && it.difficulties.contains(difficulty))
+            };
+            let hardest = if kind == Start { 1 } else { MOST_DIFFICULTY };
+            let difficulties: BTreeSet<u32> = (1..=hardest).filter(lacks).collect();
+            if !difficulties.is_empty() {
+                let weight = u32::from(kind != Combat);
+                let bare = |it| Layer { difficulties: difficulties.clone(), weight, ..it };
+                layouts.extend(self.layouts(None, kind).into_iter().map(bare));
+            }
+        }
+    }
+
+    /// The cells of `room`'s floor. `floor` is the depth of the bare ones, if they are part of it.
+    fn paints(
+        &self,
+        room: &PlacedRoom,
+        map: &TileMap,
+        floor: Option<Depth>,
+    ) -> Grid<Option<Paint>> {
+        let is = |element, name| element == named(self.definitions, name);
+        Grid::from_fn(room.floor.size, |pos| {
+            let tile = match map[room.floor.at(pos)] {
+                Tile::Floor(Element::EMPTY_SPACE) => Tile::Floor(Paving::Flagstone.element()),
+                tile => tile,
+            };
+            let depth = match tile {
+                Tile::Floor(_) => floor?,
+                Tile::Object(it) if LOOSE.iter().any(|name| is(it, name)) => Depth::Loose,
+                Tile::Sleeper(_, enemy) if is(enemy, "boss") => Depth::Boss,
+                Tile::Sleeper(..) => Depth::Enemy,
+                _ => Depth::Fixed,
+            };
+            Some(Paint { depth, tile })
+        })
+    }
+}
+
+/// A layer for all the rooms that `drawing` is for.
+fn layer(drawing: Option<ChosenPattern<'_>>, cells: Grid<Option<Paint>>) -> Layer {
+    let pattern = drawing.map(|it| it.pattern);
+    let (name, mirrored) = Assignment { drawing, wave: None }.name_and_flip();
+    let admits = |level: &u32| pattern.is_none_or(|it| it.difficulty.contains(level));
+    let is_built_in = pattern.is_some_and(Pattern::is_built_in);
+    Layer {
+        name,
+        span: pattern.and_then(|it| it.span.clone()),
+        mirrored,
+        is_built_in,
+        kinds: pattern.map_or(EnumSet::all(), |it| it.rooms),
+        doors: EnumSet::all(),
+        difficulties: (1..=MOST_DIFFICULTY).filter(admits).collect(),
+        weight: pattern.map_or(1, |it| it.weight) * if is_built_in { 1 } else { OWN_ODDS },
+        repeats: true,
+        takes_wave: pattern.is_none_or(|it| it.kind != PatternKind::Chunk),
+        gems: 0,
+        cells,
+    }
+}
+
+/// The layer of `pattern`, and that of its mirror image if it has one. They share twice its weight.
+fn flips<'a>(
+    pattern: Option<&'a Pattern>,
+    mut paint: impl FnMut(Option<ChosenPattern<'a>>) -> Layer,
+) -> Vec<Layer> {
+    let mut flipped = |mirrored| paint(pattern.map(|pattern| ChosenPattern { pattern, mirrored }));
+    let plain = flipped(false);
+    let image = pattern.filter(|it| it.mirror).map(|_| flipped(true));
+    match image.filter(|image| image.cells != plain.cells) {
+        Some(image) => vec![plain, image],
+        None => vec![Layer { weight: 2 * plain.weight, ..plain }],
+    }
+}
+
+/// The game joins a room's walls before it knows the layout. So a wall that would touch them
+/// becomes a timber prop, which joins nothing.
+fn prop_walls(room: &PlacedRoom, map: &mut TileMap) {
+    let inner = room.floor.grown(-1);
+    for pos in room.floor.positions().filter(|&pos| !inner.contains(pos)) {
+        if let Tile::Wall(_) = map[pos] {
+            let is_at_side = !(inner.origin.x..inner.right()).contains(&pos.x);
+            map[pos] = Tile::Frame(if is_at_side { Frame::Horizontal } else { Frame::Vertical });
+        }
+    }
+    autotile(map, room.floor);
+}

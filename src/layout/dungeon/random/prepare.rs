@@ -1,0 +1,135 @@
+//! From a library's layouts and waves to the layers that a level stores.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Kit;
+use super::layer::Layer;
+use super::painter::Painter;
+use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::layout::FloorContext;
+use crate::layout::dungeon::pattern::Pattern;
+use crate::layout::dungeon::plan::DungeonPlan;
+use crate::layout::dungeon::pool::PatternPool;
+use crate::model::element::Element;
+use crate::model::grid::Size;
+use crate::model::level::Group;
+use crate::model::rng::Rng;
+use crate::source::chunk::{Definitions, Fill};
+use crate::source::manifest::dungeon::DungeonSpec;
+
+/// The walks that are tried, to learn how often one has to be drawn again.
+const TRIAL_WALKS: usize = 2000;
+
+/// A request is refused if more of its walks fail than this.
+const MOST_FAILURES: f64 = 0.9;
+
+/// The share of plays that may take more walks than [`Kit::walks`].
+const LATE_PLAYS: f64 = 1e-7;
+
+/// The kit of a dungeon that the game lays out in `places`.
+pub(crate) fn prepare(
+    spec: &DungeonSpec,
+    places: Size,
+    context: &FloorContext<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Kit, Error> {
+    let mut pool = PatternPool::read(context.library, spec, context.floor, diagnostics)?;
+    let mut definitions = context.library.definitions.clone();
+    leave_draws_to_the_game(pool.rooms.iter_mut().chain(&mut pool.waves), &mut definitions)?;
+    let walks = walks(spec, places).map_err(Error::check_failed)?;
+    // No seed has a part in it, so a play that is lost cannot be hidden by another draw.
+    let mut painter = Painter { spec, definitions: &definitions, rng: Rng::new(0, 0), diagnostics };
+
+    let mut layouts = Vec::new();
+    for pattern in &pool.rooms {
+        let is_private = |it: Element| definitions.is_private(it);
+        let has_private = pattern.cells.cells().iter().any(|it| it.fill.choices().any(is_private));
+        // The game cannot give a second copy its own private elements.
+        let repeats = pattern.repeats && !has_private;
+        for kind in pattern.rooms.iter().take(if repeats { usize::MAX } else { 1 }) {
+            let layers = painter.layouts(Some(pattern), kind);
+            layouts.extend(layers.into_iter().map(|layer| Layer { repeats, ..layer }));
+        }
+    }
+    let mut waves: Vec<Layer> =
+        pool.waves.iter().flat_map(|it| painter.waves(it, &layouts)).collect();
+    for layers in [&mut layouts, &mut waves] {
+        layers.sort_by_key(|it| (it.kinds, it.difficulties.clone()));
+    }
+    painter.add_bare_layouts(&mut layouts);
+    let floors = spec.floors.iter().map(|&pattern| painter.floor(pattern)).collect();
+    let shell = painter.shell();
+    let (spec, definitions) = (spec.clone(), Arc::new(definitions));
+    Ok(Kit { spec, places, shell, floors, layouts, waves, definitions, walks })
+}
+
+/// The value of [`Kit::walks`].
+fn walks(spec: &DungeonSpec, places: Size) -> Result<usize, Diagnostic> {
+    let mut rng = Rng::new(0, 0);
+    let fails = |_: &usize| !DungeonPlan::walk_succeeds(spec.rooms, places, &mut rng);
+    let failures = (0..TRIAL_WALKS).filter(fails).count() as f64;
+    if failures > MOST_FAILURES * TRIAL_WALKS as f64 {
+        return Err(spec.too_many_walks(places, TRIAL_WALKS - failures as usize, TRIAL_WALKS));
+    }
+    // Two standard errors more than were seen.
+    let error = (failures * (1.0 - failures / TRIAL_WALKS as f64)).sqrt();
+    let share = (failures + 2.0 * error + 1.0) / TRIAL_WALKS as f64;
+    Ok(LATE_PLAYS.log(share).ceil() as usize)
+}
+
+/// Makes each weighted symbol a group, from which the game draws anew in each cell and each play.
+fn leave_draws_to_the_game<'a>(
+    patterns: impl Iterator<Item = &'a mut Pattern>,
+    definitions: &mut Definitions,
+) -> Result<(), Diagnostic> {
+    let mut groups: BTreeMap<Fill, Element> = BTreeMap::new();
+    for pattern in patterns {
+        let span = pattern.span.clone();
+        for cell in pattern.cells.cells_mut() {
+            let Fill::Weighted(choices) = &cell.fill else { continue };
+            if !groups.contains_key(&cell.fill) {
+                let group = members(choices).and_then(|members| {
+                    definitions.add_group(Group { members, ..Group::default() })
+                });
+                groups.insert(cell.fill.clone(), group.map_err(|it| it.maybe_at(span.as_ref()))?);
+            }
+            cell.fill = Fill::One(groups[&cell.fill]);
+        }
+    }
+    Ok(())
+}
+
+/// Each of `choices` as often as its weight, or as near to its share as a group allows.
+fn members(choices: &[(Element, u32)]) -> Result<Vec<Element>, Diagnostic> {
+    let (count, most) = (choices.len(), Group::MAX_MEMBERS);
+    if count > most {
+        let message = format!("a symbol has {count} choices, and the game can draw among {most}");
+        return Err(Diagnostic::error(message).hint("put some into a `group`, which counts as one"));
+    }
+    let total: usize = choices.iter().map(|&(_, weight)| weight as usize).sum();
+    let mut seats = vec![1; count];
+    for _ in count..total.min(most) {
+        let owed = |at: usize| {
+            (choices[at].1 as usize * total.min(most)) as i64 - (seats[at] * total) as i64
+        };
+        let neediest = (0..count).max_by_key(|&at| owed(at)).unwrap_or(0);
+        seats[neediest] += 1;
+    }
+    Ok(choices.iter().zip(seats).flat_map(|(&(it, _), seats)| vec![it; seats]).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_group_has_the_weights_of_its_symbol_or_the_nearest() {
+        let [rock, sand] = [Element::ROCK, Element::SAND];
+        let rocks = |weights: [u32; 2]| {
+            let members = members(&[(rock, weights[0]), (sand, weights[1])]).unwrap();
+            (members.iter().filter(|&&it| it == rock).count(), members.len())
+        };
+        assert_eq!([[3, 1], [300, 100], [1, 999]].map(rocks), [(3, 4), (12, 16), (1, 16)]);
+    }
+}

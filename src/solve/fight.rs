@@ -1,0 +1,142 @@
+//! A quick player for rooms that are seen from above and full of enemies. It walks to the nearest
+//! gem or key, throws at whatever comes in line, and tries another move where one is its death.
+
+use std::collections::VecDeque;
+
+use super::node::Node;
+use super::search::{Play, STEP, Search};
+use super::witness::Move;
+use crate::model::element::{Element, Property};
+use crate::model::grid::{Direction, Pos};
+use crate::model::level::{CustomElement, Event, Level};
+
+/// The turns that it tries in all, and those that it can go back by.
+const MOST_TURNS: usize = 6000;
+const REMEMBERED_TURNS: usize = 48;
+
+/// It gives up after so many frames without a gem or a key.
+const PATIENCE: u32 = 3000;
+
+/// How far it throws, in cells, and how often from one cell before it gives that up.
+const RANGE: usize = 9;
+const MOST_THROWS: u32 = 16;
+
+/// The frames between two throws, if the level does not tell.
+const USUAL_RELOAD: u32 = 24;
+
+#[derive(Clone)]
+struct Turn {
+    play: Play,
+    /// The cells to its goal, the next one last.
+    route: Vec<Pos>,
+    /// The frame from which it can throw again, and its throws since its last step.
+    loaded: u32,
+    throws: u32,
+    /// The frame in which it last got to a goal.
+    progressed: u32,
+}
+
+/// A position, and what has not been tried in it.
+struct Fork {
+    turn: Turn,
+    /// None before the best move has been tried.
+    others: Option<Vec<Move>>,
+}
+
+/// A play from `start` that wins `level`. None proves nothing.
+pub(super) fn run(level: &Level, start: Play, search: &mut Search) -> Option<Play> {
+    let progressed = start.game.frame();
+    let turn = Turn { play: start, route: Vec::new(), loaded: 0, throws: 0, progressed };
+    let mut forks = VecDeque::from([Fork { turn, others: None }]);
+    for _ in 0..MOST_TURNS {
+        let Fork { turn, others } = forks.back_mut()?;
+        if turn.play.game.frame() > turn.progressed + PATIENCE {
+            return None;
+        }
+        let mut turn = turn.clone();
+        let moves = match others.as_mut().map(Vec::pop) {
+            Some(Some(other)) => vec![other],
+            Some(None) => {
+                forks.pop_back();
+                continue;
+            }
+            None => {
+                let best = turn.choose(level, search)?;
+                let mut rest = vec![Move::Wait(STEP)];
+                let ways =
+                    Direction::ALL.into_iter().filter(|&way| search.may_step(&turn.play.game, way));
+                rest.extend(ways.map(Move::Step));
+                rest.retain(|&other| best != [other]);
+                search.rng.shuffle(&mut rest);
+                *others = Some(rest);
+                best
+            }
+        };
+        let survives = moves.into_iter().all(|step| search.apply(&mut turn.play, step).is_some());
+        if search.has_won(&turn.play.game) {
+            return Some(turn.play);
+        } else if survives {
+            forks.drain(..forks.len().saturating_sub(REMEMBERED_TURNS));
+            forks.push_back(Fork { turn, others: None });
+        }
+    }
+    None
+}
+
+impl Turn {
+    /// None if there is nowhere to go.
+    fn choose(&mut self, level: &Level, search: &mut Search) -> Option<Vec<Move>> {
+        let game = &self.play.game;
+        let Some(player) = game.player() else { return Some(vec![Move::Wait(STEP)]) };
+        let has_enemy = |&way: &Direction| {
+            let line = std::iter::successors(Some(player.step(way)), |pos| Some(pos.step(way)));
+            let mut seen = line.take(RANGE).map_while(|pos| game.element(pos));
+            let first = seen.find(|&it| it != Element::EMPTY_SPACE && it != Element::BLOCKED);
+            first.and_then(|it| level.custom(it)).is_some_and(is_mortal)
+        };
+        if let Some(way) = Direction::ALL.into_iter().find(has_enemy)
+            && self.throws < MOST_THROWS
+        {
+            if game.frame() < self.loaded {
+                return Some(vec![Move::Wait(STEP.min(self.loaded - game.frame()))]);
+            }
+            let weapon = game.inventory().last().and_then(|&it| level.custom(it));
+            let reload = weapon.map_or(USUAL_RELOAD, |it| it.drop_delay.fixed.into());
+            (self.loaded, self.throws) = (game.frame() + reload, self.throws + 1);
+            return Some(vec![Move::Snap(way), Move::Drop]);
+        }
+        if self.route.pop_if(|next| *next == player).is_some() {
+            self.throws = 0;
+            if self.route.is_empty() {
+                self.progressed = game.frame();
+            }
+        }
+        let way_to = |route: &[Pos]| {
+            Direction::ALL.into_iter().find(|&way| route.last() == Some(&player.step(way)))
+        };
+        if way_to(&self.route).is_none() {
+            self.route = route(Node::of(self.play.clone(), search))?;
+        }
+        Some(vec![way_to(&self.route).map_or(Move::Wait(STEP), Move::Step)])
+    }
+}
+
+/// Whether it moves, and a hit does something to it.
+fn is_mortal(custom: &CustomElement) -> bool {
+    let hit = Event::HitBy | Event::HitBySomething;
+    custom.properties.contains(Property::CanMove)
+        && custom.pages.iter().any(|page| !page.events.is_disjoint(hit))
+}
+
+/// The way to the nearest gem or key that is still needed, or else to the exit, from its end.
+fn route(Node { play, snapshot, reach }: Node<'_>) -> Option<Vec<Pos>> {
+    let is_wanted = |&cell: &usize| {
+        let class = snapshot.class(cell);
+        (class.gems > 0 && play.game.gems_needed() > 0)
+            || class.key.is_some_and(|key| !snapshot.keys.contains(key))
+    };
+    let wanted = reach.order.iter().copied().filter(is_wanted);
+    let nearest = wanted.min_by_key(|&it| reach.steps(it) + 8 * u32::from(reach.obstruction(it)));
+    let way = reach.way_back(nearest.or(reach.exit)?);
+    Some(way.filter(|&cell| cell != snapshot.player).map(|cell| snapshot.pos(cell)).collect())
+}
