@@ -156,9 +156,8 @@ impl<'a> Plays<'a> {
     /// What `tape` takes. `picks` are the rooms that the game drew, if it draws any.
     pub fn effort(&self, picks: &[usize], tape: &Tape) -> Option<Effort> {
         let area = self.built.play_area;
-        let drawn = self.tower.iter().flat_map(|(tower, _)| {
-            tower.shape.slots().zip(picks).map(|(slot, _)| tower.shape.rect(slot))
-        });
+        let placed = self.tower.as_ref().filter(|_| !picks.is_empty()).map(|it| it.0.placed(picks));
+        let drawn = placed.iter().flat_map(|it| it.rooms().map(|(block, _)| it.shape.area(block)));
         let drawn = drawn.map(|rect| Rect { origin: area.at(rect.origin), ..rect });
         let rooms: Vec<Rect> = drawn.chain(self.built.rooms.iter().map(|it| it.rect)).collect();
         Effort::of(&self.level, area, &rooms, tape)

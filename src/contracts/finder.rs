@@ -25,7 +25,8 @@ use crate::source::chunk::Port;
 const MOST_MOVES: u32 = 24_000;
 const LEAST_MOVES: u32 = 2000;
 
-/// The moves that all searches of one room may try in vain. Each takes a third of the rest at most.
+/// The moves that may be spent on the crossings of one room that do not hold. A search takes a
+/// third of the rest at most.
 pub(super) const PATIENCE: u32 = 3 * MOST_MOVES;
 
 /// The moves for a room whose witnesses have failed beside other rooms.
@@ -197,9 +198,17 @@ impl Finder<'_> {
         if self.is_done(&game, &Cell::new(false)) {
             return Ok((Vec::new(), 0));
         }
+        let distances = self.distances(self.goal.ends(&game), &game);
+        // A search that has to keep away from the creatures on the only path is not worth much.
+        let is_barred = distances.optimism.is_none() && {
+            let Goal { rect, .. } = self.goal;
+            let ends = self.goal.ends(&game);
+            Distances::to(ends, &game, rect, &self.tools.traits, &[]).optimism.is_some()
+        };
+        let budget = if is_barred { budget.min(DETOUR_MOVES) } else { budget };
         let task = Leave {
             finder: self,
-            distances: self.distances(self.goal.ends(&game), &game),
+            distances,
             chores: self.goal.cells(&game, is_chore),
             was_fussy: Cell::new(false),
         };
@@ -207,7 +216,8 @@ impl Finder<'_> {
             Ok(found) => Ok((found.moves, found.effort)),
             Err((closest, effort)) => {
                 self.limits.inspect(|it| it.patience.set(it.patience.get().saturating_sub(effort)));
-                Err(DeadEnd { closest, was_fussy: task.was_fussy.get() })
+                let was_fussy = task.was_fussy.get() || (is_barred && self.is_tidy);
+                Err(DeadEnd { closest, was_fussy })
             }
         }
     }
@@ -220,6 +230,10 @@ impl Finder<'_> {
             let into_exit = usize::from(self.goal.to == Port::Exit);
             moves = plain.moves[..plain.moves.len().checked_sub(into_exit)?].to_vec();
             self.tools.play(&mut game, &moves).then_some(())?;
+            // The plain way has the exit open from the start, so its gems do not count yet.
+            if into_exit > 0 && game.gems_needed() < start.gems_needed() {
+                best = Some(Witness { opens_after: moves.len(), ..plain.clone() });
+            }
         }
         let budget = DETOUR_MOVES + if is_hard { HARD } else { 2 * plain.effort };
         let enough = start.gems_needed().saturating_sub(gems);

@@ -140,6 +140,12 @@ impl<'a> Prover<'a> {
             && self.samples().len() == SAMPLES[0] as usize
     }
 
+    /// Runs `attempt`, which uses up patience only if it fails in the end.
+    pub fn patiently<T>(&self, attempt: impl FnOnce() -> Result<T, Stuck>) -> Result<T, Stuck> {
+        let before = self.patience.get();
+        attempt().inspect(|_| self.patience.set(before))
+    }
+
     fn samples(&self) -> std::ops::Range<u32> {
         0..SAMPLES[usize::from(self.outcomes.cells().iter().any(|all| all.len() > 1))]
     }

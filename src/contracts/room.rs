@@ -40,7 +40,7 @@ pub(super) fn contract(
     };
     add_other_outcomes(&mut contract.footprint, &prover);
     for &ends in wanted {
-        match cross(&prover, room, ends, &mut contract.footprint) {
+        match prover.patiently(|| cross(&prover, room, ends, &mut contract.footprint)) {
             Ok(crossing) => contract.crossings.push(crossing),
             Err(Stuck { cell, element, is_for_condition }) => {
                 let is_certain =

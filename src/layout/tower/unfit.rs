@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::explore::Explorer;
 use super::way_state::{Transition, WayState};
 use super::{Extent, Shape, Slot, Variant, misses};
+use crate::contracts::Kit;
 use crate::diag::Diagnostic;
 use crate::model::grid::Direction;
 use crate::source::chunk::{Port, Role};
@@ -136,14 +137,17 @@ fn dead_end(explorer: &Explorer<'_>, states: &BTreeMap<WayState, Vec<Transition>
 
 /// The warning for a `variant` that no tower holds.
 pub(super) fn unused(variant: &Variant, shape: Shape, is_counting: bool) -> Diagnostic {
-    let rules = &variant.chunk.rules;
+    let (rules, crossings) = (&variant.chunk.rules, &variant.contract.crossings);
     let reason = match variant.chunk.role {
         _ if !shape.contains(variant.extent.at(Slot::default())) => "it is larger than the tower",
         _ if !(0..shape.rows).any(|row| variant.fits_row(row)) => "the tower has none of its rows",
         Role::Side if variant.extent != Extent::ONE => "no way up leaves room for it at its side",
         Role::Side => "this tower has no slot off the way",
         _ if !rules.needs.is_empty() => "no way gets what it needs and then crosses it",
-        _ if is_counting && !variant.contract.crossings.is_empty() => {
+        _ if !crossings.is_empty() && crossings.iter().all(|it| it.needs != Kit::default()) => {
+            "it can only be crossed with a key or dynamite from another room, and no way brings that"
+        }
+        _ if is_counting && !crossings.is_empty() => {
             "no way through it is sure to gather the gems and reach the exit in time"
         }
         _ if variant.extent != Extent::ONE => BIG_ROOMS,

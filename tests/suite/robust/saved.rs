@@ -86,7 +86,7 @@ fn words_in_another_letter_case() {
         to_upper_case(
             folder,
             "chunks/rooms.chunk",
-            "legend chunk role start exit emerald weight once",
+            "legend chunk role start exit emerald weight most",
         );
     });
     assert_same_after("stitch", |folder| {

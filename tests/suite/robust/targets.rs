@@ -277,7 +277,18 @@ fn chunk_files(project: &Path) -> Vec<Vec<u8>> {
     let joined = "legend { 'M' = male_connector; 'F' = female_connector }
         chunk camp { role = start\n|####|\n|#@.M|\n|####|\n}
         chunk hall { tags = plain; mirror = true\n|#F##|\n|F.*M|\n|#M##|\n}";
-    let own = [ROOMS.into(), format!("// random{ROOMS}").into(), joined.into()];
+    let puzzle =
+        "template door(look, key) { graphic = $look; when player collects $key: change to sand }
+        element red from door(gate_1, key_1) { after 9 seconds: change to sand }
+        chunk top { role = exit\n|#####|\n|..E..|\n|##.##|\n}
+        chunk start { role = start; envelope { \"Hi\" }\n|##.##|\n|..@..|\n|#####|\n}
+        chunk vault { appears = at most 3; solution = \"U16 L8 U16\", from left \"R48\"
+            element lever { when switched by player: change to wall }
+            element bars { when change of lever: change to empty_space }
+            legend { 'l' = lever; 'H' = bars; 'r' = red }\n|#lHr#|\n|..1..|\n|##.##|\n}
+        chunk wide {\n|##.#######|\n|..*..o.!..|\n|#######.##|\n}";
+    let random = |rooms: &str| format!("// random\n{rooms}").into();
+    let own = [ROOMS.into(), random(ROOMS), joined.into(), random(puzzle), puzzle.into()];
     files(project.join("starters/dungeon/chunks"), ".chunk").chain(own).collect()
 }
 
@@ -288,6 +299,8 @@ fn manifests(project: &Path) -> Vec<Vec<u8>> {
         [level]\ntime = 9\ngems = '50%'\nenvelope_1 = 'Hi'\nspeed = 'fast'\n[set]\nyear = 1",
         "chunks = 'rooms.chunk'\n[tower]\nrows = [['top'], ['start mirrored']]\ncopier = 'classic'",
         "chunks = 'rooms.chunk'\n[tower]\nselect = 'manual'\nchunks_per_column = 2\nexclude = 'x'",
+        "chunks = 'rooms.chunk'\nrequire = 'sampled'\n[tower]\nchunks_per_row = 2\nmirror = true
+        direction = 'up'\nidentical_neighbours = true",
         "[[floor]]\nfile = 'intro.rnd'\nname = 'B'\n[[floor]]\ncount = 2\ndungeon.rooms = 5",
         "[dungeon]\nselect = 'random'\nrooms = 5\nplaces = [3, 4]\ngrid = [7, 5]\nbuilt_in = false",
         "[dungeon]\nrooms = 6\ngrid = [9, 7]\nblock = [1, 2]\nwalls = 'steel'\nbuilt_in = true",

@@ -8,8 +8,11 @@ use super::{Judged, PLAIN, column, room, tower};
 fn dynamite_is_carried_to_the_wall_that_takes_it() {
     let store = room("store", "", "###.###/#!....#/#.....#/###.###");
     let wall = room("wall", "", "###.###/###=###/#     #/### ###");
-    let tower = Judged::folder(&column(&[store, wall].concat(), 6, "")).is(Proved).draws(&["wall"]);
+    let tower = Judged::folder(&column(&(store + &wall), 6, "")).is(Proved).draws(&["wall"]);
     assert!(tower.count("wall") <= tower.count("store"));
+    let store = room("store", "role = side", "###.###/#!....#/#.....#/###.###");
+    Judged::folder(&column(&[&store, &wall, PLAIN].concat(), 4, ""))
+        .warns("it can only be crossed with a key or dynamite from another room");
 }
 
 #[test]
@@ -163,4 +166,38 @@ fn verify_counts_the_rooms_that_take_more_than_walking() {
     assert_eq!(measure(PLAIN), (2, 0.0, 60));
     let (seconds, rooms, walks) = measure(&room("wall", "", "###.###/###=###/#!    #/### ###"));
     assert!(seconds > 6 && (rooms, walks) == (2.0, 0), "{seconds} s, {rooms} rooms, {walks} walks");
+}
+
+#[test]
+fn a_patrol_is_crossed_from_every_door_of_a_long_room() {
+    let chunks = "
+        element sentry {
+            properties = can move, deadly when running into, deadly when colliding
+            move_pattern = horizontal; start_direction = right; speed = slow
+        }
+        element lever { when switched by player: change to wall }
+        element bars { when change of lever: change to empty_space }
+        legend { 'h' = sentry; 'l' = lever; 'H' = bars }\n";
+    let open = "####..########..####/#..................#/#..................#/....................\
+        /..................../#..................#/#..................#/####..########..####";
+    let lane = "##############..####/#l############H#.**#/#.############.....#/..#h         #*.##..\
+        /..###.####.###.###../#.#*..#**#......#..#/#.....#.....###....#/####..##############";
+    let rooms = [
+        room(
+            "start",
+            "role = start",
+            &open.replacen("#..................#", "#........@.........#", 1),
+        ),
+        room(
+            "top",
+            "role = exit",
+            &open.replacen("#..................#", "#........E.........#", 1),
+        ),
+        room("open", "", open),
+        room("lane", "appears = at most once", lane),
+    ];
+    Judged::folder(&tower(&(chunks.to_owned() + &rooms.concat()), (2, 3), "gems_needed = 0"))
+        .is(Proved)
+        .has_no_warning()
+        .draws(&["lane"]);
 }
