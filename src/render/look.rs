@@ -47,7 +47,7 @@ const BY_TOKEN: &[(&str, &[Layer])] = &[
     ("mm_wooden_block", &[("block", Orange)]),
     ("mm_wooden_grid", &[("belt", Orange)]),
     ("mm_steel_grid", &[("gate", Stone)]),
-    ("df_mine", &[("mine", Red)]),
+    ("df_mine", &[("burst", Red)]),
     ("sp_chip", &[("round", Stone)]),
     ("emerald_yellow", &[("gem", Yellow)]),
     ("emerald_red", &[("gem", Red)]),
