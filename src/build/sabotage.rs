@@ -7,6 +7,7 @@ use crate::backend::Machine;
 use crate::diag::{Diagnostics, Source};
 use crate::format::{read_level, write_level};
 use crate::layout::Recipes;
+use crate::layout::tower::{Selection, Tower};
 use crate::model::element::Element;
 use crate::model::grid::Pos;
 use crate::model::level::{CustomElement, Level, Page};
@@ -17,6 +18,15 @@ const FIXED: &str = r#"rows = [["roof", "corridor"], ["porch", "crossing"]]"#;
 
 /// What the check says of a tower of 2 × 2 chunks once `damage` is done, with seeds 1 to 8.
 fn verdict(keys: &str, damage: impl FnOnce(&mut Level, &Machine)) -> Result<(), String> {
+    verdict_against(keys, |_| {}, damage)
+}
+
+/// The same, against the rules of the tower as `tighten` has changed them.
+fn verdict_against(
+    keys: &str,
+    tighten: impl FnOnce(&mut Tower),
+    damage: impl FnOnce(&mut Level, &Machine),
+) -> Result<(), String> {
     let text = format!(
         "chunks = 'chunks/small'\n[tower]\nchunks_per_row = 2\nchunks_per_column = 2\n{keys}"
     );
@@ -32,7 +42,9 @@ fn verdict(keys: &str, damage: impl FnOnce(&mut Level, &Machine)) -> Result<(), 
     let mut level = built.level().unwrap();
     damage(&mut level, machine);
     let level = read_level(&write_level(&level).unwrap(), "damaged", diagnostics).unwrap();
-    let check = CopyCheck::new(level, tower, machine).unwrap();
+    let mut tower = Tower::clone(tower);
+    tighten(&mut tower);
+    let check = CopyCheck::new(level, &tower, machine).unwrap();
     (1..=8)
         .try_for_each(|seed| check.run(seed).map(drop))
         .map_err(|fault| fault.diagnostic.to_string())
@@ -139,4 +151,14 @@ fn a_machine_that_churns_without_progress_counts_as_stalled() {
         level.map[machine.play_area.at(Pos::new(1, 0))] = tick;
     });
     assert!(report.unwrap_err().contains("stalls"));
+}
+
+#[test]
+fn a_side_room_that_is_walled_in_is_found() {
+    let promise_all_rooms = |tower: &mut Tower| {
+        let Selection::Game(plan) = &mut tower.selection else { panic!("the game draws") };
+        plan.reachable_side_rooms = true;
+    };
+    let report = verdict_against("select = 'random'", promise_all_rooms, |_, _| {});
+    assert!(report.unwrap_err().contains("no way leads into the room"));
 }

@@ -66,6 +66,9 @@ pub(crate) struct Sound {
 }
 
 impl Artwork {
+    /// Its keys besides `graphic`, without what may follow a dot.
+    pub(super) const KEYS: &[&str] = &["frames", "frame_delay", "animation", "sound"];
+
     /// Takes the lines about artwork out of `block`, and reads the files that they name.
     pub(super) fn take(block: &mut Block, diagnostics: &mut Diagnostics) -> Option<Self> {
         let (mut artwork, mut frames) = (Self::default(), None);
@@ -147,8 +150,9 @@ impl Artwork {
 fn is_about_artwork(key: &str, line: &Statement) -> bool {
     match key {
         "graphic" => line.tokens().iter().any(|it| matches!(it.kind, TokenKind::Text(_))),
-        "frames" | "frame_delay" | "animation" | "sound" => true,
-        _ => key.starts_with("graphic.") || key.starts_with("sound."),
+        _ => {
+            Artwork::KEYS.contains(&key) || key.starts_with("graphic.") || key.starts_with("sound.")
+        }
     }
 }
 

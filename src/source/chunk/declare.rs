@@ -104,7 +104,7 @@ fn define(
         group.graphic = numbered.unwrap_or(group.graphic);
         return definitions.set_group(element, group);
     }
-    let mut custom = parse_custom(block, &resolve, diagnostics);
+    let mut custom = parse_custom(block, Artwork::KEYS, &resolve, diagnostics);
     custom.description = custom.description.or(description);
     custom.graphic = numbered.unwrap_or(custom.graphic);
     if let Some(number) = declaration.pasted {

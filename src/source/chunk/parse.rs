@@ -33,6 +33,8 @@ const KEYS: &[(&str, Setter<Chunk>)] = &[
 const EXCERPT_KEYS: &[(&str, Setter<Excerpt>)] =
     &[("level", Excerpt::read_level), ("area", Excerpt::read_area)];
 
+const INNER_BLOCKS: [&str; 5] = ["legend", "envelope", "element", "group", "template"];
+
 const ROLES: &[(&str, Role)] =
     &[("start", Role::Start), ("exit", Role::Exit), ("path", Role::Path), ("side", Role::Side)];
 
@@ -40,6 +42,8 @@ fn appears(cursor: &mut Cursor<'_>) -> Result<Appears, Diagnostic> {
     const WORDS: &[(&str, Appears)] = &[
         ("often", Appears::Often),
         ("at most once", Appears::AtMost(1)),
+        // It shows the form in a hint. Any number is read below.
+        ("at most 3", Appears::AtMost(3)),
         ("exactly once", Appears::ExactlyOnce),
     ];
     let mut ahead = cursor.clone();
@@ -109,8 +113,9 @@ fn drawing(
             Item::Statement(line) if line.cursor().one_of("", EXCERPT_KEYS).is_ok() => {
                 diagnostics.keep(setting(&mut excerpt, line, ("chunk", EXCERPT_KEYS), &mut given));
             }
-            Item::Statement(statement) => {
-                diagnostics.keep(setting(&mut chunk, statement, ("chunk", KEYS), &mut given));
+            Item::Statement(line) => {
+                let set = |()| setting(&mut chunk, line, ("chunk", KEYS), &mut given);
+                diagnostics.keep(check_key(line).and_then(set));
             }
             Item::Block(inner) if inner.head.cursor().eat("legend") => {
                 legend.extend(inner, definitions, diagnostics);
@@ -124,7 +129,8 @@ fn drawing(
                     "a chunk holds settings, rows, a legend, elements and envelopes, but no such block",
                 )
                 .at(&inner.head.span())
-                .hint(format!("close chunk `{}` with `}}` before this line", chunk.name)),
+                .hint(format!("close chunk `{}` with `}}` before this line", chunk.name))
+                .suggest(inner.head.cursor().span().text(), INNER_BLOCKS),
             ),
         }
     }
@@ -147,6 +153,17 @@ fn drawing(
     }
     chunk.cells = rows_to_grid(&rows, diagnostics, |symbol, span| legend.cell(symbol, span))?;
     Some(chunk)
+}
+
+/// Refuses a word that is in neither table of a chunk's keys, with a hint that knows both.
+fn check_key(line: &Statement) -> Result<(), Diagnostic> {
+    let names = KEYS.iter().map(|it| it.0).chain(EXCERPT_KEYS.iter().map(|it| it.0));
+    match line.cursor().peek().is_some_and(|token| token.kind == TokenKind::Word) {
+        true => {
+            line.cursor().one_of("a chunk's setting", &Vec::from_iter(names.map(|it| (it, ()))))
+        }
+        false => Ok(()),
+    }
 }
 
 /// Applies the lines of a `settings` block to `chunk`.

@@ -45,6 +45,8 @@ pub(super) fn unknown_key(key: &str, known: &[&str]) -> Diagnostic {
 /// The lines that every block can have: the keys of `table`, and unknown fields.
 struct Lines<'a, T> {
     table: &'a [Key<T>],
+    /// The keys that the caller has taken out of the block, for the hint at an unknown one.
+    other_keys: &'a [&'a str],
     section: Section,
     unknown: fn(&mut T) -> &mut Vec<UnknownField>,
     resolve: Resolver<'a>,
@@ -58,7 +60,7 @@ impl<'a, T> Lines<'a, T> {
         unknown: fn(&mut T) -> &mut Vec<UnknownField>,
         resolve: Resolver<'a>,
     ) -> Self {
-        Self { table, section, unknown, resolve, seen: Seen::default() }
+        Self { table, other_keys: &[], section, unknown, resolve, seen: Seen::default() }
     }
 
     fn line(&mut self, item: &Item, owner: &mut T) -> Result<()> {
@@ -74,7 +76,11 @@ impl<'a, T> Lines<'a, T> {
         }
         let name = self.seen.key(cursor)?;
         let key = self.table.iter().find(|key| key.name == name.text()).ok_or_else(|| {
-            unknown_key(name.text(), &self.table.iter().map(|key| key.name).collect::<Vec<_>>())
+            let known =
+                self.table.iter().map(|key| key.name).chain(self.other_keys.iter().copied());
+            let stem = name.text().split('.').next().unwrap_or_default();
+            unknown_key(name.text(), &Vec::from_iter(known))
+                .suggest(stem, self.other_keys)
                 .at(&name)
         })?;
         (key.parse)(owner, cursor, self.resolve)?;
@@ -90,13 +96,16 @@ impl<'a, T> Lines<'a, T> {
 }
 
 /// The CE that the lines of `block` describe, less those that it reports. The head is not read.
+/// `other_keys` are those that the caller has taken out of it.
 pub(crate) fn parse_custom(
     block: &Block,
+    other_keys: &[&str],
     resolve: Resolver<'_>,
     diagnostics: &mut Diagnostics,
 ) -> CustomElement {
     let mut custom = CustomElement::default();
     let mut lines = Lines::new(keys::CUSTOM, Section::Custom, |it| &mut it.unknown, resolve);
+    lines.other_keys = other_keys;
     let mut pages = Vec::new();
     for item in &block.items {
         let (mut cursor, details) = match item {

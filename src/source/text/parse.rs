@@ -257,7 +257,7 @@ fn define(
     let Some(element) = part.element else { return };
     let implied = part.name.as_ref().map(|name| description_of(name.text()));
     if let Some(custom) = level.custom_mut(element) {
-        *custom = parse_custom(part.block, resolve, diagnostics);
+        *custom = parse_custom(part.block, &[], resolve, diagnostics);
         custom.description = custom.description.take().or(implied);
     } else if let Some(group) = level.group_mut(element) {
         *group = parse_group(part.block, resolve, diagnostics);

@@ -133,3 +133,17 @@ fn what_convert_prints_can_be_pasted() {
         assert_eq!(level.group(c).unwrap().members, [a, b]);
     }
 }
+
+#[test]
+fn a_misspelt_key_of_a_room_gets_the_right_hint() {
+    for (line, hint) in [
+        ("aera = 1, 2, 3, 4", "did you mean `area`?"),
+        ("colour = red", "`solution_tape`, `level`, `area`"),
+        ("appears = seldom", "`at most 3`"),
+        ("envelop { \"a\" }", "did you mean `envelope`?"),
+        ("element a { frame_dealy = 3 }", "did you mean `frame_delay`?"),
+        ("element a { sond.collecting = \"a.wav\" }", "did you mean `sound`?"),
+    ] {
+        assert_refused(&one_room("", line), &[hint]);
+    }
+}

@@ -137,7 +137,7 @@ fn collision(
     let mut faults = Diagnostics::new();
     let pages = match &syntax::parse(&source, &mut faults)[..] {
         [Item::Block(block)] if block.items.len() == 1 => {
-            parse_custom(block, &|name| definitions.placeable(name), &mut faults).pages
+            parse_custom(block, &[], &|name| definitions.placeable(name), &mut faults).pages
         }
         _ => Vec::new(),
     };
