@@ -12,14 +12,15 @@ use crate::model::level::{Level, OptionalElement};
 use crate::source::manifest::dungeon::Walls;
 
 /// The pictures of the floor sheet, each with the element that shows it. Those for the pavings are
-/// black in the game's own artwork, and those for the sprites belong to its Mirror Magic levels.
+/// black in the game's own artwork; it has only six such, so cracked floor shows as mossy. Those for
+/// the sprites belong to its Mirror Magic levels.
 pub(super) const SPRITES: [(Element, Element); 14] = [
     (Element::EMPTY_SPACE_1, Element::DF_EMPTY_SPACE),
     (Element::EMPTY_SPACE_2, Element::MM_EMPTY_SPACE),
-    (Element::EMPTY_SPACE_3, Element::SP_EMPTY_SPACE),
+    (Element::EMPTY_SPACE_3, Element::EMC_DRIPPER),
     (Element::EMPTY_SPACE_4, Element::INVISIBLE_WALL),
-    (Element::EMPTY_SPACE_5, Element::INVISIBLE_STEELWALL),
-    (Element::EMPTY_SPACE_6, Element::EMC_DRIPPER),
+    (Element::EMPTY_SPACE_5, Element::INVISIBLE_WALL),
+    (Element::EMPTY_SPACE_6, Element::INVISIBLE_STEELWALL),
     (Element::EMPTY_SPACE_7, Element::INVISIBLE_SAND),
     (Element::EMPTY_SPACE_10, Element::MM_BOMB),
     (Element::EMPTY_SPACE_11, Element::MM_STEEL_GRID_FIXED_1),

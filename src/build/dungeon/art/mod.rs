@@ -56,8 +56,9 @@ pub(in crate::build) fn fallback_files(
     let (mut conf, is_free) = (String::new(), |&(_, it): &(usize, Element)| !is_drawn(it));
     let shapes = fallback::WALLS.iter().copied().enumerate();
     describe(&mut conf, WALL_FILE, sheet(walls).tile, shapes.filter(is_free));
-    let tile = |(sprite, shown)| Some((FLOORS.0.iter().position(|&it| it == sprite)?, shown));
-    let sprites = fallback::SPRITES.into_iter().filter_map(tile);
+    let tile = |(sprite, shown)| Some((shown, FLOORS.0.iter().position(|&it| it == sprite)?));
+    let sprites: BTreeMap<_, _> = fallback::SPRITES.into_iter().filter_map(tile).collect();
+    let sprites = sprites.into_iter().map(|(shown, index)| (index, shown));
     describe(&mut conf, FLOOR_FILE, TILE as usize, sprites.filter(is_free));
     [("graphics/graphicsinfo.conf".to_owned(), conf.into_bytes())].into()
 }
