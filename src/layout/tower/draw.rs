@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::keys::may_need_any;
 use super::{Extent, ODDS_RANGE, Plan, Slot, Step, Variant};
 use crate::diag::{Diagnostic, Error};
 use crate::model::rng::Rng;
@@ -55,7 +56,7 @@ impl Plan {
             };
             let left = self.candidates(variants, pool, slot.row).filter(|&index| {
                 self.has_room_for(&variants[index], block, &filled)
-                    && keys(index).needs.is_subset(&held)
+                    && (!may_need_any(&variants[index]) || keys(index).needs.is_subset(&held))
             });
             let pick = rng.weighted(left, |&index| variants[index].weight).ok_or(slot)?;
             held.extend(keys(pick).gives);

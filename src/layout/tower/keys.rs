@@ -19,6 +19,12 @@ pub(super) fn needed<'a>(
     tokens(crossing.needs.keys).chain(variant.chunk.rules.needs.iter().map(String::as_str))
 }
 
+/// False for most chunks, and quicker to tell than which keys they need.
+pub(super) fn may_need_any(variant: &Variant) -> bool {
+    !variant.chunk.rules.needs.is_empty()
+        || variant.contract.crossings.iter().any(|it| !it.needs.keys.is_empty())
+}
+
 pub(super) fn given<'a>(
     variant: &'a Variant,
     crossing: &Crossing,
