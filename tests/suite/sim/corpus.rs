@@ -47,11 +47,3 @@ fn every_frame_of_every_trace_matches() {
     let failures: Vec<_> = traces.iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{} traces differ:\n{}", failures.len(), failures.join("\n"));
 }
-
-#[test]
-#[ignore = "needs the game's binary in RND_ENGINE"]
-fn every_tape_that_ships_with_the_game_wins() {
-    let game = PathBuf::from(std::env::var_os("RND_ENGINE").expect("RND_ENGINE names the game"));
-    let run = support::rndtower(game.parent().unwrap(), ["verify", "levels"]);
-    assert_eq!((run.status, &*run.stdout), (0, "tapes that win: 124 of 124\n"), "{}", run.stderr);
-}

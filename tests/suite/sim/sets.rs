@@ -1,7 +1,7 @@
 //! `rndtower verify SET_DIR`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rndtower::diag::{Diagnostics, Source};
 use rndtower::level::Version;
@@ -103,4 +103,12 @@ fn latest_engine_lifts_the_settings_of_an_old_level() {
     assert_eq!(verify(set, &[]).status, 1);
     write(&set.join("levelinfo.conf"), "latest_engine: true\n");
     assert_eq!(verify(set, &[]).status, 0);
+}
+
+#[test]
+#[ignore = "needs the game's binary in RND_ENGINE"]
+fn every_tape_that_ships_with_the_game_wins() {
+    let game = PathBuf::from(std::env::var_os("RND_ENGINE").expect("RND_ENGINE names the game"));
+    let run = support::rndtower(game.parent().unwrap(), ["verify", "levels"]);
+    assert_eq!((run.status, &*run.stdout), (0, "tapes that win: 124 of 124\n"), "{}", run.stderr);
 }
