@@ -21,7 +21,7 @@ type Work = fn(usize, &Path);
 
 const CASES: [(&str, usize, Work); 9] = [
     ("chunks in a library", 70, library),
-    ("dungeon floors, with tapes", 10, floors),
+    ("dungeon floors, with verdicts", 3, floors),
     ("rooms in a stitched map", 30, stitched),
     ("rooms painted in an image", 60, painted),
     ("CEs in a text level", 25, elements),
@@ -136,7 +136,7 @@ fn main() {
         println!("[{}, {}]", start.elapsed().as_secs_f64(), kilobytes / 1024.0);
     } else if env::args().any(|argument| argument == "--bench") {
         for (case, (name, usual, _)) in CASES.into_iter().enumerate() {
-            print!("{name:<28}");
+            print!("{name:<30}");
             for size in [usual, 10 * usual] {
                 let (seconds, megabytes) = measure(case, size);
                 print!("{size:>9}: {:>6.0} ms {megabytes:>4.0} MB", seconds * 1000.0);

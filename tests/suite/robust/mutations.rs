@@ -63,4 +63,4 @@ macro_rules! targets {
     )*};
 }
 
-targets!(level 500, rnd 1000, tape 500, levelinfo 2000, chunk 400, editor 200, manifest 400, map 400, play 400);
+targets!(level 500, rnd 1000, sketch 500, tape 500, levelinfo 2000, chunk 400, editor 200, manifest 400, map 400, play 400);

@@ -27,9 +27,10 @@ pub struct Target {
     pub samples: Samples,
 }
 
-pub const TARGETS: [Target; 9] = [
+pub const TARGETS: [Target; 10] = [
     Target { name: "level", check: level, samples: old_levels },
     Target { name: "rnd", check: rnd, samples: texts },
+    Target { name: "sketch", check: sketch, samples: |_| SKETCHES.map(Vec::from).into() },
     Target { name: "tape", check: tape, samples: tapes },
     Target { name: "levelinfo", check: level_info, samples: level_infos },
     Target { name: "chunk", check: chunk, samples: chunk_files },
@@ -54,6 +55,8 @@ impl Target {
 }
 
 const KEYS: &str = ".3 R9 D8 sL2 d4 U12 L9 .20";
+const SKETCHES: [&str; 2] =
+    ["My level:\n`080`001`056\n¸006¸000¸360¸078\n", "player_1,sand,emerald\nrock,custom_1\n"];
 const MAP: &[u8] = include_bytes!("../../../starters/stitch/rooms.json");
 const IMAGE: &[u8] = include_bytes!("../../../starters/stitch/rooms.png");
 const ROOMS: &str = "
@@ -109,6 +112,15 @@ fn rnd(bytes: &[u8], warnings: &mut Diagnostics) -> Result<(), Error> {
     let again = text::parse(&source(text::print(&level).as_bytes()), warnings);
     assert!(again.unwrap_or_else(|error| panic!("{error}")) == level, "printing loses something");
     simulate(&read_level(&write_level(&level)?, "written", warnings)?, KEYS);
+    Ok(())
+}
+
+fn sketch(bytes: &[u8], warnings: &mut Diagnostics) -> Result<(), Error> {
+    let folder = folder_with(&[("posted.txt", bytes)]);
+    let [posted, written] = ["posted.txt", "written.sketch"].map(|it| folder.path().join(it));
+    let level = text::load(&posted, warnings)?;
+    text::convert(&posted, &written, warnings)?;
+    assert!(text::load(&written, warnings).unwrap().map == level.map, "the sketch has changed");
     Ok(())
 }
 
