@@ -81,6 +81,9 @@ impl Parser<'_> {
         let (mut input, tape) = (chunk.content, &mut self.tape);
         match chunk.name {
             VERS => (self.file_version, tape.game_version) = (input.version()?, input.version()?),
+            HEAD if self.has_body => {
+                return Err(input.error("it comes after the chunk BODY, whose keys it describes"));
+            }
             HEAD => self.head(&mut input)?,
             VERX => tape.version_extras = Some(input.array()?),
             SCRN => tape.screen = input.array()?,

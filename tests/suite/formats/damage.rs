@@ -69,6 +69,15 @@ fn no_damage_to_a_tape_causes_a_panic() {
 }
 
 #[test]
+fn a_tape_cannot_change_its_players_after_their_keys() {
+    let mut file = write_tape(&generated::tape(3)).unwrap();
+    file.extend(b"HEAD\0\0\0\x14");
+    file.extend([0; 20]);
+    let error = read_tape(&file, "tape", &mut Diagnostics::new()).unwrap_err();
+    assert!(error.message.contains("chunk HEAD") && error.message.contains("after the chunk BODY"));
+}
+
+#[test]
 fn no_damage_to_text_causes_a_panic() {
     let mut errors = 0;
     for at in 0..SAMPLE.len() {
