@@ -33,7 +33,9 @@ const CASES: [(&str, usize, Work); 9] = [
 
 fn start(starter: Starter, folder: &Path, from: &str, to: &str) -> Manifest {
     let path = starter.write(folder).unwrap();
-    fs::write(&path, fs::read_to_string(&path).unwrap().replace(from, to)).unwrap();
+    let text = fs::read_to_string(&path).unwrap();
+    assert!(text.contains(from), "the starter no longer has `{from}`");
+    fs::write(&path, text.replace(from, to)).unwrap();
     Manifest::load(&path, &mut Diagnostics::new()).unwrap()
 }
 
@@ -92,7 +94,7 @@ fn seeds(count: usize, folder: &Path) {
 
 /// A tower without a time limit, in which the player waits while enemies roam.
 fn waiting(frames: usize, folder: &Path) -> (Scene, Tape) {
-    let manifest = start(Starter::Tower, folder, "240", "0");
+    let manifest = start(Starter::Tower, folder, "= 300", "= 0");
     let (options, warnings) = (BuildOptions::default(), &mut Diagnostics::new());
     let floors = Floors::new(&manifest, &options, warnings).unwrap();
     let scene = floors.scenes(1, NonZeroU32::MIN, warnings).unwrap().remove(0);
