@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::keys::may_need_any;
 use super::{Extent, ODDS_RANGE, Plan, Slot, Step, Variant};
 use crate::diag::{Diagnostic, Error};
 use crate::model::rng::Rng;
@@ -51,15 +50,13 @@ impl Plan {
             let slot = block.first;
             let (pool, on_way) =
                 step.map_or((self.fillers[slot.column], false), |step| (step.pool, step.on_way));
-            let keys = |index: usize| {
-                step.map(|it| self.keys_of(it, &variants[index])).unwrap_or_default()
-            };
+            let ends = step.and_then(Step::ends_on_way);
             let left = self.candidates(variants, pool, slot.row).filter(|&index| {
                 self.has_room_for(&variants[index], block, &filled)
-                    && (!may_need_any(&variants[index]) || keys(index).needs.is_subset(&held))
+                    && self.keys.suffice(&held, &variants[index], ends)
             });
             let pick = rng.weighted(left, |&index| variants[index].weight).ok_or(slot)?;
-            held.extend(keys(pick).gives);
+            held.extend(self.keys.used_by(&variants[pick], ends).gives);
             let Variant { chunk, family, .. } = &variants[pick];
             for slot in block.slots() {
                 filled.insert(slot, *family);

@@ -19,12 +19,6 @@ pub(super) fn needed<'a>(
     tokens(crossing.needs.keys).chain(variant.chunk.rules.needs.iter().map(String::as_str))
 }
 
-/// False for most chunks, and quicker to tell than which keys they need.
-pub(super) fn may_need_any(variant: &Variant) -> bool {
-    !variant.chunk.rules.needs.is_empty()
-        || variant.contract.crossings.iter().any(|it| !it.needs.keys.is_empty())
-}
-
 pub(super) fn given<'a>(
     variant: &'a Variant,
     crossing: &Crossing,
@@ -49,12 +43,23 @@ pub(crate) struct KeyUse {
 impl OptionalKeys {
     /// `ends` is none for a chunk that is not on the way.
     pub fn used_by(&self, variant: &Variant, ends: Option<Ends>) -> KeyUse {
-        let crossing =
-            ends.filter(|_| !self.0.is_empty()).and_then(|ends| variant.contract.crossing(ends));
-        let index = |key: &str| self.0.iter().position(|it| it == key);
-        crossing.map_or_else(KeyUse::default, |crossing| KeyUse {
-            needs: needed(variant, crossing).filter_map(index).collect(),
-            gives: given(variant, crossing).filter_map(index).collect(),
+        self.crossing(variant, ends).map_or_else(KeyUse::default, |crossing| KeyUse {
+            needs: self.indices(needed(variant, crossing)).collect(),
+            gives: self.indices(given(variant, crossing)).collect(),
         })
+    }
+
+    /// Whether `held` has all that [`OptionalKeys::used_by`] says the chunk needs.
+    pub fn suffice(&self, held: &BTreeSet<usize>, variant: &Variant, ends: Option<Ends>) -> bool {
+        self.crossing(variant, ends)
+            .is_none_or(|it| self.indices(needed(variant, it)).all(|key| held.contains(&key)))
+    }
+
+    fn crossing<'a>(&self, variant: &'a Variant, ends: Option<Ends>) -> Option<&'a Crossing> {
+        variant.contract.crossing(ends.filter(|_| !self.0.is_empty())?)
+    }
+
+    fn indices<'a>(&self, keys: impl Iterator<Item = &'a str>) -> impl Iterator<Item = usize> {
+        keys.filter_map(|key| self.0.iter().position(|it| it == key))
     }
 }

@@ -51,7 +51,7 @@ impl Plan {
 
     /// The optional keys that `variant` needs and gives when `step` draws it.
     pub fn keys_of(&self, step: &Step, variant: &Variant) -> KeyUse {
-        self.keys.used_by(variant, step.ends.filter(|_| step.on_way))
+        self.keys.used_by(variant, step.ends_on_way())
     }
 
     /// The different sequences of slots that lead from a start to an exit.

@@ -23,6 +23,11 @@ pub(crate) struct Step {
 }
 
 impl Step {
+    /// The crossing that counts for keys. A chunk beside the way has none.
+    pub fn ends_on_way(&self) -> Option<Ends> {
+        self.ends.filter(|_| self.on_way)
+    }
+
     /// The row in which its room begins.
     pub fn row(&self) -> usize {
         self.block.first.row
