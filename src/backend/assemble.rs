@@ -8,6 +8,7 @@ use super::ir::{self, Program};
 use super::lower::Ports;
 use super::select::Lamps;
 use super::stand_ins::{self, Looks};
+use super::starts::Samples;
 use super::waiting::{self, Sign, WaitingRoom};
 use super::{Budget, InstalledCopier, Machine, WriteSpawners, classic, lanes};
 use crate::diag::{Diagnostic, Diagnostics, Error};
@@ -48,7 +49,7 @@ impl Job<'_> {
         diagnostics: &mut Diagnostics,
     ) -> Result<(Machine, Ports), Error> {
         ir::check(&self.program).map_err(super::beyond_the_machine)?;
-        let kinds = stand_ins::kinds(&self.pieces, diagnostics)?;
+        let kinds = stand_ins::kinds(level, &self.pieces, diagnostics)?;
         let plain = level.clone();
         let mut lanes =
             if self.copier == Copier::Lanes { lanes::most(&self.program.canvas) } else { 1 };
@@ -73,9 +74,10 @@ impl Job<'_> {
             Copier::Classic | Copier::Baked => classic::install(builder, self.program.clone())?,
         };
         builder.costs.charge_to("stand-ins");
+        let samples = Samples::install(builder, &stand_ins::drawn(kinds));
         let looks = if self.lamps.is_some() { Looks::Plain } else { copier.looks };
         let stand_ins =
-            kinds.iter().map(|&it| (it, stand_ins::define(builder, it, looks))).collect();
+            kinds.iter().map(|&it| (it, stand_ins::define(builder, it, &samples, looks))).collect();
 
         builder.costs.charge_to("waiting");
         let lamps = self.lamps.iter().flat_map(|it| it.install(builder, &copier.ports)).collect();

@@ -21,6 +21,7 @@ mod product;
 mod select;
 mod spawners;
 mod stand_ins;
+mod starts;
 #[cfg(test)]
 mod tests;
 mod waiting;

@@ -4,15 +4,16 @@
 //! steel. Those in the library have the value 0 and those written
 //! have 1, so one subtraction wakes the tower and leaves the library as it is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::builder::Builder;
 use super::part::{LIMIT, Operand, Part, SCORE, VALUE, when, when_other};
+use super::starts::{self, Samples};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
 use crate::model::level::Event::{Touching, ValueGetsZero};
-use crate::model::level::{Action, ActionKind, Argument, CustomElement, Operator, Page};
+use crate::model::level::{Action, ActionKind, Argument, CustomElement, Level, Operator, Page};
 use crate::source::chunk::{Cell, Fill};
 
 /// What the name of every stand-in starts with.
@@ -33,37 +34,56 @@ pub(super) enum Looks {
 
 /// The element that `custom` stands in for, if it is a stand-in.
 pub(crate) fn stands_for(custom: &CustomElement) -> Option<Element> {
-    custom
-        .description
-        .as_ref()
-        .filter(|name| name.starts_with(DORMANT) && custom.use_last_value)?;
-    let target = custom.pages.iter().find(|page| page.can_change)?.target;
-    Some(if target == Element::CURRENT_CE_SCORE { CHANCE } else { target })
+    let name =
+        custom.description.as_ref()?.strip_prefix(DORMANT).filter(|_| custom.use_last_value)?;
+    match custom.pages.iter().rfind(|page| page.can_change)?.target {
+        Element::CURRENT_CE_SCORE => Some(Element::from_token(name).unwrap_or(CHANCE)),
+        target => Some(target),
+    }
 }
 
 /// A weighted stand-in has two pages for each choice, and two more.
 const MOST_CHOICES: usize = (CustomElement::MAX_PAGES - 2) / 2;
 
-/// The first cell of each kind in `pieces`. Stand-ins wake in this order, so the player comes last,
-/// into a finished tower.
+/// Each kind of cell in `pieces`, in the order in which they wake. Those that look around when they
+/// start come after the others, and the player comes last, into a finished tower.
 pub(super) fn kinds<'a>(
+    level: &Level,
     pieces: &[&'a Grid<Cell>],
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<&'a Fill>, Error> {
-    let mut firsts: BTreeMap<(bool, &Fill), &Cell> = BTreeMap::new();
+    let mut firsts: BTreeMap<&Fill, &Cell> = BTreeMap::new();
     for cell in pieces.iter().flat_map(|piece| piece.cells()) {
-        firsts.entry((cell.fill.is_player(), &cell.fill)).or_insert(cell);
+        firsts.entry(&cell.fill).or_insert(cell);
     }
-    for cell in firsts.values() {
-        diagnostics.extend(faults(cell).map(|fault| fault.maybe_at(cell.span.as_ref())));
+    let mut kinds = Vec::from_iter(firsts.keys().copied());
+    let drawn = drawn(&kinds);
+    for Cell { fill, span, .. } in firsts.into_values() {
+        diagnostics.keep(check(level, fill, &drawn).map_err(|it| it.maybe_at(span.as_ref())));
     }
-    diagnostics.check().map(|()| firsts.into_keys().map(|(_, fill)| fill).collect())
+    kinds.sort_by_cached_key(|fill| {
+        let outcomes = Vec::from_iter(fill.choices().flat_map(|it| level.outcomes(it)));
+        let late = outcomes.iter().any(|&it| starts::looks_around(level, it));
+        let is_belt = outcomes.iter().any(|it| it.has(Property::Belt));
+        (fill.is_player(), late, is_belt, late && outcomes.len() == 1)
+    });
+    diagnostics.check().map(|()| kinds)
 }
 
-pub(super) fn define(builder: &mut Builder<'_>, fill: &Fill, looks: Looks) -> Element {
+/// The elements and groups that `kinds` name.
+pub(super) fn drawn(kinds: &[&Fill]) -> BTreeSet<Element> {
+    kinds.iter().flat_map(|fill| fill.choices()).collect()
+}
+
+pub(super) fn define(
+    builder: &mut Builder<'_>,
+    fill: &Fill,
+    samples: &Samples,
+    looks: Looks,
+) -> Element {
     let (part, look) = match fill {
-        Fill::One(element) => plain(builder, *element),
-        Fill::Weighted(choices) => (weighted(builder, choices), CHANCE),
+        Fill::One(element) => plain(builder, *element, samples),
+        Fill::Weighted(choices) => (weighted(builder, choices, samples), CHANCE),
     };
     match looks {
         Looks::Plain => part.looks_like(look),
@@ -79,26 +99,40 @@ pub(super) fn define(builder: &mut Builder<'_>, fill: &Fill, looks: Looks) -> El
 }
 
 /// Also returns what `element` looks like.
-fn plain<'a>(builder: &'a mut Builder<'_>, element: Element) -> (Part<'a>, Element) {
-    let own = builder.level.custom(element);
-    let name = own.and_then(|own| own.description.clone()).unwrap_or_else(|| element.to_string());
+fn plain<'a>(
+    builder: &'a mut Builder<'_>,
+    element: Element,
+    samples: &Samples,
+) -> (Part<'a>, Element) {
+    let (own, name) = (builder.level.custom(element), starts::name(builder.level, element));
     // Showing a group would draw one of its members.
     let look = own.and_then(|own| own.graphic.get()).unwrap_or(element);
     let look = if look.is_group() { CHANCE } else { look };
-    let mut wake = when(ValueGetsZero).change_to(element);
-    if own.is_some_and(|own| own.use_last_value) {
+    let form = samples.form(element);
+    let mut wake =
+        when(ValueGetsZero).change_to(form.map_or(element, |_| Element::CURRENT_CE_SCORE));
+    if starts::inherits_value(builder.level, element) {
         // It would inherit the stand-in's 0, where a cell in a level file starts with its own
         // value.
         wake = wake.run(Action::ce_value(Operator::Set, Argument::Target));
     }
-    let at_wake = builder.at_wake();
+    let (at_wake, must_be_deaf) =
+        (builder.at_wake(), starts::hears_own_creation(builder.level, element));
     let part = builder.new_part(&format!("{DORMANT}{name}")).keeps_value();
-    (part.run(at_wake, [VALUE.minus(1)]).page(wake), look)
+    // A cell that has changed hears nothing for the rest of the frame.
+    let count_down =
+        if must_be_deaf { at_wake.clone().change_to(part.element) } else { at_wake.clone() };
+    let part = part.run(at_wake, form.map(|number| SCORE.set(number)));
+    (part.run(count_down, [VALUE.minus(1)]).page(wake), look)
 }
 
 /// Each cell draws a ticket as its value. The choices then take their shares off it in turn, and
 /// the cell becomes the one that brings it to zero.
-fn weighted<'a>(builder: &'a mut Builder<'_>, choices: &[(Element, u32)]) -> Part<'a> {
+fn weighted<'a>(
+    builder: &'a mut Builder<'_>,
+    choices: &[(Element, u32)],
+    samples: &Samples,
+) -> Part<'a> {
     let at_wake = builder.at_wake();
     let mut part = (builder.new_part(&format!("{DORMANT}chance")).keeps_value())
         .run(at_wake.clone(), [VALUE.times(Operand::Random(1, LIMIT as u16))])
@@ -108,31 +142,22 @@ fn weighted<'a>(builder: &'a mut Builder<'_>, choices: &[(Element, u32)]) -> Par
     for (index, &(element, weight)) in choices.iter().enumerate().take(MOST_CHOICES) {
         let fair = (2 * tickets_left * weight as usize + weight_left) / (2 * weight_left);
         let share = fair.min(tickets_left.saturating_sub(choices.len() - 1 - index)).max(1);
-        part = part.run(at_wake.clone(), [SCORE.set(element.index()), VALUE.minus(share)]);
+        let number = samples.form(element).unwrap_or(element.index().into());
+        part = part.run(at_wake.clone(), [SCORE.set(number), VALUE.minus(share)]);
         (weight_left, tickets_left) =
             (weight_left - weight as usize, tickets_left.saturating_sub(share));
     }
     part
 }
 
-fn faults(cell: &Cell) -> impl Iterator<Item = Diagnostic> {
-    let count = cell.fill.choices().count();
-    let too_many = (count > MOST_CHOICES).then(|| {
-        Diagnostic::error(format!(
+fn check(level: &Level, fill: &Fill, drawn: &BTreeSet<Element>) -> Result<(), Diagnostic> {
+    let choices = Vec::from_iter(fill.choices());
+    if choices.len() > MOST_CHOICES {
+        let count = choices.len();
+        return Err(Diagnostic::error(format!(
             "this symbol has {count} choices, and the game can draw among {MOST_CHOICES}"
         ))
-        .hint("put some of them into a `group`, which counts as one")
-    });
-    let inert = cell.fill.choices().filter(|&element| acts_only_at_start(element)).map(|element| {
-        Diagnostic::warning(format!("`{element}` does not switch anything on when it is copied"))
-            .note("the game looks at a switch's position only when a level starts")
-            .hint("let the player throw it, or use copier = \"baked\"")
-    });
-    too_many.into_iter().chain(inert)
-}
-
-fn acts_only_at_start(element: Element) -> bool {
-    // A belt's switch is in the middle if it is its own mirror image.
-    element == Element::LIGHT_SWITCH_ACTIVE
-        || (element.has(Property::BeltSwitch) && element.mirrored() != element)
+        .hint("put some of them into a `group`, which counts as one"));
+    }
+    starts::check(level, &choices, drawn)
 }

@@ -8,18 +8,19 @@ use crate::backend::{self, Machine};
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::Area;
 use crate::layout::tower::{GapReason, Selection, Tower};
-use crate::model::element::Element;
+use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::{Envelope, Level, OptionalElement, Settings};
 use crate::source::chunk::{Definitions, Fill, gem_value};
 use crate::source::manifest::Gems;
+use crate::source::manifest::dungeon::Walls;
 use crate::verify::Expected;
 
 /// The artwork and the message that a kind of floor brings with it.
 #[derive(Default)]
 pub(super) struct Theme {
-    /// Further files of the set, such as artwork, by their paths in it.
-    pub files: Vec<(String, Vec<u8>)>,
+    /// A dungeon's, whose artwork the set then carries.
+    pub walls: Option<Walls>,
     /// The element whose graphic is shown for plain empty space.
     pub ground: Option<Element>,
     /// The first envelope's message, unless the manifest gives one.
@@ -80,9 +81,15 @@ impl Assembler<'_> {
     ) -> Result<BuiltLevel, Error> {
         let definitions = area.definitions.as_ref().unwrap_or(self.definitions);
         let play_area = Rect::new(Pos::new(1, 1), area.cells.size());
-        let map = Grid::from_fn(play_area.grown(1).size, |pos| {
+        let mut map = Grid::from_fn(play_area.grown(1).size, |pos| {
             area.cells.get(pos.offset(-1, -1)).copied().unwrap_or(Element::STEELWALL)
         });
+        // The game has other rules for a map of nothing but Boulder Dash's or Sokoban's elements. A
+        // room plays the same in any level, so such a map gets a corner of another steel.
+        let is_all = |family| map.cells().iter().all(|it| it.has(family));
+        if is_all(Property::BdElement) || is_all(Property::SbElement) {
+            map[Pos::new(0, 0)] = Element::STEELWALL_SLIPPERY;
+        }
         let cells = area.cells.cells().iter().copied();
         let present =
             cells.clone().map(|element| gem_value(&Fill::One(element), definitions)).sum();
@@ -94,7 +101,7 @@ impl Assembler<'_> {
         let mut built = BuiltLevel::new(&level, play_area, Expected::Baked(play_area, area.cells))?;
         built.origins = Some(definitions.origins());
         built.place_rooms(area.rooms);
-        (built.files, built.looks) = (theme.files, Looks::new(definitions, &taken));
+        (built.walls, built.looks) = (theme.walls, Looks::new(definitions, &taken));
         Ok(built)
     }
 
@@ -180,8 +187,11 @@ impl Assembler<'_> {
                 *envelope = Envelope { text: text.clone(), autowrap: true, ..Envelope::default() };
             }
         }
+        // Rooms of nothing but Sokoban's elements have no exit, and are won by their puzzle.
+        let used = BTreeSet::from_iter(used);
+        level.settings.auto_exit_sokoban |= used.iter().all(|it| it.has(Property::SbElement));
         let in_settings: Vec<_> = level.settings.elements_mut().map(|element| *element).collect();
-        let taken = definitions.install(&mut level, used.chain(in_settings));
+        let taken = definitions.install(&mut level, used.into_iter().chain(in_settings));
         (level, taken)
     }
 

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::LevelSet;
 use super::assemble::{Assembler, Theme};
 use super::compiler::fitted;
 use super::solutions::Solutions;
 use super::trial::Trial;
-use super::{LevelSet, dungeon};
 use crate::contracts::{self, Cache, Contract, Crossing, Room, Terms, Use};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::tower::{MOST_OPENINGS, covers_slots};
@@ -150,12 +150,12 @@ impl FloorChunks {
             envelopes: &floor.level.envelopes,
             definitions: &self.library.definitions,
         };
-        let files = match &floor.layout {
-            Layout::Dungeon(spec) => dungeon::artwork(&spec.walls),
-            _ => Vec::new(),
+        let walls = match &floor.layout {
+            Layout::Dungeon(spec) => Some(spec.walls.clone()),
+            _ => None,
         };
         let (area, theme) =
-            (Area { cells, ..Area::default() }, Theme { files, ..Theme::default() });
+            (Area { cells, ..Area::default() }, Theme { walls, ..Theme::default() });
         let level = assembler.baked(fitted(name, "", diagnostics), area, theme, diagnostics)?;
         let manifest =
             Manifest { name: format!("{}: one chunk", manifest.name), ..manifest.clone() };
@@ -217,7 +217,7 @@ pub fn chunk_trial(
         FloorChunks::with_chunk(manifest.generated(), name, diagnostics)?;
     let Library { chunks: all, .. } = &chunks.library;
     let is_tried = |chunk: &Chunk| chunk.name == all[index].name;
-    let told = chunks.library.with_envelopes(is_tried, &floor.reserved_envelopes(), diagnostics)?;
+    let told = chunks.library.with_envelopes(is_tried, &floor.reserved_envelopes())?;
     chunks.library = Library::clone(&told);
     let trial =
         Trial::new(&chunks.library.chunks[index], chunks.terms(), seed.unwrap_or(floor.seed))?;

@@ -76,13 +76,16 @@ impl<'a> Compiler<'a> {
             };
             if let FloorSource::Generated(generated, library) = &source {
                 dead_pages::warn(generated, library, diagnostics);
-                if !matches!(generated.layout, Layout::Stitch(_)) {
-                    let names = || library.chunks.iter().map(|chunk| &chunk.name);
-                    diagnostics.extend(library.settings.iter().map(|it| it.unused(names())));
-                }
             }
             floors.extend(vec![(floor, source); floor.count as usize]);
         }
+        let mut generated = Vec::from_iter(floors.iter().filter_map(|(_, source)| match source {
+            FloorSource::Generated(generated, library) => Some((&generated.layout, &**library)),
+            FloorSource::Finished(_) => None,
+        }));
+        generated.dedup_by_key(|(layout, _)| std::ptr::from_ref(*layout));
+        layout::slips::check(&generated, diagnostics);
+        diagnostics.check()?;
         Ok(Self { manifest, recipes, cache: Arc::default(), plays: true, floors })
     }
 
@@ -155,13 +158,8 @@ impl<'a> Compiler<'a> {
                 return Ok(vec![BuiltLevel::new(&level, level.map.rect(), Expected::Finished)?]);
             }
         };
-        let may_appear = layout::may_appear(
-            &generated.layout,
-            library,
-            (index as u32 + 1, self.floors.len() as u32),
-        );
-        let library =
-            &*library.with_envelopes(may_appear, &generated.reserved_envelopes(), diagnostics)?;
+        let place = (index as u32 + 1, self.floors.len() as u32);
+        let library = &*layout::library_of(generated, library, place)?;
         let stream = (index as u64) << 32 | u64::from(draw.attempt);
         let context = FloorContext {
             library,

@@ -1,12 +1,12 @@
 //! What a build produces.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
 
 use super::artwork::{add_artwork, read_artwork};
-use super::dungeon;
+use super::dungeon::DungeonArtwork;
 use super::looks::{Looks, SetArtwork};
 use super::sources::sources_in;
 use crate::backend::Budget;
@@ -21,6 +21,7 @@ use crate::layout::tower::Tower;
 use crate::model::grid::Rect;
 use crate::model::level::Level;
 use crate::model::tape::Tape;
+use crate::source::manifest::dungeon::Walls;
 use crate::source::manifest::{MOST_LEVELS, Manifest};
 use crate::source::text::Origins;
 use crate::verify::{Expected, Winnable, check_level};
@@ -88,6 +89,9 @@ pub struct BuiltLevel {
     pub(crate) files: Vec<(String, Vec<u8>)>,
     #[serde(skip)]
     pub(crate) looks: Looks,
+    /// Those of a dungeon.
+    #[serde(skip)]
+    pub(super) walls: Option<Walls>,
 }
 
 /// A level's winning tape.
@@ -142,6 +146,7 @@ impl BuiltLevel {
             expected,
             files: Vec::new(),
             looks: Looks::default(),
+            walls: None,
         })
     }
 
@@ -204,24 +209,27 @@ fn named_artwork(
     Ok(artwork.files().into_iter().collect())
 }
 
-/// The artwork for the elements that a random dungeon's CEs show, if one of `levels` is such.
-fn dungeon_artwork(levels: &[BuiltLevel]) -> Result<BTreeMap<String, Vec<u8>>, Diagnostic> {
-    let Some(walls) = levels.iter().find_map(|level| match &level.expected {
-        Expected::Generated(kit, _) => Some(&kit.spec.walls),
-        _ => None,
-    }) else {
-        return Ok(BTreeMap::new());
-    };
-    let mut drawn = BTreeSet::new();
-    for level in levels {
-        match &level.expected {
-            Expected::Generated(kit, generator) => {
-                drawn.extend(kit.elements().chain(generator.walls.all()))
-            }
-            _ => drawn.extend(level.level()?.elements()),
+/// Gives the dungeons among `levels` their pictures, on elements that no level shows as themselves.
+fn dungeon_artwork(levels: &mut [BuiltLevel]) -> Result<(), Diagnostic> {
+    if levels.iter().all(|built| built.walls.is_none()) {
+        return Ok(());
+    }
+    let mut artwork = DungeonArtwork::default();
+    for built in &*levels {
+        artwork.respect(&built.level()?, &built.expected, built.walls.is_some());
+    }
+    for built in levels.iter_mut().filter(|built| built.walls.is_some()) {
+        let plain = built.level()?;
+        let mut level = plain.clone();
+        artwork.dress(&mut level, built.room_grid.is_some())?;
+        if level != plain {
+            built.bytes = write_level(&level)?;
         }
     }
-    Ok(dungeon::fallback_files(walls, |element| drawn.contains(&element)))
+    for built in levels {
+        built.files.extend(built.walls.iter().flat_map(|walls| artwork.files(walls)));
+    }
+    Ok(())
 }
 
 impl LevelSet {
@@ -238,8 +246,8 @@ impl LevelSet {
         }
         let _recording = manifest.inputs.record();
         let own = read_artwork(&manifest.folder)?;
-        let (of_dungeons, named) = (dungeon_artwork(&levels)?, named_artwork(&mut levels, &own)?);
-        for files in [of_dungeons, named, own] {
+        dungeon_artwork(&mut levels)?;
+        for files in [named_artwork(&mut levels, &own)?, own] {
             add_artwork(files, levels.iter_mut().map(|level| &mut level.files).collect());
         }
         let mut info = LevelInfo::new(&manifest.name, &manifest.author, levels.len());

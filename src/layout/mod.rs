@@ -1,20 +1,23 @@
 //! Which room goes where: towers, dungeons and stitched maps.
 
 pub(crate) mod dungeon;
+pub(crate) mod slips;
 pub(crate) mod stitch;
 pub(crate) mod tower;
+
+use std::borrow::Cow;
 
 use serde::Serialize;
 
 pub(crate) use stitch::Recipes;
 
-use crate::diag::Source;
+use crate::diag::{Diagnostic, Source};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Rect};
 use crate::model::level::Settings;
 use crate::model::rng::Rng;
 use crate::source::chunk::{Chunk, Definitions, Library};
-use crate::source::manifest::Layout;
+use crate::source::manifest::{Generated, Layout};
 
 /// The inputs for laying out one floor.
 pub(crate) struct FloorContext<'a> {
@@ -76,23 +79,28 @@ pub(crate) fn built_in_files(layout: &Layout) -> Vec<Source> {
     }
 }
 
-/// Whether `layout` can place a chunk of `library` on one of so many `floors`, by the rules that
-/// need no draw.
-pub(crate) fn may_appear<'a>(
-    layout: &'a Layout,
-    library: &Library,
+/// `library` as one of so many `floors` has it: with the envelopes shared out among the chunks that
+/// may appear, and with the elements of a tower's mirror images.
+pub(crate) fn library_of<'a>(
+    generated: &Generated,
+    library: &'a Library,
     (floor, floors): (u32, u32),
-) -> impl Fn(&Chunk) -> bool + use<'a> {
-    let hardest = match layout {
-        Layout::Tower(spec) => spec.hardest(&library.chunks, floor, floors),
-        Layout::Dungeon(_) | Layout::Stitch(_) => u32::MAX,
+) -> Result<Cow<'a, Library>, Diagnostic> {
+    let reserved = generated.reserved_envelopes();
+    let Layout::Tower(spec) = &generated.layout else {
+        let may_appear = |chunk: &Chunk| chunk.weight > 0 && chunk.rules.floors.contains(&floor);
+        return library.with_envelopes(may_appear, &reserved);
     };
-    move |chunk| match layout {
-        Layout::Tower(spec) => spec.admits(chunk, floor, hardest),
-        Layout::Dungeon(_) | Layout::Stitch(_) => {
-            chunk.weight > 0 && chunk.rules.floors.contains(&floor)
-        }
+    let hardest = spec.hardest(&library.chunks, floor, floors);
+    let may_appear = |chunk: &Chunk| spec.admits(chunk, floor, hardest);
+    let mut library = library.with_envelopes(may_appear, &reserved)?;
+    let mirrored = library.chunks.iter().filter(|it| may_appear(it) && spec.may_mirror(it));
+    let drawn = mirrored.flat_map(|it| it.cells.cells()).flat_map(|cell| cell.fill.choices());
+    let own = Vec::from_iter(drawn.filter(|it| it.is_custom() || it.is_group()));
+    if !own.is_empty() {
+        library.to_mut().definitions.add_images(own.into_iter()).map_err(|it| it.at(&spec.span))?;
     }
+    Ok(library)
 }
 
 /// A level's settings before `[level]` applies. A compiled level has no time limit.

@@ -147,7 +147,7 @@ fn remark(chunk: &Chunk, definitions: &Definitions) -> String {
             .appears
             .limit()
             .map(|most| if most == 1 { "once".to_owned() } else { format!("at most {most}") }),
-        chunk.mirror.then(|| "<>".to_owned()),
+        (chunk.mirror == Some(true)).then(|| "<>".to_owned()),
     ];
     facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

@@ -9,8 +9,9 @@ use super::{WALL_TILES, WallSet, check_threshold, program, wall_element};
 use crate::backend::builder::Builder;
 use crate::backend::floor_plan::{FloorPlan, Needs};
 use crate::backend::lanes::{self, HEADING, Lanes};
-use crate::backend::part::when;
+use crate::backend::part::{SCORE, when};
 use crate::backend::product::Product;
+use crate::backend::starts::{self, Samples};
 use crate::backend::waiting::{self, Sign, WaitingRoom};
 use crate::backend::{Budget, Machine, ir};
 use crate::diag::Diagnostic;
@@ -18,6 +19,7 @@ use crate::layout::dungeon::{Frame, Joins, Kit, Layer, Tile};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
 use crate::model::level::{Action, Argument, Event, Level, Operator};
+use crate::source::chunk::in_room;
 
 /// The lanes that are given up last, when CEs are short.
 const FEWEST_LANES: usize = 2;
@@ -49,6 +51,11 @@ pub(crate) fn install(
         threshold.use_last_value = true;
         // No bolt passes a threshold, so an enemy that waited before one would shut the door for good.
         threshold.pages.push(when(Event::LeftByPlayer).change_to(Element::EMPTY_SPACE));
+    }
+    let drawn = kit.elements().collect();
+    for layer in kit.layers() {
+        let checked = layer.elements().try_for_each(|it| starts::check(level, &[it], &drawn));
+        checked.map_err(|error| in_room(error, &layer.name, layer.span.as_ref()))?;
     }
     let walls = WallSet::new(&kit.spec.walls);
     let taken = taken | &define_walls(level, kit, &walls, taken)?;
@@ -116,10 +123,12 @@ impl Job<'_> {
         let (kit, palette) = (self.kit, Palette::of(self.kit));
         builder.costs.charge_to("stand-ins");
         let before = builder.used();
+        let samples = Samples::install(builder, &kit.elements().collect());
         let tiles =
             palette.codes().map(|paint| paint.map_or(Tile::Wall(Joins::SOLID), |it| it.tile));
         let elements = tiles.filter_map(|tile| self.walls.element(tile));
-        let elements: Vec<usize> = elements.map(|it| decoded(builder, it).index()).collect();
+        let elements: Vec<usize> =
+            elements.map(|it| decoded(builder, it, &samples).index()).collect();
         let stand_ins = builder.used() - before;
 
         builder.costs.charge_to("copier");
@@ -202,15 +211,20 @@ impl Job<'_> {
 }
 
 /// What a painted cell becomes in order to be `element`. That is a stand-in for the player, who comes
-/// into a finished dungeon, and for a CE that would inherit the cell's value.
-fn decoded(builder: &mut Builder<'_>, element: Element) -> Element {
-    let inherits = builder.level.custom(element).is_some_and(|it| it.use_last_value);
-    if !element.has(Property::Player) && !inherits {
+/// into a finished dungeon, for a CE that would inherit the cell's value, and for what starts as
+/// another element.
+fn decoded(builder: &mut Builder<'_>, element: Element, samples: &Samples) -> Element {
+    let (inherits, form) = (starts::inherits_value(builder.level, element), samples.form(element));
+    if !element.has(Property::Player) && !inherits && form.is_none() {
         return element;
     }
-    let mut wake = builder.at_wake().change_to(element);
+    let at_wake = builder.at_wake();
+    let mut wake = at_wake.clone().change_to(form.map_or(element, |_| Element::CURRENT_CE_SCORE));
     if inherits {
         wake = wake.run(Action::ce_value(Operator::Set, Argument::Target));
     }
-    builder.new_part(&format!("waiting {element}")).looks_like(Element::EMPTY_SPACE).page(wake).id()
+    (builder.new_part(&format!("waiting {element}")).looks_like(Element::EMPTY_SPACE))
+        .run(at_wake, form.map(|number| SCORE.set(number)))
+        .page(wake)
+        .id()
 }

@@ -31,8 +31,7 @@ use crate::source::manifest::dungeon::{DungeonSpec, Walls};
 /// The 47 shapes of wall and the two door frames.
 pub(crate) const WALL_TILES: usize = Joins::COUNT + 2;
 
-/// The CE that shows the wall sheet's tile at `index`. Other floors of a set number their CEs from
-/// the lowest up, and so keep their looks.
+/// The CE that shows the wall sheet's tile at `index`.
 pub(crate) fn wall_element(index: usize) -> Element {
     Element::custom(Element::CUSTOM_COUNT - WALL_TILES + 1 + index)
 }
@@ -155,7 +154,7 @@ fn sleeper(enemy: Element, threshold: Element, definitions: &Definitions) -> Cus
     }
 }
 
-/// The artwork knows a wall by its number, so the walls take the last ones in every level.
+/// The walls take the last numbers, which other floors seldom show.
 fn add_walls(definitions: &mut Definitions) -> Result<(), Diagnostic> {
     while definitions.custom_count() < Element::CUSTOM_COUNT - WALL_TILES {
         definitions.add_custom(CustomElement::default())?;

@@ -5,7 +5,7 @@ mod random;
 #[cfg(test)]
 mod sabotage;
 
-pub(super) use art::{fallback_files, files as artwork};
+pub(super) use art::DungeonArtwork;
 pub(super) use random::level as random_level;
 
 use super::assemble::Theme;
@@ -34,7 +34,7 @@ pub(super) fn finish(dungeon: Dungeon) -> Result<(Area, Theme), Diagnostic> {
 
 fn theme(walls: &Walls) -> Theme {
     Theme {
-        files: art::files(walls),
+        walls: Some(walls.clone()),
         ground: Some(Paving::Flagstone.element()),
         envelope: Some(Envelope {
             text: WELCOME.to_owned(),

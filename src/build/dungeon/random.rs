@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::art::fallback;
 use crate::backend::dungeon::{self, Generator};
 use crate::build::BuiltLevel;
 use crate::build::assemble::Assembler;
@@ -55,9 +54,8 @@ pub(in crate::build) fn level(
 
     let theme = super::theme(&kit.spec.walls);
     assembler.dress(&mut level, &theme);
-    fallback::apply(&mut level);
     let mut built = assembler.with_machine(&level, &generator.machine, &kit.definitions, &taken)?;
-    (built.files, built.room_grid) = (theme.files, Some(kit.room_grid(built.play_area.origin)));
+    (built.walls, built.room_grid) = (theme.walls, Some(kit.room_grid(built.play_area.origin)));
     built.expected = Expected::Generated(Arc::new(kit), Arc::new(generator));
     Ok(built)
 }

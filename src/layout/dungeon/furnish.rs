@@ -6,7 +6,7 @@ use super::autotile::autotile;
 use super::classes::ElementClass;
 use super::joins::Joins;
 use super::map::{PlacedRoom, Tile, TileMap, centre, distance};
-use super::pattern::PatternKind;
+use super::pattern::{PatternKind, most_enemies};
 use super::pool::{Assignment, ChosenPattern};
 use super::routes;
 use crate::diag::{Diagnostic, Diagnostics};
@@ -17,9 +17,6 @@ use crate::source::chunk::{Definitions, Fill, gem_value, is_exit};
 
 /// No enemy of a wave stands nearer than this many steps to a door, where the room is big enough.
 const CLEARANCE: i32 = 5;
-
-/// A wave has at most one enemy for this many cells of floor.
-const CELLS_PER_ENEMY: usize = 6;
 
 /// One room, while it is being filled.
 pub(super) struct Furnisher<'a> {
@@ -66,14 +63,15 @@ impl<'a> Furnisher<'a> {
         goals.append(&mut self.goals);
         let cuts = self.open_routes(&goals, ElementClass::Ground);
         match chunk {
-            Some(chunk) if cuts > 0 => diagnostics.push(
-                Diagnostic::warning(format!("a way was cut through chunk `{}`", chunk.name))
-                    .maybe_at(chunk.span.as_ref())
-                    .hint(
-                        "leave a way between the middles of its sides, where a room has its doors",
-                    ),
-            ),
-            Some(_) => {}
+            Some(chunk) => diagnostics.extend(cuts.first().map(|&pos| {
+                let (name, pos) = (&chunk.name, room.floor.local(pos));
+                Diagnostic::error(format!(
+                    "the cell at {pos} of the floor of `{name}` is in the way"
+                ))
+                .maybe_at(chunk.span.as_ref())
+                .note("a chunk is copied as drawn, and the game may put a door on any side")
+                .hint("leave a way between the middles of its sides, and to its player or exit")
+            })),
             // Every gem counts towards the exit's quota, so none may be out of reach.
             None => {
                 let gems =
@@ -109,12 +107,12 @@ impl<'a> Furnisher<'a> {
 
     fn element(&mut self, chosen: ChosenPattern<'_>, fill: &Fill) -> Element {
         let element = fill.draw(self.rng);
-        if chosen.mirrored { element.mirrored() } else { element }
+        if chosen.mirrored { self.definitions.mirrored(element) } else { element }
     }
 
     fn spawn(&mut self, wave: ChosenPattern<'_>) {
         let floor = self.room.floor;
-        let mut room_for = floor.size.area() / CELLS_PER_ENEMY;
+        let mut room_for = most_enemies(floor.size);
         for (block, cell) in wave.blocks(floor) {
             let enemy = self.element(wave, &cell.fill);
             if enemy != Element::EMPTY_SPACE && room_for > 0 {
@@ -171,8 +169,8 @@ impl<'a> Furnisher<'a> {
     }
 
     /// Opens a route from a door to each of `goals`, by clearing the fewest cells that are harder
-    /// to pass than `passable`. Returns the number cleared.
-    fn open_routes(&mut self, goals: &[Pos], passable: ElementClass) -> usize {
+    /// to pass than `passable`. Returns those.
+    fn open_routes(&mut self, goals: &[Pos], passable: ElementClass) -> Vec<Pos> {
         let cuts = routes::cuts(self.room, goals, |pos| {
             let blocked = self.class_at(pos) > passable;
             // A route may end at an exit, but not lead through one.
@@ -181,7 +179,7 @@ impl<'a> Furnisher<'a> {
                 .then_some(blocked)
         });
         cuts.iter().for_each(|&pos| self.clear_obstacle(pos));
-        cuts.len()
+        cuts
     }
 
     fn class_at(&self, pos: Pos) -> ElementClass {

@@ -95,8 +95,11 @@ struct Generated {
 
 impl Generated {
     /// Gives each copy of a chunk its own private elements, and returns the definitions with those.
-    fn separate_copies(&mut self, library: &Library) -> Result<Definitions, Diagnostic> {
-        let mut definitions = library.definitions.clone();
+    fn separate_copies(
+        &mut self,
+        library: &Library,
+        mut definitions: Definitions,
+    ) -> Result<Definitions, Diagnostic> {
         for &room in &self.chunk_rooms {
             let Some(chunk) = library.position(&self.drawings[room].0) else { continue };
             let numbers = definitions.place(&library.chunks[chunk])?;
@@ -116,9 +119,8 @@ pub(crate) fn lay_out(
     diagnostics: &mut Diagnostics,
 ) -> Result<Dungeon, Error> {
     let pool = PatternPool::read(context.library, spec, context.floor, diagnostics)?;
-    let definitions = &context.library.definitions;
-    let mut dungeon = generate(spec, &pool, definitions, &mut context.rng, diagnostics)?;
-    let definitions = dungeon.separate_copies(context.library)?;
+    let mut dungeon = generate(spec, &pool, &mut context.rng, diagnostics)?;
+    let definitions = dungeon.separate_copies(context.library, pool.definitions)?;
     let report = |(room, (name, mirrored)): (&PlacedRoom, _)| room.report(name, mirrored);
     let rooms = dungeon.rooms.iter().zip(dungeon.drawings).map(report).collect();
     Ok(Dungeon { spec: spec.clone(), map: dungeon.map, rooms, definitions })
@@ -127,14 +129,13 @@ pub(crate) fn lay_out(
 fn generate(
     spec: &DungeonSpec,
     pool: &PatternPool,
-    definitions: &Definitions,
     rng: &mut Rng,
     diagnostics: &mut Diagnostics,
 ) -> Result<Generated, Error> {
     let plan = DungeonPlan::draw(spec.rooms, spec.span_in_rooms(), rng)
         .map_err(|most| Error::check_failed(spec.too_tight(most)))?;
     let rooms = PlacedRoom::all(&plan, spec);
-    let assignments = pool.assign(&rooms, definitions, rng);
+    let assignments = pool.assign(&rooms, rng);
     let floors: Vec<_> =
         assignments.iter().map(|assignment| assignment.floor(&spec.floors, rng)).collect();
 
@@ -143,7 +144,7 @@ fn generate(
         autotile::autotile(&mut map, room.rect());
     }
     for (room, assignment) in rooms.iter().zip(&assignments) {
-        Furnisher::new(&mut map, room, definitions, rng).furnish(assignment, diagnostics);
+        Furnisher::new(&mut map, room, &pool.definitions, rng).furnish(assignment, diagnostics);
     }
     carve::open_doors(&mut map, &rooms, |map, room| {
         room.floor.positions().any(|pos| matches!(map[pos], Tile::Sleeper(..)))

@@ -12,7 +12,8 @@ use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Size};
 use crate::source::chunk::{
-    Appears, Chunk, Definitions, Fill, Legend, Role, Setter, block_name, range, setting,
+    Appears, Belts, Cell, Chunk, Definitions, Fill, Legend, Role, Setter, block_name, in_room,
+    range, setting,
 };
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
 use crate::source::syntax::{Block, Item, rows_to_grid};
@@ -82,6 +83,11 @@ const KINDS: &[(&str, RoomKind)] = &[
     ("treasure", RoomKind::Treasure),
     ("shop", RoomKind::Shop),
 ];
+
+/// The most enemies of a wave on a `floor`.
+pub(super) fn most_enemies(floor: Size) -> usize {
+    floor.area() / 6
+}
 
 /// The symbols that mean in a dungeon what they do in a tower.
 const AS_IN_TOWERS: &str = " #@E";
@@ -205,8 +211,8 @@ impl Pattern {
     }
 
     /// Drops the spaces between the symbols, unless the drawing has the manifest's grid with them.
-    /// Warns if the room has too few cells to show it all.
-    pub fn fit(&mut self, spec: &DungeonSpec) -> Option<Diagnostic> {
+    /// The designer's is refused if the room has too few cells to show it all.
+    pub fn fit(&mut self, spec: &DungeonSpec) -> Result<(), Diagnostic> {
         let blank = |cell: &PatternCell| cell.fill == Fill::One(Element::EMPTY_SPACE);
         let (size, grid, floor) = (self.cells.size(), spec.grid, spec.floor_size());
         let may_have_gaps = size == Size::new(2 * grid.width - 1, grid.height)
@@ -216,16 +222,21 @@ impl Pattern {
             self.cells = Grid::from_fn(dense, |pos| self.cells[Pos::new(2 * pos.x, pos.y)].clone());
         }
         let (size, kind, name) = (self.cells.size(), self.kind, &self.name);
-        ((size.width > floor.width || size.height > floor.height) && !self.is_built_in()).then(
-            || {
-                Diagnostic::warning(format!(
-                    "{kind} `{name}` is {size}, and a room's floor is {floor}"
-                ))
-                .maybe_at(self.span.as_ref())
-                .note("some of its rows or columns are squeezed out")
-                .hint("draw it smaller, or raise `grid` or `block` in [dungeon]")
-            },
-        )
+        let enemies = self.cells.cells().iter().filter(|cell| !blank(cell)).count();
+        let most = most_enemies(floor);
+        let fault = match () {
+            () if self.is_built_in() => return Ok(()),
+            () if size.width > floor.width || size.height > floor.height => {
+                format!("is {size}, and a room's floor is {floor}")
+            }
+            () if kind == PatternKind::Wave && enemies > most => {
+                format!("has {enemies} enemies, and a floor of {floor} holds {most}")
+            }
+            () => return Ok(()),
+        };
+        Err(Diagnostic::error(format!("{kind} `{name}` {fault}"))
+            .maybe_at(self.span.as_ref())
+            .hint("draw less, or raise `grid` or `block` in [dungeon]"))
     }
 
     /// Checks that the player is drawn only where the level can begin.
@@ -239,6 +250,20 @@ impl Pattern {
             .hint(
                 "only a layout with `room = start`, or a chunk with `role = start`, may have one",
             ))
+    }
+
+    /// Checks that it has a mirror image if it asks for one, and that it agrees with `belts`.
+    pub fn check_cells(
+        &self,
+        belts: &mut Belts,
+        definitions: &Definitions,
+    ) -> Result<(), Diagnostic> {
+        let cells =
+            self.cells.map(|it| Cell { fill: it.fill.clone(), span: None, connector: None });
+        let explain = |fault| in_room(fault, &self.name, self.span.as_ref());
+        let mirrors = definitions.mirrors(&cells, Some(self.mirror), false).map_err(explain)?;
+        let add = |is_image| belts.add(&self.name, &cells, is_image, definitions).map_err(explain);
+        [false, mirrors].into_iter().try_for_each(add)
     }
 
     /// `chunk` as a room, if it has the size of one with or without the walls.
@@ -264,7 +289,7 @@ impl Pattern {
             difficulty: difficulty.map_or(1..=MOST_DIFFICULTY, |level| level..=level),
             floors: chunk.rules.floors.clone(),
             weight: chunk.weight,
-            mirror: chunk.mirror,
+            mirror: chunk.mirror == Some(true),
             repeats: chunk.rules.appears == Appears::Often,
             paving: Some(FloorPattern::Plain),
             cells: Grid::from_fn(spec.floor_size(), cell),

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use super::classes::ElementClass;
 use super::map::PlacedRoom;
 use super::pattern::{Pattern, PatternCell, PatternKind};
+use super::plan::{DungeonPlan, RoomKind};
 use super::routes;
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::model::grid::{Pos, Rect, Size};
+use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::model::rng::Rng;
-use crate::source::chunk::{Definitions, Library};
+use crate::source::chunk::{Belts, Chunk, Definitions, Library};
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
 
 /// The patterns that one floor may choose from.
@@ -17,6 +18,8 @@ pub(super) struct PatternPool {
     /// Layouts and chunks.
     pub rooms: Vec<Pattern>,
     pub waves: Vec<Pattern>,
+    /// Those of the library, and the elements of the mirror images.
+    pub definitions: Definitions,
 }
 
 /// A pattern that was chosen for a room, and whether it is flipped.
@@ -41,7 +44,11 @@ impl PatternPool {
     ) -> Result<Self, Error> {
         let parse = |block| Pattern::parse(block, &library.definitions, diagnostics);
         let mut patterns: Vec<_> = library.patterns.iter().filter_map(parse).collect();
-        patterns.extend(chunks(library, spec, diagnostics));
+        for chunk in &library.chunks {
+            let Some(room) = Pattern::of_chunk(chunk, spec) else { continue };
+            diagnostics.keep(check_walls(chunk, spec, &library.definitions));
+            patterns.push(room);
+        }
         // Sort by name, so that moving a block to another file changes no level.
         patterns.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
         for (first, second) in patterns.iter().zip(patterns.iter().skip(1)) {
@@ -59,26 +66,28 @@ impl PatternPool {
         patterns.retain(|it| {
             it.weight > 0 && it.floors.contains(&floor) && (spec.built_in || !it.is_built_in())
         });
+        let mut definitions = library.definitions.clone();
+        let mirrored = patterns.iter().filter(|it| it.mirror).flat_map(|it| it.cells.cells());
+        let images = definitions.add_images(mirrored.flat_map(|cell| cell.fill.choices()));
+        images.map_err(|error| error.at(&spec.span))?;
+        let mut belts = Belts::default();
         for pattern in &mut patterns {
             diagnostics.keep(pattern.check_player());
-            if pattern.kind != PatternKind::Chunk {
-                diagnostics.extend(pattern.fit(spec));
-            }
+            diagnostics.keep(pattern.check_cells(&mut belts, &definitions));
+            diagnostics.keep(match pattern.kind {
+                PatternKind::Chunk => check_doors(pattern, spec, &definitions),
+                PatternKind::Layout | PatternKind::Wave => pattern.fit(spec),
+            });
         }
         diagnostics.check()?;
         let (waves, rooms) =
             patterns.into_iter().partition(|pattern| pattern.kind == PatternKind::Wave);
-        Ok(Self { rooms, waves })
+        Ok(Self { rooms, waves, definitions })
     }
 
     /// Chooses the patterns of each room. A chunk has its own enemies, and so gets no wave.
-    pub fn assign(
-        &self,
-        rooms: &[PlacedRoom],
-        definitions: &Definitions,
-        rng: &mut Rng,
-    ) -> Vec<Assignment<'_>> {
-        let mut seen = BTreeSet::new();
+    pub fn assign(&self, rooms: &[PlacedRoom], rng: &mut Rng) -> Vec<Assignment<'_>> {
+        let (mut seen, definitions) = (BTreeSet::new(), &self.definitions);
         let assign = |room| {
             let drawing = draw(&self.rooms, room, &mut seen, definitions, rng);
             let wave = match drawing {
@@ -91,36 +100,44 @@ impl PatternPool {
     }
 }
 
-/// The library's chunks that can be rooms.
-fn chunks(library: &Library, spec: &DungeonSpec, diagnostics: &mut Diagnostics) -> Vec<Pattern> {
-    let (mut rooms, mut misfits) = (Vec::new(), Vec::new());
-    for chunk in &library.chunks {
-        match Pattern::of_chunk(chunk, spec) {
-            Some(room) => rooms.push(room),
-            None => misfits.push(chunk),
-        }
+/// Checks that nothing is lost with the walls that `chunk` draws, which the dungeon's own replace.
+fn check_walls(
+    chunk: &Chunk,
+    spec: &DungeonSpec,
+    definitions: &Definitions,
+) -> Result<(), Diagnostic> {
+    let has_walls = chunk.cells.size() == spec.room_size();
+    let floor = chunk.cells.rect().grown(-i32::from(has_walls));
+    let matters =
+        |it| matches!(ElementClass::of(it, definitions), ElementClass::Item | ElementClass::Enemy);
+    let mut walls = chunk.cells.iter().filter(|&(pos, _)| !floor.contains(pos));
+    walls.find(|(_, cell)| cell.fill.choices().any(matters)).map_or(Ok(()), |(pos, cell)| {
+        let error = Diagnostic::error(format!("the cell at {pos} lies in the dungeon's own wall"));
+        Err(chunk.explain(error.maybe_at(cell.span.as_ref()).hint("move it onto the floor")))
+    })
+}
+
+/// Checks that `chunk` can be entered from some side, so that a room can have it.
+fn check_doors(
+    chunk: &Pattern,
+    spec: &DungeonSpec,
+    definitions: &Definitions,
+) -> Result<(), Diagnostic> {
+    let opens = |side: Direction| {
+        let rooms = PlacedRoom::all(&DungeonPlan::of_one_room(RoomKind::Combat, side.into()), spec);
+        ChosenPattern { pattern: chunk, mirrored: false }.joins_doors(&rooms[0], definitions)
+    };
+    if Direction::ALL.into_iter().any(opens) {
+        return Ok(());
     }
-    if let Some(first) = misfits.first() {
-        let (floor, room) = (spec.floor_size(), spec.room_size());
-        let message = format!(
-            "chunk `{}` is {}, so the dungeon leaves it out",
-            first.name,
-            first.cells.size()
-        );
-        let warning = Diagnostic::warning(message).maybe_at(first.span.as_ref()).hint(format!(
-            "a room is {floor}, or {room} with its walls; `grid` and `block` change that"
-        ));
-        diagnostics.push(match misfits.len() - 1 {
-            0 => warning,
-            more => warning.note(format!("the same goes for {more} more")),
-        });
-    }
-    rooms
+    Err(Diagnostic::error(format!("no door leads into chunk `{}`", chunk.name))
+        .maybe_at(chunk.span.as_ref())
+        .hint("leave a way in from the middle of a side, where a room has its door"))
 }
 
 /// Picks by weight among the patterns that suit `room` best. Patterns that the level has not
 /// `seen` yet come first, and the designer's before the built-in ones. A chunk that blocks a door
-/// is the last resort.
+/// is passed over.
 fn draw<'a>(
     patterns: &'a [Pattern],
     room: &PlacedRoom,
@@ -139,8 +156,8 @@ fn draw<'a>(
             let flips = [mirrored, mirrored ^ pattern.mirror]
                 .map(|mirrored| ChosenPattern { pattern, mirrored });
             let fitting = flips.into_iter().find(|chosen| chosen.joins_doors(room, definitions));
-            let rank = (fitting.is_none(), repeat, !repeat && pattern.is_built_in());
-            ranked.push((rank, fitting.unwrap_or(flips[0])));
+            let rank = (repeat, !repeat && pattern.is_built_in());
+            ranked.extend(fitting.map(|chosen| (rank, chosen)));
         }
     }
     let best = ranked.iter().map(|(rank, _)| *rank).min()?;

@@ -28,7 +28,7 @@ fn check(seeds: u64, rooms: usize, grid: Size, block: Size) {
     let pool = PatternPool::read(&library, &spec, 1, &mut Diagnostics::new()).unwrap();
     (0..seeds).into_par_iter().for_each(|seed| {
         let (mut rng, mut diagnostics) = (Rng::new(seed, 0), Diagnostics::new());
-        let dungeon = generate(&spec, &pool, &library.definitions, &mut rng, &mut diagnostics);
+        let dungeon = generate(&spec, &pool, &mut rng, &mut diagnostics);
         let case = format!("seed {seed}, grid {grid}, block {block}");
         check_one(&dungeon.unwrap(), &library.definitions, &case);
     });

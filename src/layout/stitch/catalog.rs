@@ -9,7 +9,7 @@ use super::piece::Piece;
 use super::shape::PieceShape;
 use crate::model::grid::Direction;
 use crate::source::chunk::painted::{BOSS, SPAWN};
-use crate::source::chunk::{Appears, Connector};
+use crate::source::chunk::{Appears, Connector, Definitions};
 use crate::source::manifest::stitch_settings::{StitchSettings, TypeRule};
 
 /// Beyond this many pairs of connectors, overlaps of two rooms are left for the search to find.
@@ -62,12 +62,11 @@ pub(super) struct Socket {
 }
 
 impl Catalog {
-    pub fn new(pieces: Vec<Piece>, settings: StitchSettings) -> Self {
+    pub fn new(pieces: Vec<Piece>, settings: StitchSettings, definitions: &Definitions) -> Self {
         let area = settings.area();
         let mut shapes = Vec::new();
         for (index, piece) in pieces.iter().enumerate() {
-            let mirror = settings.mirror || piece.drawing.mirror;
-            shapes.extend(PieceShape::all(index, piece, settings.rotate, mirror));
+            shapes.extend(PieceShape::all(index, piece, definitions));
         }
         shapes.retain(|it| it.size().width <= area.width && it.size().height <= area.height);
         let required = |&index: &usize| pieces[index].drawing.appears == Appears::ExactlyOnce;

@@ -26,8 +26,8 @@ pub use recipes::Recipes;
 
 use super::{Area, FloorContext};
 use crate::diag::{Diagnostic, Diagnostics, Error, Span};
-use crate::source::chunk::Definitions;
 use crate::source::chunk::painted::{self, PaintedMap, SPAWN};
+use crate::source::chunk::{Belts, Definitions};
 use crate::source::manifest::stitch::StitchSpec;
 use crate::source::manifest::stitch_settings::StitchSettings;
 use assemble::{AreaAssembler, Materials};
@@ -64,11 +64,13 @@ pub(crate) fn lay_out(
 
     let chunks = library.chunks.iter().filter(|chunk| chunk.rules.floors.contains(&floor));
     let mut drawings: Vec<_> = rooms.into_iter().map(|it| Drawing::painted(it, &image)).collect();
+    let written = library.chunks.iter().filter_map(|chunk| Drawing::written(chunk, &settings));
+    let mut kinds: BTreeSet<_> = drawings.iter().map(|it| it.kind.clone()).collect();
+    kinds.extend(written.map(|it| it.kind));
     for block in &library.settings {
         let name = block.name.value.to_lowercase();
-        match drawings.iter_mut().find(|it| it.name.to_lowercase() == name) {
-            Some(room) => room.adjust(floor, &settings, |chunk| block.apply(chunk, diagnostics)),
-            None => diagnostics.push(block.unused(drawings.iter().map(|it| &it.name))),
+        if let Some(room) = drawings.iter_mut().find(|it| it.name.to_lowercase() == name) {
+            room.adjust(floor, &settings, |chunk| block.apply(chunk, diagnostics));
         }
     }
     drawings.extend(chunks.filter_map(|chunk| Drawing::written(chunk, &settings)));
@@ -77,10 +79,15 @@ pub(crate) fn lay_out(
         .filter_map(|it| it.create.as_ref())
         .for_each(|it| recipe_set.check(it, diagnostics));
     diagnostics.check()?;
-    check_types(&drawings, &settings, rule_span, diagnostics);
+    kinds.extend(drawings.iter().map(|it| it.kind.clone()));
+    check_types(&kinds, &settings, rule_span, diagnostics);
+    let mirrored = drawings.iter().filter(|it| it.mirror.unwrap_or(settings.mirror));
+    let cells = mirrored.flat_map(|it| it.cells.cells()).flatten();
+    let images = definitions.add_images(cells.flat_map(|cell| cell.fill.choices()));
+    images.map_err(|error| error.at(&spec.span))?;
     let pieces = pieces(spec, drawings, &settings, &definitions, diagnostics)?;
 
-    let catalog = Catalog::new(pieces, settings);
+    let catalog = Catalog::new(pieces, settings, &definitions);
     let mut log = SearchLog::default();
     let rooms = search::find(&catalog, &mut rng, &mut log).map_err(|failure| {
         let rule_spans = catalog.kinds.iter().map(|kind| rule_span(&kind.name)).collect();
@@ -105,9 +112,9 @@ fn pieces(
     definitions: &Definitions,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Piece>, Error> {
-    let mut pieces = Vec::new();
+    let (mut pieces, mut belts) = (Vec::new(), Belts::default());
     for drawing in drawings.into_iter().filter(|drawing| drawing.weight > 0) {
-        let piece = Piece::new(drawing, settings.area(), definitions, diagnostics);
+        let piece = Piece::new(drawing, settings, definitions, &mut belts, diagnostics);
         pieces.extend(diagnostics.keep(piece));
     }
     diagnostics.check()?;
@@ -124,21 +131,19 @@ fn pieces(
     Err(Diagnostic::error("this map has no spawn room").at(span).hint(hint).into())
 }
 
-/// Warns of a rule for a type that no room has, which is most likely a misspelling. If the rule
-/// requires such rooms, the search reports the error.
+/// Refuses a rule for a type that no room has, on this floor or another.
 fn check_types<'a>(
-    drawings: &[Drawing],
+    kinds: &BTreeSet<String>,
     settings: &StitchSettings,
     rule_span: impl Fn(&str) -> Option<&'a Span>,
     diagnostics: &mut Diagnostics,
 ) {
-    let kinds: BTreeSet<&str> = drawings.iter().map(|it| it.kind.as_str()).collect();
     for name in settings.types.keys().filter(|name| !kinds.contains(name.as_str())) {
         diagnostics.push(
-            Diagnostic::warning(format!("no room has the type `{name}`"))
+            Diagnostic::error(format!("no room has the type `{name}`"))
                 .maybe_at(rule_span(name))
-                .hint(format!("the types are {}", Vec::from_iter(kinds.iter().copied()).join(", ")))
-                .suggest(name, &kinds),
+                .hint(format!("the types are {}", Vec::from_iter(kinds.iter().cloned()).join(", ")))
+                .suggest(name, kinds),
         );
     }
 }

@@ -2,9 +2,12 @@
 
 use super::door::{self, BadConnector, Door};
 use crate::diag::{Diagnostic, Diagnostics, Span, Spanned};
+use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::source::chunk::painted::{self, BOSS, Interior, SPAWN, is_floor, is_open};
-use crate::source::chunk::{Appears, Cell, Chunk, Connector, Definitions, Role};
+use crate::source::chunk::{
+    Appears, Belts, Cell, Chunk, Connector, Definitions, Role, check_one_player, in_room,
+};
 use crate::source::manifest::stitch_settings::StitchSettings;
 
 /// A room as its file gives it.
@@ -15,7 +18,7 @@ pub(super) struct Drawing {
     pub kind: String,
     pub create: Option<Spanned<String>>,
     pub weight: u32,
-    pub mirror: bool,
+    pub mirror: Option<bool>,
     pub appears: Appears,
     /// For a painted room, the image's path and the pixel of its top left cell.
     pub painted: Option<(String, Pos)>,
@@ -27,6 +30,9 @@ pub(super) struct Drawing {
 #[derive(Clone, Debug)]
 pub(super) struct Piece {
     pub drawing: Drawing,
+    /// Whether it appears flipped too, and turned.
+    pub mirrors: bool,
+    pub turns: bool,
     pub doors: Vec<Door>,
     /// The female doors that lead somewhere.
     pub entrances: Vec<usize>,
@@ -50,7 +56,7 @@ impl Drawing {
             kind: room.kind,
             create: room.create,
             weight: room.weight,
-            mirror: false,
+            mirror: None,
             appears: Appears::Often,
         }
     }
@@ -129,11 +135,12 @@ fn kind_of(chunk: &Chunk, settings: &StitchSettings) -> String {
 impl Piece {
     pub fn new(
         drawing: Drawing,
-        largest: Size,
+        settings: &StitchSettings,
         definitions: &Definitions,
+        belts: &mut Belts,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Diagnostic> {
-        let size = drawing.cells.size();
+        let (size, largest) = (drawing.cells.size(), settings.area());
         if size.area() == 0 {
             return Err(drawing.fault("is all white", "check its `location`"));
         }
@@ -143,6 +150,15 @@ impl Piece {
                 drawing.fault(&fault, "shrink it, or raise `level_width` or `level_height`")
             );
         }
+        let cells = drawing.cells.map(|cell| cell.clone().unwrap_or(Cell::of(Element::STEELWALL)));
+        let explain = |fault| in_room(fault, &drawing.name, drawing.span.as_ref());
+        check_one_player(&cells).map_err(explain)?;
+        let mirrors =
+            definitions.mirrors(&cells, drawing.mirror, settings.mirror).map_err(explain)?;
+        for is_image in [false, mirrors] {
+            belts.add(&drawing.name, &cells, is_image, definitions).map_err(explain)?;
+        }
+        let turns = settings.rotate && definitions.can_turn(&cells);
         // An unused connector becomes a wall, so no route may lead through one.
         let open = |cell: &Cell| cell.connector.is_none() && is_open(&cell.fill, definitions);
         let interior = Interior::new(drawing.cells.map(|cell| cell.as_ref().is_some_and(open)));
@@ -182,7 +198,7 @@ impl Piece {
                 );
             }
         }
-        Ok(Self { drawing, doors, entrances, leads_to, start })
+        Ok(Self { drawing, mirrors, turns, doors, entrances, leads_to, start })
     }
 }
 

@@ -163,7 +163,7 @@ impl<'a> RecipeSet<'a> {
         let count = least + room.below(most - least + 1);
         if room.place_on(element, count, on) < least {
             diagnostics.push(
-                Diagnostic::warning(format!(
+                Diagnostic::error(format!(
                     "room `{}` has no space for {least} of `{}`",
                     room.name(),
                     filling.element.value

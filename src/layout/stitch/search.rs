@@ -323,9 +323,11 @@ mod tests {
             Library::parse(&[Source::new("test", &chunks.concat())], diagnostics).unwrap();
         let settings = StitchSettings { rooms: 6, ..StitchSettings::default() };
         let drawings = library.chunks.iter().filter_map(|chunk| Drawing::written(chunk, &settings));
-        let pieces = drawings
-            .map(|it| Piece::new(it, settings.area(), &library.definitions, diagnostics).unwrap());
-        let catalog = Catalog::new(pieces.collect(), settings);
+        let pieces = drawings.map(|it| {
+            Piece::new(it, &settings, &library.definitions, &mut Default::default(), diagnostics)
+                .unwrap()
+        });
+        let catalog = Catalog::new(pieces.collect(), settings, &library.definitions);
 
         let mut log = SearchLog::default();
         let rooms = find(&catalog, &mut Rng::new(1, 0), &mut log).ok().unwrap();

@@ -4,7 +4,7 @@ use super::door::Door;
 use super::piece::Piece;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Size};
-use crate::source::chunk::{Connector, Fill};
+use crate::source::chunk::{Connector, Definitions, Fill};
 
 /// A flip from left to right, then quarter turns clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,8 +30,8 @@ impl Orientation {
         }
     }
 
-    fn element(self, element: Element) -> Element {
-        let element = if self.mirrored { element.mirrored() } else { element };
+    fn element(self, element: Element, definitions: &Definitions) -> Element {
+        let element = if self.mirrored { definitions.mirrored(element) } else { element };
         match self.turns {
             0 => element,
             1 => element.rotated(),
@@ -63,11 +63,11 @@ pub(super) struct PieceShape {
 
 impl PieceShape {
     /// The distinct orientations of `piece`, whose own index is `index`.
-    pub fn all(index: usize, piece: &Piece, rotate: bool, mirror: bool) -> Vec<Self> {
+    pub fn all(index: usize, piece: &Piece, definitions: &Definitions) -> Vec<Self> {
         let mut shapes: Vec<Self> = Vec::new();
-        for mirrored in [false, true].into_iter().filter(|&mirrored| mirror || !mirrored) {
-            for turns in 0..if rotate { 4 } else { 1 } {
-                let shape = Self::new(index, piece, Orientation { mirrored, turns });
+        for mirrored in [false, true].into_iter().filter(|&mirrored| piece.mirrors || !mirrored) {
+            for turns in 0..if piece.turns { 4 } else { 1 } {
+                let shape = Self::new(index, piece, Orientation { mirrored, turns }, definitions);
                 if shapes.iter().all(|other| other.cells != shape.cells) {
                     shapes.push(shape);
                 }
@@ -76,7 +76,12 @@ impl PieceShape {
         shapes
     }
 
-    fn new(index: usize, piece: &Piece, orientation: Orientation) -> Self {
+    fn new(
+        index: usize,
+        piece: &Piece,
+        orientation: Orientation,
+        definitions: &Definitions,
+    ) -> Self {
         let drawn = piece.drawing.cells.size();
         let size = orientation.size(drawn);
         let mut cells = Grid::filled(size, None);
@@ -84,7 +89,8 @@ impl PieceShape {
         for (pos, cell) in piece.drawing.cells.iter() {
             let Some(cell) = cell else { continue };
             let pos = orientation.pos(pos, drawn);
-            cells[pos] = Some((cell.fill.map(|it| orientation.element(it)), cell.connector));
+            cells[pos] =
+                Some((cell.fill.map(|it| orientation.element(it, definitions)), cell.connector));
             rows[pos.y as usize] |= 1 << pos.x;
         }
         let doors = piece.doors.iter().map(|&door| orientation.door(door, drawn)).collect();

@@ -10,7 +10,7 @@ use crate::contracts::{self, Contracts, Use};
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::FloorContext;
 use crate::model::grid::{Direction, Size};
-use crate::source::chunk::{Chunk, Definitions, Library, Role, is_exit};
+use crate::source::chunk::{Belts, Chunk, Definitions, Library, Role, is_exit};
 use crate::source::manifest::tower::{Select, TowerSpec, unmirrored};
 
 /// The crossings between each two openings of a chunk are played.
@@ -31,10 +31,18 @@ impl Candidates {
         context: &FloorContext<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
-        match &spec.rows {
-            Some(rows) => named(spec, rows, context.library, diagnostics),
-            None => admitted(spec, context, diagnostics),
+        let candidates = match &spec.rows {
+            Some(rows) => named(spec, rows, context.library, diagnostics)?,
+            None => admitted(spec, context, diagnostics)?,
+        };
+        let (library, mut belts) = (context.library, Belts::default());
+        for variant in &candidates.variants {
+            let chunk = &library.chunks[variant.family];
+            let added =
+                belts.add(&chunk.name, &chunk.cells, variant.mirrored, &library.definitions);
+            added.map_err(|error| chunk.explain(error))?;
         }
+        Ok(candidates)
     }
 
     /// What to find contracts for.
@@ -89,7 +97,6 @@ fn admitted(
     diagnostics: &mut Diagnostics,
 ) -> Result<Candidates, Error> {
     let (chunks, definitions) = (&context.library.chunks, &context.library.definitions);
-    check_tags(spec, chunks, diagnostics);
     let hardest = spec.hardest(chunks, context.floor, context.floors);
     let mut variants = Vec::new();
     for (family, chunk) in chunks.iter().enumerate() {
@@ -98,11 +105,14 @@ fn admitted(
         }
         let mut plain = Variant::new(family, chunk, false, definitions);
         diagnostics.keep(check_openings(&plain));
+        diagnostics.keep(chunk.check_one_player());
         if spec.select != Select::Manual {
             diagnostics.keep(check_role(&plain, definitions));
         }
-        let flipped =
-            (chunk.mirror || spec.mirror).then(|| Variant::new(family, chunk, true, definitions));
+        let mirrors = definitions.mirrors(&chunk.cells, chunk.mirror, spec.mirror);
+        let mirrors = mirrors.map_err(|error| chunk.explain(error));
+        let flipped = (diagnostics.keep(mirrors) == Some(true))
+            .then(|| Variant::new(family, chunk, true, definitions));
         let mut flipped = flipped.filter(|flipped| !flipped.looks_like(&plain));
         if let Some(flipped) = &mut flipped {
             (plain.weight, flipped.weight) = (chunk.weight, chunk.weight);
@@ -174,16 +184,6 @@ fn shape_of(
     Ok(shape.checked(&spec.span)?)
 }
 
-fn check_tags(spec: &TowerSpec, chunks: &[Chunk], diagnostics: &mut Diagnostics) {
-    let known = || chunks.iter().flat_map(|chunk| &chunk.rules.tags);
-    for tag in spec.include.iter().chain(&spec.exclude) {
-        if !known().any(|known| *known == tag.value.to_lowercase()) {
-            let warning = Diagnostic::warning(format!("no chunk has the tag `{}`", tag.value));
-            diagnostics.push(warning.at(&tag.span).suggest(&tag.value, known()));
-        }
-    }
-}
-
 fn check_openings(variant: &Variant) -> Result<(), Diagnostic> {
     let (chunk, openings) = (&variant.chunk, variant.crossings.openings().len());
     if openings <= MOST_OPENINGS {
@@ -199,7 +199,6 @@ fn check_role(variant: &Variant, definitions: &Definitions) -> Result<(), Diagno
     let has_exit = (chunk.cells.cells().iter())
         .any(|cell| cell.fill.choices().all(|element| is_exit(element, definitions)));
     let (fault, hint) = match (chunk.role, variant.players()) {
-        (_, 2..) => ("has more than one player", "keep one '@'"),
         (Role::Start, 0) => ("has no player", "draw '@' where the player begins"),
         (Role::Path | Role::Side, 1) => {
             ("has a player", "give it `role = start`, or remove the '@'")
@@ -210,6 +209,19 @@ fn check_role(variant: &Variant, definitions: &Definitions) -> Result<(), Diagno
     Err(Diagnostic::error(format!("the {} chunk `{}` {fault}", chunk.role, chunk.name))
         .maybe_at(chunk.span.as_ref())
         .hint(hint))
+}
+
+/// Checks that `chunk` has the mirror image that `name` asks for.
+fn check_mirror(
+    chunk: &Chunk,
+    name: &Spanned<String>,
+    definitions: &Definitions,
+) -> Result<(), Diagnostic> {
+    if chunk.mirror == Some(false) {
+        let error = Diagnostic::error(format!("`{}` has `mirror = false`", chunk.name));
+        return Err(error.at(&name.span).hint("remove that, or `mirrored` here"));
+    }
+    definitions.check_mirror(&chunk.cells).map_err(|error| chunk.explain(error))
 }
 
 /// The variants that `rows` names.
@@ -228,6 +240,9 @@ fn named(
             variants.iter().position(|it| (it.family, it.mirrored) == (family, bare.is_some()));
         let value = known.unwrap_or_else(|| {
             let chunk = &library.chunks[family];
+            if bare.is_some() {
+                diagnostics.keep(check_mirror(chunk, name, &library.definitions));
+            }
             variants.push(Variant::new(family, chunk, bare.is_some(), &library.definitions));
             variants.len() - 1
         });
@@ -243,5 +258,6 @@ fn named(
     let shape = shape_of(spec, &placed, diagnostics)?;
     set_extents(&mut variants, shape);
     fixed::check_big_rooms(shape, &variants, &named)?;
+    fixed::check_players(shape, &variants, &named)?;
     Ok(Candidates { shape, variants, named: Some(named) })
 }

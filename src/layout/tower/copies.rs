@@ -96,7 +96,8 @@ fn fills<'a>(variants: impl IntoIterator<Item = &'a Variant>) -> BTreeSet<&'a Fi
 
 /// The CEs of one further copy of a room: its private ones, and the stand-ins for those it draws.
 fn cost(variants: &[&Variant]) -> usize {
-    let private = &variants[0].chunk.private;
+    // A mirror image comes last, and lists the room's elements with its own.
+    let private = &variants[variants.len() - 1].chunk.private;
     let is_private = |fill: &&Fill| fill.choices().any(|it| private.contains(&it));
     private.iter().filter(|it| it.is_custom()).count()
         + fills(variants.iter().copied()).into_iter().filter(is_private).count()

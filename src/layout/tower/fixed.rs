@@ -2,25 +2,16 @@
 
 use super::way::{Stuck, way_up};
 use super::{Placed, Shape, Variant};
-use crate::diag::{Diagnostic, Diagnostics, Spanned};
+use crate::diag::{Diagnostic, Spanned};
 use crate::source::manifest::tower::TowerSpec;
 
-/// Warns of a tower that has `placed` by these `names`, and cannot be meant so. It is built all the
-/// same. Returns the warning for a tower that only play can tell about.
+/// The warning for a tower that has `placed` by these `names`, and that only play can tell about.
 pub(super) fn check(
     spec: &TowerSpec,
     placed: &Placed<'_>,
     names: &[Spanned<usize>],
-    diagnostics: &mut Diagnostics,
 ) -> Option<Diagnostic> {
     let shape = placed.shape;
-    let mut starts =
-        placed.rooms().flat_map(|(block, it)| vec![&names[shape.index(block.first)]; it.players()]);
-    if let Some(second) = starts.nth(1) {
-        let warning =
-            Diagnostic::warning("this tower has more than one player, and the game keeps the last");
-        diagnostics.push(warning.at(&second.span).hint("use one chunk with a player"));
-    }
     let stuck = way_up(placed).err()?;
     let (span, hint) = match stuck {
         Stuck::NoPlayer => (&spec.span, "put a chunk with '@' in the row where the way starts"),
@@ -30,6 +21,24 @@ pub(super) fn check(
         }
     };
     Some(Diagnostic::warning(format!("this tower {stuck}")).at(span).hint(hint))
+}
+
+/// Checks that the rooms that `names` place have one player at most.
+pub(super) fn check_players(
+    shape: Shape,
+    variants: &[Variant],
+    names: &[Spanned<usize>],
+) -> Result<(), Diagnostic> {
+    variants.iter().try_for_each(|variant| variant.chunk.check_one_player())?;
+    let picks = Vec::from_iter(names.iter().map(|name| name.value));
+    let placed = Placed::new(shape, variants, &picks);
+    let starts = placed.rooms().filter(|(_, variant)| variant.players() > 0);
+    let mut starts = starts.map(|(block, _)| &names[shape.index(block.first)].span);
+    let Some((first, second)) = starts.next().zip(starts.next()) else { return Ok(()) };
+    Err(Diagnostic::error("this room brings a second player, and a compiled level is for one")
+        .at(second)
+        .related(first, "the first")
+        .hint("name a chunk with a player only once"))
 }
 
 /// Checks that each big room's name stands in all the slots that the room covers.

@@ -122,7 +122,7 @@ pub(crate) fn lay_out(
     let (variants, drawn) = match (&candidates.named, spec.select) {
         (Some(named), _) => {
             let picks: Vec<usize> = named.iter().map(|it| it.value).collect();
-            tower.suspicion = fixed::check(spec, &tower.placed(&picks), named, diagnostics);
+            tower.suspicion = fixed::check(spec, &tower.placed(&picks), named);
             let kinds = picks.iter().map(|&pick| tower.variants[pick].chunk.role).collect();
             (candidates.variants.clone(), Assignment { picks, kinds })
         }

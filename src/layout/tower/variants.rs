@@ -9,9 +9,7 @@ use super::{Extent, Shape};
 use crate::contracts::{self, Contract, Ends, Seam};
 use crate::model::gait::Gait;
 use crate::model::grid::{Direction, Grid};
-use crate::source::chunk::{
-    Appears, Cell, Chunk, Crossings, Definitions, Port, Role, gem_value, mirrored,
-};
+use crate::source::chunk::{Appears, Cell, Chunk, Crossings, Definitions, Port, Role, gem_value};
 
 /// A chunk as drawn, or its mirror image.
 #[derive(Clone, Debug)]
@@ -45,7 +43,8 @@ pub(crate) struct Variant {
 
 impl Variant {
     pub(super) fn new(family: usize, chunk: &Chunk, flip: bool, definitions: &Definitions) -> Self {
-        let cells = if flip { mirrored(&chunk.cells) } else { chunk.cells.clone() };
+        let chunk = if flip { chunk.mirror_image(definitions) } else { chunk.clone() };
+        let cells = &chunk.cells;
         Self {
             family,
             mirrored: flip,
@@ -53,9 +52,9 @@ impl Variant {
             copies: 1,
             later_copies: Vec::new(),
             weight: 2 * chunk.weight,
-            crossings: Crossings::flood(&cells, definitions),
+            crossings: Crossings::flood(cells, definitions),
             gems: cells.cells().iter().map(|cell| gem_value(&cell.fill, definitions)).sum(),
-            chunk: Chunk { cells, ..chunk.clone() },
+            chunk,
             room: 0,
             contract: Arc::default(),
             keeps_from: BTreeMap::new(),

@@ -219,6 +219,17 @@ impl E {
         }
     }
 
+    /// Which of the four belts it is a piece or a switch of, among the elements that a map can hold.
+    pub(crate) fn belt(self) -> Option<usize> {
+        let belt = self.index().checked_sub(E::CONVEYOR_BELT_1_LEFT.index())? / 6;
+        (belt < 4).then_some(belt)
+    }
+
+    /// Whether it is a belt's switch that is thrown to the left or right.
+    pub(crate) fn starts_belt(self) -> bool {
+        self.has(Property::BeltSwitch) && self.mirrored() != self
+    }
+
     /// The mechanism that it is part of, among the elements that a map can hold.
     pub(crate) fn family(self) -> Option<Family> {
         let is_letter = |first: E| self.index().wrapping_sub(first.index()) < 80;

@@ -43,6 +43,13 @@ impl Element {
         });
         IMAGES[self.index()]
     }
+
+    /// Whether [`Element::rotated`] does in a turned room what it does in the room as drawn. Belts
+    /// and the basins of acid only lie flat.
+    pub(crate) fn has_turned_form(self) -> bool {
+        let is_basin = self == Self::STONEBLOCK || self.token().starts_with("acid_pool");
+        !is_basin && self.belt().is_none() && (self.rotated() != self || shape(self).is_none())
+    }
 }
 
 type Shape = (Vec<&'static str>, EnumSet<Direction>);

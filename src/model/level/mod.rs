@@ -9,6 +9,7 @@ mod custom;
 mod event;
 mod page;
 mod settings;
+mod symmetry;
 mod version;
 
 pub use action::{Action, ActionKind, Argument, Operator};

@@ -22,6 +22,8 @@ pub(crate) struct Definitions {
     details: BTreeMap<Element, Details>,
     /// The messages that rooms have brought.
     pub(super) envelopes: BTreeMap<Element, Envelope>,
+    /// What each is in a mirrored room, or none if it cannot be in one.
+    pub(super) images: BTreeMap<Element, Option<Element>>,
 }
 
 /// What the elements are called: in the library, or inside one chunk.
@@ -86,6 +88,16 @@ impl Definitions {
         has_room(self.groups.len(), Element::GROUP_COUNT, "groups")?;
         self.groups.push(group);
         Ok(Element::group(self.groups.len()))
+    }
+
+    /// Takes a number for a copy of `element`, which has its details and is yet to be defined.
+    pub(super) fn add_copy_of(&mut self, element: Element) -> Result<Element, Diagnostic> {
+        let copy = match element.is_custom() {
+            true => self.add_custom(CustomElement::default())?,
+            false => self.add_group(Group::default())?,
+        };
+        *self.details_mut(copy) = self.details_mut(element).clone();
+        Ok(copy)
     }
 
     /// How many groups are taken.
@@ -157,7 +169,11 @@ impl Definitions {
 
     /// The element that `name` names, if a compiled level can hold it.
     pub fn placeable(&self, name: &Span) -> Result<Element, Diagnostic> {
-        let element = self.named(name)?;
+        let element = match self.named(name)? {
+            // The game makes it that on loading.
+            Element::SP_EMPTY_SPACE => Element::EMPTY_SPACE,
+            element => element,
+        };
         let reason = if element >= Element::BDX_EMPTY_SPACE {
             format!(
                 "is newer than game version {}, which compiled levels are for",
@@ -165,6 +181,8 @@ impl Definitions {
             )
         } else if element.has(Property::Obsolete) {
             "is obsolete".to_owned()
+        } else if element == Element::FROM_LEVEL_TEMPLATE {
+            "needs a template, and a compiled level has none".to_owned()
         } else {
             return Ok(element);
         };
@@ -208,6 +226,18 @@ impl Definitions {
         std::iter::once(element).chain(members).filter(|it| !it.is_group())
     }
 
+    /// `elements`, and all that their definitions refer to.
+    pub fn with_references(
+        &self,
+        elements: impl IntoIterator<Item = Element>,
+    ) -> BTreeSet<Element> {
+        closure(elements, |element| {
+            let of_custom = self.custom(element).into_iter().flat_map(CustomElement::mentions);
+            let of_group = self.members(element);
+            of_custom.chain(of_group).map(|other| other.resolved(element)).collect()
+        })
+    }
+
     /// Copies into `level` the definitions of `used`, and those that they refer to.
     /// Returns the elements that it defined.
     pub fn install(
@@ -215,11 +245,7 @@ impl Definitions {
         level: &mut Level,
         used: impl IntoIterator<Item = Element>,
     ) -> BTreeSet<Element> {
-        let mut installed = closure(used, |element| {
-            let of_custom = self.custom(element).into_iter().flat_map(CustomElement::mentions);
-            let of_group = self.members(element);
-            of_custom.chain(of_group).map(|other| other.resolved(element)).collect()
-        });
+        let mut installed = self.with_references(used);
         installed.retain(|&element| {
             if let (Some(from), Some(to)) = (self.custom(element), level.custom_mut(element)) {
                 to.clone_from(from);
@@ -245,7 +271,7 @@ fn has_room(used: usize, most: usize, what: &str) -> Result<(), Diagnostic> {
 }
 
 /// `roots`, and every element reachable from them through `next`.
-fn closure(
+pub(super) fn closure(
     roots: impl IntoIterator<Item = Element>,
     next: impl Fn(Element) -> Vec<Element>,
 ) -> BTreeSet<Element> {

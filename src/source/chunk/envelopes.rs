@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::messages::mentioned;
 use super::private::Renumbering;
 use super::{Chunk, Library, Message};
-use crate::diag::{Diagnostic, Diagnostics};
+use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::level::Envelope;
 
@@ -24,7 +24,6 @@ impl Library {
         &self,
         may_appear: impl Fn(&Chunk) -> bool,
         reserved: &[(Element, &str)],
-        diagnostics: &mut Diagnostics,
     ) -> Result<Cow<'_, Self>, Diagnostic> {
         let chunks = || self.chunks.iter().enumerate().filter(|(_, chunk)| may_appear(chunk));
         let mut messages: Vec<_> = chunks()
@@ -45,12 +44,20 @@ impl Library {
             }
         }
 
-        messages.sort_by_key(|(_, message)| message.can_move);
+        // A shared element cannot follow each room's envelope to another number.
+        let definitions = &self.definitions;
+        let drawn = chunks().flat_map(|(_, chunk)| chunk.cells.cells());
+        let mut shared = definitions.with_references(drawn.flat_map(|cell| cell.fill.choices()));
+        shared.retain(|&it| (it.is_custom() || it.is_group()) && !definitions.is_private(it));
+        let pinned = definitions.with_references(shared);
+        let can_move = |message: &Message| !pinned.contains(&message.element);
+
+        messages.sort_by_key(|(_, message)| can_move(message));
         let mut numbers: BTreeMap<usize, Renumbering> = BTreeMap::new();
         for (index, message) in messages {
             let (own, name) = (message.element, &self.chunks[index].name);
             let mut places =
-                [own].into_iter().chain(Element::envelopes().filter(|_| message.can_move));
+                [own].into_iter().chain(Element::envelopes().filter(|_| can_move(message)));
             let is_same = |it: &Element| {
                 taken.get(it).is_some_and(|it| it.envelope == Some(&message.envelope))
             };
@@ -60,13 +67,16 @@ impl Library {
                     taken.entry(place).or_insert(Taken { envelope, by });
                     numbers.entry(index).or_default().0.insert(own, place);
                 }
-                None if message.can_move => return Err(no_envelope_left(name, message, &taken)),
-                None => diagnostics.push(
-                    Diagnostic::warning(format!("the `{own}` of `{name}` leaves its text behind"))
-                        .at(&message.span)
-                        .note(format!("`{own}` is taken by {}", taken[&own].by))
-                        .hint("use another of the four envelopes, or clear its text in the level"),
-                ),
+                None if can_move(message) => return Err(no_envelope_left(name, message, &taken)),
+                None => {
+                    let by = &taken[&own].by;
+                    return Err(Diagnostic::error(format!(
+                        "the `{own}` of `{name}` is taken by {by}"
+                    ))
+                    .at(&message.span)
+                    .note("a shared element refers to it, so its text cannot go into another")
+                    .hint("use another of the four envelopes for one of the two"));
+                }
             }
         }
 

@@ -34,14 +34,6 @@ impl RoomSettings {
     pub fn apply(&self, chunk: &mut Chunk, diagnostics: &mut Diagnostics) {
         parse::settings(&self.block, chunk, diagnostics);
     }
-
-    /// The warning that it is for none of the rooms that have `names`.
-    pub fn unused<'a>(&self, names: impl Iterator<Item = &'a String>) -> Diagnostic {
-        Diagnostic::warning(format!("no room is named `{}`", self.name.value))
-            .at(&self.name.span)
-            .hint("check that its file is among `chunks`; `render --chunks` shows the names")
-            .suggest(&self.name.value, names)
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -28,7 +28,7 @@ pub(super) fn parse(
     // A block with a number reads as `convert` prints it.
     let mut lines = block.items.iter().filter_map(Item::statement);
     envelope.autowrap |= number.is_none() && !lines.any(|it| it.cursor().eat("autowrap"));
-    chunk.messages.push(Message { element, envelope, span, can_move: true });
+    chunk.messages.push(Message { element, envelope, span });
     Ok(())
 }
 
@@ -42,18 +42,20 @@ pub(super) fn mentioned(chunk: &Chunk, definitions: &Definitions) -> Vec<Element
     all.filter(|it| it.envelope_number().is_some()).collect()
 }
 
-/// Drops the messages of `chunk` that it has no envelope for, with a warning.
-pub(super) fn drop_unused(
-    chunk: &mut Chunk,
-    definitions: &Definitions,
-    diagnostics: &mut Diagnostics,
-) {
-    let mentioned = mentioned(chunk, definitions);
-    for Message { element, span, .. } in
-        chunk.messages.extract_if(.., |it| !mentioned.contains(&it.element))
-    {
-        let warning = Diagnostic::warning(format!("this chunk has no `{element}` for the text"));
-        diagnostics
-            .push(warning.at(&span).hint(format!("draw one, with `legend {{ '?' = {element} }}`")));
+/// Whether `chunk` holds `envelope`, or anything that refers to it.
+pub(super) fn leads_to(chunk: &Chunk, envelope: Element, definitions: &Definitions) -> bool {
+    let drawn = chunk.cells.cells().iter().flat_map(|cell| cell.fill.choices());
+    definitions.with_references(drawn.chain(chunk.private.iter().copied())).contains(&envelope)
+}
+
+/// Refuses the messages of `chunk` that it has no envelope for.
+pub(super) fn check_used(chunk: &Chunk, definitions: &Definitions, diagnostics: &mut Diagnostics) {
+    for Message { element, span, .. } in &chunk.messages {
+        if !leads_to(chunk, *element, definitions) {
+            let error = Diagnostic::error(format!("this chunk has no `{element}` for the text"));
+            diagnostics.push(
+                error.at(span).hint(format!("draw one, with `legend {{ '?' = {element} }}`")),
+            );
+        }
     }
 }

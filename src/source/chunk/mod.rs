@@ -1,12 +1,14 @@
 //! The rooms that a designer draws, and the files that hold them.
 
 pub(crate) mod artwork;
+mod belts;
 mod crossings;
 mod declare;
 mod definitions;
 mod drawn;
 mod envelopes;
 mod family;
+mod images;
 mod legend;
 mod library;
 mod messages;
@@ -14,6 +16,7 @@ pub(crate) mod painted;
 mod parse;
 mod passage;
 mod private;
+mod symmetry;
 mod walkthrough;
 
 use std::collections::BTreeSet;
@@ -21,6 +24,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use belts::Belts;
 pub(crate) use crossings::{Crossings, Opening, Port};
 pub(crate) use definitions::Definitions;
 pub(crate) use legend::Legend;
@@ -29,9 +33,9 @@ pub(crate) use parse::{Setter, block_name, range, setting};
 pub(crate) use passage::{gem_value, is_exit};
 pub(crate) use walkthrough::{Begins, Walkthrough};
 
-use crate::diag::{Span, Spanned};
+use crate::diag::{Diagnostic, Span, Spanned};
 use crate::model::element::{Element, Property};
-use crate::model::grid::{Grid, Pos, Size};
+use crate::model::grid::{Grid, Size};
 use crate::model::level::Envelope;
 use crate::model::rng::Rng;
 
@@ -51,8 +55,8 @@ pub(crate) struct Chunk {
     pub span: Option<Span>,
     pub role: Role,
     pub weight: u32,
-    /// Whether it may also appear flipped.
-    pub mirror: bool,
+    /// Whether it may also appear flipped, if it says so itself.
+    pub mirror: Option<bool>,
     pub rules: Rules,
     pub cells: Grid<Cell>,
     /// The elements and groups that it declares, of which each copy has its own.
@@ -72,13 +76,22 @@ impl Chunk {
             span,
             role: Role::Path,
             weight: 1,
-            mirror: false,
+            mirror: None,
             rules: Rules::default(),
             cells,
             private: Vec::new(),
             messages: Vec::new(),
             walkthroughs: Vec::new(),
         }
+    }
+
+    /// `fault` of one of its cells, as [`in_room`] words it.
+    pub fn explain(&self, fault: Diagnostic) -> Diagnostic {
+        in_room(fault, &self.name, self.span.as_ref())
+    }
+
+    pub fn check_one_player(&self) -> Result<(), Diagnostic> {
+        check_one_player(&self.cells).map_err(|error| self.explain(error))
     }
 }
 
@@ -88,9 +101,6 @@ pub(crate) struct Message {
     pub element: Element,
     pub envelope: Envelope,
     pub span: Span,
-    /// Whether it may go into another envelope. In a level that is cut up it may not, since the
-    /// elements that its rooms share can wait for this one.
-    pub can_move: bool,
 }
 
 /// Where in a layout a chunk belongs.
@@ -233,11 +243,19 @@ impl std::fmt::Display for Fill {
     }
 }
 
-/// `cells` flipped from left to right, directional elements too.
-pub(crate) fn mirrored(cells: &Grid<Cell>) -> Grid<Cell> {
-    let last = cells.size().width - 1;
-    Grid::from_fn(cells.size(), |pos| {
-        let cell = &cells[Pos::new(last - pos.x, pos.y)];
-        Cell { fill: cell.fill.map(Element::mirrored), ..cell.clone() }
+/// Checks that a room of `cells` has one player at most.
+pub(crate) fn check_one_player(cells: &Grid<Cell>) -> Result<(), Diagnostic> {
+    let second = cells.iter().filter(|(_, cell)| cell.fill.is_player()).nth(1);
+    second.map_or(Ok(()), |(pos, Cell { fill, span, .. })| {
+        let message = format!("the `{fill}` at {pos} is a second player");
+        Err(Diagnostic::error(message)
+            .maybe_at(span.as_ref())
+            .hint("a compiled level is for one player, so remove all but one"))
     })
+}
+
+/// `fault` of a cell of the room `name`, at the room's `span` if the cell has none.
+pub(crate) fn in_room(fault: Diagnostic, name: &str, span: Option<&Span>) -> Diagnostic {
+    let span = fault.span.clone().or(span.cloned());
+    fault.maybe_at(span.as_ref()).note(format!("it is in `{name}`"))
 }

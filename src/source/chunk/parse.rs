@@ -18,7 +18,7 @@ pub(crate) type Setter<T> = fn(&mut T, &mut Cursor<'_>) -> Result<(), Diagnostic
 const KEYS: &[(&str, Setter<Chunk>)] = &[
     ("role", |chunk, at| at.one_of("a role", ROLES).map(|role| chunk.role = role)),
     ("weight", |chunk, at| at.number(0..=Chunk::MOST_WEIGHT).map(|weight| chunk.weight = weight)),
-    ("mirror", |chunk, at| at.boolean().map(|mirror| chunk.mirror = mirror)),
+    ("mirror", |chunk, at| at.boolean().map(|mirror| chunk.mirror = Some(mirror))),
     ("floors", |chunk, at| range(at).map(|floors| chunk.rules.floors = floors)),
     ("rows", |chunk, at| range(at).map(|rows| chunk.rules.rows = rows)),
     ("tags", |chunk, at| words(at).map(|tags| chunk.rules.tags = tags)),
@@ -91,7 +91,7 @@ pub(super) fn chunk(
     let mut chunk = chunk?;
     chunk.private.extend(private);
     chunk.private.iter().for_each(|&it| definitions.details_mut(it).is_private = true);
-    messages::drop_unused(&mut chunk, definitions, diagnostics);
+    messages::check_used(&chunk, definitions, diagnostics);
     Some(chunk)
 }
 

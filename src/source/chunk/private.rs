@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Chunk, Definitions};
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
-use crate::model::level::{CustomElement, Group, OptionalElement};
+use crate::model::level::OptionalElement;
 
 /// The elements that take the places of others.
 #[derive(Clone, Debug, Default)]
@@ -55,11 +55,19 @@ impl Definitions {
         }
     }
 
+    /// The private elements of `chunk`, and then those that only its mirror image has.
+    pub(super) fn private_with_twins(&self, chunk: &Chunk) -> Vec<Element> {
+        let images = chunk.private.iter().map(|&it| self.mirrored(it));
+        let twins = images.filter(|it| !chunk.private.contains(it));
+        chunk.private.iter().copied().chain(twins).collect()
+    }
+
     fn copy_private(&mut self, chunk: &Chunk) -> Result<Renumbering, Diagnostic> {
-        let customs = chunk.private.iter().filter(|it| it.is_custom()).count();
+        let private = self.private_with_twins(chunk);
+        let customs = private.iter().filter(|it| it.is_custom()).count();
         let budgets = [
             ("custom elements", customs, Element::CUSTOM_COUNT - self.custom_count()),
-            ("groups", chunk.private.len() - customs, Element::GROUP_COUNT - self.group_count()),
+            ("groups", private.len() - customs, Element::GROUP_COUNT - self.group_count()),
         ];
         if let Some((what, needed, left)) = budgets.into_iter().find(|it| it.1 > it.2) {
             return Err(Diagnostic::error(format!(
@@ -70,15 +78,10 @@ impl Definitions {
             .hint("limit it with `appears`, or move elements that copies can share out of it"));
         }
         let mut numbers = Renumbering::default();
-        for &element in &chunk.private {
-            let fresh = match element.is_custom() {
-                true => self.add_custom(CustomElement::default())?,
-                false => self.add_group(Group::default())?,
-            };
-            *self.details_mut(fresh) = self.details_mut(element).clone();
-            numbers.0.insert(element, fresh);
+        for &element in &private {
+            numbers.0.insert(element, self.add_copy_of(element)?);
         }
-        chunk.private.iter().for_each(|&element| numbers.define(element, self));
+        private.iter().for_each(|&element| numbers.define(element, self));
         Ok(numbers)
     }
 }

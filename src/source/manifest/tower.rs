@@ -25,7 +25,7 @@ pub(crate) struct TowerSpec {
     pub identical_neighbours: bool,
     /// Whether the player has to be able to get into each room off the way.
     pub reachable_side_rooms: bool,
-    /// Every chunk may also appear flipped.
+    /// The `mirror` of the chunks that have none of their own.
     pub mirror: bool,
     /// A fixed choice by name, top row first.
     pub rows: Option<Vec<Vec<Spanned<String>>>>,
@@ -60,7 +60,17 @@ pub(crate) fn unmirrored(name: &str) -> Option<&str> {
     last.eq_ignore_ascii_case("mirrored").then_some(bare.trim_end())
 }
 
+fn is_name_of(name: &str, chunk: &Chunk) -> bool {
+    composed(name).to_lowercase() == chunk.name.to_lowercase()
+}
+
 impl TowerSpec {
+    /// Whether `rows` names the mirror image of `chunk`, or else whether a `mirror` asks for it.
+    pub fn may_mirror(&self, chunk: &Chunk) -> bool {
+        let Some(rows) = &self.rows else { return chunk.mirror.unwrap_or(self.mirror) };
+        rows.iter().flatten().filter_map(|it| unmirrored(&it.value)).any(|it| is_name_of(it, chunk))
+    }
+
     /// The greatest difficulty on `floor`. It rises evenly from the first of the set's `floors` to
     /// the last.
     pub fn hardest(&self, chunks: &[Chunk], floor: u32, floors: u32) -> u32 {
@@ -76,11 +86,10 @@ impl TowerSpec {
     /// Whether `rows` names `chunk`, or else whether its weight, floors, difficulty and tags allow it.
     pub fn admits(&self, chunk: &Chunk, floor: u32, hardest: u32) -> bool {
         if let Some(rows) = &self.rows {
-            let is_own = |name: &str| composed(name).to_lowercase() == chunk.name.to_lowercase();
             return rows
                 .iter()
                 .flatten()
-                .any(|it| is_own(unmirrored(&it.value).unwrap_or(&it.value)));
+                .any(|it| is_name_of(unmirrored(&it.value).unwrap_or(&it.value), chunk));
         }
         let rules = &chunk.rules;
         let tagged = |tag: &Spanned<String>| rules.tags.contains(&tag.value.to_lowercase());

@@ -10,7 +10,7 @@ use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
 use serde_json::json;
 
-use super::{block, described, dungeon, try_build, try_dungeon};
+use super::{block, described, dungeon, try_build};
 use crate::support::{project, rndtower};
 
 const GRID: (i32, i32) = (9, 7);
@@ -188,12 +188,17 @@ fn chunks_serve_as_rooms_with_or_without_their_walls() {
 }
 
 #[test]
-fn a_closed_chunk_is_cut_open_only_as_a_last_resort() {
-    let closed = block("chunk closed", "", (27, 14), |_, _| '#');
-    assert!(dungeon("", &closed).levels[0].rooms.iter().all(|room| room.chunk != "closed"));
-    let (set, warnings) = try_dungeon("built_in = false", &closed);
-    assert!(warnings.contains("a way was cut through chunk `closed`"), "{warnings}");
-    let built = &set.unwrap().levels[0];
+fn a_chunk_is_drawn_only_where_its_doors_are_free() {
+    let across =
+        block("chunk across", "", (27, 14), |_, y| if (6..8).contains(&y) { ' ' } else { '#' });
+    let built = dungeon("built_in = false\nrooms = 21", &across).levels.remove(0);
+    let is_flat = |room: &&rndtower::Room| {
+        room.doors.iter().flatten().all(|it| it[1] == room.grid.unwrap()[1])
+    };
+    let (flat, others): (Vec<_>, Vec<_>) =
+        built.rooms.iter().filter(|it| it.kind == "combat").partition(is_flat);
+    assert!(!flat.is_empty() && flat.iter().all(|room| room.chunk == "across"));
+    assert!(others.iter().all(|room| room.chunk == "bare"));
     assert_all_rooms_entered(&built.level().unwrap(), &built.rooms);
 }
 

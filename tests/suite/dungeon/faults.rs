@@ -53,12 +53,6 @@ fn faulty_layouts_and_waves_are_named() {
 }
 
 #[test]
-fn a_chunk_of_another_size_is_left_out_with_a_warning() {
-    let (set, warnings) = try_dungeon("", "chunk small {\n|..|\n}");
-    assert!(set.is_ok() && warnings.contains("27 × 14, or 29 × 16 with its walls"), "{warnings}");
-}
-
-#[test]
 fn a_sheet_must_be_a_whole_png_of_seven_by_seven_tiles() {
     let whole = png(224, 224);
     let cases = [

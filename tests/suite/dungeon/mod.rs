@@ -1,5 +1,6 @@
 //! Dungeons, through the public interface.
 
+mod artwork;
 mod building;
 mod creatures;
 mod faults;

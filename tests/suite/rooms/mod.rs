@@ -1,14 +1,19 @@
 //! Rooms that stand on their own: what a chunk brings along, and where it can come from.
 
 mod artwork;
+mod copied;
 mod elements;
 mod envelopes;
 mod example;
+mod images;
+mod slips;
 mod sources;
 
+use rndtower::diag::Diagnostics;
 use rndtower::element::Element;
 use rndtower::grid::Pos;
 use rndtower::level::{CustomElement, Level};
+use rndtower::{BuildOptions, LevelSet, Manifest};
 use serde_json::Value;
 
 use crate::support::Folder;
@@ -46,6 +51,19 @@ fn picture(width: u32, height: u32) -> Vec<u8> {
     writer.write_image_data(&vec![128; (width * height) as usize]).unwrap();
     writer.finish().unwrap();
     bytes
+}
+
+/// The set, without tapes.
+fn build_with_seed(folder: &Folder, seed: u64) -> LevelSet {
+    let (mut options, mut diagnostics) = (BuildOptions::default(), Diagnostics::new());
+    (options.no_tapes, options.seed) = (true, Some(seed));
+    let manifest = Manifest::load(&folder.path("tower.toml"), &mut diagnostics);
+    let set = manifest.and_then(|it| rndtower::build(&it, &options, &mut diagnostics));
+    set.unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn build(folder: &Folder) -> LevelSet {
+    build_with_seed(folder, 1)
 }
 
 fn built(folder: &Folder) -> Level {

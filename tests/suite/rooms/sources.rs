@@ -42,7 +42,7 @@ fn a_room_from_the_editor_takes_settings_and_keeps_its_text() {
     }
     assert_eq!(text_at(&folder.level("out/001.level"), 2, 3), "up");
     folder.write("rooms.chunk", "settings old-9 { weight = 2 }");
-    assert!(folder.ok(BUILD).stderr.contains("no room is named `old-9`"));
+    folder.refuses(BUILD, "no room is named `old-9`");
 }
 
 #[test]

@@ -20,7 +20,6 @@ fn rules_that_cannot_add_up_are_named() {
             "least_distance = 12 }` takes more rooms",
         ),
         ("types.boss.least = 6\ntypes.plain.least = 6", "the rules ask for 13"),
-        ("types.bos.least = 1", "`bos = { least = 1 }` can have only 0 rooms"),
         ("repeat = false", "only 3 rooms can be used"),
         ("types.plain.most = 4", "there are at most 5"),
         ("types.plain.in_a_row = 3", "the connectors lead to at most 5 rooms"),

@@ -175,8 +175,7 @@ fn text_chunks_join_painted_rooms() {
         "legend { 'M' = male_connector; 'F' = female_connector }
         chunk porch { role = start\n|###|\n|#@M|\n|###|\n}
         chunk shop { tags = store; appears = exactly once\n|###|\n|F*M|\n|###|\n}
-        chunk end { role = exit\n|####|\n|F.E#|\n|####|\n}
-        chunk unjoinable {\n|###|\n}",
+        chunk end { role = exit\n|####|\n|F.E#|\n|####|\n}",
     );
     let manifest =
         "chunks = 'text.chunk'\n[stitch]\nmap = 'map.json'\nrooms = 4\ntypes.boss.least = 1";

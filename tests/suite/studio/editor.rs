@@ -49,8 +49,10 @@ fn a_grid_skips_unused_pieces_and_a_steel_border() {
     assert_cut(&["@.*.....E", "=.=...=#="], GRID, 2, &expected);
     let bordered = ["########", "#@.*..E#", "#=.==#=#", "########"];
     assert_cut(&bordered, GRID, 2, &expected);
-    let warnings = assert_cut(&["@.*..Eo", "=.==#=."], GRID, 2, &expected);
-    assert!(warnings.contains("the rock at 6,0 is part of no chunk"), "{warnings}");
+    let listed = manifest(&GRID.replace(".level", ".rnd"), &["rooms-1"], "baked");
+    let folder =
+        Folder::with(&[("rooms.rnd", &map(&["@.*..Eo", "=.==#=."])), ("tower.toml", &listed)]);
+    folder.refuses("build tower.toml -o out", "the rock at 6,0 is part of no chunk");
 }
 
 #[test]

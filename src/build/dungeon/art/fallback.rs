@@ -5,10 +5,9 @@
 
 use std::sync::LazyLock;
 
-use crate::backend::dungeon::{WALL_TILES, WallSet, wall, wall_element};
+use crate::backend::dungeon::{WALL_TILES, WallSet};
 use crate::layout::dungeon::{Frame, Joins, Tile};
 use crate::model::element::Element;
-use crate::model::level::{Level, OptionalElement};
 use crate::source::manifest::dungeon::Walls;
 
 /// The pictures of the floor sheet, each with the element that shows it. Those for the pavings are
@@ -57,23 +56,6 @@ pub(super) static WALLS: LazyLock<Vec<Element>> = LazyLock::new(|| {
     }
     walls
 });
-
-/// Gives the walls and floors of `level`, and its elements that show a sprite, the lasting looks.
-pub(in crate::build) fn apply(level: &mut Level) {
-    let lasting = |shown| SPRITES.iter().find(|it| it.0 == shown).map(|it| it.1);
-    for element in Element::customs() {
-        let Some(custom) = level.custom_mut(element) else { continue };
-        let wall = (0..WALL_TILES).find(|&at| wall_element(at) == element && *custom == wall(at));
-        if let Some(look) = wall.map(|at| WALLS[at]).or(custom.graphic.get().and_then(lasting)) {
-            custom.graphic = OptionalElement::on(look);
-        }
-    }
-    for (space, element) in level.empty_spaces.iter_mut().zip(Element::empty_spaces()) {
-        if let Some(look) = lasting(space.graphic.get().unwrap_or(element)) {
-            space.graphic = OptionalElement::on(look);
-        }
-    }
-}
 
 #[cfg(test)]
 mod tests {

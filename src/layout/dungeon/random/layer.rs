@@ -7,6 +7,7 @@ use enumset::EnumSet;
 use crate::diag::Span;
 use crate::layout::dungeon::map::Tile;
 use crate::layout::dungeon::plan::{PlannedRoom, RoomKind};
+use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid};
 
 /// Where two layers have something in one cell, the one that comes later here is kept.
@@ -68,6 +69,14 @@ pub(crate) struct Layer {
 impl Layer {
     pub fn paints(&self) -> impl Iterator<Item = Paint> {
         self.cells.cells().iter().flatten().copied()
+    }
+
+    /// What it puts on the floor, with repeats.
+    pub fn elements(&self) -> impl Iterator<Item = Element> {
+        self.paints().filter_map(|paint| match paint.tile {
+            Tile::Object(element) | Tile::Sleeper(_, element) => Some(element),
+            _ => None,
+        })
     }
 
     pub fn suits(&self, Situation { kind, door, difficulty }: Situation) -> bool {

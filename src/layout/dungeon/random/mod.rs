@@ -17,7 +17,7 @@ pub(crate) use drawn::{DrawnDungeon, Picks};
 pub(crate) use layer::{Depth, Layer, Paint, Situation};
 pub(crate) use prepare::prepare;
 
-use super::map::{Tile, TileMap};
+use super::map::TileMap;
 use super::plan::RoomKind;
 use crate::model::element::Element;
 use crate::model::grid::{Pos, Rect, Size};
@@ -62,10 +62,7 @@ impl Kit {
 
     /// What its layers put on the floor, with repeats.
     pub fn elements(&self) -> impl Iterator<Item = Element> {
-        self.layers().flat_map(Layer::paints).filter_map(|paint| match paint.tile {
-            Tile::Object(element) | Tile::Sleeper(_, element) => Some(element),
-            _ => None,
-        })
+        self.layers().flat_map(Layer::elements)
     }
 
     pub fn area(&self) -> Size {

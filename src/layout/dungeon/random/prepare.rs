@@ -35,8 +35,11 @@ pub(crate) fn prepare(
     diagnostics: &mut Diagnostics,
 ) -> Result<Kit, Error> {
     let mut pool = PatternPool::read(context.library, spec, context.floor, diagnostics)?;
-    let mut definitions = context.library.definitions.clone();
+    let mut definitions = std::mem::take(&mut pool.definitions);
     leave_draws_to_the_game(pool.rooms.iter_mut().chain(&mut pool.waves), &mut definitions)?;
+    let mirrored = pool.rooms.iter().chain(&pool.waves).filter(|it| it.mirror);
+    let drawn = mirrored.flat_map(|it| it.cells.cells()).flat_map(|cell| cell.fill.choices());
+    definitions.add_images(drawn).map_err(|error| error.at(&spec.span))?;
     let walks = walks(spec, places).map_err(Error::check_failed)?;
     // No seed has a part in it, so a play that is lost cannot be hidden by another draw.
     let mut painter = Painter { spec, definitions: &definitions, rng: Rng::new(0, 0), diagnostics };
@@ -60,6 +63,7 @@ pub(crate) fn prepare(
     painter.add_bare_layouts(&mut layouts);
     let floors = spec.floors.iter().map(|&pattern| painter.floor(pattern)).collect();
     let shell = painter.shell();
+    diagnostics.check()?;
     let (spec, definitions) = (spec.clone(), Arc::new(definitions));
     Ok(Kit { spec, places, shell, floors, layouts, waves, definitions, walks })
 }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 pub(super) use excerpt::Excerpt;
 use import::Sharing;
 
-use super::messages::mentioned;
+use super::messages::leads_to;
 use super::{Cell, Chunk, Definitions, LibraryPath, Message, Role, is_exit};
 use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::model::element::Element;
@@ -23,11 +23,8 @@ pub(super) fn chunks(
     diagnostics: &mut Diagnostics,
 ) -> Vec<Chunk> {
     let Some(level) = load(&listed.path, diagnostics) else { return Vec::new() };
-    let mut faults = Diagnostics::new();
-    let chunks = cut_up(&level, listed, definitions, &mut faults);
-    let chunks = faults.keep(chunks);
-    diagnostics.extend(faults.into_iter().map(|fault| fault.at(&listed.path.span)));
-    chunks.unwrap_or_default()
+    let chunks = cut_up(&level, listed, definitions).map_err(|error| error.at(&listed.path.span));
+    diagnostics.keep(chunks).unwrap_or_default()
 }
 
 fn load(file: &Spanned<PathBuf>, diagnostics: &mut Diagnostics) -> Option<Level> {
@@ -42,7 +39,6 @@ fn cut_up(
     level: &Level,
     listed: &LibraryPath,
     definitions: &mut Definitions,
-    diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Chunk>, Diagnostic> {
     let rects = match listed.grid {
         Some(size) => cut::by_grid(&level.map, size)?,
@@ -54,14 +50,11 @@ fn cut_up(
             .hint("draw a frame of steel around each chunk, or give their size as `grid`"));
     }
     if let Some((pos, element)) = cut::stray(&level.map, &rects) {
-        diagnostics.push(
-            Diagnostic::warning(format!("the {element} at {pos} is part of no chunk")).hint(
-                match listed.grid {
-                    Some(_) => "check `grid` against the level's size",
-                    None => "look for a gap in a steel frame",
-                },
-            ),
-        );
+        let error = Diagnostic::error(format!("the {element} at {pos} is part of no chunk"));
+        return Err(error.hint(match listed.grid {
+            Some(_) => "check `grid` against the level's size, or erase it",
+            None => "look for a gap in a steel frame, or erase it",
+        }));
     }
     rooms(level, &rects, &listed.path, Sharing::Library, definitions)
 }
@@ -98,16 +91,11 @@ fn rooms(
         let mut chunk = Chunk { role, ..Chunk::new(name, Some(file.span.clone()), cells) };
         let is_private = sharing == Sharing::Private;
         chunk.private.extend(numbers.0.values().filter(|_| is_private));
-        let mentioned = mentioned(&chunk, definitions);
-        let texts = Element::envelopes().zip(level.envelopes.iter().cloned());
-        let texts =
-            texts.filter(|(element, it)| mentioned.contains(element) && !it.text.is_empty());
-        chunk.messages.extend(texts.map(|(element, envelope)| Message {
-            element,
-            envelope,
-            span: file.span.clone(),
-            can_move: is_private,
-        }));
+        for (element, envelope) in Element::envelopes().zip(level.envelopes.iter().cloned()) {
+            if !envelope.text.is_empty() && leads_to(&chunk, element, definitions) {
+                chunk.messages.push(Message { element, envelope, span: file.span.clone() });
+            }
+        }
         chunk
     };
     Ok((1..).zip(rects).map(chunk).collect())

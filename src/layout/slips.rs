@@ -1,0 +1,90 @@
+//! Names and rooms that no floor of a set has a use for. Floors share their files and keys, so what
+//! means nothing to one of them is a slip only if it means nothing to the others either.
+
+use std::collections::BTreeSet;
+
+use crate::diag::{Diagnostic, Diagnostics};
+use crate::source::chunk::{Chunk, Library, painted};
+use crate::source::manifest::Layout;
+
+/// Reports the slips of `floors`, which are all the generated ones of a set.
+pub(crate) fn check(floors: &[(&Layout, &Library)], diagnostics: &mut Diagnostics) {
+    check_tags(floors, diagnostics);
+    check_settings(floors, diagnostics);
+    for (layout, library) in floors {
+        let is_taken = |chunk: &Chunk| {
+            let has = |library: &Library| library.position(&chunk.name).is_some();
+            floors.iter().any(|(layout, library)| has(library) && misfit(layout, chunk).is_none())
+        };
+        for chunk in library.chunks.iter().filter(|chunk| chunk.weight > 0) {
+            diagnostics.extend(misfit(layout, chunk).filter(|_| !is_taken(chunk)));
+        }
+    }
+}
+
+fn chunks<'a>(floors: &[(&Layout, &'a Library)]) -> impl Iterator<Item = &'a Chunk> {
+    floors.iter().flat_map(|(_, library)| &library.chunks)
+}
+
+fn check_tags(floors: &[(&Layout, &Library)], diagnostics: &mut Diagnostics) {
+    let known: BTreeSet<_> = chunks(floors).flat_map(|chunk| &chunk.rules.tags).collect();
+    for (layout, _) in floors {
+        let Layout::Tower(spec) = layout else { continue };
+        for tag in spec.include.iter().chain(&spec.exclude) {
+            if !known.contains(&tag.value.to_lowercase()) {
+                let error = Diagnostic::error(format!("no chunk has the tag `{}`", tag.value));
+                let error = error.at(&tag.span).hint("give it to a chunk's `tags`, or remove it");
+                diagnostics.push(error.suggest(&tag.value, &known));
+            }
+        }
+    }
+}
+
+fn check_settings(floors: &[(&Layout, &Library)], diagnostics: &mut Diagnostics) {
+    let blocks = Vec::from_iter(floors.iter().flat_map(|(_, library)| &library.settings));
+    if blocks.is_empty() {
+        return;
+    }
+    let mut names: BTreeSet<_> = chunks(floors).map(|chunk| chunk.name.to_lowercase()).collect();
+    for (layout, library) in floors {
+        let Layout::Stitch(spec) = layout else { continue };
+        let Some(map) = &spec.map else { continue };
+        let definitions = &mut library.definitions.clone();
+        let sheet =
+            painted::sheet(map, spec.name.as_ref(), &spec.meanings, definitions, diagnostics);
+        let Some(sheet) = sheet.filter(|_| !diagnostics.has_errors()) else { return };
+        names.extend(sheet.rooms.iter().map(|room| room.name.value.to_lowercase()));
+    }
+    for name in blocks.into_iter().map(|block| &block.name) {
+        if !names.contains(&name.value.to_lowercase()) {
+            diagnostics.push(
+                Diagnostic::error(format!("no room is named `{}`", name.value))
+                    .at(&name.span)
+                    .hint(
+                        "check that its file is among `chunks`; `render --chunks` shows the names",
+                    )
+                    .suggest(&name.value, &names),
+            );
+        }
+    }
+}
+
+/// Why `chunk` is no room for `layout`, if it is none. A tower compares its chunks with each other.
+fn misfit(layout: &Layout, chunk: &Chunk) -> Option<Diagnostic> {
+    let (name, size) = (&chunk.name, chunk.cells.size());
+    let error = match layout {
+        Layout::Dungeon(spec) if ![spec.floor_size(), spec.room_size()].contains(&size) => {
+            let (floor, room) = (spec.floor_size(), spec.room_size());
+            Diagnostic::error(format!(
+                "chunk `{name}` is {size}, and a dungeon's room is {floor}, or {room} with its walls"
+            ))
+            .hint("redraw it, change `grid` or `block`, or give it `weight = 0`")
+        }
+        Layout::Stitch(_) if chunk.cells.cells().iter().all(|it| it.connector.is_none()) => {
+            Diagnostic::error(format!("chunk `{name}` has no connector to join a stitched map by"))
+                .hint("draw one, with `legend { 'F' = female_connector }`, or give it `weight = 0`")
+        }
+        _ => return None,
+    };
+    Some(error.maybe_at(chunk.span.as_ref()))
+}
