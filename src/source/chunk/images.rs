@@ -221,11 +221,9 @@ impl Definitions {
                 if members.is_empty() || self.is_private(own) {
                     continue;
                 }
-                if !wider.contains_key(&own) {
-                    members.push(own);
-                    wider.insert(own, self.add_union(members)?);
-                }
-                *met = wider[&own];
+                members.push(own);
+                *met = wider.get(&own).copied().map_or_else(|| self.add_union(members), Ok)?;
+                wider.insert(own, *met);
             }
             self.set_custom(element, custom);
         }
