@@ -4,7 +4,6 @@
 
 mod commands;
 mod files;
-mod library;
 
 use crate::support::{Folder, project};
 
