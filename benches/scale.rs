@@ -2,7 +2,6 @@
 //!
 //! Each run is a process of its own. It reads its figures from `/proc`, so this needs Linux.
 
-use std::num::NonZeroU32;
 use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
@@ -81,7 +80,13 @@ fn elements(count: usize, folder: &Path) {
     let blocks: String = (0..count).map(|n| format!("element e{n} {{\n{pages}}}\n")).collect();
     fs::write(folder.join("a.rnd"), blocks + "map {\n|@E|\n}").unwrap();
     for (from, to) in [("a.rnd", "a.level"), ("a.level", "b.rnd")] {
-        text::convert(&folder.join(from), &folder.join(to), &mut Diagnostics::new()).unwrap();
+        text::convert(
+            &folder.join(from),
+            &folder.join(to),
+            Default::default(),
+            &mut Diagnostics::new(),
+        )
+        .unwrap();
     }
 }
 
@@ -97,7 +102,7 @@ fn waiting(frames: usize, folder: &Path) -> (Scene, Tape) {
     let manifest = start(Starter::Tower, folder, "= 300", "= 0");
     let (options, warnings) = (BuildOptions::default(), &mut Diagnostics::new());
     let floors = Floors::new(&manifest, &options, warnings).unwrap();
-    let scene = floors.scenes(1, NonZeroU32::MIN, warnings).unwrap().remove(0);
+    let scene = floors.scenes(1, None, warnings).unwrap().remove(0);
     let tape = Tape::from_keys(&format!(".{frames}"), 1, scene.level().game_version).unwrap();
     (scene, tape)
 }

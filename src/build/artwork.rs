@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::diag::Diagnostic;
 use crate::files::input;
 use crate::files::recording::note_path;
-
-/// The game looks for these in a set's folder.
-const ARTWORK_FOLDERS: [&str; 3] = ["graphics", "sounds", "music"];
+use crate::format::{ARTWORK_FOLDERS, LevelInfo};
 
 /// All of it is held in memory.
 const MOST_BYTES: u64 = 1 << 30;
@@ -37,17 +35,24 @@ pub(super) fn add_artwork(
 
 /// The files of the artwork in `project`, by their paths in the set.
 pub(super) fn read_artwork(project: &Path) -> Result<BTreeMap<String, Vec<u8>>, Diagnostic> {
-    let (mut files, mut room) = (BTreeMap::new(), MOST_BYTES);
-    for (path, file) in artwork_files(project)? {
-        let bytes = input::read_at_most(&file, room)?.ok_or_else(|| {
-            let (file, most) = (file.display(), MOST_BYTES >> 20);
-            Diagnostic::error(format!("with {file}, the set's artwork is larger than {most} MB"))
-                .hint("move what the game does not need out of that folder")
-        })?;
-        room -= bytes.len() as u64;
-        files.insert(path, bytes);
+    let (files, mut total) = (artwork_files(project)?, 0);
+    let too_large = |file: &Path| {
+        let (file, most) = (file.display(), MOST_BYTES >> 20);
+        Diagnostic::error(format!("with {file}, the set's artwork is larger than {most} MB"))
+            .hint("move what the game does not need out of that folder")
+    };
+    for (_, file) in &files {
+        total += file.metadata().map_or(0, |it| it.len());
+        if total > MOST_BYTES {
+            return Err(too_large(file));
+        }
     }
-    Ok(files)
+    let read = |(path, file): (String, PathBuf)| {
+        let bytes = input::read_at_most(&file, MOST_BYTES)?.ok_or_else(|| too_large(&file))?;
+        let info = path.ends_with(".conf").then(|| LevelInfo::from_bytes(&bytes));
+        info.and_then(|info| info.lost_key(&file)).map_or(Ok((path, bytes)), Err)
+    };
+    files.into_iter().map(read).collect()
 }
 
 /// The artwork in `project`, each file with the path that it gets in the set.

@@ -159,7 +159,7 @@ impl FloorChunks {
         let level = assembler.baked(fitted(name, "", diagnostics), area, theme, diagnostics)?;
         let manifest =
             Manifest { name: format!("{}: one chunk", manifest.name), ..manifest.clone() };
-        LevelSet::new(&manifest, vec![level], diagnostics)
+        LevelSet::new(&manifest, vec![level])
     }
 
     /// A play of a witness of `crossing`, which is in `contract`, that of `chunk`.

@@ -110,7 +110,7 @@ pub fn build(
             all.push(level);
         }
     }
-    LevelSet::new(manifest, all, diagnostics)
+    LevelSet::new(manifest, all)
 }
 
 /// A warning for the plays of each level that were lost in one room, with the level's index.

@@ -12,7 +12,7 @@ use super::sources::sources_in;
 use crate::backend::Budget;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::files::input;
-use crate::files::output::{self, Overwrite, Protection, Replace};
+use crate::files::output::{self, Overwrite, Protection};
 use crate::files::recording::Inputs;
 use crate::format::{LevelInfo, read_level, write_level, write_tape};
 use crate::layout::Room;
@@ -234,11 +234,7 @@ fn dungeon_artwork(levels: &mut [BuiltLevel]) -> Result<(), Diagnostic> {
 
 impl LevelSet {
     /// Numbers `levels` and describes them as `manifest` says.
-    pub(crate) fn new(
-        manifest: &Manifest,
-        mut levels: Vec<BuiltLevel>,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<Self, Error> {
+    pub(crate) fn new(manifest: &Manifest, mut levels: Vec<BuiltLevel>) -> Result<Self, Error> {
         if levels.len() > MOST_LEVELS as usize {
             let message =
                 format!("the floors make {} levels, and a set holds {MOST_LEVELS}", levels.len());
@@ -260,7 +256,7 @@ impl LevelSet {
             }
         }
         info.set_all(manifest.set.iter().map(|(key, value)| (key.value.as_str(), value.as_str())));
-        let (info, inputs) = (info.to_bytes(diagnostics)?, manifest.inputs.clone());
+        let (info, inputs) = (info.to_bytes()?, manifest.inputs.clone());
         let set = Self { format: REPORT_FORMAT, levels, info, inputs };
 
         let files = set.files();
@@ -294,33 +290,33 @@ impl LevelSet {
     ///
     /// # Errors
     /// If a file cannot be written, or one is in the way that `overwrite` protects or that the set
-    /// was built from.
+    /// was built from; or if the game would not take a folder of this name for a set.
     pub fn write(
         &self,
         path: &Path,
         overwrite: Overwrite,
         diagnostics: &mut Diagnostics,
     ) -> Result<(), Error> {
-        if input::has_extension(path, &["zip"]) {
+        let is_zip = input::has_extension(path, &["zip"]);
+        let full = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let name = if is_zip { path.file_stem() } else { full.file_name() };
+        LevelInfo::check_folder_name(name.unwrap_or_default())?;
+        if is_zip {
             return Ok(output::write_zip(path, &self.files(), &self.inputs, overwrite)?);
         }
-        let replace = match overwrite {
-            Overwrite::Own => Replace::Unchanged,
-            Overwrite::Any => Replace::Any,
-        };
         let hint = "move it away, choose another folder, or pass --force to replace it";
-        self.write_folder(path, replace, hint, diagnostics)
+        self.write_folder(path, overwrite, hint, diagnostics)
     }
 
     /// `hint` tells the user what to do about a file that is in the way.
     pub(super) fn write_folder(
         &self,
         folder: &Path,
-        replace: Replace,
+        overwrite: Overwrite,
         hint: &str,
         diagnostics: &mut Diagnostics,
     ) -> Result<(), Error> {
-        let protection = Protection { inputs: &self.inputs, sources_in, replace, hint };
+        let protection = Protection { inputs: &self.inputs, sources_in, overwrite, hint };
         output::write_folder(folder, &self.files(), &protection, diagnostics)
     }
 }

@@ -11,7 +11,7 @@ use super::sources::sources_in;
 use super::{BuiltLevel, LevelSet};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::files::input;
-use crate::files::output::{Protection, Replace, write_folder};
+use crate::files::output::{Overwrite, Protection, write_folder};
 use crate::files::recording::Inputs;
 use crate::format::LevelInfo;
 use crate::source::text;
@@ -93,15 +93,20 @@ impl Snapshot {
     /// Stores it in `folder`, in place of the snapshot there.
     ///
     /// # Errors
-    /// If a file is in the way that this crate did not write.
-    pub fn write(&self, folder: &Path, diagnostics: &mut Diagnostics) -> Result<(), Error> {
+    /// If a file is in the way that `overwrite` protects.
+    pub fn write(
+        &self,
+        folder: &Path,
+        overwrite: Overwrite,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Error> {
         let files =
             self.files.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect();
         let protection = Protection {
             inputs: &Inputs::current(),
             sources_in,
-            replace: Replace::Written,
-            hint: "move it away, or keep the snapshot in a folder of its own",
+            overwrite,
+            hint: "move it away, choose another folder, or pass --force to replace it",
         };
         write_folder(folder, &files, &protection, diagnostics)
     }

@@ -123,7 +123,7 @@ pub fn verify(
         all.map(|floor| sweep.floor(floor, diagnostics)).collect::<Result<_, _>>()?;
     if let Some(folder) = &options.keep {
         let kept = sweep.kept.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let set = LevelSet::new(manifest, kept.into_values().flatten().collect(), diagnostics)?;
+        let set = LevelSet::new(manifest, kept.into_values().flatten().collect())?;
         set.write(folder, Overwrite::Own, diagnostics)?;
     }
     let ok = floors.iter().all(|floor| floor.all_failures().next().is_none());

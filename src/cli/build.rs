@@ -9,7 +9,7 @@ use rndtower::{BuildOptions, BuiltLevel, Manifest};
 
 use super::interrupt::uninterrupted;
 use super::progress::while_busy;
-use super::{print, watch};
+use super::{print, values, watch};
 
 /// Compile a manifest into a level set
 ///
@@ -58,6 +58,12 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     if !args.watch {
         return build(&args, &options, preview.as_ref(), warnings);
     }
+    if let (None, Some((path, _))) = (&args.preview, &preview) {
+        // The command line does not name this file, so --force is not meant for it.
+        output::check_result(path, Overwrite::Own).map_err(|error| {
+            error.hint("--watch draws its preview there; name another with --preview")
+        })?;
+    }
     let results: Vec<_> = preview.iter().map(|it| it.0.as_path()).chain([&*args.output]).collect();
     watch::run(&results, |warnings| build(&args, &options, preview.as_ref(), warnings))
 }
@@ -70,7 +76,9 @@ fn build(
 ) -> Result<(), Error> {
     let manifest = Manifest::load(&args.manifest, warnings)?;
     let set = while_busy("building", || rndtower::build(&manifest, options, warnings))?;
-    let overwrite = if args.force { Overwrite::Any } else { Overwrite::Own };
+    let overwrite = values::overwrite(args.force);
+    let of_preview = values::overwrite(args.force && args.preview.is_some());
+    preview.iter().try_for_each(|(path, _)| output::check_result(path, of_preview))?;
     uninterrupted(|| set.write(&args.output, overwrite, warnings))?;
     let mut lines = Vec::new();
     for level in &set.levels {
@@ -80,7 +88,7 @@ fn build(
     lines.push(format!("wrote {}", args.output.display()));
     if let Some((path, format)) = preview {
         let bytes = render::preview(&set, *format, warnings)?;
-        uninterrupted(|| output::write_file(path, &bytes))?;
+        uninterrupted(|| output::write_result(path, &bytes, of_preview))?;
         lines.push(format!("wrote {}", path.display()));
     }
     if args.json { print::json(&set) } else { print::line(lines.join("\n")) }

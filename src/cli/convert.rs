@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use rndtower::diag::{Diagnostics, Error};
-use rndtower::text;
+use rndtower::{output, text};
 
 use super::interrupt::uninterrupted;
-use super::print;
+use super::{print, values};
 
 /// Convert a level between the game's file, text and a sketch for the game's forum
 ///
@@ -26,12 +26,17 @@ pub struct Args {
     /// The `.level`, `.rnd` or `.sketch` file to write, or `-` for text on stdout
     #[arg(value_name = "OUT")]
     output: PathBuf,
+    /// Replace a file that rndtower did not write, or that was edited since; never an input
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     if args.output.as_os_str() != "-" {
-        return uninterrupted(|| text::convert(&args.input, &args.output, warnings));
+        return uninterrupted(|| {
+            text::convert(&args.input, &args.output, values::overwrite(args.force), warnings)
+        });
     }
     let level = text::load_upgraded(&args.input, warnings)?;
-    print::line(text::print(&level).trim_end())
+    print::stream(|out| out.write_all(&output::sealed_text(&text::print(&level))))
 }

@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
+use rndtower::format::seed_warning;
 use rndtower::grid::{Pos, Rect, Size};
 use rndtower::render::{self, Crop, Floors, Format, Scene};
 use rndtower::verify::ExpectedCopy;
@@ -33,6 +34,9 @@ pub struct Args {
     /// The file to write: `.png`, `.gif` or `.html`
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Replace a file that rndtower did not write, or that was edited since; never an input
+    #[arg(long)]
+    force: bool,
     /// Which of a manifest's floors [default: all in a PNG, else the first]
     #[arg(long, value_name = "N")]
     floor: Option<usize>,
@@ -62,9 +66,9 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "The play")]
 struct PlayArgs {
-    /// The game's seed, or the first of a sheet
-    #[arg(long, value_name = "N", default_value = "1", value_parser = values::seed)]
-    seed: NonZeroU32,
+    /// The game's seed, or the first of a sheet [default: the level's `random_seed`, or 1]
+    #[arg(long, value_name = "N", value_parser = values::seed)]
+    seed: Option<NonZeroU32>,
     /// Play this tape
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "keys"])]
     tape: Option<PathBuf>,
@@ -138,7 +142,7 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
             _ => format.draw(&scenes[0].1, warnings),
         }
     })?;
-    uninterrupted(|| output::write_file(&args.output, &bytes))?;
+    uninterrupted(|| output::write_result(&args.output, &bytes, values::overwrite(args.force)))?;
     print::line(format_args!("wrote {}", args.output.display()))
 }
 
@@ -149,9 +153,8 @@ impl Args {
         format: Format,
         warnings: &mut Diagnostics,
     ) -> Result<Vec<(String, Scene)>, Error> {
-        let seeds: Vec<_> =
-            (0..self.seeds.unwrap_or(1)).filter_map(|n| self.play.seed.checked_add(n)).collect();
-        let captions = seeds.iter().map(|seed| format!("seed {seed}"));
+        let (seed, count) = (self.play.seed, self.seeds.unwrap_or(1));
+        let captioned = |(seed, scene)| (format!("seed {seed}"), scene);
         if !values::ends_in(&self.input, &["toml"]) {
             if self.floor.is_some() || self.build_seed.is_some() || self.chunk.is_some() {
                 let error =
@@ -160,12 +163,12 @@ impl Args {
             }
             let mut scene = Scene::new(text::load(&self.input, warnings)?);
             scene.use_artwork_of(self.input.parent().unwrap_or(&self.input), warnings);
-            let seeded = |seed: &NonZeroU32| {
+            let seeded = |seed: NonZeroU32| {
                 let mut scene = scene.clone();
                 scene.seed = seed.get();
-                scene
+                captioned((seed, scene))
             };
-            return Ok(captions.zip(seeds.iter().map(seeded)).collect());
+            return Ok(scene.seeds(seed, count).into_iter().map(seeded).collect());
         }
         let manifest = Manifest::load(&self.input, warnings)?;
         if let Some(name) = &self.chunk {
@@ -176,7 +179,7 @@ impl Args {
                     Scene::of_set(&trial, warnings)?.swap_remove(0)
                 }
             };
-            scene.seed = self.play.seed.get();
+            scene.seed = seed.map_or(scene.seed, NonZeroU32::get);
             return Ok(vec![(name.clone(), scene)]);
         }
         let mut options = BuildOptions::default();
@@ -184,12 +187,13 @@ impl Args {
         let floors = Floors::new(&manifest, &options, warnings)?;
         let first = self.floor.unwrap_or(1);
         if self.seeds.is_some() {
-            return Ok(captions.zip(floors.with_seeds(first, &seeds, warnings)?).collect());
+            let scenes = floors.with_seeds(first, (seed, count), warnings)?;
+            return Ok(scenes.into_iter().map(captioned).collect());
         }
         let is_sheet = format == Format::Png && self.floor.is_none() && self.play.tape.is_none();
         let mut scenes = Vec::new();
         for floor in first..=if is_sheet { floors.count() } else { first } {
-            scenes.extend(floors.scenes(floor, self.play.seed, warnings)?);
+            scenes.extend(floors.scenes(floor, seed, warnings)?);
         }
         Ok(scenes.into_iter().map(|scene| (scene.level().name.clone(), scene)).collect())
     }
@@ -201,8 +205,10 @@ impl Args {
         warnings: &mut Diagnostics,
     ) -> Result<(), Error> {
         let Self { play, display, .. } = self;
-        if play.tape.is_some() || play.keys.is_some() {
-            let keys = (play.keys.as_deref().unwrap_or_default(), scene.seed);
+        if play.tape.is_none() && play.keys.is_none() {
+            warnings.extend(seed_warning(scene.level(), scene.seed));
+        } else {
+            let keys = (play.keys.as_deref().unwrap_or_default(), NonZeroU32::new(scene.seed));
             scene.tape = Some(values::tape(play.tape.as_deref(), keys, scene.level(), warnings)?);
         }
         let usual = if format == Format::Html { Crop::All } else { scene.crop };

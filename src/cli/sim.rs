@@ -27,9 +27,9 @@ pub struct Args {
     /// Play this tape, with its seed and by its rules
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "keys"])]
     tape: Option<PathBuf>,
-    /// The game's seed
-    #[arg(long, value_name = "N", default_value = "1", value_parser = values::seed)]
-    seed: NonZeroU32,
+    /// The game's seed [default: the level's `random_seed`, or 1]
+    #[arg(long, value_name = "N", value_parser = values::seed)]
+    seed: Option<NonZeroU32>,
     /// Runs of L, R, U, D, s (snap), d (drop) or . (none), each with a frame count
     #[arg(long, default_value = ".500")]
     keys: String,
@@ -59,9 +59,11 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
         Some(built) => built.level()?,
         None => text::load(&args.level, warnings)?,
     };
-    let tape = values::tape(args.tape.as_deref(), (&args.keys, args.seed.get()), &level, warnings)?;
+    let tape = values::tape(args.tape.as_deref(), (&args.keys, args.seed), &level, warnings)?;
     let refused = |refusal: Refusal| {
-        Error::from(Diagnostic::error(format!("{}: {refusal}", args.level.display())))
+        let mut error = Diagnostic::from(refusal);
+        error.message = format!("{}: {}", args.level.display(), error.message);
+        Error::from(error)
     };
     let mut simulation = Simulation::for_tape(&level, &tape).map_err(refused)?;
     if let Some(cell) = args.explain.filter(|&cell| simulation.element(cell).is_none()) {

@@ -20,12 +20,12 @@ Examples:
 pub struct Args {
     /// A `.level` or `.rnd` file
     level: PathBuf,
-    /// Where the tape goes [default: print the keys]
+    /// The `.tape` file to write [default: print the keys]
     #[arg(short, long, value_name = "TAPE")]
     output: Option<PathBuf>,
-    /// The game's seed
-    #[arg(long, value_name = "N", default_value = "1", value_parser = values::seed)]
-    seed: NonZeroU32,
+    /// The game's seed [default: the level's `random_seed`, or 1]
+    #[arg(long, value_name = "N", value_parser = values::seed)]
+    seed: Option<NonZeroU32>,
     /// The work after which to give up, in millions of units; 40 is about a second
     #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_BUDGET)]
     budget: u32,
@@ -35,11 +35,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
+    if let Some(path) = args.output.as_ref().filter(|it| !values::ends_in(it, &["tape"])) {
+        let error = Diagnostic::error(format!("{} is no name for a tape", path.display()));
+        return Err(error.hint("end it in `.tape`").into());
+    }
     let level = text::load(&args.level, warnings)?;
     let name = args.level.display().to_string();
-    let opening = values::tape(None, (&args.keys, args.seed.get()), &level, warnings)?;
+    let opening = values::tape(None, (&args.keys, args.seed), &level, warnings)?;
     let mut options = Options::default();
-    (options.seed, options.budget) = (args.seed.get(), args.budget);
+    (options.seed, options.budget) = (opening.seed, args.budget);
     options.opening = opening.runs.iter().map(|run| (run.input.keys[0], run.frames)).collect();
 
     let verdict = while_busy("solving", || solve(&level, &options))

@@ -6,6 +6,7 @@ use std::path::Path;
 use rndtower::diag::{Diagnostic, Diagnostics};
 use rndtower::format;
 use rndtower::level::Level;
+use rndtower::output::Overwrite;
 use rndtower::tape::Tape;
 
 /// Parses a seed of the game.
@@ -17,22 +18,26 @@ pub fn seed(text: &str) -> Result<NonZeroU32, String> {
 /// The tape in `file`, or else one of `keys` and `seed`, to play `level` with.
 pub fn tape(
     file: Option<&Path>,
-    (keys, seed): (&str, u32),
+    (keys, seed): (&str, Option<NonZeroU32>),
     level: &Level,
     warnings: &mut Diagnostics,
 ) -> Result<Tape, Diagnostic> {
     let tape = match file {
-        Some(path) => format::load_tape(path, warnings)?,
-        None => Tape::from_keys(keys, seed, level.game_version)
-            .map_err(|error| Diagnostic::error(error.to_string()))?,
+        Some(path) => format::load_solution(path, level, warnings)?,
+        None => {
+            let seed = seed.map_or(level.settings.usual_seed(), NonZeroU32::get);
+            warnings.extend(format::seed_warning(level, seed));
+            Tape::from_keys(keys, seed, level.game_version)
+                .map_err(|error| Diagnostic::error(error.to_string()))?
+        }
     };
-    if let Some(path) = file.filter(|_| tape.seed == 0).map(Path::display) {
-        let message = format!("{path} has the seed 0, so the game draws a new one at each replay");
-        let hint = "pass the keys with `--keys` and a seed with `--seed`";
-        return Err(Diagnostic::error(message).hint(hint));
-    }
     warnings.extend(rndtower::sim::rules_warning(tape.engine_version));
     Ok(tape)
+}
+
+/// What a command may replace, with or without `--force`.
+pub fn overwrite(force: bool) -> Overwrite {
+    if force { Overwrite::Any } else { Overwrite::Own }
 }
 
 /// Whether `path` ends in one of `extensions`, in any letter case.

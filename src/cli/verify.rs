@@ -37,6 +37,9 @@ pub struct Args {
     /// Store the snapshot instead
     #[arg(long, requires = "snapshot")]
     update: bool,
+    /// With --update, also replace files that were edited since, or that it did not write
+    #[arg(long, requires = "update")]
+    force: bool,
     /// Also show the changes in the custom elements that the compiler has added
     #[arg(long, requires = "snapshot")]
     machine: bool,
@@ -84,9 +87,9 @@ struct HandBuilt {
     /// Play these keys, written as for `sim`
     #[arg(long, default_value = ".30000")]
     keys: String,
-    /// The game's seed
-    #[arg(long, value_name = "N", default_value = "1", value_parser = values::seed)]
-    seed: NonZeroU32,
+    /// The game's seed [default: the level's `random_seed`, or 1]
+    #[arg(long, value_name = "N", value_parser = values::seed)]
+    seed: Option<NonZeroU32>,
 }
 
 pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
@@ -169,7 +172,7 @@ fn snapshot(
     let current = Snapshot::of(&set)?;
     let current = if args.machine { current.with_machine() } else { current };
     if args.update {
-        uninterrupted(|| current.write(folder, warnings))?;
+        uninterrupted(|| current.write(folder, values::overwrite(args.force), warnings))?;
     }
     let changes = current.changes_from(&Snapshot::load(folder)?);
     if args.json {
@@ -192,7 +195,7 @@ fn snapshot(
 fn hand_built(args: &Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     let HandBuilt { copy, tape, keys, seed } = &args.hand_built;
     let level = rndtower::text::load(&args.file, warnings)?;
-    let tape = values::tape(tape.as_deref(), (keys, seed.get()), &level, warnings)?;
+    let tape = values::tape(tape.as_deref(), (keys, *seed), &level, warnings)?;
     let arrivals = verify::verify_copies(&level, &tape, copy);
     if args.json {
         let errors = arrivals.as_ref().err().map_or(&[][..], Error::diagnostics);

@@ -23,17 +23,22 @@ pub(crate) fn open(path: &Path) -> io::Result<File> {
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     read_at_most(path, MOST_BYTES)?.ok_or_else(|| {
         Diagnostic::error(format!("{} is larger than {} MB", path.display(), MOST_BYTES >> 20))
-            .hint("check the path; a chunk file can be split into several")
+            .hint("check the path; split a chunk file, or shorten a sound")
     })
 }
 
 /// The contents of a file, unless it has more than `most` bytes.
 pub(crate) fn read_at_most(path: &Path, most: u64) -> Result<Option<Vec<u8>>, Diagnostic> {
-    let mut bytes = Vec::new();
-    open(path)
-        .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
-        .map_err(|error| Diagnostic::io("read", path, &error))?;
-    Ok((bytes.len() as u64 <= most).then_some(bytes))
+    let read = |file: File| {
+        if file.metadata()?.len() > most {
+            return Ok(None);
+        }
+        // A pipe or a device has no size.
+        let mut bytes = Vec::new();
+        file.take(most + 1).read_to_end(&mut bytes)?;
+        Ok((bytes.len() as u64 <= most).then_some(bytes))
+    };
+    open(path).and_then(read).map_err(|error| Diagnostic::io("read", path, &error))
 }
 
 /// Reads a file in UTF-8, UTF-16 or Latin-1, with the additions that Windows makes to that.

@@ -16,21 +16,25 @@ pub(crate) fn is_storable(c: char) -> bool {
     matches!(c, '\u{1}'..='\u{ff}')
 }
 
-/// `text` as one line that the game can show.
-pub(super) fn one_line(text: &str) -> String {
-    let nearest = |c: char| match c {
+/// `text` with the game's quotes, dashes and spaces for typographic ones.
+pub(super) fn plain_punctuation(text: &str) -> String {
+    let plain = |c: char| match c {
         '‘' | '’' | '‚' => '\'',
         '“' | '”' | '„' => '"',
         '‐'..='―' | '−' => '-',
-        _ if c.is_control() || (c.is_whitespace() && !is_storable(c)) => ' ',
-        _ if is_storable(c) => c,
-        _ => '?',
+        _ if c.is_whitespace() && !is_storable(c) => ' ',
+        _ => c,
     };
-    text.replace('…', "...").chars().map(nearest).collect()
+    text.replace('…', "...").chars().map(plain).collect()
 }
 
 /// The nearest to `text` that a level's name or author, or an element's description, can hold:
 /// one line of at most 32 Latin-1 characters.
 pub fn fit_name(text: &str) -> String {
-    one_line(text).chars().take(Level::MAX_NAME_LENGTH).collect()
+    let nearest = |c: char| match c {
+        _ if c.is_control() => ' ',
+        _ if is_storable(c) => c,
+        _ => '?',
+    };
+    plain_punctuation(text).chars().map(nearest).take(Level::MAX_NAME_LENGTH).collect()
 }

@@ -1,11 +1,15 @@
 //! `levelinfo.conf`, which makes a folder a level set.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::latin1;
-use crate::diag::{Diagnostic, Diagnostics};
+use crate::diag::Diagnostic;
 use crate::files::input;
+
+/// The game looks for artwork in these, and never for a set.
+pub(crate) const ARTWORK_FOLDERS: [&str; 3] = ["graphics", "sounds", "music"];
 
 /// The game reads a longer line as several.
 const MAX_LINE: usize = 1022;
@@ -21,16 +25,6 @@ pub struct LevelInfo {
 impl LevelInfo {
     /// The file's name in a level set's folder.
     pub const FILE_NAME: &str = crate::files::SET_INFO;
-
-    /// The keys that game 4.4.2 reads. Its menu's texts have keys that begin with `text.`.
-    pub(crate) const KEYS: &str = "identifier name name_sorting author year program_title \
-        program_copyright program_company imported_from imported_by tested_by levels first_level \
-        sort_priority latest_engine level_group level_group_empty readonly graphics_set \
-        graphics_set.old graphics_set.new graphics_set.ecs graphics_set.aga sounds_set \
-        sounds_set.default sounds_set.lowpass music_set filename filetype special_flags \
-        empty_level_name force_level_name handicap time_limit skip_levels skip_intros use_emc_tiles \
-        info_screens_from_main replay_with_old_engine bd_use_krissz_engine bd_initial_lives \
-        bd_maximum_lives bd_bonus_life_score em_use_emerald_dash_engine include file_identifier";
 
     /// The description of a set of `levels` levels, numbered from 1.
     pub fn new(name: &str, author: &str, levels: usize) -> Self {
@@ -62,22 +56,16 @@ impl LevelInfo {
     /// The file of level `number` in the set at `folder`: the one that a pattern such as
     /// `filename: cave%02d.level` names, if that exists, and else the usual one.
     pub(crate) fn level_path(&self, folder: &Path, number: u32) -> PathBuf {
-        let named = self.get("filename").and_then(|pattern| {
-            let Some((start, rest)) = pattern.split_once('%') else {
-                return Some(pattern.to_owned());
-            };
-            let (digits, end) = rest.split_once(['d', 'i'])?;
-            let width = if digits.is_empty() { 0 } else { usize::from(digits.parse::<u8>().ok()?) };
-            Some(format!("{start}{number:0width$}{end}"))
-        });
+        let named = self.get("filename").and_then(|pattern| with_number(pattern, number));
         let named = named.map(|name| folder.join(name)).filter(|path| path.is_file());
         named.unwrap_or_else(|| folder.join(format!("{number:03}.level")))
     }
 
-    /// Reads UTF-8 or Latin-1 by the game's rules, under which no line is an error.
+    /// Reads UTF-8 or Latin-1 by the game's rules, under which no line is an error, and a byte-order
+    /// mark is part of the first key.
     pub fn from_bytes(bytes: &[u8]) -> Self {
         let text = match str::from_utf8(bytes) {
-            Ok(text) => text.trim_start_matches('\u{feff}').to_owned(),
+            Ok(text) => text.to_owned(),
             Err(_) => bytes.iter().copied().map(char::from).collect(),
         };
         let text = text.replace("\r\n", "\n").replace("\\\n", "");
@@ -90,6 +78,40 @@ impl LevelInfo {
             (!key.is_empty()).then(|| (trimmed(key).to_owned(), trimmed(value).to_owned()))
         });
         Self { entries: entries.collect() }
+    }
+
+    /// The error for a first key that the game loses, because `file` begins with a byte-order mark.
+    pub(crate) fn lost_key(&self, file: &Path) -> Option<Diagnostic> {
+        let key = self.entries().find_map(|(key, _)| key.strip_prefix('\u{feff}'));
+        let (key, file) = (key.filter(|key| !key.is_empty())?, file.display());
+        let message = format!("{file} begins with a byte-order mark, so the game loses `{key}`");
+        Some(Diagnostic::error(message).hint("save it as UTF-8 without that mark"))
+    }
+
+    /// Checks that the game looks for a set in a folder of this `name`.
+    pub(crate) fn check_folder_name(name: &OsStr) -> Result<(), Diagnostic> {
+        let Some(name) = ARTWORK_FOLDERS.iter().find(|it| name == **it) else { return Ok(()) };
+        Err(Diagnostic::error(format!("the game never lists a set that is named `{name}`"))
+            .note("it takes such a folder for artwork")
+            .hint("choose another name"))
+    }
+
+    /// Adds the keys of `group` that the game hands down to the sets in it.
+    pub(super) fn inherit(&mut self, group: &Self) {
+        let own = ["identifier", "name", "name_sorting", "level_group", "include"];
+        let handed = group.entries.iter().filter(|(key, _)| {
+            !own.contains(&key.as_str()) && !key.starts_with('\u{feff}') && self.get(key).is_none()
+        });
+        self.entries.extend(handed.cloned().collect::<Vec<_>>());
+    }
+
+    /// The numbers of the levels that the game offers.
+    pub(crate) fn offered(&self) -> std::ops::Range<u32> {
+        // The game reads the digits that a value begins with.
+        let number = |key| self.get(key)?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
+        let [first, count]: [u32; 2] = ["first_level", "levels"].map(|it| number(it).unwrap_or(0));
+        let is_group = self.flag("level_group") == Some(true);
+        first..first.saturating_add(if is_group { 0 } else { count })
     }
 
     /// The value of `key`; the last, if it has several.
@@ -123,12 +145,26 @@ impl LevelInfo {
         self.entries.iter().map(|(key, value)| (key.as_str(), value.as_str()))
     }
 
-    /// The file's bytes, in Latin-1. The format has no escapes, so a value that it cannot hold is
-    /// changed to the nearest that it can, with a warning.
+    /// Checks that the file, which has no escapes, can give `key` this `value`.
+    pub(crate) fn check_value(key: &str, value: &str) -> Result<(), Diagnostic> {
+        let value = latin1::plain_punctuation(value);
+        let is_lost = |&c: &char| c == '#' || c.is_control() || !latin1::is_storable(c);
+        let most = MAX_LINE - VALUE_COLUMN.max(key.len() + 2);
+        let fault = match value.chars().find(is_lost) {
+            Some(c) => format!("cannot hold `{}`", c.escape_debug()),
+            None if value.trim_end().ends_with('\\') => "cannot end in `\\`".to_owned(),
+            None if value.chars().count() > most => format!("can have only {most} characters"),
+            None => return Ok(()),
+        };
+        Err(Diagnostic::error(format!("a set's `{key}` {fault}"))
+            .hint("reword it: the game reads one line of Latin-1, up to the first `#`"))
+    }
+
+    /// The file's bytes, in Latin-1, with plain quotes and dashes for typographic ones.
     ///
     /// # Errors
-    /// If a key is not a word.
-    pub fn to_bytes(&self, diagnostics: &mut Diagnostics) -> Result<Vec<u8>, Diagnostic> {
+    /// If a key is not a word, or the file cannot hold a value.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Diagnostic> {
         let mut text = String::new();
         for (key, value) in self.entries() {
             let is_word = key.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c));
@@ -139,21 +175,9 @@ impl LevelInfo {
                 ))
                 .hint("a key is letters, digits, `_` and `.`, such as `sort_priority`"));
             }
-            let start = format!("{:1$} ", format!("{key}:"), VALUE_COLUMN - 1);
-            let safe = safe_value(value, MAX_LINE - start.len());
-            if safe != value {
-                diagnostics.push(
-                    Diagnostic::warning(format!(
-                        "`{key}` is written to {} as {safe:?}",
-                        Self::FILE_NAME
-                    ))
-                    .note(
-                        "a value there is one line of Latin-1, has no `#` and does not end in `\\`",
-                    )
-                    .hint("reword it, if that is not good enough"),
-                );
-            }
-            text.extend([&start, &safe, "\n"]);
+            Self::check_value(key, value)?;
+            let (start, value) = (format!("{key}:"), latin1::plain_punctuation(value));
+            text += &format!("{start:0$} {1}\n", VALUE_COLUMN - 1, trimmed(&value));
         }
         // Such as "Ã«", whose bytes a reader would take for the UTF-8 of "ë".
         if !text.is_ascii() && str::from_utf8(&latin1::encode(&text)).is_ok() {
@@ -167,7 +191,10 @@ fn trimmed(text: &str) -> &str {
     text.trim_matches([' ', '\t', '\r'])
 }
 
-fn safe_value(value: &str, most: usize) -> String {
-    let line: String = latin1::one_line(value).chars().filter(|&c| c != '#').take(most).collect();
-    line.trim_start_matches(' ').trim_end_matches([' ', '\\']).to_owned()
+/// `pattern` with `number` for its `%d` or `%03d`. None if it has any other `%`.
+pub(super) fn with_number(pattern: &str, number: u32) -> Option<String> {
+    let Some((start, rest)) = pattern.split_once('%') else { return Some(pattern.to_owned()) };
+    let (digits, end) = rest.split_once(['d', 'i']).filter(|(_, end)| !end.contains('%'))?;
+    let width = if digits.is_empty() { 0 } else { usize::from(digits.parse::<u8>().ok()?) };
+    Some(format!("{start}{number:0width$}{end}"))
 }

@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::{fact, printable};
 use crate::diag::{Diagnostic, Diagnostics, Severity};
-use crate::format::{self, LevelInfo};
+use crate::files::input;
+use crate::format::{self, LevelInfo, SetFolder};
 use crate::model::level::Version;
 
 #[derive(Debug, Serialize)]
 pub(super) struct SetReport {
-    /// The keys of `levelinfo.conf`.
+    /// The keys of `levelinfo.conf`, and those of its groups that it inherits.
     info: BTreeMap<String, String>,
     has_template: bool,
     levels: Vec<LevelEntry>,
@@ -49,8 +50,9 @@ pub(super) fn describe(
         .iter()
         .filter_map(|name| Some((name.clone(), name.strip_suffix(".level")?.parse().ok()?)))
         .collect();
-    let info = info(folder, &files, diagnostics)?;
-    for number in offered(&info).take(1000).filter(|_| info.get("filename").is_some()) {
+    let set = SetFolder::at(folder);
+    let info = &set.info;
+    for number in info.offered().take(1000).filter(|_| info.get("filename").is_some()) {
         let path = info.level_path(folder, number);
         let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
         // One file without a pattern holds all levels.
@@ -60,6 +62,7 @@ pub(super) fn describe(
         }
     }
     files.sort_by_key(|file| file.1);
+    check(folder, &set, &files, diagnostics)?;
     let mut report = SetReport {
         info: info.entries().map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
         has_template: folder.join("template.level").is_file(),
@@ -68,11 +71,12 @@ pub(super) fn describe(
         sets: names
             .iter()
             .filter(|name| folder.join(name).join(LevelInfo::FILE_NAME).is_file())
+            .filter(|name| LevelInfo::check_folder_name(name.as_ref()).is_ok())
             .cloned()
             .collect(),
     };
     for (file, number) in files {
-        match entry(folder, &file, number, diagnostics) {
+        match entry(folder, &file, set.solution(number), number, diagnostics) {
             Some(entry) => report.levels.push(entry),
             None => report.unreadable.push(file),
         }
@@ -80,12 +84,13 @@ pub(super) fn describe(
     Ok(report)
 }
 
-/// The set's `levelinfo.conf`, with a warning for levels that the game will not offer.
-fn info(
+/// Warns of what keeps the game from offering the levels in `files`.
+fn check(
     folder: &Path,
+    set: &SetFolder,
     files: &[(String, u32)],
     diagnostics: &mut Diagnostics,
-) -> Result<LevelInfo, Diagnostic> {
+) -> Result<(), Diagnostic> {
     let path = folder.join(LevelInfo::FILE_NAME);
     if !path.exists() {
         let message = format!("{} has no {}", folder.display(), LevelInfo::FILE_NAME);
@@ -94,41 +99,34 @@ fn info(
                 .hint("give the folder of a level set"));
         }
         diagnostics.push(Diagnostic::warning(message).note("the game does not list such a folder"));
-        return Ok(LevelInfo::default());
+        return Ok(());
     }
-    let info = LevelInfo::load(&path)?;
-    let hidden = files.iter().filter(|(_, number)| !offered(&info).contains(number));
-    let hidden: Vec<_> = hidden.map(|(file, _)| file.as_str()).collect();
-    if !hidden.is_empty() {
-        diagnostics.push(
-            Diagnostic::warning(format!("the game does not offer {}", hidden.join(", ")))
-                .hint(format!("correct `levels` and `first_level` in {}", path.display())),
-        );
-    }
-    Ok(info)
+    let lost_key = LevelInfo::load(&path)?.lost_key(&path);
+    diagnostics.extend(set.check_offers(files).err().or(lost_key).map(tolerated));
+    Ok(())
 }
 
-/// The numbers of the levels that the game offers.
-fn offered(info: &LevelInfo) -> std::ops::Range<u32> {
-    let number = |key| info.get(key).and_then(|value| value.parse::<u32>().ok()).unwrap_or(0);
-    number("first_level")..number("first_level").saturating_add(number("levels"))
+fn tolerated(error: Diagnostic) -> Diagnostic {
+    Diagnostic { severity: Severity::Warning, ..error }
 }
 
 fn entry(
     folder: &Path,
     file: &str,
+    solution: Option<PathBuf>,
     number: u32,
     diagnostics: &mut Diagnostics,
 ) -> Option<LevelEntry> {
     // One damaged file should not hide the rest of the set.
-    let tolerated = |error| Diagnostic { severity: Severity::Warning, ..error };
     let level = format::load_level(&folder.join(file), diagnostics).map_err(tolerated);
     let level = diagnostics.keep(level)?;
-    let tapes = [folder.join("tapes"), folder.to_owned()]
-        .map(|place| place.join(format!("{number:03}.tape")));
-    let tape = tapes.iter().find(|path| path.is_file()).and_then(|path| {
-        let tape = format::load_tape(path, diagnostics).map_err(tolerated);
-        diagnostics.keep(tape)
+    let beside = Some(folder.join(format!("{number:03}.tape"))).filter(|path| path.is_file());
+    let tape = solution.or(beside).and_then(|path| {
+        let tape = match input::has_extension(&path, &["sln"]) {
+            true => format::load_solution(&path, &level, diagnostics),
+            false => format::load_tape(&path, diagnostics),
+        };
+        diagnostics.keep(tape.map_err(tolerated))
     });
     Some(LevelEntry {
         file: file.to_owned(),

@@ -38,18 +38,19 @@ impl<'a> Floors<'a> {
     }
 
     /// The levels of `floor`: one, unless a stitched map runs on. A level that a build would
-    /// refuse comes with a warning, and its wrong cells for the game's `seed` are marked.
+    /// refuse comes with a warning, and its wrong cells for the game's `seed` are marked. That is
+    /// the level's own by default, or else 1.
     ///
     /// # Errors
     /// If there is no such floor, or it does not compile.
     pub fn scenes(
         &self,
         floor: usize,
-        seed: NonZeroU32,
+        seed: Option<NonZeroU32>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Scene>, Error> {
         let levels = self.levels(floor, self.options.seed, diagnostics)?;
-        self.marked(levels, seed.get(), diagnostics)
+        self.marked(levels, seed, diagnostics)
     }
 
     /// The levels that a build writes for `floor`.
@@ -68,38 +69,40 @@ impl<'a> Floors<'a> {
     fn marked(
         &self,
         levels: Vec<BuiltLevel>,
-        seed: u32,
+        seed: Option<NonZeroU32>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Scene>, Error> {
-        let set = LevelSet::new(self.manifest, levels, &mut Diagnostics::new())?;
+        let set = LevelSet::new(self.manifest, levels)?;
         let scenes = Scene::of_set(&set, diagnostics)?.into_iter().zip(&set.levels);
         scenes.map(|(scene, built)| mark(scene, built, seed, diagnostics)).collect()
     }
 
-    /// The first level of `floor` for each of `seeds`, which are the game's where that picks the
-    /// rooms and otherwise the compiler's.
+    /// The first level of `floor` for `count` seeds from `first` on, each with its seed. They are the
+    /// compiler's where that picks the rooms, and otherwise [the game's](Scene::seeds).
     ///
     /// # Errors
     /// As for [`Floors::scenes`].
     pub fn with_seeds(
         &self,
         floor: usize,
-        seeds: &[NonZeroU32],
+        (first, count): (Option<NonZeroU32>, u32),
         diagnostics: &mut Diagnostics,
-    ) -> Result<Vec<Scene>, Error> {
+    ) -> Result<Vec<(NonZeroU32, Scene)>, Error> {
         let usual = self.levels(floor, self.options.seed, diagnostics)?.swap_remove(0);
-        let shown = self.marked(vec![usual.clone()], 1, &mut Diagnostics::new())?.swap_remove(0);
-        let one = |seed: &NonZeroU32| {
+        let shown = self.marked(vec![usual.clone()], None, &mut Diagnostics::new())?.swap_remove(0);
+        let is_games = usual.rooms.is_empty();
+        let seeds = shown.seeds(first.or((!is_games).then_some(NonZeroU32::MIN)), count);
+        let one = |seed: NonZeroU32| {
             let mut warnings = Diagnostics::new();
-            let scene = if usual.rooms.is_empty() {
-                mark(shown.clone(), &usual, seed.get(), &mut warnings)
+            let scene = if is_games {
+                mark(shown.clone(), &usual, Some(seed), &mut warnings)
             } else {
                 let levels = self.levels(floor, Some(seed.get().into()), &mut warnings);
-                levels.and_then(|levels| Ok(self.marked(levels, 1, &mut warnings)?.swap_remove(0)))
+                levels.and_then(|it| Ok(self.marked(it, None, &mut warnings)?.swap_remove(0)))
             };
-            (scene, warnings)
+            (scene.map(|scene| (seed, scene)), warnings)
         };
-        let (scenes, warnings): (Vec<_>, Vec<_>) = seeds.par_iter().map(one).unzip();
+        let (scenes, warnings): (Vec<_>, Vec<_>) = seeds.into_par_iter().map(one).unzip();
         diagnostics.extend(warnings.into_iter().flatten());
         scenes.into_iter().collect()
     }
@@ -136,10 +139,11 @@ impl<'a> Floors<'a> {
 fn mark(
     mut scene: Scene,
     built: &BuiltLevel,
-    seed: u32,
+    seed: Option<NonZeroU32>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Scene, Error> {
-    scene.seed = seed;
+    scene.seed = seed.map_or(scene.seed, NonZeroU32::get);
+    let seed = scene.seed;
     let level = || scene.level().clone();
     let fault = match &built.expected {
         Expected::Copied(tower, machine) => {

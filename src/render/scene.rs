@@ -1,5 +1,6 @@
 //! A level, a play of it, and the part of both that a picture shows.
 
+use std::num::NonZeroU32;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -81,11 +82,11 @@ impl Scene {
     /// The most frames that are played for a picture, which is five and a half hours.
     pub const MOST_FRAMES: u32 = 1_000_000;
 
-    /// All of `level`, with seed 1.
+    /// All of `level`, with its own seed or else 1.
     pub fn new(level: Level) -> Self {
         Self {
+            seed: level.settings.usual_seed(),
             level,
-            seed: 1,
             tape: None,
             frame: None,
             crop: Crop::All,
@@ -144,6 +145,17 @@ impl Scene {
     /// The level that it shows.
     pub fn level(&self) -> &Level {
         &self.level
+    }
+
+    /// `count` seeds of the game from `first` on. Without a `first` they start at 1, unless the level
+    /// has a seed of its own, which is the only one that players get.
+    pub fn seeds(&self, first: Option<NonZeroU32>, count: u32) -> Vec<NonZeroU32> {
+        match (first, NonZeroU32::new(self.level.settings.random_seed)) {
+            (None, Some(own)) => vec![own],
+            _ => {
+                (0..count).filter_map(|n| first.unwrap_or(NonZeroU32::MIN).checked_add(n)).collect()
+            }
+        }
     }
 
     /// Marks the cells that keep a hand-built machine from making `copies` in this scene's play.

@@ -20,9 +20,6 @@ pub struct Refusal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unsupported {
-    /// No longer occurs, since all four players are simulated.
-    #[error("`{0}`, a player other than the first")]
-    OtherPlayer(Element),
     /// The level is for one of the other engines inside the game.
     #[error("a level for an engine other than the game's own")]
     OtherEngine,
@@ -32,6 +29,15 @@ pub enum Unsupported {
     /// A setting, by its name in the text form.
     #[error("the setting `{0}`")]
     Setting(&'static str),
+    /// A setting of game 4.4.2 in a level for older games, which ignore it.
+    #[error("the setting `{0}` under the rules of a game before 4.4.2, which ignores it")]
+    NewerSetting(&'static str),
+    /// A field from a newer game: its element, unless it is the level's, and its tag.
+    #[error("the unknown field {1}{of}, which may change the play in a newer game", of = of(*.0))]
+    UnknownField(Option<Element>, u8),
+    /// A chunk from a newer game.
+    #[error("the unknown chunk {}, which may change the play in a newer game", .0.escape_ascii())]
+    UnknownChunk([u8; 4]),
     /// A number that the editor does not offer, in the named property of an element.
     #[error("the unknown {1} of `{0}`")]
     UnknownOption(Element, &'static str),
@@ -45,6 +51,10 @@ pub enum Unsupported {
     /// The game itself reads or writes outside its tables here, so nobody knows what follows.
     #[error("`{0}` {1}, which the game leaves undefined")]
     Undefined(Element, &'static str),
+}
+
+fn of(owner: Option<Element>) -> String {
+    owner.map_or(String::new(), |owner| format!(" of `{owner}`"))
 }
 
 impl std::fmt::Display for Refusal {
@@ -61,7 +71,14 @@ impl std::error::Error for Refusal {}
 
 impl From<Refusal> for Diagnostic {
     fn from(refusal: Refusal) -> Self {
-        Self::error(refusal.to_string())
+        let error = Self::error(refusal.to_string());
+        match refusal.what {
+            Unsupported::Setting(_) | Unsupported::NewerSetting(_) => error.hint("turn it off"),
+            Unsupported::UnknownField(..) | Unsupported::UnknownChunk(_) => {
+                error.hint("remove its `unknown` line from the level's text form")
+            }
+            _ => error,
+        }
     }
 }
 

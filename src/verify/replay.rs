@@ -9,8 +9,8 @@ use std::time::Duration;
 use rayon::prelude::*;
 use wait_timeout::ChildExt;
 
-use crate::diag::{Diagnostic, Diagnostics};
-use crate::format::{LevelInfo, write_tape};
+use crate::diag::Diagnostic;
+use crate::format::{LevelInfo, user_folder_name, write_tape};
 use crate::model::tape::Tape;
 
 /// The name of the set that the game is given.
@@ -85,7 +85,7 @@ impl Referee {
 
     /// What goes into the home folder.
     fn files(&self, plays: &[(&[u8], &Tape)]) -> Result<Vec<(String, Vec<u8>)>, Diagnostic> {
-        let info = LevelInfo::new(SET, "rndtower", plays.len()).to_bytes(&mut Diagnostics::new())?;
+        let info = LevelInfo::new(SET, "rndtower", plays.len()).to_bytes()?;
         let mut files = vec![(format!("levels/{SET}/{}", LevelInfo::FILE_NAME), info)];
         for (number, &(level, tape)) in (1..).zip(plays) {
             let tape = write_tape(&Tape { level_number: number, ..tape.clone() })?;
@@ -93,10 +93,8 @@ impl Referee {
             files.push((format!("levels/{SET}/tapes/{number:03}.tape"), tape));
         }
         // The game names its folder after its program, which a script may stand in for.
-        let names = [self.program.file_name(), self.program.file_stem()];
-        let own = names.into_iter().flatten().map(|name| format!(".{}", name.to_string_lossy()));
-        for folder in own.chain([".rocksndiamonds", "Documents/Rocks'n'Diamonds"].map(String::from))
-        {
+        let own = user_folder_name(&self.program);
+        for folder in [&own, ".rocksndiamonds", "Documents/Rocks'n'Diamonds"] {
             files.push((format!("{folder}/serversetup.conf"), b"use_api_server: false\n".to_vec()));
         }
         Ok(files)

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::diag::{Diagnostic, Diagnostics, Error, ErrorKind};
 use crate::files::input;
-use crate::format::{self, LevelInfo};
+use crate::format::{self, LevelInfo, SetFolder};
 use crate::sim::{self, Outcome, Playback};
 
 const TAPES: &str = "tapes";
@@ -43,13 +43,16 @@ enum TapeVerdict {
     Unchecked,
 }
 
-/// Plays each `tapes/NNN.tape` in `folder`, or in the sets below it, on its level.
+/// Plays each `tapes/NNN.tape` or `.sln` in `folder`, or in the sets below it, on its level.
 ///
 /// # Errors
 /// If the folder cannot be read or has no such tape. [`SetReport::check`] judges the rest.
 pub fn verify_set(folder: &Path, warnings: &mut Diagnostics) -> Result<SetReport, Error> {
     let mut found = Vec::new();
-    for path in input::files_under(folder, Some("tape"))? {
+    let [tapes, mut moves] = ["tape", "sln"].map(|it| input::files_under(folder, Some(it)));
+    // The game plays a Sokoban solution only where there is no tape.
+    moves.iter_mut().for_each(|moves| moves.retain(|it| !it.with_extension("tape").is_file()));
+    for path in tapes?.into_iter().chain(moves?) {
         match level_number(&path) {
             Some(number) => found.push((path, number)),
             None => {
@@ -79,7 +82,8 @@ pub fn verify_set(folder: &Path, warnings: &mut Diagnostics) -> Result<SetReport
 /// The level that the game takes the file at `tape` to solve.
 fn level_number(tape: &Path) -> Option<u16> {
     let number = tape.file_stem()?.to_str()?.parse().ok()?;
-    tape.ends_with(Path::new(TAPES).join(format!("{number:03}.tape"))).then_some(number)
+    let is_it = |end: &&str| tape.ends_with(Path::new(TAPES).join(format!("{number:03}.{end}")));
+    ["tape", "sln"].iter().any(is_it).then_some(number)
 }
 
 /// How the tape ends, and in which frame.
@@ -88,15 +92,15 @@ fn replay(
     number: u16,
     warnings: &mut Diagnostics,
 ) -> Result<(Outcome, u32), Diagnostic> {
-    let set = path.ancestors().nth(2).unwrap_or(Path::new(""));
-    let info = LevelInfo::load(&set.join(LevelInfo::FILE_NAME)).unwrap_or_default();
-    let level = format::load_level(&info.level_path(set, number.into()), warnings)?;
-    let tape = format::load_tape(path, warnings)?;
-    let about = |what: &dyn fmt::Display| Diagnostic::error(format!("{}: {what}", path.display()));
-    if tape.seed == 0 {
-        let error = about(&"its seed is 0, so the game draws a new one at each replay");
-        return Err(error.hint("record it again"));
+    let folder = path.ancestors().nth(2).unwrap_or(Path::new(""));
+    let set = SetFolder::at(folder);
+    let file = set.info.level_path(folder, number.into());
+    if folder.join(LevelInfo::FILE_NAME).exists() {
+        set.check_offers(&[(file.display().to_string(), number.into())])?;
     }
+    let level = format::load_level(&file, warnings)?;
+    let tape = format::load_solution(path, &level, warnings)?;
+    let about = |what: &dyn fmt::Display| Diagnostic::error(format!("{}: {what}", path.display()));
     warnings.extend(sim::rules_warning(tape.engine_version));
     let end = Playback::new(&level, &tape).and_then(Playback::finish).map_err(|refusal| {
         about(&refusal).hint("let the game replay it: rocksndiamonds -e \"autotest SET\"")

@@ -72,15 +72,12 @@ impl Game {
         self.program.ends_with(FLATPAK)
     }
 
-    /// The name that it knows itself by. A script is taken to start the usual program.
-    pub(super) fn name(&self) -> String {
+    /// The program that ends up running. A script is taken to start the usual one.
+    pub(super) fn binary(&self) -> &Path {
         let mut start = [0; 2];
         let read =
             std::fs::File::open(&self.program).and_then(|mut file| file.read_exact(&mut start));
-        match self.program.file_stem() {
-            Some(stem) if read.is_ok() && start != *b"#!" => stem.to_string_lossy().into_owned(),
-            _ => PROGRAM.to_owned(),
-        }
+        if read.is_ok() && start != *b"#!" { &self.program } else { Path::new(PROGRAM) }
     }
 
     /// Runs it until the player quits.

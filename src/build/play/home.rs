@@ -7,8 +7,8 @@ use walkdir::WalkDir;
 use super::game::{FLATPAK, Game, PROGRAM, TITLE};
 use crate::build::LevelSet;
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::files::output::{Replace, is_foreign_folder, write_file};
-use crate::format::LevelInfo;
+use crate::files::output::{Overwrite, is_foreign_folder, write_file};
+use crate::format::{LevelInfo, user_folder_name};
 
 const LEVEL_SETUP: &str = "levelsetup.conf";
 const IDENTIFIER: &str = "identifier";
@@ -38,8 +38,8 @@ impl Home {
         } else if game.is_some_and(Game::is_flatpak) {
             dirs::home_dir().map(|home| home.join(format!(".var/app/{FLATPAK}/.{PROGRAM}")))
         } else {
-            let name = game.map_or(PROGRAM.to_owned(), Game::name);
-            dirs::home_dir().map(|home| home.join(format!(".{name}")))
+            let program = game.map_or(Path::new(PROGRAM), Game::binary);
+            dirs::home_dir().map(|home| home.join(user_folder_name(program)))
         };
         folder.map(Self).ok_or_else(|| {
             Diagnostic::error("cannot tell where the game keeps your levels").hint("set HOME")
@@ -61,7 +61,7 @@ impl Home {
         // Of two sets with one identifier the game opens the first, as with a set and its trial.
         if info.get(IDENTIFIER).is_some_and(|own| self.has_other_set(own, &folder_name)) {
             info.set(IDENTIFIER, &folder_name);
-            set.info = info.to_bytes(diagnostics)?;
+            set.info = info.to_bytes()?;
         }
         let installed = Installed {
             home: self.clone(),
@@ -76,7 +76,7 @@ impl Home {
                 Diagnostic::error(format!("{} was not written by rndtower", folder.display()));
             return Err(error.hint(hint).into());
         }
-        set.write_folder(&folder, Replace::Unchanged, hint, diagnostics)?;
+        set.write_folder(&folder, Overwrite::Own, hint, diagnostics)?;
         Ok(installed)
     }
 

@@ -9,12 +9,9 @@ use zip::write::SimpleFileOptions;
 use zip::{DateTime, System, ZipArchive, ZipWriter};
 
 use super::file::stage_file;
-use super::rules::{Overwrite, check_inside};
+use super::rules::{Overwrite, Owner, SIGNATURE, check_inside};
 use crate::diag::Diagnostic;
 use crate::files::recording::Inputs;
-
-/// The archive's comment, by which a later write knows it.
-const SIGNATURE: &str = "written by rndtower";
 
 /// Writes `files` to `path`, inside one folder that is named after it.
 ///
@@ -32,16 +29,33 @@ pub(crate) fn write_zip(
     let bytes = zipped(&top, files)
         .map_err(|error| Diagnostic::error(format!("cannot make {}: {error}", path.display())))?;
     let batch = stage_file(path, &bytes, inputs)?;
-    if overwrite == Overwrite::Own && (path.is_symlink() || (path.exists() && !is_own(path))) {
-        return Err(Diagnostic::error(format!("{} was not written by rndtower", path.display()))
-            .hint("move it away, choose another name, or pass --force to replace it"));
-    }
+    overwrite.check(path, |present| owner_of(present).unwrap_or(Owner::Stranger))?;
     batch.commit()
 }
 
-fn is_own(path: &Path) -> bool {
-    let zip = std::fs::File::open(path).ok().and_then(|file| ZipArchive::new(file).ok());
-    zip.is_some_and(|zip| zip.comment() == SIGNATURE.as_bytes())
+/// The archive's comment, for files with these paths and checksums.
+fn comment(files: &BTreeMap<String, u32>) -> String {
+    let listing: String = files.iter().map(|(path, sum)| format!("{sum:08x} {path}\n")).collect();
+    format!("{SIGNATURE} {:08x}", crc32fast::hash(listing.as_bytes()))
+}
+
+fn owner_of(bytes: &[u8]) -> ZipResult<Owner> {
+    let mut zip = ZipArchive::new(Cursor::new(bytes))?;
+    let (mut files, mut has_dates) = (BTreeMap::new(), false);
+    for index in 0..zip.len() {
+        let entry = zip.by_index_raw(index)?;
+        has_dates |= entry.last_modified() != Some(DateTime::default());
+        if !entry.is_dir() {
+            files.insert(String::from_utf8_lossy(entry.name_raw()).into_owned(), entry.crc32());
+        }
+    }
+    Ok(match zip.comment().strip_prefix(SIGNATURE.as_bytes()) {
+        None => Owner::Stranger,
+        // Release 0.1 wrote no checksum, and no dates. Other programs date what they add.
+        Some([]) if !has_dates => Owner::Us,
+        Some(_) if zip.comment() == comment(&files).as_bytes() => Owner::Us,
+        Some(_) => Owner::Editor,
+    })
 }
 
 /// The game wants the top folder as the first entry, and each folder before its files.
@@ -49,7 +63,8 @@ fn zipped(top: &str, files: &BTreeMap<&str, &[u8]>) -> ZipResult<Vec<u8>> {
     let options =
         SimpleFileOptions::default().last_modified_time(DateTime::default()).system(System::Unix);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    zip.set_comment(SIGNATURE)?;
+    let sums = files.iter().map(|(path, bytes)| (format!("{top}/{path}"), crc32fast::hash(bytes)));
+    zip.set_comment(comment(&sums.collect()))?;
     let mut folders = BTreeSet::new();
     for (path, bytes) in files {
         let path = format!("{top}/{path}");

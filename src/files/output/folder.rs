@@ -7,23 +7,20 @@ use std::path::Path;
 use super::batch::Batch;
 use super::lock::{FolderLock, LOCK_FILE};
 use super::receipt::{RECEIPT, Receipt};
-use super::rules::{check_inside, is_an_input};
+use super::rules::{Overwrite, Owner, check_inside, is_an_input};
 use crate::diag::{Diagnostic, Diagnostics, Error, ErrorKind};
 use crate::files::SET_INFO;
+use crate::files::input::has_extension;
 use crate::files::recording::{InputFiles, Inputs};
 
 /// How the name of a file begins that is not yet in its place, and was staged under the lock.
 const STAGED: &str = ".rndtower-new-";
 
-/// Which of the files that are no inputs a write may replace.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Replace {
-    /// Those that an earlier write made, and that nobody has changed since.
-    Unchanged,
-    /// Those that an earlier write made.
-    Written,
-    Any,
-}
+/// How the names of files end. A folder with such a name is a slip.
+const FILE_EXTENSIONS: &[&str] = &[
+    "level", "tape", "rnd", "sketch", "chunk", "toml", "json", "conf", "txt", "png", "gif", "html",
+    "htm", "zip", "7z", "rar", "tar", "gz", "tgz",
+];
 
 /// What a write into a folder has to leave alone.
 pub(crate) struct Protection<'a> {
@@ -32,7 +29,7 @@ pub(crate) struct Protection<'a> {
     /// Finds the sources of the projects in a folder. Those are the designer's, whatever the
     /// receipt says: release 0.1 listed a source that lay where its copy was to go.
     pub sources_in: fn(&Path) -> Inputs,
-    pub replace: Replace,
+    pub overwrite: Overwrite,
     /// What to tell the user about a file that is in the way.
     pub hint: &'a str,
 }
@@ -51,6 +48,10 @@ pub(crate) fn write_folder(
     diagnostics: &mut Diagnostics,
 ) -> Result<(), Error> {
     files.keys().try_for_each(|path| check_inside(path))?;
+    if has_extension(folder, FILE_EXTENSIONS) && !folder.is_dir() {
+        let message = format!("{} is named like a file, but would be a folder", folder.display());
+        return Err(Diagnostic::error(message).hint("leave out its extension").into());
+    }
     let _lock = FolderLock::acquire(folder)?;
     let target = Target::new(folder, protection);
     let (mut to_write, mut receipt, mut faults) = (Vec::new(), Receipt::default(), Vec::new());
@@ -129,23 +130,21 @@ impl<'a> Target<'a> {
         let present = file.is_file().then(|| fs::read(&file)).and_then(Result::ok);
         let (is_listed, is_same) = (self.earlier.lists(path), present.as_deref() == Some(bytes));
         let is_own = present.is_some_and(|present| self.earlier.matches(path, &present));
-        let (is_input, replace) = (self.inputs.contains(&file), self.protection.replace);
+        let is_input = self.inputs.contains(&file);
+        let is_forced = self.protection.overwrite == Overwrite::Any;
         if is_same && is_listed {
             Ok(Action::LeaveOwn)
         } else if is_own {
             Ok(Action::Write)
-        } else if is_same && (is_input || replace != Replace::Any) {
+        } else if is_same && (is_input || !is_forced) {
             Ok(Action::LeaveForeign)
         } else if is_input {
             Err(is_an_input(&file).note("if an earlier build has left it there, remove it"))
-        } else if replace == Replace::Any || (replace == Replace::Written && is_listed) {
+        } else if is_forced {
             Ok(Action::Write)
         } else {
-            let why = match is_listed {
-                true => "has been changed since it was built",
-                false => "was not written by rndtower",
-            };
-            Err(Diagnostic::error(format!("{} {why}", file.display())).hint(self.protection.hint))
+            let owner = if is_listed { Owner::Editor } else { Owner::Stranger };
+            owner.check(&file, self.protection.hint).map(|()| Action::Write)
         }
     }
 

@@ -7,10 +7,11 @@ mod folder;
 mod lock;
 mod receipt;
 mod rules;
+mod seal;
 
 pub(crate) use archive::write_zip;
 pub(crate) use batch::Batch;
-pub use file::{protect_inputs, write_file};
-pub(crate) use folder::{Protection, Replace, is_foreign_folder, write_folder};
+pub use file::{check_result, protect_inputs, sealed_text, write_file, write_result};
+pub(crate) use folder::{Protection, is_foreign_folder, write_folder};
 pub(crate) use lock::FolderLock;
 pub use rules::Overwrite;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::rules::check_inside;
+use super::rules::{check_inside, with_unix_lines};
 
 pub(super) const RECEIPT: &str = ".rndtower";
 
@@ -45,7 +45,8 @@ impl Receipt {
 
     /// Whether `path` was written with `bytes`.
     pub fn matches(&self, path: &str, bytes: &[u8]) -> bool {
-        self.0.contains(&(path.to_owned(), crc32fast::hash(bytes)))
+        let has = |bytes: &[u8]| self.0.contains(&(path.to_owned(), crc32fast::hash(bytes)));
+        has(bytes) || has(&with_unix_lines(bytes))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -6,14 +6,16 @@ mod envelope;
 mod obsolete;
 mod read;
 mod tables;
+mod unknown;
 mod write;
 
 use std::path::Path;
 
 pub(crate) use check::{Section, is_known_chunk, is_known_field};
+pub(crate) use unknown::{add_general_field, unread_field};
 pub use write::write_level;
 
-use super::set::EnclosingSets;
+use super::set::SetFolder;
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::files::input;
 use crate::model::element::Element;
@@ -44,7 +46,7 @@ pub fn read_level(
 }
 
 /// Reads the level at `path` as [`read_level`] does, with what its level set adds: the
-/// `template.level`, the author of a level that names none, and `latest_engine`.
+/// `template.level`, the author of a level that names none, `latest_engine` and `time_limit`.
 pub fn load_level(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level, Diagnostic> {
     load_level_file(path, diagnostics).map(|file| file.level)
 }
@@ -54,12 +56,14 @@ pub(crate) fn load_level_file(
     diagnostics: &mut Diagnostics,
 ) -> Result<LevelFile, Diagnostic> {
     let mut file = parse_file(path, diagnostics)?;
-    let set = EnclosingSets::of(path);
-    let latest_engine = file.level.game_version < Version::COMPILED && set.latest_engine();
+    let set = SetFolder::at(path.parent().unwrap_or(Path::new("")));
+    let latest_engine =
+        file.level.game_version < Version::COMPILED && set.info.flag("latest_engine") == Some(true);
+    file.level.outlives_time = set.info.flag("time_limit") == Some(false);
     if !file.has_author
-        && let Some(author) = set.author()
+        && let Some(author) = set.info.get("author")
     {
-        file.level.author = super::fit_name(&author);
+        file.level.author = super::fit_name(author);
     }
     if file.level.settings.use_template {
         match set.template() {

@@ -2,6 +2,7 @@
 
 use super::LevelFile;
 use super::tables::{self, *};
+use super::unknown::is_for_other_engines;
 use crate::diag::Diagnostics;
 use crate::format::container::{self, Chunk, FILE_1_2, FILE_2_0, FILE_3_0, VERS};
 use crate::format::fields::{self, Field, Raw};
@@ -124,7 +125,9 @@ impl Parser<'_> {
                 HEIGHT => self.size.height = side(raw.number(), &raw.value)?,
                 _ if raw.apply(ALWAYS, settings, self.diagnostics) => {}
                 _ if raw.apply(GENERAL, settings, self.diagnostics) => {}
-                tag if is_for_other_engines(tag) => settings.unknown_info.push(raw.to_unknown()),
+                tag if is_for_other_engines(None, tag) => {
+                    settings.unknown_info.push(raw.to_unknown())
+                }
                 _ => settings.unknown_info.push(raw.keep_unknown(self.diagnostics)),
             }
         }
@@ -182,11 +185,9 @@ impl Parser<'_> {
             {
                 continue;
             }
-            let family =
-                Element::from_number(number).and_then(|element| element.token().split('_').next());
-            let field = match family {
-                Some("bdx" | "mm" | "df") => raw.to_unknown(),
-                _ => raw.keep_unknown(self.diagnostics),
+            let field = match is_for_other_engines(Some(number), raw.tag) {
+                true => raw.to_unknown(),
+                false => raw.keep_unknown(self.diagnostics),
             };
             settings.unknown_by_element.push((number, field));
         }

@@ -35,14 +35,6 @@ pub const PAGE_COUNT: u8 = byte(9);
 /// In `CUSX`. It starts the fields of a page.
 pub const PAGE_INDEX: u8 = byte(1);
 
-/// Whether a tag of `INFO` belongs to the game's other engines.
-pub fn is_for_other_engines(tag: u8) -> bool {
-    (byte(14)..=byte(30)).contains(&tag)
-        || tag == byte(34)
-        || tag == word(6)
-        || (long(4)..=long(19)).contains(&tag)
-}
-
 fn never_written<T>(_: &T) -> Value {
     Value::Number(0)
 }
@@ -76,7 +68,9 @@ pub const GENERAL: &[Field<Settings>] = &[
     field!(byte(12), time_score_base),
     field!(byte(13), rate_time_over_score),
     field!(byte(31), em_use_moves_not_seconds),
+    field!(byte(32), bd_slippery_prefer_left),
     field!(byte(33), dc_keep_wall_content),
+    field!(byte(34), em_use_emerald_dash_engine),
 ];
 
 pub fn set_deadly(settings: &mut Settings, bits: u8) {

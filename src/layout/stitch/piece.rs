@@ -22,6 +22,8 @@ pub(super) struct Drawing {
     pub appears: Appears,
     /// For a painted room, the image's path and the pixel of its top left cell.
     pub painted: Option<(String, Pos)>,
+    /// The transparent pixels of that image.
+    erased: Vec<Pos>,
     /// `None` for the cells outside the room.
     pub cells: Grid<Option<Cell>>,
 }
@@ -50,6 +52,7 @@ impl Drawing {
         let rect = used.fold(first.unwrap_or_default(), Rect::including);
         Self {
             painted: Some((image.to_owned(), room.origin.offset(rect.origin.x, rect.origin.y))),
+            erased: room.erased,
             cells: Grid::from_fn(rect.size, |pos| room.cells[rect.at(pos)].clone()),
             name: room.name.value,
             span: Some(room.name.span),
@@ -72,6 +75,7 @@ impl Drawing {
             mirror: chunk.mirror,
             appears: chunk.rules.appears,
             painted: None,
+            erased: Vec::new(),
             cells: chunk.cells.map(|cell| Some(cell.clone())),
         })
     }
@@ -101,7 +105,11 @@ impl Drawing {
             _ => "female",
         };
         let place = match &self.painted {
-            Some((image, origin)) => format!("pixel {} of {image}", origin.offset(pos.x, pos.y)),
+            Some((image, origin)) => {
+                let pixel = origin.offset(pos.x, pos.y);
+                let kind = if self.erased.contains(&pixel) { "the transparent " } else { "" };
+                format!("{kind}pixel {pixel} of {image}")
+            }
             None => format!("cell {pos}"),
         };
         format!("the {gender} connector of `{}` at {place}", self.name)

@@ -51,6 +51,9 @@ pub struct Level {
     pub groups: Box<[Group; Element::GROUP_COUNT]>,
     /// Plain empty space, then `empty_space_1` to `empty_space_16`.
     pub empty_spaces: [EmptySpace; Element::EMPTY_COUNT],
+    /// Whether the players live on when the time is up. No level file stores this: its set asks for
+    /// it with `time_limit: false`.
+    pub outlives_time: bool,
     /// Chunks from a newer game or another tool.
     pub unknown: Vec<UnknownChunk>,
 }
@@ -74,6 +77,7 @@ impl Level {
             customs: Box::new(std::array::from_fn(|_| CustomElement::default())),
             groups: Box::default(),
             empty_spaces: Default::default(),
+            outlives_time: false,
             unknown: Vec::new(),
         }
     }

@@ -169,6 +169,10 @@ pub struct Settings {
     pub em_use_moves_not_seconds: bool,
     /// Whether magic walls behave as in Emerald Mine (from game 4.4.2).
     pub em_magic_wall_behavior: bool,
+    /// Whether the Emerald Mine engine plays as Emerald Dash does (from game 4.4.2).
+    pub em_use_emerald_dash_engine: bool,
+    /// Whether what can roll off to both sides takes the left (from game 4.4.2).
+    pub bd_slippery_prefer_left: bool,
     /// Whether walls keep their content as in Diamond Caves (from game 4.4.2).
     pub dc_keep_wall_content: bool,
     /// Whether a shield protects from running out of time (from game 4.4.2).
@@ -280,6 +284,8 @@ impl Default for Settings {
             use_life_bugs: false,
             em_use_moves_not_seconds: false,
             em_magic_wall_behavior: false,
+            em_use_emerald_dash_engine: false,
+            bd_slippery_prefer_left: false,
             dc_keep_wall_content: false,
             dc_no_timeout_with_shield: false,
             dc_limit_max_shield_time: false,
@@ -299,6 +305,11 @@ impl Settings {
     pub const MAX_ANDROID_CLONES: usize = 32;
     /// The most elements that a Mirror Magic gray ball can hold.
     pub const MAX_MM_BALL_CONTENTS: usize = 16;
+
+    /// The seed to play with where none is asked for: the level's own, or else 1.
+    pub fn usual_seed(&self) -> u32 {
+        self.random_seed.max(1)
+    }
 
     /// Every element that the settings mention, for rewriting.
     pub fn elements_mut(&mut self) -> impl Iterator<Item = &mut Element> {

@@ -104,7 +104,7 @@ impl<'a> Game<'a> {
             Kind::SetTime if self.rules.settings.time > 0 => {
                 self.world.clock.time_left = apply(self.world.clock.time_left);
                 if self.world.clock.time_left == 0 {
-                    self.kill_all_players();
+                    self.run_out_of_time();
                 }
             }
             Kind::SetRandomSeed => {

@@ -81,8 +81,14 @@ impl Game<'_> {
         if clock.time_left > 0 {
             clock.time_left -= 1;
             if clock.time_left == 0 && !self.world.shared.solved {
-                self.kill_all_players();
+                self.run_out_of_time();
             }
+        }
+    }
+
+    pub(super) fn run_out_of_time(&mut self) {
+        if !self.rules.outlives_time {
+            self.kill_all_players();
         }
     }
 

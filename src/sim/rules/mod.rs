@@ -22,6 +22,7 @@ pub(super) use transforms::{Overwrites, Piece, Stamp, Target, Transform};
 use super::Unsupported;
 use super::state::{CellId, Field};
 use super::versions::Switches;
+use crate::format::unread_field;
 use crate::model::element::{Element, Property};
 use crate::model::level::{Engine, Event, Level, MovePattern, Player, Settings};
 use crate::model::tape::Tape;
@@ -52,6 +53,7 @@ pub(super) struct Rules {
     pub switches: Switches,
     pub seating: Seating,
     pub acts_after_change: bool,
+    pub outlives_time: bool,
     traits: Box<[Traits; Element::COUNT]>,
     pub pages: Vec<Page>,
     routes: pages::Routes,
@@ -101,6 +103,7 @@ impl Rules {
             switches,
             seating,
             acts_after_change: level.use_action_after_change_bug(),
+            outlives_time: level.outlives_time,
             watches_neighbours: pages::any_listens(&pages, pages::NEIGHBOUR_EVENTS),
             watches_touches,
             aftermath: aftermath.into_iter().filter(|it| it.1).map(|it| it.0).collect(),
@@ -204,7 +207,8 @@ fn check(level: &Level, switches: &Switches) -> Result<(), Unsupported> {
     if settings.engine != Engine::RocksNDiamonds {
         return Err(Unsupported::OtherEngine);
     }
-    let newer_settings = [
+    // Game 4.4.2 applies its settings to a level of any age, and older games ignore them.
+    let unplayed = [
         ("em_use_moves_not_seconds", settings.em_use_moves_not_seconds),
         ("em_magic_wall_behavior", settings.em_magic_wall_behavior),
         ("dc_keep_wall_content", settings.dc_keep_wall_content),
@@ -213,8 +217,18 @@ fn check(level: &Level, switches: &Switches) -> Result<(), Unsupported> {
         ("dc_amoeba_behavior", settings.dc_amoeba_behavior),
         ("use_diggable_landmines", settings.use_diggable_landmines),
     ];
-    match newer_settings.into_iter().find(|&(_, set)| set && switches.has_newer_settings) {
-        Some((name, _)) => Err(Unsupported::Setting(name)),
+    if let Some((name, _)) = unplayed.into_iter().find(|&(_, is_on)| is_on) {
+        return Err(Unsupported::Setting(name));
+    }
+    if settings.bd_slippery_prefer_left && !switches.has_newer_settings {
+        return Err(Unsupported::NewerSetting("bd_slippery_prefer_left"));
+    }
+    if let Some((owner, tag)) = unread_field(level) {
+        return Err(Unsupported::UnknownField(owner, tag));
+    }
+    // The games that are known skip a chunk that they do not know.
+    match level.unknown.first().filter(|_| level.game_version > Switches::NEWEST) {
+        Some(chunk) => Err(Unsupported::UnknownChunk(chunk.name)),
         None => Ok(()),
     }
 }

@@ -270,13 +270,20 @@ pub(super) fn table(level: &Level, switches: &Switches) -> Box<[Traits]> {
     let only =
         |family| level.map.cells().iter().all(|&drawn| builtin::as_played(drawn).has(family));
     let (boulder_dash, supaplex) = (only(Property::BdElement), only(Property::SpElement));
-    if boulder_dash || supaplex {
+    let rolls_left = boulder_dash || level.settings.bd_slippery_prefer_left;
+    if rolls_left || supaplex {
         for (element, traits) in Element::all().zip(&mut table).filter(|(it, _)| !it.is_custom()) {
-            match boulder_dash {
-                true => traits.slipperiness = Slipperiness::LeftThenRight,
-                false => traits.time_explosions(element, true),
+            if rolls_left {
+                traits.slipperiness = Slipperiness::LeftThenRight;
+            }
+            if supaplex && !boulder_dash {
+                traits.time_explosions(element, true);
             }
         }
+    }
+    if switches.has_newer_settings {
+        table[Element::EMC_LENSES.index()].points = Some(level.settings.lenses_score);
+        table[Element::EMC_MAGNIFIER.index()].points = Some(level.settings.magnifier_score);
     }
     table
 }

@@ -16,7 +16,7 @@ use crate::files::input;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos};
 use crate::source::value::{Node, json};
-use image::{Image, Rgb};
+use image::{Image, Pixel, Rgb};
 use map::{MapEntry, RoomEntry};
 use palette::Palette;
 
@@ -52,6 +52,8 @@ pub(crate) struct PaintedRoom {
     pub weight: u32,
     /// The image's pixel for its top left cell.
     pub origin: Pos,
+    /// The pixels of the image that paint one of its cells, though they are transparent.
+    pub erased: Vec<Pos>,
     /// `None` where the image is white.
     pub cells: Grid<Option<Cell>>,
 }
@@ -95,8 +97,9 @@ pub(super) fn chunks(
         let sheet = map.and_then(|map| paint(map, &Meanings::default(), definitions, diagnostics));
         for mut room in sheet.into_iter().flat_map(|sheet| sheet.rooms) {
             if let Some(recipe) = &room.create {
-                let warning = Diagnostic::warning("`create` fills a room only in a stitched map");
-                diagnostics.push(warning.at(&recipe.span).hint("paint what the chunk is to hold"));
+                let error = Diagnostic::error("`create` fills a room only in a stitched map");
+                let hint = "remove it, and paint what the chunk is to hold";
+                diagnostics.push(error.at(&recipe.span).hint(hint));
             }
             if maps.len() > 1 {
                 room.name.value = format!("{}.{}", name.value, room.name.value);
@@ -152,11 +155,29 @@ fn cut(
         diagnostics.push(Diagnostic::error(message).at(&location.span).hint(hint));
         return None;
     }
+    let pixels = rect.positions().map(|pos| image.pixel(pos)).collect::<Result<_, _>>();
+    let pixels = diagnostics.keep(pixels.map_err(|error| error.at(&name.span)))?;
+    let pixels = Grid::from_cells(rect.size, pixels)?;
+    let is_erased = |(_, pixel): &(Pos, &Pixel)| pixel.is_erased && pixel.color != Rgb::WHITE;
+    let erased: Vec<_> = pixels.iter().filter(is_erased).map(|(pos, _)| rect.at(pos)).collect();
+    if let Some((pos, Pixel { color, .. })) = pixels.iter().find(is_erased) {
+        let meaning = palette.meaning(*color).map_or(String::new(), |it| format!(", for {it}"));
+        let (pos, image) = (rect.at(pos), &image.name);
+        let message = format!(
+            "pixel {pos} of {image} is transparent, but counts as its colour {color}{meaning}"
+        );
+        diagnostics.push(
+            Diagnostic::warning(message)
+                .at(&name.span)
+                .note(format!("transparent pixels in this room: {}", erased.len()))
+                .hint("alpha is ignored: paint floor to clear a cell, and white outside the room"),
+        );
+    }
     let mut unlisted = Vec::new();
     let cells = Grid::from_fn(rect.size, |pos| {
         let pixel = rect.at(pos);
         let connector = |gender| Cell { connector: Some(gender), ..Cell::of(Element::EMPTY_SPACE) };
-        match image.color(pixel) {
+        match pixels[pos].color {
             Rgb::WHITE => None,
             Rgb::GREY => Some(connector(Connector::Male)),
             Rgb::BLACK => Some(connector(Connector::Female)),
@@ -183,6 +204,7 @@ fn cut(
         create,
         weight,
         origin: rect.origin,
+        erased,
         cells,
     })
 }

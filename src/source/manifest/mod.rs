@@ -21,7 +21,7 @@ pub(crate) use level_table::LevelTable;
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
 use crate::files::input;
 use crate::files::recording::Inputs;
-use crate::format::LevelInfo;
+use crate::format::{LevelInfo, check_set_key};
 use crate::source::table::{Document, Table};
 use crate::source::value;
 
@@ -65,8 +65,8 @@ impl Manifest {
         let root = Table::new(&document, &root);
         check_format(&root)?;
         let manifest = Self {
-            name: root.plain("name").unwrap_or_else(|| "Random Tower".to_owned()),
-            author: root.plain("author").unwrap_or_else(|| "anonymous".to_owned()),
+            name: set_text(&root, "name", "Random Tower"),
+            author: set_text(&root, "author", "anonymous"),
             set: root.table("set").map_or(Vec::new(), |set| set_entries(&set)),
             folder: folder.to_owned(),
             floors: floor::read_all(&root),
@@ -103,20 +103,19 @@ fn check_format(root: &Table<'_, '_>) -> Result<(), Diagnostic> {
     }
 }
 
+/// A text that goes into the set's `levelinfo.conf`.
+fn set_text(root: &Table<'_, '_>, key: &'static str, default: &str) -> String {
+    let text: String = root.plain(key).unwrap_or_else(|| default.to_owned());
+    if let (Err(error), Some(value)) = (LevelInfo::check_value(key, &text), root.value(key)) {
+        root.report(error.at(&value.span()));
+    }
+    text
+}
+
 fn set_entries(set: &Table<'_, '_>) -> Vec<(Spanned<String>, String)> {
     let mut entries = Vec::new();
     for (mut key, value) in set.entries() {
         key.value.make_ascii_lowercase();
-        if ["levels", "first_level"].contains(&key.value.as_str()) {
-            let error = Diagnostic::error(format!("`{}` follows from the floors", key.value));
-            set.report(error.at(&key.span).hint("remove it from [set]"));
-        }
-        let known = || LevelInfo::KEYS.split(' ');
-        if !known().any(|it| it == key.value) && !key.value.starts_with("text.") {
-            let warning =
-                Diagnostic::warning(format!("the game has no key `{}` for a set", key.value));
-            set.report(warning.at(&key.span).hint("remove it").suggest(&key.value, known()));
-        }
         let text = match value.try_get() {
             Some(toml::Value::String(text)) => text,
             Some(scalar @ (toml::Value::Integer(_) | toml::Value::Boolean(_))) => {
@@ -128,6 +127,9 @@ fn set_entries(set: &Table<'_, '_>) -> Vec<(Spanned<String>, String)> {
                 continue;
             }
         };
+        if let Err(error) = check_set_key(&key.value, &text) {
+            set.report(error.at(&key.span));
+        }
         entries.push((key, text));
     }
     entries

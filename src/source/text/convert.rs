@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::{parse, print, sketch};
 use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::files::input;
+use crate::files::output::{Overwrite, write_result};
 use crate::files::recording::Inputs;
-use crate::files::{input, output};
 use crate::format;
 use crate::model::element::Element;
 use crate::model::level::{Level, Settings, Version};
@@ -39,11 +40,10 @@ pub fn load(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level, Error> 
     if written.settings.time != loaded.settings.time
         && written.settings.time != Settings::default().time
     {
-        diagnostics.push(
-            Diagnostic::warning(format!("the game ignores the time limit of {name}"))
-                .note("it takes a map of only steel, empty space, players and Sokoban elements for a puzzle")
-                .hint("put any other element on the map"),
-        );
+        return Err(Diagnostic::error(format!("the game ignores the time limit of {name}"))
+            .note("it takes a map of only steel, empty space, players and Sokoban elements for a puzzle")
+            .hint("put any other element on the map, or remove `time`")
+            .into());
     }
     Ok(loaded)
 }
@@ -67,8 +67,13 @@ pub fn load_upgraded(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level
 /// Writes the level at `input`, upgraded, to `output` in the form that its extension names.
 ///
 /// # Errors
-/// Also if `output` is `input`, or the template that it uses.
-pub fn convert(input: &Path, output: &Path, diagnostics: &mut Diagnostics) -> Result<(), Error> {
+/// Also if `output` is `input`, the template that it uses, or a file that `overwrite` protects.
+pub fn convert(
+    input: &Path,
+    output: &Path,
+    overwrite: Overwrite,
+    diagnostics: &mut Diagnostics,
+) -> Result<(), Error> {
     if !is_text_path(output) && !input::has_extension(output, &["level", "sketch"]) {
         let message = format!("cannot tell what to write to {}", output.display());
         return Err(Diagnostic::error(message)
@@ -87,7 +92,7 @@ pub fn convert(input: &Path, output: &Path, diagnostics: &mut Diagnostics) -> Re
             ))
             .note("a sketch holds only the map")
         }));
-        return Ok(output::write_file(output, sketch::print(&level.map).as_bytes())?);
+        return Ok(write_result(output, sketch::print(&level.map).as_bytes(), overwrite)?);
     }
     if level.settings.use_template && defines_elements {
         diagnostics.push(
@@ -100,7 +105,7 @@ pub fn convert(input: &Path, output: &Path, diagnostics: &mut Diagnostics) -> Re
     }
     let bytes =
         if is_text_path(output) { print(&level).into_bytes() } else { write(&level, input)? };
-    Ok(output::write_file(output, &bytes)?)
+    Ok(write_result(output, &bytes, overwrite)?)
 }
 
 fn write(level: &Level, origin: &Path) -> Result<Vec<u8>, Diagnostic> {

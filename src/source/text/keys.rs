@@ -148,6 +148,8 @@ pub(super) const SETTINGS: &[Key<Settings>] = &[
     key!(use_life_bugs),
     key!(em_use_moves_not_seconds),
     key!(em_magic_wall_behavior),
+    key!(em_use_emerald_dash_engine),
+    key!(bd_slippery_prefer_left),
     key!(dc_keep_wall_content),
     key!(dc_no_timeout_with_shield),
     key!(dc_limit_max_shield_time),

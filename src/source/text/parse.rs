@@ -181,7 +181,7 @@ fn line(
     if cursor.eat(unknown::FIELD) {
         match unknown::parse_field(cursor, Section::General)? {
             (Some(owner), field) => level.settings.unknown_by_element.push((owner, field)),
-            (None, field) => level.settings.unknown_info.push(field),
+            (None, field) => crate::format::add_general_field(&mut level.settings, field),
         }
         return Ok(());
     }

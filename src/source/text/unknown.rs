@@ -11,6 +11,9 @@ use crate::source::syntax::Cursor;
 pub(super) const FIELD: &str = "unknown field";
 pub(super) const CHUNK: &str = "unknown chunk";
 
+/// The tags of the check boxes that came with game 4.4.2, or will come after it.
+const NEWER_SETTINGS: std::ops::Range<u8> = 31..64;
+
 pub(super) fn print_field(field: &UnknownField) -> String {
     format!("{FIELD} {} = {}", field.tag, hex(&field.bytes))
 }
@@ -40,7 +43,10 @@ pub(super) fn parse_field(
     let owner = (matches!(section, Section::General) && cursor.eat("of"))
         .then(|| owner(cursor))
         .transpose()?;
-    if is_known_field(owner.map_or(section, Section::OfElement), tag) {
+    let section = owner.map_or(section, Section::OfElement);
+    // A setting may have got its key since the text was printed.
+    let is_setting = matches!(section, Section::General) && NEWER_SETTINGS.contains(&tag);
+    if is_known_field(section, tag) && !is_setting {
         return Err(Diagnostic::error(format!("field {tag} is a known one"))
             .at(&start)
             .hint("set it by its key"));

@@ -98,12 +98,9 @@ element lamp_post {
 }
 
 #[test]
-fn a_time_limit_that_the_game_ignores_is_a_warning() {
+fn a_time_limit_that_the_game_ignores_is_refused() {
     let run = run(&folder(&[("a.rnd", b"time = 9; map {\n|#@ #|\n}")]), "convert a.rnd -");
-    assert!(
-        run.stdout.contains("time = 0\n") && run.stderr.contains("ignores the time limit"),
-        "{run:?}"
-    );
+    assert!(run.status == 2 && run.stderr.contains("ignores the time limit"), "{run:?}");
 }
 
 const MACHINE: &str = "
@@ -154,7 +151,7 @@ fn an_element_made_from_a_number_may_be_any() {
 #[test]
 fn inspect_describes_tapes_and_sets() {
     let level = write_level(&parsed(MACHINE)).unwrap();
-    let info = LevelInfo::new("Türme", "me", 2).to_bytes(&mut Default::default()).unwrap();
+    let info = LevelInfo::new("Türme", "me", 2).to_bytes().unwrap();
     let mut tape = Tape::from_keys("R8 .400 sU1", 5, Version::COMPILED).unwrap();
     tape.level_set = "towers".to_owned();
     let folder = folder(&[

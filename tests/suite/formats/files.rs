@@ -114,7 +114,7 @@ fn the_mouse_follows_the_keys() {
 #[test]
 fn a_level_set_is_read_in_either_encoding() {
     let latin_1 = b"name: B\xf6hm # a comment\r\nlevels = 3\nlevels 4\nauthor: a \\\nb\n";
-    let utf_8 = "\u{feff}name: Böhm\nlevels: 4\nauthor: a b";
+    let utf_8 = "\u{feff}# The mark does no harm here.\nname: Böhm\nlevels: 4\nauthor: a b";
     for info in [latin_1, utf_8.as_bytes()].map(LevelInfo::from_bytes) {
         assert_eq!(
             ["name", "levels", "author"].map(|key| info.get(key).unwrap()),
@@ -124,17 +124,17 @@ fn a_level_set_is_read_in_either_encoding() {
 }
 
 #[test]
-fn any_text_can_name_a_level_set() {
-    let mut info = LevelInfo::new("Tower #1\nlevels: 99", "Zoë’s 塔 \\", 2);
-    info.set("year", "9".repeat(2000));
-    let mut warnings = Diagnostics::new();
-    let again = LevelInfo::from_bytes(&info.to_bytes(&mut warnings).unwrap());
-    let values = ["name", "author", "levels"].map(|key| again.get(key).unwrap());
-    assert_eq!(values, ["Tower 1 levels: 99", "Zoë's ?", "2"]);
-    assert_eq!((again.get("year").unwrap().len(), warnings.as_slice().len()), (990, 3));
-    let like_utf_8 = LevelInfo::new("Ã«", "me", 1);
-    assert_eq!(LevelInfo::from_bytes(&like_utf_8.to_bytes(&mut warnings).unwrap()), like_utf_8);
+fn a_level_set_holds_a_text_or_refuses_it() {
+    let written = |name: &str| LevelInfo::new(name, "me", 2).to_bytes();
+    for (name, read) in [("Zoë’s — …", "Zoë's - ..."), ("Ã«", "Ã«")] {
+        assert_eq!(LevelInfo::from_bytes(&written(name).unwrap()).get("name"), Some(read));
+    }
+    assert!(written(&"9".repeat(990)).is_ok());
+    for name in ["No. #1", "a\nlevels: 99", "塔", "a \\", &"9".repeat(991)] {
+        assert!(written(name).is_err(), "{name}");
+    }
+    let mut info = LevelInfo::default();
     info.set("a: b", 1);
-    assert!(info.to_bytes(&mut warnings).is_err());
+    assert!(info.to_bytes().is_err());
     assert_eq!(fit_name(&"é…".repeat(20)), "é...".repeat(8));
 }

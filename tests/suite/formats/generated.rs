@@ -196,7 +196,8 @@ impl Generator {
             grow_into_diggable ball_random ball_active use_spring_bug use_time_orb_bug use_life_bugs
             em_use_moves_not_seconds em_magic_wall_behavior dc_keep_wall_content
             dc_no_timeout_with_shield dc_limit_max_shield_time dc_amoeba_behavior
-            use_diggable_landmines exit_open_flash_playfield
+            use_diggable_landmines exit_open_flash_playfield bd_slippery_prefer_left
+            em_use_emerald_dash_engine
         );
         draw!(word:
             time gems_needed time_score emerald_score diamond_score pearl_score crystal_score
@@ -347,6 +348,8 @@ fn known_to_the_game(mut level: Level) -> Level {
     (s.unknown_info, s.unknown_by_element) = Default::default();
     (s.engine, s.use_template) = (Engine::RocksNDiamonds, false);
     [
+        s.bd_slippery_prefer_left,
+        s.em_use_emerald_dash_engine,
         s.em_use_moves_not_seconds,
         s.em_magic_wall_behavior,
         s.dc_keep_wall_content,
@@ -355,7 +358,7 @@ fn known_to_the_game(mut level: Level) -> Level {
         s.dc_amoeba_behavior,
         s.use_diggable_landmines,
         s.exit_open_flash_playfield,
-    ] = [false; 8];
+    ] = [false; 10];
     // It does not save the length of a list of nothing but empty space.
     s.mm_ball_contents[0] = Element::ROCK;
     s.android_clones[0] = Element::ROCK;

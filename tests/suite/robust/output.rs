@@ -2,8 +2,6 @@
 
 use std::process::Stdio;
 
-use rndtower::format::LevelInfo;
-
 use super::{BUILD, starter};
 use crate::support::Folder;
 
@@ -52,19 +50,6 @@ fn no_name_leads_out_of_the_folder() {
     outside.retain(|name, _| !name.starts_with("out/"));
     assert_eq!(Vec::from_iter(outside.keys()), ["a.chunk", "precious", "tower.toml"]);
     assert_eq!(folder.text("precious"), "mine");
-}
-
-#[test]
-fn any_name_stays_text_and_each_change_is_reported() {
-    let folder = built(2);
-    let name = r#"name = "No. #1\nlevels: 99\u0000 塔 and a good deal more than fits\\""#;
-    folder.edit("tower.toml", "levels", &format!("{name}\nlevels"));
-    let warnings = folder.ok(BUILD).stderr;
-    assert!(warnings.contains("into the level as") && warnings.contains("to levelinfo.conf as"));
-    let info = LevelInfo::from_bytes(&folder.read("out/levelinfo.conf"));
-    assert_eq!(info.get("name"), Some("No. 1 levels: 99  ? and a good deal more than fits"));
-    assert_eq!(info.get("levels"), Some("2"));
-    assert_eq!(folder.level("out/002.level").name, "No. #1 levels: 99  ? and a goo 2");
 }
 
 #[test]

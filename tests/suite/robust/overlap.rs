@@ -12,6 +12,7 @@ use crate::release::released;
 use crate::support::Folder;
 
 const INPUT: &str = "is an input";
+const CHANGED: &str = "has been changed since";
 const FOREIGN: &str = "was not written by rndtower";
 
 /// The projects `a` and `b`, each of one small level.
@@ -116,13 +117,13 @@ fn no_single_file_replaces_an_input() {
         "build tower.toml --no-tapes --force -o music/all.zip",
         "convert cave.rnd cave.rnd",
         "convert cave.level ./cave.level",
-        "solve cave.rnd -o cave.rnd",
     ] {
         changes_nothing(&folder, command, INPUT);
     }
     let map = folder.read("rooms.png");
     folder.refuses("build tower.toml --no-tapes -o out --preview rooms.png", INPUT);
     assert!(folder.read("rooms.png") == map);
+    assert!(!folder.path("out").exists());
     changes_nothing(&folder, "build tower.toml --no-tapes -o new/../music/all.zip", INPUT);
     changes_nothing(&folder, "new new/..", "exists already");
 
@@ -135,6 +136,86 @@ fn no_single_file_replaces_an_input() {
 }
 
 #[test]
+fn a_result_replaces_only_what_was_written_and_not_changed() {
+    let folder = two_projects();
+    for command in [
+        "render a/cave.rnd -o x.png",
+        "render a/cave.rnd -o x.gif",
+        "render a/cave.rnd -o x.html",
+        "convert a/cave.rnd x.rnd",
+        "build a/tower.toml -o out --preview y.png",
+    ] {
+        let (name, other) = (command.rsplit(' ').next().unwrap(), command.replace("a/", "b/"));
+        folder.write(name, "mine");
+        changes_nothing(&folder, command, FOREIGN);
+        folder.ok(&format!("{command} --force"));
+        let first = folder.read(name);
+        folder.ok(&other);
+        let mut edited = folder.read(name);
+        assert!(edited != first, "{name}");
+        edited[20] ^= 1;
+        folder.write(name, &edited);
+        changes_nothing(&folder, &other, CHANGED);
+    }
+
+    folder.ok("convert a/cave.rnd z.rnd");
+    assert_eq!(folder.text("z.rnd"), folder.ok("convert z.rnd -").stdout);
+    folder.write("z.rnd", &folder.text("z.rnd").replace('\n', "\r\n"));
+    folder.ok("convert b/cave.rnd z.rnd");
+    // A sketch has no room for a comment.
+    (0..2).for_each(|_| _ = folder.ok("convert a/cave.rnd z.sketch"));
+    changes_nothing(&folder, "convert b/cave.rnd z.sketch", FOREIGN);
+    for (command, name) in [("convert a/cave.rnd", "z.level"), ("solve a/cave.rnd -o", "z.tape")] {
+        folder.write(name, "older");
+        folder.ok(&format!("{command} {name}"));
+    }
+}
+
+#[test]
+fn watching_leaves_a_picture_alone_that_it_was_not_told_of() {
+    let folder = two_projects();
+    folder.write("castle.png", "mine");
+    for flags in ["", " --force"] {
+        let command = format!("build a/tower.toml -o castle --watch{flags}");
+        changes_nothing(&folder, &command, "name another with --preview");
+    }
+}
+
+#[test]
+fn a_zip_that_somebody_has_added_to_stays() {
+    let folder = released();
+    folder.ok("build sources/lesson.toml -o new.zip");
+    for name in ["tower.zip", "new.zip"] {
+        let file = File::options().read(true).write(true).open(folder.path(name)).unwrap();
+        let mut zip = zip::ZipWriter::new_append(file).unwrap();
+        let date = zip::DateTime::from_date_and_time(2026, 1, 1, 0, 0, 0).unwrap();
+        let options = zip::write::SimpleFileOptions::default().last_modified_time(date);
+        zip.start_file("README.txt", options).unwrap();
+        zip.finish().unwrap();
+        let build = format!("build sources/lesson.toml -o {name}");
+        changes_nothing(&folder, &build, CHANGED);
+        folder.ok(&format!("{build} --force"));
+    }
+}
+
+#[test]
+fn an_output_is_named_as_its_kind_and_the_game_need() {
+    let folder = two_projects();
+    for (command, words) in [
+        ("solve a/cave.rnd -o b/cave.rnd", "end it in `.tape`"),
+        ("convert a/cave.rnd b/tower.toml --force", "cannot tell what to write"),
+        ("render a/cave.rnd -o b/cave.rnd --force", "cannot tell what to draw"),
+        ("build a/tower.toml -o 001.level", "would be a folder"),
+        ("verify a/tower.toml --snapshot s.zip --update", "would be a folder"),
+        ("build a/tower.toml -o levels/sounds", "never lists a set"),
+        ("build a/tower.toml -o a/graphics/. --force", "never lists a set"),
+        ("build a/tower.toml -o music.zip", "never lists a set"),
+    ] {
+        changes_nothing(&folder, command, words);
+    }
+}
+
+#[test]
 fn a_snapshot_replaces_only_a_snapshot() {
     let folder = two_projects();
     folder.write("theirs/001.rnd", "map {\n|E.@|\n}");
@@ -143,6 +224,9 @@ fn a_snapshot_replaces_only_a_snapshot() {
     folder.ok("verify a/tower.toml --snapshot snap --update");
     folder.edit("snap/001.rnd", "\n", "\r\n");
     folder.ok("verify b/tower.toml --snapshot snap --update");
+    folder.edit("snap/001.rnd", "@..E", "@.*E");
+    changes_nothing(&folder, "verify b/tower.toml --snapshot snap --update", CHANGED);
+    folder.ok("verify b/tower.toml --snapshot snap --update --force");
     folder.write("b/tower.toml", "[[floor]]\nfile = '../snap/001.rnd'\nname = 'Other'");
     changes_nothing(&folder, "verify b/tower.toml --snapshot snap --update", INPUT);
 }

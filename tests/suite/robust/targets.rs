@@ -2,7 +2,6 @@
 //! `mutations.rs` both feed these.
 
 use std::io::Read;
-use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use rndtower::diag::{Diagnostics, Error, Source};
@@ -119,7 +118,7 @@ fn sketch(bytes: &[u8], warnings: &mut Diagnostics) -> Result<(), Error> {
     let folder = folder_with(&[("posted.txt", bytes)]);
     let [posted, written] = ["posted.txt", "written.sketch"].map(|it| folder.path().join(it));
     let level = text::load(&posted, warnings)?;
-    text::convert(&posted, &written, warnings)?;
+    text::convert(&posted, &written, Default::default(), warnings)?;
     assert!(text::load(&written, warnings).unwrap().map == level.map, "the sketch has changed");
     Ok(())
 }
@@ -140,14 +139,15 @@ fn tape(bytes: &[u8], warnings: &mut Diagnostics) -> Result<(), Error> {
 }
 
 /// A whole file, and then the same bytes as a name.
-fn level_info(bytes: &[u8], warnings: &mut Diagnostics) -> Result<(), Error> {
+fn level_info(bytes: &[u8], _: &mut Diagnostics) -> Result<(), Error> {
     let named = LevelInfo::new(&String::from_utf8_lossy(bytes), "me", 2);
     for info in [named, LevelInfo::from_bytes(bytes)] {
-        let mut changes = Diagnostics::new();
-        let again = LevelInfo::from_bytes(&info.to_bytes(&mut changes)?);
-        assert!(again.entries().map(|it| it.0).eq(info.entries().map(|it| it.0)));
-        assert!(again == info || !changes.as_slice().is_empty(), "a change is not reported");
-        warnings.extend(changes);
+        let again = LevelInfo::from_bytes(&info.to_bytes()?);
+        for (written, read) in info.entries().zip(again.entries()) {
+            let is_typographic = written.1.chars().any(|c| c > 'ÿ');
+            assert!(written.0 == read.0 && (is_typographic || written.1.trim() == read.1.trim()));
+        }
+        assert_eq!(info.entries().count(), again.entries().count());
     }
     Ok(())
 }
@@ -163,8 +163,7 @@ fn compile(manifest: &[u8], folder: &Path, warnings: &mut Diagnostics) -> Result
     let manifest = Manifest::parse(&source(manifest), folder, warnings)?;
     let mut options = BuildOptions::default();
     options.no_tapes = true;
-    let scenes =
-        Floors::new(&manifest, &options, warnings)?.scenes(1, NonZeroU32::MIN, warnings)?;
+    let scenes = Floors::new(&manifest, &options, warnings)?.scenes(1, None, warnings)?;
     scenes.iter().take(2).for_each(|scene| simulate(scene.level(), KEYS));
     Ok(())
 }

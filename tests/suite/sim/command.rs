@@ -1,6 +1,6 @@
 //! `rndtower sim`.
 
-use crate::support::{self, Run};
+use crate::support::{self, Folder, Run};
 
 fn sim(rule: &str, options: &[&str]) -> Run {
     let level = format!("{rule}.rnd");
@@ -59,4 +59,79 @@ fn newer_rules_are_a_warning_and_a_refusal_is_an_error() {
     let run = support::rndtower(folder.path(), ["sim", "new.rnd"]);
     assert_eq!(run.status, 2);
     insta::assert_snapshot!(run.stderr);
+}
+
+const SLOPE: &str = "map {\n|#  o  #|\n|#  ~  #|\n|#@. .*#|\n|#######|\n}";
+
+#[test]
+fn a_newer_games_setting_is_played_or_refused() {
+    let sim = |lines: &str, seed: u32| {
+        let folder = Folder::with(&[("a.rnd", &format!("{lines}\n{SLOPE}"))]);
+        folder.run(&format!("sim a.rnd --seed {seed} --keys .40 --explain 2,1"))
+    };
+    let rolls_left = |lines| (1..=6).filter(|&it| sim(lines, it).stdout.contains("rock")).count();
+    assert!(rolls_left("game_version = 4.4.2.1") < 6);
+    assert_eq!(rolls_left("game_version = 4.4.2.1; bd_slippery_prefer_left = true"), 6);
+    assert_eq!(rolls_left("game_version = 4.4.2.1; unknown field 32 = \"01\""), 6);
+
+    for (lines, words) in [
+        ("bd_slippery_prefer_left = true", "a game before 4.4.2"),
+        ("dc_amoeba_behavior = true", "the setting `dc_amoeba_behavior`"),
+        ("unknown field 35 = \"01\"", "the unknown field 35,"),
+        ("unknown field 9 of exit_closed = \"01\"", "field 9 of `exit_closed`"),
+        ("element it { unknown field 63 = \"01\" }", "field 63 of `custom_1`"),
+        ("group it { members = rock; unknown field 63 = \"01\" }", "field 63 of `group_1`"),
+        ("game_version = 4.5.0.0; unknown chunk \"NOTZ\" = \"00\"", "chunk NOTZ"),
+    ] {
+        let run = sim(lines, 1);
+        assert!(run.status == 2 && run.stderr.contains(words), "{lines}: {run:?}");
+    }
+    let of_other_engines = "unknown field 14 = \"01\"; unknown field 9 of mm_bomb = \"01\"";
+    assert_eq!(sim(of_other_engines, 1).status, 0);
+}
+
+#[test]
+fn lenses_and_a_magnifier_have_their_scores_from_game_4_4_2() {
+    let level = "lenses_score = 3; magnifier_score = 40
+        legend { 'l' = emc_lenses; 'g' = emc_magnifier }; map {\n|@lg|\n}";
+    for (version, score) in [("4.4.1.3", "score 0,"), ("4.4.2.1", "score 43,")] {
+        let folder = Folder::with(&[("a.rnd", &format!("game_version = {version}\n{level}"))]);
+        assert!(folder.ok("sim a.rnd --keys R20").stdout.contains(score), "{version}");
+    }
+}
+
+#[test]
+fn a_levels_own_seed_is_the_default_and_a_tape_brings_its_own() {
+    let folder = Folder::with(&[]);
+    folder.ok("new .");
+    folder.edit("tower.toml", "[level]", "[level]\nrandom_seed = 20261230");
+    folder.ok("build tower.toml -o out --no-tapes --preview preview.png");
+    for command in [
+        "sim out/001.level --final",
+        "sim tower.toml --final",
+        "render out/001.level -o a.png",
+        "render out/001.level --seeds 3 -o a.png",
+        "render tower.toml --seeds 3 -o a.png",
+        "render tower.toml -o a.png",
+    ] {
+        let result = |seed: &str| {
+            let run = folder.ok(&format!("{}{seed}", command.replace(" --seeds 3", "")));
+            assert_eq!(run.stderr.contains("players never get the seed 1"), seed == " --seed 1");
+            (run.stdout, folder.files("a.png"))
+        };
+        let usual = (folder.ok(command).stdout, folder.files("a.png"));
+        assert!(usual != result(" --seed 1") && usual == result(" --seed 20261230"), "{command}");
+    }
+    assert!(folder.read("a.png") == folder.read("preview.png"));
+
+    folder.write("a.rnd", "random_seed = 7; map {\n|@.E|\n}");
+    let played = |options: &str| folder.ok(&format!("sim a.rnd --final {options}")).stdout;
+    for (options, seed) in [("", 7), (" --seed 5", 5)] {
+        folder.ok(&format!("solve a.rnd -o a.tape{options}"));
+        let keys = folder.ok("inspect a.tape --json").stdout;
+        assert!(keys.contains(&format!("\"seed\":{seed},")), "{keys}");
+    }
+    let of_tape = played("--tape a.tape");
+    folder.edit("a.rnd", "random_seed = 7;", "");
+    assert_eq!(of_tape, played("--tape a.tape"));
 }

@@ -79,7 +79,7 @@ fn a_tape_that_cannot_be_played_is_not_passed_over() {
 fn a_level_takes_its_name_and_its_elements_from_its_set() {
     let folder = tempfile::tempdir().unwrap();
     let set = &folder.path().join("inner");
-    write(&set.join("levelinfo.conf"), "filename: cave%02d.level\n");
+    write(&set.join("levelinfo.conf"), "filename: cave%02d.level\nlevels: 8\n");
     let map = "legend { 'X' = exit_open; 'd' = custom_1 }\nmap {\n|@dX|\n}";
     add_level(set, "cave07.level", &format!("use_template = true\n{map}"));
     add_tape(set, "007.tape", 1, "R20");
@@ -101,8 +101,68 @@ fn latest_engine_lifts_the_settings_of_an_old_level() {
     add_level(set, "001.level", &format!("game_version = 3.2.0.6\n{map}"));
     add_tape(set, "001.tape", 1, "sR2 sD2 .40 L12");
     assert_eq!(verify(set, &[]).status, 1);
-    write(&set.join("levelinfo.conf"), "latest_engine: true\n");
+    write(&set.join("levelinfo.conf"), "latest_engine: true\nlevels: 2\n");
     assert_eq!(verify(set, &[]).status, 0);
+}
+
+#[test]
+fn a_set_inherits_the_keys_of_its_group() {
+    let folder = tempfile::tempdir().unwrap();
+    let (group, set) = (folder.path(), &folder.path().join("inner"));
+    let keys =
+        "name: all\nlevel_group: true\nfilename: room%02d.level\nlevels: 1\nfirst_level: 1\n";
+    write(&group.join("levelinfo.conf"), keys);
+    write(&set.join("levelinfo.conf"), "author: me\n");
+    add_level(set, "room01.level", &format!("time = 1\n{CORRIDOR}"));
+    add_tape(set, "001.tape", 1, "R20");
+    assert_eq!(verify(group, &[]).status, 0);
+    let run = support::rndtower(group, ["inspect", "inner"]);
+    assert!(run.stderr.is_empty() && run.stdout.contains("(unnamed)"), "{run:?}");
+    assert!(run.stdout.contains("room01.level"), "{run:?}");
+
+    add_tape(set, "001.tape", 1, ".100 R20");
+    assert_eq!(verify(group, &[]).status, 1);
+    write(&group.join("levelinfo.conf"), format!("{keys}time_limit: false\n"));
+    assert_eq!(verify(group, &[]).status, 0);
+}
+
+#[test]
+fn a_tape_does_not_count_if_the_game_cannot_get_at_its_level() {
+    for (name, info, words) in [
+        ("set", "\u{feff}levels: 1\nfirst_level: 1", "byte-order mark, so the game loses `levels`"),
+        ("set", "levels: 1", "does not offer"),
+        ("set", "levels: 2\nlevel_group: true", "a group holds only sets"),
+        ("set", "levels: 2\nfiletype: EM", "those of another game"),
+        ("music", "levels: 2", "never lists a set"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let set = &folder.path().join(name);
+        write(&set.join("levelinfo.conf"), info);
+        add_level(set, "001.level", CORRIDOR);
+        add_tape(set, "001.tape", 1, "R20");
+        for (command, status) in [("verify", 2), ("inspect", 0)] {
+            let run = support::rndtower(set, [command, "."]);
+            assert!(run.status == status && run.stderr.contains(words), "{run:?}");
+        }
+    }
+}
+
+#[test]
+fn a_sokoban_solution_is_played_where_there_is_no_tape() {
+    let folder = tempfile::tempdir().unwrap();
+    let set = folder.path();
+    let legend = "legend { '$' = sokoban_object; '+' = sokoban_field_empty }";
+    add_level(
+        set,
+        "001.level",
+        &format!("auto_exit_sokoban = true\n{legend}\nmap {{\n|@ $ +|\n}}"),
+    );
+    for (moves, status) in [("r RR\r\n", 0), ("rR", 1), ("r2R", 2)] {
+        write(&set.join("tapes/001.sln"), moves);
+        assert_eq!(verify(set, &[]).status, status, "{moves}");
+    }
+    add_tape(set, "001.tape", 1, "R40");
+    assert_eq!(verify(set, &[]).stdout, "tapes that win: 1 of 1\n");
 }
 
 #[test]

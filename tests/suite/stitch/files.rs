@@ -3,6 +3,7 @@
 use rndtower::diag::ErrorKind::BadInput;
 
 use super::project::{BOSS, HALL, Project, SPAWN, png};
+use crate::support::Folder;
 
 fn project() -> Project {
     Project::new(&[SPAWN, HALL, BOSS])
@@ -53,6 +54,7 @@ fn faults_in_the_json_are_placed_by_line_and_column() {
         ("333333", "aaaaaa", ["colour AAAAAA appears twice", "map.json:6:1"]),
         ("333333", "808080", ["reserved for male connectors", "map.json:6:1"]),
         ("333333", "red", ["expected a colour", "map.json:6:1"]),
+        ("\"tex\"", "\"texx\": 1, \"tex\"", ["did you mean `tex`?", "map.json:5:"]),
         ("\"tile\"", "\"tyle\"", ["did you mean `tile`?", "map.json:5:21"]),
         ("\"sand\"", "\"snad\"", ["did you mean `sand`?", "map.json:5:36"]),
         (", \"type\": \"boss\"", "", ["this room has no `type`", "map.json:11:9"]),
@@ -78,6 +80,46 @@ fn an_unlisted_colour_gives_its_pixel_and_the_nearest_listed_one() {
     let smudged = ("hall", "plain", "##?##/F...M/#####");
     let parts = ["pixel 2,3 of", "unlisted colour A8A8A8", "nearest listed colour is AAAAAA"];
     Project::new(&[SPAWN, smudged]).fails("", BadInput, &parts);
+}
+
+#[test]
+fn an_index_outside_the_palette_is_an_error_at_its_pixel() {
+    let project = project();
+    let (width, height) = (project.pixels[0].len(), project.pixels.len());
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(Vec::from_iter((0..200).flat_map(|grey| [grey; 3])));
+    let mut indices = Vec::from_iter(project.pixels.concat().into_iter().map(|it| it.min(0xaa)));
+    indices[width + 2] = 200;
+    encoder.write_header().unwrap().write_image_data(&indices).unwrap();
+    project.write("map.png", bytes);
+    project.fails("", BadInput, &["pixel 2,1 of", "index 200, outside its palette of 200"]);
+}
+
+#[test]
+fn erased_pixels_are_named_as_the_cause() {
+    let folder = Folder::with(&[]);
+    folder.ok("new . --layout stitch");
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(folder.read("rooms.png")));
+    decoder.set_transformations(png::Transformations::ALPHA);
+    let mut reader = decoder.read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut pixels).unwrap();
+    let mut repaint = |from: [u8; 4], to: [u8; 4]| {
+        pixels.as_chunks_mut().0.iter_mut().filter(|it| **it == from).for_each(|it| *it = to);
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, frame.width, frame.height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+        folder.write("rooms.png", &bytes);
+    };
+    let build = "build tower.toml -o out --no-tapes";
+    repaint([0, 0xe0, 0xff, 0xff], [0, 0xe0, 0xff, 0]);
+    let warnings = folder.ok(build).stderr;
+    assert!(warnings.contains("transparent, but counts as its colour 00E0FF, for \"diamond\""));
+    repaint([0xff; 4], [0; 4]);
+    folder.refuses(build, "at the transparent pixel");
 }
 
 #[test]

@@ -118,12 +118,32 @@ fn inspect_follows_a_sets_include_and_file_names() {
 }
 
 #[test]
-fn a_set_skips_the_intro_and_a_misspelt_key_gets_a_warning() {
+fn a_set_skips_the_intro_and_refuses_keys_that_would_spoil_it() {
     let folder = project();
-    folder.write("tower.toml", &format!("{MANIFEST}[set]\nsort_priorty = 3\nyear = \"1\""));
-    let warnings = folder.ok("build tower.toml -o out --no-tapes").stderr;
-    assert_has(&warnings, "did you mean `sort_priority`?");
-    assert!(!warnings.contains("key `year`"), "{warnings}");
+    for (line, words) in [
+        ("sort_priorty = 3", "did you mean `sort_priority`?"),
+        ("'text.main.nam' = 'x'", "did you mean `text.main.name`?"),
+        ("level_group = true", "look for sets in the folder"),
+        ("filetype = 'EM'", "read the levels as another game's"),
+        ("filename = '002.level'", "in other files"),
+        ("latest_engine = 'yes'", "other rules"),
+        ("first_level = 1", "follows from the floors"),
+        ("special_flags = 'load_xsb_to_ces'", "other games"),
+        ("readonly = 'ture'", "expected `true` or `false`"),
+        ("sort_priority = 'high'", "expected a whole number"),
+        ("empty_level_name = '%s'", "at most one `%d`"),
+        ("year = 'No. #1'", "cannot hold `#`"),
+    ] {
+        folder.write("tower.toml", &format!("{MANIFEST}[set]\n{line}"));
+        folder.refuses("build tower.toml -o out", words);
+    }
+    folder.write("tower.toml", &format!("author = \"a\\nlevels: 9\"\n{MANIFEST}"));
+    folder.refuses("build tower.toml -o out", "tower.toml:1:10");
+    assert!(!folder.path("out").exists());
+
+    let harmless = "year = '1'\nlevel_group = false\nfiletype = 'RND'\n'text.main.game' = 'Go'";
+    folder.write("tower.toml", &format!("{MANIFEST}[set]\n{harmless}"));
+    folder.ok("build tower.toml -o out --no-tapes");
     let info = rndtower::format::LevelInfo::load(&folder.path("out/levelinfo.conf")).unwrap();
     assert_eq!(info.flag("skip_intros"), Some(true));
 }

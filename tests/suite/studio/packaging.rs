@@ -32,3 +32,18 @@ fn a_zip_has_the_form_that_the_game_installs() {
     folder.refuses("build tower.toml -o theirs.zip", "was not written by rndtower");
     assert_eq!(folder.text("theirs.zip"), "precious");
 }
+
+#[test]
+fn artwork_that_the_game_would_lose_or_that_is_too_large_is_refused() {
+    let folder = Folder::with(&[
+        ("tower.toml", "[[floor]]\nfile = 'cave.rnd'"),
+        ("cave.rnd", "map {\n|@.E|\n}"),
+        ("graphics/graphicsinfo.conf", "\u{feff}sand: mine.png"),
+    ]);
+    folder.refuses("build tower.toml -o out", "so the game loses `sand`");
+    // The sizes are judged before the first file is read, and so before its fault is found.
+    for name in ["graphics/x.png", "graphics/y.png"] {
+        std::fs::File::create(folder.path(name)).unwrap().set_len(600 << 20).unwrap();
+    }
+    folder.refuses("build tower.toml -o out", "y.png, the set's artwork is larger than 1024 MB");
+}

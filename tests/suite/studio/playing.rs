@@ -149,6 +149,21 @@ fn the_flatpak_gets_the_set_in_its_own_folder() {
     assert!(folder.path(set).exists());
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_games_folder_is_named_after_its_program_without_the_version() {
+    let folder = Folder::baked_starter();
+    std::fs::copy("/bin/true", folder.path("rnd-4.4.1.3")).unwrap();
+    let run = folder.play("--install-only --game ./rnd-4.4.1.3");
+    assert!(run.stdout.contains("home/.rnd/levels/rndtower_my_tower"), "{run:?}");
+    folder.script(
+        "rnd.4-4",
+        r#"read line < "$HOME/.rnd/serversetup.conf" && [ "$line" = 'use_api_server: false' ] &&
+            echo 'Tape 001 [00:01]: (00:00.001 / 0.10 %) - solved.'"#,
+    );
+    folder.ok("verify tower.toml --seeds 1 --game ./rnd.4-4");
+}
+
 #[test]
 fn a_game_that_needs_a_screen_replays_tapes_on_the_display() {
     let folder = Folder::baked_starter();

@@ -1,11 +1,11 @@
-//! Any PNG, as three channels of eight bits.
+//! Any PNG, as pixels with three channels of eight bits.
 
 use std::fmt;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use png::{Decoder, DecodingError, Transformations};
+use png::{ColorType, Decoder, DecodingError, Transformations};
 
 use crate::diag::Diagnostic;
 use crate::files::input;
@@ -50,9 +50,24 @@ impl fmt::Display for Rgb {
 pub(super) struct Image {
     pub name: String,
     size: Size,
-    /// The bytes of a pixel: grey or red, green and blue, and perhaps alpha.
-    channels: usize,
+    layout: Layout,
+    /// The bytes of a row.
+    stride: usize,
     samples: Vec<u8>,
+}
+
+enum Layout {
+    /// So many bytes a pixel: grey or red, green and blue, and perhaps alpha.
+    Channels(usize),
+    /// Indices of so many bits. The decoder would paint black for one that is out of range.
+    Indexed(usize, Vec<Pixel>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pixel {
+    pub color: Rgb,
+    /// It is wholly transparent, which does not change what it paints.
+    pub is_erased: bool,
 }
 
 impl Image {
@@ -71,7 +86,10 @@ impl Image {
 
     fn decode(file: File, name: String) -> Result<Self, DecodingError> {
         let mut decoder = Decoder::new(BufReader::new(file));
-        decoder.set_transformations(Transformations::EXPAND | Transformations::STRIP_16);
+        let is_indexed = decoder.read_header_info()?.color_type == ColorType::Indexed;
+        if !is_indexed {
+            decoder.set_transformations(Transformations::EXPAND | Transformations::STRIP_16);
+        }
         // Samples are taken as stored, whatever profile or gamma the editor noted.
         decoder.set_ignore_iccp_chunk(true);
         decoder.set_ignore_text_chunk(true);
@@ -80,19 +98,41 @@ impl Image {
         let mut samples = vec![0; bytes.ok_or(DecodingError::LimitsExceeded)?];
         let frame = reader.next_frame(&mut samples)?;
         let size = Size::new(frame.width as i32, frame.height as i32);
-        Ok(Self { name, size, channels: frame.color_type.samples(), samples })
+        let info = reader.info();
+        let alphas = info.trns.as_deref().unwrap_or_default();
+        let colors = info.palette.as_deref().unwrap_or_default().as_chunks().0.iter().enumerate();
+        let palette = colors
+            .map(|(at, &rgb)| Pixel { color: Rgb(rgb), is_erased: alphas.get(at) == Some(&0) });
+        let layout = match is_indexed {
+            true => Layout::Indexed(frame.bit_depth as usize, palette.collect()),
+            false => Layout::Channels(frame.color_type.samples()),
+        };
+        Ok(Self { name, size, layout, stride: frame.line_size, samples })
     }
 
     pub fn size(&self) -> Size {
         self.size
     }
 
-    /// The colour of a pixel inside the image, whatever its alpha.
-    pub fn color(&self, pos: Pos) -> Rgb {
-        let at = (pos.y * self.size.width + pos.x) as usize * self.channels;
-        match self.samples[at..at + self.channels] {
-            [red, green, blue, ..] => Rgb([red, green, blue]),
-            _ => Rgb([self.samples[at]; 3]),
+    /// The pixel at `pos`, which lies inside the image.
+    pub fn pixel(&self, pos: Pos) -> Result<Pixel, Diagnostic> {
+        let (row, x) = (&self.samples[pos.y as usize * self.stride..], pos.x as usize);
+        match self.layout {
+            Layout::Channels(count) => {
+                let channels = &row[x * count..][..count];
+                let color = Rgb(channels.first_chunk().copied().unwrap_or([channels[0]; 3]));
+                Ok(Pixel { color, is_erased: count.is_multiple_of(2) && channels[count - 1] == 0 })
+            }
+            Layout::Indexed(bits, ref palette) => {
+                let index = (row[x * bits / 8] << (x * bits % 8)) >> (8 - bits);
+                palette.get(usize::from(index)).copied().ok_or_else(|| {
+                    let (name, count) = (&self.name, palette.len());
+                    Diagnostic::error(format!(
+                        "pixel {pos} of {name} has the index {index}, outside its palette of {count} colours"
+                    ))
+                    .hint("repaint it, and export the image again")
+                })
+            }
         }
     }
 }

@@ -152,7 +152,6 @@ struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    /// Other keys are only warned of, since another program may read the same file.
     fn of(
         node: &'a Node,
         what: &'static str,
@@ -166,7 +165,7 @@ impl<'a> Fields<'a> {
                     .at(span)
                     .hint("remove one of them"),
                 KeyFault::Unknown => {
-                    Diagnostic::warning(format!("`{key}` means nothing in a {what}"))
+                    Diagnostic::error(format!("`{key}` means nothing in a {what}"))
                         .at(span)
                         .hint(format!("the keys here are {}", keys.join(", ")))
                         .suggest(key, keys)

@@ -52,15 +52,21 @@ impl Palette {
         self.0.get(&color).cloned()
     }
 
-    /// The listed or reserved colour that is most like `color`, and what it paints.
-    pub fn nearest(&self, color: Rgb) -> String {
+    /// The listed and the reserved colours, each with what it paints.
+    fn meanings(&self) -> impl Iterator<Item = (Rgb, &str)> {
         let listed =
-            self.0.iter().map(|(&known, cell)| (known, cell.span.as_ref().map(Span::text)));
-        let reserved = Rgb::RESERVED.into_iter().map(|(known, meaning)| (known, Some(meaning)));
-        let nearest = listed.chain(reserved).min_by_key(|(known, _)| known.squared_distance(color));
-        nearest.map_or(String::new(), |(known, meaning)| {
-            format!("{known}, for {}", meaning.unwrap_or_default())
-        })
+            self.0.iter().map(|(&it, cell)| (it, cell.span.as_ref().map_or("", Span::text)));
+        listed.chain(Rgb::RESERVED)
+    }
+
+    pub fn meaning(&self, color: Rgb) -> Option<&str> {
+        self.meanings().find(|&(known, _)| known == color).map(|(_, meaning)| meaning)
+    }
+
+    /// The colour among those that is most like `color`, and what it paints.
+    pub fn nearest(&self, color: Rgb) -> String {
+        let nearest = self.meanings().min_by_key(|(known, _)| known.squared_distance(color));
+        nearest.map_or(String::new(), |(known, meaning)| format!("{known}, for {meaning}"))
     }
 }
 
