@@ -50,6 +50,8 @@ pub mod render;
 pub mod sim;
 pub mod solve;
 mod source;
+#[doc(hidden)]
+pub mod testing;
 pub mod verify;
 
 pub use backend::Budget;

@@ -14,7 +14,7 @@ use super::{Budget, InstalledCopier, Machine, WriteSpawners, classic, lanes};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect, Size};
-use crate::model::level::Level;
+use crate::model::level::{Action, ActionKind, Argument, Level, Operator, Page};
 use crate::source::chunk::{Cell, Fill};
 use crate::source::manifest::tower::Copier;
 
@@ -28,6 +28,8 @@ pub(super) struct Job<'a> {
     pub copier: Copier,
     /// Where the player chooses.
     pub lamps: Option<Lamps>,
+    /// The register that has the gem goal when the program ends.
+    pub gem_goal: Option<ir::Register>,
 }
 
 /// A machine's CEs.
@@ -87,6 +89,12 @@ impl Job<'_> {
         waiting::withhold_inventory(builder);
         if self.lamps.is_some() {
             waiting::withhold_gravity(builder);
+        }
+        if let Some(goal) = self.gem_goal {
+            let set =
+                Action::new(ActionKind::SetGems, Operator::Set, Argument::CeScoreOfActionElement);
+            let action_element = copier.ports.register(goal);
+            builder.before_wake(Page { action_element, ..Page::default().run(set) });
         }
         builder.finish_with(copier.level_load_trigger, copier.run_out);
         Ok(Parts { copier, stand_ins, lamps, room, sign })

@@ -134,9 +134,9 @@ pub(crate) fn install(
     diagnostics: &mut Diagnostics,
 ) -> Result<Machine, Error> {
     let shelves = tower.shelves();
-    let select::Selector { program, lamps, step } = select::selector(tower, &shelves)?;
+    let select::Selector { program, lamps, step, gem_goal } = select::selector(tower, &shelves)?;
     let pieces = shelves.iter().map(|shelf| &shelf.cells).collect();
-    let job = Job { program, pieces, copier: tower.copier, lamps };
+    let job = Job { program, pieces, copier: tower.copier, lamps, gem_goal };
     let (machine, ports) = job.assemble(level, taken, diagnostics)?;
     let place_of = |unit| level.map.iter().find(|&(_, &it)| it == unit).map(|(pos, _)| pos);
     let step =

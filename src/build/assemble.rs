@@ -1,6 +1,7 @@
 //! Making a level of a laid-out floor.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::BuiltLevel;
 use super::looks::Looks;
@@ -37,16 +38,24 @@ pub(super) struct Assembler<'a> {
     pub definitions: &'a Definitions,
 }
 
+/// `cells` in a steel frame, and their place in it.
+pub(super) fn framed(cells: &Grid<Element>) -> (Grid<Element>, Rect) {
+    let inside = Rect::new(Pos::new(1, 1), cells.size());
+    let cell = |pos| cells.get(inside.local(pos)).copied().unwrap_or(Element::STEELWALL);
+    let mut map = Grid::from_fn(inside.grown(1).size, cell);
+    // The game has other rules for a map of nothing but Boulder Dash's or Sokoban's elements. A
+    // room plays the same in any level, so such a map gets a corner of another steel.
+    let is_all = |family| map.cells().iter().all(|it| it.has(family));
+    if is_all(Property::BdElement) || is_all(Property::SbElement) {
+        map[Pos::new(0, 0)] = Element::STEELWALL_SLIPPERY;
+    }
+    (map, inside)
+}
+
 impl Assembler<'_> {
     /// A level that holds `area` in a steel frame.
-    pub fn baked(
-        &self,
-        name: String,
-        area: Area,
-        theme: Theme,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<BuiltLevel, Error> {
-        self.framed(name, area, theme, None, diagnostics)
+    pub fn baked(&self, name: String, area: Area, theme: Theme) -> Result<BuiltLevel, Error> {
+        self.plain(name, area, theme, None)
     }
 
     /// The level of `tower`, with a machine if it needs one.
@@ -65,42 +74,32 @@ impl Assembler<'_> {
             return assembler.copied(name, tower, diagnostics);
         };
         let area = Area { cells, rooms: std::mem::take(&mut tower.rooms), definitions: None };
-        let built =
-            assembler.framed(name, area, Theme::default(), Some(tower.gems_needed), diagnostics)?;
-        Ok(BuiltLevel { baked_tower: Some(Box::new(tower)), ..built })
+        let built = assembler.plain(name, area, Theme::default(), Some(tower.gems.least))?;
+        let suspicion = tower.suspicion.take().or(built.suspicion);
+        Ok(BuiltLevel { baked_tower: Some(Box::new(tower)), suspicion, ..built })
     }
 
     /// `gems_needed` is what the layout has settled on, if it has.
-    fn framed(
+    fn plain(
         &self,
         name: String,
         area: Area,
         theme: Theme,
         gems_needed: Option<u16>,
-        diagnostics: &mut Diagnostics,
     ) -> Result<BuiltLevel, Error> {
         let definitions = area.definitions.as_ref().unwrap_or(self.definitions);
-        let play_area = Rect::new(Pos::new(1, 1), area.cells.size());
-        let mut map = Grid::from_fn(play_area.grown(1).size, |pos| {
-            area.cells.get(pos.offset(-1, -1)).copied().unwrap_or(Element::STEELWALL)
-        });
-        // The game has other rules for a map of nothing but Boulder Dash's or Sokoban's elements. A
-        // room plays the same in any level, so such a map gets a corner of another steel.
-        let is_all = |family| map.cells().iter().all(|it| it.has(family));
-        if is_all(Property::BdElement) || is_all(Property::SbElement) {
-            map[Pos::new(0, 0)] = Element::STEELWALL_SLIPPERY;
-        }
+        let (map, play_area) = framed(&area.cells);
         let cells = area.cells.cells().iter().copied();
         let present =
             cells.clone().map(|element| gem_value(&Fill::One(element), definitions)).sum();
         let gems_needed = gems_needed.or(self.gems.map(|gems| gems.value.needed(present)));
         let (mut level, taken) =
             self.level(name, map, gems_needed.unwrap_or(0), definitions, cells);
-        diagnostics.extend(self.too_few_gems(present, Diagnostic::warning));
         self.dress(&mut level, &theme);
         let mut built = BuiltLevel::new(&level, play_area, Expected::Baked(play_area, area.cells))?;
         built.origins = Some(definitions.origins());
         built.place_rooms(area.rooms);
+        built.suspicion = self.too_few_gems(present);
         (built.walls, built.looks) = (theme.walls, Looks::new(definitions, &taken));
         Ok(built)
     }
@@ -115,32 +114,43 @@ impl Assembler<'_> {
         let shelves = tower.shelves();
         let cells = shelves.iter().flat_map(|shelf| shelf.cells.cells());
         let used = cells.flat_map(|cell| cell.fill.choices());
-        let present = tower.least_gems();
-        match (&tower.selection, self.too_few_gems(present, Diagnostic::error)) {
-            // Nobody sees the game's draw before it is played.
-            (Selection::Game(_), Some(error)) => return Err(Error::check_failed(error)),
-            _ => diagnostics.extend(self.too_few_gems(present, Diagnostic::warning)),
-        }
         let (mut level, taken) =
-            self.level(name, Grid::default(), tower.gems_needed, self.definitions, used);
-        for gap in tower.gaps.iter().filter(|_| matches!(tower.selection, Selection::Game(_))) {
-            let GapReason::Gems { sure: on_way, needed } = gap.reason else { continue };
-            diagnostics.push(
-                Diagnostic::warning(format!(
-                    "the exit needs {needed} gems, and the way up is only sure to pass {on_way}"
-                ))
-                .maybe_at(self.gems.map(|gems| &gems.span))
-                .note("the rest lie in slots off the way, which a draw may wall in")
-                .hint("ask for fewer, or check with `verify` that the towers can be won"),
-            );
-        }
+            self.level(name, Grid::default(), tower.gems.least, self.definitions, used);
+        let without_machine = Some(Arc::new(level.clone()));
         let machine = backend::install(&mut level, &tower, &taken, diagnostics);
         let machine = machine.map_err(|error| error.or_at(&tower.span))?;
 
         let mut built = self.with_machine(&level, &machine, self.definitions, &taken)?;
         built.place_rooms(std::mem::take(&mut tower.rooms));
+        (built.flaw, built.suspicion) = self.gem_troubles(&tower);
+        built.suspicion = tower.suspicion.take().or(built.suspicion);
+        built.gems_range = [tower.gems.least, tower.gems.most];
         built.expected = Expected::Copied(Box::new(tower), Box::new(machine));
-        Ok(built)
+        Ok(BuiltLevel { without_machine, ..built })
+    }
+
+    /// Why some draw of `tower` has too few gems, and why one may have too few within reach.
+    fn gem_troubles(&self, tower: &Tower) -> (Option<Diagnostic>, Option<Diagnostic>) {
+        let plan = match &tower.selection {
+            Selection::Fixed(picks) => {
+                return (None, self.too_few_gems(tower.placed(picks).gems()));
+            }
+            Selection::Player => return (None, None),
+            Selection::Game(plan) => plan,
+        };
+        let poorest = plan.poorest_draw(&tower.variants).map(|it| tower.placed(&it.picks));
+        let flaw = poorest.and_then(|placed| {
+            let error = self.too_few_gems(placed.gems())?;
+            Some(error.note(format!("the game can draw this tower: {}", placed.as_rows())).note(
+                "poor towers are left out where others remain and the rules for that fit into the level",
+            ))
+        });
+        let suspicion = tower.gaps.iter().find(|gap| matches!(gap.reason, GapReason::Gems { .. }));
+        let suspicion = suspicion.zip(self.gems).map(|(gap, gems)| {
+            let hint = "ask for fewer gems, or for a share such as \"50%\"";
+            Diagnostic::error(format!("a play is lost, and {gap}")).at(&gems.span).hint(hint)
+        });
+        (flaw, suspicion)
     }
 
     /// `level` with what its `machine` reports. `taken` are the elements of `definitions` in it.
@@ -195,15 +205,12 @@ impl Assembler<'_> {
         (level, taken)
     }
 
-    pub fn too_few_gems(
-        &self,
-        present: u32,
-        severity: fn(String) -> Diagnostic,
-    ) -> Option<Diagnostic> {
+    /// The error for a level that is only sure to have `present` gems, if it asks for more.
+    pub fn too_few_gems(&self, present: u32) -> Option<Diagnostic> {
         let Spanned { value: gems, span } = self.gems?;
         let needed = gems.needed(present);
         (u32::from(needed) > present).then(|| {
-            severity(format!(
+            Diagnostic::error(format!(
                 "the exit needs {needed} gems, and the level is only sure to have {present}"
             ))
             .at(span)

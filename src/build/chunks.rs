@@ -156,7 +156,7 @@ impl FloorChunks {
         };
         let (area, theme) =
             (Area { cells, ..Area::default() }, Theme { walls, ..Theme::default() });
-        let level = assembler.baked(fitted(name, "", diagnostics), area, theme, diagnostics)?;
+        let level = assembler.baked(fitted(name, "", diagnostics), area, theme)?;
         let manifest =
             Manifest { name: format!("{}: one chunk", manifest.name), ..manifest.clone() };
         LevelSet::new(&manifest, vec![level])

@@ -104,6 +104,11 @@ impl<'a> Compiler<'a> {
         self.floors[index].0.require.as_ref()
     }
 
+    /// Whether only plays can tell that the floor at `index` is good enough.
+    pub fn requires_plays(&self, index: usize) -> bool {
+        self.requirement(index).is_some_and(|it| it.value != Requirement::Nothing)
+    }
+
     pub fn floor_count(&self) -> usize {
         self.floors.len()
     }
@@ -197,7 +202,7 @@ impl<'a> Compiler<'a> {
                     cache,
                     attempt,
                     wants_proof,
-                    is_played: self.plays || floor.require.is_some(),
+                    is_played: self.plays || self.requires_plays(index),
                     seed: generated.seed,
                 };
                 vec![job.level(fitted(name, &number, diagnostics), context, diagnostics)?]
@@ -211,7 +216,7 @@ impl<'a> Compiler<'a> {
                 let tiles = layout::dungeon::lay_out(spec, context, diagnostics)?;
                 let (area, theme) = dungeon::finish(tiles)?;
                 let name = fitted(name, &number, diagnostics);
-                vec![assembler.baked(name, area, theme, diagnostics)?]
+                vec![assembler.baked(name, area, theme)?]
             }
             Layout::Stitch(spec) => {
                 let areas = layout::stitch::lay_out(spec, context, diagnostics)?;
@@ -222,7 +227,6 @@ impl<'a> Compiler<'a> {
                         fitted(name, &format!("{number}{part}"), diagnostics),
                         area,
                         Theme::default(),
-                        diagnostics,
                     )
                 };
                 (1..).zip(areas).map(level).collect::<Result<_, _>>()?

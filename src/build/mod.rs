@@ -5,13 +5,15 @@ mod assemble;
 pub(crate) mod chunks;
 mod compiler;
 mod dead_pages;
+mod defaults;
 mod dungeon;
+mod judge;
 mod looks;
 mod origins;
 pub mod play;
-mod plays;
-#[cfg(test)]
-mod refute;
+pub(crate) mod plays;
+mod probes;
+mod refusal;
 #[cfg(test)]
 mod sabotage;
 mod set;
@@ -29,7 +31,6 @@ pub mod watch;
 mod way_odds;
 mod winning;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -41,12 +42,11 @@ pub use set::{BuiltLevel, BuiltTape, LevelSet};
 pub use starter::Starter;
 
 use crate::contracts::Cache;
-use crate::diag::{Diagnostic, Diagnostics, Error, Severity, Spanned};
+use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::Recipes;
-use crate::source::manifest::{Manifest, Requirement};
-use crate::verify::Miss;
+use crate::source::manifest::Manifest;
+use winning::SolvedFloor;
 pub(crate) use winning::solve_with_retries;
-use winning::{SolvedFloor, verdict_for};
 
 /// What a build may do differently from its manifest.
 ///
@@ -57,8 +57,10 @@ pub struct BuildOptions {
     /// The compiler's seed, in place of the manifest's.
     pub seed: Option<u64>,
     /// Skips the plays, so each floor is its first or its pinned draw, and has no tape or verdict.
-    /// A floor that has a `require` is played all the same.
+    /// A floor that requires a verdict is played all the same, and a hopeless one is still refused.
     pub no_tapes: bool,
+    /// Builds floors that cannot be won or that leave a faulty room out, and only warns of them.
+    pub require_nothing: bool,
     /// Closures that stitched maps can name.
     pub recipes: Recipes,
     contracts: Arc<Cache>,
@@ -66,6 +68,9 @@ pub struct BuildOptions {
 
 /// Compiles `manifest`, checks each level by simulation, and gives it a verdict and a tape that
 /// wins it. It writes nothing.
+///
+/// # Errors
+/// If a source is faulty, or a floor has a play that is lost.
 pub fn build(
     manifest: &Manifest,
     options: &BuildOptions,
@@ -89,62 +94,35 @@ pub fn build(
         floors.push((draw, levels));
     }
 
-    let solve = |(index, (draw, levels))| match compiler.requirement(index) {
-        None if options.no_tapes => SolvedFloor::new(levels, Diagnostics::new()),
-        _ => solve_with_retries(&compiler, index, (draw, levels), compiler.purpose(index)),
+    let faulty = refusal::faulty_rooms(floors.iter().flat_map(|(_, levels)| levels));
+    refusal::settle(faulty, options.require_nothing, diagnostics)?;
+
+    let solve = |(index, (draw, levels)): (usize, (Draw, Vec<BuiltLevel>))| {
+        let is_checked = !options.require_nothing && compiler.requirement(index).is_none();
+        let is_hopeless = || is_checked && levels.iter().any(|it| judge::hopeless(it).is_some());
+        match options.no_tapes && !compiler.requires_plays(index) && !is_hopeless() {
+            true => SolvedFloor::unplayed(levels),
+            false => solve_with_retries(&compiler, index, (draw, levels), compiler.purpose(index)),
+        }
     };
     let solved: Vec<SolvedFloor> = floors.into_par_iter().enumerate().map(solve).collect();
-    let mut all = Vec::new();
+    let (mut all, mut faults) = (Vec::new(), Vec::new());
     for (floor, SolvedFloor { levels, misses, warnings, .. }) in solved.into_iter().enumerate() {
         diagnostics.extend(warnings);
-        for (index, warning) in lost_plays(misses) {
-            diagnostics.push(place(warning, all.len() + index + 1, &levels[index]));
-        }
-        for mut level in levels {
-            let unwon = level.tower().filter(|_| level.tape.is_none());
-            diagnostics.extend(unwon.and_then(|tower| tower.suspicion.clone()));
+        let required = compiler.requirement(floor);
+        for (mut level, miss) in levels.into_iter().zip(misses) {
             check_redrawn(&level, all.len() + 1, diagnostics)?;
-            let met = compiler.requirement(floor).map_or(Ok(()), |it| check_required(&level, it));
-            met.map_err(|error| Error::check_failed(place(error, all.len() + 1, &level)))?;
+            let lost = miss.map(|miss| refusal::lost_play(&level, miss, required));
+            let unplayed = level.suspicion.clone().filter(|_| level.winnable.tried == 0);
+            diagnostics.extend(unplayed.map(refusal::as_warning));
+            let short = required.and_then(|required| refusal::shortfall(&level, required));
+            faults.extend(lost.into_iter().chain(short).map(|it| place(it, all.len() + 1, &level)));
             level.tape.take_if(|_| options.no_tapes);
             all.push(level);
         }
     }
+    refusal::settle(faults, options.require_nothing, diagnostics)?;
     LevelSet::new(manifest, all)
-}
-
-/// A warning for the plays of each level that were lost in one room, with the level's index.
-fn lost_plays(misses: Vec<(usize, u32, Miss)>) -> impl Iterator<Item = (usize, Diagnostic)> {
-    const MOST_SEEDS_LISTED: usize = 8;
-    let mut alike: BTreeMap<_, (Diagnostic, Vec<String>)> = BTreeMap::new();
-    for (index, seed, Miss { diagnostic, chunk, .. }) in misses {
-        let key = (index, chunk, diagnostic.message.clone());
-        alike.entry(key).or_insert((diagnostic, Vec::new())).1.push(seed.to_string());
-    }
-    alike.into_iter().map(|((index, ..), (first, seeds))| {
-        let note = match &seeds[..] {
-            [seed] => format!("this is the play with the game's seed {seed}"),
-            _ => {
-                let listed = seeds[..seeds.len().min(MOST_SEEDS_LISTED)].join(", ");
-                let more = if seeds.len() > MOST_SEEDS_LISTED { ", …" } else { "" };
-                format!(
-                    "this is the first of {} plays, with the game's seeds {listed}{more}",
-                    seeds.len()
-                )
-            }
-        };
-        (index, Diagnostic { severity: Severity::Warning, ..first }.note(note))
-    })
-}
-
-fn check_required(level: &BuiltLevel, required: &Spanned<Requirement>) -> Result<(), Diagnostic> {
-    let (winnable, least) = (&level.winnable, verdict_for(required.value));
-    if winnable.verdict >= least {
-        return Ok(());
-    }
-    let message = format!("expected the verdict `{least}`, found `{}`", winnable.verdict);
-    let error = winnable.reasons.iter().fold(Diagnostic::error(message), Diagnostic::note);
-    Err(error.at(&required.span).hint("mend or leave out the rooms at fault, or remove `require`"))
 }
 
 fn check_redrawn(

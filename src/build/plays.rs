@@ -3,6 +3,7 @@
 use super::BuiltLevel;
 use crate::contracts::{Leg, Play, Tools, follow};
 use crate::diag::Diagnostic;
+use crate::layout::Room;
 use crate::layout::tower::{Demand, Route, Selection, Tower};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect, Size};
@@ -12,12 +13,18 @@ use crate::sim::{Outcome, Simulation};
 use crate::solve::{Solver, Verdict};
 use crate::verify::{BuiltDungeon, CopyCheck, DungeonCheck, Effort, Expected, Miss};
 
+/// The solver's budgets, in millions: for a level's first play, for each other one, and for one
+/// that would otherwise count as lost.
+pub(super) const FIRST_BUDGET: u32 = 60;
+pub(super) const QUICK_BUDGET: u32 = 10;
+pub(super) const FULL_BUDGET: u32 = 240;
+
 /// The share of the budget for searching on from the room in which the witnesses gave out.
 const RESUMING_SHARE: u32 = 4;
 
 /// All that the plays of one level share.
-pub(super) struct Plays<'a> {
-    built: &'a BuiltLevel,
+pub(crate) struct Plays<'a> {
+    pub built: &'a BuiltLevel,
     level: Level,
     solver: Solver,
     tower: Option<(&'a Tower, Tools)>,
@@ -40,7 +47,7 @@ impl<'a> Plays<'a> {
             }
             _ => None,
         };
-        let tower = built.tower().map(|tower| (tower, Tools::new(&level, tower.supply)));
+        let tower = built.tower().map(|tower| (tower, Tools::new(&level, tower.contracts.supply)));
         Ok(Self { built, solver: Solver::new(&level), tower, copy, dungeon, level })
     }
 
@@ -49,38 +56,66 @@ impl<'a> Plays<'a> {
         Simulation::new(&self.level, 1).is_ok()
     }
 
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// The level's own seed, or else 1.
+    pub fn first_seed(&self) -> u32 {
+        self.built.only_seed.unwrap_or(1)
+    }
+
+    pub fn win_first(&self) -> Result<Tape, Miss> {
+        self.win(self.first_seed(), FIRST_BUDGET)
+    }
+
     /// A tape that wins with the game's `seed`. `budget` is the solver's, in millions.
     pub fn win(&self, seed: u32, budget: u32) -> Result<Tape, Miss> {
+        self.play(seed, budget).map_err(|miss| {
+            let note = format!("this is the play with the game's seed {seed}");
+            Miss { diagnostic: miss.diagnostic.note(note), ..miss }
+        })
+    }
+
+    /// The same, for a caller that tells which play it is.
+    pub fn play(&self, seed: u32, budget: u32) -> Result<Tape, Miss> {
         if let Some(copy) = &self.copy {
             let woken = copy.run(seed).map_err(|fault| fault.diagnostic)?;
-            return self.climb(
-                Play { game: woken.sim, tape: woken.opening },
-                &woken.drawn.picks,
-                budget,
-            );
+            let start = Play { game: woken.sim, tape: woken.opening };
+            return self.climb(start, &woken.drawn.picks, budget);
         }
         if let Some(check) = &self.dungeon {
             return self.explore(&check.run(seed).map_err(|fault| fault.diagnostic)?, budget);
         }
-        let search = || self.solver.solve(&self.level, seed, budget, &[]).map_err(Diagnostic::from);
-        let room_at = |pos| self.built.rooms.iter().find(|room| room.rect.contains(pos));
-        let followed = match self.tower {
-            Some((Tower { selection: Selection::Fixed(picks), .. }, _)) => {
-                let game = Simulation::new(&self.level, seed).map_err(Diagnostic::from)?;
-                self.follow(
-                    &Play { game, tape: Tape::new(seed, self.level.game_version) },
-                    picks,
-                    budget,
-                )
-            }
-            _ => Err(None),
-        };
-        // A group on the map may come out otherwise with another seed.
-        let has_groups = self.level.map.cells().iter().any(|element| element.is_group());
-        followed.or_else(|halted| {
-            judge(search()?, |pos| room_at(pos).map(|room| room.chunk.clone()), halted)
-                .map_err(|miss| Miss { is_final: miss.is_final && !has_groups, ..miss })
+        let game = Simulation::new(&self.level, seed).map_err(Diagnostic::from)?;
+        let start = Play { game, tape: Tape::new(seed, self.level.game_version) };
+        self.follow(&start, self.fixed_picks(), budget).or_else(|halted| {
+            let verdict = self.solver.solve(&self.level, seed, budget, &[]);
+            self.conclude(
+                verdict.map_err(Diagnostic::from)?,
+                self.fixed_picks(),
+                &self.built.rooms,
+                halted,
+            )
         })
+    }
+
+    /// Fails if a level without a machine cannot be won, and that shows without a search.
+    pub fn check_hope(&self) -> Result<(), Miss> {
+        let game = Simulation::new(&self.level, 1).ok();
+        let Some(reason) = game.and_then(|it| self.solver.refute(&self.level, &it)) else {
+            return Ok(());
+        };
+        self.conclude(Verdict::Unsolvable(reason), self.fixed_picks(), &self.built.rooms, None)
+            .map(drop)
+    }
+
+    /// The rooms of a tower that the compiler has chosen; none for any other level.
+    fn fixed_picks(&self) -> &[usize] {
+        match &self.tower {
+            Some((Tower { selection: Selection::Fixed(picks), .. }, _)) => picks,
+            _ => &[],
+        }
     }
 
     /// Plays on in a `dungeon` that the game has just generated.
@@ -90,8 +125,7 @@ impl<'a> Plays<'a> {
             return Ok(tape);
         }
         let verdict = self.solver.finish(sim.clone(), opening.clone(), budget);
-        let room_at = |pos| dungeon.rooms.iter().find(|room| room.rect.contains(pos));
-        judge(verdict, |pos| room_at(pos).map(|room| room.chunk.clone()), None)
+        self.conclude(verdict, &[], &dungeon.rooms, None)
     }
 
     /// What `tape` takes in `dungeon`.
@@ -103,15 +137,14 @@ impl<'a> Plays<'a> {
     /// Plays on from `start`, in which a tower with `picks` in its slots has just woken.
     pub fn climb(&self, start: Play, picks: &[usize], budget: u32) -> Result<Tape, Miss> {
         self.follow(&start, picks, budget).or_else(|halted| {
-            let chunk_at = |pos| self.chunk_at(picks, pos);
-            judge(self.solver.finish(start.game, start.tape, budget), chunk_at, halted)
+            self.conclude(self.solver.finish(start.game, start.tape, budget), picks, &[], halted)
         })
     }
 
     /// # Errors
     /// The room in which the witnesses gave out, if there was a route.
     fn follow(&self, start: &Play, picks: &[usize], budget: u32) -> Result<Tape, Option<String>> {
-        let (tools, legs) = self.legs(picks).ok_or(None)?;
+        let (tools, legs) = self.legs(picks, &start.game).ok_or(None)?;
         let mut checkpoints = match follow(tools, start, &legs) {
             Ok(Play { mut tape, .. }) => {
                 tape.solved = true;
@@ -128,29 +161,49 @@ impl<'a> Plays<'a> {
         }
     }
 
-    /// The best route through a tower that has `picks` in its slots.
-    fn legs(&self, picks: &[usize]) -> Option<(&Tools, Vec<Leg<'a>>)> {
+    /// The best route through the tower of `game`, which has `picks` in its slots.
+    fn legs(&self, picks: &[usize], game: &Simulation) -> Option<(&Tools, Vec<Leg<'a>>)> {
         let &(tower, ref tools) = self.tower.as_ref()?;
         let placed = tower.placed(picks);
-        let demand = Demand::new(tower.gems_needed, &self.level.settings, &tower.variants);
+        let demand = Demand::new(game.gems_needed() as u16, &self.level.settings, &tower.variants);
         let route = Route::through(&placed, demand)?;
         Some((tools, route.legs(&placed, self.built.play_area)))
     }
 
-    #[cfg(test)]
+    /// Whether the plan of a proof wins, with no search.
     pub fn is_won_by_witnesses(&self, seed: u32) -> bool {
         let Some(Ok(woken)) = self.copy.as_ref().map(|copy| copy.run(seed)) else { return false };
         let start = Play { game: woken.sim, tape: woken.opening };
-        let legs = self.legs(&woken.drawn.picks);
+        let legs = self.legs(&woken.drawn.picks, &start.game);
         legs.is_some_and(|(tools, legs)| crate::contracts::witnesses_win(tools, &start, &legs))
     }
 
     fn chunk_at(&self, picks: &[usize], pos: Pos) -> Option<String> {
-        let (tower, _) = self.tower.as_ref()?;
-        let local = self.built.play_area.local(pos);
-        let mut slots = tower.shape.slots().zip(picks);
-        let (_, &pick) = slots.find(|&(slot, _)| tower.shape.rect(slot).contains(local))?;
-        Some(tower.variants[pick].chunk.name.clone())
+        let (tower, _) = self.tower.as_ref().filter(|_| self.built.play_area.contains(pos))?;
+        Some(tower.room_at(picks, self.built.play_area.local(pos)).chunk.name.clone())
+    }
+
+    /// The tape of `verdict`, or else where the player is held up: in the tower of `picks`, or among
+    /// `rooms`. `halted` is the room in which the witnesses gave out.
+    fn conclude(
+        &self,
+        verdict: Verdict,
+        picks: &[usize],
+        rooms: &[Room],
+        halted: Option<String>,
+    ) -> Result<Tape, Miss> {
+        let (cell, is_certain) =
+            (verdict.sticking_point(), matches!(verdict, Verdict::Unsolvable(_)));
+        verdict.into_tape("the level").map_err(|mut diagnostic| {
+            let in_rooms = |pos| Some(rooms.iter().find(|it| it.rect.contains(pos))?.chunk.clone());
+            let chunk = cell.and_then(|pos| self.chunk_at(picks, pos).or(in_rooms(pos))).or(halted);
+            diagnostic.notes.extend(chunk.iter().map(|it| format!("that is in the chunk `{it}`")));
+            let span = self.tower.as_ref().zip(cell).and_then(|((tower, _), pos)| {
+                tower.cells(picks).get(self.built.play_area.local(pos))?.span.clone()
+            });
+            diagnostic.related.extend(span.map(|span| (span, "this cell".to_owned())));
+            Miss { diagnostic, chunk, is_certain }
+        })
     }
 
     /// What `tape` takes. `picks` are the rooms that the game drew, if it draws any.
@@ -163,10 +216,10 @@ impl<'a> Plays<'a> {
         Effort::of(&self.level, area, &rooms, tape)
     }
 
-    /// The keys of `tape` with another `seed`, if they win then too.
-    pub fn reuse(&self, tape: &Tape, seed: u32) -> Option<Tape> {
-        let mut game = Simulation::with_rules_of(tape.engine_version, &self.level, seed).ok()?;
-        wins(&mut game, tape).then(|| Tape { seed, ..tape.clone() })
+    /// Whether the keys of `tape` also win with another `seed`.
+    pub fn wins_again(&self, tape: &Tape, seed: u32) -> bool {
+        let game = Simulation::with_rules_of(tape.engine_version, &self.level, seed);
+        game.is_ok_and(|mut game| wins(&mut game, tape))
     }
 
     /// Whether `tape` wins without one draw of the generator, and so with every seed.
@@ -185,21 +238,4 @@ impl<'a> Plays<'a> {
 fn wins(game: &mut Simulation, tape: &Tape) -> bool {
     tape.inputs().all(|input| game.step(input).is_ok() && game.outcome() != Outcome::Lost)
         && game.outcome() == Outcome::Won
-}
-
-/// `halted` is the room in which the witnesses gave out.
-fn judge(
-    verdict: Verdict,
-    chunk_at: impl Fn(Pos) -> Option<String>,
-    halted: Option<String>,
-) -> Result<Tape, Miss> {
-    let chunk = verdict.sticking_point().and_then(chunk_at).or(halted);
-    let is_final = matches!(verdict, Verdict::Unsolvable(_));
-    verdict.into_tape("the level").map_err(|diagnostic| {
-        let diagnostic = match &chunk {
-            Some(chunk) => diagnostic.note(format!("that is in the chunk `{chunk}`")),
-            None => diagnostic,
-        };
-        Miss { diagnostic, chunk, is_final }
-    })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -59,8 +60,10 @@ pub struct BuiltLevel {
     /// The frame in which the play area wakes and the player arrives: 0 without a machine, and none
     /// where the player chooses the chunks. A random dungeon is ready by then, and mostly earlier.
     pub ready_frame: Option<u32>,
-    /// The gems that the exit asks for.
+    /// The gems that the exit asks for; the fewest, where that differs from play to play.
     pub gems_needed: u16,
+    /// The fewest and the most that it asks for in any play.
+    pub gems_range: [u16; 2],
     /// How much of the playfield and of the custom elements it uses.
     pub budget: Budget,
     /// Its rooms; none where they are chosen during play.
@@ -74,6 +77,18 @@ pub struct BuiltLevel {
     pub tape: Option<BuiltTape>,
     /// Whether it can be won.
     pub winnable: Winnable,
+    /// The game's seed, if the level has one for all its plays.
+    #[serde(skip)]
+    pub(crate) only_seed: Option<u32>,
+    /// Why some play of it cannot be won.
+    #[serde(skip)]
+    pub(super) flaw: Option<Diagnostic>,
+    /// The likely cause, if a play of it is lost.
+    #[serde(skip)]
+    pub(super) suspicion: Option<Diagnostic>,
+    /// Its settings and elements, before a tower's machine was added.
+    #[serde(skip)]
+    pub(super) without_machine: Option<Arc<Level>>,
     /// Its tower, if that needs no machine.
     #[serde(skip)]
     pub(crate) baked_tower: Option<Box<Tower>>,
@@ -134,6 +149,11 @@ impl BuiltLevel {
             play_area,
             ready_frame: Some(0),
             gems_needed: level.settings.gems_needed,
+            gems_range: [level.settings.gems_needed; 2],
+            only_seed: Some(level.settings.random_seed).filter(|&seed| seed > 0),
+            flaw: None,
+            suspicion: None,
+            without_machine: None,
             budget: Budget::plain(level),
             rooms: Vec::new(),
             room_grid: None,
@@ -150,7 +170,12 @@ impl BuiltLevel {
         })
     }
 
-    pub(super) fn tower(&self) -> Option<&Tower> {
+    /// Whether it is the designer's own, and not compiled.
+    pub(super) fn is_finished(&self) -> bool {
+        matches!(self.expected, Expected::Finished)
+    }
+
+    pub(crate) fn tower(&self) -> Option<&Tower> {
         match &self.expected {
             Expected::Copied(tower, _) => Some(tower),
             _ => self.baked_tower.as_deref(),

@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::plays::Plays;
-use super::winning::{self, FULL_BUDGET, Purpose, SolvedFloor, solve_with_retries};
-use super::{BuiltLevel, BuiltTape, Compiler, Draw, LevelSet, REPORT_FORMAT};
+use super::plays::{FULL_BUDGET, Plays};
+use super::winning::{Purpose, SolvedFloor, solve_with_retries};
+use super::{BuiltLevel, BuiltTape, Compiler, Draw, LevelSet, REPORT_FORMAT, judge, refusal};
 use crate::contracts::Play;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::files::output::Overwrite;
@@ -20,7 +20,8 @@ use crate::layout::tower::{Gap, GapReason, Selection, Tower};
 use crate::model::tape::Tape;
 use crate::source::manifest::{MOST_LEVELS, Manifest};
 use crate::verify::{
-    Attempt, Failure, FloorReport, GameDraw, Referee, Report, Sample, Solving, Varied, Winnable,
+    Attempt, Failure, FloorReport, GameDraw, Referee, Report, Sample, Solving, Varied, Verdict,
+    Winnable,
 };
 
 /// Which seeds [`verify`] tries.
@@ -47,7 +48,11 @@ impl VerifyOptions {
     /// The most seeds in one run.
     pub const MOST_SEEDS: u32 = 1_000_000;
 
-    fn game_seeds(&self) -> Result<Vec<u64>, Diagnostic> {
+    /// A level with a seed of its own has no other play, unless the first seed is given.
+    fn game_seeds(&self, level: &BuiltLevel) -> Result<Vec<u64>, Diagnostic> {
+        if let (Some(own), None) = (level.only_seed, self.first_seed) {
+            return Ok(vec![own.into()]);
+        }
         let seeds = self.seeds_from(1);
         if let Some(seed) = seeds.iter().find(|&&seed| seed > u32::MAX.into()) {
             let message = format!("the game's seeds end at {}, and these reach {seed}", u32::MAX);
@@ -119,14 +124,20 @@ pub fn verify(
         advance: &|| progress(checks),
         kept: Mutex::default(),
     };
-    let floors: Vec<_> =
-        all.map(|floor| sweep.floor(floor, diagnostics)).collect::<Result<_, _>>()?;
+    let compiled = all.map(|floor| compiler.floor(floor, Draw::default(), diagnostics));
+    let compiled: Vec<_> = compiled.collect::<Result<_, _>>()?;
+    refusal::settle(refusal::faulty_rooms(compiled.iter().flatten()), false, diagnostics)?;
+    let floors =
+        (0..).zip(&compiled).map(|(floor, levels)| sweep.floor(floor, levels, diagnostics));
+    let floors: Vec<_> = floors.collect::<Result<_, _>>()?;
     if let Some(folder) = &options.keep {
         let kept = sweep.kept.into_inner().unwrap_or_else(PoisonError::into_inner);
         let set = LevelSet::new(manifest, kept.into_values().flatten().collect())?;
         set.write(folder, Overwrite::Own, diagnostics)?;
     }
-    let ok = floors.iter().all(|floor| floor.all_failures().next().is_none());
+    let ok = floors
+        .iter()
+        .all(|floor| floor.all_failures().next().is_none() && floor.lost_draw.is_none());
     Ok(Report { format: REPORT_FORMAT, ok, floors })
 }
 
@@ -150,8 +161,12 @@ struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    fn floor(&self, index: usize, diagnostics: &mut Diagnostics) -> Result<FloorReport, Error> {
-        let levels = self.compiler.floor(index, Draw::default(), diagnostics)?;
+    fn floor(
+        &self,
+        index: usize,
+        levels: &[BuiltLevel],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<FloorReport, Error> {
         let name = levels.first().map_or(String::new(), |level| level.name.clone());
         let report = |varied, mut results: Vec<Result<Sample, Failure>>, tower, gaps: &[Gap]| {
             let samples = results.iter_mut().flatten();
@@ -168,13 +183,13 @@ impl Sweep<'_> {
                 ..report
             })
         };
-        if let [built] = &levels[..]
+        if let [built] = levels
             && let Some(tower) =
                 built.tower().filter(|it| !matches!(it.selection, Selection::Fixed(_)))
             && let plays = Plays::of(built)?
             && let Some(check) = &plays.copy
         {
-            let seeds = self.options.game_seeds()?;
+            let seeds = self.options.game_seeds(built)?;
             let bytes = Arc::from(built.bytes());
             let results = self.each(&seeds, diagnostics, |seed, depth, warnings| {
                 self.keep(index, seed, || Ok(vec![pinned(built, seed as u32, None)?]))?;
@@ -192,11 +207,14 @@ impl Sweep<'_> {
                 let attempt = won.map(|won| Attempt { efforts, ..Attempt::of_tower(&bytes, won) });
                 Ok(self.with_attempt(sample, seed, attempt))
             });
-            return report(Varied::Game, results, Some(tower), &tower.gaps);
+            let gaps = self.gaps(built, &plays);
+            return Ok(self.probed(report(Varied::Game, results, Some(tower), &gaps)?, &plays));
         }
-        if let [built @ BuiltLevel { room_grid: Some(_), .. }] = &levels[..] {
+        if let [built @ BuiltLevel { room_grid: Some(_), .. }] = levels {
             let results = self.dungeon_samples(index, built, diagnostics)?;
-            return report(Varied::Game, results, None, &[Gap::general(GapReason::NotATower)]);
+            let plays = Plays::of(built)?;
+            let gaps = self.gaps(built, &plays);
+            return Ok(self.probed(report(Varied::Game, results, None, &gaps)?, &plays));
         }
         let (varied, seeds) = match self.compiler.seed(index) {
             Some(own) => (Varied::Compiler, self.options.seeds_from(own)),
@@ -205,7 +223,7 @@ impl Sweep<'_> {
         let results = self.each(&seeds, diagnostics, |seed, depth, warnings| {
             self.compiler_sample(index, seed, depth, warnings)
         });
-        let gaps = match (varied, &levels[..]) {
+        let gaps = match (varied, levels) {
             (Varied::Nothing, [level]) => {
                 let plays = Plays::of(level)?;
                 let is_won = results
@@ -213,12 +231,31 @@ impl Sweep<'_> {
                     .flatten()
                     .flat_map(|it| &it.attempt)
                     .any(|it| it.1.first_miss.is_none());
-                let tape = is_won.then(|| plays.win(1, FULL_BUDGET).ok()).flatten();
-                winning::gaps(level, &plays, tape.as_ref())
+                let tape =
+                    is_won.then(|| plays.win(plays.first_seed(), FULL_BUDGET).ok()).flatten();
+                judge::gaps(level, &plays, tape.as_ref())
             }
             _ => vec![Gap::general(GapReason::CompilerChooses)],
         };
         report(varied, results, None, &gaps)
+    }
+
+    /// What keeps a level whose rooms are chosen during play from being proved.
+    fn gaps(&self, built: &BuiltLevel, plays: &Plays<'_>) -> Vec<Gap> {
+        let only_play = built.only_seed.filter(|_| self.options.first_seed.is_none());
+        judge::gaps(built, plays, only_play.and_then(|_| plays.win_first().ok()).as_ref())
+    }
+
+    /// `report` with a lost draw that its seeds have not met, if there is one.
+    fn probed(&self, mut report: FloorReport, plays: &Plays<'_>) -> FloorReport {
+        if report.winnable.verdict == Verdict::Sampled
+            && let Some(miss) = judge::lost_probe(plays.built, plays)
+        {
+            let winnable = &mut report.winnable;
+            (winnable.verdict, winnable.tried) = (Verdict::Failed, winnable.tried + 1);
+            report.lost_draw = Some(miss.diagnostic);
+        }
+        report
     }
 
     /// The dungeons that the game generates in `built`. Two are distinct if their plans are.
@@ -230,7 +267,7 @@ impl Sweep<'_> {
     ) -> Result<Vec<Result<Sample, Failure>>, Diagnostic> {
         let (plays, bytes) = (Plays::of(built)?, Arc::from(built.bytes()));
         let Some(check) = &plays.dungeon else { return Ok(Vec::new()) };
-        Ok(self.each(&self.options.game_seeds()?, diagnostics, |seed, depth, warnings| {
+        Ok(self.each(&self.options.game_seeds(built)?, diagnostics, |seed, depth, warnings| {
             self.keep(floor, seed, || Ok(vec![pinned(built, seed as u32, None)?]))?;
             let mut dungeon = check.run(seed as u32).map_err(|fault| fault.diagnostic)?;
             warnings.extend(std::mem::take(&mut dungeon.warnings));
@@ -314,7 +351,7 @@ impl Sweep<'_> {
         let solves = depth >= Depth::Solved;
         let solved = match solves {
             true => solve_with_retries(self.compiler, floor, (draw, levels), Purpose::Tape),
-            false => SolvedFloor::new(levels, Diagnostics::new()),
+            false => SolvedFloor::unplayed(levels),
         };
         self.keep(floor, seed, || Ok(solved.levels.clone()))?;
         Ok(self.with_attempt(sample, seed, solves.then(|| floor_attempt(solved, depth))))
@@ -349,6 +386,6 @@ fn floor_attempt(
         |level: &BuiltLevel| Plays::of(level).ok()?.effort(&[], &level.tape.as_ref()?.tape);
     let efforts = levels.iter().filter(|_| depth == Depth::Measured).filter_map(effort).collect();
     let plays = levels.into_iter().filter_map(|it| Some((it.bytes.into(), it.tape?.tape)));
-    let last_miss = misses.into_iter().next().map(|(.., miss)| miss);
+    let last_miss = misses.into_iter().flatten().next();
     Attempt { first_miss, last_miss, plays: plays.collect(), efforts }
 }

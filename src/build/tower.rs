@@ -1,12 +1,13 @@
 //! Compiling a floor that is a tower: its rooms' contracts, its layout, and its level.
 
-use super::BuiltLevel;
 use super::assemble::Assembler;
 use super::solutions::Solutions;
+use super::{BuiltLevel, defaults};
 use crate::contracts::{self, Cache, Room, Terms};
-use crate::diag::{Diagnostics, Error};
+use crate::diag::{Diagnostics, Error, ErrorKind};
 use crate::layout::FloorContext;
 use crate::layout::tower::{self, Candidates, Caution, Goals, Variant};
+use crate::source::manifest::Gems;
 use crate::source::manifest::tower::{Select, TowerSpec};
 
 /// The compiler's draws that keep to the usual rules. Later ones pass over poor and slow ways.
@@ -29,18 +30,41 @@ impl TowerJob<'_> {
     pub fn level(
         &self,
         name: String,
-        mut context: FloorContext<'_>,
+        context: FloorContext<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<BuiltLevel, Error> {
+        let is_chosen = self.spec.rows.is_none() && self.attempt == 0;
+        self.compile(name, &context, diagnostics).map_err(|error| match error.kind() {
+            ErrorKind::CheckFailed if is_chosen => {
+                let has_tower = |spec: &TowerSpec| {
+                    let job = TowerJob { spec, ..*self };
+                    job.compile(String::new(), &context, &mut Diagnostics::new()).is_ok()
+                };
+                Error::check_failed(defaults::blame(
+                    error.into_first(),
+                    self.spec,
+                    &context,
+                    has_tower,
+                ))
+            }
+            _ => error,
+        })
+    }
+
+    fn compile(
+        &self,
+        name: String,
+        context: &FloorContext<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Result<BuiltLevel, Error> {
         let Self { spec, assembler, .. } = *self;
-        let mut candidates = Candidates::gather(spec, &context, diagnostics)?;
-        let richest = candidates.variants.iter().map(|variant| variant.gems).max().unwrap_or(0);
-        let most_gems = richest * candidates.shape.slot_count() as u32;
+        let mut candidates = Candidates::gather(spec, context, diagnostics)?;
+        let gems = assembler.gems.map_or(Gems::Count(0), |gems| gems.value);
         let terms = Terms {
             settings: &assembler.settings,
             definitions: assembler.definitions,
             heading: spec.heading,
-            gems: assembler.gems.map_or(0, |gems| gems.value.needed(most_gems).into()),
+            gems: gems.wanted(),
             supply: contracts::usual_supply(&context.library.chunks, &assembler.settings),
             separates_copies: spec.select != Select::Manual,
             plays_pairs: spec.rows.is_none(),
@@ -52,7 +76,8 @@ impl TowerJob<'_> {
         let solutions: Vec<Solutions> = candidates.variants.iter().map(solutions_of).collect();
         let rooms = candidates.rooms(spec).into_iter().zip(&solutions);
         let mut rooms = Vec::from_iter(rooms.map(|(room, it)| Room { guides: &it.guides, ..room }));
-        if spec.rows.is_some() && !self.is_played && self.attempt < USUAL_DRAWS {
+        let is_counted = matches!(gems, Gems::Count(_));
+        if spec.rows.is_some() && is_counted && !self.is_played && self.attempt < USUAL_DRAWS {
             // Only its plays depend on the crossings of a tower whose rooms are given.
             rooms
                 .iter_mut()
@@ -66,7 +91,7 @@ impl TowerJob<'_> {
         candidates.adopt(&contracts, diagnostics);
 
         let goals = Goals {
-            gems: assembler.gems,
+            gems,
             settings: &assembler.settings,
             definitions: assembler.definitions,
             wants_proof: self.wants_proof,
@@ -84,7 +109,7 @@ impl TowerJob<'_> {
         };
         // A more cautious plan takes a larger machine, and more copies a larger library. Either may
         // not fit in the level.
-        let mut first_failure = None;
+        let (mut failure, mut rng) = (None, context.rng.clone());
         for &caution in cautions {
             let mut is_hopeless = true;
             for limit in &copy_limits {
@@ -95,7 +120,7 @@ impl TowerJob<'_> {
                     spec,
                     (limited.as_ref().unwrap_or(&candidates), &contracts),
                     (&goals, caution),
-                    &mut context.rng,
+                    &mut rng,
                     &mut warnings,
                 );
                 is_hopeless &= tower.is_err();
@@ -104,14 +129,18 @@ impl TowerJob<'_> {
                         diagnostics.extend(warnings);
                         return Ok(level);
                     }
-                    Err(error) => _ = first_failure.get_or_insert((error, warnings)),
+                    // What the most cautious machine lacks is not what the designer has to make room for.
+                    Err(error) if caution == Caution::Usual && limit == &copy_limits[0] => {
+                        failure = Some((error, warnings))
+                    }
+                    Err(error) => _ = failure.get_or_insert((error, warnings)),
                 }
             }
             if is_hopeless {
                 break;
             }
         }
-        let (error, warnings) = first_failure.expect("there is a caution to try");
+        let (error, warnings) = failure.expect("there is a caution to try");
         diagnostics.extend(warnings);
         Err(error)
     }

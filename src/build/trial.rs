@@ -4,7 +4,7 @@ use enumset::EnumSet;
 
 use super::assemble::{Assembler, Theme};
 use crate::contracts::{self, Kit, MOST_BROUGHT, Room, Terms};
-use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::diag::{Diagnostic, Error};
 use crate::layout::Area;
 use crate::model::element::{Element, Key, Property};
 use crate::model::grid::{Direction, Grid, Pos, Rect};
@@ -84,9 +84,7 @@ impl<'a> Trial<'a> {
         let (author, settings, envelopes) = (String::new(), settings.clone(), &Default::default());
         let area = Area { cells: self.cells.clone(), ..Area::default() };
         let assembler = Assembler { author, settings, gems: None, envelopes, definitions };
-        Ok(assembler
-            .baked(String::new(), area, Theme::default(), &mut Diagnostics::new())?
-            .level()?)
+        Ok(assembler.baked(String::new(), area, Theme::default())?.level()?)
     }
 
     /// A game of `level` in which the player is about to come in by `port`, with `kit`.

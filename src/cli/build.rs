@@ -13,7 +13,7 @@ use super::{print, values, watch};
 
 /// Compile a manifest into a level set
 ///
-/// Each level is simulated first, and nothing is written if a copy is wrong.
+/// Each level is simulated first, and nothing is written if a copy is wrong or a play is lost.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -107,6 +107,12 @@ fn summary(level: &BuiltLevel) -> String {
         text += &format!(", won in {} s", tape.frames.div_ceil(50));
     }
     text += &format!("\n  {}", level.winnable);
+    if let [least, most] = level.gems_range
+        && least < most
+    {
+        text +=
+            &format!("\n  the exit asks for {least} to {most} gems, by the tower that is drawn");
+    }
     if let Some(draw) = level.draw.filter(|&draw| draw > 1) {
         text += &format!("\n  this is draw {draw}; `draws` in the manifest pins it");
     }

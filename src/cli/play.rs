@@ -46,7 +46,7 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     let game = Game::find(args.game.as_deref())?;
     let manifest = Manifest::load(&args.manifest, warnings)?;
     let mut options = BuildOptions::default();
-    options.seed = args.build_seed;
+    (options.seed, options.require_nothing) = (args.build_seed, true);
     let (set, name) = match &args.chunk {
         Some(chunk) => (
             chunk_trial(&manifest, chunk, options.seed, warnings)?,

@@ -13,16 +13,6 @@ pub(crate) struct Cache {
     pub(super) floors: Memo<Arc<Contracts>>,
     pub(super) rooms: Memo<Arc<Contract>>,
     pub(super) harms: Memo<bool>,
-    /// Is put into each floor's contracts, to show that a test finds it.
-    #[cfg(test)]
-    pub(super) fault: Option<fn(&mut Contracts)>,
-}
-
-#[cfg(test)]
-impl Cache {
-    pub fn with_fault(fault: Option<fn(&mut Contracts)>) -> Self {
-        Self { fault, ..Self::default() }
-    }
 }
 
 #[derive(Debug)]

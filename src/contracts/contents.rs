@@ -14,7 +14,7 @@ use crate::source::chunk::Chunk;
 pub(super) struct Contents {
     /// Those that it can hold at the start.
     pub drawn: BTreeSet<E>,
-    /// Those that its CEs can make, and the groups that they draw from.
+    /// Those that can come of them, and the groups that those are drawn from.
     made: BTreeSet<E>,
 }
 
@@ -30,13 +30,9 @@ impl Contents {
         while let Some(element) = pending.pop() {
             let mut next = level.outcomes(element);
             next.retain(|&it| it != element);
-            if let Some(custom) = level.custom(element) {
-                let changing = custom.pages.iter().filter(|page| page.can_change);
-                let remains = custom.content.into_iter().flatten().chain([custom.leaves]);
-                next.extend(
-                    changing.flat_map(products).chain(remains).map(|it| it.resolved(element)),
-                );
-            }
+            let pages = level.custom(element).into_iter().flat_map(|custom| &custom.pages);
+            let changed = pages.filter(|page| page.can_change).flat_map(products);
+            next.extend(changed.map(|it| it.resolved(element)).chain(remains(element, level)));
             pending.extend(next.into_iter().filter(|&it| made.insert(it)));
         }
         Self { drawn, made }
@@ -81,18 +77,30 @@ impl Contents {
             takes_turns
                 || traits.has(element, Trait::Erratic)
                 || matches!(element, E::LAMP | E::SOKOBAN_OBJECT | E::SOKOBAN_FIELD_EMPTY)
+                || element == E::SOKOBAN_FIELD_PLAYER
+        };
+        let leaves_doubt = |&element: &E| {
+            let mut left = remains(element, level).into_iter().flat_map(|it| level.outcomes(it));
+            left.any(|it| it.has(Property::Player) || it.is_reference())
         };
         let is_doubtful = |&element: &E| match level.custom(element) {
-            Some(custom) => custom.pages.iter().any(|page| acts_on_level(element, page, level)),
+            Some(custom) => {
+                custom.pages.iter().any(|page| acts_on_level(element, page, level))
+                    || level.outcomes(custom.digs).into_iter().any(changes_from_afar)
+            }
             None => {
                 matches!(element.family(), Some(Family::Amoeba | Family::MagicBall))
                     || !element.properties().is_disjoint(Property::Belt | Property::CanGrow)
                     || (element == E::TIME_ORB_FULL && level.settings.use_time_orb_bug)
-                    || element == E::SP_MURPHY
+                    || (E::DYNABOMB_INCREASE_NUMBER..=E::DYNABOMB_INCREASE_POWER).contains(&element)
+                    // The game makes a stone block part of a pool by what lies beside it.
+                    || matches!(element, E::SP_MURPHY | E::STONEBLOCK)
             }
         };
         let found = self.made.iter().copied().find(is_made_doubtful);
-        found.or_else(|| self.all().find(is_doubtful)).map(Doubt::Element)
+        found
+            .or_else(|| self.all().find(|it| is_doubtful(it) || leaves_doubt(it)))
+            .map(Doubt::Element)
     }
 
     pub fn signals(&self, level: &Level) -> Signals {
@@ -112,6 +120,32 @@ impl Contents {
         }
         signals
     }
+}
+
+/// What the designer has chosen for `element` to leave, grow or explode into.
+fn remains(element: E, level: &Level) -> Vec<E> {
+    let settings = &level.settings;
+    let areas = match (level.custom(element), element.family()) {
+        (Some(custom), _) => {
+            // What it has dug was there before.
+            let trail = Some(custom.leaves).filter(|&it| it != E::TRIGGER_ELEMENT);
+            let all = custom.content.into_iter().flatten().chain(trail);
+            return all.map(|it| it.resolved(element)).collect();
+        }
+        (_, Some(Family::Amoeba)) => return vec![settings.amoeba_content],
+        (_, Some(Family::Yamyam)) => &settings.yamyam_contents,
+        (_, Some(Family::MagicBall)) => &settings.ball_contents,
+        _ => return Vec::new(),
+    };
+    areas.as_flattened().as_flattened().to_vec()
+}
+
+/// Whether `element` turns into another when an exit opens, or with the light, lenses or magnifier.
+fn changes_from_afar(element: E) -> bool {
+    element.exit_states().is_some()
+        || ["invisible", "gray", "fake", "light_switch"]
+            .iter()
+            .any(|it| element.token().contains(it))
 }
 
 /// The elements whose events, anywhere in the level, run `page` of `owner`.
@@ -177,8 +211,10 @@ fn acts_on_level(owner: E, page: &Page, level: &Level) -> bool {
         if is_player { !is_players_doing } else { it.resolved(owner).is_reference() }
     };
     // A machine creates every cell, and the game's own elements turn up in every room.
-    let hears_too_much =
-        events.contains(CreationOf) || heard(owner, page, level).iter().any(|it| !it.is_custom());
+    let senses = events.iter().any(|event| event.kind() == EventKind::Indirect);
+    let hears_too_much = events.contains(CreationOf)
+        || heard(owner, page, level).iter().any(|it| !it.is_custom())
+        || (senses && level.outcomes(page.trigger).into_iter().any(changes_from_afar));
     !events.is_empty()
         && (hears_too_much || (page.has_action && !action_is_local) || made.any(is_foreign))
 }

@@ -54,13 +54,7 @@ pub(crate) fn find(rooms: &[Room<'_>], terms: Terms<'_>, cache: &Cache) -> Arc<C
         let Some(slot) = sizes.min_by_key(|size| size.area()) else { return Arc::default() };
         let floor = Floor::new(terms, slot, opens_anyway(rooms, terms));
         let openings = rooms.iter().map(|&room| openings(room, terms.definitions)).collect();
-        let contracts = FloorSearch { floor, rooms, keys, openings, cache }.run();
-        #[cfg(test)]
-        let contracts = cache.fault.into_iter().fold(contracts, |mut contracts, fault| {
-            fault(&mut contracts);
-            contracts
-        });
-        Arc::new(contracts)
+        Arc::new(FloorSearch { floor, rooms, keys, openings, cache }.run())
     })
 }
 

@@ -50,7 +50,6 @@ pub(crate) fn follow(tools: &Tools, start: &Play, legs: &[Leg<'_>]) -> Result<Pl
 }
 
 /// Whether the plan of a proof wins, with no search.
-#[cfg(test)]
 pub(crate) fn witnesses_win(tools: &Tools, start: &Play, legs: &[Leg<'_>]) -> bool {
     Walker { tools, is_patient: true, may_search: false }.walk(start, legs).is_ok()
 }

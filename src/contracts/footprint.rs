@@ -42,10 +42,10 @@ pub(super) fn marks_of(
     element: Element,
     ground: impl FnOnce() -> Option<Element>,
 ) -> EnumSet<Mark> {
-    if element == Element::STEELWALL {
-        return EnumSet::empty();
-    }
     let own = traits.get(element);
+    if element == Element::STEELWALL {
+        return own.contains(Trait::Slippery).then_some(Mark::Slippery).into_iter().collect();
+    }
     let slides = |it: Element| traits.has(it, Trait::Slippery);
     let falls_out = own.contains(Trait::Falls)
         && (side == Direction::Down || (side.is_horizontal() && ground().is_none_or(slides)));
@@ -54,7 +54,11 @@ pub(super) fn marks_of(
         (Mark::Open, !own.contains(Trait::Inert)),
         (Mark::Slippery, own.contains(Trait::Slippery)),
         (Mark::Presses, falls_out || !own.is_disjoint(Trait::Roams | Trait::Spreads)),
-        (Mark::Reaches, own.contains(Trait::Reaches)),
+        // Acid splashes into the cells diagonally above it.
+        (
+            Mark::Reaches,
+            own.contains(Trait::Reaches) || (element == Element::ACID && side.is_horizontal()),
+        ),
         (Mark::Explosive, own.contains(Trait::Explosive)),
         (Mark::Burnt, element == Element::EXPLOSION),
     ];

@@ -36,9 +36,7 @@ pub(crate) use contract::{
 };
 pub(crate) use doors::{Doors, opening_of, openings};
 pub(crate) use floor::find;
-#[cfg(test)]
-pub(crate) use follow::witnesses_win;
-pub(crate) use follow::{Leg, Play, follow};
+pub(crate) use follow::{Leg, Play, follow, witnesses_win};
 pub(crate) use guide::Guide;
 pub(crate) use room::MOST_BROUGHT;
 pub(crate) use terms::{Room, Terms, Use, usual_supply};

@@ -2,14 +2,14 @@
 
 use enumset::EnumSet;
 
-use super::contract::{Contract, Crossing, Doubt, Ends, Kit, Miss, Solution};
+use super::contract::{Contract, Crossing, Doubt, Effect, Ends, Kit, Miss, Solution};
 use super::finder::Stuck;
 use super::footprint::{Footprint, marks_of};
 use super::goal::{Optimism, nearest};
 use super::prover::{Claim, Proof, Prover};
 use super::setup::{Company, Floor};
 use super::stage::door;
-use super::terms::Room;
+use super::terms::{Room, Use};
 use super::traits::Trait;
 use crate::model::element::{Element, Key, Property};
 use crate::model::flood::Flood;
@@ -29,9 +29,12 @@ pub(super) fn contract(
     let prover = Prover::new(floor, room, company);
     let (level, contents) = (&floor.level, &prover.contents);
     let idling = prover.idle();
+    // The stage opens only the exit that a crossing ends in.
+    let stray_exit =
+        contents.all().find(|it| it.exit_states().is_some() && !room.uses.contains(Use::End));
     let mut contract = Contract {
         footprint: idling.footprint,
-        doubt: idling.doubt.filter(|_| !is_sealed(&prover)),
+        doubt: idling.doubt.filter(|_| !is_sealed(&prover)).or(stray_exit.map(Doubt::Element)),
         condition: contents.condition(level, floor.opens_anyway),
         gems: idling.gems,
         signals: contents.signals(level),
@@ -126,7 +129,10 @@ fn cross(
     let period = rich.iter().map(|rich| rich.period).fold(proof.period, u32::max);
     let rich = rich.map(|rich| {
         let solution = rich.solution();
-        Solution { doubt: direct.doubt.or(solution.doubt), ..solution }
+        // A player who has enough gems sooner than is sure takes the direct way instead.
+        let effect =
+            Effect { time: solution.effect.time.max(direct.effect.time), ..solution.effect };
+        Solution { doubt: direct.doubt.or(solution.doubt), effect, ..solution }
     });
     Ok(Crossing {
         ends,

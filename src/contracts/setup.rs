@@ -110,24 +110,29 @@ impl<'a> Floor<'a> {
         let sizes = guests.clone().map(|room| room.chunk.cells.size());
         let stage = self.stage(apart([scene.cells.size()].into_iter().chain(sizes)));
         let stage = stage.ok_or(Failure::Lost)?;
-        let mut game = stage.start(seed);
-        let placed = put(&mut game, stage.places[0], &scene.cells);
-        let guests = guests.zip(&stage.places[1..]);
-        let guests: Vec<Placed> =
-            guests.map(|(room, &rect)| put(&mut game, rect, &self.worst_cells(room))).collect();
-        for (&(_, contract), &giver) in company.givers.iter().zip(&guests) {
-            game = self.pass_through(&game, giver, contract).ok_or(Failure::Lost)?;
-        }
-        if let Some(start) = placed.start.filter(|_| arrival != Arrival::Later) {
-            game.stand_player(start);
-        }
-
+        let drawings = Vec::from_iter(guests.map(|room| self.worst_cells(room)));
+        let mut rooms = Vec::new();
+        // The game draws a new CE's heading and value when it creates it.
+        let mut games = luck.advance(vec![stage.start(seed)], |game| {
+            let all = [&scene.cells].into_iter().chain(&drawings).zip(&stage.places);
+            rooms = Vec::from_iter(all.map(|(cells, &rect)| put(game, rect, cells)));
+            true
+        })?;
+        let (placed, guests) = (rooms[0], &rooms[1..]);
         let view = View { traits: &self.tools.traits, scene, rect: placed.rect, doors: [None; 2] };
         let mut record = Record::new(view);
-        record.see(view, &game);
+        for game in &mut games {
+            for (&(_, contract), &giver) in company.givers.iter().zip(guests) {
+                *game = self.pass_through(game, giver, contract).ok_or(Failure::Lost)?;
+            }
+            if let Some(start) = placed.start.filter(|_| arrival != Arrival::Later) {
+                game.stand_player(start);
+            }
+            record.see(view, game);
+        }
         let rest = match arrival {
-            Arrival::AtOnce => Rest { games: vec![game], frames: 0, period: 0 },
-            _ => settle(vec![game], luck, &mut |game| record.see_change(view, game))?,
+            Arrival::AtOnce => Rest { games, frames: 0, period: 0 },
+            _ => settle(games, luck, &mut |game| record.see_change(view, game))?,
         };
         let cells_now = |&Placed { rect, .. }: &Placed| {
             let cell = |pos| rest.games[0].element(rect.at(pos)).unwrap_or_default();

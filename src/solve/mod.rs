@@ -124,13 +124,18 @@ impl Solver {
         opening: &[(Keys, u32)],
     ) -> Result<Verdict, Refusal> {
         let game = Simulation::with_rules_of(rules, level, seed)?;
-        if let Some(reason) = proof::unsolvable(level, &game, &self.classes) {
+        if let Some(reason) = self.refute(level, &game) {
             return Ok(Verdict::Unsolvable(reason));
         }
         let (mut start, mut search) = (Play::new(game), self.new_search(budget));
         // An opening that loses leaves a position from which the search finds nothing.
         opening.iter().try_for_each(|&(keys, frames)| search.hold(&mut start, keys, frames));
         Ok(conclude(start, Tape::new(seed, rules), search))
+    }
+
+    /// Why no keys win `game`, which is `level` at its start, if that shows without a search.
+    pub fn refute(&self, level: &Level, game: &Simulation) -> Option<Reason> {
+        proof::unsolvable(level, game, &self.classes)
     }
 
     /// Searches on from `game`, which is where `tape` ends.

@@ -12,7 +12,7 @@ use crate::model::element::{Element as E, Family, Property};
 use crate::model::flood::Flood;
 use crate::model::grid::{Grid, Pos};
 use crate::model::level::Level;
-use crate::model::passage::Ground;
+use crate::model::passage::{Ground, Passage};
 use crate::sim::Simulation;
 
 struct Facts<'a> {
@@ -72,6 +72,11 @@ pub(super) fn unsolvable(
         });
     }
 
+    let steps = facts.map.iter().filter(|(_, it)| is_exit(**it)).filter_map(|it| reach.route(it.0));
+    if let Some(late) = too_far(steps.map(|route| route.cost).min()?, &present, level, game) {
+        return Some(late);
+    }
+
     let is_shut = |exit: &E| exit.exit_states().is_some_and(|states| states.closed == *exit);
     if !in_reach.iter().all(is_shut) || present.iter().any(makes_gems) {
         return None;
@@ -86,6 +91,22 @@ pub(super) fn unsolvable(
     );
     let (needed, at_most) = (game.gems_needed(), gems.sum());
     (at_most < needed).then_some(Reason::TooFewGems { needed, at_most })
+}
+
+/// Whether the time of `game` is up before its player can take so many `steps` among `present`.
+fn too_far(steps: u32, present: &[E], level: &Level, game: &Simulation) -> Option<Reason> {
+    const FRAMES_PER_SECOND: u32 = 50;
+    let helps = |it: &E| matches!(*it, E::SPEED_PILL | E::EXTRA_TIME | E::TIME_ORB_FULL);
+    // Through a port, the player covers two cells for the price of one.
+    let has_ports =
+        present.iter().any(|&it| Passage::of(it, level.custom(it)).ground == Ground::Port);
+    let steps = steps.saturating_sub(1) / if has_ports { 2 } else { 1 };
+    let at_least = match level.settings.count_steps {
+        true => steps,
+        false => (steps * u32::from(game.gait().step_frames)).div_ceil(FRAMES_PER_SECOND),
+    };
+    let limit = game.time_left().filter(|_| !present.iter().any(helps))?;
+    (at_least > limit).then_some(Reason::TooLittleTime { limit, at_least })
 }
 
 impl Facts<'_> {

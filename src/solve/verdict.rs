@@ -78,6 +78,13 @@ pub enum Reason {
         /// A bound on what the player can get.
         at_most: u32,
     },
+    /// The time runs out before the player can have walked to an exit.
+    TooLittleTime {
+        /// The level's limit, in seconds or steps.
+        limit: u32,
+        /// A bound on what the walk takes.
+        at_least: u32,
+    },
     /// The way to the exit leads through a gate, and so does the way to its key.
     KeyBehindItsGate {
         /// The key.
@@ -104,6 +111,12 @@ impl fmt::Display for Reason {
             Self::SealedExit { exit } => write!(f, "the exit at {exit} is walled off"),
             Self::TooFewGems { needed, at_most } => {
                 write!(f, "the exit needs {needed} gems, and the player can get at most {at_most}")
+            }
+            Self::TooLittleTime { limit, at_least } => {
+                write!(
+                    f,
+                    "`time` is {limit}, and the walk to the exit alone takes {at_least} or more"
+                )
             }
             Self::KeyBehindItsGate { key, at, gate } => {
                 write!(f, "the {key} at {at} lies behind its own gate at {gate}")

@@ -125,7 +125,10 @@ impl<'a> CopyCheck<'a> {
         let mut warnings = Diagnostics::new();
         match (refusal, sim.outcome()) {
             (Some(refusal), _) => warnings.push(cannot_follow(refusal)),
-            (None, Outcome::Playing) => self.check_awake(&sim, &placed)?,
+            (None, Outcome::Playing) => {
+                self.check_awake(&sim, &placed)?;
+                selection::check_gem_goal(self.tower, &drawn, sim.gems_needed())?;
+            }
             (None, _) => warnings.push(
                 Diagnostic::warning("the level is over in the frame in which the player arrives")
                     .hint("keep enemies away from the player's cell"),

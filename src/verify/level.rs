@@ -42,27 +42,29 @@ impl Expected {
     }
 }
 
-/// Checks `level`, as read back from its file, with the game's seed 1.
+/// Checks `level`, as read back from its file, with its own seed or else the game's seed 1.
 pub(crate) fn check_level(
     level: Level,
     expected: &Expected,
     warnings: &mut Diagnostics,
 ) -> Result<(), Diagnostic> {
+    let seed = level.settings.random_seed.max(1);
     let started = match expected {
-        Expected::Finished => Simulation::new(&level, 1),
+        Expected::Finished => Simulation::new(&level, seed),
         Expected::Baked(play_area, cells) => {
             check_baked(&level, *play_area, cells).map_err(|fault| fault.diagnostic)?;
-            Simulation::new(&level, 1)
+            Simulation::new(&level, seed)
         }
         Expected::Copied(tower, machine) => {
-            let built_tower =
-                CopyCheck::new(level, tower, machine)?.run(1).map_err(|fault| fault.diagnostic)?;
+            let built_tower = CopyCheck::new(level, tower, machine)?
+                .run(seed)
+                .map_err(|fault| fault.diagnostic)?;
             warnings.extend(built_tower.warnings);
             Ok(built_tower.sim)
         }
         Expected::Generated(kit, generator) => {
             let dungeon = DungeonCheck::new(level, kit, generator)?
-                .run(1)
+                .run(seed)
                 .map_err(|fault| fault.diagnostic)?;
             warnings.extend(dungeon.warnings);
             Ok(dungeon.sim)

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::solving::{Attempt, Solving};
 use super::{Failure, Winnable};
-use crate::diag::{Error, ErrorKind};
+use crate::diag::{Diagnostic, Error, ErrorKind};
 use crate::layout::tower::{Block, Selection, Tower};
 use crate::model::rng::Rng;
 
@@ -47,8 +47,18 @@ pub struct FloorReport {
     pub chunks: Vec<Frequency>,
     /// The search for tapes, unless it was switched off.
     pub solving: Option<Solving>,
+    /// Why a draw cannot be won that none of the seeds has made. In JSON it is the message alone.
+    #[serde(serialize_with = "some_message")]
+    pub lost_draw: Option<Diagnostic>,
     /// Whether it can be won.
     pub winnable: Winnable,
+}
+
+fn some_message<S: serde::Serializer>(
+    lost: &Option<Diagnostic>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    lost.as_ref().map(|diagnostic| &diagnostic.message).serialize(out)
 }
 
 /// What differs from one seed to the next.
@@ -142,6 +152,7 @@ impl FloorReport {
             ways,
             chunks: drawn.into_iter().map(frequency).collect(),
             solving: None,
+            lost_draw: None,
             winnable: Winnable::default(),
         }
     }
@@ -179,13 +190,16 @@ impl Report {
     /// The first failures of each floor, as an error.
     pub fn check(&self) -> Result<(), Error> {
         let explained = self.floors.iter().flat_map(|floor| {
-            floor.all_failures().take(MOST_EXPLAINED).map(|failure| {
+            let place = format!("this is floor {}", floor.floor);
+            let lost_draw = floor.lost_draw.clone().map(|it| it.note(&place));
+            let seeds = floor.all_failures().take(MOST_EXPLAINED).map(move |failure| {
                 let seed = match floor.varied {
                     Varied::Nothing => String::new(),
                     whose => format!(", with the {whose}'s seed {}", failure.seed),
                 };
-                failure.diagnostic.clone().note(format!("this is floor {}{seed}", floor.floor))
-            })
+                failure.diagnostic.clone().note(format!("{place}{seed}"))
+            });
+            seeds.chain(lost_draw)
         });
         if self.ok { Ok(()) } else { Err(Error::new(ErrorKind::CheckFailed, explained)) }
     }

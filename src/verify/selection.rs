@@ -92,6 +92,23 @@ pub(super) fn check(
     Ok(GameDraw { picks, way })
 }
 
+/// Checks that the exit of the tower that was `drawn` asks for the gems that it should.
+pub(super) fn check_gem_goal(
+    tower: &Tower,
+    drawn: &GameDraw,
+    found: u32,
+) -> Result<(), Diagnostic> {
+    let placed = tower.placed(&drawn.picks);
+    let counted =
+        placed.rooms().filter(|(block, _)| drawn.way.is_empty() || drawn.way.contains(block));
+    match u32::from(tower.gems.of_draw(counted.map(|(_, variant)| variant))) {
+        goal if goal == found || tower.gems.share().is_none() => Ok(()),
+        goal => {
+            Err(Diagnostic::error(format!("the exit asks for {found} gems, and not for {goal}")))
+        }
+    }
+}
+
 /// The plan vouches for these already. This walks the chunks themselves, in case the plan is wrong.
 fn check_ways(plan: &Plan, placed: &Placed<'_>) -> Result<(), Diagnostic> {
     way_up(placed).map_err(|stuck| Diagnostic::error(format!("the tower {stuck}")))?;

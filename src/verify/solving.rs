@@ -56,13 +56,13 @@ pub(crate) struct Miss {
     pub diagnostic: Diagnostic,
     /// The chunk in which the player was held up.
     pub chunk: Option<String>,
-    /// No other seed of the game would help, or a greater budget.
-    pub is_final: bool,
+    /// The play cannot be won, so no greater budget would help.
+    pub is_certain: bool,
 }
 
 impl From<Diagnostic> for Miss {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, chunk: None, is_final: true }
+        Self { diagnostic, chunk: None, is_certain: true }
     }
 }
 

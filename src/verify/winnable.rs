@@ -12,7 +12,7 @@ use crate::layout::tower::Gap;
 pub struct Winnable {
     /// The verdict.
     pub verdict: Verdict,
-    /// The plays that were tried, each with another seed.
+    /// The plays that were tried. A build stops at the first that is lost.
     pub tried: usize,
     /// Those that were won.
     pub won: usize,
@@ -32,7 +32,7 @@ pub struct Winnable {
 pub enum Verdict {
     /// A play was tried and not won.
     Failed,
-    /// It was not played.
+    /// It was not played, or it is a finished level that the solver does not win.
     #[default]
     Unchecked,
     /// There is no proof, and every play tried was won.
@@ -69,7 +69,8 @@ impl fmt::Display for Winnable {
         let Self { verdict, tried, won, .. } = *self;
         match verdict {
             Verdict::Proved => return write!(f, "{verdict}: every play can be won"),
-            Verdict::Unchecked => return write!(f, "{verdict}: it was not played"),
+            Verdict::Unchecked if tried == 0 => return write!(f, "{verdict}: it was not played"),
+            Verdict::Unchecked => return write!(f, "{verdict}: the solver does not win it"),
             Verdict::Sampled => write!(f, "{verdict}: {won} of {tried} plays won, but no proof")?,
             Verdict::Failed => write!(f, "{verdict}: {} of {tried} plays not won", tried - won)?,
         }

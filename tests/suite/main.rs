@@ -5,6 +5,7 @@
 
 mod dungeon;
 mod formats;
+mod refute;
 mod release;
 mod robust;
 mod rooms;

@@ -1,5 +1,6 @@
 //! The player picks: a lamp above each chunk, to be lit in the order wanted.
 
+use super::GemShare;
 use crate::backend::builder::Builder;
 use crate::backend::ir::{Program, READY, Register, Signal, Term};
 use crate::backend::lower::Ports;
@@ -19,14 +20,14 @@ pub(in crate::backend) struct Lamps {
 impl Lamps {
     /// Lighting a lamp creates an element, which the classic write head would copy. So the lamps are
     /// locked from each pick until the copier is ready for the next.
-    pub(super) fn select(program: &mut Program, shape: Shape) -> Self {
+    pub(super) fn select(program: &mut Program, shape: Shape, share: Option<GemShare>) -> Self {
         let pressed = program.input("pressed", program.canvas.shelves);
         let (lock, unlock) = (program.signal("lock_lamps"), program.signal("unlock_lamps"));
         program.part("selector");
         program.when(READY & pressed.equals(0), |program| program.raise(unlock, 0));
         program.when(READY & pressed.above(0), |program| {
             program.raise(lock, 0);
-            super::fill_next_slot(program, shape, |_| pressed - 1);
+            super::fill_next_slot(program, shape, share, |_| pressed - 1);
         });
         Self { pressed, lock, unlock }
     }

@@ -3,12 +3,14 @@
 //! Each copies one chunk whenever the copier is ready, row by row from the start's.
 
 mod big_rooms;
+mod gem_share;
 mod lamps;
 mod lottery;
 mod way;
 
 pub(super) use lamps::Lamps;
 
+use self::gem_share::GemShare;
 use super::ir::{Canvas, Expr, Program, READY, Register, Signal, Term};
 use crate::diag::Diagnostic;
 use crate::layout::tower::{Selection, Shape, Shelf, Tower};
@@ -20,6 +22,8 @@ pub(super) struct Selector {
     pub lamps: Option<Lamps>,
     /// See [`Machine::step`](super::Machine::step).
     pub step: Option<[Signal; 2]>,
+    /// Holds the gem goal in the end, where that differs from play to play.
+    pub gem_goal: Option<Register>,
 }
 
 pub(super) fn selector(tower: &Tower, shelves: &[Shelf]) -> Result<Selector, Diagnostic> {
@@ -29,27 +33,41 @@ pub(super) fn selector(tower: &Tower, shelves: &[Shelf]) -> Result<Selector, Dia
     let canvas = Canvas { area: shape.size(), shelves: shelves.len(), piece: shape.chunk, sites };
     let mut program = Program::new(canvas);
     let (mut lamps, mut step) = (None, None);
+    let share = GemShare::new(&mut program, tower, shelves)?;
     match &tower.selection {
         Selection::Fixed(picks) => fixed(&mut program, shape, &tower.shelves_for(picks)),
-        Selection::Player => lamps = Some(Lamps::select(&mut program, shape)),
-        Selection::Game(plan) => step = Some(way::climb(&mut program, plan, tower, shelves)?),
+        Selection::Player => lamps = Some(Lamps::select(&mut program, shape, share)),
+        Selection::Game(plan) => {
+            step = Some(way::climb(&mut program, plan, tower, shelves, share)?)
+        }
     }
-    Ok(Selector { program, lamps, step })
+    Ok(Selector { program, lamps, step, gem_goal: share.map(|it| it.gems) })
 }
 
 fn fixed(program: &mut Program, shape: Shape, picks: &[usize]) {
     let picks = program.table("picks", picks.iter().copied());
     program.part("selector");
-    program.when(READY, |program| fill_next_slot(program, shape, |slot| picks.at(slot)));
+    program.when(READY, |program| fill_next_slot(program, shape, None, |slot| picks.at(slot)));
 }
 
 /// Copies to the slots in the order of their indices, and wakes the tower with the last.
-fn fill_next_slot(program: &mut Program, shape: Shape, chunk: impl FnOnce(Register) -> Expr) {
+fn fill_next_slot(
+    program: &mut Program,
+    shape: Shape,
+    share: Option<GemShare>,
+    chunk: impl Fn(Register) -> Expr,
+) {
     let slots = shape.slot_count();
     let slot = program.state("slot", slots - 1);
     program.copy(chunk(slot), site(shape, slot / shape.columns, slot % shape.columns));
-    program.when(slot.equals(slots - 1), Program::wake);
+    share.inspect(|share| share.add(program, chunk(slot), 1));
+    program.when(slot.equals(slots - 1), |program| finish(program, share));
     program.set(slot, (slot + 1) % slots);
+}
+
+fn finish(program: &mut Program, share: Option<GemShare>) {
+    share.inspect(|share| share.settle(program));
+    program.wake();
 }
 
 /// Rows count from the start's, and sites from the top.

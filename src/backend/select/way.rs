@@ -1,5 +1,6 @@
 //! The game draws a way up, a step in each frame, and fills each row when the way has left it.
 
+use super::GemShare;
 use super::big_rooms::Pieces;
 use super::lottery::Lottery;
 use crate::backend::ir::{Expr, Program, READY, Register, Signal, Table, Term, select};
@@ -13,6 +14,7 @@ pub(super) fn climb(
     plan: &Plan,
     tower: &Tower,
     shelves: &[Shelf],
+    share: Option<GemShare>,
 ) -> Result<[Signal; 2], Diagnostic> {
     let (Shape { columns, rows, .. }, variants) = (plan.shape, &tower.variants);
     let mut lottery = Lottery::new(plan, variants);
@@ -48,6 +50,7 @@ pub(super) fn climb(
             }
             None => (outwards, on_way.into()),
         };
+        let share = share.map(|it| (it, program.local("takes_step", takes_step.clone())));
         program.set(column, next);
         program.set(pool, fillers.map_or(0.into(), |pools| pools.at(column)));
         program.when(takes_step, |program| {
@@ -86,11 +89,12 @@ pub(super) fn climb(
         };
         program.part("way");
         program.raise(drawn, chunk);
+        share.inspect(|&(share, is_on_way)| share.add(program, chunk, is_on_way));
         program.copy(chunk, super::site(plan.shape, row, column));
         program.set(leftmost, Term::min(leftmost, column));
         program.set(filled, (filled + 1) % columns);
         program.when(filled.equals(0), |program| {
-            program.when(row.equals(rows - 1), Program::wake);
+            program.when(row.equals(rows - 1), |it| super::finish(it, share.map(|it| it.0)));
             program.set(row, (row + 1) % rows);
             program.set(leftmost, columns - 1);
             program.set(on_way, 1);

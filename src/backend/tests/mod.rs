@@ -36,7 +36,7 @@ fn compile(program: &Program, taken: usize) -> (Level, Machine, Ports) {
     let piece = |shelf| Grid::from_fn(program.canvas.piece, |pos| cell(shelf, pos));
     let pieces: Vec<_> = (0..program.canvas.shelves).map(piece).collect();
     let (pieces, copier) = (pieces.iter().collect(), Copier::Lanes);
-    let job = Job { program: program.clone(), pieces, copier, lamps: None };
+    let job = Job { program: program.clone(), pieces, copier, lamps: None, gem_goal: None };
     let mut level = Level::new(Grid::default());
     let taken: BTreeSet<_> = Element::customs().take(taken).collect();
     let built = job.assemble(&mut level, &taken, &mut Diagnostics::new());

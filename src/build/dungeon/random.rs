@@ -47,15 +47,11 @@ pub(in crate::build) fn level(
             (installed, kit.clone())
         }
     };
-    // Nobody sees the game's draw before it is played.
-    if let Some(error) = assembler.too_few_gems(kit.least_gems(), Diagnostic::error) {
-        return Err(Error::check_failed(error));
-    }
-
     let theme = super::theme(&kit.spec.walls);
     assembler.dress(&mut level, &theme);
     let mut built = assembler.with_machine(&level, &generator.machine, &kit.definitions, &taken)?;
     (built.walls, built.room_grid) = (theme.walls, Some(kit.room_grid(built.play_area.origin)));
+    built.flaw = assembler.too_few_gems(kit.least_gems());
     built.expected = Expected::Generated(Arc::new(kit), Arc::new(generator));
     Ok(built)
 }

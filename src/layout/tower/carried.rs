@@ -9,7 +9,10 @@ const MOST_COUNTED: u8 = 6;
 /// What a way has to achieve.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Demand {
+    /// The player gathers gems up to this number.
     pub gems: u32,
+    /// The gems that it has to yield.
+    pub needed: u32,
     /// The frames that it may take; or the steps, if the level counts those.
     pub time: Option<u32>,
 }

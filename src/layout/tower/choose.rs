@@ -6,16 +6,12 @@ use super::apart::{Leaks, has_bad_neighbours, separate_neighbours, separate_riva
 use super::carried::Demand;
 use super::draw::Assignment;
 use super::explore::WayRules;
-use super::gems::least_gems;
 use super::proof::{Gap, GapReason, Outlook, gaps_of_plan, gaps_of_tower};
-use super::route::Route;
 use super::tracking::Chooser;
-use super::{Candidates, Extent, Goals, Placed, Plan, Variant, lenient};
+use super::{Candidates, GemGoal, Goals, Placed, Plan, Variant, lenient};
 use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
-use crate::model::grid::Direction;
 use crate::model::rng::Rng;
-use crate::source::manifest::Gems;
 use crate::source::manifest::tower::TowerSpec;
 
 /// How often the compiler draws, in search of a tower whose way meets the demand.
@@ -42,7 +38,7 @@ pub(super) struct Planned {
 /// The plan that the game draws from.
 pub(super) struct GamePlan {
     pub planned: Planned,
-    pub gems_needed: u16,
+    pub gems: GemGoal,
     pub gaps: Vec<Gap>,
 }
 
@@ -137,56 +133,24 @@ impl Planner<'_> {
     /// poor or slow ways is made again without them.
     fn judge(&self, mut planned: Planned, leaks: Option<Leaks>) -> GamePlan {
         let Planned { plan, variants, .. } = &planned;
-        let gems = self.goals.gems.map(|gems| gems.value);
-        let mut demand = self.goals.demand(least_gems(plan, variants), variants);
-        let sure = Outlook::of(plan, variants, demand).gems;
-        if matches!(gems, Some(Gems::Percent(_))) && !self.is_open_throughout() {
-            self.goals.lower(&mut demand, sure, &mut planned.warnings);
-        }
-        let outlook = Outlook::of(&planned.plan, &planned.variants, demand);
+        let gems = self.goals.gem_goal(|percent| GemGoal::of_ways(percent, plan, variants));
+        let demand = gems.added_to(Demand::new(0, self.goals.settings, variants));
+        let outlook = Outlook::of(plan, variants, demand);
         let is_late = !outlook.is_in_time(demand);
-        if leaks.is_some() && (outlook.gems < demand.gems || is_late) {
+        if leaks.is_some() && (outlook.gems < demand.needed || is_late) {
             let counted = Demand { time: demand.time.filter(|_| is_late), ..demand };
             if let Ok(counting) = self.plan(Chooser::Game, leaks, counted) {
                 (planned.plan, planned.variants) = (counting.plan, counting.variants);
             }
         }
-        let gaps = gaps_of_plan(&planned.plan, &planned.variants, self.contracts, demand);
-        GamePlan { planned, gems_needed: demand.gems as u16, gaps }
+        let Planned { plan, variants, .. } = &planned;
+        let gaps = gaps_of_plan(plan, variants, self.contracts, demand);
+        GamePlan { gems: gems.within(plan, variants), planned, gaps }
     }
 
-    /// Whether all rooms between the ends are open to all sides, so that none is likely to be walled
-    /// in. This only decides whether gems off the way are asked for.
-    fn is_open_throughout(&self) -> bool {
-        let (shape, doors) = (self.candidates.shape, &self.contracts.doors);
-        let rooms = || self.candidates.variants.iter().filter(|it| !it.is_end());
-        let is_shared = |&door: &_| {
-            let leads_on = |it: &Variant| {
-                Direction::ALL.into_iter().all(|side| {
-                    doors.on(side).any(|to| {
-                        it.crossings
-                            .between(door, to)
-                            .is_some_and(|walk| walk.needs.is_empty() && walk.gems >= it.gems)
-                    })
-                })
-            };
-            rooms().all(leads_on)
-        };
-        let has_shared_door = |side| doors.on(side).any(|door| is_shared(&door));
-        shape.columns > 1
-            && rooms().all(|it| it.extent == Extent::ONE)
-            && !self.contracts.gait.gravity
-            && Direction::ALL.into_iter().all(has_shared_door)
-    }
-
-    /// One tower, with the variants that it is drawn from. The first draw is kept unless it is seen
+    /// One tower, with the plan that it is drawn from. The first draw is kept unless it is seen
     /// to be unsafe; with `is_careful`, also unless its way falls short of the demand.
-    pub fn draw(
-        &self,
-        rng: &mut Rng,
-        is_careful: bool,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<(Vec<Variant>, Assignment), Error> {
+    pub fn draw(&self, rng: &mut Rng, is_careful: bool) -> Result<(Planned, Assignment), Error> {
         let shape = self.candidates.shape;
         let free = self.plan(Chooser::Compiler, None, Demand::default());
         let mut planned = free.or_else(|error| self.lenient(Chooser::Compiler, Some(error)))?;
@@ -197,11 +161,7 @@ impl Planner<'_> {
             planned = self.careful()?;
             let is_sound = |picks: &[usize]| {
                 let placed = Placed::new(shape, &planned.variants, picks);
-                let mut demand =
-                    self.goals.demand(placed.variants().map(|it| it.gems).sum(), &planned.variants);
-                if self.goals.gems.is_some_and(|gems| matches!(gems.value, Gems::Percent(_))) {
-                    demand.gems = Route::through(&placed, demand).map_or(0, |route| route.gems);
-                }
+                let demand = self.goals.of_tower(&placed, &planned.variants);
                 let gaps = gaps_of_tower(&placed, self.contracts, demand);
                 gaps.iter().all(|gap| gap.chunk.is_some() && !self.goals.wants_proof)
             };
@@ -212,9 +172,7 @@ impl Planner<'_> {
                 }
             }
         }
-        planned.plan.warn_of_left_out(&planned.variants, diagnostics);
-        diagnostics.extend(planned.warnings);
-        Ok((planned.variants, drawn))
+        Ok((planned, drawn))
     }
 }
 

@@ -11,6 +11,7 @@ use crate::source::chunk::Role;
 const ATTEMPTS: usize = 1000;
 
 /// A tower's chunks, by the indices of their slots.
+#[derive(Clone)]
 pub(crate) struct Assignment {
     /// Indices into the variants. A big room's stands in all of its slots.
     pub picks: Vec<usize>,
@@ -19,18 +20,33 @@ pub(crate) struct Assignment {
 }
 
 impl Plan {
-    /// Draws a way, then a chunk for each slot: those on the way first, or in the game's order if
-    /// the plan is for the game.
+    /// Draws a way, and then a chunk for each slot.
     ///
     /// # Errors
     /// The slot for which no chunk was left.
     pub fn draw(&self, variants: &[Variant], rng: &mut Rng) -> Result<Assignment, Slot> {
-        let mut wanted = Vec::new();
-        let mut fork = Some(0);
-        while let Some(taken) = fork.and_then(|fork| self.draw_step(fork, rng)) {
-            wanted.push((taken.block, Some(taken)));
-            fork = taken.next;
-        }
+        let first = self.draw_step(0, rng);
+        let way = std::iter::successors(first, |step| self.draw_step(step.next?, rng));
+        self.fill(variants, &Vec::from_iter(way), |left, _| {
+            rng.weighted(left.iter().copied(), |&index| variants[index].weight)
+        })
+    }
+
+    /// A way on which each step of a fork is as likely as any other.
+    pub(super) fn any_way(&self, rng: &mut Rng) -> Vec<&Step> {
+        let mut any = |fork: usize| self.forks[fork].get(rng.below(self.forks[fork].len()));
+        std::iter::successors(any(0), |step| any(step.next?)).collect()
+    }
+
+    /// Has `choose` pick a chunk for each slot among those that are left for it: for the `steps`
+    /// first, or in the game's order if the plan is for the game.
+    pub(super) fn fill(
+        &self,
+        variants: &[Variant],
+        steps: &[&Step],
+        mut choose: impl FnMut(&[usize], Option<&Step>) -> Option<usize>,
+    ) -> Result<Assignment, Slot> {
+        let mut wanted = Vec::from_iter(steps.iter().map(|&step| (step.block, Some(step))));
         let mut off_way = vec![true; self.shape.slot_count()];
         let settled = wanted.iter().flat_map(|(block, _)| block.slots());
         settled.for_each(|slot| off_way[self.shape.index(slot)] = false);
@@ -38,8 +54,7 @@ impl Plan {
         wanted.extend(rest.map(|slot| (Extent::ONE.at(slot), None)));
 
         if !self.junctions.turns.is_empty() {
-            let steps = Vec::from_iter(wanted.iter().filter_map(|&(_, step)| step));
-            let order = self.order_in_the_game(&steps);
+            let order = self.order_in_the_game(steps);
             wanted.sort_by_cached_key(|(block, _)| order.iter().position(|&it| it == block.first));
         }
 
@@ -55,7 +70,7 @@ impl Plan {
                 self.has_room_for(&variants[index], block, &filled)
                     && self.keys.suffice(&held, &variants[index], ends)
             });
-            let pick = rng.weighted(left, |&index| variants[index].weight).ok_or(slot)?;
+            let pick = choose(&Vec::from_iter(left), step).ok_or(slot)?;
             held.extend(self.keys.used_by(&variants[pick], ends).gives);
             let Variant { chunk, family, .. } = &variants[pick];
             for slot in block.slots() {

@@ -1,8 +1,7 @@
 //! What a floor's settings ask of the player.
 
-use super::Variant;
 use super::carried::Demand;
-use crate::diag::{Diagnostic, Diagnostics, Spanned};
+use super::{GemGoal, Placed, Route, Variant};
 use crate::model::level::Settings;
 use crate::source::chunk::Definitions;
 use crate::source::manifest::Gems;
@@ -14,7 +13,7 @@ const FRAMES_PER_SECOND: u32 = 50;
 const SPARE_TIME: u32 = 2;
 
 pub(crate) struct Goals<'a> {
-    pub gems: Option<&'a Spanned<Gems>>,
+    pub gems: Gems,
     pub settings: &'a Settings,
     pub definitions: &'a Definitions,
     /// Anything less than a proof is an error.
@@ -22,26 +21,23 @@ pub(crate) struct Goals<'a> {
 }
 
 impl Goals<'_> {
-    /// What a way has to achieve in a tower of `variants` that is sure to have `present` gems.
-    pub(super) fn demand(&self, present: u32, variants: &[Variant]) -> Demand {
-        let gems = self.gems.map_or(0, |gems| gems.value.needed(present));
-        Demand::new(gems, self.settings, variants)
+    /// The goal, where `share` works out that of a percentage.
+    pub(super) fn gem_goal(&self, share: impl FnOnce(u32) -> GemGoal) -> GemGoal {
+        match self.gems {
+            Gems::Count(count) => GemGoal::fixed(count),
+            Gems::Percent(percent) => share(percent),
+        }
     }
 
-    /// Lowers a share of the gems to those that the way is `sure` to yield.
-    pub(super) fn lower(&self, demand: &mut Demand, sure: u32, diagnostics: &mut Diagnostics) {
-        if sure < demand.gems {
-            diagnostics.push(
-                Diagnostic::warning(format!(
-                    "the exit asks for {sure} gems, and not for {}",
-                    demand.gems
-                ))
-                .maybe_at(self.gems.map(|gems| &gems.span))
-                .note("the way up is only sure to yield so many, and the rest may be out of reach")
-                .hint("ask for a smaller share, or put gems within reach in the poorest chunks"),
-            );
-            demand.gems = sure;
-        }
+    /// What a way through `placed` has to achieve. A share is of the richest way's gems, and of all
+    /// where the contracts give no way.
+    pub(super) fn of_tower(&self, placed: &Placed<'_>, variants: &[Variant]) -> Demand {
+        let richest = || {
+            let route = Route::through(placed, Demand::new(Gems::MOST, self.settings, &[]));
+            route.map_or_else(|| placed.gems(), |route| route.gems)
+        };
+        let goal = self.gem_goal(|_| GemGoal::fixed(self.gems.needed(richest())));
+        Demand::new(goal.least, self.settings, variants)
     }
 }
 
@@ -54,6 +50,6 @@ impl Demand {
             true => limit,
             false => (limit * FRAMES_PER_SECOND).saturating_sub(rest),
         };
-        Self { gems: gems.into(), time: (settings.time > 0).then_some(time) }
+        Self { gems: gems.into(), needed: gems.into(), time: (settings.time > 0).then_some(time) }
     }
 }

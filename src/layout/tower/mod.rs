@@ -4,6 +4,7 @@
 //! tower, and a machine from its [`Junctions`] for a random one, so both keep the same rules.
 
 mod apart;
+mod arrival;
 mod branches;
 mod candidates;
 mod carried;
@@ -14,8 +15,10 @@ mod explore;
 mod fixed;
 mod gems;
 mod goals;
+mod hard_draws;
 mod junctions;
 mod keys;
+mod left_out;
 mod lenient;
 mod misses;
 mod placed;
@@ -37,9 +40,12 @@ mod way_state;
 pub(crate) use candidates::{Candidates, MOST_OPENINGS, covers_slots};
 pub(crate) use carried::Demand;
 pub(crate) use choose::Caution;
+pub(crate) use draw::Assignment;
+pub(crate) use gems::{GemGoal, Share};
 pub(crate) use goals::Goals;
 pub(crate) use junctions::{Junctions, STAGES_PER_WORD, Turn};
 pub(crate) use keys::KeyUse;
+pub(crate) use left_out::Usage;
 pub(crate) use placed::Placed;
 pub(crate) use plan::Plan;
 pub(crate) use proof::{Gap, GapReason};
@@ -50,16 +56,16 @@ pub(crate) use step::{ODDS_RANGE, Step};
 pub(crate) use variants::Variant;
 pub(crate) use way::{unreachable_room, way_up};
 
-use self::choose::{GamePlan, Planner};
-use self::draw::Assignment;
+use std::sync::Arc;
+
+use self::choose::{GamePlan, Planned, Planner};
 use super::Room;
 use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics, Error, Span};
 use crate::model::element::Element;
-use crate::model::grid::Grid;
+use crate::model::grid::{Grid, Pos};
 use crate::model::rng::Rng;
 use crate::source::chunk::{Cell, Definitions, Fill, Role, gem_value};
-use crate::source::manifest::Gems;
 use crate::source::manifest::tower::{Copier, Select, TowerSpec};
 
 /// A tower that has been laid out, as far as the compiler does that.
@@ -74,9 +80,9 @@ pub(crate) struct Tower {
     pub selection: Selection,
     /// In the play area's coordinates; none unless the selection is fixed.
     pub rooms: Vec<Room>,
-    pub gems_needed: u16,
-    /// The kind of dynamite that its contracts count.
-    pub supply: Option<Element>,
+    pub gems: GemGoal,
+    pub contracts: Arc<Contracts>,
+    pub usage: Usage,
     /// Why it is not proved that each of its draws can be won.
     pub gaps: Vec<Gap>,
     /// Where the player chooses: the towers that can be climbed, if there are any.
@@ -99,7 +105,7 @@ pub(crate) enum Selection {
 /// Where the compiler draws, [`Caution::Full`] has it pass over towers whose way is poor or slow.
 pub(crate) fn lay_out(
     spec: &TowerSpec,
-    (candidates, contracts): (&Candidates, &Contracts),
+    (candidates, contracts): (&Candidates, &Arc<Contracts>),
     (goals, caution): (&Goals<'_>, Caution),
     rng: &mut Rng,
     diagnostics: &mut Diagnostics,
@@ -112,12 +118,16 @@ pub(crate) fn lay_out(
         variants: candidates.variants.clone(),
         selection: Selection::Player,
         rooms: Vec::new(),
-        gems_needed: 0,
-        supply: contracts.supply,
+        gems: GemGoal::default(),
+        contracts: Arc::clone(contracts),
+        usage: Usage::of_all(&candidates.variants),
         gaps: vec![Gap::general(GapReason::PlayerChooses)],
         guide: None,
         suspicion: None,
     };
+    if spec.copier != Copier::Baked {
+        candidates.variants.iter().try_for_each(|it| arrival::check(it, goals.definitions))?;
+    }
     let unfit = |error: Error| error.or_at(&spec.span);
     let (variants, drawn) = match (&candidates.named, spec.select) {
         (Some(named), _) => {
@@ -128,54 +138,49 @@ pub(crate) fn lay_out(
         }
         (None, Select::Manual) => {
             tower.guide = planner.careful().ok().map(|planned| planned.plan);
-            tower.gems_needed = goals.demand(tower.least_gems(), &[]).gems as u16;
+            tower.gems = goals.gem_goal(|it| GemGoal::of_picks(it, shape, &tower.variants));
             return Ok(tower);
         }
         (None, Select::Random) => {
-            let GamePlan { planned, gems_needed, gaps } =
-                planner.for_game(caution).map_err(unfit)?;
-            let mut plan = planned.plan;
-            diagnostics.extend(planned.warnings);
-            let variants = plan.drop_unused(planned.variants, diagnostics);
+            let GamePlan { planned, gems, gaps } = planner.for_game(caution).map_err(unfit)?;
+            let Planned { mut plan, variants, warnings } = planned;
+            diagnostics.extend(warnings);
+            let usage = Usage::of(&plan, &variants, diagnostics);
+            let variants = plan.drop_unused(variants);
             return Ok(Tower {
                 variants,
                 selection: Selection::Game(plan),
-                gems_needed,
+                gems,
+                usage,
                 gaps,
                 ..tower
             });
         }
         (None, Select::Seeded) => {
-            planner.draw(rng, caution == Caution::Full, diagnostics).map_err(unfit)?
+            let (planned, drawn) = planner.draw(rng, caution == Caution::Full).map_err(unfit)?;
+            tower.usage = Usage::of(&planned.plan, &planned.variants, diagnostics);
+            diagnostics.extend(planned.warnings);
+            (planned.variants, drawn)
         }
     };
 
     let placed = Placed::new(shape, &variants, &drawn.picks);
     let mut rooms = Vec::from_iter(placed.rooms().map(|(block, variant)| (block, variant.clone())));
-    let luck: u32 = rooms.iter_mut().map(|it| draw_cells(&mut it.1, goals.definitions, rng)).sum();
-    let sure: u32 = placed.variants().map(|variant| variant.gems).sum();
-    let present = if spec.copier == Copier::Baked { sure + luck } else { sure };
+    rooms.iter_mut().for_each(|it| draw_cells(&mut it.1, goals.definitions, rng));
     let mut tower = finish(tower, rooms, &drawn.kinds);
-    let mut demand = goals.demand(present, &tower.variants);
-    if caution == Caution::Full
-        && goals.gems.is_some_and(|gems| matches!(gems.value, Gems::Percent(_)))
-        && let Some(route) = Route::through(&placed, demand)
-    {
-        goals.lower(&mut demand, route.gems, diagnostics);
-    }
-    tower.gems_needed = demand.gems as u16;
+    let demand = goals.of_tower(&placed, &tower.variants);
+    tower.gems = GemGoal::fixed(demand.gems as u16);
     tower.gaps = proof::gaps_of_tower(&placed, contracts, demand);
     Ok(tower)
 }
 
-/// Draws the weighted cells of `variant`, and returns the gems that this adds to the least it has.
-fn draw_cells(variant: &mut Variant, definitions: &Definitions, rng: &mut Rng) -> u32 {
-    let draw = |Cell { fill, .. }: &mut Cell| {
+/// Draws the weighted cells of `variant`, which may add to its gems.
+fn draw_cells(variant: &mut Variant, definitions: &Definitions, rng: &mut Rng) {
+    for Cell { fill, .. } in variant.chunk.cells.cells_mut() {
         let least = gem_value(fill, definitions);
         *fill = Fill::One(fill.draw(rng));
-        gem_value(fill, definitions) - least
-    };
-    variant.chunk.cells.cells_mut().iter_mut().map(draw).sum()
+        variant.gems += gem_value(fill, definitions) - least;
+    }
 }
 
 /// `tower` with the rooms that the compiler has `placed`. `kinds` has one for each slot.
@@ -203,18 +208,31 @@ fn finish(tower: Tower, placed: Vec<(Block, Variant)>, kinds: &[Role]) -> Tower 
 }
 
 impl Tower {
+    /// The room at `pos` of the play area, in the tower that has `picks`.
+    pub fn room_at(&self, picks: &[usize], pos: Pos) -> &Variant {
+        let slot = self.shape.slots().position(|slot| self.shape.rect(slot).contains(pos));
+        &self.variants[picks[slot.unwrap_or(0)]]
+    }
+
+    /// The play area of the tower that has `picks`.
+    pub fn cells(&self, picks: &[usize]) -> Grid<&Cell> {
+        let (mut cells, mut uses) = (Grid::filled(self.shape.size(), None), Vec::new());
+        for (block, variant) in self.placed(picks).rooms() {
+            let earlier = uses.iter().filter(|&&family| family == variant.family).count();
+            let copy = earlier.checked_sub(1).and_then(|it| variant.later_copies.get(it));
+            for (pos, cell) in copy.unwrap_or(&variant.chunk.cells).iter() {
+                cells[self.shape.area(block).at(pos)] = Some(cell);
+            }
+            uses.push(variant.family);
+        }
+        cells.map(|cell| cell.expect("the rooms cover the play area"))
+    }
+
     /// The play area of a tower that needs no machine.
     pub fn baked_cells(&self) -> Option<Grid<Element>> {
         let (Selection::Fixed(picks), Copier::Baked) = (&self.selection, self.copier) else {
             return None;
         };
-        let mut cells = Grid::filled(self.shape.size(), Element::EMPTY_SPACE);
-        for (block, variant) in self.placed(picks).rooms() {
-            for (pos, cell) in variant.chunk.cells.iter() {
-                cells[self.shape.area(block).at(pos)] =
-                    cell.fill.choices().next().unwrap_or_default();
-            }
-        }
-        Some(cells)
+        Some(self.cells(picks).map(|cell| cell.fill.choices().next().unwrap_or_default()))
     }
 }

@@ -39,6 +39,24 @@ impl<'a> Placed<'a> {
         self.rooms().map(|(_, variant)| variant)
     }
 
+    /// The gems that its rooms are sure to hold.
+    pub fn gems(&self) -> u32 {
+        self.variants().map(|variant| variant.gems).sum()
+    }
+
+    /// It as the manifest's `rows` would give it.
+    pub fn as_rows(&self) -> String {
+        let name = |(_, it): &(Block, &Variant)| {
+            format!("\"{}{}\"", it.chunk.name, if it.mirrored { " mirrored" } else { "" })
+        };
+        let row = |slots: &[_]| format!("[{}]", Vec::from_iter(slots.iter().map(name)).join(", "));
+        let mut rows = Vec::from_iter(self.slots.chunks(self.shape.columns).map(row));
+        if self.shape.heading == Direction::Up {
+            rows.reverse();
+        }
+        format!("rows = [{}]", rows.join(", "))
+    }
+
     /// The room with the player that the game keeps.
     pub fn start(&self) -> Option<(Block, &'a Variant)> {
         let starts = self.rooms().filter(|(_, variant)| variant.players() > 0);

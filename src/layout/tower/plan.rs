@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::junctions::Junctions;
 use super::keys::{KeyUse, OptionalKeys};
-use super::{Block, Shape, Slot, Step, Variant, unfit};
-use crate::diag::{Diagnostic, Diagnostics};
+use super::{Block, Shape, Slot, Step, Variant};
 use crate::model::grid::Direction;
 
 /// A graph in which every walk from the first fork is a whole way up.
@@ -117,40 +116,9 @@ impl Plan {
         steps.map(|step| step.block.first).chain(fillers).collect::<BTreeSet<_>>().len()
     }
 
-    /// The first variant of each chunk that no draw holds.
-    fn unused<'a>(&self, variants: &'a [Variant]) -> impl Iterator<Item = &'a Variant> + use<'a> {
-        let mut seen: BTreeSet<usize> =
-            self.used(variants).into_iter().map(|it| variants[it].family).collect();
-        variants.iter().filter(move |variant| seen.insert(variant.family))
-    }
-
-    /// Warns of the chunks that are left out so that every tower can be won, and of big ones that
-    /// have no place.
-    pub(super) fn warn_of_left_out(&self, variants: &[Variant], diagnostics: &mut Diagnostics) {
-        diagnostics.extend(self.unused(variants).filter_map(|it| {
-            let is_big = it.extent.slot_count() > 1;
-            unfit::left_out(it, variants).or_else(|| is_big.then(|| self.never_drawn(it)))
-        }));
-    }
-
-    fn never_drawn(&self, variant: &Variant) -> Diagnostic {
-        let warning = unfit::unused(variant, self.shape, self.is_counting);
-        match self.reachable_side_rooms {
-            true => warning.note(unfit::BRANCHES),
-            false => warning,
-        }
-    }
-
-    /// Leaves out the variants and pools that no draw can reach, and warns of chunks lost whole.
-    pub(super) fn drop_unused(
-        &mut self,
-        variants: Vec<Variant>,
-        diagnostics: &mut Diagnostics,
-    ) -> Vec<Variant> {
+    /// Leaves out the variants and pools that no draw can reach.
+    pub(super) fn drop_unused(&mut self, variants: Vec<Variant>) -> Vec<Variant> {
         let (draws, used) = (self.draws(), self.used(&variants));
-        diagnostics.extend(self.unused(&variants).map(|variant| {
-            unfit::left_out(variant, &variants).unwrap_or_else(|| self.never_drawn(variant))
-        }));
         let mut pools: Vec<usize> =
             draws.iter().map(|&(pool, _)| pool).chain(self.fillers.clone()).collect();
         pools.sort_unstable();

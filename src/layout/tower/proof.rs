@@ -181,7 +181,7 @@ pub(super) fn gaps_of_tower(
 }
 
 fn shortfall(sure: u32, time: u32, demand: Demand) -> impl Iterator<Item = Gap> {
-    let gems = (sure < demand.gems).then_some(GapReason::Gems { sure, needed: demand.gems });
+    let gems = (sure < demand.needed).then_some(GapReason::Gems { sure, needed: demand.needed });
     let time = demand.time.is_some_and(|limit| time > limit).then_some(GapReason::Time);
     gems.into_iter().chain(time).map(Gap::general)
 }

@@ -4,15 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::explore::Explorer;
 use super::way_state::{Transition, WayState};
-use super::{Extent, Shape, Slot, Variant, misses};
-use crate::contracts::Kit;
+use super::{Extent, misses};
 use crate::diag::Diagnostic;
 use crate::model::grid::Direction;
 use crate::source::chunk::{Port, Role};
 
 pub(super) const BRANCHES: &str = "with `reachable_side_rooms`, a room needs an opening towards each slot off the way on its left and right, all at one height, and a way there and back";
 
-const BIG_ROOMS: &str = "the way comes into a big room in its first row of slots and leaves from its last, by openings that line up with those of the small rooms";
+pub(super) const BIG_ROOMS: &str = "the way comes into a big room in its first row of slots and leaves from its last, by openings that line up with those of the small rooms";
 
 /// `needs_retries` says that the game is to draw, and that only the compiler could: it may try again.
 pub(super) fn explain(
@@ -133,64 +132,4 @@ fn dead_end(explorer: &Explorer<'_>, states: &BTreeMap<WayState, Vec<Transition>
         );
     }
     error.hint("draw such a chunk, or check the `role`, `rows`, `floors` and `difficulty` of those that you have")
-}
-
-/// The warning for a `variant` that no tower holds.
-pub(super) fn unused(variant: &Variant, shape: Shape, is_counting: bool) -> Diagnostic {
-    let (rules, crossings) = (&variant.chunk.rules, &variant.contract.crossings);
-    let reason = match variant.chunk.role {
-        _ if !shape.contains(variant.extent.at(Slot::default())) => "it is larger than the tower",
-        _ if !(0..shape.rows).any(|row| variant.fits_row(row)) => "the tower has none of its rows",
-        Role::Side if variant.extent != Extent::ONE => "no way up leaves room for it at its side",
-        Role::Side => "this tower has no slot off the way",
-        _ if !rules.needs.is_empty() => "no way gets what it needs and then crosses it",
-        _ if !crossings.is_empty() && crossings.iter().all(|it| it.needs != Kit::default()) => {
-            "it can only be crossed with a key or dynamite from another room, and no way brings that"
-        }
-        _ if is_counting && !crossings.is_empty() => {
-            "no way through it is sure to gather the gems and reach the exit in time"
-        }
-        _ if variant.extent != Extent::ONE => BIG_ROOMS,
-        Role::Start => "no way up begins at its player",
-        Role::Exit => "no way up ends at its exit",
-        Role::Path => "no way up crosses it",
-    };
-    let warning = Diagnostic::warning(format!("`{}` can never be drawn", variant.chunk.name));
-    let warning = warning.maybe_at(variant.chunk.span.as_ref()).note(reason);
-    let miss = variant.contract.misses.first().filter(|_| variant.contract.crossings.is_empty());
-    miss.into_iter()
-        .fold(warning, |warning, miss| misses::explain(warning, variant, miss))
-        .hint("change its role, rules or openings, or give it `weight = 0`")
-}
-
-/// The warning for an unused `variant`, if a tower with it might not be won.
-pub(super) fn left_out(variant: &Variant, variants: &[Variant]) -> Option<Diagnostic> {
-    let warning = Diagnostic::warning(format!("`{}` is left out", variant.chunk.name));
-    let warning = warning.maybe_at(variant.chunk.span.as_ref());
-    if let Some(rival) = &variant.rival {
-        let note = format!("it and `{rival}` react to each other, and one then cannot be crossed");
-        return Some(warning.note(note).hint("give each of the two its own elements"));
-    }
-    if let Some(condition) = variant.contract.condition {
-        let warning = warning.note(format!(
-            "the exit would wait for its {condition}, and no way up can see to that"
-        ));
-        let miss = variant.contract.misses.iter().max_by_key(|miss| miss.is_for_condition);
-        let hint = match variant.chunk.role {
-            Role::Side => "let the player see to it within the chunk, from a left or right opening",
-            _ => "let the player see to it within the chunk, and then go on",
-        };
-        return Some(
-            miss.into_iter()
-                .fold(warning, |it, miss| misses::explain(it, variant, miss))
-                .hint(hint),
-        );
-    }
-    let side = variant.guarded.iter().next()?;
-    let other = variants.iter().find(|it| variant.keeps_from[&side].contains(&it.room))?;
-    let note = format!(
-        "something would pass between it and `{}`, across its {side} side",
-        other.chunk.name
-    );
-    Some(warning.note(note).hint("close that side with a wall, or keep loose things away from it"))
 }

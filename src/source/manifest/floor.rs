@@ -29,6 +29,7 @@ pub(crate) struct Floor {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Requirement {
+    Nothing,
     Sampled,
     Proved,
 }

@@ -4,13 +4,21 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Gems {
     Count(u16),
-    /// Of the gems that the level is sure to have.
+    /// Of the gems that can be fetched.
     Percent(u32),
 }
 
 impl Gems {
     /// The most that a level can ask for.
     pub const MOST: u16 = 9999;
+
+    /// The most that it is worth fetching in one room.
+    pub fn wanted(self) -> u32 {
+        match self {
+            Self::Count(count) => count.into(),
+            Self::Percent(share) => share.min(1) * u32::from(Self::MOST),
+        }
+    }
 
     /// The number needed in a level that has `present`.
     pub fn needed(self, present: u32) -> u16 {

@@ -65,6 +65,9 @@ fn is_name_of(name: &str, chunk: &Chunk) -> bool {
 }
 
 impl TowerSpec {
+    /// The slots of a row and of a column, unless they are given.
+    pub const USUAL_SLOTS: usize = 4;
+
     /// Whether `rows` names the mirror image of `chunk`, or else whether a `mirror` asks for it.
     pub fn may_mirror(&self, chunk: &Chunk) -> bool {
         let Some(rows) = &self.rows else { return chunk.mirror.unwrap_or(self.mirror) };
@@ -119,7 +122,7 @@ impl TowerSpec {
                     error.at(&value.span()).hint(format!("with `rows`, leave `{key}` out")),
                 );
             }
-            fixed.or(given).unwrap_or(4)
+            fixed.or(given).unwrap_or(Self::USUAL_SLOTS)
         };
         let copier = copier(table, select);
         Self {

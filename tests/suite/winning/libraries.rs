@@ -2,7 +2,7 @@
 
 use rndtower::verify::Verdict::{Proved, Sampled};
 
-use super::Judged;
+use super::{Judged, refused};
 use crate::support::project;
 
 fn judged(manifest: &str) -> Judged {
@@ -17,7 +17,7 @@ fn a_port_is_joined_only_to_a_free_cell() {
 #[test]
 fn a_gem_that_falls_into_acid_does_not_count() {
     let tower = judged("gem-falls-into-acid/tower").is(Proved).has_no_warning().draws(&["pit"]);
-    assert_eq!(tower.gems_needed, 0);
+    assert_eq!(tower.gems, [0, 0]);
 }
 
 #[test]
@@ -38,12 +38,11 @@ fn rooms_are_played_under_the_floors_gravity() {
 }
 
 #[test]
-fn a_room_that_would_keep_the_exit_shut_is_left_out_with_the_reason() {
-    judged("walled-in-lamp/tower").is(Proved).warns("`shrine` is left out").warns("its lamp");
-    judged("spare-sokoban-object/tower")
-        .is(Proved)
-        .warns("`store` is left out")
-        .warns("column 2, row 2");
+fn a_room_that_would_keep_the_exit_shut_is_refused_with_the_reason() {
+    let refused =
+        |name, words| refused(&project(&format!("tests/winning/{name}/tower.toml")), words);
+    refused("walled-in-lamp", &["`shrine` can never be drawn", "its lamp"]);
+    refused("spare-sokoban-object", &["`store` can never be drawn", "column 2, row 2"]);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Tests of contracts and verdicts. The libraries in `tests/winning` each stand for a kind of room.
 
 mod libraries;
+mod refusals;
 mod rooms;
+mod shares;
 mod verdicts;
 
 use std::path::Path;
@@ -10,7 +12,7 @@ use rndtower::diag::Diagnostics;
 use rndtower::verify::{FloorReport, Verdict, VerifyOptions, Winnable, verify};
 use rndtower::{BuildOptions, Manifest};
 
-use crate::support::Folder;
+use crate::support::{Folder, rndtower};
 
 const ENDS: &str = "
     chunk start { role = start\n|###.###|\n|#.....#|\n|#..@..#|\n|#######|\n}
@@ -37,10 +39,19 @@ fn tower(chunks: &str, (columns, rows): (u32, u32), keys: &str) -> Folder {
     Folder::with(&[("rooms.chunk", chunks), ("tower.toml", &manifest)])
 }
 
+/// Checks that the command refuses to build `manifest`, with status 1 and these `words`.
+#[track_caller]
+fn refused(manifest: &Path, words: &[&str]) {
+    let folder = Folder::with(&[]);
+    let run = rndtower(&folder.path(""), ["build", &manifest.to_string_lossy(), "-o", "out"]);
+    assert!(run.status == 1 && words.iter().all(|it| run.stderr.contains(it)), "{}", run.stderr);
+    assert!(!folder.path("out").exists());
+}
+
 /// What `build` and `verify` say of a manifest's one floor.
 struct Judged {
     built: Winnable,
-    gems_needed: u16,
+    gems: [u16; 2],
     warnings: String,
     swept: FloorReport,
 }
@@ -52,10 +63,10 @@ impl Judged {
         let set = rndtower::build(&manifest, &BuildOptions::default(), &mut warnings);
         let level = set.unwrap_or_else(|error| panic!("{error}")).levels.remove(0);
         let mut options = VerifyOptions::default();
-        options.seeds = if level.winnable.verdict == Verdict::Failed { 4 } else { 60 };
+        options.seeds = 60;
         let mut report = verify(&manifest, &options, &|_| {}, &mut Diagnostics::new()).unwrap();
-        let (built, gems_needed) = (level.winnable, level.gems_needed);
-        Self { built, gems_needed, warnings: warnings.to_string(), swept: report.floors.remove(0) }
+        let (built, gems) = (level.winnable, level.gems_range);
+        Self { built, gems, warnings: warnings.to_string(), swept: report.floors.remove(0) }
     }
 
     fn folder(folder: &Folder) -> Self {

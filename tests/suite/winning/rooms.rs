@@ -59,13 +59,6 @@ fn ways_that_are_too_poor_or_too_slow_are_not_drawn() {
 }
 
 #[test]
-fn a_share_of_the_gems_is_lowered_to_those_in_reach() {
-    let half = room("half", "", "###.###/#*#..*#/###...#/###.###");
-    let tower = Judged::folder(&column(&half, 4, "gems_needed = '100%'")).is(Proved);
-    assert_eq!(tower.warns("the exit asks for 2 gems, and not for 4").gems_needed, 2);
-}
-
-#[test]
 fn a_side_room_with_a_lamp_is_visited() {
     let chunks = [
         "legend { 'L' = lamp }\n".to_owned(),

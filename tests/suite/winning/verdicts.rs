@@ -3,7 +3,7 @@
 use rndtower::sim::{Outcome, Playback};
 use serde_json::{Value, json};
 
-use super::{PLAIN, column, room};
+use super::{PLAIN, column, refused, room};
 use crate::support::Folder;
 
 fn winnable(folder: &Folder, flags: &str) -> Value {
@@ -38,18 +38,40 @@ fn a_required_proof_that_is_missing_is_an_error_that_names_the_room() {
 }
 
 #[test]
-fn a_library_without_a_safe_draw_builds_and_fails() {
+fn a_library_without_a_safe_draw_builds_only_if_nothing_is_required() {
     let store = room("store", "legend { 'O' = sokoban_object }", "###.###/#O....#/#.....#/###.###");
     let folder = column(&store, 3, "");
-    let run = folder.ok("build tower.toml -o out");
-    assert!(run.stdout.contains("failed: 32 of 32 plays not won"), "{}", run.stdout);
-    for words in ["no tower of these chunks is sure", "in the chunk `store`", "seeds 1, 2, 3,"] {
-        assert!(run.stderr.contains(words), "{}", run.stderr);
-    }
+    let words =
+        ["no tower of these chunks is sure", "in the chunk `store`", "a `solution`", "seed 1"];
+    refused(&folder.path("tower.toml"), &words);
     let run = folder.run("verify tower.toml --seeds 2");
     assert!(run.status == 1 && !run.stdout.contains("proved"), "{}", run.stdout);
-    require(&folder, "sampled");
-    assert_eq!(folder.run("build tower.toml -o out").status, 1);
+    require(&folder, "nothing");
+    let run = folder.ok("build tower.toml -o out");
+    assert!(run.stdout.contains("failed: 1 of 1 plays not won"), "{}", run.stdout);
+    assert!(words.iter().all(|it| run.stderr.contains(it)), "{}", run.stderr);
+}
+
+#[test]
+fn a_finished_level_that_the_solver_does_not_win_is_unchecked() {
+    let level = "legend { 'c' = sokoban_object }\nmap {\n|@.E=|\n|===c|\n}";
+    let folder = Folder::with(&[("a.rnd", level), ("tower.toml", "[[floor]]\nfile = 'a.rnd'")]);
+    assert_eq!(winnable(&folder, "")["verdict"], "unchecked");
+}
+
+#[test]
+fn a_level_with_its_own_seed_has_one_play() {
+    let folder =
+        column(&room("free", "", "###.###/#R    #/#.....#/###.###"), 3, "random_seed = 77");
+    let run = folder.ok("build tower.toml -o out --json");
+    let level = serde_json::from_str::<Value>(&run.stdout).unwrap()["levels"][0].take();
+    assert_eq!(
+        (&level["tape"]["seed"], &level["winnable"]["verdict"]),
+        (&json!(77), &json!("proved"))
+    );
+    let run = folder.ok("verify tower.toml --keep kept");
+    assert!(run.stdout.contains("1 of 1 game seeds pass"), "{}", run.stdout);
+    assert_eq!(folder.level("kept/001.level").settings.random_seed, 77);
 }
 
 #[test]

@@ -73,7 +73,7 @@ impl Explorer<'_> {
         let time = self.rounded(after.time);
         counted.time.is_none_or(|limit| time <= limit).then_some(())?;
         if crossing.ends.to == Port::Exit {
-            return (after.gems == counted.gems).then(Carried::default);
+            return (after.gems >= counted.needed).then(Carried::default);
         }
         let kit = Kit {
             keys: EnumSet::empty(),

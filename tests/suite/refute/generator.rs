@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::model::rng::Rng;
+use super::{Rng, wild};
 
 const WIDTH: usize = 7;
 const HEIGHT: usize = 5;
@@ -36,7 +36,7 @@ element spikes { properties = deadly when running into; after 16 frames: change 
 ";
 
 /// The symbols that each theme scatters inside a room, and those that it puts into doors.
-const THEMES: [(&str, &str); 14] = [
+const THEMES: [(&str, &str); 21] = [
     ("ooo*n~ ", " "),
     ("oo  ", "   "),
     ("^><+I", "^>< "),
@@ -51,11 +51,17 @@ const THEMES: [(&str, &str); 14] = [
     ("Lcx ", ""),
     ("zvwqmg", ""),
     ("WZD*", ""),
+    ("N  ", ""),
+    ("NO ", "N"),
+    ("NOQ  ", ""),
+    ("NQo!", " "),
+    ("ij ", "i"),
+    ("ijo!Y", "j"),
+    ("**A ", "      "),
 ];
 
 /// A chunk file and a manifest, which names the file `rooms.chunk`.
-pub fn library(seed: u64) -> (String, String) {
-    let rng = &mut Rng::new(seed, 0);
+pub fn library(rng: &mut Rng) -> (String, String) {
     let themes: Vec<_> = (0..1 + rng.below(3)).map(|_| THEMES[rng.below(THEMES.len())]).collect();
     let gravity = rng.below(5) == 0;
     let mut inside: String = themes.iter().map(|theme| theme.0).collect();
@@ -67,7 +73,7 @@ pub fn library(seed: u64) -> (String, String) {
     let wall = if rng.below(3) == 0 { '=' } else { '#' };
     let style = Style { inside, doors, wall, gaps: rng.below(3) };
 
-    let mut chunks = HEAD.to_owned();
+    let mut chunks = HEAD.to_owned() + &wild::elements(rng);
     let paths = (0..2 + rng.below(3)).map(|_| "path");
     let roles: Vec<_> = ["start", "exit"].into_iter().chain(paths).chain(["side"]).collect();
     for (index, role) in roles.into_iter().enumerate() {
@@ -86,7 +92,8 @@ pub fn library(seed: u64) -> (String, String) {
     let time = [0, 0, 100, 12, 8][rng.below(5)];
     let manifest = format!(
         "chunks = ['rooms.chunk']\n[tower]\nselect = 'random'\nchunks_per_row = {columns}\n\
-         chunks_per_column = {rows}\n[level]\ngravity = {gravity}\ngems_needed = {gems}\ntime = {time}\n"
+         chunks_per_column = {rows}\n[level]\ngravity = {gravity}\ngems_needed = {gems}\ntime = {time}\n{}",
+        wild::settings(rng)
     );
     (chunks, manifest)
 }
@@ -115,11 +122,12 @@ impl Style {
         }
         for _ in 0..self.gaps {
             let (y, x) = ([0, HEIGHT - 1][rng.below(2)], [2, 4][rng.below(2)]);
-            cells[y][x] = one_of("   .o*", rng);
+            cells[y][x] = one_of("   .o**", rng);
         }
-        for (y, x) in
-            [(0, WIDTH / 2), (HEIGHT - 1, WIDTH / 2), (HEIGHT / 2, 0), (HEIGHT / 2, WIDTH - 1)]
-        {
+        let doors =
+            [(0, WIDTH / 2), (HEIGHT - 1, WIDTH / 2), (HEIGHT / 2, 0), (HEIGHT / 2, WIDTH - 1)];
+        let is_sealed = role == "side" && rng.below(2) == 0;
+        for (y, x) in doors.into_iter().filter(|_| !is_sealed) {
             cells[y][x] = if density < 3 { '.' } else { one_of(&self.doors, rng) };
         }
         let (y, x) = anywhere(rng);

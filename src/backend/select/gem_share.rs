@@ -1,0 +1,59 @@
+//! The machine adds up the gems of the rooms that it copies, and makes a share of them the goal.
+
+use crate::backend::beyond_the_machine;
+use crate::backend::ir::{Expr, MAX, Program, Register, Table, Term};
+use crate::diag::Diagnostic;
+use crate::layout::tower::{Share, Shelf, Slot, Tower};
+
+/// An action cannot set the level's gems to more.
+const MOST_SET: u16 = 999;
+
+#[derive(Clone, Copy)]
+pub(super) struct GemShare {
+    /// The sum so far, and in the end the goal.
+    pub gems: Register,
+    most: usize,
+    gems_of: Table,
+    percent: usize,
+}
+
+impl GemShare {
+    /// None if all draws of `tower` have one goal.
+    pub fn new(
+        program: &mut Program,
+        tower: &Tower,
+        shelves: &[Shelf],
+    ) -> Result<Option<Self>, Diagnostic> {
+        let Some(share @ &Share { percent, .. }) = tower.gems.share() else { return Ok(None) };
+        if tower.gems.most > MOST_SET {
+            let most = tower.gems.most;
+            let reason =
+                format!("its gem goal can be {most}, and the game sets {MOST_SET} at most");
+            return Err(beyond_the_machine(reason).hint("ask for a smaller share, or for a number"));
+        }
+        let of_shelf = |shelf: &Shelf| match shelf.part == Slot::default() {
+            true => share.fetched_in(&tower.variants[shelf.variant]) as usize,
+            false => 0,
+        };
+        let richest = shelves.iter().map(of_shelf).max().unwrap_or(0);
+        let most = (richest * tower.shape.slot_count()).min(MAX.saturating_sub(richest));
+        let gems_of = program.table("gems_of", shelves.iter().map(of_shelf));
+        Ok(Some(Self {
+            gems: program.state("gems", most),
+            most,
+            gems_of,
+            percent: percent as usize,
+        }))
+    }
+
+    /// Adds the gems of `shelf`, if it `counts`.
+    pub fn add(self, program: &mut Program, shelf: impl Into<Expr>, counts: impl Into<Expr>) {
+        program.set(self.gems, (self.gems + self.gems_of.at(shelf) * counts.into()).min(self.most));
+    }
+
+    /// Takes the share, in two parts so that no product outgrows a register.
+    pub fn settle(self, program: &mut Program) {
+        let Self { gems, percent, most, .. } = self;
+        program.set(gems, (gems / 100 * percent + gems % 100 * percent / 100).min(most));
+    }
+}

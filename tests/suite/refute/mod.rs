@@ -1,0 +1,73 @@
+//! Attempts to refute the verdict `proved` with generated libraries.
+//!
+//! A proof says how to win: wait for each room to rest, and play its witnesses. So that alone has to
+//! win every play here, without any search.
+
+mod generator;
+mod wild;
+
+use rand::{Rng as _, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+use rndtower::diag::Diagnostics;
+use rndtower::testing::{first_refutation, has_proof};
+use rndtower::{BuildOptions, BuiltLevel, Manifest};
+
+use crate::support::Folder;
+
+struct Rng(ChaCha8Rng);
+
+impl Rng {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0.next_u32() as usize % bound
+    }
+}
+
+/// The level of the library numbered `number`, unless that has no tower. `RNDTOWER_LIBRARIES` names
+/// a folder in which its sources are kept.
+fn level(number: u64) -> Option<BuiltLevel> {
+    let (chunks, manifest) = generator::library(&mut Rng(ChaCha8Rng::seed_from_u64(number)));
+    let folder = Folder::with(&[("rooms.chunk", &chunks), ("tower.toml", &manifest)]);
+    if let Some(kept) = std::env::var_os("RNDTOWER_LIBRARIES") {
+        let kept = std::path::Path::new(&kept).join(number.to_string());
+        std::fs::create_dir_all(&kept).unwrap();
+        std::fs::write(kept.join("rooms.chunk"), chunks).unwrap();
+        std::fs::write(kept.join("tower.toml"), manifest).unwrap();
+    }
+    let (warnings, mut options) = (&mut Diagnostics::new(), BuildOptions::default());
+    (options.no_tapes, options.require_nothing) = (true, true);
+    let manifest = Manifest::load(&folder.path("tower.toml"), warnings).unwrap();
+    rndtower::build(&manifest, &options, warnings).ok()?.levels.pop()
+}
+
+/// Plays each of the libraries `numbers` that has a proof so often, and returns how many have.
+fn refute(numbers: Vec<u64>, plays: u32) -> usize {
+    let attempt = |number| {
+        let level = level(number)?;
+        Some(has_proof(&level).then(|| Some((number, first_refutation(&level, plays)?))))
+    };
+    let built: Vec<_> = numbers.into_par_iter().filter_map(attempt).collect();
+    let proved = built.iter().flatten().count();
+    let refuted = Vec::from_iter(built.iter().flatten().flatten());
+    println!("{} build, and {proved} are proved", built.len());
+    assert!(refuted.is_empty(), "library, seed, and whether a search wins: {refuted:?}");
+    proved
+}
+
+#[test]
+fn no_proof_is_refuted() {
+    assert!(refute((0..40).collect(), 12) >= 5);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn no_proof_of_two_thousand_libraries_is_refuted() {
+    let first = std::env::var("RNDTOWER_FIRST").map_or(0, |first| first.parse().unwrap());
+    assert!(refute((first..first + 2000).collect(), 50) >= 300);
+}
+
+#[test]
+fn libraries_without_a_proof_do_lose_plays() {
+    let mut unproved = (0..40).filter_map(level).filter(|level| !has_proof(level));
+    assert!(unproved.any(|level| first_refutation(&level, 12).is_some()));
+}
