@@ -86,16 +86,14 @@ fn traits(element: E, custom: Option<&CustomElement>, level: &Level) -> EnumSet<
     let ground = Passage::of(element, custom).ground;
     let explodes = CanExplode | ExplodesByFire | ExplodesSmashed | ExplodesImpact | ActiveBomb;
     let is_creature = has(CanMove.into()) && !matches!(element.undirected(), E::SPRING);
+    let sheds_gems = level.settings.em_slippery_gems && E::FLAT_WALLS.contains(&element);
     let flags = [
         (Trait::Falls, has(CanFall.into())),
         (Trait::Roams, has(CanMove.into())),
         (Trait::Explosive, has(explodes) || is_creature),
         (Trait::Spreads, has(DontTouch | CanGrow)),
         (Trait::Reaches, has(ActiveBomb.into())),
-        (
-            Trait::Slippery,
-            has(Slippery.into()) || (has(EmSlipperyWall.into()) && level.settings.em_slippery_gems),
-        ),
+        (Trait::Slippery, has(Slippery.into()) || sheds_gems),
         (
             Trait::Grip,
             has(GravityReachable.into())

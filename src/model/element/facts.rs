@@ -98,6 +98,21 @@ pub(crate) enum Family {
 }
 
 impl E {
+    /// The walls that gems roll off under `em_slippery_gems`.
+    pub(crate) const FLAT_WALLS: [E; 11] = [
+        E::WALL,
+        E::STEELWALL,
+        E::EXPANDABLE_WALL,
+        E::EXPANDABLE_WALL_HORIZONTAL,
+        E::EXPANDABLE_WALL_VERTICAL,
+        E::EXPANDABLE_WALL_ANY,
+        E::EXPANDABLE_WALL_GROWING,
+        E::EXPANDABLE_STEELWALL_HORIZONTAL,
+        E::EXPANDABLE_STEELWALL_VERTICAL,
+        E::EXPANDABLE_STEELWALL_ANY,
+        E::EXPANDABLE_STEELWALL_GROWING,
+    ];
+
     /// The gems that collecting it counts for.
     pub(crate) fn gems(self) -> u16 {
         match self {

@@ -39,20 +39,6 @@ pub(super) const TIMED_CHANGES: &[(E, u16, E)] = &[
     (E::TRAP_ACTIVE, 31, E::TRAP),
 ];
 
-pub(super) const EM_SLIPPERY_WALLS: [E; 11] = [
-    E::WALL,
-    E::STEELWALL,
-    E::EXPANDABLE_WALL,
-    E::EXPANDABLE_WALL_HORIZONTAL,
-    E::EXPANDABLE_WALL_VERTICAL,
-    E::EXPANDABLE_WALL_ANY,
-    E::EXPANDABLE_WALL_GROWING,
-    E::EXPANDABLE_STEELWALL_HORIZONTAL,
-    E::EXPANDABLE_STEELWALL_VERTICAL,
-    E::EXPANDABLE_STEELWALL_ANY,
-    E::EXPANDABLE_STEELWALL_GROWING,
-];
-
 /// The forms of magic walls that the first versions moved at twice the speed.
 pub(super) const ONCE_FAST: [E; 4] = [
     E::MAGIC_WALL_FILLING,

@@ -297,7 +297,7 @@ fn apply_settings(settings: &Settings, table: &mut [Traits]) {
     }
     table[Element::SP_SNIKSNAK.index()].set(Property::DontCollideWith, settings.sniksnak_deadly);
     table[Element::SP_ELECTRON.index()].set(Property::DontCollideWith, settings.electron_deadly);
-    for wall in builtin::EM_SLIPPERY_WALLS {
+    for wall in Element::FLAT_WALLS {
         table[wall.index()].set(Property::EmSlipperyWall, settings.em_slippery_gems);
     }
     for element in [Element::EM_DYNAMITE, Element::EM_DYNAMITE_ACTIVE, Element::MOLE] {

@@ -59,10 +59,9 @@ fn a_room_that_no_floor_can_draw_is_refused_where_its_way_stops() {
 
 #[test]
 fn a_room_that_only_one_floor_cannot_cross_is_a_warning() {
-    let pit = room("pit", "", "###.###/#     #/#     #/###.###");
-    let folder = column(&(pit + &room("shaft", "", "###.###/###.###/###.###/###.###")), 3, "");
-    let floors = "[[floor]]\n[[floor]]\nlevel.gravity = true";
-    folder.write("tower.toml", &(folder.text("tower.toml") + floors));
+    let store = room("store", "legend { 'O' = sokoban_object }", "###.###/#O....#/#.....#/###.###");
+    let floors = "[[floor]]\n[[floor]]\nlevel.sokoban_objects_needed = false";
+    let folder = column(&(store + PLAIN), 3, floors);
     assert!(folder.ok("build tower.toml -o out").stderr.contains("another floor can draw it"));
 }
 

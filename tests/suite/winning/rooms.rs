@@ -2,7 +2,7 @@
 
 use rndtower::verify::Verdict::{Proved, Sampled};
 
-use super::{Judged, PLAIN, column, room, tower};
+use super::{Judged, PLAIN, column, refused, room, tower};
 
 #[test]
 fn dynamite_is_carried_to_the_wall_that_takes_it() {
@@ -20,8 +20,9 @@ fn every_outcome_of_a_weighted_cell_has_to_work() {
     let legend = "legend { '?' = sand 50, steelwall 1 }\n";
     let risky = room("risky", "", "###.###/###?###/#.....#/###.###");
     let forked = room("forked", "", "###.###/#.....#/#..?..#/###..##");
-    let tower = Judged::folder(&column(&[legend, &risky, &forked].concat(), 4, "")).is(Proved);
-    assert_eq!((tower.count("risky"), tower.count("forked")), (0, 120));
+    Judged::folder(&column(&[legend, &forked].concat(), 4, "")).is(Proved);
+    let both = column(&[legend, &risky, &forked].concat(), 4, "");
+    refused(&both.path("tower.toml"), &["`risky` can never be drawn", "steelwall"]);
 }
 
 #[test]
@@ -141,10 +142,13 @@ fn one_lever_leads_on_to_the_next() {
 }
 
 #[test]
-fn a_warning_calls_an_element_by_its_name() {
+fn an_error_calls_an_element_by_its_name() {
     let shut = "####.####/#..#O#..#/#.......#/#.......#/#.......#/#.......#/####.####";
     let chunks = [LEVERS, &room("shut", "", shut), &room("open", "", &shut.replace('O', "."))];
-    Judged::folder(&tower(&chunks.concat(), (1, 3), "")).warns("is stopped at the `outer`");
+    refused(
+        &tower(&chunks.concat(), (1, 3), "").path("tower.toml"),
+        &["is stopped at the `outer`"],
+    );
 }
 
 #[test]

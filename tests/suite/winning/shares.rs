@@ -17,7 +17,7 @@ fn gems_that_are_walled_in_do_not_count() {
     assert_eq!(Judged::folder(&folder).is(Proved).has_no_warning().gems, [2, 2]);
     folder.edit("tower.toml", "'random'", "'seeded'");
     let report = folder.ok("build tower.toml -o out --json").stdout;
-    assert!(report.contains("\"gems_needed\": 2"), "{report}");
+    assert!(report.contains("\"gems_range\":[2,2]"), "{report}");
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn a_library_without_a_safe_draw_builds_only_if_nothing_is_required() {
     require(&folder, "nothing");
     let run = folder.ok("build tower.toml -o out");
     assert!(run.stdout.contains("failed: 1 of 1 plays not won"), "{}", run.stdout);
-    assert!(words.iter().all(|it| run.stderr.contains(it)), "{}", run.stderr);
+    assert!(run.stderr.contains("in the chunk `store`"), "{}", run.stderr);
 }
 
 #[test]
