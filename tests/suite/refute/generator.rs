@@ -71,11 +71,14 @@ pub fn library(rng: &mut Rng) -> (String, String) {
         doors += "HH";
     }
     let wall = if rng.below(3) == 0 { '=' } else { '#' };
-    let style = Style { inside, doors, wall, gaps: rng.below(3) };
+    let (columns, rows) = [(1, 3), (1, 4), (1, 4), (1, 5), (2, 2), (4, 1)][rng.below(6)];
+    let sides = [rows > 1, rows > 1, columns > 1, columns > 1];
+    let style = Style { inside, doors, wall, gaps: rng.below(4), sides };
 
     let mut chunks = HEAD.to_owned() + &wild::elements(rng);
     let paths = (0..2 + rng.below(3)).map(|_| "path");
-    let roles: Vec<_> = ["start", "exit"].into_iter().chain(paths).chain(["side"]).collect();
+    let side = (columns > 1 && rows > 1).then_some("side");
+    let roles: Vec<_> = ["start", "exit"].into_iter().chain(paths).chain(side).collect();
     for (index, role) in roles.into_iter().enumerate() {
         let mirror = rng.below(4) == 0;
         _ = writeln!(chunks, "chunk room_{index} {{ role = {role}; mirror = {mirror}");
@@ -87,7 +90,6 @@ pub fn library(rng: &mut Rng) -> (String, String) {
         chunks += "}\n";
     }
 
-    let (columns, rows) = [(1, 4), (1, 5), (2, 3), (3, 2), (4, 1)][rng.below(5)];
     let gems = ["0", "0", "1", "3", "\"50%\"", "\"100%\""][rng.below(6)];
     let time = [0, 0, 100, 12, 8][rng.below(5)];
     let manifest = format!(
@@ -104,6 +106,8 @@ struct Style {
     wall: char,
     /// The cells of a room's border, besides its doors, that are not wall.
     gaps: usize,
+    /// Whether rooms have a door at the top, the bottom, the left and the right.
+    sides: [bool; 4],
 }
 
 impl Style {
@@ -127,8 +131,8 @@ impl Style {
         let doors =
             [(0, WIDTH / 2), (HEIGHT - 1, WIDTH / 2), (HEIGHT / 2, 0), (HEIGHT / 2, WIDTH - 1)];
         let is_sealed = role == "side" && rng.below(2) == 0;
-        for (y, x) in doors.into_iter().filter(|_| !is_sealed) {
-            cells[y][x] = if density < 3 { '.' } else { one_of(&self.doors, rng) };
+        for ((y, x), _) in doors.into_iter().zip(self.sides).filter(|it| it.1 && !is_sealed) {
+            cells[y][x] = if density < 3 { one_of(".. ", rng) } else { one_of(&self.doors, rng) };
         }
         let (y, x) = anywhere(rng);
         match role {
