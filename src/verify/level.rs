@@ -48,7 +48,7 @@ pub(crate) fn check_level(
     expected: &Expected,
     warnings: &mut Diagnostics,
 ) -> Result<(), Diagnostic> {
-    let seed = level.settings.random_seed.max(1);
+    let seed = level.settings.usual_seed();
     let started = match expected {
         Expected::Finished => Simulation::new(&level, seed),
         Expected::Baked(play_area, cells) => {
