@@ -37,26 +37,30 @@
 //! A function that takes [`Diagnostics`](diag::Diagnostics) leaves its warnings there and returns
 //! its errors. No file makes one panic.
 
+mod artwork;
 mod backend;
-mod build;
+mod check;
 mod contracts;
 pub mod diag;
+mod driver;
 mod files;
 pub mod format;
 pub mod inspect;
 mod layout;
 mod model;
+pub mod play;
 pub mod render;
 pub mod sim;
 pub mod solve;
 mod source;
+mod starter;
 #[doc(hidden)]
 pub mod testing;
 pub mod verify;
+pub mod watch;
 
 pub use backend::Budget;
-pub use build::{BuildOptions, BuiltLevel, BuiltTape, LevelSet, Starter, build, chunk_trial};
-pub use build::{play, watch};
+pub use driver::{BuildOptions, BuiltLevel, BuiltTape, LevelSet, build, chunk_trial};
 /// The set of properties, events, directions or players.
 #[doc(no_inline)]
 pub use enumset::EnumSet;
@@ -66,6 +70,7 @@ pub use layout::dungeon::RoomGrid;
 pub use model::{element, grid, level, tape};
 pub use source::manifest::Manifest;
 pub use source::text;
+pub use starter::Starter;
 
 /// Closures that a stitched map can name under `create`.
 pub mod stitch {

@@ -36,7 +36,7 @@ pub(crate) struct Halt {
 }
 
 #[derive(Clone, Copy)]
-struct Walker<'a> {
+struct Climber<'a> {
     tools: &'a Tools,
     /// It waits for each room to come to rest, as the proof assumes.
     is_patient: bool,
@@ -45,16 +45,16 @@ struct Walker<'a> {
 
 /// Plays `legs` from `start` until the game is won. A room whose witnesses do not hold is searched.
 pub(crate) fn follow(tools: &Tools, start: &Play, legs: &[Leg<'_>]) -> Result<Play, Halt> {
-    let walk = |is_patient, may_search| Walker { tools, is_patient, may_search }.walk(start, legs);
+    let walk = |is_patient, may_search| Climber { tools, is_patient, may_search }.walk(start, legs);
     walk(false, false).or_else(|_| walk(true, false)).or_else(|_| walk(false, true))
 }
 
 /// Whether the plan of a proof wins, with no search.
 pub(crate) fn witnesses_win(tools: &Tools, start: &Play, legs: &[Leg<'_>]) -> bool {
-    Walker { tools, is_patient: true, may_search: false }.walk(start, legs).is_ok()
+    Climber { tools, is_patient: true, may_search: false }.walk(start, legs).is_ok()
 }
 
-impl Walker<'_> {
+impl Climber<'_> {
     fn walk(self, start: &Play, legs: &[Leg<'_>]) -> Result<Play, Halt> {
         let mut checkpoints = vec![start.clone()];
         let rest = legs.iter().map(|leg| leg.rest).max().filter(|_| self.is_patient);

@@ -7,7 +7,7 @@ use super::record::View;
 use super::rest::{Luck, settle};
 use super::scene::Scene;
 use super::setup::Floor;
-use super::stage::{Placed, apart, door, put, side_by_side};
+use super::stage::{Staged, apart, door, put, side_by_side};
 use super::terms::Room;
 use crate::model::grid::Direction;
 use crate::model::passage::Ground;
@@ -65,14 +65,14 @@ fn set_up(
     floor: &Floor<'_>,
     pair: [Party<'_>; 2],
     side: Option<(Direction, i32)>,
-) -> Option<(Simulation, [Placed; 2])> {
+) -> Option<(Simulation, [Staged; 2])> {
     let sizes = pair.map(|(room, _)| room.chunk.cells.size());
     let stage = floor.stage(side.map_or_else(|| apart(sizes), |side| side_by_side(sizes, side)))?;
     let mut game = stage.start(1);
     let places = [0, 1].map(|index| {
         let (room, contract) = pair[index];
-        let placed = put(&mut game, stage.places[index], &floor.worst_cells(room));
-        Placed { conditions: contract.condition.map_or(0, |_| placed.conditions), ..placed }
+        let staged = put(&mut game, stage.places[index], &floor.worst_cells(room));
+        Staged { conditions: contract.condition.map_or(0, |_| staged.conditions), ..staged }
     });
     Some((rested(game)?, places))
 }
@@ -86,19 +86,19 @@ fn rested(game: Simulation) -> Option<Simulation> {
 fn holds(
     floor: &Floor<'_>,
     game: &Simulation,
-    placed: Placed,
+    staged: Staged,
     room: Room<'_>,
     crossing: &Crossing,
 ) -> bool {
     let (tools, promised) = (&floor.tools, crossing.solution(true));
-    let start = floor.enter(game, placed, crossing.ends, crossing.needs);
-    let goal = placed.goal(&start, crossing.ends, &[]);
+    let start = floor.enter(game, staged, crossing.ends, crossing.needs);
+    let goal = staged.goal(&start, crossing.ends, &[]);
     let stays_shut = goal.to == Port::Exit && goal.conditions_left > 0;
     if stays_shut || matches!(promised.doubt, Some(Doubt::Lever | Doubt::Hurried)) {
         return true;
     }
     let scene = Scene { cells: floor.worst_cells(room), ..Scene::default() };
-    let view = View { traits: &tools.traits, scene: &scene, rect: placed.rect, doors: [None; 2] };
+    let view = View { traits: &tools.traits, scene: &scene, rect: staged.rect, doors: [None; 2] };
     let gains_enough = |witness: &_| {
         Check::new(tools, view, goal, Luck::Seeded, &start).run(witness).is_ok_and(|checked| {
             let (effect, promised) = (checked.effect, promised.effect);

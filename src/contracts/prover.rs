@@ -154,7 +154,7 @@ impl<'a> Prover<'a> {
         let luck = version.luck();
         let prepare = || {
             let mut ready = self.floor.prepare(scene, &self.company, arrival, luck)?;
-            ready.placed.conditions *= u32::from(self.waits_for_condition);
+            ready.staged.conditions *= u32::from(self.waits_for_condition);
             Ok(Rc::new(ready))
         };
         self.prepared.borrow_mut().entry((version, arrival)).or_insert_with(prepare).clone()
@@ -173,7 +173,7 @@ impl<'a> Prover<'a> {
                 scene.stand_ins.iter().filter(|pos| !ready.record.disturbed.contains(pos));
             let surplus: u32 = at_rest.map(surplus).sum();
             for game in &ready.rest.games {
-                let cells = ready.placed.rect.positions().filter_map(|pos| game.element(pos));
+                let cells = ready.staged.rect.positions().filter_map(|pos| game.element(pos));
                 let left: u32 = cells.map(|it| traits.gems(it)).sum();
                 idling.gems = idling.gems.min(left.saturating_sub(surplus));
             }
@@ -298,19 +298,19 @@ impl<'a> Prover<'a> {
             Failure::Lost => at_entry(),
             Failure::Unknown(doubt) => Setback::Unproved(doubt),
         })?;
-        let Ready { rest, placed, record: known, listeners } = &*ready;
-        let entry = door(placed.rect, claim.ends.from).map(|(cell, _)| cell);
+        let Ready { rest, staged, record: known, listeners } = &*ready;
+        let entry = door(staged.rect, claim.ends.from).map(|(cell, _)| cell);
         // The stage opens a way down only for a player who came in under gravity.
         let exit = Some(claim.ends.to).filter(|_| claim.ends.gait.gravity);
         let is_below = |port: &Port| port.side() == Some(Direction::Down);
         let doors = [Some(claim.ends.from), exit]
             .map(|port| port.filter(is_below))
             .map(|port| Some(door(scene.cells.rect(), port?)?.0));
-        let view = View { traits: &tools.traits, scene, rect: placed.rect, doors };
+        let view = View { traits: &tools.traits, scene, rect: staged.rect, doors };
         let mut record = known.clone();
         for game in &rest.games {
-            let start = self.floor.enter(game, *placed, claim.ends, claim.kit);
-            let goal = placed.goal(&start, claim.ends, listeners);
+            let start = self.floor.enter(game, *staged, claim.ends, claim.kit);
+            let goal = staged.goal(&start, claim.ends, listeners);
             let check =
                 |witness: &Witness| Check::new(tools, view, goal, luck, &start).run(witness);
             let held =
@@ -331,7 +331,7 @@ impl<'a> Prover<'a> {
                     };
                     let finder = Finder { tools, goal, limits: Some(limits), is_tidy: true };
                     let found = finder.find(&start, claim.known, claim.gems).map_err(|stuck| {
-                        Setback::Stuck(Stuck { cell: placed.rect.local(stuck.cell), ..stuck })
+                        Setback::Stuck(Stuck { cell: staged.rect.local(stuck.cell), ..stuck })
                     })?;
                     let checked = check(&found);
                     proof.witnesses.push(found);

@@ -8,7 +8,7 @@ use super::goal::Goal;
 use super::record::{Record, View};
 use super::rest::{Failure, Luck, Rest, settle};
 use super::scene::{Scene, outcomes};
-use super::stage::{Placed, STAGE_GEMS, Stage, WINGS, apart, door, equip, put, set};
+use super::stage::{STAGE_GEMS, Stage, Staged, WINGS, apart, door, equip, put, set};
 use super::terms::{Room, Terms};
 use super::tools::Tools;
 use crate::model::element::Element;
@@ -58,7 +58,7 @@ pub(super) enum Arrival {
 /// A room that is ready for the player.
 pub(super) struct Ready {
     pub rest: Rest,
-    pub placed: Placed,
+    pub staged: Staged,
     /// What it has done so far.
     pub record: Record,
     pub listeners: Vec<(Rect, Grid<Element>)>,
@@ -118,14 +118,14 @@ impl<'a> Floor<'a> {
             rooms = Vec::from_iter(all.map(|(cells, &rect)| put(game, rect, cells)));
             true
         })?;
-        let (placed, guests) = (rooms[0], &rooms[1..]);
-        let view = View { traits: &self.tools.traits, scene, rect: placed.rect, doors: [None; 2] };
+        let (staged, guests) = (rooms[0], &rooms[1..]);
+        let view = View { traits: &self.tools.traits, scene, rect: staged.rect, doors: [None; 2] };
         let mut record = Record::new(view);
         for game in &mut games {
             for (&(_, contract), &giver) in company.givers.iter().zip(guests) {
                 *game = self.pass_through(game, giver, contract).ok_or(Failure::Lost)?;
             }
-            if let Some(start) = placed.start.filter(|_| arrival != Arrival::Later) {
+            if let Some(start) = staged.start.filter(|_| arrival != Arrival::Later) {
                 game.stand_player(start);
             }
             record.see(view, game);
@@ -134,27 +134,27 @@ impl<'a> Floor<'a> {
             Arrival::AtOnce => Rest { games, frames: 0, period: 0 },
             _ => settle(games, luck, &mut |game| record.see_change(view, game))?,
         };
-        let cells_now = |&Placed { rect, .. }: &Placed| {
+        let cells_now = |&Staged { rect, .. }: &Staged| {
             let cell = |pos| rest.games[0].element(rect.at(pos)).unwrap_or_default();
             (rect, Grid::from_fn(rect.size, cell))
         };
         let listeners = guests[company.givers.len()..].iter().map(cells_now).collect();
         (!record.has_opened_pen)
-            .then_some(Ready { rest, placed, record, listeners })
+            .then_some(Ready { rest, staged, record, listeners })
             .ok_or(Failure::Lost)
     }
 
-    /// `game` after the player has crossed the room at `placed` and gone back to the wings.
+    /// `game` after the player has crossed the room at `staged` and gone back to the wings.
     pub fn pass_through(
         &self,
         game: &Simulation,
-        placed: Placed,
+        staged: Staged,
         contract: &Contract,
     ) -> Option<Simulation> {
         let rested = settle(vec![game.clone()], Luck::Seeded, &mut |_| {}).ok()?.games.pop()?;
         contract.crossings.iter().find_map(|crossing| {
-            let (cell, out) = door(placed.rect, crossing.ends.to)?;
-            let start = self.enter(&rested, placed, crossing.ends, crossing.needs);
+            let (cell, out) = door(staged.rect, crossing.ends.to)?;
+            let start = self.enter(&rested, staged, crossing.ends, crossing.needs);
             crossing.direct.witnesses.iter().find_map(|witness| {
                 let mut game = start.clone();
                 let is_played = self.tools.play(&mut game, &witness.moves)
@@ -168,10 +168,10 @@ impl<'a> Floor<'a> {
     }
 
     /// `game` with a porch before each door of `ends`, and the player about to begin with `kit`.
-    pub fn enter(&self, game: &Simulation, placed: Placed, ends: Ends, kit: Kit) -> Simulation {
+    pub fn enter(&self, game: &Simulation, staged: Staged, ends: Ends, kit: Kit) -> Simulation {
         let mut game = game.clone();
         for (cell, out) in
-            [ends.via, Some(ends.to)].into_iter().flatten().filter_map(|it| door(placed.rect, it))
+            [ends.via, Some(ends.to)].into_iter().flatten().filter_map(|it| door(staged.rect, it))
         {
             // Sand keeps rocks and creatures in, but a port leads only to a free cell, and gravity
             // may take the player down at once.
@@ -187,7 +187,7 @@ impl<'a> Floor<'a> {
                 },
             );
         }
-        match (door(placed.rect, ends.from), placed.start) {
+        match (door(staged.rect, ends.from), staged.start) {
             (Some((cell, out)), _) => {
                 set(&mut game, cell.step(out), Element::EMPTY_SPACE);
                 game.stand_player(cell.step(out));
@@ -201,7 +201,7 @@ impl<'a> Floor<'a> {
     }
 }
 
-impl Placed {
+impl Staged {
     /// What a player who begins in `start` has to do for `ends`.
     pub fn goal<'a>(
         self,

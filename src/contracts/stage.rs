@@ -71,7 +71,7 @@ pub(super) fn side_by_side(
 
 /// A room that has been put into a game.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Placed {
+pub(super) struct Staged {
     pub rect: Rect,
     /// The cell in which it draws the player.
     pub start: Option<Pos>,
@@ -80,7 +80,7 @@ pub(super) struct Placed {
 }
 
 /// Puts `cells` at `rect`, but leaves the player in the wings.
-pub(super) fn put(game: &mut Simulation, rect: Rect, cells: &Grid<Element>) -> Placed {
+pub(super) fn put(game: &mut Simulation, rect: Rect, cells: &Grid<Element>) -> Staged {
     let without_player = |element: Element| match element {
         Element::SOKOBAN_FIELD_PLAYER => Element::SOKOBAN_FIELD_EMPTY,
         _ if element.has(Property::Player) => Element::EMPTY_SPACE,
@@ -90,7 +90,7 @@ pub(super) fn put(game: &mut Simulation, rect: Rect, cells: &Grid<Element>) -> P
     game.place(cells.iter().map(|(pos, &element)| (rect.at(pos), without_player(element))));
     let players = cells.iter().filter(|&(_, &element)| without_player(element) != element);
     let start = players.last().map(|(pos, _)| rect.at(pos));
-    Placed { rect, start, conditions: game.unmet_conditions() - before }
+    Staged { rect, start, conditions: game.unmet_conditions() - before }
 }
 
 /// The border cell of the room at `rect` that `port` is, and the direction that leads out of it.

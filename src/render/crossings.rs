@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Scene;
-use crate::build::chunks::{FloorChunks, chunk_trial};
 use crate::contracts::{Cache, Contract, Crossing};
 use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::driver::chunks::{FloorChunks, chunk_trial};
 use crate::model::element::Element;
 use crate::model::grid::Direction;
 use crate::source::chunk::Port;

@@ -5,10 +5,11 @@ use std::num::NonZeroU32;
 use rayon::prelude::*;
 
 use super::{Format, Scene, gallery};
-use crate::build::{BuildOptions, BuiltLevel, Compiler, LevelSet, solve_with_retries};
+use crate::check::{CopyCheck, DungeonCheck, Expected};
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
+use crate::driver::winning::solve_with_retries;
+use crate::driver::{BuildOptions, BuiltLevel, Compiler, LevelSet};
 use crate::source::manifest::Manifest;
-use crate::verify::{CopyCheck, DungeonCheck, Expected};
 
 /// A manifest with its files read. Its floors count from 1.
 pub struct Floors<'a> {
@@ -149,8 +150,8 @@ fn mark(
         Expected::Copied(tower, machine) => {
             CopyCheck::new(level(), tower, machine)?.run(seed).err()
         }
-        Expected::Generated(kit, generator) => {
-            DungeonCheck::new(level(), kit, generator)?.run(seed).err()
+        Expected::Generated(stock, generator) => {
+            DungeonCheck::new(level(), stock, generator)?.run(seed).err()
         }
         Expected::Finished | Expected::Baked(..) => None,
     };

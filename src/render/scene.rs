@@ -8,8 +8,9 @@ use super::artwork::Artwork;
 use super::palette::Tint;
 use super::picture::{Picture, Sheet, Thumbnail};
 use super::tiles::{self, Tiles};
-use crate::build::{BuiltLevel, LevelSet};
+use crate::check::tracker::WrongCell;
 use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::driver::{BuiltLevel, LevelSet};
 use crate::model::element::Element;
 use crate::model::flood::Flood;
 use crate::model::grid::{Grid, Pos, Rect, Size};
@@ -17,7 +18,7 @@ use crate::model::level::Level;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Playback, Simulation};
 use crate::source::text::Names;
-use crate::verify::{ExpectedCopy, WrongCell, wrong_cells};
+use crate::verify::{ExpectedCopy, wrong_cells};
 
 /// How long a machine may take to bring the player in: the classic copier's time for a full
 /// playfield.

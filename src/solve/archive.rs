@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use enumset::EnumSet;
 
 use super::node::Node;
-use super::search::{Play, Search};
+use super::search::{Line, Search};
 use super::snapshot::Cell;
 use crate::model::element::Key;
 
@@ -25,9 +25,9 @@ struct BucketKey {
 struct Bucket {
     kind: BucketKey,
     /// The position that was reached soonest.
-    quickest: Play,
+    quickest: Line,
     /// A recent one, through which changes add up that the estimate does not see.
-    recent: Option<Play>,
+    recent: Option<Line>,
     tries: u32,
 }
 
@@ -71,7 +71,7 @@ impl Archive {
 
     /// A position to go on from. The best estimate, the next two, the next four and so on are
     /// equally likely, since a mistake that the estimate misses can lie any way back.
-    pub fn pick(&mut self, search: &mut Search) -> Option<Play> {
+    pub fn pick(&mut self, search: &mut Search) -> Option<Line> {
         let count = self.by_estimate.len();
         let first = 1 << search.rng.below(count.checked_ilog2()? as usize + 1);
         let rank = first - 1 + search.rng.below(first.min(count + 1 - first));

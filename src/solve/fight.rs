@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use super::node::Node;
-use super::search::{Play, STEP, Search};
+use super::search::{Line, STEP, Search};
 use super::witness::Move;
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Pos};
@@ -26,7 +26,7 @@ const USUAL_RELOAD: u32 = 24;
 
 #[derive(Clone)]
 struct Turn {
-    play: Play,
+    play: Line,
     /// The cells to its goal, the next one last.
     route: Vec<Pos>,
     /// The frame from which it can throw again, and its throws since its last step.
@@ -44,7 +44,7 @@ struct Fork {
 }
 
 /// A play from `start` that wins `level`. None proves nothing.
-pub(super) fn run(level: &Level, start: Play, search: &mut Search) -> Option<Play> {
+pub(super) fn run(level: &Level, start: Line, search: &mut Search) -> Option<Line> {
     let progressed = start.game.frame();
     let turn = Turn { play: start, route: Vec::new(), loaded: 0, throws: 0, progressed };
     let mut forks = VecDeque::from([Fork { turn, others: None }]);

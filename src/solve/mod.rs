@@ -43,7 +43,7 @@ pub(crate) mod witness;
 pub use verdict::{Obstacle, Progress, Reason, Verdict};
 
 use self::classes::ElementClasses;
-use self::search::{Play, Search, Unsolved};
+use self::search::{Line, Search, Unsolved};
 use crate::model::level::{Level, Version};
 use crate::model::rng::Rng;
 use crate::model::tape::{Keys, Tape};
@@ -127,7 +127,7 @@ impl Solver {
         if let Some(reason) = self.refute(level, &game) {
             return Ok(Verdict::Unsolvable(reason));
         }
-        let (mut start, mut search) = (Play::new(game), self.new_search(budget));
+        let (mut start, mut search) = (Line::new(game), self.new_search(budget));
         // An opening that loses leaves a position from which the search finds nothing.
         opening.iter().try_for_each(|&(keys, frames)| search.hold(&mut start, keys, frames));
         Ok(conclude(start, Tape::new(seed, rules), search))
@@ -140,12 +140,12 @@ impl Solver {
 
     /// Searches on from `game`, which is where `tape` ends.
     pub fn finish(&self, game: Simulation, tape: Tape, budget: u32) -> Verdict {
-        conclude(Play::new(game), tape, self.new_search(budget))
+        conclude(Line::new(game), tape, self.new_search(budget))
     }
 
     /// Plays on from `game`, which is where `tape` ends, by fighting its way through `level`.
     pub fn fight(&self, level: &Level, game: Simulation, mut tape: Tape) -> Option<Tape> {
-        let play = fight::run(level, Play::new(game), &mut self.new_search(u32::MAX))?;
+        let play = fight::run(level, Line::new(game), &mut self.new_search(u32::MAX))?;
         play.keys.into_iter().for_each(|(keys, frames)| tape.push(keys, frames));
         Some(Tape { solved: true, ..tape })
     }
@@ -157,7 +157,7 @@ impl Solver {
     }
 }
 
-fn conclude(start: Play, mut tape: Tape, mut search: Search) -> Verdict {
+fn conclude(start: Line, mut tape: Tape, mut search: Search) -> Verdict {
     search.refusal = start.game.refusal().cloned();
     match strategy::run(start, &mut search) {
         Ok(play) => {

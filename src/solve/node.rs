@@ -2,20 +2,20 @@
 
 use super::classes::Feature;
 use super::reachability::Reachability;
-use super::search::{Play, Search};
+use super::search::{Line, Search};
 use super::snapshot::{Cell, Snapshot};
 use crate::model::element::Element;
 use crate::model::grid::Direction;
 use crate::model::passage::Ground;
 
 pub(super) struct Node<'a> {
-    pub play: Play,
+    pub play: Line,
     pub snapshot: Snapshot<'a>,
     pub reach: Reachability,
 }
 
 impl<'a> Node<'a> {
-    pub fn of(play: Play, search: &mut Search<'a>) -> Self {
+    pub fn of(play: Line, search: &mut Search<'a>) -> Self {
         let snapshot = Snapshot::of(&play.game, search.classes);
         let reach = Reachability::of(&snapshot, play.game.gems_needed());
         search.work += (snapshot.len() / 6 + 2 * reach.order.len() + 100) as u64;

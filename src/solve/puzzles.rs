@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::node::Node;
-use super::search::{Play, Search};
+use super::search::{Line, Search};
 use super::snapshot::{Cell, Snapshot};
 use super::sokoban::{self, Board};
 use super::witness::Move;
@@ -93,7 +93,7 @@ impl Puzzle {
     }
 
     /// Plans from `play`, which has walked here from `node`, and follows the plan while it holds.
-    pub fn solve(self, node: &Node, mut play: Play, search: &mut Search) -> Option<Play> {
+    pub fn solve(self, node: &Node, mut play: Line, search: &mut Search) -> Option<Line> {
         let Node { snapshot, reach, .. } = node;
         let mut board = Board::new(&play.game, self.pieces.grown(MARGIN), self.pieces, &[])?;
         let way_out = reach.exit.into_iter().flat_map(|exit| reach.way_back(exit));

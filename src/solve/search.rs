@@ -15,14 +15,14 @@ pub(super) const STEP: u32 = 8;
 
 /// A game in progress and the keys that led to it.
 #[derive(Clone)]
-pub(super) struct Play {
+pub(super) struct Line {
     pub game: Simulation,
     pub keys: Vec<(Keys, u32)>,
     /// The level has carried the waiting player off, as a machine does when its tower is ready.
     pub was_carried: bool,
 }
 
-impl Play {
+impl Line {
     pub fn new(game: Simulation) -> Self {
         Self { game, keys: Vec::new(), was_carried: false }
     }
@@ -65,19 +65,19 @@ impl Search<'_> {
         game.refusal().is_none() && game.outcome() == Outcome::Won
     }
 
-    pub fn copy(&mut self, play: &Play) -> Play {
+    pub fn copy(&mut self, play: &Line) -> Line {
         self.work += 30 + play.game.size().area() as u64 / 64;
         play.clone()
     }
 
     /// A copy of `play` after `step`, unless that loses the game.
-    pub fn after(&mut self, play: &Play, step: Move) -> Option<Play> {
+    pub fn after(&mut self, play: &Line, step: Move) -> Option<Line> {
         let mut play = self.copy(play);
         self.apply(&mut play, step).map(|()| play)
     }
 
     /// Plays `step` until the player can take another. `None` if that loses the game.
-    pub fn apply(&mut self, play: &mut Play, step: Move) -> Option<()> {
+    pub fn apply(&mut self, play: &mut Line, step: Move) -> Option<()> {
         let ahead = match (step, play.game.player()) {
             (Move::Step(way), Some(player)) => play.game.element(player.step(way)),
             _ => None,
@@ -100,14 +100,14 @@ impl Search<'_> {
     }
 
     /// Holds `keys` for `frames`, or until the game is won. `None` if it is lost.
-    pub fn hold(&mut self, play: &mut Play, keys: Keys, frames: u32) -> Option<()> {
+    pub fn hold(&mut self, play: &mut Line, keys: Keys, frames: u32) -> Option<()> {
         self.with_hands(play, 0, |hands| hands.hold(keys, frames))
     }
 
     /// Lets `act` play, and records its keys and work. `None` if the game is lost or refused.
     fn with_hands(
         &mut self,
-        Play { game, keys: runs, was_carried }: &mut Play,
+        Line { game, keys: runs, was_carried }: &mut Line,
         patience: u32,
         act: impl FnOnce(&mut Hands<&mut dyn FnMut(&Simulation, Keys)>) -> Result<(), Stop>,
     ) -> Option<()> {

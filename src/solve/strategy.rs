@@ -6,7 +6,7 @@ use super::Progress;
 use super::archive::Archive;
 use super::node::Node;
 use super::outlook::Outlook;
-use super::search::{Play, Search};
+use super::search::{Line, Search};
 use super::subgoal::{self, Subgoal};
 use super::walk::WalkOptions;
 use crate::sim::Outcome;
@@ -29,7 +29,7 @@ struct Strategy<'a, 'p> {
     search: &'p mut Search<'a>,
     archive: Archive,
     /// The position with the lowest estimate so far. Those after a machine's wait come first.
-    best: (u32, Play),
+    best: (u32, Line),
     /// The work after which the search ends, as long as every best position has looked lost.
     patience: Option<u64>,
     /// The times that it has gone back since it last found a new kind of position.
@@ -38,7 +38,7 @@ struct Strategy<'a, 'p> {
 }
 
 /// A play from `start` that reaches the goal of `search`, or how far the best one got.
-pub(super) fn run(mut start: Play, search: &mut Search) -> Result<Play, Progress> {
+pub(super) fn run(mut start: Line, search: &mut Search) -> Result<Line, Progress> {
     let mut node = Node::of(search.copy(&start), search);
     let is_over = !matches!(start.game.outcome(), Outcome::Playing | Outcome::Won);
     if is_over || start.game.refusal().is_some() {
@@ -69,7 +69,7 @@ pub(super) fn run(mut start: Play, search: &mut Search) -> Result<Play, Progress
 }
 
 impl<'a> Strategy<'a, '_> {
-    fn run(&mut self, start: &Play) -> ControlFlow<Play> {
+    fn run(&mut self, start: &Line) -> ControlFlow<Line> {
         let mut interval = FIRST_RESTART;
         let mut options = DIRECT;
         loop {
@@ -111,7 +111,7 @@ impl<'a> Strategy<'a, '_> {
     }
 
     /// Takes up an earlier position, experiments a little, and pursues subgoals from there.
-    fn go_back(&mut self, options: WalkOptions) -> ControlFlow<Play> {
+    fn go_back(&mut self, options: WalkOptions) -> ControlFlow<Line> {
         let Some(play) = self.archive.pick(self.search) else { return Continue(()) };
         let mut node = Node::of(play, self.search);
         let (before, experiments) = (node.reach.estimate, self.search.rng.below(4));
@@ -131,7 +131,7 @@ impl<'a> Strategy<'a, '_> {
     }
 
     /// Runs the nearest subgoal that does no harm, again and again.
-    fn pursue(&mut self, mut node: Node<'a>, options: WalkOptions) -> ControlFlow<Play> {
+    fn pursue(&mut self, mut node: Node<'a>, options: WalkOptions) -> ControlFlow<Line> {
         'pursue: while !self.search.is_over_budget() && !self.archive.is_full() {
             for subgoal in subgoal::goals(&node, options.noise, self.search) {
                 let Some((next, is_new)) = self.attempt(subgoal, &node, options)? else { continue };
@@ -152,7 +152,7 @@ impl<'a> Strategy<'a, '_> {
         subgoal: Subgoal,
         from: &Node,
         options: WalkOptions,
-    ) -> ControlFlow<Play, Option<(Node<'a>, bool)>> {
+    ) -> ControlFlow<Line, Option<(Node<'a>, bool)>> {
         match subgoal.run(from, options, self.search) {
             Some(play) => Continue(Some(self.visit(play)?)),
             None => Continue(None),
@@ -160,7 +160,7 @@ impl<'a> Strategy<'a, '_> {
     }
 
     /// Evaluates a position and archives it. Also tells whether it is the first of its kind.
-    fn visit(&mut self, play: Play) -> ControlFlow<Play, (Node<'a>, bool)> {
+    fn visit(&mut self, play: Line) -> ControlFlow<Line, (Node<'a>, bool)> {
         if self.search.has_won(&play.game) {
             return Break(play);
         }

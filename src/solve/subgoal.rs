@@ -4,7 +4,7 @@
 use super::classes::Feature;
 use super::node::Node;
 use super::puzzles::{self, Puzzle};
-use super::search::{Play, STEP, Search};
+use super::search::{Line, STEP, Search};
 use super::snapshot::Cell;
 use super::walk::{Target, Walk, WalkOptions, is_safe, wait_safely, walk};
 use super::witness::Move;
@@ -169,7 +169,7 @@ fn bottleneck(node: &Node, search: &mut Search) -> Option<Cell> {
 
 impl Subgoal {
     /// Runs the subgoal, or as much of it as works. `None` if nothing came of it.
-    pub fn run(self, node: &Node, options: WalkOptions, search: &mut Search) -> Option<Play> {
+    pub fn run(self, node: &Node, options: WalkOptions, search: &mut Search) -> Option<Line> {
         let Node { play, snapshot, .. } = node;
         let target = match self {
             Self::Go(target) => target,
@@ -232,7 +232,7 @@ impl Subgoal {
 }
 
 /// Waits a while at random, since a rock that is to hit a creature has to be timed.
-fn random_wait(play: Play, search: &mut Search) -> Option<Play> {
+fn random_wait(play: Line, search: &mut Search) -> Option<Line> {
     if play.game.is_at_rest() || search.one_in(2) {
         return Some(play);
     }
@@ -241,7 +241,7 @@ fn random_wait(play: Play, search: &mut Search) -> Option<Play> {
 }
 
 /// Takes up to `steps` at random, without turning back.
-fn step_away(mut play: Play, steps: usize, search: &mut Search) -> Option<Play> {
+fn step_away(mut play: Line, steps: usize, search: &mut Search) -> Option<Line> {
     let mut back = None;
     for _ in 0..steps {
         let mut ways = Direction::ALL;
@@ -259,7 +259,7 @@ fn step_away(mut play: Play, steps: usize, search: &mut Search) -> Option<Play> 
 }
 
 /// Waits for fuses and explosions, which hide the result of a move.
-fn settle(mut play: Play, search: &mut Search) -> Option<Play> {
+fn settle(mut play: Line, search: &mut Search) -> Option<Line> {
     for _ in 0..6 {
         search.work += play.game.size().area() as u64 / 8;
         let is_busy = |&tile| search.classes.get(tile).is(Feature::Busy);
@@ -272,8 +272,8 @@ fn settle(mut play: Play, search: &mut Search) -> Option<Play> {
 }
 
 /// Waits until the level moves the player or changes a neighbouring cell.
-pub(super) fn wait_for_change(mut play: Play, search: &mut Search) -> Option<Play> {
-    let surroundings = |play: &Play| {
+pub(super) fn wait_for_change(mut play: Line, search: &mut Search) -> Option<Line> {
+    let surroundings = |play: &Line| {
         let at = play.game.player()?;
         Some((at, Direction::ALL.map(|way| play.game.element(at.step(way)))))
     };

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::classes::Feature;
-use super::search::{Play, STEP, Search, append};
+use super::search::{Line, STEP, Search, append};
 use super::snapshot::{Cell, Snapshot, StepCost};
 use super::witness::Move;
 use crate::model::grid::Direction;
@@ -42,9 +42,9 @@ pub(super) enum Target {
 }
 
 pub(super) enum Walk {
-    Arrived(Play),
+    Arrived(Line),
     /// The closest that the player came.
-    Stalled(Play),
+    Stalled(Line),
 }
 
 /// The estimated cost from each cell near the way to the target.
@@ -129,7 +129,7 @@ impl DistanceField {
 
 struct State {
     /// Its keys are those of the last move only.
-    play: Play,
+    play: Line,
     parent: usize,
 }
 
@@ -144,7 +144,7 @@ struct Candidate {
     visits: u32,
 }
 
-struct Walker<'a> {
+struct WalkSearch<'a> {
     snapshot: &'a Snapshot<'a>,
     distances: DistanceField,
     target: Target,
@@ -155,7 +155,7 @@ struct Walker<'a> {
 
 /// Walks from `start`, which `snapshot` shows. `None` if the player got no closer.
 pub(super) fn walk(
-    start: &Play,
+    start: &Line,
     snapshot: &Snapshot,
     target: Target,
     options: WalkOptions,
@@ -168,9 +168,9 @@ pub(super) fn walk(
     let distances = DistanceField::towards(goal, snapshot, options, search)?;
     let mut closest = (distances.costs[snapshot.player], 0);
     let (states, candidates, visits) = Default::default();
-    let mut walker = Walker { snapshot, distances, target, states, candidates, visits };
+    let mut walker = WalkSearch { snapshot, distances, target, states, candidates, visits };
     let mut seen = FxHashSet::from_iter([start.game.search_key()]);
-    walker.add(Play::new(start.game.clone()), 0, snapshot.player, search);
+    walker.add(Line::new(start.game.clone()), 0, snapshot.player, search);
 
     let mut tries = options.tries;
     while tries > 0 && walker.states.len() < MOST_STATES && !search.is_over_budget() {
@@ -206,9 +206,9 @@ pub(super) fn walk(
     (last != 0).then(|| Walk::Stalled(walker.play_to(last, start)))
 }
 
-impl Walker<'_> {
+impl WalkSearch<'_> {
     /// Keeps a state, and notes the moves that lead on from it.
-    fn add(&mut self, play: Play, parent: usize, cell: Cell, search: &Search) {
+    fn add(&mut self, play: Line, parent: usize, cell: Cell, search: &Search) {
         *self.visits.entry(cell).or_default() += 1;
         let (snapshot, distances, state) = (self.snapshot, &self.distances, self.states.len());
         // Outside the distance field, all that is known is that the way back is long.
@@ -256,21 +256,21 @@ impl Walker<'_> {
         }
     }
 
-    fn play_to(mut self, last: usize, start: &Play) -> Play {
+    fn play_to(mut self, last: usize, start: &Line) -> Line {
         let path = std::iter::successors(Some(last), |&state| Some(self.states[state].parent));
         let path: Vec<_> = path.take_while(|&state| state != 0).collect();
         let moves: Vec<_> =
             path.iter().rev().flat_map(|&state| self.states[state].play.keys.clone()).collect();
-        let Play { game, was_carried, .. } = self.states.swap_remove(last).play;
+        let Line { game, was_carried, .. } = self.states.swap_remove(last).play;
         let was_carried = was_carried || start.was_carried;
-        let mut play = Play { game, keys: start.keys.clone(), was_carried };
+        let mut play = Line { game, keys: start.keys.clone(), was_carried };
         moves.into_iter().for_each(|(keys, frames)| append(&mut play.keys, keys, frames));
         play
     }
 }
 
 /// Whether the player can stay alive for `moves` more.
-pub(super) fn is_safe(play: &Play, moves: u32, search: &mut Search) -> bool {
+pub(super) fn is_safe(play: &Line, moves: u32, search: &mut Search) -> bool {
     moves == 0
         || play.game.is_at_rest()
         || search.after(play, Move::Wait(moves * STEP)).is_some()
@@ -283,7 +283,7 @@ pub(super) fn is_safe(play: &Play, moves: u32, search: &mut Search) -> bool {
 }
 
 /// Lets `frames` pass, moving only to stay alive.
-pub(super) fn wait_safely(play: Play, frames: u32, search: &mut Search) -> Option<Play> {
+pub(super) fn wait_safely(play: Line, frames: u32, search: &mut Search) -> Option<Line> {
     let end = play.game.frame() + frames;
     if let Some(play) = search.after(&play, Move::Wait(frames)).filter(|it| is_safe(it, 2, search))
     {

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::tracker::{AreaTracker, Fault, WrongCell, describe, with_waiting};
+use crate::check::tracker::{AreaTracker, Fault, WrongCell, describe, with_waiting};
 use crate::diag::{Diagnostic, Error, ErrorKind};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect, Size};

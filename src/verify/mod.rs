@@ -1,45 +1,35 @@
-//! Judging a level by simulating the bytes that were written.
+//! Judging levels beyond what a build does.
 //!
 //! [`verify`] checks a manifest over many seeds, [`verify_copies`] a machine that was built by hand,
 //! [`verify_set`] the tapes of any level set, and a [`Snapshot`] tells whether a set has changed.
 
-mod copy;
 mod difficulty;
-mod dungeon;
 mod hand_built;
-mod lamps;
-mod level;
 mod replay;
 mod report;
-mod selection;
 mod set;
+mod snapshot;
+mod snapshot_diff;
 mod solving;
-mod start_forms;
-mod tracker;
-mod winnable;
+mod sweep;
 
 use serde::Serialize;
 
-pub(crate) use copy::CopyCheck;
 pub use difficulty::Difficulty;
-pub(crate) use difficulty::Effort;
-pub(crate) use dungeon::{BuiltDungeon, DungeonCheck};
+use difficulty::Effort;
 pub(crate) use hand_built::wrong_cells;
 pub use hand_built::{Arrival, ExpectedCopy, verify_copies};
-pub(crate) use level::{Expected, check_level};
 pub use replay::Referee;
-pub(crate) use report::Sample;
+use report::Sample;
 pub use report::{FloorReport, Frequency, Report, Varied, Ways};
-pub(crate) use selection::GameDraw;
 pub use set::{SetReport, verify_set};
-pub(crate) use solving::{Attempt, Miss};
+pub use snapshot::{Difference, Snapshot};
+use solving::Attempt;
 pub use solving::{Blame, Replays, Solving};
-pub(crate) use tracker::WrongCell;
-pub use winnable::{Verdict, Winnable};
+pub use sweep::{VerifyOptions, verify};
 
-pub use crate::build::snapshot::{Difference, Snapshot};
-pub use crate::build::sweep::{VerifyOptions, verify};
 use crate::diag::Diagnostic;
+pub use crate::driver::winning::{Verdict, Winnable};
 
 /// A seed that failed.
 #[derive(Clone, Debug, Serialize)]

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::{Difficulty, Effort, Failure, Referee};
 use crate::diag::Diagnostic;
+use crate::driver::winning::Loss;
 use crate::model::tape::Tape;
 
 /// The search for tapes on one floor.
@@ -50,28 +51,12 @@ pub struct Replays {
     pub won: usize,
 }
 
-/// A level that was not solved.
-#[derive(Clone, Debug)]
-pub(crate) struct Miss {
-    pub diagnostic: Diagnostic,
-    /// The chunk in which the player was held up.
-    pub chunk: Option<String>,
-    /// The play cannot be won, so no greater budget would help.
-    pub is_certain: bool,
-}
-
-impl From<Diagnostic> for Miss {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, chunk: None, is_certain: true }
-    }
-}
-
 /// What came of solving with one seed.
 pub(crate) struct Attempt {
     /// Why the first try gave no tape.
-    pub first_miss: Option<Miss>,
+    pub first_loss: Option<Loss>,
     /// Why there is none after all retries.
-    pub last_miss: Option<Miss>,
+    pub last_loss: Option<Loss>,
     /// Each level's file and its tape, if the game is to replay them.
     pub plays: Vec<(Arc<[u8]>, Tape)>,
     /// What each tape takes, if that was measured.
@@ -79,10 +64,10 @@ pub(crate) struct Attempt {
 }
 
 impl Attempt {
-    pub fn of_tower(level: &Arc<[u8]>, result: Result<Tape, Miss>) -> Self {
-        let miss = result.as_ref().err().cloned();
+    pub fn of_tower(level: &Arc<[u8]>, result: Result<Tape, Loss>) -> Self {
+        let loss = result.as_ref().err().cloned();
         let plays = result.into_iter().map(|tape| (Arc::clone(level), tape)).collect();
-        Self { first_miss: miss.clone(), last_miss: miss, plays, efforts: Vec::new() }
+        Self { first_loss: loss.clone(), last_loss: loss, plays, efforts: Vec::new() }
     }
 
     pub fn without_plays(self) -> Self {
@@ -99,9 +84,9 @@ impl Solving {
         let mut failures = Vec::new();
         let mut seeds_by_chunk: BTreeMap<&String, Vec<u64>> = BTreeMap::new();
         for &(seed, ref attempt) in attempts {
-            let last = attempt.last_miss.iter();
-            failures.extend(last.map(|miss| Failure { seed, diagnostic: miss.diagnostic.clone() }));
-            if let Some(chunk) = attempt.first_miss.as_ref().and_then(|miss| miss.chunk.as_ref()) {
+            let last = attempt.last_loss.iter();
+            failures.extend(last.map(|loss| Failure { seed, diagnostic: loss.diagnostic.clone() }));
+            if let Some(chunk) = attempt.first_loss.as_ref().and_then(|loss| loss.chunk.as_ref()) {
                 seeds_by_chunk.entry(chunk).or_default().push(seed);
             }
         }
@@ -110,7 +95,7 @@ impl Solving {
             .map(|(chunk, seeds)| Blame { chunk: chunk.clone(), seeds })
             .collect();
         at_fault.sort_by_key(|blame| std::cmp::Reverse(blame.seeds.len()));
-        let solved = attempts.iter().filter(|(_, attempt)| attempt.first_miss.is_none()).count();
+        let solved = attempts.iter().filter(|(_, attempt)| attempt.first_loss.is_none()).count();
         let retried = attempts.len() - solved - failures.len();
         let replays =
             referee.map(|referee| replay(attempts, referee, advance, &mut failures)).transpose()?;

@@ -5,9 +5,10 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rndtower::diag::Diagnostics;
+use rndtower::diag::{Diagnostics, Source};
+use rndtower::format::{read_level, write_level};
 use rndtower::level::Level;
-use rndtower::text;
+use rndtower::{BuildOptions, BuiltLevel, Manifest, text};
 
 /// The folder of other people's levels. Only ignored tests may ask for it.
 pub fn corpus() -> PathBuf {
@@ -17,6 +18,29 @@ pub fn corpus() -> PathBuf {
 /// A path inside the project.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The first level of the manifest `text`, which lies in `folder`. It is not played.
+pub fn compiled(text: &str, folder: &Path) -> BuiltLevel {
+    let (warnings, mut options) = (&mut Diagnostics::new(), BuildOptions::default());
+    (options.no_tapes, options.require_nothing) = (true, true);
+    let manifest = Manifest::parse(&Source::new("tower.toml", text), folder, warnings).unwrap();
+    rndtower::build(&manifest, &options, warnings).unwrap().levels.remove(0)
+}
+
+/// The first fault that the check of `built` finds once `damage` is done, with the seeds to `last`.
+pub fn sabotaged(
+    built: &BuiltLevel,
+    last: u32,
+    damage: impl FnOnce(&mut Level),
+) -> Result<(), String> {
+    let mut level = built.level().unwrap();
+    damage(&mut level);
+    (1..=last).try_for_each(|seed| {
+        level.settings.random_seed = seed;
+        let read = read_level(&write_level(&level).unwrap(), "damaged", &mut Diagnostics::new());
+        rndtower::testing::check(built, read.unwrap()).map_err(|fault| fault.to_string())
+    })
 }
 
 /// What a run of the command left behind.

@@ -15,7 +15,7 @@ use crate::backend::starts::{self, Samples};
 use crate::backend::waiting::{self, Sign, WaitingRoom};
 use crate::backend::{Budget, Machine, ir};
 use crate::diag::Diagnostic;
-use crate::layout::dungeon::{Frame, Joins, Kit, Layer, Tile};
+use crate::layout::dungeon::{Frame, Joins, Layer, Stock, Tile};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
 use crate::model::level::{Action, Argument, Event, Level, Operator};
@@ -38,29 +38,29 @@ pub(crate) struct Generator {
     pub scaffolding: BTreeSet<Element>,
 }
 
-/// Gives `level` the map and the CEs that generate a dungeon from `kit`, with as many lanes as there
+/// Gives `level` the map and the CEs that generate a dungeon from `stock`, with as many lanes as there
 /// are CEs for. `taken` are the designer's elements, which it has already.
 pub(crate) fn install(
     level: &mut Level,
-    kit: &Kit,
+    stock: &Stock,
     taken: &BTreeSet<Element>,
 ) -> Result<Generator, Diagnostic> {
-    let threshold = check_threshold(&kit.definitions)?;
+    let threshold = check_threshold(&stock.definitions)?;
     if let Some(threshold) = level.custom_mut(threshold) {
         // It keeps the tag of its room.
         threshold.use_last_value = true;
         // No bolt passes a threshold, so an enemy that waited before one would shut the door for good.
         threshold.pages.push(when(Event::LeftByPlayer).change_to(Element::EMPTY_SPACE));
     }
-    let drawn = kit.elements().collect();
-    for layer in kit.layers() {
+    let drawn = stock.elements().collect();
+    for layer in stock.layers() {
         let checked = layer.elements().try_for_each(|it| starts::check(level, &[it], &drawn));
         checked.map_err(|error| in_room(error, &layer.name, layer.span.as_ref()))?;
     }
-    let walls = WallSet::new(&kit.spec.walls);
-    let taken = taken | &define_walls(level, kit, &walls, taken)?;
+    let walls = WallSet::new(&stock.spec.walls);
+    let taken = taken | &define_walls(level, stock, &walls, taken)?;
     let plain = level.clone();
-    let mut job = Job { kit, walls, threshold, lanes: lanes::most_of(kit.spec.floor_size()) };
+    let mut job = Job { stock, walls, threshold, lanes: lanes::most_of(stock.spec.floor_size()) };
     loop {
         let mut builder = Builder::new(level, &taken).of(Product::Dungeon);
         let parts = job.parts(&mut builder)?;
@@ -77,19 +77,19 @@ pub(crate) fn install(
 /// Defines the CEs of the walls that the dungeon can have, and returns them.
 fn define_walls(
     level: &mut Level,
-    kit: &Kit,
+    stock: &Stock,
     walls: &WallSet,
     taken: &BTreeSet<Element>,
 ) -> Result<BTreeSet<Element>, Diagnostic> {
     let always = [Frame::Horizontal, Frame::Vertical].map(Tile::Frame);
-    let tiles = kit.layers().flat_map(Layer::paints).map(|paint| paint.tile);
-    let tiles = tiles.chain(kit.shell.cells().iter().copied()).chain(always);
+    let tiles = stock.layers().flat_map(Layer::paints).map(|paint| paint.tile);
+    let tiles = tiles.chain(stock.shell.cells().iter().copied()).chain(always);
     let tiles = tiles.chain([Tile::Wall(Joins::SOLID)]);
     let tiles = tiles.filter(|tile| matches!(tile, Tile::Wall(_) | Tile::Frame(_)));
     let mut used: BTreeSet<Element> = tiles.filter_map(|tile| walls.element(tile)).collect();
     used.retain(|it| it.is_custom());
     if !used.is_disjoint(taken) {
-        let (own, most) = (kit.definitions.custom_count(), Element::CUSTOM_COUNT - WALL_TILES);
+        let (own, most) = (stock.definitions.custom_count(), Element::CUSTOM_COUNT - WALL_TILES);
         let message = format!("{own} custom elements are defined, and the walls leave {most}");
         return Err(Diagnostic::error(message).hint("define fewer, or set walls = \"steel\""));
     }
@@ -100,7 +100,7 @@ fn define_walls(
 }
 
 struct Job<'a> {
-    kit: &'a Kit,
+    stock: &'a Stock,
     walls: WallSet,
     threshold: Element,
     lanes: usize,
@@ -120,10 +120,10 @@ struct Parts {
 
 impl Job<'_> {
     fn parts(&self, builder: &mut Builder<'_>) -> Result<Parts, Diagnostic> {
-        let (kit, palette) = (self.kit, Palette::of(self.kit));
+        let (stock, palette) = (self.stock, Palette::of(self.stock));
         builder.costs.charge_to("stand-ins");
         let before = builder.used();
-        let samples = Samples::install(builder, &kit.elements().collect());
+        let samples = Samples::install(builder, &stock.elements().collect());
         let tiles =
             palette.codes().map(|paint| paint.map_or(Tile::Wall(Joins::SOLID), |it| it.tile));
         let elements = tiles.filter_map(|tile| self.walls.element(tile));
@@ -132,7 +132,7 @@ impl Job<'_> {
         let stand_ins = builder.used() - before;
 
         builder.costs.charge_to("copier");
-        let (program, cues) = program::program(kit, &palette, &elements)?;
+        let (program, cues) = program::program(stock, &palette, &elements)?;
         ir::check(&program).map_err(|invalid| Product::Dungeon.beyond_the_machine(invalid))?;
         let lanes = Lanes::new(builder, program.clone(), self.lanes)?;
         let solid = self.walls.element(Tile::Wall(Joins::SOLID)).unwrap_or_default();
@@ -142,11 +142,11 @@ impl Job<'_> {
         let sleepers = layers.decode(builder, &lanes, &palette, cues, self.threshold);
         builder.costs.charge_to("masonry");
         let cue = (lanes.ports.signal(cues.masonry), palette.tags);
-        let masonry = Masonry::install(builder, kit, &layers, cue, &self.walls, self.threshold);
+        let masonry = Masonry::install(builder, stock, &layers, cue, &self.walls, self.threshold);
 
         builder.costs.charge_to("waiting");
         // Each room has a floor and a layout.
-        let room = WaitingRoom::new(builder, 2 * kit.spec.rooms, lanes.readers.called);
+        let room = WaitingRoom::new(builder, 2 * stock.spec.rooms, lanes.readers.called);
         let sign = Sign::new(builder);
         waiting::withhold_inventory(builder);
         builder.finish_with(trigger, 0);
@@ -176,9 +176,9 @@ impl Job<'_> {
         builder.costs.add(needs.library_cells(), 0);
 
         let mut map = Grid::filled(plan.size, Element::STEELWALL);
-        parts.masonry.draw(&mut map, plan.play_area, self.kit, &layers);
+        parts.masonry.draw(&mut map, plan.play_area, self.stock, &layers);
         plan.draw_library(&mut map, &lanes.readers, None);
-        for (shelf, layer) in plan.shelves.iter().zip(self.kit.layers()) {
+        for (shelf, layer) in plan.shelves.iter().zip(self.stock.layers()) {
             for (pos, &paint) in layer.cells.iter() {
                 map[shelf.at(pos)] = layers.symbols[palette.code(paint) - 1];
             }
@@ -189,7 +189,7 @@ impl Job<'_> {
         let plain = Budget::plain(plain);
         let machine = Machine {
             play_area: plan.play_area,
-            ready_frame: Some(program::ready_frame(self.kit, self.lanes) as u32),
+            ready_frame: Some(program::ready_frame(self.stock, self.lanes) as u32),
             budget: Budget {
                 playfield: [plan.size.width, plan.size.height],
                 stored_chunks: plan.shelves.len(),

@@ -12,7 +12,7 @@ use super::WallSet;
 use super::layers::Layers;
 use crate::backend::builder::{Builder, Signal};
 use crate::backend::part::{Operand, Part, VALUE, beside, when_other};
-use crate::layout::dungeon::{Frame, Joins, Kit, Tile};
+use crate::layout::dungeon::{Frame, Joins, Stock, Tile};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::{Content, Event, Page, ReplaceRule};
@@ -26,13 +26,13 @@ pub(super) struct Masonry {
 impl Masonry {
     pub fn install(
         builder: &mut Builder<'_>,
-        kit: &Kit,
+        stock: &Stock,
         layers: &Layers,
         (cue, tags): (Signal, usize),
         walls: &WallSet,
         threshold: Element,
     ) -> Self {
-        let shell = kit.shell.map(|&tile| walls.element(tile).unwrap_or_default());
+        let shell = stock.shell.map(|&tile| walls.element(tile).unwrap_or_default());
         let Size { width, height } = shell.size();
         let floor_on = |side| beside(side, layers.painted);
         // The shape of a wall that has the floor on `side`.
@@ -82,9 +82,9 @@ impl Masonry {
     }
 
     /// Draws each place of the play area.
-    pub fn draw(&self, map: &mut Grid<Element>, play_area: Rect, kit: &Kit, layers: &Layers) {
+    pub fn draw(&self, map: &mut Grid<Element>, play_area: Rect, stock: &Stock, layers: &Layers) {
         map.fill(play_area, self.rock);
-        for (place, floor) in kit.sites() {
+        for (place, floor) in stock.sites() {
             let floor = Rect::new(play_area.at(floor.origin), floor.size);
             let Size { width, height } = floor.size;
             map.fill(floor, layers.blank);

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::layout::dungeon::{Depth, Kit, Layer, Paint, Tile};
+use crate::layout::dungeon::{Depth, Layer, Paint, Stock, Tile};
 use crate::model::element::Element;
 
 /// No cell that has been read has the code 0, and 1 is for a cell that a layer leaves as it is.
@@ -21,9 +21,9 @@ pub(crate) struct Palette {
 }
 
 impl Palette {
-    pub(super) fn of(kit: &Kit) -> Self {
-        let paints: BTreeSet<Paint> = kit.layers().flat_map(Layer::paints).collect();
-        Self { paints: paints.into_iter().collect(), tags: kit.spec.rooms + 1 }
+    pub(super) fn of(stock: &Stock) -> Self {
+        let paints: BTreeSet<Paint> = stock.layers().flat_map(Layer::paints).collect();
+        Self { paints: paints.into_iter().collect(), tags: stock.spec.rooms + 1 }
     }
 
     /// Twice the tags, so that two equal cells in a row can be told apart as they are read.

@@ -6,7 +6,7 @@ use super::palette::Palette;
 use super::walk::{self, Walk};
 use crate::backend::ir::{Canvas, Expr, Program, READY, Register, Signal, TICKETS, Term, select};
 use crate::diag::Diagnostic;
-use crate::layout::dungeon::{Kit, MOST_DIFFICULTY, RoomKind};
+use crate::layout::dungeon::{MOST_DIFFICULTY, RoomKind, Stock};
 
 const WALK: usize = 0;
 const FLOORS: usize = 1;
@@ -32,32 +32,32 @@ pub(super) struct Cues {
     pub enemies: Signal,
 }
 
-/// The frame in which the player arrives, unless it takes more walks than `kit` reckons with.
-pub(super) fn ready_frame(kit: &Kit, lanes: usize) -> usize {
-    let (rooms, width) = (kit.spec.rooms, kit.spec.floor_size().width as usize);
+/// The frame in which the player arrives, unless it takes more walks than `stock` reckons with.
+pub(super) fn ready_frame(stock: &Stock, lanes: usize) -> usize {
+    let (rooms, width) = (stock.spec.rooms, stock.spec.floor_size().width as usize);
     let later_copies = (FINISH - FLOORS) * rooms - 1;
-    let first_copy = 2 + kit.walks * rooms;
+    let first_copy = 2 + stock.walks * rooms;
     let last_copy = first_copy + later_copies / lanes * width + later_copies % lanes;
     last_copy + width + MASONRY_FRAMES + 1
 }
 
 /// `elements` has the number of the element for each code of `palette` that is no enemy's.
 pub(super) fn program(
-    kit: &Kit,
+    stock: &Stock,
     palette: &Palette,
     elements: &[usize],
 ) -> Result<(Program, Cues), Diagnostic> {
-    let (piece, shelves) = (kit.spec.floor_size(), kit.layers().count());
-    let sites = kit.sites().map(|(_, floor)| floor.origin).collect();
-    let mut program = Program::new(Canvas { area: kit.area(), shelves, piece, sites });
+    let (piece, shelves) = (stock.spec.floor_size(), stock.layers().count());
+    let sites = stock.sites().map(|(_, floor)| floor.origin).collect();
+    let mut program = Program::new(Canvas { area: stock.area(), shelves, piece, sites });
     let cues = Cues {
-        room: program.state("room_tag", kit.spec.rooms),
+        room: program.state("room_tag", stock.spec.rooms),
         masonry: program.signal("masonry"),
         decode: program.signal("decode"),
         skip_enemies: program.signal("skip_enemies"),
         enemies: program.signal("enemies"),
     };
-    let walk = Walk::declare(&mut program, kit.places, kit.spec.rooms);
+    let walk = Walk::declare(&mut program, stock.places, stock.spec.rooms);
     let next_stage = program.state("next_stage", FINISH);
 
     program.part("walk");
@@ -68,10 +68,10 @@ pub(super) fn program(
     });
     program.part("rooms");
     program.when(stage.above(WALK) & stage.below(FINISH) & READY, |program| {
-        let room = program.state("room", kit.spec.rooms - 1);
-        copy_layer(program, kit, &walk, stage, room)?;
+        let room = program.state("room", stock.spec.rooms - 1);
+        copy_layer(program, stock, &walk, stage, room)?;
         program.set(cues.room, room + 1);
-        program.set(room, (room + 1) % kit.spec.rooms);
+        program.set(room, (room + 1) % stock.spec.rooms);
         program.set(next_stage, (stage + room.equals(0)).min(FINISH));
         Ok::<_, Diagnostic>(())
     })?;
@@ -96,34 +96,34 @@ pub(super) fn program(
 /// Draws the layer of `stage` for `room`, and starts its copy.
 fn copy_layer(
     program: &mut Program,
-    kit: &Kit,
+    stock: &Stock,
     walk: &Walk,
     stage: Register,
     room: Register,
 ) -> Result<(), Diagnostic> {
     let place = program.local("place", walk.order.at(room));
     let distance = walk.distance(program, place);
-    let role = specialize(program, kit, walk, (room, place), distance, stage.equals(FLOORS));
+    let role = specialize(program, stock, walk, (room, place), distance, stage.equals(FLOORS));
     let wanted = Wanted::new(program, role, (distance / 2).min(MOST_DIFFICULTY as usize - 1));
 
-    let (first_layout, first_wave) = (kit.floors.len(), kit.floors.len() + kit.layouts.len());
-    let shelf = program.state("shelf", first_wave + kit.waves.len());
+    let (first_layout, first_wave) = (stock.floors.len(), stock.floors.len() + stock.layouts.len());
+    let shelf = program.state("shelf", first_wave + stock.waves.len());
     let floor = program.random("floor_roll", TICKETS);
-    program.set(shelf, floor % kit.floors.len());
+    program.set(shelf, floor % stock.floors.len());
 
-    let takes_wave = program.array("takes_wave", kit.spec.rooms, 1);
+    let takes_wave = program.array("takes_wave", stock.spec.rooms, 1);
     program.part("layouts");
     program.when(stage.equals(LAYOUTS), |program| {
-        let layout = wanted.layout(program, &kit.layouts)?;
-        let takes = program.table("hosts", kit.layouts.iter().map(|it| it.takes_wave.into()));
+        let layout = wanted.layout(program, &stock.layouts)?;
+        let takes = program.table("hosts", stock.layouts.iter().map(|it| it.takes_wave.into()));
         program.store(takes_wave, room, takes.at(layout));
         program.set(shelf, layout + first_layout);
         Ok::<_, Diagnostic>(())
     })?;
     program.part("waves");
     program.when(stage.equals(WAVES), |program| {
-        let wave = wanted.wave(program, &kit.waves)?;
-        program.set(shelf, select(takes_wave.at(room), wave, kit.waves.len()) + first_wave);
+        let wave = wanted.wave(program, &stock.waves)?;
+        program.set(shelf, select(takes_wave.at(room), wave, stock.waves.len()) + first_wave);
         Ok::<_, Diagnostic>(())
     })?;
     program.part("rooms");
@@ -136,13 +136,13 @@ fn copy_layer(
 /// the later room counts as farther. In later passes it returns the number of the room's role.
 fn specialize(
     program: &mut Program,
-    kit: &Kit,
+    stock: &Stock,
     walk: &Walk,
     (room, place): (Register, Register),
     distance: Register,
     is_first_pass: Expr,
 ) -> Expr {
-    let (rooms, farthest) = (kit.spec.rooms, (kit.places.width + kit.places.height) as usize);
+    let (rooms, farthest) = (stock.spec.rooms, (stock.places.width + stock.places.height) as usize);
     let sum = program.local("sum", walk.sum(place));
     let rank = (distance.min(farthest) * rooms + room) * walk::is_leaf(sum);
     let rank = program.local("rank", rank);

@@ -36,7 +36,7 @@ pub(crate) use joins::Joins;
 pub(crate) use map::{Frame, Tile, TileMap};
 pub(crate) use plan::{DungeonPlan, MOST_DIFFICULTY, RoomKind};
 pub use random::RoomGrid;
-pub(crate) use random::{Depth, DrawnDungeon, Kit, Layer, Paint, Picks, Situation, prepare};
+pub(crate) use random::{Depth, DrawnDungeon, Layer, Paint, Picks, Situation, Stock, prepare};
 
 use super::{FloorContext, Room};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source};

@@ -23,7 +23,7 @@ pub(super) fn steps(board: &Board, pushes: &[Push]) -> Option<Vec<Direction>> {
         }
     }
 
-    let mut walker = Walker { board, trail: vec![board.start.player] };
+    let mut walker = Pusher { board, trail: vec![board.start.player] };
     for ((push, position), cells) in pushes.iter().zip(&positions).zip(to_clear) {
         for cell in cells {
             if !walker.trail.contains(&cell) {
@@ -40,13 +40,13 @@ pub(super) fn steps(board: &Board, pushes: &[Push]) -> Option<Vec<Direction>> {
     walker.trail.windows(2).map(heading).collect()
 }
 
-struct Walker<'a> {
+struct Pusher<'a> {
     board: &'a Board,
     /// The cells in which the player has stood, in order.
     trail: Vec<Pos>,
 }
 
-impl Walker<'_> {
+impl Pusher<'_> {
     fn go(&mut self, goal: Pos, objects: &[Pos]) -> Option<()> {
         let (player, known) = (*self.trail.last()?, self.trail.len());
         let careful = self.board.walk_carefully(player, objects, goal);

@@ -9,9 +9,11 @@ mod layout;
 mod machines;
 mod manual;
 mod rules;
+mod sabotage;
 mod side_rooms;
 mod variety;
 mod waiting;
+mod way_odds;
 mod ways;
 
 use std::path::Path;

@@ -1,6 +1,6 @@
 //! The dungeon that the sources make of one draw, by the phases of a seeded one.
 
-use super::Kit;
+use super::Stock;
 use super::layer::{Layer, Paint};
 use super::reach::Reach;
 use crate::layout::Room;
@@ -36,9 +36,9 @@ pub(crate) struct DrawnDungeon {
 
 impl DrawnDungeon {
     /// `picks` has the layers of each room of `plan`.
-    pub fn new(kit: &Kit, plan: &DungeonPlan, picks: &[Picks<'_>]) -> Self {
-        let rooms = PlacedRoom::all(plan, &kit.spec);
-        let mut map = TileMap::filled(kit.area(), Tile::Wall(Joins::SOLID));
+    pub fn new(stock: &Stock, plan: &DungeonPlan, picks: &[Picks<'_>]) -> Self {
+        let rooms = PlacedRoom::all(plan, &stock.spec);
+        let mut map = TileMap::filled(stock.area(), Tile::Wall(Joins::SOLID));
         for (room, picks) in rooms.iter().zip(picks) {
             for pos in room.floor.positions() {
                 match picks.paint(room.floor.local(pos)).map(|paint| paint.tile) {
@@ -57,13 +57,13 @@ impl DrawnDungeon {
     }
 
     /// What the player cannot walk to, of the doors, the exit and the `gems` that it needs.
-    pub fn cut_off(&self, kit: &Kit, gems: u32) -> Option<String> {
+    pub fn cut_off(&self, stock: &Stock, gems: u32) -> Option<String> {
         let is_player =
             |tile: &Tile| matches!(tile, Tile::Object(element) if element.has(Property::Player));
         let Some((start, _)) = self.map.iter().find(|(_, tile)| is_player(tile)) else {
             return Some("the start".to_owned());
         };
-        let reach = Reach::of(&self.map, start, &kit.definitions);
+        let reach = Reach::of(&self.map, start, &stock.definitions);
         let doors = self.map.iter().filter(|(_, tile)| matches!(tile, Tile::Threshold(_)));
         match doors.map(|(pos, _)| pos).find(|&pos| !reach.flood.reaches(pos)) {
             Some(door) => Some(format!("the door at {door} of the play area")),

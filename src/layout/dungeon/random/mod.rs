@@ -38,7 +38,7 @@ pub struct RoomGrid {
 
 /// All that the game draws one floor from.
 #[derive(Clone, Debug)]
-pub(crate) struct Kit {
+pub(crate) struct Stock {
     pub spec: DungeonSpec,
     /// Across and down.
     pub places: Size,
@@ -54,7 +54,7 @@ pub(crate) struct Kit {
     pub walks: usize,
 }
 
-impl Kit {
+impl Stock {
     /// In the order in which the library stores them.
     pub fn layers(&self) -> impl Iterator<Item = &Layer> {
         self.floors.iter().chain(&self.layouts).chain(&self.waves)
@@ -97,13 +97,13 @@ impl Kit {
     /// The same with one layer fewer, for a level that has no room for all. Built-in mirror images
     /// go first, then built-in drawings that others can replace, then the designer's mirror images.
     pub fn reduced(&self) -> Option<Self> {
-        let mut kit = self.clone();
-        let Self { layouts, waves, .. } = &mut kit;
+        let mut stock = self.clone();
+        let Self { layouts, waves, .. } = &mut stock;
         let is_done = layer::drop_mirror_image(waves, true)
             || layer::drop_mirror_image(layouts, true)
             || layer::drop_replaceable([waves, layouts])
             || layer::drop_mirror_image(waves, false)
             || layer::drop_mirror_image(layouts, false);
-        is_done.then_some(kit)
+        is_done.then_some(stock)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Kit;
+use super::Stock;
 use super::layer::Layer;
 use super::painter::Painter;
 use crate::diag::{Diagnostic, Diagnostics, Error};
@@ -24,16 +24,16 @@ const TRIAL_WALKS: usize = 2000;
 /// A request is refused if more of its walks fail than this.
 const MOST_FAILURES: f64 = 0.9;
 
-/// The share of plays that may take more walks than [`Kit::walks`].
+/// The share of plays that may take more walks than [`Stock::walks`].
 const LATE_PLAYS: f64 = 1e-7;
 
-/// The kit of a dungeon that the game lays out in `places`.
+/// The stock of a dungeon that the game lays out in `places`.
 pub(crate) fn prepare(
     spec: &DungeonSpec,
     places: Size,
     context: &FloorContext<'_>,
     diagnostics: &mut Diagnostics,
-) -> Result<Kit, Error> {
+) -> Result<Stock, Error> {
     let mut pool = PatternPool::read(context.library, spec, context.floor, diagnostics)?;
     let mut definitions = std::mem::take(&mut pool.definitions);
     leave_draws_to_the_game(pool.rooms.iter_mut().chain(&mut pool.waves), &mut definitions)?;
@@ -65,10 +65,10 @@ pub(crate) fn prepare(
     let shell = painter.shell();
     diagnostics.check()?;
     let (spec, definitions) = (spec.clone(), Arc::new(definitions));
-    Ok(Kit { spec, places, shell, floors, layouts, waves, definitions, walks })
+    Ok(Stock { spec, places, shell, floors, layouts, waves, definitions, walks })
 }
 
-/// The value of [`Kit::walks`].
+/// The value of [`Stock::walks`].
 fn walks(spec: &DungeonSpec, places: Size) -> Result<usize, Diagnostic> {
     let mut rng = Rng::new(0, 0);
     let fails = |_: &usize| !DungeonPlan::walk_succeeds(spec.rooms, places, &mut rng);

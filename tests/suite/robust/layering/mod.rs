@@ -8,7 +8,7 @@ use crate::support::project;
 use imports::{Dependencies, dependencies, module_of};
 
 /// A folder may use only those before it. `cli` is the binary.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 21] = [
     "model",
     "diag",
     "files",
@@ -20,9 +20,15 @@ const LAYERS: [&str; 15] = [
     "contracts",
     "layout",
     "backend",
+    "check",
+    "artwork",
+    "driver",
     "verify",
-    "build",
     "render",
+    "play",
+    "watch",
+    "starter",
+    "testing",
     "cli",
 ];
 

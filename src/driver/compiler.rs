@@ -1,0 +1,250 @@
+//! From a manifest to the files of a level set.
+
+use std::sync::Arc;
+
+use super::assemble::{Assembler, Theme};
+use super::tower::TowerJob;
+use super::{BuiltLevel, dead_pages, dungeon, random_dungeon};
+use crate::check::Expected;
+use crate::contracts::Cache;
+use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
+use crate::format::fit_name;
+use crate::layout::{self, FloorContext, Recipes};
+use crate::model::level::Level;
+use crate::model::rng::Rng;
+use crate::source::chunk::{Library, LibraryPath};
+use crate::source::manifest::dungeon::DungeonSpec;
+use crate::source::manifest::{Content, Floor, Generated, Layout, Manifest, Requirement};
+use crate::source::text;
+
+/// A manifest with its files read, from which any floor can be compiled with any seed.
+pub(crate) struct Compiler<'a> {
+    manifest: &'a Manifest,
+    recipes: &'a Recipes,
+    cache: Arc<Cache>,
+    /// Whether its levels are going to be played.
+    plays: bool,
+    /// One for each floor.
+    floors: Vec<(&'a Floor, FloorSource<'a>)>,
+}
+
+/// What a floor is compiled from.
+#[derive(Clone)]
+enum FloorSource<'a> {
+    Finished(Arc<Level>),
+    Generated(&'a Generated, Arc<Library>),
+}
+
+/// Which of a floor's possible levels to compile.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Draw {
+    /// In place of the manifest's seed.
+    pub seed: Option<u64>,
+    /// Counts the draws with that seed, from 0.
+    pub attempt: u32,
+    /// The manifest asks for this one, so no other may take its place.
+    pub is_pinned: bool,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(
+        manifest: &'a Manifest,
+        recipes: &'a Recipes,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Error> {
+        let _recording = manifest.inputs.record();
+        let mut libraries: Vec<(&[LibraryPath], Vec<Source>, Arc<Library>)> = Vec::new();
+        let mut floors = Vec::new();
+        for floor in &manifest.floors {
+            let source = match &floor.content {
+                Content::File(path) => {
+                    let level = text::load_upgraded(&path.value, diagnostics);
+                    FloorSource::Finished(Arc::new(level.map_err(|error| error.or_at(&path.span))?))
+                }
+                Content::Generated(generated) => {
+                    let (paths, built_in) =
+                        (&generated.chunks[..], layout::built_in_files(&generated.layout));
+                    match libraries.iter().find(|known| known.0 == paths && known.1 == built_in) {
+                        Some((.., shared)) => FloorSource::Generated(generated, Arc::clone(shared)),
+                        None => {
+                            let shared = Arc::new(Library::load(paths, &built_in, diagnostics)?);
+                            libraries.push((paths, built_in, Arc::clone(&shared)));
+                            FloorSource::Generated(generated, shared)
+                        }
+                    }
+                }
+            };
+            if let FloorSource::Generated(generated, library) = &source {
+                dead_pages::warn(generated, library, diagnostics);
+            }
+            floors.extend(vec![(floor, source); floor.count as usize]);
+        }
+        let mut generated = Vec::from_iter(floors.iter().filter_map(|(_, source)| match source {
+            FloorSource::Generated(generated, library) => Some((&generated.layout, &**library)),
+            FloorSource::Finished(_) => None,
+        }));
+        generated.dedup_by_key(|(layout, _)| std::ptr::from_ref(*layout));
+        layout::slips::check(&generated, diagnostics);
+        diagnostics.check()?;
+        Ok(Self { manifest, recipes, cache: Arc::default(), plays: true, floors })
+    }
+
+    /// The same, with the contracts that `cache` has from earlier builds.
+    pub fn with_cache(self, cache: &Arc<Cache>) -> Self {
+        Self { cache: Arc::clone(cache), ..self }
+    }
+
+    /// The same, sparing the work that only a play needs unless `plays`.
+    pub fn with_plays(self, plays: bool) -> Self {
+        Self { plays, ..self }
+    }
+
+    /// The verdict that the manifest requires of the floor at `index`.
+    pub fn requirement(&self, index: usize) -> Option<&Spanned<Requirement>> {
+        self.floors[index].0.require.as_ref()
+    }
+
+    /// Whether only plays can tell that the floor at `index` is good enough.
+    pub fn requires_plays(&self, index: usize) -> bool {
+        self.requirement(index).is_some_and(|it| it.value != Requirement::Nothing)
+    }
+
+    pub fn floor_count(&self) -> usize {
+        self.floors.len()
+    }
+
+    /// The manifest's seed for the floor at `index`; none for a finished level.
+    pub fn seed(&self, index: usize) -> Option<u64> {
+        match self.floors[index].1 {
+            FloorSource::Generated(generated, _) => Some(generated.seed),
+            FloorSource::Finished(_) => None,
+        }
+    }
+
+    /// The draw that the floor at `index` starts from. A pin holds for the manifest's own seed only.
+    pub fn first_draw(&self, index: usize, seed: Option<u64>) -> Draw {
+        let mut pins = self.manifest.floors.iter().flat_map(Floor::pins);
+        let pin = pins.nth(index).flatten().filter(|_| seed.is_none() || seed == self.seed(index));
+        Draw { seed, attempt: pin.map_or(0, |draw| draw - 1), is_pinned: pin.is_some() }
+    }
+
+    /// The levels of the floor at `index`: one, unless a stitched map runs on.
+    pub fn floor(
+        &self,
+        index: usize,
+        draw: Draw,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<BuiltLevel>, Error> {
+        let _recording = self.manifest.inputs.record();
+        let levels = self.compile(index, draw, diagnostics);
+        match self.floors.len() {
+            1 => levels,
+            _ => levels.map_err(|error| error.note(&format!("this is floor {}", index + 1))),
+        }
+    }
+
+    fn compile(
+        &self,
+        index: usize,
+        draw: Draw,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<BuiltLevel>, Error> {
+        let (floor, source) = &self.floors[index];
+        let (generated, library) = match source {
+            FloorSource::Generated(generated, shared) => (generated, &**shared),
+            FloorSource::Finished(level) => {
+                let mut level = Level::clone(level);
+                level.name =
+                    floor.name.as_ref().map_or(level.name, |name| fitted(name, "", diagnostics));
+                level.author = floor
+                    .author
+                    .as_ref()
+                    .map_or(level.author, |name| fitted(name, "", diagnostics));
+                return Ok(vec![BuiltLevel::new(&level, level.map.rect(), Expected::Finished)?]);
+            }
+        };
+        let place = (index as u32 + 1, self.floors.len() as u32);
+        let library = &*layout::library_of(generated, library, place)?;
+        let stream = (index as u64) << 32 | u64::from(draw.attempt);
+        let context = FloorContext {
+            library,
+            floor: index as u32 + 1,
+            floors: self.floors.len() as u32,
+            rng: Rng::new(draw.seed.unwrap_or(generated.seed), stream),
+            recipes: self.recipes,
+        };
+        let settings = layout::default_settings(&generated.layout, &library.definitions);
+        let settings = generated.level.settings(settings, &library.definitions, diagnostics);
+        diagnostics.check()?;
+
+        let is_alone = self.floors.len() == 1 || (floor.name.is_some() && floor.count == 1);
+        let number = if is_alone { String::new() } else { format!(" {}", index + 1) };
+        let name = floor.name.as_ref().unwrap_or(&self.manifest.name);
+        let author =
+            fitted(floor.author.as_ref().unwrap_or(&self.manifest.author), "", diagnostics);
+        let usual_gems = generated.layout.gems();
+        let gems = generated.level.gems.as_ref().or(usual_gems.as_ref());
+        let assembler = Assembler {
+            author,
+            settings,
+            gems,
+            envelopes: &generated.level.envelopes,
+            definitions: &library.definitions,
+        };
+        let levels = match &generated.layout {
+            Layout::Tower(spec) => {
+                let wants_proof =
+                    floor.require.as_ref().is_some_and(|it| it.value == Requirement::Proved);
+                let (assembler, cache, attempt) = (&assembler, &*self.cache, draw.attempt);
+                let job = TowerJob {
+                    spec,
+                    assembler,
+                    cache,
+                    attempt,
+                    wants_proof,
+                    is_played: self.plays || self.requires_plays(index),
+                    seed: generated.seed,
+                };
+                vec![job.level(fitted(name, &number, diagnostics), context, diagnostics)?]
+            }
+            Layout::Dungeon(spec @ DungeonSpec { places: Some(places), .. }) => {
+                let stock = layout::dungeon::prepare(spec, *places, &context, diagnostics)?;
+                let name = fitted(name, &number, diagnostics);
+                vec![random_dungeon::level(&assembler, &name, stock, diagnostics)?]
+            }
+            Layout::Dungeon(spec) => {
+                let tiles = layout::dungeon::lay_out(spec, context, diagnostics)?;
+                let (area, theme) = dungeon::finish(tiles)?;
+                let name = fitted(name, &number, diagnostics);
+                vec![assembler.baked(name, area, theme)?]
+            }
+            Layout::Stitch(spec) => {
+                let areas = layout::stitch::lay_out(spec, context, diagnostics)?;
+                let parts = areas.len();
+                let level = |(part, area)| {
+                    let part = if parts > 1 { format!(", part {part}") } else { String::new() };
+                    assembler.baked(
+                        fitted(name, &format!("{number}{part}"), diagnostics),
+                        area,
+                        Theme::default(),
+                    )
+                };
+                (1..).zip(areas).map(level).collect::<Result<_, _>>()?
+            }
+        };
+        diagnostics.check().map(|()| levels)
+    }
+}
+
+/// `text` and then `suffix`, as a level can hold them. The suffix is never cut.
+pub(super) fn fitted(text: &str, suffix: &str, diagnostics: &mut Diagnostics) -> String {
+    let kept: String = fit_name(text).chars().take(Level::MAX_NAME_LENGTH - suffix.len()).collect();
+    if kept != text {
+        diagnostics.push(
+            Diagnostic::warning(format!("{text:?} is written into the level as {kept:?}"))
+                .note("a level's name, with its number, and its author are each one line of 32 Latin-1 characters")
+                .hint("reword it, if that is not good enough"),
+        );
+    }
+    kept + suffix
+}

@@ -1,0 +1,48 @@
+//! Finding the files that a project is built from, without building it.
+
+use std::path::Path;
+
+use crate::artwork::artwork_files;
+use crate::diag::Diagnostics;
+use crate::files::input::has_extension;
+use crate::files::recording::Inputs;
+use crate::source::chunk::{Library, painted};
+use crate::source::manifest::{Content, Layout, Manifest};
+use crate::source::text;
+
+/// Reads the manifest at `path` and all that it names, as far as their faults allow.
+pub(crate) fn read_sources(path: &Path) {
+    _ = artwork_files(path.parent().unwrap_or(Path::new("")));
+    let Ok(manifest) = Manifest::load(path, &mut Diagnostics::new()) else { return };
+    let mut libraries = Vec::new();
+    for floor in &manifest.floors {
+        let ignored = &mut Diagnostics::new();
+        match &floor.content {
+            Content::File(level) => _ = text::load(&level.value, ignored),
+            Content::Generated(floor) => {
+                if !libraries.contains(&&floor.chunks) {
+                    libraries.push(&floor.chunks);
+                    _ = Library::load(&floor.chunks, &[], ignored);
+                }
+                if let Layout::Stitch(spec) = &floor.layout
+                    && let Some(map) = &spec.map
+                {
+                    let definitions = &mut Default::default();
+                    painted::sheet(map, spec.name.as_ref(), &spec.meanings, definitions, ignored);
+                }
+            }
+        }
+    }
+}
+
+/// The sources of the manifests that lie in `folder` itself.
+pub(crate) fn sources_in(folder: &Path) -> Inputs {
+    let sources = Inputs::default();
+    let _recording = sources.record();
+    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    let paths = entries.map(|entry| entry.path());
+    paths
+        .filter(|path| has_extension(path, &["toml"]) && path.is_file())
+        .for_each(|path| read_sources(&path));
+    sources
+}
