@@ -4,7 +4,6 @@
 //! another element on each floor, so each artwork gets a number that nothing else in the set shows,
 //! and its elements get that as their `graphic`. The game's sounds follow the `graphic` too.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -12,6 +11,7 @@ use crate::diag::Diagnostic;
 use crate::format::LevelInfo;
 use crate::model::element::Element;
 use crate::model::level::{ActionKind, Argument, Level, OptionalElement};
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::Definitions;
 use crate::source::chunk::artwork::Artwork;
 
@@ -24,9 +24,9 @@ const USUAL_FRAME_DELAY: u32 = 4;
 #[derive(Clone, Default)]
 pub(crate) struct Looks {
     /// By the number under which the level shows it.
-    artworks: BTreeMap<Element, Arc<Artwork>>,
+    artworks: VecMap<Element, Arc<Artwork>>,
     /// The elements whose `graphic` is a number from another level, and means no named artwork.
-    numbered: BTreeSet<Element>,
+    numbered: VecSet<Element>,
 }
 
 impl std::fmt::Debug for Looks {
@@ -37,9 +37,9 @@ impl std::fmt::Debug for Looks {
 
 impl Looks {
     /// For a level that holds the elements `installed`.
-    pub(crate) fn new(definitions: &Definitions, installed: &BTreeSet<Element>) -> Self {
+    pub(crate) fn new(definitions: &Definitions, installed: &VecSet<Element>) -> Self {
         let details = |element: &Element| definitions.details().get(element);
-        let (numbered, named): (BTreeSet<_>, BTreeSet<_>) =
+        let (numbered, named): (VecSet<_>, VecSet<_>) =
             installed.iter().partition(|&it| details(it).is_some_and(|it| it.has_numbered_look));
         let shown = named.iter().filter_map(|&it| definitions.custom(it)?.graphic.get());
         let artworks = shown.filter_map(|it| Some((it, details(&it)?.artwork.clone()?)));
@@ -80,7 +80,7 @@ fn enabled(graphic: &mut OptionalElement) -> Option<&mut Element> {
 }
 
 /// The named artwork of a set, by its numbers there.
-pub(crate) struct SetArtwork(BTreeMap<Element, Arc<Artwork>>);
+pub(crate) struct SetArtwork(VecMap<Element, Arc<Artwork>>);
 
 impl SetArtwork {
     /// Numbers the artwork of `levels`, and makes them show those numbers. An artwork keeps the
@@ -111,7 +111,7 @@ impl SetArtwork {
             .hint("give such elements a `graphic`, or split the set in two"));
         }
         let moved = free.into_iter().zip(moved).map(|(number, (_, artwork))| (number, artwork));
-        let numbers: BTreeMap<_, _> = kept.into_iter().chain(moved).collect();
+        let numbers: VecMap<_, _> = kept.into_iter().chain(moved).collect();
         for (looks, level) in levels {
             looks.visit(level, |shown, artwork| {
                 let found = numbers.iter().find(|(_, it)| Some(*it) == artwork);
@@ -155,8 +155,8 @@ impl SetArtwork {
 }
 
 /// The custom elements of `level` that show their own number.
-fn without_graphic(level: &Level) -> BTreeSet<Element> {
-    let mut all: BTreeSet<_> = level.map.cells().iter().copied().collect();
+fn without_graphic(level: &Level) -> VecSet<Element> {
+    let mut all: VecSet<_> = level.map.cells().iter().copied().collect();
     all.extend(level.defined_customs().flat_map(|(own, it)| it.mentions().chain([own])));
     all.extend(level.defined_groups().flat_map(|(_, it)| &it.members));
     all.retain(|&it| level.custom(it).is_some_and(|custom| !custom.graphic.enabled));
@@ -164,8 +164,8 @@ fn without_graphic(level: &Level) -> BTreeSet<Element> {
 }
 
 /// The elements that `configurations` give artwork to, but for what an earlier build wrote there.
-fn configured<'a>(configurations: impl Iterator<Item = &'a [u8]>) -> BTreeSet<Element> {
-    let (mut all, mut written) = (BTreeSet::new(), BTreeSet::new());
+fn configured<'a>(configurations: impl Iterator<Item = &'a [u8]>) -> VecSet<Element> {
+    let (mut all, mut written) = (VecSet::new(), VecSet::new());
     for configuration in configurations.map(LevelInfo::from_bytes) {
         for (key, value) in configuration.entries() {
             let element = key.split('.').next().and_then(Element::from_token);
@@ -173,5 +173,5 @@ fn configured<'a>(configurations: impl Iterator<Item = &'a [u8]>) -> BTreeSet<El
             written.extend(element.filter(|_| value.starts_with(PREFIX)));
         }
     }
-    &all - &written
+    all.difference(&written).copied().collect()
 }

@@ -1,7 +1,5 @@
 //! Putting a machine together: a program, a copier, the stand-ins and the waiting player.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::builder::Builder;
 use super::floor_plan::{FloorPlan, Needs};
 use super::ir::{self, Program};
@@ -15,6 +13,7 @@ use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::model::level::{Action, ActionKind, Argument, Level, Operator, Page};
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::{Cell, Fill};
 use crate::source::manifest::tower::Copier;
 
@@ -35,7 +34,7 @@ pub(super) struct Job<'a> {
 /// A machine's CEs.
 struct Parts<'a> {
     copier: InstalledCopier,
-    stand_ins: BTreeMap<&'a Fill, Element>,
+    stand_ins: VecMap<&'a Fill, Element>,
     /// The unlit lamp and the lit one, in a hall.
     lamps: Vec<Element>,
     room: Option<WaitingRoom>,
@@ -47,7 +46,7 @@ impl Job<'_> {
     pub fn assemble(
         &self,
         level: &mut Level,
-        taken: &BTreeSet<Element>,
+        taken: &VecSet<Element>,
         diagnostics: &mut Diagnostics,
     ) -> Result<(Machine, Ports), Error> {
         ir::check(&self.program).map_err(super::beyond_the_machine)?;

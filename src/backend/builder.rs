@@ -1,7 +1,5 @@
 //! Numbering the machine's CEs, and the few parts that all of it shares.
 
-use std::collections::BTreeSet;
-
 use super::circuit::Tile;
 use super::costs::Costs;
 use super::part::{LIMIT, Operand, Part, VALUE, below, when, when_other};
@@ -13,6 +11,7 @@ use crate::model::grid::{Grid, Pos};
 use crate::model::level::{
     Action, ActionKind, Argument, CustomElement, Event, Level, Operator, Page,
 };
+use crate::model::sorted::VecSet;
 
 /// A machine under construction.
 pub(super) struct Builder<'a> {
@@ -48,7 +47,7 @@ impl Signal {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(level: &'a mut Level, taken: &BTreeSet<Element>) -> Self {
+    pub fn new(level: &'a mut Level, taken: &VecSet<Element>) -> Self {
         let free: Vec<_> = Element::customs().filter(|element| !taken.contains(element)).collect();
         let mut builder = Self {
             level,

@@ -26,8 +26,6 @@ mod starts;
 mod tests;
 mod waiting;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde::Serialize;
 
 pub(crate) use stand_ins::stands_for;
@@ -37,6 +35,7 @@ use crate::layout::tower::Tower;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Pos, Rect};
 use crate::model::level::Level;
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::Fill;
 use assemble::Job;
 use lower::Ports;
@@ -52,7 +51,7 @@ pub(crate) struct Machine {
     /// Where the library holds each of the tower's shelves.
     pub shelves: Vec<Rect>,
     /// What each stand-in stands in for.
-    pub stand_ins: BTreeMap<Element, Fill>,
+    pub stand_ins: VecMap<Element, Fill>,
     /// Each variant's lamp, where the player chooses.
     pub lamps: Vec<Pos>,
     /// What a lamp is while it can be lit.
@@ -130,7 +129,7 @@ enum WriteSpawners {
 pub(crate) fn install(
     level: &mut Level,
     tower: &Tower,
-    taken: &BTreeSet<Element>,
+    taken: &VecSet<Element>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Machine, Error> {
     let shelves = tower.shelves();

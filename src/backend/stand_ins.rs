@@ -4,8 +4,6 @@
 //! steel. Those in the library have the value 0 and those written
 //! have 1, so one subtraction wakes the tower and leaves the library as it is.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::builder::Builder;
 use super::part::{LIMIT, Operand, Part, SCORE, VALUE, when, when_other};
 use super::starts::{self, Samples};
@@ -14,6 +12,7 @@ use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
 use crate::model::level::Event::{Touching, ValueGetsZero};
 use crate::model::level::{Action, ActionKind, Argument, CustomElement, Level, Operator, Page};
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::{Cell, Fill};
 
 /// What the name of every stand-in starts with.
@@ -52,7 +51,7 @@ pub(super) fn kinds<'a>(
     pieces: &[&'a Grid<Cell>],
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<&'a Fill>, Error> {
-    let mut firsts: BTreeMap<&Fill, &Cell> = BTreeMap::new();
+    let mut firsts: VecMap<&Fill, &Cell> = VecMap::new();
     for cell in pieces.iter().flat_map(|piece| piece.cells()) {
         firsts.entry(&cell.fill).or_insert(cell);
     }
@@ -71,7 +70,7 @@ pub(super) fn kinds<'a>(
 }
 
 /// The elements and groups that `kinds` name.
-pub(super) fn drawn(kinds: &[&Fill]) -> BTreeSet<Element> {
+pub(super) fn drawn(kinds: &[&Fill]) -> VecSet<Element> {
     kinds.iter().flat_map(|fill| fill.choices()).collect()
 }
 
@@ -150,7 +149,7 @@ fn weighted<'a>(
     part
 }
 
-fn check(level: &Level, fill: &Fill, drawn: &BTreeSet<Element>) -> Result<(), Diagnostic> {
+fn check(level: &Level, fill: &Fill, drawn: &VecSet<Element>) -> Result<(), Diagnostic> {
     let choices = Vec::from_iter(fill.choices());
     if choices.len() > MOST_CHOICES {
         let count = choices.len();

@@ -1,25 +1,24 @@
 //! What the game does to an element that lies on the map when a level starts, and not to one that a
 //! CE makes. A copy has to come to the same, or be refused.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::builder::Builder;
 use super::circuit::Tile;
 use super::part::{Operand, SCORE, VALUE, above, when_other};
 use crate::diag::Diagnostic;
 use crate::model::element::{Element, Property};
 use crate::model::level::{Event, Level, MovePattern};
+use crate::model::sorted::{VecMap, VecSet};
 
 /// For each element that starts as another, the CE whose score is the number of that other.
 ///
 /// A running belt and a closing gate have numbers that no level file can hold, and that differ
 /// between the game's versions. So the circuit has a sample of each, and reads what it has become.
-pub(super) struct Samples(BTreeMap<Element, Element>);
+pub(super) struct Samples(VecMap<Element, Element>);
 
 impl Samples {
     /// For a machine that lays the `drawn` elements.
-    pub fn install(builder: &mut Builder<'_>, drawn: &BTreeSet<Element>) -> Self {
-        let mut forms = BTreeMap::new();
+    pub fn install(builder: &mut Builder<'_>, drawn: &VecSet<Element>) -> Self {
+        let mut forms = VecMap::new();
         let sample = |above, unit| Tile { above, ..Tile::from(unit) };
         if drawn.contains(&Element::TIMEGATE_OPEN) {
             let reader = (builder.new_part("closing time gate"))
@@ -55,7 +54,7 @@ impl Samples {
     }
 }
 
-fn thrown_switches(level: &Level, drawn: &BTreeSet<Element>) -> BTreeSet<Element> {
+fn thrown_switches(level: &Level, drawn: &VecSet<Element>) -> VecSet<Element> {
     drawn.iter().flat_map(|&it| level.outcomes(it)).filter(|it| it.starts_belt()).collect()
 }
 
@@ -86,7 +85,7 @@ pub(super) fn hears_own_creation(level: &Level, element: Element) -> bool {
 pub(super) fn check(
     level: &Level,
     choices: &[Element],
-    drawn: &BTreeSet<Element>,
+    drawn: &VecSet<Element>,
 ) -> Result<(), Diagnostic> {
     let outcomes =
         |&choice: &Element| level.outcomes(choice).into_iter().map(move |it| (choice, it));

@@ -3,8 +3,6 @@
 //! The simulator runs the written bytes, and what to expect comes from the chunks. The copy is
 //! checked twice: dormant, in the frame before it wakes, which works for any element; and awake.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::lamps::LampPicker;
 use super::selection::{self, GameDraw, Told};
 use super::start_forms::StartForms;
@@ -15,6 +13,7 @@ use crate::layout::tower::{Selection, Shelf, Slot, Tower};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::Level;
+use crate::model::sorted::{VecMap, VecSet};
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Outcome, Refusal, Simulation};
 use crate::source::chunk::Fill;
@@ -52,7 +51,7 @@ pub(crate) struct BuiltTower {
 impl<'a> CopyCheck<'a> {
     /// `level` is what the game will read from the file.
     pub fn new(level: Level, tower: &'a Tower, machine: &'a Machine) -> Result<Self, Diagnostic> {
-        let stand_ins: BTreeMap<&Fill, Element> =
+        let stand_ins: VecMap<&Fill, Element> =
             machine.stand_ins.iter().map(|(&element, fill)| (fill, element)).collect();
         let shelves = tower.shelves();
         Ok(Self {
@@ -226,7 +225,7 @@ impl<'a> CopyCheck<'a> {
 
     fn check_awake(&self, sim: &Simulation, placed: &[usize]) -> Result<(), Fault> {
         let area = self.machine.play_area;
-        let mut players = BTreeSet::new();
+        let mut players = VecSet::new();
         let wrong = |(pos, shelf, within): (Pos, usize, Pos)| {
             let (pos, dormant) = (area.at(pos), self.dormant[shelf][within]);
             let fill = &self.shelves[shelf].cells[within].fill;

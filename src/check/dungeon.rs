@@ -4,8 +4,6 @@
 //! and each room's floor, layout and wave. The rules then say what the rooms have to be, and the
 //! sources what each cell has to become.
 
-use std::collections::BTreeSet;
-
 use super::copy::cannot_follow;
 use super::start_forms::StartForms;
 use super::tracker::{Fault, WrongCell, describe, with_waiting};
@@ -18,6 +16,7 @@ use crate::layout::dungeon::{
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::Level;
+use crate::model::sorted::VecSet;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Outcome, Simulation};
 use crate::source::chunk::Fill;
@@ -279,7 +278,7 @@ fn broken_rule(how: String) -> Diagnostic {
 }
 
 fn check_repeats(picks: &[Picks<'_>]) -> Result<(), Diagnostic> {
-    let mut seen = BTreeSet::new();
+    let mut seen = VecSet::new();
     let mut limited = picks.iter().map(|it| it.layout).filter(|layout| !layout.repeats);
     match limited.find(|layout| !seen.insert(&layout.name)) {
         Some(Layer { name, span, .. }) => {

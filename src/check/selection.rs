@@ -1,11 +1,10 @@
 //! Checking the chunks that the game has drawn against the tower's rules.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::diag::Diagnostic;
 use crate::layout::tower::{
     Block, Extent, Placed, Plan, Selection, Shelf, Slot, Step, Tower, unreachable_room, way_up,
 };
+use crate::model::sorted::{VecMap, VecSet};
 
 /// What a tower was made of.
 #[derive(Clone, Debug, Default)]
@@ -40,13 +39,12 @@ pub(super) fn check(
     let steps = follow(plan, told)
         .ok_or_else(|| Diagnostic::error("the machine has drawn no whole way up"))?;
     let order = plan.order_in_the_game(&steps);
-    let told: BTreeMap<Slot, usize> =
-        order.into_iter().zip(told.iter().map(|it| it.shelf)).collect();
+    let told: VecMap<Slot, usize> = order.into_iter().zip(told.iter().map(|it| it.shelf)).collect();
     let on_way = steps.iter().map(|&step| (step.block, Some(step)));
-    let settled: BTreeSet<Slot> = steps.iter().flat_map(|step| step.block.slots()).collect();
+    let settled: VecSet<Slot> = steps.iter().flat_map(|step| step.block.slots()).collect();
     let off_way = shape.slots().filter(|slot| !settled.contains(slot));
-    let (mut picks, mut families) = (vec![0; shape.slot_count()], BTreeMap::new());
-    let (mut held, mut copies) = (BTreeSet::new(), BTreeSet::new());
+    let (mut picks, mut families) = (vec![0; shape.slot_count()], VecMap::new());
+    let (mut held, mut copies) = (VecSet::new(), VecSet::new());
     for (block, step) in on_way.chain(off_way.map(|slot| (Extent::ONE.at(slot), None))) {
         let (slot, twins) = (block.first, &candidates[shape.index(block.first)]);
         let keys =

@@ -1,23 +1,22 @@
 //! What an element is once the game has placed it: `bug.left` is a bug, and the player's cell is empty.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos, Size};
 use crate::model::level::Level;
+use crate::model::sorted::{VecMap, VecSet};
 use crate::sim::Simulation;
 use crate::source::chunk::Fill;
 
 /// The elements that each one may be found as, other than itself.
-pub(super) struct StartForms(BTreeMap<Element, BTreeSet<Element>>);
+pub(super) struct StartForms(VecMap<Element, VecSet<Element>>);
 
 impl StartForms {
     /// Learns it from the start of a level that has the elements of `fills` and no machine.
     pub fn new<'a>(level: &Level, fills: impl Iterator<Item = &'a Fill>) -> Self {
-        let drawn: BTreeSet<Element> = fills.flat_map(Fill::choices).collect();
-        let outcomes: BTreeMap<_, _> =
+        let drawn: VecSet<Element> = fills.flat_map(Fill::choices).collect();
+        let outcomes: VecMap<_, _> =
             drawn.into_iter().map(|element| (element, level.outcomes(element))).collect();
-        let placed: BTreeSet<Element> = outcomes.values().flatten().copied().collect();
+        let placed: VecSet<Element> = outcomes.values().flatten().copied().collect();
         let placed: Vec<Element> =
             placed.into_iter().filter(|element| !element.has(Property::Player)).collect();
 

@@ -1,12 +1,11 @@
 //! Following a rectangle of a simulation from frame to frame, and reporting what is wrong in it.
 
-use std::collections::BTreeMap;
-
 use crate::backend::stands_for;
 use crate::diag::{Diagnostic, Span};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::{CustomElement, Event, Level};
+use crate::model::sorted::VecMap;
 use crate::sim::Simulation;
 
 /// What a rectangle holds, and since when.
@@ -114,7 +113,7 @@ pub(crate) fn with_waiting(mut stall: Diagnostic, level: &Level, sim: &Simulatio
     let has =
         |custom: &CustomElement, event| custom.pages.iter().any(|page| page.events.contains(event));
     let waits = |custom| has(custom, Event::ValueGetsZero) && !has(custom, Event::NextTo);
-    let mut waiting: BTreeMap<Element, Vec<Pos>> = BTreeMap::new();
+    let mut waiting: VecMap<Element, Vec<Pos>> = VecMap::new();
     for (pos, &element) in sim.map().iter() {
         if level.custom(element).is_some_and(|custom| waits(custom) && stands_for(custom).is_none())
             && sim.value(pos) != 0

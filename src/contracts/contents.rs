@@ -1,30 +1,30 @@
 //! What a room's elements say about it before it is played.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use enumset::EnumSet;
 
 use super::contract::{Channel, Doubt, Signals};
 use super::traits::{Trait, Traits, products};
 use crate::model::element::{Element as E, Family, Property};
 use crate::model::level::{ActionKind, Argument, ChoiceMode, Event, EventKind, Level, Page};
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::Chunk;
 
 /// Every element that a room can come to hold.
 pub(super) struct Contents {
     /// Those that it can hold at the start.
-    pub drawn: BTreeSet<E>,
+    pub drawn: VecSet<E>,
     /// Those that can come of them, and the groups that those are drawn from.
-    made: BTreeSet<E>,
+    made: VecSet<E>,
+    all: VecSet<E>,
 }
 
 impl Contents {
     pub fn of(chunk: &Chunk, level: &Level) -> Self {
-        let choices: BTreeSet<E> =
+        let choices: VecSet<E> =
             chunk.cells.cells().iter().flat_map(|cell| cell.fill.choices()).collect();
-        let drawn: BTreeSet<E> = choices.into_iter().flat_map(|it| level.outcomes(it)).collect();
+        let drawn: VecSet<E> = choices.into_iter().flat_map(|it| level.outcomes(it)).collect();
         let player = &level.settings.players[0];
-        let mut made: BTreeSet<E> =
+        let mut made: VecSet<E> =
             player.inventory.iter().copied().filter(|_| player.use_inventory).collect();
         let mut pending: Vec<E> = drawn.iter().chain(&made).copied().collect();
         while let Some(element) = pending.pop() {
@@ -35,15 +35,15 @@ impl Contents {
             next.extend(changed.map(|it| it.resolved(element)).chain(remains(element, level)));
             pending.extend(next.into_iter().filter(|&it| made.insert(it)));
         }
-        Self { drawn, made }
+        Self { all: drawn.iter().chain(&made).copied().collect(), drawn, made }
     }
 
     pub fn all(&self) -> impl Iterator<Item = E> {
-        self.drawn.union(&self.made).copied()
+        self.all.iter().copied()
     }
 
     /// The descriptions of its CEs and groups.
-    pub fn names(&self, level: &Level) -> BTreeMap<E, String> {
+    pub fn names(&self, level: &Level) -> VecMap<E, String> {
         let name = |element| {
             let of_group = || level.group(element)?.description.clone();
             let name = level.custom(element).and_then(|it| it.description.clone());

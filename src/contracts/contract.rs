@@ -1,6 +1,5 @@
 //! What a room promises under one floor's settings. This is plain data.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -11,6 +10,7 @@ use super::footprint::Footprint;
 use crate::model::element::{Element, Key};
 use crate::model::gait::Gait;
 use crate::model::grid::{Direction, Pos};
+use crate::model::sorted::{VecMap, VecSet};
 use crate::solve::witness::Move;
 use crate::source::chunk::Port;
 
@@ -47,7 +47,7 @@ pub(crate) struct Contract {
     pub rest: u32,
     pub signals: Signals,
     /// What the designer calls its CEs and groups.
-    pub names: BTreeMap<Element, String>,
+    pub names: VecMap<Element, String>,
 }
 
 impl Contract {
@@ -303,8 +303,8 @@ pub(crate) enum Channel {
 /// What a room can set off in others, and what others can set off in it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Signals {
-    pub sends: BTreeSet<Channel>,
-    pub hears: BTreeSet<Channel>,
+    pub sends: VecSet<Channel>,
+    pub hears: VecSet<Channel>,
 }
 
 impl Signals {

@@ -1,19 +1,18 @@
 //! The places along a room's sides at which a way may pass from one slot to the next.
 
-use std::collections::BTreeSet;
-
 use super::footprint::side_length;
 use super::terms::Room;
 use crate::model::grid::{Direction, Pos, Size};
 use crate::model::passage::{Ground, Passage};
+use crate::model::sorted::VecSet;
 use crate::source::chunk::{Definitions, Fill, Opening, Port};
 
 /// The offsets at which rooms are joined, from a slot's top and from its left.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Doors {
     slot: Size,
-    sideways: BTreeSet<i32>,
-    upright: BTreeSet<i32>,
+    sideways: VecSet<i32>,
+    upright: VecSet<i32>,
 }
 
 impl Doors {

@@ -1,6 +1,5 @@
 //! The contracts of all rooms of a floor, and what the rooms can do to each other.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -19,6 +18,7 @@ use crate::model::element::Element;
 use crate::model::gait::Gait;
 use crate::model::grid::Direction;
 use crate::model::level::Settings;
+use crate::model::sorted::VecSet;
 use crate::source::chunk::{Opening, Port, gem_value, is_exit};
 
 /// The most ways of moving for which rooms are played. Gravity ports and speed pills add them.
@@ -61,7 +61,7 @@ pub(crate) fn find(rooms: &[Room<'_>], terms: Terms<'_>, cache: &Cache) -> Arc<C
 /// Whether all exits let the player out while a lamp is unlit or a Sokoban field is empty.
 fn opens_anyway(rooms: &[Room<'_>], terms: Terms<'_>) -> bool {
     let cells = rooms.iter().flat_map(|room| room.chunk.cells.cells());
-    let elements: BTreeSet<Element> = cells.flat_map(|cell| cell.fill.choices()).collect();
+    let elements: VecSet<Element> = cells.flat_map(|cell| cell.fill.choices()).collect();
     let elements = elements.into_iter().flat_map(|it| terms.definitions.outcomes(it));
     let waits = |it: Element| {
         it == Element::PENGUIN
@@ -213,7 +213,7 @@ impl FloorSearch<'_> {
     /// Other cells of the same openings by which the crossings that `contract` misses do hold.
     fn cures(&self, index: usize, contract: &Contract) -> Vec<Port> {
         let (room, openings) = (self.rooms[index], &self.openings[index]);
-        let alike = |port: Port| -> BTreeSet<Port> {
+        let alike = |port: Port| -> VecSet<Port> {
             let others =
                 opening_of(openings, port).into_iter().flat_map(|Opening { side, cells }| {
                     let offsets = [cells.start, (cells.start + cells.end) / 2, cells.end - 1];
@@ -223,7 +223,7 @@ impl FloorSearch<'_> {
         };
         let is_same = |a: Port, b: Port| opening_of(openings, a) == opening_of(openings, b);
         let joins = |a: Ends, b: Ends| is_same(a.from, b.from) && is_same(a.to, b.to);
-        let mut others = BTreeSet::new();
+        let mut others = VecSet::new();
         for miss in contract.misses.iter().filter(|miss| !miss.is_for_condition) {
             let Ends { from, via, to, .. } = miss.ends;
             let is_made = contract.crossings.iter().any(|it| joins(it.ends, miss.ends));

@@ -1,7 +1,6 @@
 //! Finding witnesses for one crossing until they cover all that the room can turn out to be.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use enumset::EnumSet;
@@ -22,6 +21,7 @@ use super::traits::Trait;
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Grid, Pos};
 use crate::model::passage::Ground;
+use crate::model::sorted::{VecMap, VecSet};
 use crate::solve::witness::Move;
 use crate::source::chunk::Port;
 
@@ -47,7 +47,7 @@ pub(super) struct Prover<'a> {
     fences: Vec<Pos>,
     patience: Cell<u32>,
     pub guides: Vec<Guide>,
-    prepared: RefCell<BTreeMap<(Version, Arrival), Prepared>>,
+    prepared: RefCell<VecMap<(Version, Arrival), Prepared>>,
 }
 
 type Prepared = Result<Rc<Ready>, Failure>;
@@ -291,7 +291,7 @@ impl<'a> Prover<'a> {
         scene: &Scene,
         arrival: Arrival,
         proof: &mut Proof,
-    ) -> Result<BTreeSet<Pos>, Setback> {
+    ) -> Result<VecSet<Pos>, Setback> {
         let (tools, (luck, _)) = (&self.floor.tools, version.luck());
         let at_entry = || Setback::Stuck(self.stuck_at_entry(claim, scene));
         let ready = self.ready(version, scene, arrival).map_err(|failure| match failure {

@@ -1,7 +1,5 @@
 //! Watching a room while it is played.
 
-use std::collections::BTreeSet;
-
 use enumset::EnumSet;
 
 use super::footprint::{Footprint, Mark, marks_of};
@@ -9,6 +7,7 @@ use super::scene::Scene;
 use super::traits::{Trait, Traits};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Pos, Rect};
+use crate::model::sorted::VecSet;
 use crate::sim::Simulation;
 
 /// A scene at its place in a game.
@@ -27,7 +26,7 @@ pub(super) struct View<'a> {
 pub(super) struct Record {
     pub footprint: Footprint,
     /// The stand-ins whose other outcomes might have played differently.
-    pub disturbed: BTreeSet<Pos>,
+    pub disturbed: VecSet<Pos>,
     pub has_opened_pen: bool,
 }
 
@@ -88,7 +87,7 @@ impl View<'_> {
 impl Record {
     pub fn new(view: View<'_>) -> Self {
         let footprint = Footprint::new(view.rect.size);
-        Self { footprint, disturbed: BTreeSet::new(), has_opened_pen: false }
+        Self { footprint, disturbed: VecSet::new(), has_opened_pen: false }
     }
 
     pub fn see(&mut self, view: View<'_>, game: &Simulation) {

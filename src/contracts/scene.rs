@@ -4,8 +4,6 @@
 //! outcome that is disturbed most easily. Only once it is disturbed are its other outcomes played.
 //! A creature that nothing lets out of its pen cannot matter either, so it is played as empty space.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::contents::Contents;
 use super::contract::Doubt;
 use super::traits::{Trait, Traits};
@@ -15,6 +13,7 @@ use crate::model::grid::{Grid, Pos};
 use crate::model::level::Level;
 use crate::model::passage::Ground;
 use crate::model::rng::Rng;
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::Chunk;
 
 /// One concrete room.
@@ -28,7 +27,7 @@ pub(super) struct Scene {
 }
 
 /// The weighted cells whose outcome has been chosen.
-pub(super) type Chosen = BTreeMap<Pos, E>;
+pub(super) type Chosen = VecMap<Pos, E>;
 
 /// All scenes of a room.
 #[derive(Clone, Debug)]
@@ -43,7 +42,7 @@ pub(super) struct Scenes {
 /// What each cell of `chunk` can be, the most obstructive first.
 pub(super) fn outcomes(chunk: &Chunk, level: &Level, traits: &Traits) -> Grid<Vec<E>> {
     chunk.cells.map(|cell| {
-        let all: BTreeSet<E> = cell.fill.choices().flat_map(|it| level.outcomes(it)).collect();
+        let all: VecSet<E> = cell.fill.choices().flat_map(|it| level.outcomes(it)).collect();
         let mut all = Vec::from_iter(all);
         all.sort_by_key(|&it| {
             let is_open = matches!(traits.ground(it), Ground::Floor | Ground::Soft | Ground::Port);
@@ -136,7 +135,7 @@ impl Scenes {
         &self,
         most: usize,
         too_many: T,
-        mut play: impl FnMut(&Chosen, &Scene) -> Result<BTreeSet<Pos>, T>,
+        mut play: impl FnMut(&Chosen, &Scene) -> Result<VecSet<Pos>, T>,
     ) -> Result<(), T> {
         let (mut pending, mut count) = (vec![Chosen::new()], 1);
         while let Some(mut chosen) = pending.pop() {

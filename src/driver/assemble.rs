@@ -1,6 +1,5 @@
 //! Making a level of a laid-out floor.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::BuiltLevel;
@@ -13,6 +12,7 @@ use crate::layout::tower::{GapReason, Selection, Tower};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::{Envelope, Level, OptionalElement, Settings};
+use crate::model::sorted::VecSet;
 use crate::source::chunk::{Definitions, Fill, gem_value};
 use crate::source::manifest::Gems;
 use crate::source::manifest::dungeon::Walls;
@@ -159,7 +159,7 @@ impl Assembler<'_> {
         level: &Level,
         machine: &Machine,
         definitions: &Definitions,
-        taken: &BTreeSet<Element>,
+        taken: &VecSet<Element>,
     ) -> Result<BuiltLevel, Diagnostic> {
         let mut built = BuiltLevel::new(level, machine.play_area, Expected::Finished)?;
         (built.ready_frame, built.budget) = (machine.ready_frame, machine.budget);
@@ -187,7 +187,7 @@ impl Assembler<'_> {
         gems_needed: u16,
         definitions: &Definitions,
         used: impl Iterator<Item = Element>,
-    ) -> (Level, BTreeSet<Element>) {
+    ) -> (Level, VecSet<Element>) {
         let mut level = Level::new(map);
         (level.name, level.author) = (name, self.author.clone());
         level.settings = self.settings.clone();
@@ -198,7 +198,7 @@ impl Assembler<'_> {
             }
         }
         // Rooms of nothing but Sokoban's elements have no exit, and are won by their puzzle.
-        let used = BTreeSet::from_iter(used);
+        let used = VecSet::from_iter(used);
         level.settings.auto_exit_sokoban |= used.iter().all(|it| it.has(Property::SbElement));
         let in_settings: Vec<_> = level.settings.elements_mut().map(|element| *element).collect();
         let taken = definitions.install(&mut level, used.into_iter().chain(in_settings));

@@ -1,6 +1,5 @@
 //! A floor's chunks on their own: their crossings, and a level for trying one out.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::LevelSet;
@@ -15,6 +14,7 @@ use crate::layout::{self, Area};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid};
 use crate::model::level::Settings;
+use crate::model::sorted::{VecMap, VecSet};
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Outcome, Simulation};
 use crate::solve::witness::{Hands, Move, longest_wait};
@@ -66,7 +66,7 @@ impl FloorChunks {
         name: &str,
         diagnostics: &mut Diagnostics,
     ) -> Result<(&'a Generated, Self, usize), Error> {
-        let mut names = BTreeSet::new();
+        let mut names = VecSet::new();
         for floor in floors {
             let chunks = Self::of(floor, diagnostics)?;
             if let Some(index) = chunks.library.position(name) {
@@ -115,7 +115,7 @@ impl FloorChunks {
                 guides: &solutions[index].guides,
             }
         };
-        let mut by_size: BTreeMap<(i32, i32), Vec<usize>> = BTreeMap::new();
+        let mut by_size: VecMap<(i32, i32), Vec<usize>> = VecMap::new();
         for index in (0..chunks.len()).filter(|&it| floods[it].openings().len() <= MOST_OPENINGS) {
             let own = chunks[index].cells.size();
             let slots = chunks.iter().map(|it| it.cells.size()).filter(|&it| covers_slots(own, it));

@@ -1,10 +1,9 @@
 //! Finding out whether a key that the designer never set is why a floor has no tower.
 
-use std::collections::BTreeSet;
-
 use crate::diag::Diagnostic;
 use crate::layout::FloorContext;
 use crate::model::grid::Direction;
+use crate::model::sorted::VecSet;
 use crate::source::manifest::tower::TowerSpec;
 
 /// `error`, with the first default that keeps `spec` from having a tower. `has_tower` tries another.
@@ -16,9 +15,9 @@ pub(super) fn blame(
 ) -> Diagnostic {
     let chunks = &context.library.chunks;
     let hardest = spec.hardest(chunks, context.floor, context.floors);
-    let ratings = BTreeSet::from_iter(chunks.iter().filter_map(|chunk| chunk.rules.difficulty));
+    let ratings = VecSet::from_iter(chunks.iter().filter_map(|chunk| chunk.rules.difficulty));
     let last = ratings.last().copied().unwrap_or(0);
-    let ramps = ratings.range(hardest + 1..).filter(|_| spec.difficulty.is_none()).map(|&first| {
+    let ramps = ratings.iter().filter(|&&it| it > hardest && spec.difficulty.is_none()).map(|&first| {
         let cause = format!(
             "unless `difficulty` is set, it rises from the easiest chunks on the first floor to the \
              hardest on the last, so this floor has none above {hardest}"

@@ -1,6 +1,5 @@
 //! Compiling a dungeon that the game generates.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::BuiltLevel;
@@ -12,12 +11,13 @@ use crate::layout::dungeon::{Layer, Stock, named};
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::level::Level;
+use crate::model::sorted::VecSet;
 
 /// A level with its machine.
 struct Installed {
     level: Level,
     /// The designer's elements.
-    taken: BTreeSet<Element>,
+    taken: VecSet<Element>,
     generator: Generator,
 }
 
@@ -66,7 +66,7 @@ fn left_out(whole: &Stock, kept: &Stock) -> Option<Diagnostic> {
         () if it.is_built_in || is_kept(it, it.mirrored) => None,
         () => Some(format!("the mirror image of `{}`", it.name)),
     };
-    let names = Vec::from_iter(BTreeSet::from_iter(whole.layers().filter_map(name)));
+    let names = Vec::from_iter(VecSet::from_iter(whole.layers().filter_map(name)));
     let (stored, all) = (kept.layers().count(), whole.layers().count());
     (!names.is_empty()).then(|| {
         Diagnostic::warning(format!("the level has room for {stored} of its {all} drawings"))

@@ -1,7 +1,6 @@
 //! The description of a level.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 
@@ -13,6 +12,7 @@ use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::format;
 use crate::model::element::Element;
 use crate::model::level::{CustomElement, EventKind, Level, Page, Version};
+use crate::model::sorted::VecMap;
 use crate::source::text::{self, Names};
 
 #[derive(Debug, Serialize)]
@@ -51,7 +51,7 @@ struct CustomReport {
     /// Whether the map holds it or can come to hold it.
     appears: bool,
     /// The other CEs and groups that it can make.
-    creates: BTreeSet<Element>,
+    creates: Vec<Element>,
     pages: Vec<PageReport>,
 }
 
@@ -94,7 +94,7 @@ pub(super) fn describe(path: &Path, diagnostics: &mut Diagnostics) -> Result<Lev
 }
 
 fn counts(level: &Level) -> Vec<Count> {
-    let mut counts = BTreeMap::new();
+    let mut counts = VecMap::new();
     level.map.cells().iter().for_each(|&element| *counts.entry(element).or_insert(0) += 1);
     let mut counts: Vec<_> =
         counts.into_iter().map(|(element, count)| Count { element, count }).collect();

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use crate::model::element::Element;
 use crate::model::level::{ActionKind, CustomElement, Event, EventKind, Level, Page};
+use crate::model::sorted::VecSet;
 use crate::source::text::Names;
 
 /// Targets that turn a number into an element, and so may make any.
@@ -57,11 +58,11 @@ pub(super) struct Analysis<'a> {
     level: &'a Level,
     names: &'a Names,
     /// For each group, its members and theirs.
-    members: Vec<BTreeSet<Element>>,
+    members: Vec<VecSet<Element>>,
     /// Whatever the map holds or can come to hold through CEs.
-    appearing: BTreeSet<Element>,
+    appearing: VecSet<Element>,
     /// The indirect events that the game announces, with the element that they happen to.
-    announced: BTreeSet<(Event, Element)>,
+    announced: VecSet<(Event, Element)>,
 }
 
 impl<'a> Analysis<'a> {
@@ -75,7 +76,7 @@ impl<'a> Analysis<'a> {
             None if COMPUTED.contains(&element) => Element::customs().collect(),
             None => members_of(level, element),
         });
-        let mut analysis = Self { level, names, members, appearing, announced: BTreeSet::new() };
+        let mut analysis = Self { level, names, members, appearing, announced: VecSet::new() };
         let pages = level.defined_customs().flat_map(|(owner, custom)| PageOf::all(owner, custom));
         for it in
             pages.filter(|it| it.has_effect() && it.page.events.contains(Event::ByOtherAction))
@@ -92,12 +93,12 @@ impl<'a> Analysis<'a> {
     }
 
     /// The elements that a page's trigger stands for. `any_element` stays as it is.
-    pub fn sources(&self, it: PageOf<'_>) -> BTreeSet<Element> {
+    pub fn sources(&self, it: PageOf<'_>) -> VecSet<Element> {
         match it.trigger().group_number() {
             Some(number) => {
                 self.members[number - 1].iter().copied().filter(|it| !it.is_group()).collect()
             }
-            None => BTreeSet::from([it.trigger()]),
+            None => VecSet::from([it.trigger()]),
         }
     }
 
@@ -123,7 +124,7 @@ impl<'a> Analysis<'a> {
         }
         let subjects = match event.kind() {
             EventKind::Indirect => self.sources(it),
-            _ => BTreeSet::from([it.owner]),
+            _ => VecSet::from([it.owner]),
         };
         let subject = self.names.get(if event.kind() == EventKind::Indirect {
             it.trigger()
@@ -149,8 +150,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn announces(&self, event: Event, source: Element) -> bool {
-        let of_event =
-            self.announced.range((event, Element::EMPTY_SPACE)..).take_while(|it| it.0 == event);
+        let of_event = self.announced.iter().filter(|it| it.0 == event);
         match source {
             Element::ANY_ELEMENT => of_event.count() > 0,
             _ => [source, Element::ANY_ELEMENT]
@@ -188,7 +188,7 @@ impl<'a> Analysis<'a> {
             && b.trigger_pages.iter().all(|index| a.trigger_pages.contains(index))
             && (event.kind() == EventKind::Direct
                 || first.trigger() == Element::ANY_ELEMENT
-                || self.sources(first).is_superset(&self.sources(second)))
+                || self.sources(second).is_subset(&self.sources(first)))
     }
 }
 
@@ -251,8 +251,8 @@ fn members_of(level: &Level, element: Element) -> Vec<Element> {
 fn closure(
     start: impl IntoIterator<Item = Element>,
     next: impl Fn(Element) -> Vec<Element>,
-) -> BTreeSet<Element> {
-    let (mut found, mut open) = (BTreeSet::new(), Vec::from_iter(start));
+) -> VecSet<Element> {
+    let (mut found, mut open) = (VecSet::new(), Vec::from_iter(start));
     while let Some(element) = open.pop() {
         if found.insert(element) {
             open.extend(next(element));

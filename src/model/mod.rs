@@ -7,6 +7,7 @@ pub mod grid;
 pub mod level;
 pub(crate) mod passage;
 pub(crate) mod rng;
+pub(crate) mod sorted;
 pub mod tape;
 
 /// The index of `item` in `all`, to which it is added if need be.

@@ -13,6 +13,7 @@ use crate::files::input;
 use crate::format::LevelInfo;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Size};
+use crate::model::sorted::VecMap;
 
 const FOLDER: &str = "graphics";
 const CONFIGURATION: &str = "graphicsinfo.conf";
@@ -26,7 +27,7 @@ const MOST_BYTES: usize = 64 << 20;
 /// The first frame of each element's own picture, and the colours that those take.
 #[derive(Debug, Default)]
 pub(super) struct Artwork {
-    pub tiles: BTreeMap<Element, Picture>,
+    pub tiles: VecMap<Element, Picture>,
     pub palette: Palette,
 }
 

@@ -1,13 +1,12 @@
 //! One chunk, and the ways through it, in words and as a play.
 
-use std::collections::BTreeMap;
-
 use super::Scene;
 use crate::contracts::{Cache, Contract, Crossing};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::driver::chunks::{FloorChunks, chunk_trial};
 use crate::model::element::Element;
 use crate::model::grid::Direction;
+use crate::model::sorted::VecMap;
 use crate::source::chunk::Port;
 use crate::source::manifest::Manifest;
 
@@ -58,7 +57,7 @@ pub(super) fn summary(contract: &Contract, supply: Option<Element>) -> Vec<Strin
         let is_other = |it: Port| it != port && side_name(it) == side_name(port);
         if ports().any(is_other) { full_name(port) } else { side_name(port).to_owned() }
     };
-    let mut lines: BTreeMap<(String, String), Vec<String>> = BTreeMap::new();
+    let mut lines: VecMap<(String, String), Vec<String>> = VecMap::new();
     for crossing in plain(contract) {
         let items: Vec<Element> = crossing.needs.items(supply).collect();
         let count = |same: &[Element]| match same {

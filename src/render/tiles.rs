@@ -1,6 +1,5 @@
 //! The picture of each element, and of a map of them.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::font;
@@ -10,13 +9,14 @@ use super::picture::Picture;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::Level;
+use crate::model::sorted::VecMap;
 
 /// A tile's width and height in pixels.
 pub(super) const SIDE: i32 = 16;
 pub(super) const TILE: Size = Size::new(SIDE, SIDE);
 
-static SPRITES: LazyLock<BTreeMap<&str, Grid<u8>>> = LazyLock::new(|| {
-    let mut sprites = BTreeMap::new();
+static SPRITES: LazyLock<VecMap<&str, Grid<u8>>> = LazyLock::new(|| {
+    let mut sprites = VecMap::new();
     let lines = include_str!("sprites.txt").lines();
     let lines: Vec<Vec<&str>> = (lines.filter(|line| !line.is_empty() && !line.starts_with("//")))
         .map(|line| line.split_whitespace().collect())
@@ -37,15 +37,15 @@ static SPRITES: LazyLock<BTreeMap<&str, Grid<u8>>> = LazyLock::new(|| {
 pub(super) struct Tiles<'a> {
     level: &'a Level,
     /// The set's own pictures.
-    artwork: &'a BTreeMap<Element, Picture>,
+    artwork: &'a VecMap<Element, Picture>,
     /// Whether a custom element shows its number, and not what it looks like in the game.
     numbers: bool,
-    drawn: BTreeMap<Element, Picture>,
+    drawn: VecMap<Element, Picture>,
 }
 
 impl<'a> Tiles<'a> {
-    pub fn new(level: &'a Level, artwork: &'a BTreeMap<Element, Picture>, numbers: bool) -> Self {
-        Self { level, artwork, numbers, drawn: BTreeMap::new() }
+    pub fn new(level: &'a Level, artwork: &'a VecMap<Element, Picture>, numbers: bool) -> Self {
+        Self { level, artwork, numbers, drawn: VecMap::new() }
     }
 
     pub fn get(&mut self, element: Element) -> &Picture {
@@ -139,7 +139,7 @@ mod tests {
 
     #[test]
     fn every_element_has_a_tile_and_few_are_blank() {
-        let (level, artwork) = (Level::default(), BTreeMap::new());
+        let (level, artwork) = (Level::default(), VecMap::new());
         let mut tiles = Tiles::new(&level, &artwork, false);
         let blank = tiles.get(Element::EMPTY_SPACE).clone();
         let blanks = Element::all().filter(|&element| *tiles.get(element) == blank).count();
@@ -148,7 +148,7 @@ mod tests {
 
     #[test]
     fn the_default_legend_and_all_custom_elements_can_be_told_apart() {
-        let (level, artwork) = (Level::default(), BTreeMap::new());
+        let (level, artwork) = (Level::default(), VecMap::new());
         let mut tiles = Tiles::new(&level, &artwork, false);
         let mut seen = Vec::new();
         for element in DEFAULT_SYMBOLS.iter().map(|symbol| symbol.1).chain(Element::customs()) {

@@ -1,12 +1,12 @@
 //! How hard a floor is: what its solutions take, and how much of that is more than walking.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Serialize;
 
 use crate::model::grid::Rect;
 use crate::model::level::Level;
+use crate::model::sorted::VecSet;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Playback, Simulation};
 use crate::solve::walker::Walker;
@@ -84,7 +84,7 @@ impl Effort {
         }
         let walker = Walker::new(level);
         let count = |is_counted: &dyn Fn(&&Stay) -> bool| {
-            BTreeSet::from_iter(stays.iter().filter(is_counted).map(|stay| stay.room)).len()
+            VecSet::from_iter(stays.iter().filter(is_counted).map(|stay| stay.room)).len()
         };
         Some(Self {
             time: playback.simulation().time_spent() - start.as_ref()?.time_spent(),

@@ -1,6 +1,5 @@
 //! Has the game itself replay tapes, out of sight and away from the user's own files.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -11,6 +10,7 @@ use wait_timeout::ChildExt;
 
 use crate::diag::Diagnostic;
 use crate::format::{LevelInfo, user_folder_name, write_tape};
+use crate::model::sorted::VecMap;
 use crate::model::tape::Tape;
 
 /// The name of the set that the game is given.
@@ -165,7 +165,7 @@ fn has_display() -> bool {
 }
 
 /// Reads lines such as `Tape 007 [00:12]: (00:00.031 / 0.25 %) - solved.`
-fn verdicts(said: &str) -> BTreeMap<usize, bool> {
+fn verdicts(said: &str) -> VecMap<usize, bool> {
     let verdict = |line: &str| {
         let number = line.split_once("Tape ")?.1.get(..3)?.parse().ok()?;
         let (_, outcome) = line.rsplit_once(") - ")?;

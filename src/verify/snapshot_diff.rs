@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use similar::{DiffOp, TextDiff};
+use imara_diff::{Algorithm, Diff, Hunk, InternedInput};
 
 use crate::driver::BuiltLevel;
 use crate::model::element::Element;
@@ -56,18 +56,26 @@ pub(super) fn short_diff(
             all.extract_if(.., is_machine).filter(is_element).map(|it| it.text).collect()
         });
     }
-    let [old_texts, new_texts] =
-        [&old, &new].map(|all| Vec::from_iter(all.iter().map(|it| it.text)));
-    let diff = TextDiff::configure().diff_slices(&old_texts, &new_texts);
-    for hunk in diff.grouped_ops(1) {
-        if let Some(first) = new.get(hunk[0].new_range().start).or(new.last()) {
+    let mut input = InternedInput::default();
+    input.update_before(old.iter().map(|line| line.text));
+    input.update_after(new.iter().map(|line| line.text));
+    for Hunk { before, after } in Diff::compute(Algorithm::Myers, &input).hunks() {
+        let [before, after] = [before, after].map(|it| it.start as usize..it.end as usize);
+        let above = after.start.checked_sub(1).map(|line| &new[line]);
+        if let Some(first) = above.or(new.first()) {
             let block = first.block.map_or(String::new(), |(head, _)| format!(", in {head}"));
-            let source = built.and_then(|built| source_of(&hunk, (&old, &new), built, &names));
+            let changed = (old.get(before.start), new.get(after.start));
+            let source = built.and_then(|built| source_of(changed, built, &names));
             let source = source.map_or(String::new(), |source| format!(", from {source}"));
             _ = writeln!(text, "@@ line {}{block}{source}", first.number);
         }
-        for change in hunk.iter().flat_map(|op| diff.iter_changes(op)) {
-            _ = writeln!(text, "{}{}", change.tag(), change.value());
+        let below = new.get(after.end);
+        let changes =
+            old[before].iter().map(|it| ('-', it)).chain(new[after].iter().map(|it| ('+', it)));
+        for (sign, line) in
+            above.map(|it| (' ', it)).into_iter().chain(changes).chain(below.map(|it| (' ', it)))
+        {
+            _ = writeln!(text, "{sign}{}", line.text);
         }
     }
     let lines: Vec<&str> = text.lines().collect();
@@ -127,19 +135,16 @@ fn changed_cells(
     built.shelves().iter().flat_map(|shelf| shelf.positions()).filter_map(change).collect()
 }
 
-/// The place in the sources of the first change in `hunk`.
+/// The place in the sources of a line that has changed from `before`.
 fn source_of(
-    hunk: &[DiffOp],
-    (old, new): (&[Line<'_>], &[Line<'_>]),
+    (before, line): (Option<&Line<'_>>, Option<&Line<'_>>),
     built: &BuiltLevel,
     names: &Names,
 ) -> Option<String> {
-    let change = hunk.iter().find(|op| !matches!(op, DiffOp::Equal { .. }))?;
-    let line = new.get(change.new_range().start)?;
+    let line = line?;
     match line.block? {
         ("map", row) => {
-            let before = old.get(change.old_range().start)?;
-            let [before, after] = [before, line].map(|it| it.text.trim_start().chars().skip(1));
+            let [before, after] = [before?, line].map(|it| it.text.trim_start().chars().skip(1));
             let column = before.zip(after).position(|(before, after)| before != after)?;
             built.drawn_at(Pos::new(column as i32, row as i32 - 1))
         }

@@ -59,14 +59,14 @@ pub(super) static WALLS: LazyLock<Vec<Element>> = LazyLock::new(|| {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
+    use crate::model::sorted::VecSet;
 
     use super::*;
     use crate::model::element::Property;
 
     #[test]
     fn each_tile_of_the_sheet_has_a_wall_of_its_own() {
-        assert_eq!(BTreeSet::from_iter(WALLS.iter()).len(), WALL_TILES);
+        assert_eq!(VecSet::from_iter(WALLS.iter()).len(), WALL_TILES);
         assert!(WALLS.iter().all(|it| it.has(Property::Wall)));
         assert!(!WALLS.contains(&Element::WALL) && !WALLS.contains(&Element::STEELWALL));
     }

@@ -3,18 +3,18 @@
 //! A set's artwork goes by element, for all its levels. So a picture goes to its usual element only if
 //! no level shows that as itself, and otherwise to a spare one.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use super::canvas::TILE;
 use super::{FLOOR_FILE, FLOORS, fallback, sheets, wall_sheet};
 use crate::backend::dungeon::{WALL_TILES, wall, wall_element};
+use crate::check::Expected;
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::level::{Engine, Level, OptionalElement};
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::manifest::dungeon::Walls;
 use crate::source::manifest::wall_sheet::{COLUMNS, WALL_FILE};
-use crate::check::Expected;
 
 /// How the tokens of the spare elements begin. They belong to the game's Mirror Magic levels.
 const SPARE: [&str; 4] = ["df_mirror_", "mm_mirror_", "mm_polarizer_", "mm_teleporter_"];
@@ -55,9 +55,9 @@ impl Picture {
 #[derive(Default)]
 pub(crate) struct DungeonArtwork {
     /// The elements that some level shows as themselves.
-    taken: BTreeSet<Element>,
-    carried: BTreeMap<Element, Picture>,
-    moved: BTreeMap<Picture, Element>,
+    taken: VecSet<Element>,
+    carried: VecMap<Element, Picture>,
+    moved: VecMap<Picture, Element>,
 }
 
 impl DungeonArtwork {
@@ -106,15 +106,11 @@ impl DungeonArtwork {
 }
 
 /// The elements whose own picture `level` can show.
-fn shown_as_themselves(
-    mut level: Level,
-    expected: &Expected,
-    is_dungeon: bool,
-) -> BTreeSet<Element> {
+fn shown_as_themselves(mut level: Level, expected: &Expected, is_dungeon: bool) -> VecSet<Element> {
     if level.settings.engine != Engine::MirrorMagic {
         level.settings.mm_ball_contents.clear();
     }
-    let mut all: BTreeSet<_> = level.elements().collect();
+    let mut all: VecSet<_> = level.elements().collect();
     all.extend(level.defined_customs().map(|(element, _)| element));
     // A machine makes these from their numbers.
     match expected {
@@ -126,7 +122,7 @@ fn shown_as_themselves(
         }
         _ => {}
     }
-    let borrowed = BTreeSet::from_iter(level.customs.iter().filter_map(|it| it.graphic.get()));
+    let borrowed = VecSet::from_iter(level.customs.iter().filter_map(|it| it.graphic.get()));
     all.retain(|&it| {
         let has_other_look = level.custom(it).is_some_and(|it| it.graphic.enabled);
         let is_picture = is_dungeon && Picture::of(it, &level).is_some();
@@ -135,7 +131,7 @@ fn shown_as_themselves(
     all
 }
 
-fn configuration(carried: &BTreeMap<Element, Picture>, wall_tile: usize) -> String {
+fn configuration(carried: &VecMap<Element, Picture>, wall_tile: usize) -> String {
     let mut text = String::from("name: rndtower dungeon\n");
     for (element, picture) in carried {
         let (file, tile, index) = match *picture {

@@ -1,7 +1,5 @@
 //! Putting together the machine that generates a dungeon.
 
-use std::collections::BTreeSet;
-
 use super::layers::Layers;
 use super::masonry::Masonry;
 use super::palette::Palette;
@@ -19,6 +17,7 @@ use crate::layout::dungeon::{Frame, Joins, Layer, Stock, Tile};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
 use crate::model::level::{Action, Argument, Event, Level, Operator};
+use crate::model::sorted::VecSet;
 use crate::source::chunk::in_room;
 
 /// The lanes that are given up last, when CEs are short.
@@ -35,7 +34,7 @@ pub(crate) struct Generator {
     pub painted: Element,
     pub threshold: Element,
     /// The CEs that the finished dungeon has none of.
-    pub scaffolding: BTreeSet<Element>,
+    pub scaffolding: VecSet<Element>,
 }
 
 /// Gives `level` the map and the CEs that generate a dungeon from `stock`, with as many lanes as there
@@ -43,7 +42,7 @@ pub(crate) struct Generator {
 pub(crate) fn install(
     level: &mut Level,
     stock: &Stock,
-    taken: &BTreeSet<Element>,
+    taken: &VecSet<Element>,
 ) -> Result<Generator, Diagnostic> {
     let threshold = check_threshold(&stock.definitions)?;
     if let Some(threshold) = level.custom_mut(threshold) {
@@ -58,7 +57,8 @@ pub(crate) fn install(
         checked.map_err(|error| in_room(error, &layer.name, layer.span.as_ref()))?;
     }
     let walls = WallSet::new(&stock.spec.walls);
-    let taken = taken | &define_walls(level, stock, &walls, taken)?;
+    let mut taken = taken.clone();
+    taken.extend(define_walls(level, stock, &walls, &taken)?);
     let plain = level.clone();
     let mut job = Job { stock, walls, threshold, lanes: lanes::most_of(stock.spec.floor_size()) };
     loop {
@@ -79,14 +79,14 @@ fn define_walls(
     level: &mut Level,
     stock: &Stock,
     walls: &WallSet,
-    taken: &BTreeSet<Element>,
-) -> Result<BTreeSet<Element>, Diagnostic> {
+    taken: &VecSet<Element>,
+) -> Result<VecSet<Element>, Diagnostic> {
     let always = [Frame::Horizontal, Frame::Vertical].map(Tile::Frame);
     let tiles = stock.layers().flat_map(Layer::paints).map(|paint| paint.tile);
     let tiles = tiles.chain(stock.shell.cells().iter().copied()).chain(always);
     let tiles = tiles.chain([Tile::Wall(Joins::SOLID)]);
     let tiles = tiles.filter(|tile| matches!(tile, Tile::Wall(_) | Tile::Frame(_)));
-    let mut used: BTreeSet<Element> = tiles.filter_map(|tile| walls.element(tile)).collect();
+    let mut used: VecSet<Element> = tiles.filter_map(|tile| walls.element(tile)).collect();
     used.retain(|it| it.is_custom());
     if !used.is_disjoint(taken) {
         let (own, most) = (stock.definitions.custom_count(), Element::CUSTOM_COUNT - WALL_TILES);
@@ -158,7 +158,7 @@ impl Job<'_> {
         mut builder: Builder<'_>,
         parts: Parts,
         plain: &Level,
-        taken: &BTreeSet<Element>,
+        taken: &VecSet<Element>,
     ) -> Result<Generator, Diagnostic> {
         let Parts { program, palette, lanes, layers, stand_ins: stand_in_ces, .. } = parts;
         let machine_ces = builder.used() - stand_in_ces;

@@ -16,8 +16,6 @@ mod palette;
 mod program;
 mod walk;
 
-use std::collections::BTreeMap;
-
 pub(crate) use machine::{Generator, install};
 
 use crate::diag::Diagnostic;
@@ -25,6 +23,7 @@ use crate::layout::dungeon::{Frame, Joins, Tile, TileMap, named};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
 use crate::model::level::{CustomElement, Event, OptionalElement, Page};
+use crate::model::sorted::VecMap;
 use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::{DungeonSpec, Walls};
 
@@ -38,7 +37,7 @@ pub(crate) fn wall_element(index: usize) -> Element {
 
 /// The element for each shape of wall and each door frame.
 #[derive(Clone, Debug)]
-pub(crate) struct WallSet(BTreeMap<Tile, Element>);
+pub(crate) struct WallSet(VecMap<Tile, Element>);
 
 impl WallSet {
     pub fn new(walls: &Walls) -> Self {
@@ -75,7 +74,7 @@ pub(crate) fn lower(
 ) -> Result<Grid<Element>, Diagnostic> {
     let is_steel = matches!(spec.walls, Walls::Steel);
     let is_scripted = |tile: &Tile| matches!(tile, Tile::Threshold(_) | Tile::Sleeper(..));
-    let mut scripted: BTreeMap<Tile, Element> = map
+    let mut scripted: VecMap<Tile, Element> = map
         .cells()
         .iter()
         .filter(|tile| is_scripted(tile))

@@ -3,11 +3,11 @@
 //! A cell's value is `code * unit + tag`. The code says what it will be, and a greater one covers a
 //! lesser. The tag, modulo [`Palette::tags`], is the number of its room.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::layout::dungeon::{Depth, Layer, Paint, Stock, Tile};
 use crate::model::element::Element;
+use crate::model::sorted::VecSet;
 
 /// No cell that has been read has the code 0, and 1 is for a cell that a layer leaves as it is.
 const FIRST_PAINT: usize = 2;
@@ -22,7 +22,7 @@ pub(crate) struct Palette {
 
 impl Palette {
     pub(super) fn of(stock: &Stock) -> Self {
-        let paints: BTreeSet<Paint> = stock.layers().flat_map(Layer::paints).collect();
+        let paints: VecSet<Paint> = stock.layers().flat_map(Layer::paints).collect();
         Self { paints: paints.into_iter().collect(), tags: stock.spec.rooms + 1 }
     }
 

@@ -1,13 +1,12 @@
 //! The verifier. A program that passes it means something, and can be lowered.
 
-use std::collections::BTreeSet;
-
 use super::print::Shown;
 use super::{
     Canvas, Expr, Loop, MAX, MAX_ENTRY, Operator, Program, Range, Ranges, Register, Statement,
     Storage, TICKETS,
 };
 use crate::model::grid::{Pos, Rect};
+use crate::model::sorted::VecSet;
 
 /// What is wrong with a program, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,7 +25,7 @@ pub(in crate::backend) fn check(program: &Program) -> Result<Ranges<'_>, Invalid
         program,
         ranges: Ranges::declared(program),
         known: Vec::new(),
-        written: BTreeSet::new(),
+        written: VecSet::new(),
         loops: 0,
         has_copy: false,
     };
@@ -37,7 +36,7 @@ pub(in crate::backend) fn check(program: &Program) -> Result<Ranges<'_>, Invalid
 fn check_canvas(canvas: &Canvas) -> Result<(), Invalid> {
     require(canvas.sites.is_sorted(), || "the sites are not in reading order".to_owned())?;
     let area = Rect::new(Pos::default(), canvas.area);
-    let mut covered = BTreeSet::new();
+    let mut covered = VecSet::new();
     canvas.sites.iter().try_for_each(|&site| {
         let is_free = |pos| area.contains(pos) && covered.insert(pos);
         require(Rect::new(site, canvas.piece).positions().all(is_free), || {
@@ -47,7 +46,7 @@ fn check_canvas(canvas: &Canvas) -> Result<(), Invalid> {
 }
 
 fn check_declarations(program: &Program) -> Result<(), Invalid> {
-    let mut names = BTreeSet::new();
+    let mut names = VecSet::new();
     let mut declare = |name: &String, greatest: usize, limit: usize| {
         require(names.insert(name.clone()), || format!("`{name}` is declared twice"))?;
         require(greatest <= limit, || {
@@ -78,7 +77,7 @@ struct Checker<'a> {
     /// The locals that can be read here.
     known: Vec<Register>,
     /// The locals that some statement writes.
-    written: BTreeSet<usize>,
+    written: VecSet<usize>,
     /// The loops around the current statement.
     loops: usize,
     has_copy: bool,

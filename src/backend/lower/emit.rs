@@ -3,8 +3,6 @@
 //! A CE holds the pages of all its instructions. Each instruction has a letter, and its pages run
 //! in the cells that have this letter above them.
 
-use std::collections::BTreeMap;
-
 use super::code::{Action, Cell, Code, Memory, Op, Operand, Var, Variable};
 use super::{Ports, memory};
 use crate::backend::builder::{Builder, Signal};
@@ -13,14 +11,15 @@ use crate::backend::ir::{Program, Storage};
 use crate::backend::part::{self, SCORE, VALUE, below, beside};
 use crate::model::element::Element;
 use crate::model::grid::Direction;
+use crate::model::sorted::VecMap;
 
 struct Emitter<'a, 'b> {
     builder: &'a mut Builder<'b>,
     variables: &'a [Variable],
     homes: &'a [Var],
-    elements: BTreeMap<Var, Element>,
+    elements: VecMap<Var, Element>,
     /// The instructions that each CE has pages for, in the order of their letters.
-    instructions: BTreeMap<Var, Vec<Vec<Op>>>,
+    instructions: VecMap<Var, Vec<Vec<Op>>>,
 }
 
 pub(super) fn emit(

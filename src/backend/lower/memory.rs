@@ -3,14 +3,13 @@
 //! To reach a word, a signal hands the row's CE an address as its score, and each cell subtracts 1
 //! in turn. The cell that reaches 0 raises an event, which carries its value.
 
-use std::collections::BTreeMap;
-
 use crate::backend::builder::{Builder, Signal};
 use crate::backend::circuit::Tile;
 use crate::backend::ir::{Array, MAX_ENTRY, Program, Table};
 use crate::backend::part::{LIMIT, Operand, SCORE, VALUE, below, when, when_other};
 use crate::model::element::Element;
 use crate::model::level::Event::{ScoreGetsZero, ScoreGetsZeroOf};
+use crate::model::sorted::VecMap;
 
 /// The words of the tables that the game has to look things up in. Tables of one length share
 /// their words where the entries are small enough.
@@ -19,7 +18,7 @@ pub(super) struct Tables {
     words: Vec<usize>,
     /// Each stretch of words, with the unit that its next table would get.
     stretches: Vec<(std::ops::Range<usize>, usize)>,
-    fields: BTreeMap<usize, Field>,
+    fields: VecMap<usize, Field>,
 }
 
 /// Where a table is: entry `i` is the word at `address + i`, divided by `unit`, modulo `radix`.

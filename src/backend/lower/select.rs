@@ -1,7 +1,5 @@
 //! Choosing the instructions for statements. `arithmetic` does it for expressions.
 
-use std::collections::BTreeMap;
-
 use super::code::{
     Code, Instruction, Item, Memory, Op, Operand, Var, Variable, Work, score, value,
 };
@@ -11,6 +9,7 @@ use crate::backend::ir::{
 };
 use crate::backend::part::LIMIT;
 use crate::model::level::Operator::{Add, Modulo, Multiply, Set, Subtract};
+use crate::model::sorted::VecMap;
 
 /// A variable with a CE of its own does its own sums until it has this many pages. The rest are kept
 /// for taking further results over from temporaries.
@@ -23,7 +22,7 @@ pub(super) struct Selector<'a> {
     /// Where each register is, once that is known. A loop's index is nowhere.
     pub places: Vec<Option<Operand>>,
     /// The pages that each variable's own sums have taken so far.
-    pages: BTreeMap<Var, usize>,
+    pages: VecMap<Var, usize>,
     /// [`LIMIT`] while the enclosing `if`s switch effects off, and otherwise 0. Subtracting it
     /// cancels a number, and taking a remainder by it keeps one.
     pub off: Option<Operand>,
@@ -45,7 +44,7 @@ pub(super) fn select<'a>(program: &'a Program, ranges: Ranges<'a>) -> Code<'a> {
         program,
         ranges,
         places: registers.iter().map(|var| var.map(Operand::Score)).collect(),
-        pages: BTreeMap::new(),
+        pages: VecMap::new(),
         code: Code {
             items: Vec::new(),
             variables,

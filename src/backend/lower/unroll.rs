@@ -3,13 +3,12 @@
 //! An instruction is left out of a pass if nothing that it reads has changed since it last ran. So
 //! a loop over a sorted table costs little more than the entries that differ from their neighbours.
 
-use std::collections::BTreeSet;
-
 use super::code::{Action, Cell, Code, Instruction, Item, Memory, Op, Var, Variable, Work};
 use crate::backend::ir::{Program, Values};
+use crate::model::sorted::VecSet;
 
 pub(super) fn unroll<'a>(program: &Program, code: &Code<'a>) -> Vec<Cell<'a>> {
-    let mut needed = BTreeSet::new();
+    let mut needed = VecSet::new();
     find_needed(&code.items, &mut needed);
     let mut unroller = Unroller {
         indices: Values::initial(program),
@@ -37,7 +36,7 @@ fn inputs(work: &Work<'_>) -> Vec<Var> {
 }
 
 /// Adds the variables that some effect depends on.
-fn find_needed(items: &[Item<'_>], needed: &mut BTreeSet<Var>) {
+fn find_needed(items: &[Item<'_>], needed: &mut VecSet<Var>) {
     for item in items.iter().rev() {
         match item {
             Item::Loop { body, .. } => find_needed(body, needed),
@@ -52,7 +51,7 @@ fn find_needed(items: &[Item<'_>], needed: &mut BTreeSet<Var>) {
 
 struct Unroller<'a, 'p> {
     indices: Values<'p>,
-    needed: BTreeSet<Var>,
+    needed: VecSet<Var>,
     /// How often each variable has been written so far.
     writes: Vec<usize>,
     /// What each variable was last computed from: the writes of its inputs, or its literal.

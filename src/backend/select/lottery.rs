@@ -1,11 +1,10 @@
 //! The game draws a chunk from a pool, by weight.
 
-use std::collections::BTreeSet;
-
 use crate::backend::ir::{Array, Expr, Program, Register, TICKETS, Table, Term};
 use crate::diag::Diagnostic;
 use crate::layout::tower::{KeyUse, Plan, Step, Variant, first_shelves};
 use crate::model::number_in;
+use crate::model::sorted::VecSet;
 
 /// The pools that one word of a table has bits for.
 const POOLS_PER_WORD: usize = 12;
@@ -20,7 +19,7 @@ struct Candidate {
 pub(super) struct Lottery<'a> {
     plan: &'a Plan,
     variants: &'a [Variant],
-    pools: Vec<BTreeSet<Candidate>>,
+    pools: Vec<VecSet<Candidate>>,
     /// For each column, the number of the pool of its slots off the way.
     pub fillers: Vec<usize>,
     /// The smallest whole numbers in the proportions of the variants' weights.
@@ -121,7 +120,7 @@ impl<'a> Lottery<'a> {
 
     /// All candidates. Those that are tested alike stand together, which makes the tests cheap.
     fn candidates(&self) -> Vec<&Candidate> {
-        let mut all = Vec::from_iter(self.pools.iter().flatten().collect::<BTreeSet<_>>());
+        let mut all = Vec::from_iter(self.pools.iter().flatten().collect::<VecSet<_>>());
         all.sort_by_cached_key(|&it| {
             let (pools, rules) = (self.pools.iter(), &self.variants[it.variant].chunk.rules);
             let is_in: Vec<bool> = pools.map(|pool| pool.contains(it)).collect();
@@ -207,7 +206,7 @@ impl<'a> Lottery<'a> {
         all: &[&Candidate],
         pool: Register,
     ) -> Vec<(Table, Register)> {
-        let test = |(word, pools): (usize, &[BTreeSet<Candidate>])| {
+        let test = |(word, pools): (usize, &[VecSet<Candidate>])| {
             let bit =
                 |at| if at / POOLS_PER_WORD == word { at % POOLS_PER_WORD } else { POOLS_PER_WORD };
             let bits = program
@@ -228,9 +227,9 @@ impl Flags {
         flags: Array,
         program: &mut Program,
         name: &str,
-        sets: impl Iterator<Item = &'a BTreeSet<usize>> + Clone,
+        sets: impl Iterator<Item = &'a VecSet<usize>> + Clone,
     ) -> Self {
-        let most = sets.clone().map(BTreeSet::len).max().unwrap_or(0);
+        let most = sets.clone().map(|set| set.len()).max().unwrap_or(0);
         let nth = |nth| sets.clone().map(move |set| set.iter().nth(nth).map_or(0, |flag| flag + 1));
         Self {
             flags,

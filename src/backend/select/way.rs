@@ -165,8 +165,9 @@ impl Turns {
         let skipped = || lists.iter().flatten().map(|it| it[names.len()]);
         let skipped_rows =
             skipped().any(|it| it > 0).then(|| program.table("skipped_rows", skipped()));
-        let word = |set: &std::collections::BTreeSet<usize>, from: usize| -> usize {
-            set.range(from..from + STAGES_PER_WORD).map(|stage| 1 << (stage - from)).sum()
+        let word = |set: &crate::model::sorted::VecSet<usize>, from: usize| -> usize {
+            let stages = set.iter().filter(|it| (from..from + STAGES_PER_WORD).contains(it));
+            stages.map(|stage| 1 << (stage - from)).sum()
         };
         let words = sets
             .iter()

@@ -3,8 +3,6 @@
 mod generate;
 mod manual;
 
-use std::collections::BTreeSet;
-
 use super::assemble::Job;
 use super::ir::interpret::{Effect, run_frame};
 use super::ir::parse::parse;
@@ -16,6 +14,7 @@ use crate::format::{read_level, write_level};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::{Action, Argument, Level, Operator};
+use crate::model::sorted::VecSet;
 use crate::model::tape::Keys;
 use crate::sim::{Random, Simulation};
 use crate::source::chunk::{Cell, Fill};
@@ -38,7 +37,7 @@ fn compile(program: &Program, taken: usize) -> (Level, Machine, Ports) {
     let (pieces, copier) = (pieces.iter().collect(), Copier::Lanes);
     let job = Job { program: program.clone(), pieces, copier, lamps: None, gem_goal: None };
     let mut level = Level::new(Grid::default());
-    let taken: BTreeSet<_> = Element::customs().take(taken).collect();
+    let taken: VecSet<_> = Element::customs().take(taken).collect();
     let built = job.assemble(&mut level, &taken, &mut Diagnostics::new());
     let (machine, ports) = built.unwrap_or_else(|error| panic!("{error}\n{program}"));
     (level, machine, ports)

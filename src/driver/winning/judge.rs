@@ -1,7 +1,5 @@
 //! Choosing the plays of one level, and giving it the verdict that they earn.
 
-use std::collections::BTreeSet;
-
 use rayon::prelude::*;
 
 use super::level_solver::{FULL_BUDGET, LevelSolver, Loss, QUICK_BUDGET};
@@ -10,6 +8,7 @@ use super::{Verdict, Winnable};
 use crate::check::Expected;
 use crate::driver::BuiltLevel;
 use crate::layout::tower::{Gap, GapReason, Selection};
+use crate::model::sorted::VecSet;
 use crate::model::tape::Tape;
 
 /// The plays of a level with a proof, which they might refute, and the fewest of one without.
@@ -129,14 +128,14 @@ fn others<'a>(level: &'a BuiltLevel, solver: &LevelSolver<'_>, is_proved: bool) 
 }
 
 /// Seeds from 1 with which a random dungeon has each of its layouts and waves.
-fn covering_seeds(level: &BuiltLevel, solver: &LevelSolver<'_>) -> BTreeSet<u32> {
+fn covering_seeds(level: &BuiltLevel, solver: &LevelSolver<'_>) -> VecSet<u32> {
     let (Expected::Generated(stock, _), Some(check)) = (&level.expected, &solver.dungeon) else {
-        return BTreeSet::new();
+        return VecSet::new();
     };
     // The last layout is only a stop-gap, and the report does not tell a wave's images apart.
     let layouts = stock.layouts.iter().rev().skip(1).map(|it| (it.name.clone(), it.mirrored));
     let waves = stock.waves.iter().map(|it| (it.name.clone(), false));
-    let (mut unmet, mut seeds) = (BTreeSet::from_iter(layouts.chain(waves)), BTreeSet::new());
+    let (mut unmet, mut seeds) = (VecSet::from_iter(layouts.chain(waves)), VecSet::new());
     for seed in 1..=SEARCHED_SEEDS {
         let before = unmet.len();
         if let Ok(dungeon) = check.run(seed) {

@@ -3,8 +3,6 @@
 //! A probe is one thing that a level can turn out to be, laid out as a plain level: a draw of its
 //! rooms, with one outcome in each cell that is left to chance.
 
-use std::collections::BTreeSet;
-
 use super::Loss;
 use crate::check::Expected;
 use crate::diag::Diagnostic;
@@ -15,6 +13,7 @@ use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::level::{ChoiceMode, Level};
 use crate::model::passage::Passage;
+use crate::model::sorted::VecSet;
 use crate::source::chunk::Role;
 
 /// The most that are played for one level.
@@ -59,7 +58,7 @@ impl<'a> Probe<'a> {
             let covering = tower.covering_draws(plan).into_iter();
             layouts.extend(covering.map(|it| Self { built, drawn: Some(it), outcome: 0 }));
         }
-        let mut seen = BTreeSet::new();
+        let mut seen = VecSet::new();
         layouts.retain(|it| seen.insert(it.drawn.as_ref().map(|drawn| drawn.picks.clone())));
         let mut probes = Vec::new();
         for layout in layouts {
@@ -86,7 +85,7 @@ impl<'a> Probe<'a> {
                 let custom = level.custom(it);
                 (Passage::of(it, custom).is_open(), custom.map_or(it.gems(), |it| it.gems()), it)
             };
-            BTreeSet::from_iter(choices.flat_map(members).map(rank)).iter().map(|it| it.2).collect()
+            VecSet::from_iter(choices.flat_map(members).map(rank)).iter().map(|it| it.2).collect()
         };
         match self.tower() {
             Some((tower, drawn)) => tower.cells(&drawn.picks).map(|it| of(&mut it.fill.choices())),

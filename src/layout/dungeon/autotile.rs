@@ -18,7 +18,7 @@ pub(super) fn autotile(map: &mut TileMap, rect: Rect) {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
+    use crate::model::sorted::VecSet;
 
     use super::*;
     use crate::model::element::Element;
@@ -39,7 +39,7 @@ mod tests {
 
     #[test]
     fn the_256_neighbourhoods_map_onto_exactly_47_tiles() {
-        let tiles: BTreeSet<_> = (0..=u8::MAX).map(shape).collect();
+        let tiles: VecSet<_> = (0..=u8::MAX).map(shape).collect();
         assert_eq!(tiles.len(), 47);
         assert_eq!(tiles, Joins::all().collect());
         assert_eq!(Joins::all().count(), Joins::COUNT);

@@ -59,7 +59,7 @@ pub(super) fn pave(pattern: FloorPattern, Pos { x, y }: Pos, size: Size, rng: &m
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
+    use crate::model::sorted::VecSet;
 
     use super::*;
     use crate::model::element::Property;
@@ -68,7 +68,7 @@ mod tests {
     #[test]
     fn patterns_differ_and_are_all_empty_space() {
         let (size, mut rng) = (Size::new(27, 14), Rng::new(1, 0));
-        let mut floors = BTreeSet::new();
+        let mut floors = VecSet::new();
         for (name, pattern) in FloorPattern::NAMES {
             let floor = Grid::from_fn(size, |pos| pave(*pattern, pos, size, &mut rng));
             assert!(floor.cells().iter().all(|cell| cell.has(Property::EmptySpace)));

@@ -1,7 +1,5 @@
 //! Phase 7: a room's obstacles, treasure and enemies.
 
-use std::collections::BTreeSet;
-
 use super::autotile::autotile;
 use super::classes::ElementClass;
 use super::joins::Joins;
@@ -13,6 +11,7 @@ use crate::diag::{Diagnostic, Diagnostics};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos};
 use crate::model::rng::Rng;
+use crate::model::sorted::VecSet;
 use crate::source::chunk::{Definitions, Fill, gem_value, is_exit};
 
 /// No enemy of a wave stands nearer than this many steps to a door, where the room is big enough.
@@ -27,7 +26,7 @@ pub(super) struct Furnisher<'a> {
     /// The floor as it was carved, for restoring the cells that are cleared.
     bare: Grid<Tile>,
     /// The cells that nothing may replace.
-    fixed: BTreeSet<Pos>,
+    fixed: VecSet<Pos>,
     /// The cells, besides the doors, that the player has to get to.
     pub(super) goals: Vec<Pos>,
     /// For each cell of the floor, the steps that it is worth to put something elsewhere.
@@ -42,7 +41,7 @@ impl<'a> Furnisher<'a> {
         rng: &'a mut Rng,
     ) -> Self {
         let bare = Grid::from_fn(room.floor.size, |pos| map[room.floor.at(pos)]);
-        let (fixed, goals, shunned) = (BTreeSet::new(), Vec::new(), bare.map(|_| 0));
+        let (fixed, goals, shunned) = (VecSet::new(), Vec::new(), bare.map(|_| 0));
         Self { map, room, definitions, rng, bare, fixed, goals, shunned }
     }
 

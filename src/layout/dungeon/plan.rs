@@ -1,12 +1,12 @@
 //! Phases 1 to 4: which places of the grid are rooms, of what kind, with which doors.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use enumset::{EnumSet, EnumSetType};
 
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::model::rng::Rng;
+use crate::model::sorted::VecSet;
 
 /// Limits the retries: a request fails once its random walks together were asked for this many
 /// rooms.
@@ -57,7 +57,7 @@ pub(crate) struct DungeonPlan {
     pub rooms: Vec<PlannedRoom>,
     /// The smallest rectangle of places that holds them.
     pub bounds: Rect,
-    taken: BTreeSet<Pos>,
+    taken: VecSet<Pos>,
 }
 
 impl DungeonPlan {

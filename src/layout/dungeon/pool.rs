@@ -1,7 +1,5 @@
 //! Assigns each room a layout or chunk, and a wave of enemies.
 
-use std::collections::BTreeSet;
-
 use super::classes::ElementClass;
 use super::map::PlacedRoom;
 use super::pattern::{Pattern, PatternCell, PatternKind};
@@ -10,6 +8,7 @@ use super::routes;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::model::rng::Rng;
+use crate::model::sorted::VecSet;
 use crate::source::chunk::{Belts, Chunk, Definitions, Library};
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
 
@@ -87,7 +86,7 @@ impl PatternPool {
 
     /// Chooses the patterns of each room. A chunk has its own enemies, and so gets no wave.
     pub fn assign(&self, rooms: &[PlacedRoom], rng: &mut Rng) -> Vec<Assignment<'_>> {
-        let (mut seen, definitions) = (BTreeSet::new(), &self.definitions);
+        let (mut seen, definitions) = (VecSet::new(), &self.definitions);
         let assign = |room| {
             let drawing = draw(&self.rooms, room, &mut seen, definitions, rng);
             let wave = match drawing {
@@ -141,7 +140,7 @@ fn check_doors(
 fn draw<'a>(
     patterns: &'a [Pattern],
     room: &PlacedRoom,
-    seen: &mut BTreeSet<(PatternKind, &'a str)>,
+    seen: &mut VecSet<(PatternKind, &'a str)>,
     definitions: &Definitions,
     rng: &mut Rng,
 ) -> Option<ChosenPattern<'a>> {
@@ -197,7 +196,7 @@ impl<'a> ChosenPattern<'a> {
                 .choices()
                 .all(|one| ElementClass::of(one, definitions) <= ElementClass::Ground)
         };
-        let blocked: BTreeSet<Pos> = self
+        let blocked: VecSet<Pos> = self
             .blocks(room.floor)
             .filter(|(_, cell)| !is_open(cell))
             .map(|(block, _)| block.origin)

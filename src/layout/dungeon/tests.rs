@@ -1,7 +1,5 @@
 //! Properties of finished maps, over many seeds.
 
-use std::collections::BTreeSet;
-
 use rayon::prelude::*;
 
 use super::map::{Tile, distance};
@@ -9,6 +7,7 @@ use super::plan::RoomKind;
 use super::*;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Size};
+use crate::model::sorted::VecSet;
 use crate::source::chunk::Library;
 use crate::source::manifest::dungeon::{FloorPattern, Walls};
 
@@ -57,7 +56,7 @@ fn check_one(Generated { rooms, map, .. }: &Generated, definitions: &Definitions
     assert!(forced[exit], "the exit is out of reach: {case}");
     assert!([gem, jewel].into_iter().flat_map(places).all(|pos| forced[pos]), "a lost gem: {case}");
 
-    let mut doorways = BTreeSet::new();
+    let mut doorways = VecSet::new();
     for room in rooms {
         for (pos, side) in room.door_cells() {
             assert!(walked[pos] && walked[pos.step(side)], "the door at {pos} is cut off: {case}");

@@ -1,6 +1,6 @@
 //! Why there is no map, in the designer's terms.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::catalog::Catalog;
 use super::partial::Rejection;
@@ -8,6 +8,7 @@ use super::piece::Piece;
 use super::proof::Proof;
 use super::search::{DeadConnector, SearchFailure, SearchLog, Unmet};
 use crate::diag::{Diagnostic, Span};
+use crate::model::sorted::VecSet;
 use crate::source::chunk::Connector;
 
 /// The most connectors that one message lists.
@@ -178,8 +179,7 @@ impl Explainer<'_> {
     fn unjoined(&self, kind: Option<usize>) -> Vec<String> {
         let catalog = self.catalog;
         let joinable = catalog.sockets.iter().flat_map(|socket| &socket.entries);
-        let mut seen: BTreeSet<usize> =
-            joinable.map(|&entry| catalog.entries[entry].piece).collect();
+        let mut seen: VecSet<usize> = joinable.map(|&entry| catalog.entries[entry].piece).collect();
         let entries =
             catalog.entries.iter().filter(|entry| kind.is_none_or(|kind| kind == entry.kind));
         let unjoined = entries.filter(|entry| entry.door.is_some() && seen.insert(entry.piece));
@@ -231,7 +231,7 @@ impl Explainer<'_> {
     }
 
     fn citing(&self, error: Diagnostic, kinds: impl Iterator<Item = usize>) -> Diagnostic {
-        let kinds: BTreeSet<usize> = kinds.collect();
+        let kinds: VecSet<usize> = kinds.collect();
         kinds
             .into_iter()
             .fold(error, |error, kind| error.note(format!("the rule {} applies", self.rule(kind))))

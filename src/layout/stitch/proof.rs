@@ -1,5 +1,6 @@
 //! Proofs that no map exists, for cases that have too many combinations to try.
 
+use crate::model::sorted::VecSet;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
@@ -82,7 +83,7 @@ pub(super) fn by_connectors(catalog: &Catalog) -> Option<Proof> {
                 .most_short_of(wanted, |it| kind.is_none_or(|kind| kind == it))
                 .map(|most| (kind, most))
         })?;
-    let reached: BTreeSet<usize> = graph.states.iter().map(|state| state.socket).collect();
+    let reached: VecSet<usize> = graph.states.iter().map(|state| state.socket).collect();
     let dead = reached.into_iter().filter(|&socket| catalog.sockets[socket].entries.is_empty());
     Some(Proof::ConnectorsRunOut { kind, most, rejections: graph.rejections, dead: dead.collect() })
 }

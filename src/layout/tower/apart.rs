@@ -4,12 +4,11 @@
 //! So of two rooms that must not meet, one is guarded: it is placed only where the side in question
 //! faces the frame or the next room on the way.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{Placed, Shape, Variant};
 use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::model::grid::Direction;
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::Appears;
 
 /// Which leaks a layout avoids.
@@ -52,7 +51,7 @@ pub(super) fn separate_neighbours(
         }
     }
     while !pairs.is_empty() {
-        let mut scores: BTreeMap<(usize, Direction), usize> = BTreeMap::new();
+        let mut scores: VecMap<(usize, Direction), usize> = VecMap::new();
         for &[leaking, other] in &pairs {
             *scores.entry(leaking).or_default() += 3;
             *scores.entry(other).or_default() += 2;
@@ -71,7 +70,7 @@ pub(super) fn separate_rivals(
 ) {
     let links = contracts.links.iter().filter(|link| link.harms || link.is_private);
     let families = links.map(|it| [it.sender, it.hearer].map(|room| variants[room].family));
-    let families: BTreeSet<[usize; 2]> = families.map(|[a, b]| [a.min(b), a.max(b)]).collect();
+    let families: VecSet<[usize; 2]> = families.map(|[a, b]| [a.min(b), a.max(b)]).collect();
     for pair in families {
         let first_of = |family| variants.iter().find(|it| it.family == family);
         let (Some(first), Some(second)) = (first_of(pair[0]), first_of(pair[1])) else { continue };

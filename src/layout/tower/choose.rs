@@ -1,7 +1,5 @@
 //! Choosing how careful a tower's plan can afford to be.
 
-use std::collections::BTreeSet;
-
 use super::apart::{Leaks, has_bad_neighbours, separate_neighbours, separate_rivals};
 use super::carried::Demand;
 use super::draw::Assignment;
@@ -12,6 +10,7 @@ use super::{Candidates, GemGoal, Goals, Placed, Plan, Variant, lenient};
 use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
 use crate::model::rng::Rng;
+use crate::model::sorted::VecSet;
 use crate::source::manifest::tower::TowerSpec;
 
 /// How often the compiler draws, in search of a tower whose way meets the demand.
@@ -177,7 +176,7 @@ impl Planner<'_> {
 }
 
 impl Planned {
-    fn families(&self) -> BTreeSet<usize> {
+    fn families(&self) -> VecSet<usize> {
         self.plan
             .used(&self.variants)
             .into_iter()

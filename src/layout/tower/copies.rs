@@ -3,12 +3,11 @@
 //! The compiler renumbers the copies that it has placed. For the game, the library stores as many
 //! renumbered copies as a tower can hold or the level has room for, and the room gets that limit.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{Candidates, Selection, Tower, Variant};
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::model::element::Element;
 use crate::model::level::{ChoiceMode, Level};
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::{Appears, Definitions, Fill};
 
 /// The CEs to leave for a machine with all its lanes, and for a slow one.
@@ -70,8 +69,8 @@ impl Candidates {
 
     /// By family, the variants of each room whose copies would disturb each other if they shared
     /// their private elements. The copies of any other room play the same either way.
-    fn needing_copies(&self, definitions: &Definitions) -> BTreeMap<usize, Vec<&Variant>> {
-        let mut families: BTreeMap<usize, Vec<&Variant>> = BTreeMap::new();
+    fn needing_copies(&self, definitions: &Definitions) -> VecMap<usize, Vec<&Variant>> {
+        let mut families: VecMap<usize, Vec<&Variant>> = VecMap::new();
         for variant in self.variants.iter().filter(|it| !it.is_unique()) {
             let has_level_wide_effect = |&element: &Element| {
                 variant.contract.signals.listens_to(element)
@@ -90,7 +89,7 @@ impl Candidates {
     }
 }
 
-fn fills<'a>(variants: impl IntoIterator<Item = &'a Variant>) -> BTreeSet<&'a Fill> {
+fn fills<'a>(variants: impl IntoIterator<Item = &'a Variant>) -> VecSet<&'a Fill> {
     variants.into_iter().flat_map(|it| it.chunk.cells.cells()).map(|cell| &cell.fill).collect()
 }
 
@@ -127,7 +126,7 @@ impl Tower {
         mut picks: Vec<usize>,
         definitions: &mut Definitions,
     ) -> Result<(), Diagnostic> {
-        let (stored, mut taken) = (self.clone(), BTreeSet::new());
+        let (stored, mut taken) = (self.clone(), VecSet::new());
         let placed = stored.placed(&picks);
         for (block, variant) in placed.rooms().filter(|(_, it)| !it.chunk.private.is_empty()) {
             let chunk = definitions.place(&variant.chunk)?.chunk(&variant.chunk);

@@ -1,10 +1,9 @@
 //! Drawing one tower from a plan, as the compiler does.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{Extent, ODDS_RANGE, Plan, Slot, Step, Variant};
 use crate::diag::{Diagnostic, Error};
 use crate::model::rng::Rng;
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::Role;
 
 /// How often the compiler starts again when the chunks that may appear once have run out.
@@ -60,7 +59,7 @@ impl Plan {
 
         let mut drawn =
             Assignment { picks: vec![0; off_way.len()], kinds: vec![Role::Side; off_way.len()] };
-        let (mut filled, mut held) = (BTreeMap::new(), BTreeSet::new());
+        let (mut filled, mut held) = (VecMap::new(), VecSet::new());
         for (block, step) in wanted {
             let slot = block.first;
             let (pool, on_way) =

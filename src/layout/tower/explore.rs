@@ -20,6 +20,7 @@ use crate::diag::Diagnostic;
 use crate::model::gait::Gait;
 use crate::model::grid::Direction;
 use crate::model::number_in;
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::{Port, Role};
 
 const MOST_MARKS: usize = Marks::BITS as usize - 1;
@@ -85,14 +86,14 @@ pub(super) struct Explorer<'a> {
     /// The others that some crossing needs.
     pub optional_keys: OptionalKeys,
     /// The optional keys without which a step was lost.
-    pub missed_keys: BTreeSet<usize>,
+    pub missed_keys: VecSet<usize>,
     pub rules: WayRules<'a>,
     /// Whether some crossing uses up white keys, and whether dynamite.
     counts: (bool, bool),
     /// The seams that some crossing refuses.
     awkward: EnumSet<Seam>,
     /// Sets of rooms. The first is empty.
-    bans: Vec<BTreeSet<usize>>,
+    bans: Vec<VecSet<usize>>,
     fits: BTreeMap<Wanted, Vec<Fit>>,
 }
 
@@ -108,7 +109,7 @@ impl<'a> Explorer<'a> {
         let crossings = || on_way().flat_map(|variant| &variant.contract.crossings);
         let needs =
             |it: &'a Variant| it.contract.crossings.iter().flat_map(move |each| needed(it, each));
-        let keys: BTreeSet<&str> = on_way().flat_map(needs).collect();
+        let keys: VecSet<&str> = on_way().flat_map(needs).collect();
         let (keys, optional): (Vec<_>, Vec<_>) =
             keys.into_iter().partition(|&key| tracking.keys.contains(key));
         let branches = (rules.reachable_side_rooms && shape.columns > 1)
@@ -126,14 +127,14 @@ impl<'a> Explorer<'a> {
             tracking,
             keys,
             optional_keys: OptionalKeys(optional.into_iter().map(str::to_owned).collect()),
-            missed_keys: BTreeSet::new(),
+            missed_keys: VecSet::new(),
             rules,
             counts: (
                 crossings().any(|crossing| crossing.needs.white_keys > 0),
                 crossings().any(|crossing| crossing.needs.supply > 0),
             ),
             awkward: crossings().flat_map(|crossing| !crossing.accepts).collect(),
-            bans: vec![BTreeSet::new()],
+            bans: vec![VecSet::new()],
             fits: BTreeMap::new(),
         };
         let marks = explorer.keys.len() + explorer.required.len();
@@ -231,7 +232,7 @@ impl<'a> Explorer<'a> {
         if members.clone().any(is_sure) || self.chooser == Chooser::Compiler {
             return members.count() > 0;
         }
-        let limits: BTreeMap<usize, Option<u32>> =
+        let limits: VecMap<usize, Option<u32>> =
             members.map(|it| (it.family, it.limit())).collect();
         // The game draws a slot after the one behind it and one beside it, and may need a third chunk.
         let neighbours = usize::from(row > 0) + usize::from(self.shape.columns > 1);

@@ -1,12 +1,11 @@
 //! The draws of a random tower that are most likely to be lost, however rarely the game makes them.
 
-use std::collections::BTreeSet;
-
 use super::draw::Assignment;
 use super::{Plan, Step, Tower, Variant};
 use crate::contracts::Ends;
 use crate::model::grid::Direction;
 use crate::model::rng::Rng;
+use crate::model::sorted::VecSet;
 
 /// The draws that are looked at, and the most of them that are chosen.
 const DRAWS: usize = 2000;
@@ -80,10 +79,10 @@ impl Tower {
     /// doubt, and each pair of rooms that can act on each other, as far as a bounded search finds them.
     pub fn covering_draws(&self, plan: &Plan) -> Vec<Assignment> {
         let leaks = self.contracts.leaks.iter().map(|it| Feature::Leak(it.room, it.side, it.other));
-        let leaks = BTreeSet::from_iter(leaks);
+        let leaks = VecSet::from_iter(leaks);
         let mut rng = Rng::new(0, 0);
         let draw = |_| {
-            let mut features = BTreeSet::new();
+            let mut features = VecSet::new();
             let drawn = plan.fill(&self.variants, &plan.any_way(&mut rng), |left, step| {
                 let pick = *left.get(rng.below(left.len()))?;
                 features.extend(features_of(&self.variants[pick], step));

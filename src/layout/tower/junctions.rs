@@ -4,7 +4,9 @@
 //! what it has placed and gathered so far. The game has a register for each. It stores a junction's
 //! turns once for all stages, each with the stages in which it still leads to the exit.
 
-use std::collections::{BTreeMap, BTreeSet};
+use crate::model::sorted::VecSet;
+
+use std::collections::BTreeMap;
 
 use super::{ODDS_RANGE, Step};
 
@@ -38,7 +40,7 @@ pub(crate) struct Turn {
     pub next: Option<usize>,
     /// What it adds to the stage, modulo the number of stages.
     pub advance: usize,
-    pub open_in: BTreeSet<usize>,
+    pub open_in: VecSet<usize>,
     /// Its weight among the turns that are open, from 1 to [`ODDS_RANGE`].
     pub odds: u32,
 }
@@ -74,7 +76,7 @@ impl Junctions {
                         example: (fork, index),
                         next,
                         advance,
-                        open_in: BTreeSet::new(),
+                        open_in: VecSet::new(),
                         odds: 1,
                     });
                     turns.len() - 1
@@ -138,7 +140,7 @@ impl Junctions {
 
     /// About how many words of the game's tables it takes.
     pub(super) fn words(&self) -> usize {
-        let open: BTreeSet<_> = self.turns.iter().flatten().map(|turn| &turn.open_in).collect();
+        let open: VecSet<_> = self.turns.iter().flatten().map(|turn| &turn.open_in).collect();
         let turns: usize = self.turns.iter().map(Vec::len).sum();
         self.turns.len() + 3 * turns + open.len() * self.stages.div_ceil(STAGES_PER_WORD)
     }

@@ -1,12 +1,11 @@
 //! The keys that are never used up, whether the game's own or a designer's words.
 
-use std::collections::BTreeSet;
-
 use enumset::EnumSet;
 
 use super::Variant;
 use crate::contracts::{Crossing, Ends};
 use crate::model::element::Key;
+use crate::model::sorted::VecSet;
 
 fn tokens<'a>(keys: EnumSet<Key>) -> impl Iterator<Item = &'a str> {
     keys.iter().map(|key| -> &str { key.element().token() })
@@ -36,8 +35,8 @@ pub(crate) struct OptionalKeys(pub Vec<String>);
 /// What one chunk on the way has to do with the [`OptionalKeys`], by their indices.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct KeyUse {
-    pub needs: BTreeSet<usize>,
-    pub gives: BTreeSet<usize>,
+    pub needs: VecSet<usize>,
+    pub gives: VecSet<usize>,
 }
 
 impl OptionalKeys {
@@ -50,7 +49,7 @@ impl OptionalKeys {
     }
 
     /// Whether `held` has all that [`OptionalKeys::used_by`] says the chunk needs.
-    pub fn suffice(&self, held: &BTreeSet<usize>, variant: &Variant, ends: Option<Ends>) -> bool {
+    pub fn suffice(&self, held: &VecSet<usize>, variant: &Variant, ends: Option<Ends>) -> bool {
         self.crossing(variant, ends)
             .is_none_or(|it| self.indices(needed(variant, it)).all(|key| held.contains(&key)))
     }

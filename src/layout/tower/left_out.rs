@@ -6,6 +6,7 @@ use super::unfit::{BIG_ROOMS, BRANCHES};
 use super::{Extent, Plan, Slot, Variant, misses};
 use crate::contracts::Kit;
 use crate::diag::{Diagnostic, Diagnostics};
+use crate::model::sorted::VecSet;
 use crate::source::chunk::{Port, Role};
 
 /// What a floor makes of the rooms that it may use.
@@ -24,7 +25,7 @@ impl Usage {
 
     /// Warns of the sound rooms for which `plan` has no place.
     pub(super) fn of(plan: &Plan, variants: &[Variant], diagnostics: &mut Diagnostics) -> Self {
-        let used = BTreeSet::from_iter(plan.used(variants).iter().map(|&it| variants[it].family));
+        let used = VecSet::from_iter(plan.used(variants).iter().map(|&it| variants[it].family));
         let mut usage = Self::of_all(variants);
         let families = variants.chunk_by(|a, b| a.family == b.family);
         for family in families.filter(|it| !used.contains(&it[0].family)) {

@@ -1,6 +1,5 @@
 //! Contracts for a library that has no safe draw, and still has to build.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use enumset::EnumSet;
@@ -8,12 +7,13 @@ use enumset::EnumSet;
 use super::Variant;
 use crate::contracts::{Contract, Crossing, Doubt, Effect, Kit, Solution};
 use crate::model::element::{Element, Key};
+use crate::model::sorted::VecSet;
 
 /// Has `variant` ignore its condition, its seams and what it uses up, and adds the crossings that
 /// the flood fill finds, unless they are sure to be lost. Only plays can vouch for such a tower.
 pub(super) fn relax(variant: &mut Variant) {
     let mut contract = Contract::clone(&variant.contract);
-    let kit = |keys: &BTreeSet<Element>| Kit {
+    let kit = |keys: &VecSet<Element>| Kit {
         keys: keys.iter().filter_map(|it| it.key()).collect::<EnumSet<_>>() - Key::White,
         ..Kit::default()
     };

@@ -1,11 +1,12 @@
 //! The ways up that are sure to end at an exit, with the odds of each step.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::junctions::Junctions;
 use super::keys::{KeyUse, OptionalKeys};
 use super::{Block, Shape, Slot, Step, Variant};
 use crate::model::grid::Direction;
+use crate::model::sorted::{VecMap, VecSet};
 
 /// A graph in which every walk from the first fork is a whole way up.
 #[derive(Clone, Debug)]
@@ -36,7 +37,7 @@ impl Plan {
         &self,
         variant: &Variant,
         block: Block,
-        filled: &BTreeMap<Slot, usize>,
+        filled: &VecMap<Slot, usize>,
     ) -> bool {
         let covered = || filled.values().filter(|&&family| family == variant.family).count();
         let touches_copy = |slot| {
@@ -56,10 +57,10 @@ impl Plan {
     /// The different sequences of slots that lead from a start to an exit.
     pub fn count_ways(&self) -> u64 {
         // Ways that differ only in their doors or keys are one, so this follows sets of forks.
-        let mut partial = BTreeMap::from([(BTreeSet::from([0]), 1_u64)]);
+        let mut partial = BTreeMap::from([(VecSet::from([0]), 1_u64)]);
         let mut whole = 0_u64;
         while let Some((forks, ways)) = partial.pop_first() {
-            let mut by_block: BTreeMap<Block, BTreeSet<Option<usize>>> = BTreeMap::new();
+            let mut by_block: VecMap<Block, VecSet<Option<usize>>> = VecMap::new();
             let mut steps: Vec<&Step> = forks.iter().flat_map(|&fork| &self.forks[fork]).collect();
             while let Some(step) = steps.pop() {
                 match step.next.filter(|_| !step.on_way) {
@@ -91,7 +92,7 @@ impl Plan {
     }
 
     /// Each pool that can be drawn from, with each row in which it can.
-    pub fn draws(&self) -> BTreeSet<(usize, usize)> {
+    pub fn draws(&self) -> VecSet<(usize, usize)> {
         let rows = if self.shape.columns > 1 { 0..self.shape.rows } else { 0..0 };
         let steps = self.forks.iter().flatten().map(|step| (step.pool, step.row()));
         steps
@@ -100,7 +101,7 @@ impl Plan {
     }
 
     /// The indices of the variants that some draw holds.
-    pub(super) fn used(&self, variants: &[Variant]) -> BTreeSet<usize> {
+    pub(super) fn used(&self, variants: &[Variant]) -> VecSet<usize> {
         let draws = self.draws().into_iter();
         draws.flat_map(|(pool, row)| self.candidates(variants, pool, row)).collect()
     }
@@ -113,7 +114,7 @@ impl Plan {
         let steps = self.forks.iter().flatten().filter(|step| holds(step.pool, step.block.first));
         let fills = |&slot: &Slot| self.shape.columns > 1 && holds(self.fillers[slot.column], slot);
         let fillers = self.shape.slots().filter(fills);
-        steps.map(|step| step.block.first).chain(fillers).collect::<BTreeSet<_>>().len()
+        steps.map(|step| step.block.first).chain(fillers).collect::<VecSet<_>>().len()
     }
 
     /// Leaves out the variants and pools that no draw can reach.

@@ -11,6 +11,7 @@ use super::{Extent, ODDS_RANGE, Plan, Shape, Step, Variant, first_shelves, unfit
 use crate::diag::{Diagnostic, Error};
 use crate::model::level::Level;
 use crate::model::rng::Rng;
+use crate::model::sorted::VecSet;
 use crate::source::chunk::Port;
 
 /// A transition that leads to an exit, and its share of all the ways that do.
@@ -151,12 +152,12 @@ impl Plan {
 
     /// The optional keys of the chunks that no way comes to with what they need. With marks for
     /// those keys, the plan knows that it never draws them.
-    fn keys_out_of_reach(&self, variants: &[Variant]) -> BTreeSet<usize> {
+    fn keys_out_of_reach(&self, variants: &[Variant]) -> VecSet<usize> {
         if self.keys.0.is_empty() {
-            return BTreeSet::new();
+            return VecSet::new();
         }
-        let mut may_hold = vec![BTreeSet::new(); self.forks.len()];
-        let (mut drawn, mut lacking) = (BTreeSet::new(), BTreeSet::new());
+        let mut may_hold = vec![VecSet::new(); self.forks.len()];
+        let (mut drawn, mut lacking) = (VecSet::new(), VecSet::new());
         for (fork, step) in
             self.forks.iter().enumerate().flat_map(|(at, it)| it.iter().map(move |it| (at, it)))
         {

@@ -1,13 +1,12 @@
 //! What keeps the rooms' contracts from adding up to a proof that a tower can be won.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::apart::may_meet;
 use super::carried::Demand;
 use super::route::Route;
 use super::{Placed, Plan, Variant};
 use crate::contracts::{Contracts, Doubt};
 use crate::model::grid::Direction;
+use crate::model::sorted::{VecMap, VecSet};
 
 /// One reason why there is no proof.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,14 +83,14 @@ pub(super) struct Outlook {
     /// Counted up to the demand.
     pub gems: u32,
     pub time: u32,
-    doubts: BTreeSet<(usize, Doubt)>,
+    doubts: VecSet<(usize, Doubt)>,
 }
 
 impl Outlook {
     pub fn of(plan: &Plan, variants: &[Variant], demand: Demand) -> Self {
-        let mut outlook = Self { gems: demand.gems, time: 0, doubts: BTreeSet::new() };
+        let mut outlook = Self { gems: demand.gems, time: 0, doubts: VecSet::new() };
         // For each fork, the longest time in which each number of gems has been gathered.
-        let mut arrivals = vec![BTreeMap::<u32, u32>::new(); plan.forks.len() + 1];
+        let mut arrivals = vec![VecMap::<u32, u32>::new(); plan.forks.len() + 1];
         arrivals[0].insert(0, 0);
         for (fork, steps) in plan.forks.iter().enumerate() {
             let arrived = std::mem::take(&mut arrivals[fork]);
@@ -154,7 +153,7 @@ pub(super) fn gaps_of_tower(
     contracts: &Contracts,
     demand: Demand,
 ) -> Vec<Gap> {
-    let touching: BTreeSet<_> =
+    let touching: VecSet<_> =
         placed.neighbours().map(|(room, side, other)| (room.room, side, other.room)).collect();
     let meet =
         |room: &Variant, side, other: &Variant| touching.contains(&(room.room, side, other.room));
@@ -164,7 +163,7 @@ pub(super) fn gaps_of_tower(
     let mut gaps = gaps_between(&rooms, contracts, meet, is_repeated);
     match Route::through(placed, demand) {
         Some(route) => {
-            let passed: BTreeSet<_> = route.blocks().collect();
+            let passed: VecSet<_> = route.blocks().collect();
             let unmet = placed
                 .rooms()
                 .filter(|(block, it)| !passed.contains(block) && it.contract.condition.is_some());
@@ -193,10 +192,10 @@ fn gaps_between(
     contracts: &Contracts,
     meet: impl Fn(&Variant, Direction, &Variant) -> bool,
     is_repeated: impl Fn(&Variant) -> bool,
-) -> BTreeSet<Gap> {
-    let rooms: BTreeMap<usize, &Variant> = rooms.iter().map(|&it| (it.room, it)).collect();
+) -> VecSet<Gap> {
+    let rooms: VecMap<usize, &Variant> = rooms.iter().map(|&it| (it.room, it)).collect();
     // One gap of each kind is enough for a room.
-    let mut gaps: BTreeMap<(usize, u8), Gap> = BTreeMap::new();
+    let mut gaps: VecMap<(usize, u8), Gap> = VecMap::new();
     let mut add = |room: &Variant, kind, reason| {
         _ = gaps.entry((room.family, kind)).or_insert_with(|| Gap::of(room, reason))
     };

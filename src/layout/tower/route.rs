@@ -1,7 +1,7 @@
 //! The best way through a finished tower that the rooms' contracts allow.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
@@ -9,6 +9,7 @@ use super::carried::{Carried, Demand};
 use super::{Block, Placed};
 use crate::contracts::{Crossing, Doubt, Ends, Leg, Seam};
 use crate::model::grid::Rect;
+use crate::model::sorted::VecSet;
 use crate::source::chunk::Port;
 
 /// A search that has met so many states takes the best way that it has.
@@ -36,7 +37,7 @@ struct State<'a> {
     block: Block,
     entry: Port,
     carried: Carried,
-    words: BTreeSet<&'a str>,
+    words: VecSet<&'a str>,
     /// The rooms whose conditions it has met.
     settled: usize,
 }
@@ -49,8 +50,7 @@ impl<'a> Route<'a> {
         let mut crossings = start.contract.crossings.iter();
         let gait = crossings.find(|it| it.ends.from == Port::Start)?.ends.gait;
         let carried = Carried { gait, ..Carried::default() };
-        let first =
-            State { block, entry: Port::Start, carried, words: BTreeSet::new(), settled: 0 };
+        let first = State { block, entry: Port::Start, carried, words: VecSet::new(), settled: 0 };
         let conditions = placed.variants().filter(|it| it.contract.condition.is_some()).count();
 
         // Each node is a stop with the node before it.

@@ -3,11 +3,12 @@
 //! A mark for each would double the plan each time. So chunks that can take each other's place are
 //! only counted, and a key that no way depends on is left to the draw of each chunk.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::keys::needed;
 use super::{Shape, Variant};
 use crate::contracts::{Effect, Ends};
+use crate::model::sorted::{VecMap, VecSet};
 
 /// Who draws from a plan. The compiler can try again; the game has to succeed at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +55,7 @@ impl Tracking {
         chooser: Chooser,
         counts_gems: bool,
     ) -> Vec<Self> {
-        let mut families: BTreeMap<usize, Family<'_>> = BTreeMap::new();
+        let mut families: VecMap<usize, Family<'_>> = VecMap::new();
         for variant in variants.iter().filter(|it| it.is_required()) {
             families.entry(variant.family).or_default().push(variant);
         }
@@ -167,7 +168,7 @@ fn are_alike(first: &Family<'_>, second: &Family<'_>, counts_gems: bool) -> bool
 
 /// Whether they all share more than half of the crossings that any of them has.
 fn have_most_crossings_in_common(group: &[&Family<'_>], new: &Family<'_>) -> bool {
-    let ends = |family: &Family<'_>| -> BTreeSet<Ends> {
+    let ends = |family: &Family<'_>| -> VecSet<Ends> {
         let crossings = family.iter().flat_map(|it| &it.contract.crossings);
         crossings.filter(|it| it.needs == Default::default()).map(|it| it.ends).collect()
     };

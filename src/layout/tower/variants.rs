@@ -1,6 +1,5 @@
 //! A chunk as a tower uses it.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use enumset::EnumSet;
@@ -9,6 +8,7 @@ use super::{Extent, Shape};
 use crate::contracts::{self, Contract, Ends, Seam};
 use crate::model::gait::Gait;
 use crate::model::grid::{Direction, Grid};
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::{Appears, Cell, Chunk, Crossings, Definitions, Port, Role, gem_value};
 
 /// A chunk as drawn, or its mirror image.
@@ -34,7 +34,7 @@ pub(crate) struct Variant {
     pub room: usize,
     pub contract: Arc<Contract>,
     /// The rooms that must not lie on each of its sides.
-    pub keeps_from: BTreeMap<Direction, BTreeSet<usize>>,
+    pub keeps_from: VecMap<Direction, VecSet<usize>>,
     /// The sides that must face the frame or its neighbour on the way.
     pub guarded: EnumSet<Direction>,
     /// The chunk for whose sake it is left out, because the two cannot be in one level.
@@ -57,7 +57,7 @@ impl Variant {
             chunk,
             room: 0,
             contract: Arc::default(),
-            keeps_from: BTreeMap::new(),
+            keeps_from: VecMap::new(),
             guarded: EnumSet::empty(),
             rival: None,
         }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::{Block, Demand, Placed, Route, Shape, Slot};
 use crate::model::element::Element;
+use crate::model::sorted::VecSet;
 use crate::source::chunk::Port;
 
 /// Why a tower cannot be climbed.
@@ -40,11 +41,11 @@ pub(crate) fn way_up(placed: &Placed<'_>) -> Result<(), Stuck> {
 
 fn flood(placed: &Placed<'_>) -> Result<(), Stuck> {
     let (start, _) = placed.start().ok_or(Stuck::NoPlayer)?;
-    let mut held: BTreeSet<&str> = BTreeSet::new();
+    let mut held: VecSet<&str> = VecSet::new();
     // A key opens gates that the walk has already met, so it starts again with each new one.
     loop {
         let had = held.len();
-        let mut entered = BTreeSet::from([(start, Port::Start)]);
+        let mut entered = VecSet::from([(start, Port::Start)]);
         let mut pending = vec![(start, Port::Start)];
         while let Some((block, entry)) = pending.pop() {
             let (_, variant) = placed.at(block.first);
@@ -74,7 +75,7 @@ fn flood(placed: &Placed<'_>) -> Result<(), Stuck> {
             }
         }
         if held.len() == had {
-            let (highest, _) = entered.pop_last().unwrap_or((start, Port::Start));
+            let (highest, _) = entered.last().copied().unwrap_or((start, Port::Start));
             let has_exit = placed.variants().any(|variant| variant.crossings.has_exit());
             return Err(if has_exit {
                 Stuck::At(placed.shape, highest.first)
@@ -88,7 +89,7 @@ fn flood(placed: &Placed<'_>) -> Result<(), Stuck> {
 /// A room of `placed` that no chain of crossings from the player leads into.
 pub(crate) fn unreachable_room(placed: &Placed<'_>) -> Option<Block> {
     let mut pending = vec![(placed.start()?.0, Port::Start)];
-    let (mut tried, mut entered) = (BTreeSet::new(), BTreeSet::new());
+    let (mut tried, mut entered) = (VecSet::new(), VecSet::new());
     while let Some((block, entry)) = pending.pop() {
         let crossings = placed.at(block.first).1.contract.crossings.iter();
         for crossing in crossings.filter(|it| it.ends.from == entry) {
@@ -100,7 +101,7 @@ pub(crate) fn unreachable_room(placed: &Placed<'_>) -> Option<Block> {
 }
 
 fn names<'a>(
-    keys: &'a BTreeSet<Element>,
+    keys: &'a VecSet<Element>,
     words: &'a BTreeSet<String>,
 ) -> impl Iterator<Item = &'a str> {
     words.iter().map(String::as_str).chain(keys.iter().map(|key| -> &str { key.token() }))

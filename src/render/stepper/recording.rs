@@ -1,13 +1,12 @@
 //! The changes of every frame and their causes, in the form that `page.js` reads.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::EventKind;
+use crate::model::sorted::VecSet;
 use crate::sim::{Cause, Change, Effect, Simulation};
 use crate::source::text::Names;
 
@@ -63,7 +62,7 @@ pub(super) struct Recording<'a> {
     pub reasons: Vec<Reason>,
     reason_numbers: FxHashMap<Reason, u32>,
     /// Those that the page has to show or to name.
-    pub elements: BTreeSet<Element>,
+    pub elements: VecSet<Element>,
 }
 
 impl<'a> Recording<'a> {
@@ -79,7 +78,7 @@ impl<'a> Recording<'a> {
             cause_numbers: FxHashMap::default(),
             reasons: Vec::new(),
             reason_numbers: FxHashMap::default(),
-            elements: BTreeSet::from([Element::PLAYER_1]),
+            elements: VecSet::from([Element::PLAYER_1]),
         }
     }
 

@@ -1,15 +1,14 @@
 //! A belt has one direction in a whole level, which the first of its switches sets.
 
-use std::collections::BTreeMap;
-
 use super::{Cell, Definitions};
 use crate::diag::Diagnostic;
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
+use crate::model::sorted::VecMap;
 
 /// The first switch of each belt among rooms that can share a level, with its room.
 #[derive(Default)]
-pub(crate) struct Belts(BTreeMap<Option<usize>, (Element, String)>);
+pub(crate) struct Belts(VecMap<Option<usize>, (Element, String)>);
 
 impl Belts {
     /// Checks that the room `name`, drawn as `cells`, or else its image, agrees with those before.

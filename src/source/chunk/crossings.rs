@@ -1,6 +1,5 @@
 //! Which of a chunk's openings leads to which, found by a flood fill.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use enumset::EnumSet;
@@ -9,6 +8,7 @@ use super::{Cell, Definitions, Fill, gem_value, is_exit};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Size};
 use crate::model::passage::{Ground, Passage};
+use crate::model::sorted::{VecMap, VecSet};
 
 /// Where a walk through a chunk begins or ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -46,9 +46,9 @@ impl std::fmt::Display for Port {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Crossing {
     /// The keys that the player must bring.
-    pub needs: BTreeSet<Element>,
+    pub needs: VecSet<Element>,
     /// The keys that can be picked up on the way.
-    pub gives: BTreeSet<Element>,
+    pub gives: VecSet<Element>,
     /// The gems within reach.
     pub gems: u32,
 }
@@ -65,7 +65,7 @@ pub(crate) struct Opening {
 pub(crate) struct Crossings {
     openings: Vec<Opening>,
     /// By their ports; an opening goes by its first cell.
-    walks: BTreeMap<(Port, Port), Crossing>,
+    walks: VecMap<(Port, Port), Crossing>,
     has_exit: bool,
 }
 
@@ -74,16 +74,16 @@ impl Crossings {
         let terrain = Terrain::new(cells, definitions);
         let openings = terrain.openings();
         let doors = openings.iter().map(|opening| Port::Door(opening.side, opening.cells.start));
-        let locks: BTreeSet<_> =
+        let locks: VecSet<_> =
             terrain.passages.cells().iter().filter_map(|p| Some((*p)?.lock?.element())).collect();
-        let (mut walks, mut onwards) = (BTreeMap::new(), Onwards::new());
+        let (mut walks, mut onwards) = (VecMap::new(), Onwards::new());
         for from in doors.clone().chain([Port::Start]) {
-            let unaided = terrain.walk(terrain.entrance(from), BTreeSet::new());
-            let foreign = &locks - &unaided.keys;
+            let unaided = terrain.walk(terrain.entrance(from), VecSet::new());
+            let foreign = VecSet::from_iter(locks.difference(&unaided.keys).copied());
             let aided = (!foreign.is_empty())
                 .then(|| terrain.walk(terrain.entrance(from), foreign.clone()));
             for to in doors.clone().chain([Port::Exit]) {
-                let crossing = terrain.crossing(&unaided, to, BTreeSet::new(), &mut onwards);
+                let crossing = terrain.crossing(&unaided, to, VecSet::new(), &mut onwards);
                 let with_keys =
                     || terrain.crossing(aided.as_ref()?, to, foreign.clone(), &mut onwards);
                 walks.extend(crossing.or_else(with_keys).map(|crossing| ((from, to), crossing)));
@@ -133,12 +133,12 @@ struct Terrain<'a> {
 struct Reach {
     /// The directions in which the player can leave each cell.
     ways_on: Grid<EnumSet<Direction>>,
-    keys: BTreeSet<Element>,
+    keys: VecSet<Element>,
     gems: u32,
 }
 
 /// The walks that go on from a key's cell, by the keys held there.
-type Onwards = BTreeMap<(Pos, BTreeSet<Element>), Reach>;
+type Onwards = VecMap<(Pos, VecSet<Element>), Reach>;
 
 impl<'a> Terrain<'a> {
     fn new(cells: &'a Grid<Cell>, definitions: &Definitions) -> Self {
@@ -202,7 +202,7 @@ impl<'a> Terrain<'a> {
     }
 
     /// Floods from `entrance` with `keys`, and again whenever that finds another key.
-    fn walk(&self, entrance: Option<Step>, mut keys: BTreeSet<Element>) -> Reach {
+    fn walk(&self, entrance: Option<Step>, mut keys: VecSet<Element>) -> Reach {
         loop {
             let mut ways_on = self.passages.map(|_| EnumSet::empty());
             let mut pending: Vec<Step> = entrance.into_iter().collect();
@@ -240,11 +240,11 @@ impl<'a> Terrain<'a> {
         &self,
         reach: &Reach,
         to: Port,
-        needs: BTreeSet<Element>,
+        needs: VecSet<Element>,
         onwards: &mut Onwards,
     ) -> Option<Crossing> {
         self.arrives(reach, to).then_some(())?;
-        let mut gives = BTreeSet::new();
+        let mut gives = VecSet::new();
         for &(pos, key) in self.keys.iter().filter(|(pos, _)| !reach.ways_on[*pos].is_empty()) {
             // A key behind a one-way port is no use to a player who then cannot go on.
             let mut leads_on = || {
@@ -292,9 +292,9 @@ mod tests {
     #[test]
     fn a_gate_needs_a_key_from_outside_only_if_its_own_is_behind_it() {
         let crossings = flood("|####|\n|kG..|\n|####|");
-        let key = BTreeSet::from([Element::KEY_1]);
+        let key = VecSet::from([Element::KEY_1]);
         let rightwards = crossings.between(Port::Door(Left, 1), Port::Door(Right, 1)).unwrap();
-        assert_eq!((&rightwards.needs, &rightwards.gives), (&BTreeSet::new(), &key));
+        assert_eq!((&rightwards.needs, &rightwards.gives), (&VecSet::new(), &key));
         let leftwards = crossings.between(Port::Door(Right, 1), Port::Door(Left, 1)).unwrap();
         assert_eq!(leftwards.needs, key);
     }

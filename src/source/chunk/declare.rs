@@ -9,6 +9,7 @@ use super::family::{Declaration, Families, Kind};
 use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::model::element::Element;
 use crate::model::level::{CustomElement, Group, OptionalElement};
+use crate::model::sorted::VecMap;
 use crate::source::syntax::Block;
 use crate::source::text::{description_of, page_spans, parse_custom, parse_group};
 
@@ -37,7 +38,7 @@ pub(super) fn declare(
     }
     definitions.scope.pasted.extend(pasted);
 
-    let mut artworks = BTreeMap::new();
+    let mut artworks = VecMap::new();
     for (element, declaration) in &declared {
         let Some(mut expansion) = diagnostics.keep(families.expand(declaration)) else { continue };
         let mut faults = Diagnostics::new();
@@ -139,7 +140,7 @@ fn take_numbered_graphic(block: &mut Block, definitions: &Definitions) -> Option
 }
 
 /// Makes each element that has artwork show its own number, under which the artwork is listed.
-fn dress(artworks: BTreeMap<Element, Artwork>, definitions: &mut Definitions) {
+fn dress(artworks: VecMap<Element, Artwork>, definitions: &mut Definitions) {
     for (&element, artwork) in &artworks {
         let (mut artwork, mut custom) = (artwork.clone(), definitions.custom(element).cloned());
         let Some(custom) = &mut custom else { continue };

@@ -1,6 +1,6 @@
 //! The custom elements and groups that a library brings, under the numbers that it gives them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use super::artwork::Artwork;
 use crate::diag::{Diagnostic, Span};
 use crate::model::element::{Element, Property};
 use crate::model::level::{CustomElement, Envelope, Group, Level, Version};
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::syntax::element_among;
 use crate::source::text::Origins;
 
@@ -19,11 +20,11 @@ pub(crate) struct Definitions {
     pub(super) scope: Scope,
     customs: Vec<CustomElement>,
     groups: Vec<Group>,
-    details: BTreeMap<Element, Details>,
+    details: VecMap<Element, Details>,
     /// The messages that rooms have brought.
-    pub(super) envelopes: BTreeMap<Element, Envelope>,
+    pub(super) envelopes: VecMap<Element, Envelope>,
     /// What each is in a mirrored room, or none if it cannot be in one.
-    pub(super) images: BTreeMap<Element, Option<Element>>,
+    pub(super) images: VecMap<Element, Option<Element>>,
 }
 
 /// What the elements are called: in the library, or inside one chunk.
@@ -113,7 +114,7 @@ impl Definitions {
         self.groups[element.group_number().expect("it is a group") - 1] = group;
     }
 
-    pub fn details(&self) -> &BTreeMap<Element, Details> {
+    pub fn details(&self) -> &VecMap<Element, Details> {
         &self.details
     }
 
@@ -227,10 +228,7 @@ impl Definitions {
     }
 
     /// `elements`, and all that their definitions refer to.
-    pub fn with_references(
-        &self,
-        elements: impl IntoIterator<Item = Element>,
-    ) -> BTreeSet<Element> {
+    pub fn with_references(&self, elements: impl IntoIterator<Item = Element>) -> VecSet<Element> {
         closure(elements, |element| {
             let of_custom = self.custom(element).into_iter().flat_map(CustomElement::mentions);
             let of_group = self.members(element);
@@ -244,7 +242,7 @@ impl Definitions {
         &self,
         level: &mut Level,
         used: impl IntoIterator<Item = Element>,
-    ) -> BTreeSet<Element> {
+    ) -> VecSet<Element> {
         let mut installed = self.with_references(used);
         installed.retain(|&element| {
             if let (Some(from), Some(to)) = (self.custom(element), level.custom_mut(element)) {
@@ -274,8 +272,8 @@ fn has_room(used: usize, most: usize, what: &str) -> Result<(), Diagnostic> {
 pub(super) fn closure(
     roots: impl IntoIterator<Item = Element>,
     next: impl Fn(Element) -> Vec<Element>,
-) -> BTreeSet<Element> {
-    let mut found: BTreeSet<Element> = roots.into_iter().collect();
+) -> VecSet<Element> {
+    let mut found: VecSet<Element> = roots.into_iter().collect();
     let mut pending: Vec<Element> = found.iter().copied().collect();
     while let Some(element) = pending.pop() {
         pending.extend(next(element).into_iter().filter(|&other| found.insert(other)));

@@ -1,7 +1,6 @@
 //! The messages that rooms bring, shared out over the game's four envelopes.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use super::messages::mentioned;
 use super::private::Renumbering;
@@ -9,6 +8,7 @@ use super::{Chunk, Library, Message};
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::level::Envelope;
+use crate::model::sorted::VecMap;
 
 /// What one of the four envelopes is taken for.
 struct Taken<'a> {
@@ -32,7 +32,7 @@ impl Library {
         if messages.is_empty() {
             return Ok(Cow::Borrowed(self));
         }
-        let mut taken: BTreeMap<_, _> = (reserved.iter())
+        let mut taken: VecMap<_, _> = (reserved.iter())
             .map(|&(element, by)| (element, Taken { envelope: None, by: by.to_owned() }))
             .collect();
         for (_, chunk) in chunks() {
@@ -53,7 +53,7 @@ impl Library {
         let can_move = |message: &Message| !pinned.contains(&message.element);
 
         messages.sort_by_key(|(_, message)| can_move(message));
-        let mut numbers: BTreeMap<usize, Renumbering> = BTreeMap::new();
+        let mut numbers: VecMap<usize, Renumbering> = VecMap::new();
         for (index, message) in messages {
             let (own, name) = (message.element, &self.chunks[index].name);
             let mut places =
@@ -96,7 +96,7 @@ impl Library {
 fn no_envelope_left(
     room: &str,
     message: &Message,
-    taken: &BTreeMap<Element, Taken<'_>>,
+    taken: &VecMap<Element, Taken<'_>>,
 ) -> Diagnostic {
     let error =
         Diagnostic::error(format!("a level has four envelopes, and none is left for `{room}`"))

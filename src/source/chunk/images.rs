@@ -4,13 +4,12 @@
 //! twin. Rooms that are mirrored and rooms that are not share a level, so whatever waits for a shared
 //! element waits for its twin too.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Definitions;
 use super::definitions::closure;
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::level::{ActionKind, ChoiceMode, CustomElement, Group, OptionalElement};
+use crate::model::sorted::{VecMap, VecSet};
 
 /// Why a definition names an element.
 #[derive(Clone, Copy, PartialEq)]
@@ -164,18 +163,18 @@ impl Definitions {
 
     /// Each element with each other that does the same in a mirror. Definitions name each other in
     /// circles, so it starts from all that are alike but for those names, and strikes pairs out.
-    fn mirror_pairs(&self) -> BTreeSet<(Element, Element)> {
-        let splits = |change: fn(Definition) -> Definition| -> BTreeMap<Element, Split> {
+    fn mirror_pairs(&self) -> VecSet<(Element, Element)> {
+        let splits = |change: fn(Definition) -> Definition| -> VecMap<Element, Split> {
             let all = Element::customs().chain(Element::groups());
             all.filter_map(|it| Some((it, change(Definition::of(it, self)?).split()))).collect()
         };
         let (plain, flipped) = (splits(|it| it), splits(Definition::mirrored));
         let named = plain.values().flat_map(|it| &it.references).filter(|it| it.1 != Use::Makes);
-        let known: BTreeSet<_> = named.flat_map(|it| self.outcomes(it.0)).collect();
+        let known: VecSet<_> = named.flat_map(|it| self.outcomes(it.0)).collect();
         // One can take another's place only if nothing tells the two apart.
         let is_anonymous =
             |it| !known.contains(&it) && !self.is_private(it) && !self.keeps_shared_count(it);
-        let mut pairs = BTreeSet::new();
+        let mut pairs = VecSet::new();
         for (&own, image) in &flipped {
             let alike = plain.iter().filter(|(_, it)| it.rest == image.rest).map(|(&it, _)| it);
             let alike = alike.filter(|&it| it == own || (is_anonymous(own) && is_anonymous(it)));
@@ -197,7 +196,7 @@ impl Definitions {
                     found.map(|at| left.remove(at)).is_some()
                 })
             };
-            let kept: BTreeSet<_> = pairs.iter().copied().filter(holds).collect();
+            let kept: VecSet<_> = pairs.iter().copied().filter(holds).collect();
             if kept.len() == pairs.len() {
                 return pairs;
             }
@@ -206,16 +205,16 @@ impl Definitions {
     }
 
     /// Makes whatever meets one of `originals`, or its twin, meet both.
-    fn meet_twins(&mut self, originals: &BTreeSet<Element>) -> Result<(), Diagnostic> {
+    fn meet_twins(&mut self, originals: &VecSet<Element>) -> Result<(), Diagnostic> {
         let twins = originals.iter().map(|&it| (it, self.mirrored(it)));
-        let twins: BTreeMap<_, _> = twins.flat_map(|(it, twin)| [(it, twin), (twin, it)]).collect();
-        let mut wider: BTreeMap<Element, Element> = BTreeMap::new();
+        let twins: VecMap<_, _> = twins.flat_map(|(it, twin)| [(it, twin), (twin, it)]).collect();
+        let mut wider: VecMap<Element, Element> = VecMap::new();
         for element in Element::customs() {
             let Some(mut custom) = self.custom(element).cloned() else { break };
             let triggers = custom.pages.iter_mut().map(|page| &mut page.trigger);
             for met in triggers.chain([&mut custom.digs]) {
                 let own = met.resolved(element);
-                let within: BTreeSet<_> = self.outcomes(own).collect();
+                let within: VecSet<_> = self.outcomes(own).collect();
                 let missing = within.iter().filter_map(|it| twins.get(it).copied());
                 let mut members = Vec::from_iter(missing.filter(|it| !within.contains(it)));
                 if members.is_empty() || self.is_private(own) {

@@ -1,15 +1,14 @@
 //! What the symbols of a chunk file stand for.
 
-use std::collections::BTreeMap;
-
 use super::{Cell, Connector, Definitions, Fill};
 use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::model::element::{Element, Property};
+use crate::model::sorted::VecMap;
 use crate::source::syntax::{Block, DEFAULT_SYMBOLS, LegendEntry, legend_entries};
 
 /// The default legend, with what a file or a chunk adds to it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Legend(BTreeMap<char, Cell>);
+pub(crate) struct Legend(VecMap<char, Cell>);
 
 impl Legend {
     /// Adds the lines of `block`, which override what was there.

@@ -1,15 +1,14 @@
 //! Giving each copy of a room its own private elements.
 
-use std::collections::BTreeMap;
-
 use super::{Chunk, Definitions};
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::level::OptionalElement;
+use crate::model::sorted::VecMap;
 
 /// The elements that take the places of others.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Renumbering(pub(super) BTreeMap<Element, Element>);
+pub(crate) struct Renumbering(pub(super) VecMap<Element, Element>);
 
 impl Renumbering {
     pub fn get(&self, element: Element) -> Element {

@@ -1,11 +1,10 @@
 //! The keys of `[tower]`.
 
-use std::collections::BTreeSet;
-
 use serde::Deserialize;
 
 use crate::diag::{Diagnostic, Span, Spanned, composed};
 use crate::model::grid::Direction;
+use crate::model::sorted::VecSet;
 use crate::source::chunk::{Chunk, Role};
 use crate::source::table::{Table, Value};
 
@@ -193,7 +192,7 @@ fn fixed_rows(
         );
     }
     let lengths: Option<Vec<Vec<String>>> = value.try_get();
-    let lengths: BTreeSet<usize> = lengths.iter().flatten().map(Vec::len).collect();
+    let lengths: VecSet<usize> = lengths.iter().flatten().map(Vec::len).collect();
     if lengths.len() != 1 || lengths.contains(&0) {
         let hint = "write rows = [[\"a\", \"b\"], [\"c\", \"a\"]]; the number of rows is `chunks_per_column`";
         return fail("expected lists of chunk names, all of one length", hint);

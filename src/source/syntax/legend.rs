@@ -1,10 +1,9 @@
 //! `legend { '?' = emerald 1, rock 2 }`: what each map symbol stands for.
 
-use std::collections::BTreeMap;
-
 use super::{Block, Item, Statement};
 use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::model::element::Element;
+use crate::model::sorted::VecMap;
 
 /// The symbols that a map may use without a legend.
 pub(crate) const DEFAULT_SYMBOLS: &[(char, Element)] = &[
@@ -58,7 +57,7 @@ pub(crate) struct WeightedName {
 
 /// The well-formed lines of a legend, each symbol once.
 pub(crate) fn legend_entries(block: &Block, diagnostics: &mut Diagnostics) -> Vec<LegendEntry> {
-    let mut first_lines = BTreeMap::new();
+    let mut first_lines = VecMap::new();
     let mut entries = Vec::new();
     for item in &block.items {
         let entry = match item {

@@ -1,11 +1,11 @@
 //! Which symbol stands for which element in a printed map.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::names::Names;
 use crate::model::element::Element;
 use crate::model::grid::Grid;
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::syntax::DEFAULT_SYMBOLS;
 
 /// Symbols in order of preference. The last are twice as wide, but there are enough for all.
@@ -16,14 +16,14 @@ const ALPHABETS: [RangeInclusive<char>; 5] =
 ///
 /// A default symbol never gets another meaning. An element's symbol depends on the others only
 /// where two want the same, so that a small change of a level is a small change of its text.
-pub(super) fn symbols(map: &Grid<Element>, names: &Names) -> BTreeMap<Element, char> {
-    let used: BTreeSet<Element> = map.cells().iter().copied().collect();
-    let mut symbols: BTreeMap<Element, char> = DEFAULT_SYMBOLS
+pub(super) fn symbols(map: &Grid<Element>, names: &Names) -> VecMap<Element, char> {
+    let used: VecSet<Element> = map.cells().iter().copied().collect();
+    let mut symbols: VecMap<Element, char> = DEFAULT_SYMBOLS
         .iter()
         .filter(|(_, it)| used.contains(it))
         .map(|&(symbol, it)| (it, symbol))
         .collect();
-    let mut taken: BTreeSet<char> =
+    let mut taken: VecSet<char> =
         DEFAULT_SYMBOLS.iter().map(|(symbol, _)| *symbol).chain("|'\"\\".chars()).collect();
     let rounds: [&dyn Fn(Element) -> Box<dyn Iterator<Item = char>>; 3] = [
         &|element| {

@@ -1,12 +1,11 @@
 //! What elements are called in text.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Result;
 use crate::diag::{Diagnostic, Span};
 use crate::format::fit_name;
 use crate::model::element::Element;
 use crate::model::level::{Argument, Choice, Level};
+use crate::model::sorted::{VecMap, VecSet};
 
 /// Words that can stand where an element can, besides the arguments of actions.
 const KEYWORDS: &[&str] = &[
@@ -29,14 +28,14 @@ const KEYWORDS: &[&str] = &[
 /// The names of a level's CEs and groups. The default knows only the game's tokens.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    names: BTreeMap<Element, String>,
+    names: VecMap<Element, String>,
     /// The line of each page of the designer's CEs, in a compiled level.
-    pages: BTreeMap<Element, Vec<Span>>,
-    machine: BTreeSet<Element>,
+    pages: VecMap<Element, Vec<Span>>,
+    machine: VecSet<Element>,
 }
 
 /// The designer's elements in a compiled level, each with its name and the lines of its pages.
-pub(crate) type Origins = BTreeMap<Element, (Option<String>, Vec<Span>)>;
+pub(crate) type Origins = VecMap<Element, (Option<String>, Vec<Span>)>;
 
 impl Names {
     /// Names each CE and group after its description. A name that is taken gets the element's
@@ -44,7 +43,7 @@ impl Names {
     pub fn of(level: &Level) -> Self {
         let customs = level.defined_customs().map(|(element, it)| (element, &it.description));
         let groups = level.defined_groups().map(|(element, it)| (element, &it.description));
-        let (mut names, mut taken) = (BTreeMap::new(), BTreeSet::new());
+        let (mut names, mut taken) = (VecMap::new(), VecSet::new());
         for (element, description) in customs.chain(groups) {
             let mut name = description.as_deref().map(name_for).unwrap_or_default();
             // The editor copies the game's own description along with an element.

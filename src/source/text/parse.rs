@@ -10,6 +10,7 @@ use crate::format::Section;
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::level::Level;
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::syntax::{self, Block, Cursor, Item, Statement};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -150,7 +151,7 @@ fn definition_head(part: &mut Part<'_>, cursor: &mut Cursor<'_>) -> Result<()> {
 /// Gives each definition without a number the lowest that the text does not mention.
 fn number(parts: &mut [Part<'_>], source: &Source, diagnostics: &mut Diagnostics) {
     let words = source.text().split(|c: char| !c.is_alphanumeric() && c != '_');
-    let mentioned: BTreeSet<Element> =
+    let mentioned: VecSet<Element> =
         words.filter_map(|word| Element::from_token(&word.to_lowercase())).collect();
     let mut customs = Element::customs().filter(|it| !mentioned.contains(it));
     let mut groups = Element::groups().filter(|it| !mentioned.contains(it));
@@ -203,8 +204,8 @@ fn legend(
     block: Option<&Block>,
     resolve: Resolver<'_>,
     diagnostics: &mut Diagnostics,
-) -> BTreeMap<char, Element> {
-    let mut legend: BTreeMap<char, Element> = syntax::DEFAULT_SYMBOLS.iter().copied().collect();
+) -> VecMap<char, Element> {
+    let mut legend: VecMap<char, Element> = syntax::DEFAULT_SYMBOLS.iter().copied().collect();
     for entry in block.map(|block| syntax::legend_entries(block, diagnostics)).unwrap_or_default() {
         let element = match entry.choices.as_slice() {
             [only] => resolve(&only.name),
@@ -220,7 +221,7 @@ fn legend(
 
 fn map(
     block: &Block,
-    legend: &BTreeMap<char, Element>,
+    legend: &VecMap<char, Element>,
     diagnostics: &mut Diagnostics,
 ) -> Option<Grid<Element>> {
     let mut rows = Vec::new();

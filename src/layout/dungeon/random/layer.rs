@@ -1,7 +1,5 @@
 //! A floor, a layout or a wave, as it is laid over a room.
 
-use std::collections::BTreeSet;
-
 use enumset::EnumSet;
 
 use crate::diag::Span;
@@ -9,6 +7,7 @@ use crate::layout::dungeon::map::Tile;
 use crate::layout::dungeon::plan::{PlannedRoom, RoomKind};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid};
+use crate::model::sorted::VecSet;
 
 /// Where two layers have something in one cell, the one that comes later here is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +54,7 @@ pub(crate) struct Layer {
     pub kinds: EnumSet<RoomKind>,
     /// The sides on which a boss's room with it may have its door.
     pub doors: EnumSet<Direction>,
-    pub difficulties: BTreeSet<u32>,
+    pub difficulties: VecSet<u32>,
     pub weight: u32,
     /// Whether a dungeon may have it, or its mirror image, more than once.
     pub repeats: bool,

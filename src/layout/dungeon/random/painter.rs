@@ -1,7 +1,5 @@
 //! Making a layer of a drawing, by furnishing a room with it alone.
 
-use std::collections::BTreeSet;
-
 use enumset::EnumSet;
 
 use super::layer::{Depth, Layer, Paint};
@@ -19,6 +17,7 @@ use crate::layout::dungeon::pool::{Assignment, ChosenPattern};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid};
 use crate::model::rng::Rng;
+use crate::model::sorted::VecSet;
 use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
 
@@ -142,7 +141,7 @@ impl Painter<'_> {
                 !suitable.any(|it| it.kinds.contains(kind) && it.difficulties.contains(difficulty))
             };
             let hardest = if kind == Start { 1 } else { MOST_DIFFICULTY };
-            let difficulties: BTreeSet<u32> = (1..=hardest).filter(lacks).collect();
+            let difficulties: VecSet<u32> = (1..=hardest).filter(lacks).collect();
             if !difficulties.is_empty() {
                 let weight = u32::from(kind != Combat);
                 let bare = |it| Layer { difficulties: difficulties.clone(), weight, ..it };

@@ -1,6 +1,5 @@
 //! From a library's layouts and waves to the layers that a level stores.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Stock;
@@ -15,6 +14,7 @@ use crate::model::element::Element;
 use crate::model::grid::Size;
 use crate::model::level::Group;
 use crate::model::rng::Rng;
+use crate::model::sorted::VecMap;
 use crate::source::chunk::{Definitions, Fill};
 use crate::source::manifest::dungeon::DungeonSpec;
 
@@ -87,7 +87,7 @@ fn leave_draws_to_the_game<'a>(
     patterns: impl Iterator<Item = &'a mut Pattern>,
     definitions: &mut Definitions,
 ) -> Result<(), Diagnostic> {
-    let mut groups: BTreeMap<Fill, Element> = BTreeMap::new();
+    let mut groups: VecMap<Fill, Element> = VecMap::new();
     for pattern in patterns {
         let span = pattern.span.clone();
         for cell in pattern.cells.cells_mut() {

@@ -1,7 +1,5 @@
 //! The chunks that can make one crossing, and what each leaves the way with.
 
-use std::collections::BTreeMap;
-
 use enumset::EnumSet;
 
 use super::{Explorer, Fit, Wanted};
@@ -11,6 +9,7 @@ use crate::layout::tower::carried::Carried;
 use crate::layout::tower::keys::{given, needed};
 use crate::layout::tower::way_state::{Baggage, Marks};
 use crate::model::number_in;
+use crate::model::sorted::VecMap;
 use crate::source::chunk::{Port, Role};
 
 /// A time limit is counted in this many parts.
@@ -21,7 +20,7 @@ impl Explorer<'_> {
         if let Some(known) = self.fits.get(&wanted) {
             return known.clone();
         }
-        let mut alike: BTreeMap<(Marks, Baggage), Vec<usize>> = BTreeMap::new();
+        let mut alike: VecMap<(Marks, Baggage), Vec<usize>> = VecMap::new();
         for (index, variant) in self.variants.iter().enumerate() {
             if variant.extent == wanted.extent
                 && let Some((marks, carried)) = self.crosses(variant, wanted)

@@ -1,11 +1,10 @@
 //! Finding the chunks on a level's map. They come in reading order.
 
-use std::collections::BTreeSet;
-
 use crate::diag::Diagnostic;
 use crate::model::element::{Element, Family, Property};
 use crate::model::flood::{Cost, Flood};
 use crate::model::grid::{Grid, Pos, Rect, Size};
+use crate::model::sorted::VecSet;
 
 type Map = Grid<Element>;
 
@@ -75,7 +74,7 @@ fn is_letter(element: Element) -> bool {
 
 /// Whether `elements` are all the same, but for labels.
 fn is_plain(elements: impl Iterator<Item = Element>) -> bool {
-    elements.filter(|&element| !is_letter(element)).collect::<BTreeSet<_>>().len() <= 1
+    elements.filter(|&element| !is_letter(element)).collect::<VecSet<_>>().len() <= 1
 }
 
 fn is_unused(map: &Map, rect: Rect) -> bool {

@@ -1,11 +1,10 @@
 //! Moving a level's custom elements and groups into a library, under new numbers.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{Definitions, is_too_new, too_new};
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::level::{CustomElement, Group, Level, OptionalElement};
+use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::private::Renumbering;
 
 /// Who may use the elements that a level brings.
@@ -71,8 +70,8 @@ pub(super) fn add_definitions(
     sharing: Sharing,
     definitions: &mut Definitions,
 ) -> Result<Renumbering, Diagnostic> {
-    let mut wanted = BTreeMap::new();
-    let mut pending: BTreeSet<Element> = used.collect();
+    let mut wanted = VecMap::new();
+    let mut pending: VecSet<Element> = used.collect();
     while let Some(element) = pending.pop_first() {
         let Some(definition) = Definition::in_level(level, element) else { continue };
         let (_, references) = definition.clone().split();
@@ -95,7 +94,7 @@ pub(super) fn add_definitions(
         let twin = |&other: &Element| with_match(&numbers, (element, other), &wanted, definitions);
         numbers = known.iter().find_map(twin).unwrap_or(numbers);
     }
-    wanted.retain(|element, _| !numbers.0.contains_key(element));
+    numbers.0.keys().for_each(|element| _ = wanted.remove(element));
     for kind in [Element::is_custom, Element::is_group] {
         let of_kind = |element: &Element| kind(*element);
         let free = free.iter().copied().filter(of_kind);
@@ -117,7 +116,7 @@ pub(super) fn add_definitions(
 fn with_match(
     numbers: &Renumbering,
     pair: (Element, Element),
-    wanted: &BTreeMap<Element, Definition>,
+    wanted: &VecMap<Element, Definition>,
     definitions: &Definitions,
 ) -> Option<Renumbering> {
     let (mut numbers, mut pending) = (numbers.clone(), vec![pair]);
