@@ -1,4 +1,4 @@
-//! Fuzzes the target that `RNDTOWER_FUZZ` names. `docs/testing.md` has the command.
+//! Fuzzes the target that `RNDTOWER_FUZZ` names. `docs/internals/testing.md` has the command.
 #![no_main]
 
 #[path = "../tests/suite/sim/generator.rs"]

@@ -1,4 +1,4 @@
-//! The custom elements (CEs) that build a tower inside the game. `docs/machine.md` has the
+//! The custom elements (CEs) that build a tower inside the game. `docs/internals/machine.md` has the
 //! overview.
 //!
 //! A program (`ir`) says which chunk goes where: `select` has one for each way of choosing. A copier

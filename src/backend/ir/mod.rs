@@ -1,4 +1,4 @@
-//! The language that the machine is programmed in. `docs/machine.md` teaches it.
+//! The language that the machine is programmed in. `docs/internals/machine.md` teaches it.
 //!
 //! A [`Program`] is a block of statements that runs once in every frame. Numbers are whole, from 0
 //! to [`MAX`], and subtraction stops at 0. A number's type is its [`Range`], which [`check`] works

@@ -1,4 +1,4 @@
-//! The example in `docs/machine.md`.
+//! The example in `docs/internals/machine.md`.
 
 use crate::backend::builder::Builder;
 use crate::backend::circuit::{Tile, ZERO};
@@ -40,7 +40,7 @@ fn row(level: &Level, tile: Tile) -> String {
 
 #[test]
 fn the_example_becomes_the_cells_that_the_page_shows() {
-    let page = include_str!("../../../docs/machine.md").replace('\r', "");
+    let page = include_str!("../../../docs/internals/machine.md").replace('\r', "");
     let program = parse(page.split("```program").nth(1).unwrap().split("```").next().unwrap());
     let mut level = Level::new(Grid::default());
     let mut builder = Builder::new(&mut level, &VecSet::new());

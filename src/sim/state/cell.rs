@@ -78,7 +78,7 @@ impl Delay {
 }
 
 /// What a place holds besides its element. The game clears these only where it expects them, so a
-/// leftover can act on a later element. `docs/architecture.md` lists those quirks.
+/// leftover can act on a later element. `docs/internals/architecture.md` lists those quirks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(in crate::sim) struct Site {
     /// What the element carries, has dug or will turn into.

@@ -8,11 +8,11 @@ use super::released;
 
 #[test]
 fn every_flag_is_accepted() {
-    let folder = released();
+    let folder = released(1);
     // The arguments before `--help` are parsed, and then nothing is done.
     let accepts =
         |command: &str, flag: &str| folder.run(&format!("{command} {flag} --help")).status == 0;
-    for line in folder.text("flags.txt").lines() {
+    for line in (folder.text("flags.txt") + &released(2).text("flags.txt")).lines() {
         let mut words = line.split(' ');
         let command = words.next().unwrap();
         for flag in words.chain(["-h"]) {
@@ -47,7 +47,11 @@ fn describe(value: &Value, path: &str, fields: &mut BTreeSet<String>) {
 #[cfg(unix)]
 #[test]
 fn every_command_ends_as_it_did_and_reports_the_same_fields() {
-    let folder = released();
+    [1, 2].map(released).iter().for_each(assert_same_reports);
+}
+
+#[cfg(unix)]
+fn assert_same_reports(folder: &crate::support::Folder) {
     folder.script("game", "echo 'Tape 001 [00:01]: (00:00.001 / 0.10 %) - solved.'");
     for case in folder.text("reports.txt").split("$ ").skip(1) {
         let mut lines = case.trim_end().lines();

@@ -23,7 +23,7 @@ fn assert_tapes_win(folder: &Folder, set: &str, levels: usize) {
 
 #[test]
 fn every_source_format_builds_a_set_that_can_be_won() {
-    let folder = released();
+    let folder = released(1);
     for name in ["tower", "editor", "random", "dungeon", "stitch"] {
         folder.ok(&format!("build sources/{name}.toml -o {name}"));
         assert_tapes_win(&folder, name, 1);
@@ -32,7 +32,7 @@ fn every_source_format_builds_a_set_that_can_be_won() {
 
 #[test]
 fn a_seed_draws_the_same_rooms_and_cells() {
-    let (folder, mut drawn) = (released(), String::new());
+    let (folder, mut drawn) = (released(1), String::new());
     for name in ["tower", "editor", "stitch"] {
         for seed in [1, 2, u64::MAX] {
             let build = format!("build sources/{name}.toml -o out --no-tapes --json --seed {seed}");
@@ -55,12 +55,12 @@ fn a_seed_draws_the_same_rooms_and_cells() {
 
 #[test]
 fn a_built_set_still_plays_and_can_be_built_over() {
-    let folder = released();
+    let folder = released(1);
     assert_tapes_win(&folder, "set", 5);
     folder.ok("build sources/floors.toml -o set");
     assert_tapes_win(&folder, "set", 5);
 
-    let folder = released();
+    let folder = released(1);
     std::fs::remove_dir_all(folder.path("sources/graphics")).unwrap();
     folder.ok("build sources/tower.toml -o set");
     folder.ok("build sources/tower.toml -o fresh");
@@ -69,7 +69,7 @@ fn a_built_set_still_plays_and_can_be_built_over() {
 
 #[test]
 fn a_zip_still_plays_and_can_be_built_over() {
-    let folder = released();
+    let folder = released(1);
     let old = folder.read("tower.zip");
     zip::ZipArchive::new(Cursor::new(&old)).unwrap().extract(folder.path("")).unwrap();
     assert_tapes_win(&folder, "tower", 2);
@@ -79,8 +79,26 @@ fn a_zip_still_plays_and_can_be_built_over() {
 
 #[test]
 fn a_snapshot_still_matches_and_can_be_updated() {
-    let folder = released();
+    let folder = released(1);
     folder.ok("verify sources/lesson.toml --snapshot snapshot");
     folder.ok("verify sources/tower.toml --snapshot snapshot --update");
     assert!(folder.text("snapshot/002.rnd").contains("First Release 2"));
+}
+
+#[test]
+fn the_second_release_s_files_still_play_match_and_can_be_built_over() {
+    let folder = released(2);
+    assert_tapes_win(&folder, "set", 4);
+    folder.ok("build sources/keep.toml -o set");
+    assert_tapes_win(&folder, "set", 4);
+    folder.ok("build sources/seeded.toml -o seeded.zip");
+    folder.ok("verify sources/lesson.toml --snapshot snapshot");
+    for line in folder.text("seeds.txt").lines() {
+        let (seed, pinned) = line.split_once(' ').unwrap();
+        let run = folder.ok(&format!("build sources/seeded.toml -o out --no-tapes --json --seed {seed}"));
+        let report: Value = serde_json::from_str(&run.stdout).unwrap();
+        let room = |it: &Value| format!("{}@{},{}", it["chunk"].as_str().unwrap(), it["rect"][0], it["rect"][1]);
+        let rooms = report["levels"][0]["rooms"].as_array().unwrap().iter().map(room);
+        assert_eq!(Vec::from_iter(rooms).join(" "), pinned);
+    }
 }

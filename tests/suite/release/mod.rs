@@ -1,4 +1,4 @@
-//! What worked with the first release still works. `tests/release-1/README.md` lists its files.
+//! What worked with an earlier release still works. `tests/release-N/README.md` lists its files.
 //!
 //! These tests pin only what `docs/compatibility.md` promises.
 
@@ -7,9 +7,9 @@ mod files;
 
 use crate::support::{Folder, project};
 
-/// A copy of the release's files.
-pub fn released() -> Folder {
-    let (folder, root) = (Folder::with(&[]), project("tests/release-1"));
+/// A copy of the files of the release with that `number`.
+fn released(number: u32) -> Folder {
+    let (folder, root) = (Folder::with(&[]), project(&format!("tests/release-{number}")));
     for entry in walkdir::WalkDir::new(&root).into_iter().flatten() {
         let copy = folder.path(entry.path().strip_prefix(&root).unwrap());
         match entry.file_type().is_dir() {
