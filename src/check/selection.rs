@@ -96,10 +96,7 @@ pub(super) fn check_gem_goal(
     drawn: &GameDraw,
     found: u32,
 ) -> Result<(), Diagnostic> {
-    let placed = tower.placed(&drawn.picks);
-    let counted =
-        placed.rooms().filter(|(block, _)| drawn.way.is_empty() || drawn.way.contains(block));
-    match u32::from(tower.gems.of_draw(counted.map(|(_, variant)| variant))) {
+    match u32::from(tower.gems.of_draw(&tower.placed(&drawn.picks), |it| drawn.way.contains(&it))) {
         goal if goal == found || tower.gems.share().is_none() => Ok(()),
         goal => {
             Err(Diagnostic::error(format!("the exit asks for {found} gems, and not for {goal}")))

@@ -145,7 +145,10 @@ impl Assembler<'_> {
                 "poor towers are left out where others remain and the rules for that fit into the level",
             ))
         });
-        let suspicion = tower.gaps.iter().find(|gap| matches!(gap.reason, GapReason::Gems { .. }));
+        let suspicion = tower
+            .gaps
+            .iter()
+            .find(|gap| matches!(gap.reason, GapReason::Gems { .. } | GapReason::Share));
         let suspicion = suspicion.zip(self.gems).map(|(gap, gems)| {
             let hint = "ask for fewer gems, or for a share such as \"50%\"";
             Diagnostic::error(format!("a play is lost, and {gap}")).at(&gems.span).hint(hint)

@@ -95,6 +95,8 @@ impl TowerJob<'_> {
             settings: &assembler.settings,
             definitions: assembler.definitions,
             wants_proof: self.wants_proof,
+            trusts_side_rooms: self.attempt
+                < if spec.select == Select::Random { 1 } else { USUAL_DRAWS },
         };
         let cautions: &[Caution] = match spec.select {
             Select::Random => &[Caution::Full, Caution::Usual, Caution::Lenient],

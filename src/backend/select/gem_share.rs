@@ -15,6 +15,7 @@ pub(super) struct GemShare {
     most: usize,
     gems_of: Table,
     percent: usize,
+    is_of_all_rooms: bool,
 }
 
 impl GemShare {
@@ -24,7 +25,9 @@ impl GemShare {
         tower: &Tower,
         shelves: &[Shelf],
     ) -> Result<Option<Self>, Diagnostic> {
-        let Some(share @ &Share { percent, .. }) = tower.gems.share() else { return Ok(None) };
+        let Some(share @ &Share { percent, is_of_all_rooms, .. }) = tower.gems.share() else {
+            return Ok(None);
+        };
         if tower.gems.most > MOST_SET {
             let most = tower.gems.most;
             let reason =
@@ -32,7 +35,7 @@ impl GemShare {
             return Err(beyond_the_machine(reason).hint("ask for a smaller share, or for a number"));
         }
         let of_shelf = |shelf: &Shelf| match shelf.part == Slot::default() {
-            true => share.fetched_in(&tower.variants[shelf.variant]) as usize,
+            true => share.gems_of(&tower.variants[shelf.variant], true) as usize,
             false => 0,
         };
         let richest = shelves.iter().map(of_shelf).max().unwrap_or(0);
@@ -43,12 +46,14 @@ impl GemShare {
             most,
             gems_of,
             percent: percent as usize,
+            is_of_all_rooms,
         }))
     }
 
-    /// Adds the gems of `shelf`, if it `counts`.
-    pub fn add(self, program: &mut Program, shelf: impl Into<Expr>, counts: impl Into<Expr>) {
-        program.set(self.gems, (self.gems + self.gems_of.at(shelf) * counts.into()).min(self.most));
+    /// Adds the gems of `shelf`, if it counts.
+    pub fn add(self, program: &mut Program, shelf: impl Into<Expr>, is_on_way: impl Into<Expr>) {
+        let counts = if self.is_of_all_rooms { 1.into() } else { is_on_way.into() };
+        program.set(self.gems, (self.gems + self.gems_of.at(shelf) * counts).min(self.most));
     }
 
     /// Takes the share, in two parts so that no product outgrows a register.

@@ -65,7 +65,10 @@ pub(crate) fn solve_with_retries(
     let first_loss = kept.losses.iter().flatten().next().cloned();
     let mut is_played_out = first_loss.is_none();
     let mut suffices = is_played_out && kept.suffices(purpose);
-    let is_final = draw.is_pinned || kept.levels.iter().all(|level| level.rooms.is_empty());
+    let is_redrawn = |level: &BuiltLevel| {
+        !level.rooms.is_empty() || level.tower().is_some_and(|it| it.gems.counts_side_rooms())
+    };
+    let is_final = draw.is_pinned || !kept.levels.iter().any(is_redrawn);
     let bytes = |levels: &[BuiltLevel]| Vec::from_iter(levels.iter().map(|it| it.bytes.clone()));
     let mut tried = vec![bytes(&kept.levels)];
     for attempt in (1..DRAWS).take_while(|_| !is_final) {

@@ -111,8 +111,8 @@ impl<'a> Probe<'a> {
         let play_area;
         (level.map, play_area) = framed(&self.cells(plain));
         let kind = |block: Block| drawn.kinds.get(tower.shape.index(block.first));
-        let on_way = placed.rooms().filter(|&(block, _)| kind(block) != Some(&Role::Side));
-        level.settings.gems_needed = tower.gems.of_draw(on_way.map(|(_, variant)| variant));
+        level.settings.gems_needed =
+            tower.gems.of_draw(&placed, |it| kind(it) != Some(&Role::Side));
         let (selection, gems) =
             (Selection::Fixed(drawn.picks.clone()), GemGoal::fixed(level.settings.gems_needed));
         let baked_tower = Some(Box::new(Tower { selection, gems, ..tower.clone() }));

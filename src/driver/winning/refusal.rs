@@ -32,7 +32,7 @@ pub(crate) fn lost_play(
     required: Option<&Spanned<Requirement>>,
 ) -> Diagnostic {
     let mut error = loss.diagnostic;
-    if let Some(cause) = level.suspicion.clone() {
+    if let Some(cause) = level.suspicion.clone().filter(|_| level.flaw.is_none()) {
         let (notes, related) =
             ([vec![error.message], cause.notes, error.notes].concat(), error.related);
         error = Diagnostic { notes, related, ..cause };

@@ -6,7 +6,7 @@ use super::draw::Assignment;
 use super::explore::WayRules;
 use super::proof::{Gap, GapReason, Outlook, gaps_of_plan, gaps_of_tower};
 use super::tracking::Chooser;
-use super::{Candidates, GemGoal, Goals, Placed, Plan, Variant, lenient};
+use super::{Candidates, GemGoal, Goals, Placed, Plan, Variant, gems, lenient};
 use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
 use crate::model::rng::Rng;
@@ -53,6 +53,12 @@ impl Planner<'_> {
         let Contracts { doors, gait, .. } = self.contracts;
         let TowerSpec { identical_neighbours, reachable_side_rooms, .. } = *self.spec;
         WayRules { doors, gait: *gait, counted, identical_neighbours, reachable_side_rooms }
+    }
+
+    /// Whether a share is of all the gems of a tower.
+    pub fn is_open(&self) -> bool {
+        let Candidates { shape, variants, .. } = self.candidates;
+        self.goals.trusts_side_rooms && gems::is_open(*shape, variants, self.contracts)
     }
 
     fn plan(
@@ -132,7 +138,9 @@ impl Planner<'_> {
     /// poor or slow ways is made again without them.
     fn judge(&self, mut planned: Planned, leaks: Option<Leaks>) -> GamePlan {
         let Planned { plan, variants, .. } = &planned;
-        let gems = self.goals.gem_goal(|percent| GemGoal::of_ways(percent, plan, variants));
+        let gems = self
+            .goals
+            .gem_goal(|percent| GemGoal::of_draws(percent, self.is_open(), plan, variants));
         let demand = gems.added_to(Demand::new(0, self.goals.settings, variants));
         let outlook = Outlook::of(plan, variants, demand);
         let is_late = !outlook.is_in_time(demand);
@@ -143,7 +151,8 @@ impl Planner<'_> {
             }
         }
         let Planned { plan, variants, .. } = &planned;
-        let gaps = gaps_of_plan(plan, variants, self.contracts, demand);
+        let mut gaps = gaps_of_plan(plan, variants, self.contracts, demand);
+        gaps.extend((!gems.is_met(plan, variants)).then(|| Gap::general(GapReason::Share)));
         GamePlan { gems: gems.within(plan, variants), planned, gaps }
     }
 
@@ -160,7 +169,7 @@ impl Planner<'_> {
             planned = self.careful()?;
             let is_sound = |picks: &[usize]| {
                 let placed = Placed::new(shape, &planned.variants, picks);
-                let demand = self.goals.of_tower(&placed, &planned.variants);
+                let demand = self.goals.of_tower(&placed, self.is_open(), &planned.variants);
                 let gaps = gaps_of_tower(&placed, self.contracts, demand);
                 gaps.iter().all(|gap| gap.chunk.is_some() && !self.goals.wants_proof)
             };

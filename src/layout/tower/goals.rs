@@ -18,6 +18,8 @@ pub(crate) struct Goals<'a> {
     pub definitions: &'a Definitions,
     /// Anything less than a proof is an error.
     pub wants_proof: bool,
+    /// Whether a share may count the gems off the way. It does not once that has lost a play.
+    pub trusts_side_rooms: bool,
 }
 
 impl Goals<'_> {
@@ -30,11 +32,18 @@ impl Goals<'_> {
     }
 
     /// What a way through `placed` has to achieve. A share is of the richest way's gems, and of all
-    /// where the contracts give no way.
-    pub(super) fn of_tower(&self, placed: &Placed<'_>, variants: &[Variant]) -> Demand {
+    /// where the tower `is_open` or the contracts give no way.
+    pub(super) fn of_tower(
+        &self,
+        placed: &Placed<'_>,
+        is_open: bool,
+        variants: &[Variant],
+    ) -> Demand {
         let richest = || {
             let route = Route::through(placed, Demand::new(Gems::MOST, self.settings, &[]));
-            route.map_or_else(|| placed.gems(), |route| route.gems)
+            let held = |it: &Variant| if it.is_end() { it.surely_fetched() } else { it.gems };
+            let all = if is_open { placed.variants().map(held).sum() } else { 0 };
+            route.map_or_else(|| placed.gems(), |route| route.gems.max(all))
         };
         let goal = self.gem_goal(|_| GemGoal::fixed(self.gems.needed(richest())));
         Demand::new(goal.least, self.settings, variants)

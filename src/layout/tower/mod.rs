@@ -168,7 +168,7 @@ pub(crate) fn lay_out(
     let mut rooms = Vec::from_iter(placed.rooms().map(|(block, variant)| (block, variant.clone())));
     rooms.iter_mut().for_each(|it| draw_cells(&mut it.1, goals.definitions, rng));
     let mut tower = finish(tower, rooms, &drawn.kinds);
-    let demand = goals.of_tower(&placed, &tower.variants);
+    let demand = goals.of_tower(&placed, planner.is_open(), &tower.variants);
     tower.gems = GemGoal::fixed(demand.gems as u16);
     tower.gaps = proof::gaps_of_tower(&placed, contracts, demand);
     Ok(tower)

@@ -31,6 +31,7 @@ pub(crate) enum GapReason {
         sure: u32,
         needed: u32,
     },
+    Share,
     Time,
     NoRoute,
     PlayerChooses,
@@ -50,6 +51,9 @@ impl std::fmt::Display for Gap {
             GapReason::Condition => f.write_str("the exit waits for something in it"),
             GapReason::Gems { sure, needed } => {
                 write!(f, "the way up is only sure to yield {sure} of the {needed} gems")
+            }
+            GapReason::Share => {
+                f.write_str("the way up alone is not sure to yield its share of the gems")
             }
             GapReason::Time => f.write_str("the slowest way up is not sure to be in time"),
             GapReason::NoRoute => f.write_str("no way up crosses each room only once"),

@@ -95,9 +95,12 @@ fn the_second_release_s_files_still_play_match_and_can_be_built_over() {
     folder.ok("verify sources/lesson.toml --snapshot snapshot");
     for line in folder.text("seeds.txt").lines() {
         let (seed, pinned) = line.split_once(' ').unwrap();
-        let run = folder.ok(&format!("build sources/seeded.toml -o out --no-tapes --json --seed {seed}"));
+        let run =
+            folder.ok(&format!("build sources/seeded.toml -o out --no-tapes --json --seed {seed}"));
         let report: Value = serde_json::from_str(&run.stdout).unwrap();
-        let room = |it: &Value| format!("{}@{},{}", it["chunk"].as_str().unwrap(), it["rect"][0], it["rect"][1]);
+        let room = |it: &Value| {
+            format!("{}@{},{}", it["chunk"].as_str().unwrap(), it["rect"][0], it["rect"][1])
+        };
         let rooms = report["levels"][0]["rooms"].as_array().unwrap().iter().map(room);
         assert_eq!(Vec::from_iter(rooms).join(" "), pinned);
     }

@@ -37,8 +37,7 @@ fn a_rare_outcome_that_cannot_be_won_is_found() {
 
 #[test]
 fn a_rare_room_that_cannot_be_won_is_found() {
-    // The reaper is a doubt and no more, since it waits for longer than a room is watched.
-    let reaper = "element reaper { after 4 seconds: kill player any }\nlegend { 'X' = reaper }\n";
+    let reaper = "element reaper { after 1 seconds: kill player any }\nlegend { 'X' = reaper }\n";
     let rare = room("rare", "role = side", "#######/#..X..#/#.....#/#######");
     let open = "###.###/......./#.....#/###.###";
     let rooms = [
@@ -46,7 +45,7 @@ fn a_rare_room_that_cannot_be_won_is_found() {
         room("top", "role = exit", "#######/......./#..E..#/###.###"),
         room("hall", "weight = 1000", open),
     ];
-    let folder = tower(&[reaper, &rare, &rooms.concat()].concat(), (2, 14), "");
+    let folder = tower(&[reaper, &rare, &rooms.concat()].concat(), (2, 5), "");
     folder.edit("rooms.chunk", "role = side", "role = side; rows = 1");
     refused(&folder.path("tower.toml"), &["the game can draw this tower", "\"rare\""]);
 }

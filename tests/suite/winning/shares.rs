@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use rndtower::element::Element;
 use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
-use rndtower::verify::Verdict::Proved;
+use rndtower::verify::Verdict::{Proved, Sampled};
 
-use super::{Judged, column, refused, room};
+use super::{Judged, column, refused, room, tower};
 use crate::support::project;
 
 #[test]
@@ -38,6 +38,20 @@ fn the_machine_sets_the_goal_in_each_play() {
         };
         assert!(BTreeSet::from_iter((1..=12).map(goal)).len() >= 3);
     }
+}
+
+#[test]
+fn in_an_open_tower_the_rooms_off_the_way_count_too() {
+    let rooms = [
+        room("start", "role = start", "###.###/...@.../###.###"),
+        room("top", "role = exit", "###.###/..E..../###.###"),
+        room("rich", "", "###.###/.*.*.*./###.###"),
+        room("poor", "", "###.###/...*.../###.###"),
+    ];
+    let folder = tower(&rooms.concat(), (3, 2), "gems_needed = '100%'");
+    assert_eq!(Judged::folder(&folder).is(Sampled).gems, [4, 12]);
+    folder.edit("tower.toml", "chunks =", "require = 'proved'\nchunks =");
+    assert_eq!(Judged::folder(&folder).is(Proved).gems, [0, 12]);
 }
 
 #[test]
