@@ -10,9 +10,7 @@ use std::time::Duration;
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::driver::sources::read_sources;
-use crate::files::input;
-use crate::files::recording::{Entries, Inputs, Stamp};
+use crate::diag::{Diagnostics, Entries, Inputs, Stamp};
 
 /// A save can take several steps. It counts as finished once the files stay the same for this long.
 const SETTLING: Duration = Duration::from_millis(20);
@@ -27,21 +25,12 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// Looks at the sources of `manifest`, which may be faulty or missing. What is in or under
-    /// `results` does not count, so that a build does not set off the next.
-    pub fn now(manifest: &Path, results: &[&Path]) -> Self {
-        Self::read_by(results, || read_sources(manifest)).0
-    }
-
-    /// Runs `work`, and returns the files that this crate read or missed for it, each as it was when
-    /// it was read. `results` are as for [`Sources::now`], and `work` runs as under
-    /// [`protect_inputs`](crate::output::protect_inputs).
-    pub fn read_by<T>(results: &[&Path], work: impl FnOnce() -> T) -> (Self, T) {
-        let inputs = Inputs::default();
-        let _recording = inputs.record();
-        let result = work();
-        let read = inputs.entries().clone();
-        (Self { read, results: results.iter().map(|&path| path.to_owned()).collect() }, result)
+    /// The files that were read or missed for `run`, which is [recording](Diagnostics::recording),
+    /// each as it was when it was read. What is in or under `results` does not count, so that a
+    /// build does not set off the next.
+    pub fn of(run: &Diagnostics, results: &[&Path]) -> Self {
+        let results = results.iter().map(|&path| path.to_owned()).collect();
+        Self { read: run.inputs().entries(), results }
     }
 
     /// Waits until a source differs from that moment and is no longer being written. Returns one
@@ -91,10 +80,8 @@ impl Sources {
 
     /// The sources that are new or not as they were read, each as it is now.
     fn changes(&self) -> BTreeMap<PathBuf, Stamp> {
-        // Looking is no part of any work that the caller is recording.
-        let _recording = Inputs::default().record();
         let found = (self.read.searches.iter()).flat_map(|(folder, extension)| {
-            input::files_under(folder, *extension).unwrap_or_default()
+            Inputs::default().files_under(folder, *extension).unwrap_or_default()
         });
         let known = self.read.paths.keys().cloned();
         let mut changes: BTreeMap<_, _> =

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::diag::Diagnostic;
-use crate::files::input;
-use crate::files::recording::note_path;
+use crate::diag::{Diagnostic, Inputs};
 use crate::format::{ARTWORK_FOLDERS, LevelInfo};
 
 /// All of it is held in memory.
@@ -34,8 +32,11 @@ pub(crate) fn add_artwork(
 }
 
 /// The files of the artwork in `project`, by their paths in the set.
-pub(crate) fn read_artwork(project: &Path) -> Result<BTreeMap<String, Vec<u8>>, Diagnostic> {
-    let (files, mut total) = (artwork_files(project)?, 0);
+pub(crate) fn read_artwork(
+    project: &Path,
+    inputs: &Inputs,
+) -> Result<BTreeMap<String, Vec<u8>>, Diagnostic> {
+    let (files, mut total) = (artwork_files(project, inputs)?, 0);
     let too_large = |file: &Path| {
         let (file, most) = (file.display(), MOST_BYTES >> 20);
         Diagnostic::error(format!("with {file}, the set's artwork is larger than {most} MB"))
@@ -48,7 +49,7 @@ pub(crate) fn read_artwork(project: &Path) -> Result<BTreeMap<String, Vec<u8>>, 
         }
     }
     let read = |(path, file): (String, PathBuf)| {
-        let bytes = input::read_at_most(&file, MOST_BYTES)?.ok_or_else(|| too_large(&file))?;
+        let bytes = inputs.read_at_most(&file, MOST_BYTES)?.ok_or_else(|| too_large(&file))?;
         let info = path.ends_with(".conf").then(|| LevelInfo::from_bytes(&bytes));
         info.and_then(|info| info.lost_key(&file)).map_or(Ok((path, bytes)), Err)
     };
@@ -56,18 +57,21 @@ pub(crate) fn read_artwork(project: &Path) -> Result<BTreeMap<String, Vec<u8>>, 
 }
 
 /// The artwork in `project`, each file with the path that it gets in the set.
-pub(crate) fn artwork_files(project: &Path) -> Result<Vec<(String, PathBuf)>, Diagnostic> {
+pub(crate) fn artwork_files(
+    project: &Path,
+    inputs: &Inputs,
+) -> Result<Vec<(String, PathBuf)>, Diagnostic> {
     // Where letter case does not count, `music` would also open the user's whole `Music`.
     let entries = Path::new(".").join(project).read_dir().into_iter().flatten().flatten();
     let present: Vec<_> = entries.map(|entry| entry.file_name()).collect();
     let mut files = Vec::new();
     for name in ARTWORK_FOLDERS {
         let folder = project.join(name);
-        note_path(&folder);
+        inputs.note_path(&folder);
         if !present.iter().any(|it| it == name) || !folder.is_dir() {
             continue;
         }
-        for file in input::files_under(&folder, None)? {
+        for file in inputs.files_under(&folder, None)? {
             let parts = file.strip_prefix(&folder).unwrap_or(&file).iter();
             let path =
                 parts.fold(name.to_owned(), |path, part| path + "/" + &part.to_string_lossy());

@@ -60,7 +60,7 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     }
     if let (None, Some((path, _))) = (&args.preview, &preview) {
         // The command line does not name this file, so --force is not meant for it.
-        output::check_result(path, Overwrite::Own).map_err(|error| {
+        output::check_result(path, Overwrite::Own, warnings).map_err(|error| {
             error.hint("--watch draws its preview there; name another with --preview")
         })?;
     }
@@ -78,7 +78,7 @@ fn build(
     let set = while_busy("building", || rndtower::build(&manifest, options, warnings))?;
     let overwrite = values::overwrite(args.force);
     let of_preview = values::overwrite(args.force && args.preview.is_some());
-    preview.iter().try_for_each(|(path, _)| output::check_result(path, of_preview))?;
+    preview.iter().try_for_each(|(path, _)| output::check_result(path, of_preview, warnings))?;
     uninterrupted(|| set.write(&args.output, overwrite, warnings))?;
     let mut lines = Vec::new();
     for level in &set.levels {
@@ -88,7 +88,7 @@ fn build(
     lines.push(format!("wrote {}", args.output.display()));
     if let Some((path, format)) = preview {
         let bytes = render::preview(&set, *format, warnings)?;
-        uninterrupted(|| output::write_result(path, &bytes, of_preview))?;
+        uninterrupted(|| output::write_result(path, &bytes, of_preview, warnings))?;
         lines.push(format!("wrote {}", path.display()));
     }
     if args.json { print::json(&set) } else { print::line(lines.join("\n")) }

@@ -21,7 +21,6 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use rndtower::diag::{Diagnostics, ErrorKind};
-use rndtower::output::protect_inputs;
 
 /// A level compiler and simulator for Rocks'n'Diamonds.
 #[derive(Parser)]
@@ -55,8 +54,8 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let mut warnings = Diagnostics::new();
-    let result = protect_inputs(|| match Cli::parse().command {
+    let mut warnings = Diagnostics::recording();
+    let result = match Cli::parse().command {
         Command::New(args) => new::run(args),
         Command::Build(args) => build::run(args, &mut warnings),
         Command::Verify(args) => verify::run(args, &mut warnings),
@@ -67,7 +66,7 @@ pub fn run() -> ExitCode {
         Command::Inspect(args) => inspect::run(args, &mut warnings),
         Command::Convert(args) => convert::run(args, &mut warnings),
         Command::Completions(args) => completions::run(args),
-    });
+    };
     print::diagnostics(warnings.as_slice());
     let Err(error) = result else { return ExitCode::SUCCESS };
     print::diagnostics(error.diagnostics());

@@ -142,7 +142,8 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
             _ => format.draw(&scenes[0].1, warnings),
         }
     })?;
-    uninterrupted(|| output::write_result(&args.output, &bytes, values::overwrite(args.force)))?;
+    let overwrite = values::overwrite(args.force);
+    uninterrupted(|| output::write_result(&args.output, &bytes, overwrite, warnings))?;
     print::line(format_args!("wrote {}", args.output.display()))
 }
 

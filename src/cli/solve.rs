@@ -67,6 +67,6 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     let number = args.level.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
     tape.level_number = number.unwrap_or(tape.level_number);
     let bytes = format::write_tape(&tape)?;
-    uninterrupted(|| output::write_file(path, &bytes))?;
+    uninterrupted(|| output::write_result(path, &bytes, output::Overwrite::Own, warnings))?;
     print::line(format!("solved in {} frames; wrote {}", tape.frames(), path.display()))
 }

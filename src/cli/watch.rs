@@ -18,8 +18,9 @@ pub fn preview(output: &Path) -> PathBuf {
 /// Runs `build` now and after each save, until the program is interrupted.
 pub fn run(results: &[&Path], mut build: impl FnMut(&mut Diagnostics) -> Result<(), Error>) -> ! {
     loop {
-        let mut warnings = Diagnostics::new();
-        let (sources, built) = Sources::read_by(results, || build(&mut warnings));
+        let mut warnings = Diagnostics::recording();
+        let built = build(&mut warnings);
+        let sources = Sources::of(&warnings, results);
         print::diagnostics(warnings.as_slice());
         print::diagnostics(built.as_ref().err().map_or(&[], Error::diagnostics));
         status("watching for changes; Ctrl-C stops");

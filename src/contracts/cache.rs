@@ -1,6 +1,5 @@
 //! Keeping contracts from one floor, draw or build to the next.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -35,8 +34,4 @@ impl<T: Clone> Memo<T> {
             made
         })
     }
-}
-
-pub(super) fn key(parts: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(parts)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::cache::{Cache, key};
+use super::cache::Cache;
 use super::contents::Contents;
 use super::contract::{Channel, Contract, Contracts, Ends, Leak, Link};
 use super::doors::{Doors, opening_of, openings};
@@ -15,6 +15,7 @@ use super::setup::{Company, Floor};
 use super::terms::{Room, Terms, Use};
 use super::wanted::Ways;
 use crate::model::element::Element;
+use crate::model::fingerprint::fingerprint;
 use crate::model::gait::Gait;
 use crate::model::grid::Direction;
 use crate::model::level::Settings;
@@ -32,13 +33,13 @@ pub(crate) fn find(rooms: &[Room<'_>], terms: Terms<'_>, cache: &Cache) -> Arc<C
     // Neither the clock nor the exit's number of gems has a part in playing a room.
     let settings = Settings { time: 0, gems_needed: 0, ..terms.settings.clone() };
     let shared =
-        key((format!("{settings:?} {:?}", terms.definitions), terms.heading, terms.supply));
+        fingerprint((settings, terms.definitions.behaviour(), terms.heading, terms.supply));
     let room_key = |room: &Room<'_>| {
         let (fills, rules) =
             (|| room.chunk.cells.cells().iter().map(|it| &it.fill), &room.chunk.rules);
         let gems: u32 = fills().map(|fill| gem_value(fill, terms.definitions)).sum();
         let drawing = (room.chunk.cells.size(), Vec::from_iter(fills()));
-        key((
+        fingerprint((
             shared,
             drawing,
             room.guides,
@@ -49,7 +50,7 @@ pub(crate) fn find(rooms: &[Room<'_>], terms: Terms<'_>, cache: &Cache) -> Arc<C
         ))
     };
     let keys: Vec<u64> = rooms.iter().map(room_key).collect();
-    cache.floors.get_or(key((&keys, terms.plays_pairs, terms.separates_copies)), || {
+    cache.floors.get_or(fingerprint((&keys, terms.plays_pairs, terms.separates_copies)), || {
         let sizes = rooms.iter().map(|room| room.chunk.cells.size());
         let Some(slot) = sizes.min_by_key(|size| size.area()) else { return Arc::default() };
         let floor = Floor::new(terms, slot, opens_anyway(rooms, terms));
@@ -163,7 +164,7 @@ impl FloorSearch<'_> {
         guests: &[u64],
         company: Company<'_>,
     ) -> Arc<Contract> {
-        let key = key((self.keys[index], self.floor.opens_anyway, wanted, guests));
+        let key = fingerprint((self.keys[index], self.floor.opens_anyway, wanted, guests));
         let make =
             || Contract { id: key, ..contract(&self.floor, self.rooms[index], wanted, company) };
         self.cache.rooms.get_or(key, || Arc::new(make()))
@@ -317,5 +318,5 @@ fn pair_key(
     side: Option<(Direction, i32)>,
     second: usize,
 ) -> u64 {
-    key((contracts[first].id, side, contracts[second].id))
+    fingerprint((contracts[first].id, side, contracts[second].id))
 }

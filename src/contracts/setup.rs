@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cache::{Memo, key};
+use super::cache::Memo;
 use super::contract::{Contract, Ends, Kit};
 use super::goal::Goal;
 use super::record::{Record, View};
@@ -12,6 +12,7 @@ use super::stage::{STAGE_GEMS, Stage, Staged, WINGS, apart, door, equip, put, se
 use super::terms::{Room, Terms};
 use super::tools::Tools;
 use crate::model::element::Element;
+use crate::model::fingerprint::fingerprint;
 use crate::model::gait::Gait;
 use crate::model::grid::{Direction, Grid, Rect, Size};
 use crate::model::level::{Level, Settings};
@@ -91,7 +92,7 @@ impl<'a> Floor<'a> {
 
     /// The stage for rooms at `places`, if they fit on one.
     pub fn stage(&self, places: Vec<Rect>) -> Option<Arc<Stage>> {
-        self.stages.get_or(key(&places), || Stage::new(&self.level, &places).map(Arc::new))
+        self.stages.get_or(fingerprint(&places), || Stage::new(&self.level, &places).map(Arc::new))
     }
 
     /// The draw of `room` in which each weighted cell is at its most obstructive.

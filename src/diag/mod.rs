@@ -3,6 +3,7 @@
 //! A phase adds each [`Diagnostic`] to a [`Diagnostics`] list and carries on as far as it can, so
 //! that one run reports many faults. [`Diagnostics::check`] turns the errors into an [`Error`].
 
+mod inputs;
 mod render;
 mod source;
 
@@ -10,6 +11,7 @@ use std::fmt;
 use std::io::ErrorKind as Io;
 use std::path::Path;
 
+pub(crate) use inputs::{Entries, InputFiles, Inputs, Stamp};
 pub use source::{Source, Span};
 pub(crate) use source::{Spanned, composed};
 
@@ -140,7 +142,10 @@ impl Diagnostic {
 
 /// The diagnostics of a run, in the order found.
 #[derive(Clone, Debug, Default)]
-pub struct Diagnostics(Vec<Diagnostic>);
+pub struct Diagnostics {
+    found: Vec<Diagnostic>,
+    inputs: Inputs,
+}
 
 impl Diagnostics {
     /// The most diagnostics of one severity that are kept. More would only hide the first.
@@ -151,10 +156,38 @@ impl Diagnostics {
         Self::default()
     }
 
+    /// An empty list that also records the files which are read by the functions that it is passed
+    /// to. A write that is given it replaces none of them, and [`watch`](crate::watch) watches them.
+    pub fn recording() -> Self {
+        Self { found: Vec::new(), inputs: Inputs::recording() }
+    }
+
+    /// What opens files for this run.
+    pub(crate) fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    /// An empty list for a part of this run, whose files are recorded with the others.
+    pub(crate) fn for_part(&self) -> Self {
+        Self { found: Vec::new(), inputs: self.inputs.clone() }
+    }
+
+    /// Runs `work`, whose files are recorded in `inputs`.
+    pub(crate) fn reading_into<T>(
+        &mut self,
+        inputs: &Inputs,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = std::mem::replace(&mut self.inputs, inputs.clone());
+        let result = work(self);
+        self.inputs = outer;
+        result
+    }
+
     /// Adds one, unless the list has it already or has a hundred of its severity.
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        if self.count(diagnostic.severity) < Self::MOST && !self.0.contains(&diagnostic) {
-            self.0.push(diagnostic);
+        if self.count(diagnostic.severity) < Self::MOST && !self.found.contains(&diagnostic) {
+            self.found.push(diagnostic);
         }
     }
 
@@ -169,18 +202,19 @@ impl Diagnostics {
     }
 
     fn count(&self, severity: Severity) -> usize {
-        self.0.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+        self.found.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
 
     /// Whether any of them is an error.
     pub fn has_errors(&self) -> bool {
-        self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+        self.found.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
     /// Returns the errors as one [`ErrorKind::BadInput`], sorted by position. The warnings stay in
     /// the list.
     pub fn check(&mut self) -> Result<(), Error> {
-        let mut errors: Vec<_> = self.0.extract_if(.., |d| d.severity == Severity::Error).collect();
+        let mut errors: Vec<_> =
+            self.found.extract_if(.., |d| d.severity == Severity::Error).collect();
         errors.sort_by_cached_key(|error| {
             error.span.as_ref().map(|span| (span.source().name().to_owned(), span.range().start))
         });
@@ -189,7 +223,7 @@ impl Diagnostics {
 
     /// The diagnostics in the order found.
     pub fn as_slice(&self) -> &[Diagnostic] {
-        &self.0
+        &self.found
     }
 }
 
@@ -204,13 +238,13 @@ impl IntoIterator for Diagnostics {
     type IntoIter = std::vec::IntoIter<Diagnostic>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
+        self.found.into_iter()
     }
 }
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_all(&self.0, f)
+        write_all(&self.found, f)
     }
 }
 

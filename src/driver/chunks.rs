@@ -212,9 +212,9 @@ pub fn chunk_trial(
     seed: Option<u64>,
     diagnostics: &mut Diagnostics,
 ) -> Result<LevelSet, Error> {
-    let _recording = manifest.inputs.record();
-    let (floor, mut chunks, index) =
-        FloorChunks::with_chunk(manifest.generated(), name, diagnostics)?;
+    let (floor, mut chunks, index) = diagnostics.reading_into(&manifest.inputs, |diagnostics| {
+        FloorChunks::with_chunk(manifest.generated(), name, diagnostics)
+    })?;
     let Library { chunks: all, .. } = &chunks.library;
     let is_tried = |chunk: &Chunk| chunk.name == all[index].name;
     let told = chunks.library.with_envelopes(is_tried, &floor.reserved_envelopes())?;

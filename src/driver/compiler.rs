@@ -52,7 +52,14 @@ impl<'a> Compiler<'a> {
         recipes: &'a Recipes,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
-        let _recording = manifest.inputs.record();
+        diagnostics.reading_into(&manifest.inputs, |it| Self::load(manifest, recipes, it))
+    }
+
+    fn load(
+        manifest: &'a Manifest,
+        recipes: &'a Recipes,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Error> {
         let mut libraries: Vec<(&[LibraryPath], Vec<Source>, Arc<Library>)> = Vec::new();
         let mut floors = Vec::new();
         for floor in &manifest.floors {
@@ -135,8 +142,8 @@ impl<'a> Compiler<'a> {
         draw: Draw,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<BuiltLevel>, Error> {
-        let _recording = self.manifest.inputs.record();
-        let levels = self.compile(index, draw, diagnostics);
+        let levels =
+            diagnostics.reading_into(&self.manifest.inputs, |it| self.compile(index, draw, it));
         match self.floors.len() {
             1 => levels,
             _ => levels.map_err(|error| error.note(&format!("this is floor {}", index + 1))),

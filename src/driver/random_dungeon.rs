@@ -7,11 +7,12 @@ use super::assemble::Assembler;
 use crate::backend::dungeon::{self, Generator};
 use crate::check::Expected;
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::layout::dungeon::{Layer, Stock, named};
+use crate::layout::dungeon::{Layer, Stock};
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::level::Level;
 use crate::model::sorted::VecSet;
+use crate::source::pattern::named;
 
 /// A level with its machine.
 struct Installed {

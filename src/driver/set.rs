@@ -11,10 +11,9 @@ use super::winning::Winnable;
 use crate::artwork::{DungeonArtwork, Looks, SetArtwork, add_artwork, read_artwork};
 use crate::backend::Budget;
 use crate::check::{Expected, check_level};
-use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::diag::{Diagnostic, Diagnostics, Error, Inputs};
 use crate::files::input;
 use crate::files::output::{self, Overwrite, Protection};
-use crate::files::recording::Inputs;
 use crate::format::{LevelInfo, read_level, write_level, write_tape};
 use crate::layout::Room;
 use crate::layout::dungeon::RoomGrid;
@@ -264,8 +263,7 @@ impl LevelSet {
                 format!("the floors make {} levels, and a set holds {MOST_LEVELS}", levels.len());
             return Err(Diagnostic::error(message).hint("split the set in two").into());
         }
-        let _recording = manifest.inputs.record();
-        let own = read_artwork(&manifest.folder)?;
+        let own = read_artwork(&manifest.folder, &manifest.inputs)?;
         dungeon_artwork(&mut levels)?;
         for files in [named_artwork(&mut levels, &own)?, own] {
             add_artwork(files, levels.iter_mut().map(|level| &mut level.files).collect());

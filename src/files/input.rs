@@ -8,63 +8,93 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use walkdir::{DirEntry, WalkDir};
 
-use super::recording::{note_path, note_search};
-use crate::diag::{Diagnostic, Source, composed};
+use crate::diag::{Diagnostic, Inputs, Source, composed};
 
 /// The largest file that is parsed. The largest level is under 1 MB and the longest tape 4 MB.
 const MOST_BYTES: u64 = 16 << 20;
 
-pub(crate) fn open(path: &Path) -> io::Result<File> {
-    note_path(path);
-    File::open(path)
-}
+impl Inputs {
+    pub fn open(&self, path: &Path) -> io::Result<File> {
+        self.note_path(path);
+        File::open(path)
+    }
 
-/// The contents of a file that is to be parsed.
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    read_at_most(path, MOST_BYTES)?.ok_or_else(|| {
-        Diagnostic::error(format!("{} is larger than {} MB", path.display(), MOST_BYTES >> 20))
-            .hint("check the path; split a chunk file, or shorten a sound")
-    })
-}
+    /// The contents of a file that is to be parsed.
+    pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        self.read_at_most(path, MOST_BYTES)?.ok_or_else(|| {
+            Diagnostic::error(format!("{} is larger than {} MB", path.display(), MOST_BYTES >> 20))
+                .hint("check the path; split a chunk file, or shorten a sound")
+        })
+    }
 
-/// The contents of a file, unless it has more than `most` bytes.
-pub(crate) fn read_at_most(path: &Path, most: u64) -> Result<Option<Vec<u8>>, Diagnostic> {
-    let read = |file: File| {
-        if file.metadata()?.len() > most {
-            return Ok(None);
+    /// The contents of a file, unless it has more than `most` bytes.
+    pub fn read_at_most(&self, path: &Path, most: u64) -> Result<Option<Vec<u8>>, Diagnostic> {
+        let read = |file: File| {
+            if file.metadata()?.len() > most {
+                return Ok(None);
+            }
+            // A pipe or a device has no size.
+            let mut bytes = Vec::new();
+            file.take(most + 1).read_to_end(&mut bytes)?;
+            Ok((bytes.len() as u64 <= most).then_some(bytes))
+        };
+        self.open(path).and_then(read).map_err(|error| Diagnostic::io("read", path, &error))
+    }
+
+    /// Reads a file in UTF-8, UTF-16 or Latin-1, with the additions that Windows makes to that.
+    pub fn read_text(&self, path: &Path) -> Result<Source, Diagnostic> {
+        let (bytes, name) = (self.read_bytes(path)?, path.display().to_string());
+        let usual = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+        let (encoding, start) = Encoding::for_bom(&bytes).unwrap_or((usual, 0));
+        match encoding.decode_without_bom_handling_and_without_replacement(&bytes[start..]) {
+            Some(text) if !text.contains('\0') => Ok(Source::new(name, &text)),
+            _ => Err(Diagnostic::error(format!("{name} is not a text file"))
+                .hint("check the path, or save the file as UTF-8")),
         }
-        // A pipe or a device has no size.
-        let mut bytes = Vec::new();
-        file.take(most + 1).read_to_end(&mut bytes)?;
-        Ok((bytes.len() as u64 <= most).then_some(bytes))
-    };
-    open(path).and_then(read).map_err(|error| Diagnostic::io("read", path, &error))
-}
+    }
 
-/// Reads a file in UTF-8, UTF-16 or Latin-1, with the additions that Windows makes to that.
-pub(crate) fn read_text(path: &Path) -> Result<Source, Diagnostic> {
-    let (bytes, name) = (read_bytes(path)?, path.display().to_string());
-    let usual = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let (encoding, start) = Encoding::for_bom(&bytes).unwrap_or((usual, 0));
-    match encoding.decode_without_bom_handling_and_without_replacement(&bytes[start..]) {
-        Some(text) if !text.contains('\0') => Ok(Source::new(name, &text)),
-        _ => Err(Diagnostic::error(format!("{name} is not a text file"))
-            .hint("check the path, or save the file as UTF-8")),
+    /// The path that a file in `folder` means by `written`.
+    ///
+    /// Either slash separates its parts.
+    pub fn resolve(&self, folder: &Path, written: &str) -> PathBuf {
+        let path = find_alike(folder.join(written.replace('\\', "/")));
+        self.note_path(&path);
+        path
+    }
+
+    /// The files in and below `folder` that are not hidden, in the order of their names. With an
+    /// `extension`, only those that have it.
+    pub fn files_under(
+        &self,
+        folder: &Path,
+        extension: Option<&'static str>,
+    ) -> Result<Vec<PathBuf>, Diagnostic> {
+        self.note_search(folder, extension);
+        let is_sought = |path: &Path| extension.is_none_or(|it| has_extension(path, &[it]));
+        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+        let mut files = Vec::new();
+        for entry in walk.into_iter().filter_entry(is_visible) {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() && is_sought(entry.path()) => {
+                    self.note_path(entry.path());
+                    files.push(entry.into_path());
+                }
+                Ok(_) => {}
+                // An editor's lock is a hidden link that leads nowhere.
+                Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => {}
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder).to_owned();
+                    return Err(Diagnostic::io("read", &path, &error.into()));
+                }
+            }
+        }
+        Ok(files)
     }
 }
 
 /// Whether `path` ends in one of `extensions`, in any letter case.
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|end| extensions.iter().any(|it| end.eq_ignore_ascii_case(it)))
-}
-
-/// The path that a file in `folder` means by `written`.
-///
-/// Either slash separates its parts.
-pub(crate) fn resolve(folder: &Path, written: &str) -> PathBuf {
-    let path = find_alike(folder.join(written.replace('\\', "/")));
-    note_path(&path);
-    path
 }
 
 /// Like Windows and macOS, finds a path whose parts are spelt in another letter case or with their
@@ -85,34 +115,6 @@ fn find_alike(exact: PathBuf) -> PathBuf {
         _ => only_match(&parent, part).map(|name| parent.join(name)),
     };
     exact.iter().try_fold(PathBuf::new(), step).unwrap_or(exact)
-}
-
-/// The files in and below `folder` that are not hidden, in the order of their names. With an
-/// `extension`, only those that have it.
-pub(crate) fn files_under(
-    folder: &Path,
-    extension: Option<&'static str>,
-) -> Result<Vec<PathBuf>, Diagnostic> {
-    note_search(folder, extension);
-    let is_sought = |path: &Path| extension.is_none_or(|it| has_extension(path, &[it]));
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    let mut files = Vec::new();
-    for entry in walk.into_iter().filter_entry(is_visible) {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() && is_sought(entry.path()) => {
-                note_path(entry.path());
-                files.push(entry.into_path());
-            }
-            Ok(_) => {}
-            // An editor's lock is a hidden link that leads nowhere.
-            Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => {}
-            Err(error) => {
-                let path = error.path().unwrap_or(folder).to_owned();
-                return Err(Diagnostic::io("read", &path, &error.into()));
-            }
-        }
-    }
-    Ok(files)
 }
 
 /// Whether a walk through a folder looks at `entry`.

@@ -5,8 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::latin1;
-use crate::diag::Diagnostic;
-use crate::files::input;
+use crate::diag::{Diagnostic, Inputs};
 
 /// The game looks for artwork in these, and never for a set.
 pub(crate) const ARTWORK_FOLDERS: [&str; 3] = ["graphics", "sounds", "music"];
@@ -39,14 +38,18 @@ impl LevelInfo {
     /// Reads the file at `path`, with the keys of each file that it includes in that place. As in the
     /// game, such a file lies in the same folder, is read once, and may be missing.
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
+        Self::read(path, &Inputs::default())
+    }
+
+    pub(crate) fn read(path: &Path, inputs: &Inputs) -> Result<Self, Diagnostic> {
         let reversed = |bytes: Vec<u8>| Self::from_bytes(&bytes).entries.into_iter().rev();
-        let mut pending: Vec<_> = reversed(input::read_bytes(path)?).collect();
+        let mut pending: Vec<_> = reversed(inputs.read_bytes(path)?).collect();
         let (mut info, mut seen) = (Self::default(), BTreeSet::from([path.to_owned()]));
         while let Some((key, value)) = pending.pop() {
             let included = Path::new(&value).file_name().filter(|_| key == "include");
             let included = included.map(|name| path.with_file_name(name));
             if let Some(file) = included.filter(|it| it.is_file() && seen.insert(it.clone())) {
-                pending.extend(reversed(input::read_bytes(&file)?));
+                pending.extend(reversed(inputs.read_bytes(&file)?));
             }
             info.entries.push((key, value));
         }

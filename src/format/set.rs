@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::LevelInfo;
-use crate::diag::Diagnostic;
-use crate::files::recording::note_path;
+use crate::diag::{Diagnostic, Inputs};
 
 const TEMPLATE: &str = "template.level";
 
@@ -17,9 +16,10 @@ pub(crate) struct SetFolder {
 
 impl SetFolder {
     /// An unreadable `levelinfo.conf` counts as an empty one, as it does for the game.
-    pub fn at(folder: &Path) -> Self {
-        let info =
-            |folder: &Path| LevelInfo::load(&folder.join(LevelInfo::FILE_NAME)).unwrap_or_default();
+    pub fn at(folder: &Path, inputs: &Inputs) -> Self {
+        let info = |folder: &Path| {
+            LevelInfo::read(&folder.join(LevelInfo::FILE_NAME), inputs).unwrap_or_default()
+        };
         let mut set = Self { folders: vec![folder.to_owned()], info: info(folder) };
         for above in full_path(folder).ancestors().skip(1) {
             let group = info(above);
@@ -32,9 +32,9 @@ impl SetFolder {
         set
     }
 
-    pub fn template(&self) -> Option<PathBuf> {
+    pub fn template(&self, inputs: &Inputs) -> Option<PathBuf> {
         let places = self.folders.iter().map(|folder| folder.join(TEMPLATE));
-        places.inspect(|path| note_path(path)).find(|path| path.is_file())
+        places.inspect(|path| inputs.note_path(path)).find(|path| path.is_file())
     }
 
     /// The file that the game plays as the solution of level `number`.

@@ -19,7 +19,7 @@ pub fn load_solution(
 ) -> Result<Tape, Diagnostic> {
     let about = |what: &str| format!("{}: {what}", path.display());
     if input::has_extension(path, &["sln"]) {
-        return from_moves(&input::read_bytes(path)?, level).map_err(|fault| {
+        return from_moves(&diagnostics.inputs().read_bytes(path)?, level).map_err(|fault| {
             Diagnostic::error(about(&fault))
                 .hint("a `.sln` file has l, r, u and d for steps, and capitals for pushes")
         });

@@ -9,7 +9,6 @@ use super::kind::FileKind;
 use super::latin1;
 use super::reader::{Reader, Result};
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::files::input;
 use crate::model::level::Version;
 use crate::model::tape::{Devices, Input, Keys, Mouse, Run, Tape};
 
@@ -33,7 +32,7 @@ pub fn load_tape(
     path: &Path,
     diagnostics: &mut Diagnostics,
 ) -> std::result::Result<Tape, Diagnostic> {
-    read_tape(&input::read_bytes(path)?, &path.display().to_string(), diagnostics)
+    read_tape(&diagnostics.inputs().read_bytes(path)?, &path.display().to_string(), diagnostics)
 }
 
 /// Reads a tape of any file version. Messages call it `name`.

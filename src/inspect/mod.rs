@@ -12,7 +12,7 @@ use serde::Serialize;
 
 pub(crate) use triggers::dead_pages;
 
-use crate::diag::{Diagnostics, Error};
+use crate::diag::{Diagnostics, Error, Inputs};
 use crate::files::input;
 use crate::format::{self, FileKind, LevelInfo};
 use crate::model::level::Level;
@@ -43,7 +43,7 @@ pub fn inspect(path: &Path, diagnostics: &mut Diagnostics) -> Result<Report, Err
         Subject::Set(set::describe(path, diagnostics)?)
     } else if path.ends_with(LevelInfo::FILE_NAME) {
         Subject::Set(set::describe(path.parent().unwrap_or(path), diagnostics)?)
-    } else if is_tape(path)? {
+    } else if is_tape(path, diagnostics.inputs())? {
         Subject::Tape(tape::describe(&format::load_tape(path, diagnostics)?))
     } else {
         Subject::Level(Box::new(level::describe(path, diagnostics)?))
@@ -72,8 +72,8 @@ pub fn inspect_compiled(
     }
 }
 
-fn is_tape(path: &Path) -> Result<bool, Error> {
-    Ok(match format::identify(&input::read_bytes(path)?) {
+fn is_tape(path: &Path, inputs: &Inputs) -> Result<bool, Error> {
+    Ok(match format::identify(&inputs.read_bytes(path)?) {
         Some(kind) => kind == FileKind::Tape,
         None => input::has_extension(path, &["tape"]),
     })

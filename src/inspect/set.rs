@@ -50,7 +50,7 @@ pub(super) fn describe(
         .iter()
         .filter_map(|name| Some((name.clone(), name.strip_suffix(".level")?.parse().ok()?)))
         .collect();
-    let set = SetFolder::at(folder);
+    let set = SetFolder::at(folder, diagnostics.inputs());
     let info = &set.info;
     for number in info.offered().take(1000).filter(|_| info.get("filename").is_some()) {
         let path = info.level_path(folder, number);
@@ -101,7 +101,7 @@ fn check(
         diagnostics.push(Diagnostic::warning(message).note("the game does not list such a folder"));
         return Ok(());
     }
-    let lost_key = LevelInfo::load(&path)?.lost_key(&path);
+    let lost_key = LevelInfo::read(&path, diagnostics.inputs())?.lost_key(&path);
     diagnostics.extend(set.check_offers(files).err().or(lost_key).map(tolerated));
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The typed model that every phase shares: grids, elements, levels and tapes.
 
 pub mod element;
+pub(crate) mod fingerprint;
 pub(crate) mod flood;
 pub(crate) mod gait;
 pub mod grid;

@@ -9,7 +9,7 @@ use super::picture::Picture;
 use super::tiles::{SIDE, TILE};
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::driver::LevelSet;
-use crate::files::input;
+use crate::files::image::{Layout, Png, Samples};
 use crate::format::LevelInfo;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Size};
@@ -44,10 +44,10 @@ impl Artwork {
 
     /// That of the set in `folder`.
     pub fn in_folder(folder: &Path, diagnostics: &mut Diagnostics) -> Self {
-        let folder = folder.join(FOLDER);
-        let read = |name: &str| input::read_bytes(&input::resolve(&folder, name)).ok();
+        let (folder, inputs) = (folder.join(FOLDER), diagnostics.inputs().clone());
+        let read = |name: &str| inputs.read_bytes(&inputs.resolve(&folder, name)).ok();
         Self::new(
-            &LevelInfo::load(&folder.join(CONFIGURATION)).unwrap_or_default(),
+            &LevelInfo::read(&folder.join(CONFIGURATION), &inputs).unwrap_or_default(),
             read,
             diagnostics,
         )
@@ -118,15 +118,13 @@ impl Artwork {
 
 /// The pixels of a PNG over black.
 fn decode(bytes: &[u8]) -> Option<Grid<[u8; 3]>> {
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
-    let mut reader = decoder.read_info().ok()?;
-    let mut buffer = vec![0; reader.output_buffer_size().filter(|&size| size <= MOST_BYTES)?];
-    let info = reader.next_frame(&mut buffer).ok()?;
-    let pixels = buffer[..info.buffer_size()].chunks(info.color_type.samples()).map(|pixel| {
+    let stream = &mut Cursor::new(bytes);
+    let image = Png::open(stream, Samples::WithAlpha).ok()?.pixels(MOST_BYTES).ok()?;
+    let Layout::Channels(count) = image.layout else { return None };
+    let pixels = image.samples.chunks(count).map(|pixel| {
         let (alpha, colour) = pixel.split_last().unwrap_or((&0, &[0]));
         let dimmed = |at: usize| u16::from(colour[at % colour.len()]) * u16::from(*alpha) / 255;
         std::array::from_fn(|at| dimmed(at) as u8)
     });
-    Grid::from_cells(Size::new(info.width as i32, info.height as i32), pixels.collect())
+    Grid::from_cells(image.size, pixels.collect())
 }

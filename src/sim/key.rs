@@ -1,53 +1,9 @@
 //! The key by which a search recognises a state that it has seen.
 
-use std::hash::{Hash, Hasher};
-
 use super::Simulation;
 use super::state::{Momentum, Player, Site};
 use super::versions::PushDraw;
-
-/// A fast hasher that gives the same result on every machine, which the standard one does not
-/// promise.
-struct KeyHasher(u64);
-
-impl Hasher for KeyHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        let (words, rest) = bytes.as_chunks();
-        words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
-        rest.iter().for_each(|&byte| self.write_u8(byte));
-    }
-
-    fn write_u8(&mut self, word: u8) {
-        self.write_u64(word.into());
-    }
-
-    fn write_u16(&mut self, word: u16) {
-        self.write_u64(word.into());
-    }
-
-    fn write_u32(&mut self, word: u32) {
-        self.write_u64(word.into());
-    }
-
-    fn write_usize(&mut self, word: usize) {
-        self.write_u64(word as u64);
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        self.0 = (self.0.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    }
-
-    fn finish(&self) -> u64 {
-        let mixed = (self.0 ^ self.0 >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        mixed ^ mixed >> 29
-    }
-}
-
-fn mix(value: impl Hash) -> u64 {
-    let mut mixer = KeyHasher(1);
-    value.hash(&mut mixer);
-    mixer.finish()
-}
+use crate::model::fingerprint::fingerprint as mix;
 
 impl Simulation {
     /// A hash of everything that decides how play goes on, except the clock and the generator.

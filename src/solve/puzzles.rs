@@ -1,15 +1,12 @@
 //! Finds the Sokoban puzzles in a whole level, and plays their plans.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
-
 use super::node::Node;
 use super::search::{Line, Search};
 use super::snapshot::{Cell, Snapshot};
 use super::sokoban::{self, Board};
 use super::witness::Move;
 use crate::model::element::Element;
+use crate::model::fingerprint::fingerprint;
 use crate::model::grid::{Direction, Pos, Rect, Size};
 
 /// The most cells that the pieces of one puzzle may span, and the most pieces.
@@ -89,7 +86,7 @@ impl Puzzle {
         let snapshot = &node.snapshot;
         let inside = snapshot.sokoban.iter().filter(|&&it| self.pieces.contains(snapshot.pos(it)));
         let pieces: Vec<_> = inside.map(|&cell| (cell, is_object(snapshot, cell))).collect();
-        FxBuildHasher.hash_one((pieces, node.region(), snapshot.keys, snapshot.signature))
+        fingerprint((pieces, node.region(), snapshot.keys, snapshot.signature))
     }
 
     /// Plans from `play`, which has walked here from `node`, and follows the plan while it holds.

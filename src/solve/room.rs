@@ -7,12 +7,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::witness::Move;
 use crate::model::element::{Element, Property};
+use crate::model::fingerprint::fingerprint;
 use crate::model::grid::{Direction, Grid, Pos, Rect};
 use crate::model::level::{Event, Level, Page};
 use crate::model::passage::{Ground, Passage};
@@ -248,7 +248,7 @@ impl<T: Task> Search<'_, T> {
         let carried = (game.keys(), game.inventory().len(), game.gait());
         let worked = self.mechanisms.iter().filter(|&&(pos, it)| game.element(pos) != Some(it));
         let standpoint = (player, carried, worked.count(), game.player_is_ready());
-        let standpoint = FxBuildHasher.hash_one(standpoint);
+        let standpoint = fingerprint(standpoint);
         let (mut look, mut is_new) = (standpoint, self.pairs.insert(standpoint));
         let rows = game.rows().skip(self.room.origin.y as usize).zip(self.first.rows());
         for (y, (row, first_row)) in (self.room.origin.y..).zip(rows) {
@@ -256,7 +256,7 @@ impl<T: Task> Search<'_, T> {
             for (x, (&now, &first)) in (self.room.origin.x..).zip(row) {
                 let pos = Pos::new(x, y);
                 if let Some(change) = self.change(game, pos, first, now) {
-                    let pair = FxBuildHasher.hash_one((standpoint, pos, change));
+                    let pair = fingerprint((standpoint, pos, change));
                     is_new |= self.pairs.insert(pair);
                     look = look.wrapping_add(pair.wrapping_mul(pair >> 32 | 1));
                 }

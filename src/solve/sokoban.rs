@@ -13,13 +13,13 @@ mod route;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 pub(super) use self::board::Board;
 use self::board::Position;
+use crate::model::fingerprint::fingerprint;
 use crate::model::grid::{Direction, Pos, Rect};
 use crate::sim::Simulation;
 
@@ -110,11 +110,7 @@ pub(super) fn search(board: &Board, budget: &mut u32) -> Option<Vec<Direction>> 
         let region: Vec<_> = reach.cells().collect();
         let shut_off = floor.saturating_sub(region.len() + position.objects.len());
         let kind = (board.filled_fields(&position.objects), (shut_off + 1).ilog2());
-        if !expanded.insert(FxBuildHasher.hash_one((
-            &position.objects,
-            &position.untouched,
-            region,
-        ))) {
+        if !expanded.insert(fingerprint((&position.objects, &position.untouched, region))) {
             continue;
         }
         if estimate == 0 && board.leaves_a_way(&reach, &position.objects) {
@@ -130,7 +126,7 @@ pub(super) fn search(board: &Board, budget: &mut u32) -> Option<Vec<Direction>> 
                     && !position.objects.contains(&to)
                     && !position.untouched.contains(&to);
                 let Some(next) = is_possible.then(|| after(position, push)) else { continue };
-                if offered.insert(FxBuildHasher.hash_one(&next))
+                if offered.insert(fingerprint(&next))
                     && let Some(estimate) = board.estimate(&next)
                 {
                     let rank = node.cost_after(push) + GREED * estimate;

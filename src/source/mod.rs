@@ -2,6 +2,7 @@
 
 pub(crate) mod chunk;
 pub(crate) mod manifest;
+pub(crate) mod pattern;
 pub(crate) mod syntax;
 pub(crate) mod table;
 pub mod text;

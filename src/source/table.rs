@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 
 use super::value::{Content, KeyFault, Node};
-use crate::diag::{Diagnostic, Diagnostics, Span, Spanned};
-use crate::files::input;
+use crate::diag::{Diagnostic, Diagnostics, Inputs, Span, Spanned};
 
 /// The manifest that a table is part of.
 pub(crate) struct Document<'a> {
     /// What its paths are relative to.
     pub folder: &'a Path,
+    pub inputs: &'a Inputs,
     pub diagnostics: RefCell<&'a mut Diagnostics>,
 }
 
@@ -57,6 +57,10 @@ impl<'a, 'd> Table<'a, 'd> {
 
     pub fn report(&self, diagnostic: Diagnostic) {
         self.document.diagnostics.borrow_mut().push(diagnostic);
+    }
+
+    pub fn inputs(&self) -> &Inputs {
+        self.document.inputs
     }
 
     pub fn value(&self, key: &str) -> Option<Value<'a, 'd>> {
@@ -169,7 +173,7 @@ impl<'a, 'd> Value<'a, 'd> {
     /// A path, made relative to the manifest.
     pub fn path(&self) -> Option<Spanned<PathBuf>> {
         let Spanned { value, span } = self.get::<String>()?;
-        Some(Spanned { value: input::resolve(self.document.folder, &value), span })
+        Some(Spanned { value: self.document.inputs.resolve(self.document.folder, &value), span })
     }
 
     /// The items of a list; a lone value is a list of one.

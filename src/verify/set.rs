@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::diag::{Diagnostic, Diagnostics, Error, ErrorKind};
-use crate::files::input;
 use crate::format::{self, LevelInfo, SetFolder};
 use crate::sim::{self, Outcome, Playback};
 
@@ -49,7 +48,8 @@ enum TapeVerdict {
 /// If the folder cannot be read or has no such tape. [`SetReport::check`] judges the rest.
 pub fn verify_set(folder: &Path, warnings: &mut Diagnostics) -> Result<SetReport, Error> {
     let mut found = Vec::new();
-    let [tapes, mut moves] = ["tape", "sln"].map(|it| input::files_under(folder, Some(it)));
+    let [tapes, mut moves] =
+        ["tape", "sln"].map(|it| warnings.inputs().files_under(folder, Some(it)));
     // The game plays a Sokoban solution only where there is no tape.
     moves.iter_mut().for_each(|moves| moves.retain(|it| !it.with_extension("tape").is_file()));
     for path in tapes?.into_iter().chain(moves?) {
@@ -69,7 +69,7 @@ pub fn verify_set(folder: &Path, warnings: &mut Diagnostics) -> Result<SetReport
             .into());
     }
     let replay = |(path, number): &(PathBuf, u16)| {
-        let mut warnings = Diagnostics::new();
+        let mut warnings = warnings.for_part();
         let played = replay(path, *number, &mut warnings);
         (Replayed::new(folder, path, played), warnings)
     };
@@ -93,7 +93,7 @@ fn replay(
     warnings: &mut Diagnostics,
 ) -> Result<(Outcome, u32), Diagnostic> {
     let folder = path.ancestors().nth(2).unwrap_or(Path::new(""));
-    let set = SetFolder::at(folder);
+    let set = SetFolder::at(folder, warnings.inputs());
     let file = set.info.level_path(folder, number.into());
     if folder.join(LevelInfo::FILE_NAME).exists() {
         set.check_offers(&[(file.display().to_string(), number.into())])?;

@@ -6,13 +6,11 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::snapshot_diff::short_diff;
-use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::diag::{Diagnostic, Diagnostics, Error, Inputs};
 use crate::driver::set::SKIP_INTROS;
 use crate::driver::sources::sources_in;
 use crate::driver::{BuiltLevel, LevelSet};
-use crate::files::input;
 use crate::files::output::{Overwrite, Protection, write_folder};
-use crate::files::recording::Inputs;
 use crate::format::LevelInfo;
 use crate::source::text;
 
@@ -85,7 +83,8 @@ impl Snapshot {
             .chain([LevelInfo::FILE_NAME.to_owned()])
             .filter(|name| folder.join(name).exists())
         {
-            files.insert(name.clone(), input::read_text(&folder.join(name))?.text().to_owned());
+            let source = Inputs::default().read_text(&folder.join(&name))?;
+            files.insert(name, source.text().to_owned());
         }
         Ok(Self { files, ..Self::default() }.without_usual_keys())
     }
@@ -103,7 +102,7 @@ impl Snapshot {
         let files =
             self.files.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect();
         let protection = Protection {
-            inputs: &Inputs::current(),
+            inputs: &diagnostics.inputs().clone(),
             sources_in,
             overwrite,
             hint: "move it away, choose another folder, or pass --force to replace it",

@@ -1,7 +1,6 @@
 //! Checks each floor of a manifest with many seeds.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -24,6 +23,7 @@ use crate::files::output::Overwrite;
 use crate::format::write_level;
 use crate::layout::Recipes;
 use crate::layout::tower::{Gap, GapReason, Selection, Tower};
+use crate::model::fingerprint::fingerprint;
 use crate::model::grid::Rect;
 use crate::model::tape::Tape;
 use crate::source::manifest::{MOST_LEVELS, Manifest};
@@ -395,10 +395,6 @@ fn tower_rooms(built: &BuiltLevel, tower: &Tower, picks: &[usize]) -> Vec<Rect> 
 fn game_sample(drawn: &GameDraw, tower: &Tower) -> Sample {
     let chunks = tower.placed(&drawn.picks).variants().map(|it| it.chunk.name.clone()).collect();
     Sample { chunks, fingerprint: fingerprint(&drawn.picks), way: drawn.way.clone(), attempt: None }
-}
-
-fn fingerprint(choice: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(choice)
 }
 
 fn floor_attempt(

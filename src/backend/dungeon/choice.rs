@@ -2,7 +2,8 @@
 
 use crate::backend::ir::{Expr, Program, Register, TICKETS, Term, select};
 use crate::diag::Diagnostic;
-use crate::layout::dungeon::{Layer, RoomKind, Situation};
+use crate::layout::dungeon::{Layer, Situation};
+use crate::source::pattern::RoomKind;
 
 /// How much likelier a layout is while the dungeon does not have it yet.
 const UNUSED_ODDS: usize = 32;

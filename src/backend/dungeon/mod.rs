@@ -19,13 +19,14 @@ mod walk;
 pub(crate) use machine::{Generator, install};
 
 use crate::diag::Diagnostic;
-use crate::layout::dungeon::{Frame, Joins, Tile, TileMap, named};
+use crate::layout::dungeon::{Frame, Joins, Tile, TileMap};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
 use crate::model::level::{CustomElement, Event, OptionalElement, Page};
 use crate::model::sorted::VecMap;
 use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::{DungeonSpec, Walls};
+use crate::source::pattern::named;
 
 /// The 47 shapes of wall and the two door frames.
 pub(crate) const WALL_TILES: usize = Joins::COUNT + 2;

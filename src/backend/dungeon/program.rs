@@ -6,7 +6,8 @@ use super::palette::Palette;
 use super::walk::{self, Walk};
 use crate::backend::ir::{Canvas, Expr, Program, READY, Register, Signal, TICKETS, Term, select};
 use crate::diag::Diagnostic;
-use crate::layout::dungeon::{MOST_DIFFICULTY, RoomKind, Stock};
+use crate::layout::dungeon::Stock;
+use crate::source::pattern::{MOST_DIFFICULTY, RoomKind};
 
 const WALK: usize = 0;
 const FLOORS: usize = 1;

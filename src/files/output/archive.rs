@@ -10,8 +10,7 @@ use zip::{DateTime, System, ZipArchive, ZipWriter};
 
 use super::file::stage_file;
 use super::rules::{Overwrite, Owner, SIGNATURE, check_inside};
-use crate::diag::Diagnostic;
-use crate::files::recording::Inputs;
+use crate::diag::{Diagnostic, Inputs};
 
 /// Writes `files` to `path`, inside one folder that is named after it.
 ///

@@ -5,16 +5,15 @@ use std::path::Path;
 use super::batch::Batch;
 use super::rules::{Overwrite, Owner, is_an_input};
 use super::seal::Seal;
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Diagnostics, Inputs};
 use crate::files::input::has_extension;
-use crate::files::recording::Inputs;
 
 /// Replaces the file at `path` with `bytes` in one step, and makes its folder if need be.
 ///
 /// # Errors
-/// If it cannot be written, or is an input under [`protect_inputs`].
+/// If it cannot be written.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    stage_file(path, bytes, &Inputs::current())?.commit()
+    stage_file(path, bytes, &Inputs::default())?.commit()
 }
 
 /// As [`write_file`], for the result of a command. A picture or a `.rnd` file gets a checksum in a
@@ -22,9 +21,14 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
 ///
 /// # Errors
 /// Also as for [`check_result`], unless the file holds `bytes` already.
-pub fn write_result(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<(), Diagnostic> {
+pub fn write_result(
+    path: &Path,
+    bytes: &[u8],
+    overwrite: Overwrite,
+    run: &Diagnostics,
+) -> Result<(), Diagnostic> {
     let sealed = Seal::of(path).map(|seal| seal.apply(bytes));
-    let batch = stage_file(path, sealed.as_deref().unwrap_or(bytes), &Inputs::current())?;
+    let batch = stage_file(path, sealed.as_deref().unwrap_or(bytes), run.inputs())?;
     check_owner(path, overwrite, Some(bytes))?;
     batch.commit()
 }
@@ -32,22 +36,20 @@ pub fn write_result(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<(
 /// Checks that [`write_result`] may write to `path`.
 ///
 /// # Errors
-/// If the file there is an input, or one that `overwrite` protects. That never protects a `.level`
-/// or a `.tape`, since those are made from sources.
-pub fn check_result(path: &Path, overwrite: Overwrite) -> Result<(), Diagnostic> {
-    let _folders = stage_file(path, &[], &Inputs::current())?;
+/// If the file there is one that `run` has [recorded](Diagnostics::recording), or that `overwrite`
+/// protects. That never protects a `.level` or a `.tape`, since those are made from sources.
+pub fn check_result(
+    path: &Path,
+    overwrite: Overwrite,
+    run: &Diagnostics,
+) -> Result<(), Diagnostic> {
+    let _folders = stage_file(path, &[], run.inputs())?;
     check_owner(path, overwrite, None)
 }
 
 /// A level's `text` as [`write_result`] puts it into a `.rnd` file.
 pub fn sealed_text(text: &str) -> Vec<u8> {
     Seal::Rnd.apply(text.as_bytes())
-}
-
-/// Runs `work`, during which this crate refuses to replace a file that it has read for `work`.
-pub fn protect_inputs<T>(work: impl FnOnce() -> T) -> T {
-    let _recording = Inputs::current().record();
-    work()
 }
 
 fn check_owner(path: &Path, overwrite: Overwrite, new: Option<&[u8]>) -> Result<(), Diagnostic> {

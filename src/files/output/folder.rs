@@ -8,10 +8,9 @@ use super::batch::Batch;
 use super::lock::{FolderLock, LOCK_FILE};
 use super::receipt::{RECEIPT, Receipt};
 use super::rules::{Overwrite, Owner, check_inside, is_an_input};
-use crate::diag::{Diagnostic, Diagnostics, Error, ErrorKind};
+use crate::diag::{Diagnostic, Diagnostics, Error, ErrorKind, InputFiles, Inputs};
 use crate::files::SET_INFO;
 use crate::files::input::has_extension;
-use crate::files::recording::{InputFiles, Inputs};
 
 /// How the name of a file begins that is not yet in its place, and was staged under the lock.
 const STAGED: &str = ".rndtower-new-";

@@ -11,7 +11,7 @@ mod seal;
 
 pub(crate) use archive::write_zip;
 pub(crate) use batch::Batch;
-pub use file::{check_result, protect_inputs, sealed_text, write_file, write_result};
+pub use file::{check_result, sealed_text, write_file, write_result};
 pub(crate) use folder::{Protection, is_foreign_folder, write_folder};
 pub(crate) use lock::FolderLock;
 pub use rules::Overwrite;

@@ -17,7 +17,6 @@ pub use write::write_level;
 
 use super::set::SetFolder;
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::files::input;
 use crate::model::element::Element;
 use crate::model::level::{Level, Version};
 
@@ -56,7 +55,7 @@ pub(crate) fn load_level_file(
     diagnostics: &mut Diagnostics,
 ) -> Result<LevelFile, Diagnostic> {
     let mut file = parse_file(path, diagnostics)?;
-    let set = SetFolder::at(path.parent().unwrap_or(Path::new("")));
+    let set = SetFolder::at(path.parent().unwrap_or(Path::new("")), diagnostics.inputs());
     let latest_engine =
         file.level.game_version < Version::COMPILED && set.info.flag("latest_engine") == Some(true);
     file.level.outlives_time = set.info.flag("time_limit") == Some(false);
@@ -66,7 +65,7 @@ pub(crate) fn load_level_file(
         file.level.author = super::fit_name(author);
     }
     if file.level.settings.use_template {
-        match set.template() {
+        match set.template(diagnostics.inputs()) {
             Some(template) => {
                 let mut template = parse_file(&template, diagnostics)?;
                 compat::apply(&mut template, latest_engine);
@@ -87,7 +86,7 @@ pub(crate) fn load_level_file(
 }
 
 fn parse_file(path: &Path, diagnostics: &mut Diagnostics) -> Result<LevelFile, Diagnostic> {
-    read::parse(&input::read_bytes(path)?, &path.display().to_string(), diagnostics)
+    read::parse(&diagnostics.inputs().read_bytes(path)?, &path.display().to_string(), diagnostics)
 }
 
 fn adopt(level: &mut Level, template: Level) {

@@ -1,13 +1,12 @@
 //! Adds what each kind of room must have (player, chest, boss, wares), unless its pattern has it.
 
-use super::classes::{ElementClass, named};
 use super::furnish::Furnisher;
 use super::joins::Joins;
 use super::map::{Tile, centre};
-use super::plan::RoomKind;
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::source::chunk::is_exit;
+use crate::source::pattern::{ElementClass, RoomKind, named};
 
 const LOCKS: [(Element, Element); 4] = [
     (Element::KEY_1, Element::GATE_1),

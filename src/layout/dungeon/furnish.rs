@@ -1,10 +1,9 @@
 //! Phase 7: a room's obstacles, treasure and enemies.
 
 use super::autotile::autotile;
-use super::classes::ElementClass;
 use super::joins::Joins;
 use super::map::{PlacedRoom, Tile, TileMap, centre, distance};
-use super::pattern::{PatternKind, most_enemies};
+use super::pattern::most_enemies;
 use super::pool::{Assignment, ChosenPattern};
 use super::routes;
 use crate::diag::{Diagnostic, Diagnostics};
@@ -13,6 +12,7 @@ use crate::model::grid::{Grid, Pos};
 use crate::model::rng::Rng;
 use crate::model::sorted::VecSet;
 use crate::source::chunk::{Definitions, Fill, gem_value, is_exit};
+use crate::source::pattern::{ElementClass, PatternKind};
 
 /// No enemy of a wave stands nearer than this many steps to a door, where the room is big enough.
 const CLEARANCE: i32 = 5;

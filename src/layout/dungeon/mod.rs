@@ -16,7 +16,6 @@
 
 mod autotile;
 mod carve;
-mod classes;
 mod fixtures;
 mod floor;
 mod furnish;
@@ -30,11 +29,10 @@ mod routes;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use classes::named;
 pub(crate) use floor::Paving;
 pub(crate) use joins::Joins;
 pub(crate) use map::{Frame, Tile, TileMap};
-pub(crate) use plan::{DungeonPlan, MOST_DIFFICULTY, RoomKind};
+pub(crate) use plan::DungeonPlan;
 pub use random::RoomGrid;
 pub(crate) use random::{Depth, DrawnDungeon, Layer, Paint, Picks, Situation, Stock, prepare};
 
@@ -45,6 +43,7 @@ use crate::model::level::{OptionalElement, Settings};
 use crate::model::rng::Rng;
 use crate::source::chunk::{Definitions, Library};
 use crate::source::manifest::dungeon::DungeonSpec;
+use crate::source::pattern::named;
 use furnish::Furnisher;
 use map::PlacedRoom;
 use pool::PatternPool;
@@ -69,7 +68,7 @@ pub(super) fn adjust(settings: &mut Settings, definitions: &Definitions) {
     settings.instant_relocation = true;
     settings.shield_deadly_time = 30;
     let player = &mut settings.players[0];
-    (player.use_inventory, player.inventory) = (true, vec![classes::named(definitions, "bolt")]);
+    (player.use_inventory, player.inventory) = (true, vec![named(definitions, "bolt")]);
     // The player's own explosion leaves gems, which would fall.
     player.explosion = OptionalElement::on(Element::DYNAMITE);
 }

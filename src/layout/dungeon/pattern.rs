@@ -1,213 +1,23 @@
-//! `layout NAME { … }` and `wave NAME { … }`, and chunks that serve as rooms.
-
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+//! Fitting a layout, a wave or a chunk to a dungeon's rooms.
 
 use enumset::EnumSet;
 
 use super::BUILT_IN;
-use super::classes::{ElementClass, named};
-use super::plan::{MOST_DIFFICULTY, RoomKind};
-use crate::diag::{Diagnostic, Diagnostics, Span};
+use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Size};
-use crate::source::chunk::{
-    Appears, Belts, Cell, Chunk, Definitions, Fill, Legend, Role, Setter, block_name, in_room,
-    range, setting,
-};
+use crate::source::chunk::{Appears, Belts, Cell, Chunk, Definitions, Fill, Role, in_room};
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
-use crate::source::syntax::{Block, Item, rows_to_grid};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub(super) enum PatternKind {
-    Layout,
-    Wave,
-    Chunk,
-}
-
-/// A drawing that is stretched over a room's floor.
-#[derive(Clone, Debug)]
-pub(super) struct Pattern {
-    pub kind: PatternKind,
-    pub name: String,
-    pub span: Option<Span>,
-    pub rooms: EnumSet<RoomKind>,
-    pub difficulty: RangeInclusive<u32>,
-    pub floors: RangeInclusive<u32>,
-    pub weight: u32,
-    pub mirror: bool,
-    pub repeats: bool,
-    pub paving: Option<FloorPattern>,
-    /// Whether a space stands between every two symbols.
-    pub is_spaced: bool,
-    pub cells: Grid<PatternCell>,
-}
-
-/// What one symbol of a pattern puts into its block of cells.
-#[derive(Clone, Debug)]
-pub(super) struct PatternCell {
-    pub fill: Fill,
-    /// Whether it is one object in the middle, not one in every cell.
-    pub single: bool,
-}
-
-/// The keys of a `layout` block. A `wave` block has all but the last.
-const KEYS: &[(&str, Setter<Pattern>)] = &[
-    ("room", |it, at| {
-        let kinds = at.list(|at| at.one_of("a kind of room", KINDS))?;
-        it.rooms = kinds.into_iter().collect();
-        Ok(())
-    }),
-    ("difficulty", |it, at| {
-        let span = at.span();
-        it.difficulty = range(at)?;
-        if *it.difficulty.start() > MOST_DIFFICULTY {
-            let error = Diagnostic::error("no room is this difficult").at(&span);
-            return Err(error.hint(format!("a room's difficulty is 1 to {MOST_DIFFICULTY}")));
-        }
-        Ok(())
-    }),
-    ("floors", |it, at| range(at).map(|floors| it.floors = floors)),
-    ("weight", |it, at| at.number(0..=Chunk::MOST_WEIGHT).map(|weight| it.weight = weight)),
-    ("mirror", |it, at| at.boolean().map(|mirror| it.mirror = mirror)),
-    ("paving", |it, at| {
-        at.one_of("a floor pattern", FloorPattern::NAMES).map(|paving| it.paving = Some(paving))
-    }),
-];
-
-const KINDS: &[(&str, RoomKind)] = &[
-    ("start", RoomKind::Start),
-    ("combat", RoomKind::Combat),
-    ("boss", RoomKind::Boss),
-    ("treasure", RoomKind::Treasure),
-    ("shop", RoomKind::Shop),
-];
+use crate::source::pattern::{KINDS, MOST_DIFFICULTY, Pattern, PatternCell, PatternKind, RoomKind};
 
 /// The most enemies of a wave on a `floor`.
 pub(super) fn most_enemies(floor: Size) -> usize {
     floor.area() / 6
 }
 
-/// The symbols that mean in a dungeon what they do in a tower.
-const AS_IN_TOWERS: &str = " #@E";
-
-/// The built-in element that `symbol` stands for in a layout or wave, unless a legend defines it.
-fn usual_meaning(kind: PatternKind, symbol: char) -> Option<&'static str> {
-    Some(match (kind, symbol) {
-        (PatternKind::Layout, 'R') => "boulder",
-        (PatternKind::Layout, 'P') => "pit",
-        (PatternKind::Layout, 'D') => "crate",
-        (PatternKind::Layout, '*') => "gem",
-        (PatternKind::Layout, 'J') => "jewel",
-        (PatternKind::Layout, '$') => "coin",
-        (PatternKind::Layout, 'T') => "chest",
-        (PatternKind::Wave, 'S') => "skulker",
-        (PatternKind::Wave, 'H') => "shooter",
-        (PatternKind::Wave, 'D') => "dasher",
-        _ => return None,
-    })
-}
-
 impl Pattern {
-    fn new(kind: PatternKind, name: String, span: Option<Span>) -> Self {
-        Self {
-            kind,
-            name,
-            span,
-            rooms: RoomKind::Combat.into(),
-            difficulty: 1..=MOST_DIFFICULTY,
-            floors: 1..=u32::MAX,
-            weight: 1,
-            mirror: false,
-            repeats: true,
-            paving: None,
-            is_spaced: false,
-            cells: Grid::default(),
-        }
-    }
-
     pub fn is_built_in(&self) -> bool {
         self.span.as_ref().is_some_and(|span| span.source().name().starts_with(BUILT_IN))
-    }
-
-    /// The pattern that `block` draws, if its rows can be read.
-    pub fn parse(
-        (block, file_legend): &(Block, Legend),
-        definitions: &Definitions,
-        diagnostics: &mut Diagnostics,
-    ) -> Option<Self> {
-        let kind =
-            if block.head.cursor().eat("wave") { PatternKind::Wave } else { PatternKind::Layout };
-        let keys = &KEYS[..KEYS.len() - usize::from(kind == PatternKind::Wave)];
-        let (name, span) = diagnostics.keep(block_name(block))?;
-        let mut pattern = Self::new(kind, name, Some(span.clone()));
-        let (mut legend, mut rows, mut given) = (Legend::default(), Vec::new(), BTreeMap::new());
-        for item in &block.items {
-            match item {
-                Item::Row(row) => rows.push(row),
-                Item::Statement(line) => {
-                    diagnostics.keep(setting(
-                        &mut pattern,
-                        line,
-                        (&kind.to_string(), keys),
-                        &mut given,
-                    ));
-                }
-                Item::Block(inner) if inner.head.cursor().eat("legend") => {
-                    legend.extend(inner, definitions, diagnostics);
-                }
-                Item::Block(inner) => diagnostics.push(
-                    Diagnostic::error(format!("a {kind} holds settings, rows and a legend only"))
-                        .at(&inner.head.span())
-                        .hint(format!(
-                            "close {kind} `{}` with `}}` before this line",
-                            pattern.name
-                        )),
-                ),
-            }
-        }
-        if rows.is_empty() && pattern.weight > 0 {
-            let error = Diagnostic::error(format!("{kind} `{}` has no rows", pattern.name));
-            diagnostics.push(error.at(&span).hint("draw each row between bars, as in `|R...R|`"));
-        }
-        let chest = named(definitions, "chest");
-        let mut borrowed = BTreeMap::new();
-        pattern.is_spaced =
-            rows.iter().all(|row| row.span.text().chars().skip(1).step_by(2).all(|it| it == ' '));
-        let cells = rows_to_grid(&rows, diagnostics, |symbol, span| {
-            let fill = match (symbol, usual_meaning(kind, symbol)) {
-                _ if legend.defines(symbol) => legend.cell(symbol, span)?.fill,
-                // A file's legend often makes `.` sand for its chunks. In a pattern it stays empty
-                // floor.
-                ('.', _) => Fill::One(Element::EMPTY_SPACE),
-                (_, Some(name)) if !file_legend.defines(symbol) => {
-                    Fill::One(named(definitions, name))
-                }
-                _ => {
-                    let fill = file_legend.cell(symbol, span.clone())?.fill;
-                    if !file_legend.defines(symbol) && !AS_IN_TOWERS.contains(symbol) {
-                        borrowed.entry(symbol).or_insert((span, fill.clone()));
-                    }
-                    fill
-                }
-            };
-            let single = fill.choices().all(|one| {
-                one == chest || ElementClass::of(one, definitions) <= ElementClass::Enemy
-            });
-            Ok(PatternCell { fill, single })
-        });
-        for (symbol, (span, fill)) in borrowed {
-            diagnostics.push(
-                Diagnostic::warning(format!(
-                    "'{symbol}' has no meaning in a {kind}, so it is the towers' `{fill}`"
-                ))
-                .at(&span)
-                .hint(format!("say what you mean, as in `legend {{ '{symbol}' = {fill} }}`")),
-            );
-        }
-        pattern.cells = cells.or_else(|| rows.is_empty().then(Grid::default))?;
-        Some(pattern)
     }
 
     /// Drops the spaces between the symbols, unless the drawing has the manifest's grid with them.

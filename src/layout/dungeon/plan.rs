@@ -2,27 +2,16 @@
 
 use std::cmp::Reverse;
 
-use enumset::{EnumSet, EnumSetType};
+use enumset::EnumSet;
 
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::model::rng::Rng;
 use crate::model::sorted::VecSet;
+use crate::source::pattern::{MOST_DIFFICULTY, RoomKind};
 
 /// Limits the retries: a request fails once its random walks together were asked for this many
 /// rooms.
 const MAX_ROOMS_TRIED: usize = 500_000;
-
-pub(crate) const MOST_DIFFICULTY: u32 = 3;
-
-#[derive(Debug, EnumSetType, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub(crate) enum RoomKind {
-    Start,
-    Combat,
-    Boss,
-    Treasure,
-    Shop,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct PlannedRoom {

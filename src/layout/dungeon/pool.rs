@@ -1,9 +1,7 @@
 //! Assigns each room a layout or chunk, and a wave of enemies.
 
-use super::classes::ElementClass;
 use super::map::PlacedRoom;
-use super::pattern::{Pattern, PatternCell, PatternKind};
-use super::plan::{DungeonPlan, RoomKind};
+use super::plan::DungeonPlan;
 use super::routes;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::grid::{Direction, Pos, Rect, Size};
@@ -11,6 +9,7 @@ use crate::model::rng::Rng;
 use crate::model::sorted::VecSet;
 use crate::source::chunk::{Belts, Chunk, Definitions, Library};
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
+use crate::source::pattern::{ElementClass, Pattern, PatternCell, PatternKind, RoomKind};
 
 /// The patterns that one floor may choose from.
 pub(super) struct PatternPool {

@@ -3,13 +3,13 @@
 use rayon::prelude::*;
 
 use super::map::{Tile, distance};
-use super::plan::RoomKind;
 use super::*;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Size};
 use crate::model::sorted::VecSet;
 use crate::source::chunk::Library;
 use crate::source::manifest::dungeon::{FloorPattern, Walls};
+use crate::source::pattern::RoomKind;
 
 /// Checks `seeds` dungeons of the built-in layouts and waves, with `grid` and `block` as given.
 fn check(seeds: u64, rooms: usize, grid: Size, block: Size) {

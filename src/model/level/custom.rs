@@ -10,7 +10,7 @@ use crate::model::element::{Element, Property};
 use crate::model::grid::Direction;
 
 /// A custom element (CE).
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CustomElement {
     /// Its name in the editor, up to 32 Latin-1 characters, unless that is the game's own.
     pub description: Option<String>,
@@ -167,7 +167,7 @@ impl CustomElement {
 }
 
 /// A group element: any of its members as a trigger, and one of them when it is placed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Group {
     /// Its name in the editor, up to 32 Latin-1 characters, unless that is the game's own.
     pub description: Option<String>,

@@ -262,7 +262,7 @@ impl Default for Envelope {
 }
 
 /// A tagged field that this crate does not interpret, kept so that a rewrite loses nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct UnknownField {
     /// Its tag, whose top two bits give the width: 1, 2 or 4 bytes, or any length.
     pub tag: u8,

@@ -22,7 +22,7 @@ use crate::model::grid::Direction;
 ///     .run(Action::ce_value(Operator::Subtract, Argument::Number(1)));
 /// assert!(countdown.has_action && !countdown.can_change);
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Page {
     /// What makes it run.
     pub events: EnumSet<Event>,

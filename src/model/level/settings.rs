@@ -8,7 +8,7 @@ use crate::model::element::Element;
 /// Everything in the editor's level, player and element dialogs, but for CEs and envelopes.
 ///
 /// The game reads 16-bit numbers as signed, so it takes those above 32767 for negative.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Settings {
     /// Whose rules it is played by.
@@ -329,7 +329,7 @@ impl Settings {
 }
 
 /// The settings that each player has separately.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PlayerSettings {
     /// How fast the player walks at first.

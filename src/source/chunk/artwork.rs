@@ -5,7 +5,8 @@ use std::io::Cursor as Bytes;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diag::{Diagnostic, Diagnostics, Span};
+use crate::diag::{Diagnostic, Diagnostics, Inputs, Span};
+use crate::files::image::{Png, Samples};
 use crate::files::input;
 use crate::model::element::Element;
 use crate::source::syntax::{Block, Cursor, Item, Statement, TokenKind};
@@ -38,7 +39,7 @@ const SOUND_FORMATS: &[&str] = &["wav", "ogg", "mp3"];
 
 /// An element's own pictures and sounds. Each is listed under the end of its key, such as
 /// `.moving`; the usual picture under the empty text.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Artwork {
     pub pictures: BTreeMap<String, Picture>,
     pub sounds: BTreeMap<String, Sound>,
@@ -51,7 +52,7 @@ pub(crate) struct Artwork {
 }
 
 /// A PNG of square frames, side by side.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Picture {
     pub png: Arc<[u8]>,
     /// The pixels along a frame's side.
@@ -59,7 +60,7 @@ pub(crate) struct Picture {
     pub frames: u32,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Sound {
     pub bytes: Arc<[u8]>,
     pub extension: &'static str,
@@ -86,7 +87,11 @@ impl Artwork {
                 return false;
             }
             if is_artwork {
-                diagnostics.keep(artwork.line(&mut line.cursor(), &mut frames));
+                diagnostics.keep(artwork.line(
+                    &mut line.cursor(),
+                    &mut frames,
+                    diagnostics.inputs(),
+                ));
             }
             !is_artwork
         });
@@ -112,6 +117,7 @@ impl Artwork {
         &mut self,
         cursor: &mut Cursor<'_>,
         frames: &mut Option<u32>,
+        inputs: &Inputs,
     ) -> Result<(), Diagnostic> {
         let key = cursor.word("a key")?;
         cursor.expect("=")?;
@@ -127,11 +133,11 @@ impl Artwork {
                 if !action.is_empty() {
                     check_action(action, &key)?;
                 }
-                self.pictures.insert(end.to_owned(), file(cursor, Picture::load)?);
+                self.pictures.insert(end.to_owned(), file(cursor, inputs, Picture::load)?);
             }
             _ => {
                 check_action(end, &key)?;
-                self.sounds.insert(end.to_owned(), file(cursor, Sound::load)?);
+                self.sounds.insert(end.to_owned(), file(cursor, inputs, Sound::load)?);
             }
         }
         cursor.finish()
@@ -169,33 +175,38 @@ fn check_action(end: &str, key: &Span) -> Result<(), Diagnostic> {
 }
 
 /// Reads a path in quotes, which is relative to the file that it stands in.
-pub(super) fn path(cursor: &mut Cursor<'_>) -> Result<(PathBuf, Span), Diagnostic> {
+pub(super) fn path(
+    cursor: &mut Cursor<'_>,
+    inputs: &Inputs,
+) -> Result<(PathBuf, Span), Diagnostic> {
     let span = cursor.span();
     let written = cursor.text("a file's name in double quotes")?;
     let folder = Path::new(span.source().name()).parent().unwrap_or(Path::new(""));
-    Ok((input::resolve(folder, &written), span))
+    Ok((inputs.resolve(folder, &written), span))
 }
 
 fn file<T>(
     cursor: &mut Cursor<'_>,
-    load: fn(&Path) -> Result<T, Diagnostic>,
+    inputs: &Inputs,
+    load: fn(&Path, &Inputs) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
-    let (path, span) = path(cursor)?;
-    load(&path).map_err(|error| error.at(&span))
+    let (path, span) = path(cursor, inputs)?;
+    load(&path, inputs).map_err(|error| error.at(&span))
 }
 
 impl Picture {
     const TILE_SIZES: std::ops::RangeInclusive<u32> = 8..=256;
     const MOST_FRAMES: u32 = 64;
 
-    fn load(path: &Path) -> Result<Self, Diagnostic> {
-        let (png, shown) = (input::read_bytes(path)?, path.display());
+    fn load(path: &Path, inputs: &Inputs) -> Result<Self, Diagnostic> {
+        let (png, shown) = (inputs.read_bytes(path)?, path.display());
         let damaged = |error| {
             Diagnostic::error(format!("{shown} is not a whole PNG image: {error}"))
                 .hint("export it again, as PNG")
         };
-        let mut reader = png::Decoder::new(Bytes::new(&png)).read_info().map_err(damaged)?;
-        let (width, tile) = reader.info().size();
+        let stream = &mut Bytes::new(&png);
+        let image = Png::open(stream, Samples::AsStored).map_err(damaged)?;
+        let (width, tile) = image.size();
         if !Self::TILE_SIZES.contains(&tile)
             || !width.is_multiple_of(tile)
             || width / tile > Self::MOST_FRAMES
@@ -207,14 +218,14 @@ impl Picture {
                 ),
             ));
         }
-        while reader.next_row().map_err(damaged)?.is_some() {}
+        image.check().map_err(damaged)?;
         Ok(Self { png: png.into(), tile, frames: width / tile })
     }
 }
 
 impl Sound {
-    fn load(path: &Path) -> Result<Self, Diagnostic> {
-        let bytes = input::read_bytes(path)?.into();
+    fn load(path: &Path, inputs: &Inputs) -> Result<Self, Diagnostic> {
+        let bytes = inputs.read_bytes(path)?.into();
         match SOUND_FORMATS.iter().find(|&&it| input::has_extension(path, &[it])) {
             Some(extension) => Ok(Self { bytes, extension }),
             None => Err(Diagnostic::error(format!("{} is not a sound", path.display()))

@@ -41,7 +41,7 @@ pub(super) fn declare(
     let mut artworks = VecMap::new();
     for (element, declaration) in &declared {
         let Some(mut expansion) = diagnostics.keep(families.expand(declaration)) else { continue };
-        let mut faults = Diagnostics::new();
+        let mut faults = diagnostics.for_part();
         if element.is_custom() {
             let artwork = Artwork::take(&mut expansion.block, &mut faults);
             artworks.extend(artwork.map(|it| (*element, it)));

@@ -1,7 +1,6 @@
 //! The custom elements and groups that a library brings, under the numbers that it gives them.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
 use enumset::EnumSet;
@@ -15,7 +14,7 @@ use crate::source::syntax::element_among;
 use crate::source::text::Origins;
 
 /// The designer's own elements. They take the lowest numbers; a machine takes what is left.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Definitions {
     pub(super) scope: Scope,
     customs: Vec<CustomElement>,
@@ -28,7 +27,7 @@ pub(crate) struct Definitions {
 }
 
 /// What the elements are called: in the library, or inside one chunk.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Scope {
     pub names: BTreeMap<String, Element>,
     /// By file, the numbers that pasted blocks had in their level; `None` if two had the same.
@@ -43,7 +42,7 @@ impl Scope {
 }
 
 /// What is known of an element besides its definition.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Details {
     /// The line of each page, if it comes from text.
     pub pages: Vec<Span>,
@@ -56,14 +55,12 @@ pub(crate) struct Details {
     pub is_placed: bool,
 }
 
-/// Shows only what bears on play, so that it is the same wherever the blocks stand in their files.
-impl fmt::Debug for Definitions {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Definitions").field(&self.customs).field(&self.groups).finish()
-    }
-}
-
 impl Definitions {
+    /// What bears on play, which is the same wherever the blocks stand in their files.
+    pub fn behaviour(&self) -> (&[CustomElement], &[Group]) {
+        (&self.customs, &self.groups)
+    }
+
     pub fn custom(&self, element: Element) -> Option<&CustomElement> {
         self.customs.get(element.custom_number()? - 1)
     }

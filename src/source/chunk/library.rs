@@ -7,8 +7,7 @@ use std::sync::Arc;
 use super::declare::declare;
 use super::family::{Declaration, as_declaration};
 use super::{Chunk, Definitions, Legend, LibraryPath, drawn, painted, parse};
-use crate::diag::{Diagnostic, Diagnostics, Error, Source, Span, Spanned, composed};
-use crate::files::input;
+use crate::diag::{Diagnostic, Diagnostics, Error, Inputs, Source, Span, Spanned, composed};
 use crate::source::syntax::{self, Block, Item};
 
 /// The chunks, patterns and elements that a floor can be built from.
@@ -74,10 +73,11 @@ impl Library {
                 imports.push((import, listed));
                 continue;
             }
-            let files = chunk_files(path).map_err(|error| error.at(span));
+            let files = chunk_files(path, diagnostics.inputs()).map_err(|error| error.at(span));
             for file in diagnostics.keep(files).into_iter().flatten() {
                 if seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
-                    let source = input::read_text(&file).map_err(|error| error.at(span));
+                    let source =
+                        diagnostics.inputs().read_text(&file).map_err(|error| error.at(span));
                     sources.extend(diagnostics.keep(source));
                 }
             }
@@ -232,11 +232,11 @@ fn blocks(source: &Source, diagnostics: &mut Diagnostics) -> Vec<(BlockKind, Blo
 }
 
 /// `path` if it is a file, else the `.chunk` files in and below it, in the order of their names.
-fn chunk_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+fn chunk_files(path: &Path, inputs: &Inputs) -> Result<Vec<PathBuf>, Diagnostic> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let files = input::files_under(path, Some("chunk"))?;
+    let files = inputs.files_under(path, Some("chunk"))?;
     if files.is_empty() {
         return Err(Diagnostic::error(format!("{} has no chunk files", path.display()))
             .hint("a chunk file's name ends in `.chunk`"));

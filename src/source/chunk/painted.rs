@@ -11,8 +11,7 @@ pub(crate) use interior::{Interior, is_floor, is_open};
 pub(crate) use palette::{Meanings, element_named};
 
 use super::{Cell, Chunk, Connector, Definitions, Fill, LibraryPath, Role, is_exit};
-use crate::diag::{Diagnostic, Diagnostics, Spanned};
-use crate::files::input;
+use crate::diag::{Diagnostic, Diagnostics, Inputs, Spanned};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos};
 use crate::source::value::{Node, json};
@@ -66,7 +65,7 @@ pub(crate) fn sheet(
     definitions: &mut Definitions,
     diagnostics: &mut Diagnostics,
 ) -> Option<PaintedMap> {
-    let maps = diagnostics.keep(maps_in(file))?;
+    let maps = diagnostics.keep(maps_in(file, diagnostics.inputs()))?;
     let names: Vec<&str> = maps.iter().map(|(key, _)| key.value.as_str()).collect();
     let listed = format!("its maps are `{}`", names.join("`, `"));
     let shown = file.value.display();
@@ -90,7 +89,7 @@ pub(super) fn chunks(
     definitions: &mut Definitions,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Chunk> {
-    let maps = diagnostics.keep(maps_in(&listed.path)).unwrap_or_default();
+    let maps = diagnostics.keep(maps_in(&listed.path, diagnostics.inputs())).unwrap_or_default();
     let mut chunks = Vec::new();
     for (name, node) in &maps {
         let map = MapEntry::read(node, &listed.path.value, diagnostics);
@@ -110,8 +109,11 @@ pub(super) fn chunks(
     chunks
 }
 
-fn maps_in(file: &Spanned<PathBuf>) -> Result<Vec<(Spanned<String>, Node)>, Diagnostic> {
-    let source = input::read_text(&file.value).map_err(|error| error.at(&file.span))?;
+fn maps_in(
+    file: &Spanned<PathBuf>,
+    inputs: &Inputs,
+) -> Result<Vec<(Spanned<String>, Node)>, Diagnostic> {
+    let source = inputs.read_text(&file.value).map_err(|error| error.at(&file.span))?;
     let root = json::parse(&source)?;
     let maps = root.members()?;
     if maps.is_empty()
@@ -133,8 +135,8 @@ fn paint(
     diagnostics: &mut Diagnostics,
 ) -> Option<PaintedMap> {
     let palette = Palette::new(&map.colors, meanings, definitions, diagnostics);
-    let image = Image::read(&map.path.value).map_err(|error| error.at(&map.path.span));
-    let image = diagnostics.keep(image)?;
+    let image = Image::read(&map.path.value, diagnostics.inputs());
+    let image = diagnostics.keep(image.map_err(|error| error.at(&map.path.span)))?;
     let rooms = map.rooms.into_iter().filter_map(|entry| cut(entry, &image, &palette, diagnostics));
     Some(PaintedMap { rooms: rooms.collect(), create: map.create, image: image.name })
 }

@@ -8,30 +8,32 @@ use super::declare::declare;
 use super::drawn::Excerpt;
 use super::family::{Families, as_declaration, is_declaration};
 use super::{Appears, Chunk, Definitions, Legend, Role, messages, walkthrough};
-use crate::diag::{Diagnostic, Diagnostics, Span};
+use crate::diag::{Diagnostic, Diagnostics, Inputs, Span};
 use crate::model::grid::Grid;
 use crate::source::syntax::{Block, Cursor, Item, Statement, TokenKind, rows_to_grid};
 
 /// Reads the value of one key.
-pub(crate) type Setter<T> = fn(&mut T, &mut Cursor<'_>) -> Result<(), Diagnostic>;
+pub(crate) type Setter<T> = fn(&mut T, &mut Cursor<'_>, &Inputs) -> Result<(), Diagnostic>;
 
 const KEYS: &[(&str, Setter<Chunk>)] = &[
-    ("role", |chunk, at| at.one_of("a role", ROLES).map(|role| chunk.role = role)),
-    ("weight", |chunk, at| at.number(0..=Chunk::MOST_WEIGHT).map(|weight| chunk.weight = weight)),
-    ("mirror", |chunk, at| at.boolean().map(|mirror| chunk.mirror = Some(mirror))),
-    ("floors", |chunk, at| range(at).map(|floors| chunk.rules.floors = floors)),
-    ("rows", |chunk, at| range(at).map(|rows| chunk.rules.rows = rows)),
-    ("tags", |chunk, at| words(at).map(|tags| chunk.rules.tags = tags)),
-    ("appears", |chunk, at| appears(at).map(|count| chunk.rules.appears = count)),
-    ("difficulty", |chunk, at| at.number(1..=99).map(|level| chunk.rules.difficulty = Some(level))),
-    ("needs", |chunk, at| words(at).map(|needs| chunk.rules.needs = needs)),
-    ("gives", |chunk, at| words(at).map(|gives| chunk.rules.gives = gives)),
-    ("solution", |chunk, at| walkthrough::keys(at).map(|all| chunk.walkthroughs.extend(all))),
-    ("solution_tape", |chunk, at| walkthrough::tapes(at).map(|all| chunk.walkthroughs.extend(all))),
+    ("role", |it, at, _| at.one_of("a role", ROLES).map(|role| it.role = role)),
+    ("weight", |it, at, _| at.number(0..=Chunk::MOST_WEIGHT).map(|weight| it.weight = weight)),
+    ("mirror", |it, at, _| at.boolean().map(|mirror| it.mirror = Some(mirror))),
+    ("floors", |it, at, _| range(at).map(|floors| it.rules.floors = floors)),
+    ("rows", |it, at, _| range(at).map(|rows| it.rules.rows = rows)),
+    ("tags", |it, at, _| words(at).map(|tags| it.rules.tags = tags)),
+    ("appears", |it, at, _| appears(at).map(|count| it.rules.appears = count)),
+    ("difficulty", |it, at, _| at.number(1..=99).map(|level| it.rules.difficulty = Some(level))),
+    ("needs", |it, at, _| words(at).map(|needs| it.rules.needs = needs)),
+    ("gives", |it, at, _| words(at).map(|gives| it.rules.gives = gives)),
+    ("solution", |it, at, _| walkthrough::keys(at).map(|all| it.walkthroughs.extend(all))),
+    ("solution_tape", |it, at, inputs| {
+        walkthrough::tapes(at, inputs).map(|all| it.walkthroughs.extend(all))
+    }),
 ];
 
 const EXCERPT_KEYS: &[(&str, Setter<Excerpt>)] =
-    &[("level", Excerpt::read_level), ("area", Excerpt::read_area)];
+    &[("level", Excerpt::read_level), ("area", |it, at, _| it.read_area(at))];
 
 const INNER_BLOCKS: [&str; 5] = ["legend", "envelope", "element", "group", "template"];
 
@@ -111,10 +113,10 @@ fn drawing(
             _ if is_declaration(item) => {}
             Item::Row(row) => rows.push(row),
             Item::Statement(line) if line.cursor().one_of("", EXCERPT_KEYS).is_ok() => {
-                diagnostics.keep(setting(&mut excerpt, line, ("chunk", EXCERPT_KEYS), &mut given));
+                diagnostics.keep(setting(&mut excerpt, line, ("chunk", EXCERPT_KEYS), &mut given, diagnostics.inputs()));
             }
             Item::Statement(line) => {
-                let set = |()| setting(&mut chunk, line, ("chunk", KEYS), &mut given);
+                let set = |()| setting(&mut chunk, line, ("chunk", KEYS), &mut given, diagnostics.inputs());
                 diagnostics.keep(check_key(line).and_then(set));
             }
             Item::Block(inner) if inner.head.cursor().eat("legend") => {
@@ -174,7 +176,11 @@ pub(super) fn settings(block: &Block, chunk: &mut Chunk, diagnostics: &mut Diagn
             let error = Diagnostic::error("expected `key = value`").at(&item.span());
             error.hint("a `settings` block holds a chunk's settings, and no drawing")
         });
-        diagnostics.keep(line.and_then(|it| setting(chunk, it, ("chunk", KEYS), &mut given)));
+        diagnostics.keep(
+            line.and_then(|it| {
+                setting(chunk, it, ("chunk", KEYS), &mut given, diagnostics.inputs())
+            }),
+        );
     }
 }
 
@@ -185,6 +191,7 @@ pub(crate) fn setting<T>(
     statement: &Statement,
     (kind, keys): (&str, &[(&str, Setter<T>)]),
     given: &mut BTreeMap<String, Span>,
+    inputs: &Inputs,
 ) -> Result<(), Diagnostic> {
     let mut cursor = statement.cursor();
     let key = cursor.span();
@@ -200,7 +207,7 @@ pub(crate) fn setting<T>(
             .hint("remove one of the two"));
     }
     cursor.expect("=")?;
-    set(owner, &mut cursor)?;
+    set(owner, &mut cursor, inputs)?;
     cursor.finish()
 }
 

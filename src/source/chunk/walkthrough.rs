@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use crate::diag::{Diagnostic, Diagnostics, Span};
-use crate::files::input;
-use crate::format::load_tape;
+use crate::diag::{Diagnostic, Diagnostics, Inputs, Span};
+use crate::format::read_tape;
 use crate::model::grid::Direction;
 use crate::model::level::Version;
 use crate::model::tape::Tape;
@@ -56,14 +55,20 @@ pub(super) fn keys(cursor: &mut Cursor<'_>) -> Result<Vec<Walkthrough>, Diagnost
 }
 
 /// `"a.tape", "b.tape"`, beside the chunk's file.
-pub(super) fn tapes(cursor: &mut Cursor<'_>) -> Result<Vec<Walkthrough>, Diagnostic> {
+pub(super) fn tapes(
+    cursor: &mut Cursor<'_>,
+    inputs: &Inputs,
+) -> Result<Vec<Walkthrough>, Diagnostic> {
     cursor.list(|cursor| {
         let span = cursor.span();
         let written = cursor.text("a tape's path between double quotes")?;
         let folder = Path::new(span.source().name()).parent().unwrap_or(Path::new(""));
+        let path = inputs.resolve(folder, &written);
         // Its warnings are about parts that a replay does not use.
-        let tape = load_tape(&input::resolve(folder, &written), &mut Diagnostics::new());
-        checked(tape, Begins::InTrial, span)
+        let read = |bytes: Vec<u8>| {
+            read_tape(&bytes, &path.display().to_string(), &mut Diagnostics::new())
+        };
+        checked(inputs.read_bytes(&path).and_then(read), Begins::InTrial, span)
     })
 }
 

@@ -245,7 +245,9 @@ fn walls(table: &Table<'_, '_>, value: &Value<'_, '_>) -> Option<Walls> {
     let walls = match name.to_lowercase().as_str() {
         "stone" => Ok(Walls::Stone),
         "steel" => Ok(Walls::Steel),
-        file if file.ends_with(".png") => WallSheet::load(&value.path()?.value).map(Walls::Painted),
+        file if file.ends_with(".png") => {
+            WallSheet::load(&value.path()?.value, table.inputs()).map(Walls::Painted)
+        }
         _ => Err(Diagnostic::error(format!("no walls are called \"{name}\""))
             .hint("write \"stone\", \"steel\" or the path of a .png sheet")
             .suggest(&name, ["stone", "steel"])),

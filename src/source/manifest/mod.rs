@@ -18,9 +18,7 @@ pub(crate) use gems::Gems;
 pub(crate) use layout::Layout;
 pub(crate) use level_table::LevelTable;
 
-use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
-use crate::files::input;
-use crate::files::recording::Inputs;
+use crate::diag::{Diagnostic, Diagnostics, Error, Inputs, Source, Spanned};
 use crate::format::{LevelInfo, check_set_key};
 use crate::source::table::{Document, Table};
 use crate::source::value;
@@ -48,8 +46,9 @@ pub struct Manifest {
 impl Manifest {
     /// Reads the manifest at `path`.
     pub fn load(path: &Path, diagnostics: &mut Diagnostics) -> Result<Self, Error> {
-        let _recording = Inputs::current().record();
-        Self::parse(&input::read_text(path)?, path.parent().unwrap_or(Path::new("")), diagnostics)
+        let inputs = diagnostics.inputs().or_recording();
+        let (source, folder) = (inputs.read_text(path)?, path.parent().unwrap_or(Path::new("")));
+        diagnostics.reading_into(&inputs, |diagnostics| Self::parse(&source, folder, diagnostics))
     }
 
     /// Reads a manifest whose paths are relative to `folder`.
@@ -59,9 +58,8 @@ impl Manifest {
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
         let root = value::toml::parse(source, diagnostics)?;
-        let inputs = Inputs::current();
-        let _recording = inputs.record();
-        let document = Document { folder, diagnostics: RefCell::new(diagnostics) };
+        let inputs = diagnostics.inputs().or_recording();
+        let document = Document { folder, inputs: &inputs, diagnostics: RefCell::new(diagnostics) };
         let root = Table::new(&document, &root);
         check_format(&root)?;
         let manifest = Self {
@@ -70,7 +68,7 @@ impl Manifest {
             set: root.table("set").map_or(Vec::new(), |set| set_entries(&set)),
             folder: folder.to_owned(),
             floors: floor::read_all(&root),
-            inputs,
+            inputs: inputs.clone(),
         };
         root.finish();
         diagnostics.check().map(|()| manifest)

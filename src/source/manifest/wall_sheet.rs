@@ -3,8 +3,8 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use crate::diag::Diagnostic;
-use crate::files::input;
+use crate::diag::{Diagnostic, Inputs};
+use crate::files::image::{Png, Samples};
 
 /// The tiles in a row of a sheet.
 pub(crate) const COLUMNS: usize = 7;
@@ -23,14 +23,15 @@ pub(crate) struct WallSheet {
 impl WallSheet {
     const TILE_SIZES: std::ops::RangeInclusive<usize> = 8..=256;
 
-    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
-        let png = input::read_bytes(path)?;
+    pub fn load(path: &Path, inputs: &Inputs) -> Result<Self, Diagnostic> {
+        let png = inputs.read_bytes(path)?;
         let damaged = |error| {
             Diagnostic::error(format!("{} is not a whole PNG image: {error}", path.display()))
                 .hint("export the sheet again, as PNG")
         };
-        let mut reader = png::Decoder::new(Cursor::new(&png)).read_info().map_err(damaged)?;
-        let (width, height) = (reader.info().width as usize, reader.info().height as usize);
+        let stream = &mut Cursor::new(&png);
+        let image = Png::open(stream, Samples::AsStored).map_err(damaged)?;
+        let (width, height) = (image.size().0 as usize, image.size().1 as usize);
         let tile = width / COLUMNS;
         if (width, height) != (tile * COLUMNS, tile * COLUMNS) || !Self::TILE_SIZES.contains(&tile)
         {
@@ -44,7 +45,7 @@ impl WallSheet {
             ))
             .hint(format!("build with walls = \"stone\", and paint over graphics/{WALL_FILE}")));
         }
-        while reader.next_row().map_err(damaged)?.is_some() {}
+        image.check().map_err(damaged)?;
         Ok(Self { png, tile })
     }
 }

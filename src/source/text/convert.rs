@@ -6,7 +6,6 @@ use super::{parse, print, sketch};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::files::input;
 use crate::files::output::{Overwrite, write_result};
-use crate::files::recording::Inputs;
 use crate::format;
 use crate::model::element::Element;
 use crate::model::level::{Level, Settings, Version};
@@ -22,11 +21,11 @@ pub(crate) fn is_text_path(path: &Path) -> bool {
 /// Text is taken as the game would load it once written, so both forms give the same level.
 pub fn load(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level, Error> {
     let written = if is_text_path(path) {
-        parse(&input::read_text(path)?, diagnostics)?
+        parse(&diagnostics.inputs().read_text(path)?, diagnostics)?
     } else if input::has_extension(path, &["sketch", "txt"])
-        && format::identify(&input::read_bytes(path)?).is_none()
+        && format::identify(&diagnostics.inputs().read_bytes(path)?).is_none()
     {
-        let mut level = Level::new(sketch::parse(&input::read_text(path)?)?);
+        let mut level = Level::new(sketch::parse(&diagnostics.inputs().read_text(path)?)?);
         if level.map.cells().iter().any(|&it| it >= Element::BDX_EMPTY_SPACE) {
             level.game_version = Version::REFERENCE;
         }
@@ -80,7 +79,16 @@ pub fn convert(
             .hint("end its name in `.level` or `.rnd`, or in `.sketch`")
             .into());
     }
-    let _recording = Inputs::current().record();
+    let inputs = diagnostics.inputs().or_recording();
+    diagnostics.reading_into(&inputs, |diagnostics| rewrite(input, output, overwrite, diagnostics))
+}
+
+fn rewrite(
+    input: &Path,
+    output: &Path,
+    overwrite: Overwrite,
+    diagnostics: &mut Diagnostics,
+) -> Result<(), Error> {
     let level = load_upgraded(input, diagnostics)?;
     let defines_elements =
         level.defined_customs().next().is_some() || level.defined_groups().next().is_some();
@@ -92,7 +100,12 @@ pub fn convert(
             ))
             .note("a sketch holds only the map")
         }));
-        return Ok(write_result(output, sketch::print(&level.map).as_bytes(), overwrite)?);
+        return Ok(write_result(
+            output,
+            sketch::print(&level.map).as_bytes(),
+            overwrite,
+            diagnostics,
+        )?);
     }
     if level.settings.use_template && defines_elements {
         diagnostics.push(
@@ -105,7 +118,7 @@ pub fn convert(
     }
     let bytes =
         if is_text_path(output) { print(&level).into_bytes() } else { write(&level, input)? };
-    Ok(write_result(output, &bytes, overwrite)?)
+    Ok(write_result(output, &bytes, overwrite, diagnostics)?)
 }
 
 fn write(level: &Level, origin: &Path) -> Result<Vec<u8>, Diagnostic> {

@@ -4,10 +4,11 @@ use enumset::EnumSet;
 
 use crate::diag::Span;
 use crate::layout::dungeon::map::Tile;
-use crate::layout::dungeon::plan::{PlannedRoom, RoomKind};
+use crate::layout::dungeon::plan::PlannedRoom;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid};
 use crate::model::sorted::VecSet;
+use crate::source::pattern::RoomKind;
 
 /// Where two layers have something in one cell, the one that comes later here is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

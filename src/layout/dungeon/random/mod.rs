@@ -18,11 +18,11 @@ pub(crate) use layer::{Depth, Layer, Paint, Situation};
 pub(crate) use prepare::prepare;
 
 use super::map::TileMap;
-use super::plan::RoomKind;
 use crate::model::element::Element;
 use crate::model::grid::{Pos, Rect, Size};
 use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::DungeonSpec;
+use crate::source::pattern::RoomKind;
 
 /// The places in which the game can put a dungeon's rooms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -7,12 +7,10 @@ use super::reach::Reach;
 use crate::diag::Diagnostics;
 use crate::layout::dungeon::autotile::autotile;
 use crate::layout::dungeon::carve::carve;
-use crate::layout::dungeon::classes::named;
 use crate::layout::dungeon::floor::Paving;
 use crate::layout::dungeon::furnish::Furnisher;
 use crate::layout::dungeon::map::{Frame, PlacedRoom, Tile, TileMap};
-use crate::layout::dungeon::pattern::{Pattern, PatternKind};
-use crate::layout::dungeon::plan::{DungeonPlan, MOST_DIFFICULTY, RoomKind};
+use crate::layout::dungeon::plan::DungeonPlan;
 use crate::layout::dungeon::pool::{Assignment, ChosenPattern};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid};
@@ -20,6 +18,7 @@ use crate::model::rng::Rng;
 use crate::model::sorted::VecSet;
 use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
+use crate::source::pattern::{MOST_DIFFICULTY, Pattern, PatternKind, RoomKind, named};
 
 /// How much more often the game draws the designer's drawing than a built-in one of its weight.
 const OWN_ODDS: u32 = 4;

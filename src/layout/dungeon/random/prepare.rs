@@ -7,7 +7,6 @@ use super::layer::Layer;
 use super::painter::Painter;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::FloorContext;
-use crate::layout::dungeon::pattern::Pattern;
 use crate::layout::dungeon::plan::DungeonPlan;
 use crate::layout::dungeon::pool::PatternPool;
 use crate::model::element::Element;
@@ -17,6 +16,7 @@ use crate::model::rng::Rng;
 use crate::model::sorted::VecMap;
 use crate::source::chunk::{Definitions, Fill};
 use crate::source::manifest::dungeon::DungeonSpec;
+use crate::source::pattern::Pattern;
 
 /// The walks that are tried, to learn how often one has to be drawn again.
 const TRIAL_WALKS: usize = 2000;

@@ -2,13 +2,13 @@
 
 use enumset::EnumSet;
 
-use crate::layout::dungeon::classes::ElementClass;
 use crate::layout::dungeon::map::{Tile, TileMap};
 use crate::model::element::{Element, Key};
 use crate::model::flood::Flood;
 use crate::model::grid::Pos;
 use crate::model::passage::Passage;
 use crate::source::chunk::{Definitions, Fill, gem_value, is_exit};
+use crate::source::pattern::ElementClass;
 
 pub(super) struct Reach {
     pub flood: Flood,

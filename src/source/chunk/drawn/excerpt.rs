@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::import::Sharing;
 use super::{Chunk, Definitions, load, rooms};
-use crate::diag::{Diagnostic, Diagnostics, Spanned};
+use crate::diag::{Diagnostic, Diagnostics, Inputs, Spanned};
 use crate::model::grid::{Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::source::chunk::artwork::path;
@@ -18,8 +18,12 @@ pub(crate) struct Excerpt {
 }
 
 impl Excerpt {
-    pub fn read_level(&mut self, cursor: &mut Cursor<'_>) -> Result<(), Diagnostic> {
-        path(cursor).map(|(value, span)| self.level = Some(Spanned { value, span }))
+    pub fn read_level(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        inputs: &Inputs,
+    ) -> Result<(), Diagnostic> {
+        path(cursor, inputs).map(|(value, span)| self.level = Some(Spanned { value, span }))
     }
 
     pub fn read_area(&mut self, cursor: &mut Cursor<'_>) -> Result<(), Diagnostic> {

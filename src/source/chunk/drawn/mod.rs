@@ -29,7 +29,7 @@ pub(super) fn chunks(
 
 fn load(file: &Spanned<PathBuf>, diagnostics: &mut Diagnostics) -> Option<Level> {
     // Use a separate list, or the loader would fail on errors that the library had before.
-    let mut own = Diagnostics::new();
+    let mut own = diagnostics.for_part();
     let level = text::load_upgraded(&file.value, &mut own);
     diagnostics.extend(own);
     level.map_err(|error| diagnostics.extend(error.or_at(&file.span).diagnostics().to_vec())).ok()

@@ -1,14 +1,11 @@
 //! Any PNG, as pixels with three channels of eight bits.
 
 use std::fmt;
-use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use png::{ColorType, Decoder, DecodingError, Transformations};
-
-use crate::diag::Diagnostic;
-use crate::files::input;
+use crate::diag::{Diagnostic, Inputs};
+use crate::files::image::{DecodingError, Layout, Pixels, Png, Samples};
 use crate::model::grid::{Pos, Size};
 
 /// The most memory that an image may take: 8192 × 8192 pixels with alpha.
@@ -49,18 +46,8 @@ impl fmt::Display for Rgb {
 
 pub(super) struct Image {
     pub name: String,
-    size: Size,
-    layout: Layout,
-    /// The bytes of a row.
-    stride: usize,
-    samples: Vec<u8>,
-}
-
-enum Layout {
-    /// So many bytes a pixel: grey or red, green and blue, and perhaps alpha.
-    Channels(usize),
-    /// Indices of so many bits. The decoder would paint black for one that is out of range.
-    Indexed(usize, Vec<Pixel>),
+    /// Indices stay, since the decoder would paint black for one that is out of range.
+    pixels: Pixels,
 }
 
 #[derive(Clone, Copy)]
@@ -71,53 +58,32 @@ pub(super) struct Pixel {
 }
 
 impl Image {
-    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+    pub fn read(path: &Path, inputs: &Inputs) -> Result<Self, Diagnostic> {
         let name = path.display().to_string();
-        let file = input::open(path).map_err(|error| {
+        let file = inputs.open(path).map_err(|error| {
             Diagnostic::io("read", path, &error).note("`path` is relative to the JSON file")
         })?;
-        Self::decode(file, name.clone()).map_err(|error| match error {
+        let stream = &mut BufReader::new(file);
+        let pixels =
+            Png::open(stream, Samples::IndicesOrBytes).and_then(|it| it.pixels(MOST_BYTES));
+        let pixels = pixels.map_err(|error| match error {
             DecodingError::LimitsExceeded => Diagnostic::error(format!("{name} is too large"))
                 .hint("a pixel is one cell: keep the image within 8192 × 8192"),
             _ => Diagnostic::error(format!("{name} cannot be read as a PNG: {error}"))
                 .hint("export it again from the image editor, as PNG"),
-        })
-    }
-
-    fn decode(file: File, name: String) -> Result<Self, DecodingError> {
-        let mut decoder = Decoder::new(BufReader::new(file));
-        let is_indexed = decoder.read_header_info()?.color_type == ColorType::Indexed;
-        if !is_indexed {
-            decoder.set_transformations(Transformations::EXPAND | Transformations::STRIP_16);
-        }
-        // Samples are taken as stored, whatever profile or gamma the editor noted.
-        decoder.set_ignore_iccp_chunk(true);
-        decoder.set_ignore_text_chunk(true);
-        let mut reader = decoder.read_info()?;
-        let bytes = reader.output_buffer_size().filter(|bytes| *bytes <= MOST_BYTES);
-        let mut samples = vec![0; bytes.ok_or(DecodingError::LimitsExceeded)?];
-        let frame = reader.next_frame(&mut samples)?;
-        let size = Size::new(frame.width as i32, frame.height as i32);
-        let info = reader.info();
-        let alphas = info.trns.as_deref().unwrap_or_default();
-        let colors = info.palette.as_deref().unwrap_or_default().as_chunks().0.iter().enumerate();
-        let palette = colors
-            .map(|(at, &rgb)| Pixel { color: Rgb(rgb), is_erased: alphas.get(at) == Some(&0) });
-        let layout = match is_indexed {
-            true => Layout::Indexed(frame.bit_depth as usize, palette.collect()),
-            false => Layout::Channels(frame.color_type.samples()),
-        };
-        Ok(Self { name, size, layout, stride: frame.line_size, samples })
+        })?;
+        Ok(Self { name, pixels })
     }
 
     pub fn size(&self) -> Size {
-        self.size
+        self.pixels.size
     }
 
     /// The pixel at `pos`, which lies inside the image.
     pub fn pixel(&self, pos: Pos) -> Result<Pixel, Diagnostic> {
-        let (row, x) = (&self.samples[pos.y as usize * self.stride..], pos.x as usize);
-        match self.layout {
+        let Pixels { layout, stride, samples, .. } = &self.pixels;
+        let (row, x) = (&samples[pos.y as usize * stride..], pos.x as usize);
+        match *layout {
             Layout::Channels(count) => {
                 let channels = &row[x * count..][..count];
                 let color = Rgb(channels.first_chunk().copied().unwrap_or([channels[0]; 3]));
@@ -125,7 +91,8 @@ impl Image {
             }
             Layout::Indexed(bits, ref palette) => {
                 let index = (row[x * bits / 8] << (x * bits % 8)) >> (8 - bits);
-                palette.get(usize::from(index)).copied().ok_or_else(|| {
+                let pixel = |&(rgb, alpha)| Pixel { color: Rgb(rgb), is_erased: alpha == 0 };
+                palette.get(usize::from(index)).map(pixel).ok_or_else(|| {
                     let (name, count) = (&self.name, palette.len());
                     Diagnostic::error(format!(
                         "pixel {pos} of {name} has the index {index}, outside its palette of {count} colours"

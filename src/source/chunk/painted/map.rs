@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use super::image::Rgb;
 use super::type_name;
 use crate::diag::{Diagnostic, Diagnostics, Spanned};
-use crate::files::input;
 use crate::model::grid::{Pos, Rect, Size};
 use crate::source::chunk::Chunk;
 use crate::source::value::{KeyFault, Node};
@@ -74,7 +73,7 @@ impl MapEntry {
         entries.sort_by(|a, b| a.name.value.cmp(&b.name.value));
 
         let Spanned { value, span } = path?;
-        let path = Spanned { value: input::resolve(file.parent()?, &value), span };
+        let path = Spanned { value: diagnostics.inputs().resolve(file.parent()?, &value), span };
         let whole = units.len() == colors?.len() && entries.len() == rooms?.len();
         whole.then_some(Self { path, create: create?, colors: units, rooms: entries })
     }

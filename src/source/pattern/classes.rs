@@ -14,7 +14,7 @@ pub(crate) fn named(definitions: &Definitions, name: &str) -> Element {
 
 /// For a group, that of the member that comes last in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum ElementClass {
+pub(crate) enum ElementClass {
     Nothing,
     /// Picked up, or where a level begins or ends.
     Item,

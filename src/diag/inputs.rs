@@ -1,22 +1,17 @@
 //! The list of files that a piece of work has read. `--watch` watches them, and no write may
 //! replace them.
 //!
-//! The functions of `input` add to the list that is being recorded on their thread, so no reader
-//! has to pass one along.
+//! Each reader is handed the list, by itself or in its [`Diagnostics`](super::Diagnostics). The
+//! methods that open files are in `files::input`.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-thread_local! {
-    static CURRENT: RefCell<Option<Inputs>> = const { RefCell::new(None) };
-}
-
-/// A handle on one list. Its clones add to the same list.
+/// A handle on one list. Its clones add to the same list, and the default one keeps none.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Inputs(Arc<Mutex<Entries>>);
+pub(crate) struct Inputs(Option<Arc<Mutex<Entries>>>);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Entries {
@@ -44,30 +39,37 @@ impl Stamp {
     }
 }
 
-/// Until it is dropped, what this thread reads is added to a list.
-#[must_use]
-pub(crate) struct Recording {
-    outer: Option<Inputs>,
-}
-
-impl Drop for Recording {
-    fn drop(&mut self) {
-        CURRENT.set(self.outer.take());
-    }
-}
-
 impl Inputs {
-    /// The list that this thread is recording, or else a new one.
-    pub fn current() -> Self {
-        CURRENT.with_borrow(Clone::clone).unwrap_or_default()
+    /// A new, empty list.
+    pub fn recording() -> Self {
+        Self(Some(Arc::default()))
     }
 
-    pub fn record(&self) -> Recording {
-        Recording { outer: CURRENT.replace(Some(self.clone())) }
+    /// This list, or a new one if it keeps none.
+    pub fn or_recording(&self) -> Self {
+        Self(Some(self.0.clone().unwrap_or_default()))
     }
 
-    pub fn entries(&self) -> MutexGuard<'_, Entries> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> Option<MutexGuard<'_, Entries>> {
+        Some(self.0.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn entries(&self) -> Entries {
+        self.lock().as_deref().cloned().unwrap_or_default()
+    }
+
+    /// Notes that the work depends on what is at `path`, or on nothing being there.
+    pub fn note_path(&self, path: &Path) {
+        if let Some(mut entries) = self.lock() {
+            entries.paths.entry(path.to_owned()).or_insert_with(|| Stamp::of(path));
+        }
+    }
+
+    /// Notes that the work would also read a new file in `folder`.
+    pub fn note_search(&self, folder: &Path, extension: Option<&'static str>) {
+        if let Some(mut entries) = self.lock() {
+            entries.searches.insert((folder.to_owned(), extension));
+        }
     }
 
     /// The files that were found, by their canonical paths.
@@ -86,18 +88,4 @@ impl InputFiles {
     pub fn contains(&self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|path| self.0.contains(&path))
     }
-}
-
-/// Notes that the work depends on what is at `path`, or on nothing being there.
-pub(crate) fn note_path(path: &Path) {
-    note(|entries| _ = entries.paths.entry(path.to_owned()).or_insert_with(|| Stamp::of(path)));
-}
-
-/// Notes that the work would also read a new file in `folder`.
-pub(super) fn note_search(folder: &Path, extension: Option<&'static str>) {
-    note(|entries| _ = entries.searches.insert((folder.to_owned(), extension)));
-}
-
-fn note(add: impl FnOnce(&mut Entries)) {
-    CURRENT.with_borrow(|current| current.as_ref().map(|inputs| add(&mut inputs.entries())));
 }

@@ -1,0 +1,213 @@
+//! `layout NAME { … }` and `wave NAME { … }`: what a dungeon's rooms hold.
+
+mod classes;
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+pub(crate) use classes::{ElementClass, named};
+use enumset::{EnumSet, EnumSetType};
+
+use super::chunk::{Chunk, Definitions, Fill, Legend, Setter, block_name, range, setting};
+use super::manifest::dungeon::FloorPattern;
+use super::syntax::{Block, Item, rows_to_grid};
+use crate::diag::{Diagnostic, Diagnostics, Span};
+use crate::model::element::Element;
+use crate::model::grid::Grid;
+
+pub(crate) const MOST_DIFFICULTY: u32 = 3;
+
+#[derive(Debug, EnumSetType, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum RoomKind {
+    Start,
+    Combat,
+    Boss,
+    Treasure,
+    Shop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum PatternKind {
+    Layout,
+    Wave,
+    Chunk,
+}
+
+/// A drawing that is stretched over a room's floor.
+#[derive(Clone, Debug)]
+pub(crate) struct Pattern {
+    pub kind: PatternKind,
+    pub name: String,
+    pub span: Option<Span>,
+    pub rooms: EnumSet<RoomKind>,
+    pub difficulty: RangeInclusive<u32>,
+    pub floors: RangeInclusive<u32>,
+    pub weight: u32,
+    pub mirror: bool,
+    pub repeats: bool,
+    pub paving: Option<FloorPattern>,
+    /// Whether a space stands between every two symbols.
+    pub is_spaced: bool,
+    pub cells: Grid<PatternCell>,
+}
+
+/// What one symbol of a pattern puts into its block of cells.
+#[derive(Clone, Debug)]
+pub(crate) struct PatternCell {
+    pub fill: Fill,
+    /// Whether it is one object in the middle, not one in every cell.
+    pub single: bool,
+}
+
+/// The keys of a `layout` block. A `wave` block has all but the last.
+const KEYS: &[(&str, Setter<Pattern>)] = &[
+    ("room", |it, at, _| {
+        let kinds = at.list(|at| at.one_of("a kind of room", KINDS))?;
+        it.rooms = kinds.into_iter().collect();
+        Ok(())
+    }),
+    ("difficulty", |it, at, _| {
+        let span = at.span();
+        it.difficulty = range(at)?;
+        if *it.difficulty.start() > MOST_DIFFICULTY {
+            let error = Diagnostic::error("no room is this difficult").at(&span);
+            return Err(error.hint(format!("a room's difficulty is 1 to {MOST_DIFFICULTY}")));
+        }
+        Ok(())
+    }),
+    ("floors", |it, at, _| range(at).map(|floors| it.floors = floors)),
+    ("weight", |it, at, _| at.number(0..=Chunk::MOST_WEIGHT).map(|weight| it.weight = weight)),
+    ("mirror", |it, at, _| at.boolean().map(|mirror| it.mirror = mirror)),
+    ("paving", |it, at, _| {
+        at.one_of("a floor pattern", FloorPattern::NAMES).map(|paving| it.paving = Some(paving))
+    }),
+];
+
+pub(crate) const KINDS: &[(&str, RoomKind)] = &[
+    ("start", RoomKind::Start),
+    ("combat", RoomKind::Combat),
+    ("boss", RoomKind::Boss),
+    ("treasure", RoomKind::Treasure),
+    ("shop", RoomKind::Shop),
+];
+
+/// The symbols that mean in a dungeon what they do in a tower.
+const AS_IN_TOWERS: &str = " #@E";
+
+/// The built-in element that `symbol` stands for in a layout or wave, unless a legend defines it.
+fn usual_meaning(kind: PatternKind, symbol: char) -> Option<&'static str> {
+    Some(match (kind, symbol) {
+        (PatternKind::Layout, 'R') => "boulder",
+        (PatternKind::Layout, 'P') => "pit",
+        (PatternKind::Layout, 'D') => "crate",
+        (PatternKind::Layout, '*') => "gem",
+        (PatternKind::Layout, 'J') => "jewel",
+        (PatternKind::Layout, '$') => "coin",
+        (PatternKind::Layout, 'T') => "chest",
+        (PatternKind::Wave, 'S') => "skulker",
+        (PatternKind::Wave, 'H') => "shooter",
+        (PatternKind::Wave, 'D') => "dasher",
+        _ => return None,
+    })
+}
+
+impl Pattern {
+    pub fn new(kind: PatternKind, name: String, span: Option<Span>) -> Self {
+        Self {
+            kind,
+            name,
+            span,
+            rooms: RoomKind::Combat.into(),
+            difficulty: 1..=MOST_DIFFICULTY,
+            floors: 1..=u32::MAX,
+            weight: 1,
+            mirror: false,
+            repeats: true,
+            paving: None,
+            is_spaced: false,
+            cells: Grid::default(),
+        }
+    }
+
+    /// The pattern that `block` draws, if its rows can be read.
+    pub fn parse(
+        (block, file_legend): &(Block, Legend),
+        definitions: &Definitions,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let kind =
+            if block.head.cursor().eat("wave") { PatternKind::Wave } else { PatternKind::Layout };
+        let keys = &KEYS[..KEYS.len() - usize::from(kind == PatternKind::Wave)];
+        let (name, span) = diagnostics.keep(block_name(block))?;
+        let mut pattern = Self::new(kind, name, Some(span.clone()));
+        let (mut legend, mut rows, mut given) = (Legend::default(), Vec::new(), BTreeMap::new());
+        for item in &block.items {
+            match item {
+                Item::Row(row) => rows.push(row),
+                Item::Statement(line) => {
+                    diagnostics.keep(setting(
+                        &mut pattern,
+                        line,
+                        (&kind.to_string(), keys),
+                        &mut given,
+                        diagnostics.inputs(),
+                    ));
+                }
+                Item::Block(inner) if inner.head.cursor().eat("legend") => {
+                    legend.extend(inner, definitions, diagnostics);
+                }
+                Item::Block(inner) => diagnostics.push(
+                    Diagnostic::error(format!("a {kind} holds settings, rows and a legend only"))
+                        .at(&inner.head.span())
+                        .hint(format!(
+                            "close {kind} `{}` with `}}` before this line",
+                            pattern.name
+                        )),
+                ),
+            }
+        }
+        if rows.is_empty() && pattern.weight > 0 {
+            let error = Diagnostic::error(format!("{kind} `{}` has no rows", pattern.name));
+            diagnostics.push(error.at(&span).hint("draw each row between bars, as in `|R...R|`"));
+        }
+        let chest = named(definitions, "chest");
+        let mut borrowed = BTreeMap::new();
+        pattern.is_spaced =
+            rows.iter().all(|row| row.span.text().chars().skip(1).step_by(2).all(|it| it == ' '));
+        let cells = rows_to_grid(&rows, diagnostics, |symbol, span| {
+            let fill = match (symbol, usual_meaning(kind, symbol)) {
+                _ if legend.defines(symbol) => legend.cell(symbol, span)?.fill,
+                // A file's legend often makes `.` sand for its chunks. In a pattern it stays empty
+                // floor.
+                ('.', _) => Fill::One(Element::EMPTY_SPACE),
+                (_, Some(name)) if !file_legend.defines(symbol) => {
+                    Fill::One(named(definitions, name))
+                }
+                _ => {
+                    let fill = file_legend.cell(symbol, span.clone())?.fill;
+                    if !file_legend.defines(symbol) && !AS_IN_TOWERS.contains(symbol) {
+                        borrowed.entry(symbol).or_insert((span, fill.clone()));
+                    }
+                    fill
+                }
+            };
+            let single = fill.choices().all(|one| {
+                one == chest || ElementClass::of(one, definitions) <= ElementClass::Enemy
+            });
+            Ok(PatternCell { fill, single })
+        });
+        for (symbol, (span, fill)) in borrowed {
+            diagnostics.push(
+                Diagnostic::warning(format!(
+                    "'{symbol}' has no meaning in a {kind}, so it is the towers' `{fill}`"
+                ))
+                .at(&span)
+                .hint(format!("say what you mean, as in `legend {{ '{symbol}' = {fill} }}`")),
+            );
+        }
+        pattern.cells = cells.or_else(|| rows.is_empty().then(Grid::default))?;
+        Some(pattern)
+    }
+}
