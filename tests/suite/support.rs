@@ -5,10 +5,11 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rndtower::diag::{Diagnostics, Source};
+use rndtower::diag::{Diagnostics, Error, Source};
+use rndtower::element::Element;
 use rndtower::format::{read_level, write_level};
 use rndtower::level::Level;
-use rndtower::{BuildOptions, BuiltLevel, Manifest, text};
+use rndtower::{BuildOptions, BuiltLevel, LevelSet, Manifest, text};
 
 /// The folder of other people's levels. Only ignored tests may ask for it.
 pub fn corpus() -> PathBuf {
@@ -18,6 +19,54 @@ pub fn corpus() -> PathBuf {
 /// A path inside the project.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The level that `text` describes.
+#[track_caller]
+pub fn parsed(text: &str) -> Level {
+    let level = text::parse(&Source::new("level.rnd", text), &mut Diagnostics::new());
+    level.unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The CEs of `level` that the editor calls `description`.
+pub fn described(level: &Level, description: &str) -> Vec<Element> {
+    let customs = level.defined_customs();
+    let alike = customs.filter(|(_, it)| it.description.as_deref() == Some(description));
+    alike.map(|(element, _)| element).collect()
+}
+
+/// A grey PNG.
+pub fn picture(width: u32, height: u32) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut writer = png::Encoder::new(&mut bytes, width, height).write_header().unwrap();
+    writer.write_image_data(&vec![128; (width * height) as usize]).unwrap();
+    writer.finish().unwrap();
+    bytes
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, words: &str) {
+    assert!(text.contains(words), "expected {words:?} in\n{text}");
+}
+
+/// Builds the manifest at `path`. Also returns the warnings.
+pub fn try_build(path: &Path, options: &BuildOptions) -> (Result<LevelSet, Error>, String) {
+    let warnings = &mut Diagnostics::new();
+    let set = Manifest::load(path, warnings).and_then(|it| rndtower::build(&it, options, warnings));
+    (set, warnings.to_string())
+}
+
+/// The set of one of the project's own manifests, with its warnings.
+pub fn shipped(path: &str) -> (LevelSet, String) {
+    let (set, warnings) = try_build(&project(path), &BuildOptions::default());
+    (set.unwrap_or_else(|error| panic!("{error}")), warnings)
+}
+
+/// The options for a build with `seed` and without tapes.
+pub fn unplayed(seed: u64) -> BuildOptions {
+    let mut options = BuildOptions::default();
+    (options.no_tapes, options.seed) = (true, Some(seed));
+    options
 }
 
 /// The first level of the manifest `text`, which lies in `folder`. It is not played.
@@ -49,6 +98,13 @@ pub struct Run {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
+}
+
+impl Run {
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).expect(&self.stderr)
+    }
 }
 
 /// Runs the command in `folder`.
@@ -85,6 +141,12 @@ impl Folder {
         let folder = Self(tempfile::tempdir().unwrap());
         files.iter().for_each(|(path, text)| folder.write(path, text));
         folder
+    }
+
+    /// `chunks` in `rooms.chunk`, and a `tower.toml` that lists it and goes on with `keys`.
+    pub fn project(chunks: &str, keys: &str) -> Self {
+        let manifest = format!("chunks = [\"rooms.chunk\"]\n{keys}");
+        Self::with(&[("rooms.chunk", chunks), ("tower.toml", &manifest)])
     }
 
     /// A new tower project, in which the compiler picks the chunks.
@@ -127,6 +189,19 @@ impl Folder {
 
     pub fn level(&self, path: &str) -> Level {
         text::load(&self.path(path), &mut Diagnostics::new()).unwrap()
+    }
+
+    pub fn manifest(&self) -> Manifest {
+        Manifest::load(&self.path("tower.toml"), &mut Diagnostics::new()).unwrap()
+    }
+
+    /// The set of `tower.toml`, without tapes.
+    pub fn try_build(&self, seed: u64) -> Result<LevelSet, Error> {
+        try_build(&self.path("tower.toml"), &unplayed(seed)).0
+    }
+
+    pub fn build(&self, seed: u64) -> LevelSet {
+        self.try_build(seed).unwrap_or_else(|error| panic!("{error}"))
     }
 
     pub fn run(&self, command: &str) -> Run {

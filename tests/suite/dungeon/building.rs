@@ -10,8 +10,8 @@ use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
 use serde_json::json;
 
-use super::{block, described, dungeon, try_build};
-use crate::support::{project, rndtower};
+use super::{block, dungeon, try_build};
+use crate::support::{described, picture, project, rndtower};
 
 const GRID: (i32, i32) = (9, 7);
 
@@ -63,7 +63,7 @@ fn the_report_has_the_rooms_and_floors_differ() {
     let manifest = project("tests/traces/manifests/seeded-dungeon.toml");
     let run = rndtower(folder.path(), ["build", manifest.to_str().unwrap(), "-o", "set", "--json"]);
     assert_eq!(run.status, 0, "{}", run.stderr);
-    let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    let report = run.json();
     let floors = report["levels"].as_array().unwrap();
     assert!(floors.len() == 2 && floors[0]["rooms"] != floors[1]["rooms"]);
     let rooms = floors[0]["rooms"].as_array().unwrap();
@@ -225,7 +225,7 @@ fn every_wall_has_artwork_and_steel_costs_no_custom_elements() {
 
 #[test]
 fn a_designers_sheet_is_carried_as_it_is() {
-    let sheet = super::faults::png(112, 112);
+    let sheet = picture(112, 112);
     let set = try_build("[dungeon]\nwalls = \"mine.png\"", &[("mine.png", &sheet)]).0.unwrap();
     assert_eq!(set.files()["graphics/dungeon_walls.png"], sheet);
     let conf = String::from_utf8_lossy(set.files()["graphics/graphicsinfo.conf"]).into_owned();

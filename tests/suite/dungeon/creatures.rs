@@ -1,15 +1,13 @@
 //! What the built-in elements do, each in a small level. The player starts with bolts.
 
-use rndtower::diag::{Diagnostics, Source};
+use crate::support::{described, parsed};
+use rndtower::diag::Diagnostics;
 use rndtower::element::Element;
 use rndtower::format::{read_level, write_level};
 use rndtower::grid::Pos;
 use rndtower::level::Level;
 use rndtower::sim::{Outcome, Simulation};
 use rndtower::tape::Tape;
-use rndtower::text;
-
-use super::described;
 
 const HEAD: &str = concat!(
     include_str!("../../../chunks/dungeon/elements.chunk"),
@@ -31,8 +29,7 @@ impl Scene {
     /// `rows`, with `/` between them, after `keys`.
     fn play(rows: &str, keys: &str) -> Self {
         let source = format!("{HEAD}\nmap {{\n|{}|\n}}", rows.replace('/', "|\n|"));
-        let level = text::parse(&Source::new("scene", &source), &mut Diagnostics::new());
-        let bytes = write_level(&level.unwrap_or_else(|error| panic!("{error}"))).unwrap();
+        let bytes = write_level(&parsed(&source)).unwrap();
         let level = read_level(&bytes, "scene", &mut Diagnostics::new()).unwrap();
         Self { game: Simulation::new(&level, 1).unwrap(), level }.then(keys)
     }

@@ -3,17 +3,10 @@
 use rndtower::diag::ErrorKind;
 
 use super::{block, try_build, try_dungeon};
-
-pub fn png(width: u32, height: u32) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut writer = png::Encoder::new(&mut bytes, width, height).write_header().unwrap();
-    writer.write_image_data(&vec![90; (width * height) as usize]).unwrap();
-    drop(writer);
-    bytes
-}
+use crate::support::picture;
 
 #[track_caller]
-fn assert_refused(keys: &str, chunks: &str, parts: &[&str]) -> ErrorKind {
+pub fn assert_refused(keys: &str, chunks: &str, parts: &[&str]) -> ErrorKind {
     let error = try_dungeon(keys, chunks).0.map(drop).unwrap_err();
     assert!(parts.iter().all(|part| error.to_string().contains(part)), "{error}");
     error.kind()
@@ -54,9 +47,9 @@ fn faulty_layouts_and_waves_are_named() {
 
 #[test]
 fn a_sheet_must_be_a_whole_png_of_seven_by_seven_tiles() {
-    let whole = png(224, 224);
+    let whole = picture(224, 224);
     let cases = [
-        (&png(256, 192)[..], "256 × 192"),
+        (&picture(256, 192)[..], "256 × 192"),
         (&whole[..60], "not a whole PNG"),
         (b"GIF", "not a whole PNG"),
     ];

@@ -10,8 +10,6 @@ mod sabotage;
 use std::fs;
 
 use rndtower::diag::{Diagnostics, Error, Source};
-use rndtower::element::Element;
-use rndtower::level::Level;
 use rndtower::{BuildOptions, LevelSet, Manifest};
 
 /// Builds `manifest` in a folder that holds `files`. Also returns the warnings.
@@ -37,13 +35,6 @@ fn dungeon(keys: &str, chunks: &str) -> LevelSet {
     let (set, warnings) = try_dungeon(keys, chunks);
     assert_eq!(warnings, "");
     set.unwrap_or_else(|error| panic!("{error}"))
-}
-
-/// The CEs of `level` that the editor calls `description`.
-fn described(level: &Level, description: &str) -> Vec<Element> {
-    let customs = level.defined_customs();
-    let matching = customs.filter(|(_, custom)| custom.description.as_deref() == Some(description));
-    matching.map(|(element, _)| element).collect()
 }
 
 /// A block of `width` × `height` symbols.

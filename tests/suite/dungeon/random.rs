@@ -11,8 +11,9 @@ use rndtower::tape::Keys;
 use rndtower::{BuiltLevel, LevelSet};
 use serde_json::{Value, json};
 
-use super::{block, described, dungeon, try_build, try_dungeon};
-use crate::support::{Folder, project, rndtower};
+use super::faults::assert_refused;
+use super::{block, dungeon, try_build, try_dungeon};
+use crate::support::{Folder, described, project, rndtower};
 
 const FLOOR: (i32, i32) = (11, 9);
 
@@ -77,7 +78,7 @@ fn verified(keys: &str, chunks: &str, seeds: u32) -> Value {
     let manifest = format!("chunks = \"own.chunk\"\n[dungeon]\nselect = \"random\"\n{keys}");
     let folder = Folder::with(&[("tower.toml", &manifest), ("own.chunk", chunks)]);
     let run = folder.ok(&format!("verify tower.toml --json --seeds {seeds} --solve 1"));
-    serde_json::from_str::<Value>(&run.stdout).unwrap()["floors"][0].take()
+    run.json()["floors"][0].take()
 }
 
 fn drawn(report: &Value, name: &str) -> u64 {
@@ -91,7 +92,7 @@ fn the_example_reports_its_grid_and_is_won() {
     let run =
         rndtower(&folder.path(""), ["build", manifest.to_str().unwrap(), "-o", "set", "--json"]);
     assert!(run.status == 0 && !run.stderr.contains("warning"), "{}", run.stderr);
-    let level = &serde_json::from_str::<Value>(&run.stdout).unwrap()["levels"][0];
+    let level = &run.json()["levels"][0];
     assert_eq!(level["room_grid"], json!({"origin": [1, 1], "room": [13, 11], "places": [5, 5]}));
     assert!(level["ready_frame"].as_u64().unwrap() <= 150);
     assert!(level["budget"]["free_ces"].as_u64().unwrap() >= 32);
@@ -105,7 +106,7 @@ fn the_starter_draws_its_own_layouts_and_waves() {
     folder.ok("new . --layout dungeon");
     let run = folder.ok("verify tower.toml --json --seeds 8 --solve 1");
     assert!(!run.stderr.contains("warning"), "{}", run.stderr);
-    let report = &serde_json::from_str::<Value>(&run.stdout).unwrap()["floors"][0];
+    let report = &run.json()["floors"][0];
     let own = ["courtyard", "moat", "vault", "welcome", "haunting"];
     assert!(own.iter().all(|name| drawn(report, name) > 0), "{report}");
     assert_eq!((&report["varied"], &report["distinct"]), (&json!("game"), &json!(8)));
@@ -315,10 +316,7 @@ fn built_in_drawings_make_room_for_the_designers() {
 #[test]
 fn what_cannot_fit_is_refused_with_the_numbers() {
     let refusal = |keys: &str, parts: &[&str]| {
-        let error =
-            try_dungeon(&format!("select = \"random\"\n{keys}"), "").0.map(drop).unwrap_err();
-        assert!(parts.iter().all(|part| error.to_string().contains(part)), "{error}");
-        error.kind()
+        assert_refused(&format!("select = \"random\"\n{keys}"), "", parts)
     };
     assert_eq!(
         refusal("rooms = 200", &["20 × 20 places", "13 × 11", "9 × 11"]),
@@ -333,6 +331,5 @@ fn what_cannot_fit_is_refused_with_the_numbers() {
     refusal("places = [2, 9]", &["2 × 9 places", "3 × 3"]);
     refusal("places = [9, 10]", &["this dungeon and its machine need", "117 × 110"]);
     refusal("[level]\ngems = 40", &["needs 40 gems", "only sure to have 28"]);
-    let error = try_dungeon("places = [5, 5]", "").0.map(drop).unwrap_err();
-    assert!(error.to_string().contains("add select = \"random\""), "{error}");
+    assert_refused("places = [5, 5]", "", &["add select = \"random\""]);
 }

@@ -1,26 +1,18 @@
 //! The text form as designers meet it, through `convert` and `inspect`.
 
-use std::fs;
-
 use rndtower::format::{LevelInfo, write_level, write_tape};
 use rndtower::level::Version;
 use rndtower::tape::Tape;
-use tempfile::TempDir;
 
 use super::parsed;
-use crate::support::{Run, rndtower};
+use crate::support::{Folder, Run};
 
 const MANUAL: &str = include_str!("../../../docs/level-text.md");
 
-fn folder(files: &[(&str, &[u8])]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::create_dir(folder.path().join("tapes")).unwrap();
-    files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+fn folder(files: &[(&str, &[u8])]) -> Folder {
+    let folder = Folder::with(&[]);
+    files.iter().for_each(|(name, bytes)| folder.write(name, bytes));
     folder
-}
-
-fn run(folder: &TempDir, line: &str) -> Run {
-    rndtower(folder.path(), line.split(' '))
 }
 
 fn example(opening: &str) -> &'static str {
@@ -32,12 +24,11 @@ fn example(opening: &str) -> &'static str {
 fn the_manuals_level_converts_both_ways() {
     let folder = folder(&[("a.rnd", example("```rnd\n").as_bytes())]);
     for line in ["convert a.rnd b.level", "convert b.level c.RND", "convert c.RND d.level"] {
-        let run = run(&folder, line);
+        let run = folder.run(line);
         assert_eq!((run.status, run.stderr.as_str()), (0, ""));
     }
-    let read = |name| fs::read(folder.path().join(name)).unwrap();
-    assert_eq!(read("b.level"), read("d.level"));
-    insta::assert_snapshot!(run(&folder, "convert d.level -").stdout);
+    assert_eq!(folder.read("b.level"), folder.read("d.level"));
+    insta::assert_snapshot!(folder.run("convert d.level -").stdout);
 }
 
 #[test]
@@ -57,7 +48,7 @@ fn only_an_old_stamp_is_upgraded() {
     {
         let level =
             write_level(&parsed(&format!("game_version = {stamp}; map {{\n|.|\n}}"))).unwrap();
-        let text = run(&folder(&[("a.level", &level)]), "convert a.level -").stdout;
+        let text = folder(&[("a.level", &level)]).run("convert a.level -").stdout;
         assert!(text.contains(&format!("game_version = {expected}\n")), "{text}");
     }
 }
@@ -91,15 +82,15 @@ element lamp_post {
         ("c.rnd", b"format = 2\n???"),
     ]);
     let runs = ["convert a.rnd b.level", "convert c.rnd b.level", "convert a.rnd b.txt"]
-        .map(|line| run(&folder, line));
+        .map(|line| folder.run(line));
     assert!(runs.iter().all(|run| run.status == 2));
-    assert_eq!(fs::read(folder.path().join("b.level")).unwrap(), b"earlier");
+    assert_eq!(folder.read("b.level"), b"earlier");
     insta::assert_snapshot!(runs.map(|run| run.stderr).concat());
 }
 
 #[test]
 fn a_time_limit_that_the_game_ignores_is_refused() {
-    let run = run(&folder(&[("a.rnd", b"time = 9; map {\n|#@ #|\n}")]), "convert a.rnd -");
+    let run = folder(&[("a.rnd", b"time = 9; map {\n|#@ #|\n}")]).run("convert a.rnd -");
     assert!(run.status == 2 && run.stderr.contains("ignores the time limit"), "{run:?}");
 }
 
@@ -133,18 +124,17 @@ const MACHINE: &str = "
 #[test]
 fn inspect_finds_the_pages_that_never_fire() {
     let folder = folder(&[("a.level", &write_level(&parsed(MACHINE)).unwrap())]);
-    let text = run(&folder, "inspect a.level");
+    let text = folder.run("inspect a.level");
     assert_eq!(text.status, 0);
     insta::assert_snapshot!(text.stdout + "\n" + &text.stderr);
-    let json: serde_json::Value =
-        serde_json::from_str(&run(&folder, "inspect a.level --json").stdout).unwrap();
+    let json = folder.run("inspect a.level --json").json();
     insta::assert_snapshot!("inspect_json", format!("{json:#}"));
 }
 
 #[test]
 fn an_element_made_from_a_number_may_be_any() {
     let text = MACHINE.replace("change to self", "change to current_ce_score");
-    let run = run(&folder(&[("a.rnd", text.as_bytes())]), "inspect a.rnd");
+    let run = folder(&[("a.rnd", text.as_bytes())]).run("inspect a.rnd");
     assert!(run.stdout.contains("ghost") && !run.stdout.contains("never appears"), "{run:?}");
 }
 
@@ -169,7 +159,7 @@ fn inspect_describes_tapes_and_sets() {
         "inspect tapes",
     ];
     let shown = lines.map(|line| {
-        let Run { status, stdout, stderr } = run(&folder, line);
+        let Run { status, stdout, stderr } = folder.run(line);
         format!("$ {line}\n{stdout}{stderr}exit {status}\n")
     });
     insta::assert_snapshot!(shown.join("\n"));

@@ -10,16 +10,8 @@ mod old_levels;
 
 use std::fmt::Debug;
 
-use rndtower::diag::{Diagnostics, Source};
-use rndtower::level::Level;
-
+use crate::support::parsed;
 use old_files::chunk;
-
-#[track_caller]
-fn parsed(text: &str) -> Level {
-    let level = rndtower::text::parse(&Source::new("level.rnd", text), &mut Diagnostics::new());
-    level.unwrap_or_else(|error| panic!("{error}"))
-}
 
 /// Like `assert_eq!`, but shows only the lines that differ: a level's debug form is long.
 #[track_caller]

@@ -3,8 +3,8 @@
 use rndtower::element::Element;
 use rndtower::format::LevelInfo;
 
-use super::{BUILD, assert_refused, built, custom_at, described, one_room, picture};
-use crate::support::Folder;
+use super::{BUILD, assert_refused, built, custom_at, one_room};
+use crate::support::{Folder, described, picture};
 
 /// The file that the set's configuration of `kind` lists under `key`.
 fn listed(folder: &Folder, kind: &str, key: &str) -> Option<Vec<u8>> {

@@ -7,7 +7,8 @@ use rndtower::grid::{Grid, Pos};
 use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
 
-use super::{assert_refused, build, project};
+use super::assert_refused;
+use crate::support::Folder;
 
 const FRAMES: usize = 120;
 const PENS_IN_A_ROW: usize = 14;
@@ -69,7 +70,7 @@ fn manifest(copier: &str) -> String {
 
 /// The play area in each frame from the one in which it wakes, with the game's `seed`.
 fn play(chunks: &str, manifest: &str, seed: u32, frames: usize) -> Vec<Grid<String>> {
-    let built = build(&project(chunks, manifest)).levels.remove(0);
+    let built = Folder::project(chunks, manifest).build(1).levels.remove(0);
     let (level, area) = (built.level().unwrap(), built.play_area);
     let mut sim = Simulation::new(&level, seed).unwrap();
     (0..built.ready_frame.unwrap()).for_each(|_| sim.step(Keys::NONE).unwrap());
@@ -126,10 +127,10 @@ fn what_the_game_cannot_start_in_a_copy_is_refused_at_its_cell() {
     ] {
         let legend = format!("legend {{ '@' = {player}; 'x' = {cell} }}");
         let chunks = format!("{legend}\nchunk room {{ role = start\n|x@.E|\n}}\n{definitions}");
-        build(&project(&chunks, &manifest("baked")));
+        Folder::project(&chunks, &manifest("baked")).build(1);
         let words = [&format!("cannot copy `{name}`")[..], "rooms.chunk:3:"];
         let random = "[tower]\nselect = 'random'\nchunks_per_row = 1\nchunks_per_column = 1";
-        assert_refused(&project(&chunks, random), &words);
+        assert_refused(&Folder::project(&chunks, random), &words);
     }
 }
 
@@ -151,7 +152,10 @@ fn a_belt_runs_in_the_towers_that_have_drawn_its_switch() {
     );
 
     let other = "chunk other { legend { 's' = conveyor_belt_2_switch_left }\n|s#.##|\n|##.##|\n}";
-    assert_refused(&project(&format!("{chunks}\n{other}"), tower), &["`other` has a", "`motor` a"]);
+    assert_refused(
+        &Folder::project(&format!("{chunks}\n{other}"), tower),
+        &["`other` has a", "`motor` a"],
+    );
 }
 
 #[test]
@@ -169,7 +173,7 @@ fn a_sokoban_keeps_its_time_limit_and_is_won_by_its_puzzle() {
     let chunks = "legend { 'x' = sokoban_object; 'f' = sokoban_field_empty }
         chunk room {\n|#######|\n|#@ x f#|\n|#######|\n}";
     for copier in ["baked", "lanes"] {
-        let folder = project(chunks, &format!("{}\n[level]\ntime = 60", manifest(copier)));
+        let folder = Folder::project(chunks, &format!("{}\n[level]\ntime = 60", manifest(copier)));
         folder.ok("build tower.toml -o out");
         let settings = folder.level("out/001.level").settings;
         assert_eq!((settings.time, settings.count_steps), (60, false));

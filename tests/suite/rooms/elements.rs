@@ -6,7 +6,8 @@ use rndtower::element::Element;
 use rndtower::grid::Pos;
 use rndtower::level::Level;
 
-use super::{assert_refused, built, custom_at, described, one_room, project, rooms, stitched};
+use super::{assert_refused, built, custom_at, one_room, rooms, stitched};
+use crate::support::{Folder, described};
 
 /// A lever and the bars that it opens, which are named by their place in the file.
 const LEVER: &str = "
@@ -40,7 +41,7 @@ fn each_copy_in_a_stitched_map_has_its_own() {
 fn each_copy_in_a_dungeon_has_its_own() {
     let floor = format!("|{}|\n", " ".repeat(27)).repeat(13);
     let chunks = format!("chunk vault {{ {LEVER}\n|lH{}|\n{floor}}}", " ".repeat(25));
-    let folder = project(&chunks, "[dungeon]\nbuilt_in = false");
+    let folder = Folder::project(&chunks, "[dungeon]\nbuilt_in = false");
     let copies = rooms(&folder).iter().filter(|room| room["chunk"] == "vault").count();
     let level = folder.level("out/001.level");
     assert_eq!(described(&level, "lever").len(), copies);
@@ -60,7 +61,7 @@ fn a_private_name_holds_in_its_chunk_alone() {
         chunk a { role = start; element door from door { score = 2 }; legend { 'd' = door }\n|@d|\n}
         chunk b { element door { score = 3 }; element own { }; legend { 'd' = door }\n|.d|\n}
         chunk c { role = exit; legend { 'd' = door }\n|Ed|\n}";
-    let folder = project(chunks, "[tower]\nrows = [['c'], ['b'], ['a']]");
+    let folder = Folder::project(chunks, "[tower]\nrows = [['c'], ['b'], ['a']]");
     let level = built(&folder);
     let doors = [1, 2, 3].map(|y| custom_at(&level, 2, y)).map(|it| (it.score, it.count));
     assert_eq!(doors, [(1, 7), (3, 1), (2, 7)]);

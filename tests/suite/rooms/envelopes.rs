@@ -3,7 +3,7 @@
 use rndtower::grid::Pos;
 use rndtower::level::Level;
 
-use super::{assert_refused, built, custom_at, project};
+use super::{assert_refused, built, custom_at};
 use crate::support::Folder;
 
 /// A column of rooms, each with an envelope of its text and a door that waits for that envelope.
@@ -18,7 +18,7 @@ fn column(texts: &[&str], more: &str) -> Folder {
     let chunks: String = texts.iter().enumerate().map(room).collect();
     let rows: String = (0..texts.len()).map(|index| format!("['r{index}'], ")).collect();
     let start = "chunk s { role = start\n|E@.|\n}";
-    project(&(chunks + start), &format!("[tower]\nrows = [{rows}['s']]\n{more}"))
+    Folder::project(&(chunks + start), &format!("[tower]\nrows = [{rows}['s']]\n{more}"))
 }
 
 pub fn text_at(level: &Level, x: i32, y: i32) -> &str {
@@ -61,7 +61,7 @@ fn a_room_that_is_too_hard_for_the_floor_takes_no_envelope() {
         )
     };
     let ends = "chunk s { role = start\n|.@.|\n}\nchunk e { role = exit\n|.E.|\n}\n";
-    let folder = project(
+    let folder = Folder::project(
         &(ends.to_owned() + &[1, 2, 3, 4, 5].map(room).concat()),
         "[tower]\ndifficulty = 4",
     );

@@ -7,7 +7,8 @@ use rndtower::level::{Argument, Level, MovePattern};
 use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
 
-use super::{assert_refused, build, build_with_seed, built, custom_at, project};
+use super::{assert_refused, built, custom_at};
+use crate::support::Folder;
 
 const BOTH: &str = "[tower]\nrows = [['room', 'room mirrored'], ['ends', 'rest']]";
 
@@ -54,7 +55,7 @@ fn a_mirror_image_plays_as_a_mirror_image() {
         let private = (!definitions.contains(shots)).then(|| with_cell("", &definitions));
         for (is_shared, chunks) in [(true, Some(with_cell(&definitions, ""))), (false, private)] {
             let Some(chunks) = chunks else { continue };
-            let level = build(&project(&chunks, BOTH)).levels[0].level().unwrap();
+            let level = Folder::project(&chunks, BOTH).build(1).levels[0].level().unwrap();
             assert!(!is_shared || level.defined_customs().count() == customs, "{definitions}");
             let mut sim = Simulation::new(&level, 1).unwrap();
             for frame in 0..100 {
@@ -72,7 +73,7 @@ fn a_mirror_image_plays_as_a_mirror_image() {
 fn the_sides_and_the_actions_of_an_element_are_mirrored() {
     let it = "element it { properties = walkable over; access = left
         when entered by player at left side: move player left }";
-    let level = built(&project(&with_cell(it, ""), BOTH));
+    let level = built(&Folder::project(&with_cell(it, ""), BOTH));
     let image = custom_at(&level, 11, 3);
     let (page, right) = (&image.pages[0], Direction::Right.into());
     assert_eq!(
@@ -88,7 +89,7 @@ fn what_waits_for_a_shared_element_hears_its_image_too() {
         element door { when change of it: change to emerald }
         legend { 'x' = it; 'd' = door }
         chunk room {\n|#x #|\n}\nchunk ends {\n|d@E#|\n}";
-    let level = built(&project(chunks, "[tower]\nrows = [['room mirrored', 'ends']]"));
+    let level = built(&Folder::project(chunks, "[tower]\nrows = [['room mirrored', 'ends']]"));
     let mut sim = Simulation::new(&level, 1).unwrap();
     (0..20).for_each(|_| sim.step(Keys::NONE).unwrap());
     assert_eq!(sim.element(Pos::new(5, 1)).unwrap().token(), "emerald");
@@ -108,7 +109,8 @@ fn each_layout_mirrors_the_designers_elements() {
         ("wave w { mirror = true\n|x..|\n}", "[dungeon]\nbuilt_in = false"),
         ("wave w { mirror = true\n|x..|\n}", "[dungeon]\nbuilt_in = false\nselect = 'random'"),
     ] {
-        let level = build(&project(&format!("{it}\n{rooms}"), layout)).levels[0].level().unwrap();
+        let level =
+            Folder::project(&format!("{it}\n{rooms}"), layout).build(1).levels[0].level().unwrap();
         let own = level.defined_customs().filter(|(_, it)| it.description.as_deref() == Some("it"));
         let patterns = Vec::from_iter(own.map(|(_, it)| it.move_pattern));
         assert_eq!(patterns, [MovePattern::Left, MovePattern::Right], "{layout}");
@@ -138,8 +140,8 @@ fn a_room_is_mirrored_or_turned_only_where_it_stays_the_same_room() {
         ("'a' = c; 'b' = sand", counter, false, false),
     ] {
         let chunks = format!("legend {{ {legend} }}\n{more}\n{}", corridor("ab."));
-        let folder = project(&chunks, "[stitch]\nrooms = 10\nmirror = true\nrotate = true");
-        let rooms = (1..4).flat_map(|seed| build_with_seed(&folder, seed).levels.remove(0).rooms);
+        let folder = Folder::project(&chunks, "[stitch]\nrooms = 10\nmirror = true\nrotate = true");
+        let rooms = (1..4).flat_map(|seed| folder.build(seed).levels.remove(0).rooms);
         let halls = Vec::from_iter(rooms.filter(|it| it.chunk == "hall"));
         let found =
             (halls.iter().any(|it| it.mirrored), halls.iter().any(|it| it.turns != Some(0)));
@@ -151,16 +153,21 @@ fn a_room_is_mirrored_or_turned_only_where_it_stays_the_same_room() {
 fn a_rooms_own_word_on_its_mirror_image_stands() {
     let chunks = "chunk a { role = start; mirror = false\n|*#.##|\n|#.@.#|\n}
         chunk b { role = exit\n|*#E##|\n|##.##|\n}";
-    let folder =
-        project(chunks, "[tower]\nmirror = true\nchunks_per_row = 1\nchunks_per_column = 2");
-    let rooms = (1..8).flat_map(|seed| build_with_seed(&folder, seed).levels.remove(0).rooms);
+    let folder = Folder::project(
+        chunks,
+        "[tower]\nmirror = true\nchunks_per_row = 1\nchunks_per_column = 2",
+    );
+    let rooms = (1..8).flat_map(|seed| folder.build(seed).levels.remove(0).rooms);
     let mirrored = BTreeSet::from_iter(rooms.filter(|it| it.mirrored).map(|it| it.chunk));
     assert_eq!(Vec::from_iter(mirrored), ["b"]);
     assert_refused(
-        &project(chunks, "[tower]\nrows = [['b'], ['a mirrored']]"),
+        &Folder::project(chunks, "[tower]\nrows = [['b'], ['a mirrored']]"),
         &["`mirror = false`"],
     );
 
     let belt = with_cell("group it { members = conveyor_belt_1_middle }", "");
-    assert_refused(&project(&belt, BOTH), &["the cell at 3,2 has no mirror image", "`room`"]);
+    assert_refused(
+        &Folder::project(&belt, BOTH),
+        &["the cell at 3,2 has no mirror image", "`room`"],
+    );
 }

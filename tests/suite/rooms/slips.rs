@@ -1,6 +1,6 @@
 //! A name that means nothing, or a drawing that would lose something, is an error.
 
-use super::{assert_refused, build, project};
+use super::assert_refused;
 use crate::support::Folder;
 
 const TOWER: &str = "chunk start { role = start\n|#.#|\n|#@#|\n}
@@ -51,7 +51,7 @@ fn a_slip_is_refused_with_its_place() {
         (block("wave crowd {", &["SSSSS"]), SMALL.into(), &["5 enemies", "holds 4"]),
     ];
     for (chunks, manifest, words) in cases {
-        assert_refused(&project(&chunks, &manifest), words);
+        assert_refused(&Folder::project(&chunks, &manifest), words);
     }
 }
 
@@ -60,14 +60,15 @@ fn what_one_floor_has_a_use_for_is_no_slip_on_another() {
     let manifest = "[[floor]]\ndungeon = { rooms = 4 }\n[[floor]]\nstitch = { rooms = 2 }
         [[floor]]\nchunks = ['rooms.chunk', 'more.chunk']\nstitch = { rooms = 2 }
         [[floor]]\ntower = { rows = [['exit'], ['start']], exclude = ['rare'] }";
-    let folder = project(&format!("{STITCH}\n{TOWER}\nsettings more {{ tags = rare }}"), manifest);
+    let folder =
+        Folder::project(&format!("{STITCH}\n{TOWER}\nsettings more {{ tags = rare }}"), manifest);
     folder.write("more.chunk", "chunk more { weight = 0\n|#|\n}");
-    assert_eq!(build(&folder).levels.len(), 4);
+    assert_eq!(folder.build(1).levels.len(), 4);
 }
 
 #[test]
 fn a_gap_in_a_frame_is_refused() {
-    let folder = project("", "");
+    let folder = Folder::project("", "");
     folder.write("tower.toml", &format!("chunks = ['a.rnd']\n{COLUMN}"));
     let rows = [
         "...............",
@@ -83,7 +84,7 @@ fn a_gap_in_a_frame_is_refused() {
 
 #[test]
 fn a_room_from_the_editor_keeps_its_text_unless_an_element_pins_the_envelope() {
-    let folder = project("", "");
+    let folder = Folder::project("", "");
     folder.write(
         "tower.toml",
         &format!("chunks = ['a.rnd']\n{COLUMN}\n[level]\nenvelope_1 = 'Mine'"),
@@ -91,7 +92,7 @@ fn a_room_from_the_editor_keeps_its_text_unless_an_element_pins_the_envelope() {
     let level = "legend { 'e' = envelope_1; 'x' = custom_1 }\nenvelope 1 { \"Its own\" }
         map {\n|x.=#=E=|\n|=@e#=.=|\n}";
     folder.write("a.rnd", level);
-    let built = build(&folder).levels[0].level().unwrap();
+    let built = folder.build(1).levels[0].level().unwrap();
     let number = built.map.cells().iter().find_map(|it| it.envelope_number()).unwrap();
     assert_eq!(built.envelopes[number - 1].text, "Its own");
 

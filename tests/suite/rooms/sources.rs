@@ -4,8 +4,8 @@ use rndtower::element::Element;
 use rndtower::grid::Pos;
 
 use super::envelopes::text_at;
-use super::{BUILD, assert_refused, built, custom_at, one_room, picture, project, rooms, stitched};
-use crate::support::{self, Folder};
+use super::{BUILD, assert_refused, built, custom_at, one_room, rooms, stitched};
+use crate::support::{self, Folder, picture};
 
 const OLD_LEVEL: &str = "legend { 'l' = lever; 'H' = bars; '?' = envelope_3 }
     map {\n|#####|\n|#lH?#|\n|#@.E#|\n}
@@ -17,7 +17,7 @@ const OLD_LEVEL: &str = "legend { 'l' = lever; 'H' = bars; '?' = envelope_3 }
 fn a_rectangle_of_a_level_is_a_chunk() {
     let chunks = "chunk a { level = \"old.rnd\"; area = 1, 1, 3, 2 }
         chunk b { level = \"old.rnd\"; area = 1, 0, 3, 2; role = side }";
-    let folder = project(chunks, "[tower]\nrows = [['b'], ['a']]");
+    let folder = Folder::project(chunks, "[tower]\nrows = [['b'], ['a']]");
     folder.write("old.rnd", OLD_LEVEL);
     let level = built(&folder);
     assert_eq!(level.map[Pos::new(1, 4)], Element::PLAYER_1);
@@ -89,7 +89,7 @@ fn an_invisible_character_is_named() {
 fn a_small_layout_or_wave_is_spread_over_the_room() {
     let dungeon = |layout: &str, wave: &str| {
         let chunks = format!("layout l {{\n{layout}\n}}\nwave w {{\n{wave}\n}}");
-        let folder = project(&chunks, "[dungeon]\nbuilt_in = false");
+        let folder = Folder::project(&chunks, "[dungeon]\nbuilt_in = false");
         assert!(!folder.ok(BUILD).stderr.contains("warning"));
         folder
     };
@@ -108,7 +108,7 @@ fn a_small_layout_or_wave_is_spread_over_the_room() {
 
 #[test]
 fn a_symbol_of_the_towers_in_a_dungeon_is_warned_of() {
-    let folder = project("layout l {\n|S.#|\n}", "[dungeon]");
+    let folder = Folder::project("layout l {\n|S.#|\n}", "[dungeon]");
     let stderr = folder.ok(BUILD).stderr;
     assert!(stderr.contains("'S' has no meaning in a layout, so it is the towers' `spaceship`"));
     assert_eq!(stderr.matches("warning").count(), 1);
@@ -142,7 +142,7 @@ fn the_manual_s_rooms_build_without_a_warning() {
     for example in examples {
         let manifest = "chunks = ['rooms.chunk', { file = 'garden.level', grid = [6, 3] }]
             [tower]\nchunks_per_row = 1\nchunks_per_column = 4";
-        let folder = project(&format!("{example}\n{ends}"), "");
+        let folder = Folder::project(&format!("{example}\n{ends}"), "");
         folder.write("tower.toml", manifest);
         folder.write("garden.rnd", garden);
         folder.ok("convert garden.rnd garden.level");

@@ -1,6 +1,6 @@
 //! What the library promises beyond agreeing with the game.
 
-use rndtower::diag::{Diagnostics, Source};
+use rndtower::diag::Diagnostics;
 use rndtower::element::Element;
 use rndtower::grid::{Grid, Pos, Size};
 use rndtower::level::{Engine, Event, Level, Player, Version};
@@ -11,10 +11,7 @@ use rndtower::text;
 use super::generator::generate;
 use super::recording::Replay;
 use crate::support;
-
-fn level(text: &str) -> Level {
-    text::parse(&Source::new("test.rnd", text), &mut Diagnostics::new()).unwrap()
-}
+use crate::support::parsed;
 
 fn rule(name: &str) -> Level {
     text::load(&support::project(&format!("tests/rules/{name}.rnd")), &mut Diagnostics::new())
@@ -44,7 +41,7 @@ fn a_restart_and_a_clone_play_like_a_new_simulation() {
 
 #[test]
 fn the_search_key_ignores_the_clock_and_the_generator() {
-    let level = level("map {\n|@  *|\n|.o..|\n}");
+    let level = parsed("map {\n|@  *|\n|.o..|\n}");
     let key = |seed, keys| play(&level, seed, keys).search_key();
     assert_eq!(key(1, "R8 .10"), key(2, ".77 R8 .30"));
     assert_eq!(key(1, "R16 L8 R8 .9"), key(1, "R16 .9"));
@@ -56,7 +53,7 @@ fn the_search_key_ignores_the_clock_and_the_generator() {
 fn the_search_key_sees_what_the_map_does_not_show() {
     let waiting = rule("only-first-delay-page-runs");
     assert_ne!(play(&waiting, 1, ".3").search_key(), play(&waiting, 1, ".4").search_key());
-    let keyed = level(
+    let keyed = parsed(
         "legend { 'k' = giver }\nmap {\n|@k|\n}\nelement giver { when pressed by player: set keys + 1 }",
     );
     let (with, without) = (play(&keyed, 1, "R1 L1 .5"), play(&keyed, 1, "L1 .5"));
@@ -66,7 +63,7 @@ fn the_search_key_sees_what_the_map_does_not_show() {
 
 #[test]
 fn a_level_comes_to_rest() {
-    let level = level("map {\n|o@|\n| .|\n|#.|\n}");
+    let level = parsed("map {\n|o@|\n| .|\n|#.|\n}");
     let (falling, landed) = (play(&level, 1, ".8"), play(&level, 1, ".12"));
     assert!(falling.changed() && !falling.is_at_rest());
     assert!(!landed.changed() && landed.is_at_rest());
@@ -97,7 +94,7 @@ fn the_deepest_chain_of_events_fits_a_worker_threads_stack() {
 
 #[test]
 fn a_change_that_can_crash_the_game_is_refused_and_that_frame_can_be_read() {
-    let level = level(
+    let level = parsed(
         "legend { 'a' = huge; 'b' = other }\nmap {\n|@ab|\n}
         element huge { score = 9999; after 2 frames: change to current_ce_score }
         element other { after 2 frames: change to wall }",
@@ -114,7 +111,7 @@ fn a_change_that_can_crash_the_game_is_refused_and_that_frame_can_be_read() {
 
 #[test]
 fn one_player_steers_the_first_on_the_map() {
-    let level = level("legend { '2' = player_2; '3' = player_3 }\nmap {\n|3 2 |\n}");
+    let level = parsed("legend { '2' = player_2; '3' = player_3 }\nmap {\n|3 2 |\n}");
     let game = play(&level, 1, "R8");
     assert_eq!(
         (game.player(), game.position_of(Player::Two)),
@@ -125,7 +122,7 @@ fn one_player_steers_the_first_on_the_map() {
 
 #[test]
 fn a_step_that_depends_on_the_scrolling_is_refused() {
-    let level = level("legend { '2' = player_2 }\nmap {\n|@ 2 |\n|    |\n}");
+    let level = parsed("legend { '2' = player_2 }\nmap {\n|@ 2 |\n|    |\n}");
     let mut tape = Tape::new(1, level.game_version);
     (tape.players, tape.screen) = (Player::One | Player::Two, [3, 3]);
     let input =

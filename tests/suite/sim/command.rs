@@ -53,10 +53,8 @@ fn bad_options_are_named() {
 
 #[test]
 fn newer_rules_are_a_warning_and_a_refusal_is_an_error() {
-    let folder = tempfile::tempdir().unwrap();
     let text = "game_version = 4.9.0.0\nlegend { 'a' = huge }\nmap {\n|@a|\n}\nelement huge { score = 9999; after 1 frames: change to current_ce_score }";
-    std::fs::write(folder.path().join("new.rnd"), text).unwrap();
-    let run = support::rndtower(folder.path(), ["sim", "new.rnd"]);
+    let run = Folder::with(&[("new.rnd", text)]).run("sim new.rnd");
     assert_eq!(run.status, 2);
     insta::assert_snapshot!(run.stderr);
 }

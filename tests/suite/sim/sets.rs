@@ -3,13 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rndtower::diag::{Diagnostics, Source};
+use rndtower::format;
 use rndtower::level::Version;
 use rndtower::tape::Tape;
-use rndtower::{format, text};
 use serde_json::Value;
 
-use crate::support::{self, Run};
+use crate::support::{self, Run, parsed};
 
 const CORRIDOR: &str = "legend { 'X' = exit_open }\nmap {\n|@.X|\n}";
 
@@ -19,8 +18,7 @@ fn write(path: &Path, bytes: impl AsRef<[u8]>) {
 }
 
 fn add_level(set: &Path, name: &str, source: &str) {
-    let level = text::parse(&Source::new("test.rnd", source), &mut Diagnostics::new()).unwrap();
-    write(&set.join(name), format::write_level(&level).unwrap());
+    write(&set.join(name), format::write_level(&parsed(source)).unwrap());
 }
 
 fn add_tape(set: &Path, name: &str, seed: u32, keys: &str) {
@@ -45,7 +43,7 @@ fn a_tape_that_no_longer_wins_is_named() {
 
     add_level(set, "002.level", &CORRIDOR.replace('.', "="));
     let run = verify(set, &["--json"]);
-    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+    let report = run.json();
     let verdicts = [0, 1].map(|index| report["tapes"][index]["verdict"].as_str().unwrap());
     assert_eq!((run.status, &report["ok"], verdicts), (1, &Value::Bool(false), ["won", "lost"]));
     assert!(run.stderr.contains("002.tape does not win: it runs out after 21"), "{}", run.stderr);

@@ -5,41 +5,35 @@ use rndtower::grid::Pos;
 use rndtower::solve::Verdict;
 
 use super::{PIECES, level, solved, verdict};
-use crate::support::rndtower;
+use crate::support::Folder;
 
 #[test]
-fn it_fetches_keys_and_gems_before_the_exit() {
-    solved(&level("gems_needed = 4", "1..#.*#E/.@.5..6./...#D2##"));
-}
-
-#[test]
-fn it_takes_the_gems_before_a_one_way_port() {
-    solved(&level("gems_needed = 2\nlegend { '>' = sp_port_right }", "*......@ > *E"));
-}
-
-#[test]
-fn it_pushes_a_rock_into_a_pit() {
-    solved(&level("", "@ o   E/#### ##"));
-}
-
-#[test]
-fn it_cracks_a_nut_for_its_gem() {
-    solved(&level("gems_needed = 1", "#o#/@../. ./.nE"));
-}
-
-#[test]
-fn it_blows_up_a_wall() {
-    solved(&level("", "!...###/.@..=.E/....###"));
-}
-
-#[test]
-fn it_drops_a_rock_on_a_bug() {
-    solved(&level("gems_needed = 5", "...o.../@....../... .../... .../.     ./.  B  ./......E"));
-}
-
-#[test]
-fn it_slips_past_a_spaceship() {
-    solved(&level("", "#########/@.  S  .E/### # ###/###   ###"));
+fn it_has_the_basic_skills() {
+    for (skill, head, rows) in [
+        ("fetches keys and gems before the exit", "gems_needed = 4", "1..#.*#E/.@.5..6./...#D2##"),
+        (
+            "takes the gems before a one way port",
+            "gems_needed = 2\nlegend { '>' = sp_port_right }",
+            "*......@ > *E",
+        ),
+        ("pushes a rock into a pit", "", "@ o   E/#### ##"),
+        ("cracks a nut for its gem", "gems_needed = 1", "#o#/@../. ./.nE"),
+        ("blows up a wall", "", "!...###/.@..=.E/....###"),
+        (
+            "drops a rock on a bug",
+            "gems_needed = 5",
+            "...o.../@....../... .../... .../.     ./.  B  ./......E",
+        ),
+        ("slips past a spaceship", "", "#########/@.  S  .E/### # ###/###   ###"),
+        (
+            "under gravity turns without a pause",
+            "time = 0\ngravity = true",
+            "#####/#E..#/###.#/###.#/###@#/#####",
+        ),
+    ] {
+        println!("{skill}");
+        solved(&level(head, rows));
+    }
 }
 
 #[test]
@@ -87,11 +81,6 @@ fn it_solves_one_sokoban_room_after_another() {
 }
 
 #[test]
-fn under_gravity_it_turns_without_a_pause() {
-    solved(&level("time = 0\ngravity = true", "#####/#E..#/###.#/###.#/###@#/#####"));
-}
-
-#[test]
 fn the_same_level_gives_the_same_tape() {
     let level = level("gems_needed = 1", "#o#../@..../. .Y /.nE  ");
     assert_eq!(solved(&level), solved(&level));
@@ -109,19 +98,15 @@ fn a_failed_search_tells_how_far_it_got_and_claims_no_proof() {
 
 #[test]
 fn the_command_writes_a_tape_only_for_a_win() {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |name, text| std::fs::write(folder.path().join(name), text).unwrap();
-    let run = |args: &str| rndtower(folder.path(), args.split(' '));
-    write("open.rnd", "map {\n|@.*E|\n}");
-    write("shut.rnd", "map {\n|@.#E|\n}");
+    let folder =
+        Folder::with(&[("open.rnd", "map {\n|@.*E|\n}"), ("shut.rnd", "map {\n|@.#E|\n}")]);
+    folder.ok("convert open.rnd open.level");
+    folder.ok("solve open.level --seed 7 -o open.tape");
+    assert!(folder.run("sim open.level --tape open.tape").stdout.starts_with("solved"));
 
-    assert_eq!(run("convert open.rnd open.level").status, 0);
-    assert_eq!(run("solve open.level --seed 7 -o open.tape").status, 0);
-    assert!(run("sim open.level --tape open.tape").stdout.starts_with("solved"));
-
-    let shut = run("solve shut.rnd -o shut.tape");
+    let shut = folder.run("solve shut.rnd -o shut.tape");
     assert_eq!(shut.status, 1);
     assert!(shut.stderr.contains("shut.rnd is proved unsolvable: the exit at 3,0 is walled off"));
-    assert!(!folder.path().join("shut.tape").exists());
-    assert_eq!(run("solve open.rnd --seed 0").status, 2);
+    assert!(!folder.path("shut.tape").exists());
+    assert_eq!(folder.run("solve open.rnd --seed 0").status, 2);
 }

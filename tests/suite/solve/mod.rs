@@ -8,20 +8,19 @@ mod replay;
 mod sets;
 mod verdicts;
 
-use rndtower::diag::{Diagnostics, Source};
 use rndtower::level::Level;
 use rndtower::sim::{Outcome, Playback};
 use rndtower::solve::{Options, Verdict, solve};
 use rndtower::tape::Tape;
-use rndtower::text;
+
+use crate::support::parsed;
 
 const PIECES: &str = "legend { 'c' = sokoban_object; 'x' = sokoban_field_empty; 'l' = lamp
     'p' = penguin; 'e' = exit_open }";
 
 /// A level of `rows`, which are separated by `/`, after the lines of `head`.
 fn level(head: &str, rows: &str) -> Level {
-    let source = format!("{head}\nmap {{\n|{}|\n}}\n", rows.replace('/', "|\n|"));
-    text::parse(&Source::new("test.rnd", &source), &mut Diagnostics::new()).unwrap()
+    parsed(&format!("{head}\nmap {{\n|{}|\n}}\n", rows.replace('/', "|\n|")))
 }
 
 fn verdict(level: &Level, budget: u32) -> Verdict {

@@ -1,16 +1,12 @@
 //! `verify --game`, with scripts in the place of the game.
 
-use std::os::unix::fs::PermissionsExt;
-
-use super::sets::{SHAFT, project, run};
+use super::sets::{SHAFT, project};
 use crate::support::Run;
 
 fn verify_with(script: &str, flags: &str) -> Run {
     let folder = project(SHAFT, "", "seeded");
-    let game = folder.path().join("game");
-    std::fs::write(&game, format!("#!/bin/sh\n{script}\n")).unwrap();
-    std::fs::set_permissions(&game, std::fs::Permissions::from_mode(0o755)).unwrap();
-    run(&folder, format!("verify tower.toml --seeds 2 --game ./game {flags}").trim())
+    folder.script("game", script);
+    folder.run(format!("verify tower.toml --seeds 2 --game ./game {flags}").trim())
 }
 
 #[test]

@@ -5,10 +5,9 @@ use std::path::Path;
 use rndtower::diag::Diagnostics;
 use rndtower::format::{load_level, load_tape};
 use serde_json::Value;
-use tempfile::TempDir;
 
 use super::wins;
-use crate::support::{Run, rndtower};
+use crate::support::Folder;
 
 const ENDS: &str = "
 chunk foot {
@@ -40,26 +39,18 @@ chunk miser {
 }";
 
 /// A project with a tower of one column, whose middle slot takes one of `chunks`.
-pub fn project(chunks: &str, head: &str, select: &str) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
+pub fn project(chunks: &str, head: &str, select: &str) -> Folder {
     let manifest = format!(
         "name = \"Test\"\nchunks = [\"a.chunk\"]\n{head}\n[level]\ngems_needed = 1\n\
          [tower]\nchunks_per_row = 1\nchunks_per_column = 3\nselect = \"{select}\"\n"
     );
-    std::fs::write(folder.path().join("tower.toml"), manifest).unwrap();
-    std::fs::write(folder.path().join("a.chunk"), format!("{chunks}{ENDS}")).unwrap();
-    folder
-}
-
-pub fn run(folder: &TempDir, args: &str) -> Run {
-    rndtower(folder.path(), args.split(' '))
+    Folder::with(&[("tower.toml", &manifest), ("a.chunk", &format!("{chunks}{ENDS}"))])
 }
 
 #[track_caller]
-fn build(folder: &TempDir, flags: &str) -> (Vec<Value>, String) {
-    let run = run(folder, format!("build tower.toml -o out --json {flags}").trim());
-    assert_eq!(run.status, 0, "{}", run.stderr);
-    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+fn build(folder: &Folder, flags: &str) -> (Vec<Value>, String) {
+    let run = folder.ok(format!("build tower.toml -o out --json {flags}").trim());
+    let report = run.json();
     (report["levels"].as_array().unwrap().clone(), run.stderr)
 }
 
@@ -76,7 +67,7 @@ fn each_kind_of_tower_gets_a_tape_that_wins() {
         let folder = project(SHAFT, "levels = 2", select);
         let (levels, _) = build(&folder, "");
         assert_eq!(levels[1]["tape"]["file"], "tapes/002.tape", "{select}");
-        assert!((1..=2).all(|number| has_winning_tape(&folder.path().join("out"), number)));
+        assert!((1..=2).all(|number| has_winning_tape(&folder.path("out"), number)));
     }
 }
 
@@ -85,7 +76,7 @@ fn no_tapes_skips_the_search_and_clears_old_tapes() {
     let folder = project(SHAFT, "", "seeded");
     build(&folder, "");
     assert!(build(&folder, "--no-tapes").0[0]["tape"].is_null());
-    assert!(!folder.path().join("out/tapes/001.tape").exists());
+    assert!(!folder.path("out/tapes/001.tape").exists());
 }
 
 #[test]
@@ -94,14 +85,14 @@ fn an_unsolved_draw_is_drawn_again_and_can_be_pinned() {
     let free = project(&chunks, "levels = 6", "seeded");
     let (levels, _) = build(&free, "");
     let redrawn = levels.iter().position(|level| level["draw"] != 1).expect("a miser is drawn");
-    assert!(has_winning_tape(&free.path().join("out"), redrawn + 1));
+    assert!(has_winning_tape(&free.path("out"), redrawn + 1));
 
     let draws: Vec<_> = levels.iter().map(|level| &level["draw"]).collect();
     let pins = format!("levels = 6\ndraws = {}", serde_json::to_string(&draws).unwrap());
     let pinned = project(&chunks, &pins, "seeded");
     build(&pinned, "--no-tapes");
     let file = format!("out/{:03}.level", redrawn + 1);
-    let bytes = |folder: &TempDir| std::fs::read(folder.path().join(&file)).unwrap();
+    let bytes = |folder: &Folder| folder.read(&file);
     assert_eq!(bytes(&pinned), bytes(&free));
 
     let stubborn = project(&chunks, "levels = 6\ndraws = [1, 1, 1, 1, 1, 1]", "seeded");
@@ -112,7 +103,7 @@ fn an_unsolved_draw_is_drawn_again_and_can_be_pinned() {
 
 #[test]
 fn a_pin_without_a_floor_is_refused() {
-    let run = run(&project(SHAFT, "draws = [1, 2]", "seeded"), "build tower.toml -o out");
+    let run = project(SHAFT, "draws = [1, 2]", "seeded").run("build tower.toml -o out");
     assert_eq!(run.status, 2);
     assert!(run.stderr.contains("more numbers than the set has floors"));
 }
@@ -121,10 +112,10 @@ fn a_pin_without_a_floor_is_refused() {
 fn an_unsolved_level_is_a_warning_in_build_and_a_failure_in_verify() {
     let folder = project(NEEDS_ITS_GEM, "", "seeded");
     assert!(build(&folder, "").1.starts_with("warning: the level is proved unsolvable"));
-    let verified = run(&folder, "verify tower.toml --seeds 3");
+    let verified = folder.run("verify tower.toml --seeds 3");
     assert_eq!(verified.status, 1);
     assert!(verified.stdout.contains("solved at the first draw: 0 of 3 (0.0%)"));
-    assert_eq!(run(&folder, "verify tower.toml --seeds 3 --solve 0").status, 0);
+    folder.ok("verify tower.toml --seeds 3 --solve 0");
 }
 
 #[test]
@@ -137,8 +128,8 @@ fn verify_samples_and_names_the_chunk_at_fault() {
             |##.##|
         }";
     let run =
-        run(&project(vault, "draws = 1", "seeded"), "verify tower.toml --seeds 9 --solve 1 --json");
-    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+        project(vault, "draws = 1", "seeded").run("verify tower.toml --seeds 9 --solve 1 --json");
+    let report = run.json();
     let solving = &report["floors"][0]["solving"];
     assert_eq!((&solving["tried"], &solving["solved"]), (&1.into(), &0.into()));
     assert_eq!(solving["at_fault"][0]["chunk"], "vault");
@@ -158,7 +149,7 @@ fn a_shaft_that_a_rock_seals_is_left_out_with_a_warning_at_its_line() {
         assert!(warnings.contains("in `sealed`, no way from the bottom opening in column 3"));
         assert!(warnings.contains("a.chunk:1:7"), "{warnings}");
         assert!(!levels[0]["rooms"].to_string().contains("sealed"));
-        let verified = run(&folder, "verify tower.toml --seeds 10");
+        let verified = folder.run("verify tower.toml --seeds 10");
         assert!(verified.stdout.contains("10 of 10 (100.0%)"), "{}", verified.stdout);
     }
 }

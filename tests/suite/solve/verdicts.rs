@@ -1,8 +1,6 @@
 //! What a search without a win says, and which cell it blames.
 
-use rndtower::diag::Diagnostics;
 use rndtower::element::Element;
-use rndtower::format::load_level;
 use rndtower::grid::Pos;
 use rndtower::level::Level;
 use rndtower::sim::Simulation;
@@ -10,7 +8,7 @@ use rndtower::solve::{Options, Progress, Verdict, solve};
 use rndtower::tape::Keys;
 
 use super::{PIECES, level, solved, verdict};
-use crate::support::rndtower;
+use crate::support::Folder;
 
 /// How far a search got, and its sticking point.
 #[track_caller]
@@ -103,15 +101,10 @@ fn a_machines_tower_is_blamed_and_never_the_cell_in_which_the_player_waited() {
     // One object has no field, and the other cannot be pushed to its own. With dynamite,
     // the player seems to have more to do than to wait.
     for (room, has_dynamite) in [("#c..", false), ("cx..", false), ("#c..", true)] {
-        let folder = tempfile::tempdir().unwrap();
-        let write = |name, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
-        write("a.chunk", &CRATES.replace("ROOM", room));
         let tower = "[tower]\nchunks_per_row = 1\nchunks_per_column = 3\nselect = \"random\"";
-        write("tower.toml", &format!("chunks = [\"a.chunk\"]\n{tower}"));
-        let built = rndtower(folder.path(), "build tower.toml -o out --no-tapes".split(' '));
-        assert_eq!(built.status, 0, "{}", built.stderr);
-        let path = folder.path().join("out/001.level");
-        let mut level = load_level(&path, &mut Diagnostics::new()).unwrap();
+        let folder = Folder::project(&CRATES.replace("ROOM", room), tower);
+        folder.ok("build tower.toml -o out --no-tapes");
+        let mut level = folder.level("out/001.level");
         let player = &mut level.settings.players[0];
         player.inventory = vec![Element::DYNAMITE];
         player.use_inventory = has_dynamite;

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rndtower::stitch::Recipes;
-
-use super::project::build;
-use crate::support::{project, rndtower};
+use crate::support::{Folder, project, try_build, unplayed};
 
 #[test]
 fn the_example_and_the_starter_build_cleanly_with_any_seed() {
@@ -14,8 +11,8 @@ fn the_example_and_the_starter_build_cleanly_with_any_seed() {
     {
         let mut used = BTreeSet::new();
         for seed in 1..=40 {
-            let (set, warnings) = build(&project(manifest), seed, Recipes::default());
-            assert_eq!(warnings.to_string(), "");
+            let (set, warnings) = try_build(&project(manifest), &unplayed(seed));
+            assert_eq!(warnings, "");
             let [level] = &set.unwrap().levels[..] else {
                 panic!("seed {seed} takes several levels")
             };
@@ -28,9 +25,8 @@ fn the_example_and_the_starter_build_cleanly_with_any_seed() {
 
 #[test]
 fn a_new_project_builds_as_it_is() {
-    let folder = tempfile::tempdir().unwrap();
-    assert_eq!(rndtower(folder.path(), ["new", "caves", "--layout", "stitch"]).status, 0);
-    let run = rndtower(folder.path(), ["build", "caves/tower.toml", "-o", "out", "--json"]);
-    let report: serde_json::Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+    let folder = Folder::with(&[]);
+    folder.ok("new caves --layout stitch");
+    let report = folder.ok("build caves/tower.toml -o out --json").json();
     assert_eq!(report["levels"][0]["rooms"][0]["kind"], "spawn");
 }

@@ -3,12 +3,14 @@
 use std::io::Write;
 use std::path::Path;
 
-use rndtower::diag::{Diagnostics, Error, ErrorKind};
+use rndtower::diag::{Error, ErrorKind};
 use rndtower::element::Element;
 use rndtower::grid::{Grid, Pos};
 use rndtower::stitch::Recipes;
-use rndtower::{BuildOptions, BuiltLevel, LevelSet, Manifest};
+use rndtower::{BuiltLevel, LevelSet};
 use tempfile::TempDir;
+
+use crate::support::{try_build, unplayed};
 
 /// A name, a type, and rows that `/` separates.
 pub type Painting<'a> = (&'a str, &'a str, &'a str);
@@ -82,13 +84,11 @@ ROOMS } } }"#;
         self
     }
 
-    pub fn build_manifest(
-        &self,
-        manifest: &str,
-        seed: u64,
-    ) -> (Result<LevelSet, Error>, Diagnostics) {
+    pub fn build_manifest(&self, manifest: &str, seed: u64) -> (Result<LevelSet, Error>, String) {
         self.write("tower.toml", manifest);
-        build(&self.path().join("tower.toml"), seed, self.recipes.clone())
+        let mut options = unplayed(seed);
+        options.recipes = self.recipes.clone();
+        try_build(&self.path().join("tower.toml"), &options)
     }
 
     /// Builds the map with the further `keys` in `[stitch]`.
@@ -109,20 +109,6 @@ ROOMS } } }"#;
         assert_eq!(error.kind(), kind, "{text}");
         parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in\n{text}"));
     }
-}
-
-pub fn build(
-    manifest: &Path,
-    seed: u64,
-    recipes: Recipes,
-) -> (Result<LevelSet, Error>, Diagnostics) {
-    let mut diagnostics = Diagnostics::new();
-    let mut options = BuildOptions::default();
-    options.no_tapes = true;
-    (options.seed, options.recipes) = (Some(seed), recipes);
-    let set = Manifest::load(manifest, &mut diagnostics)
-        .and_then(|manifest| rndtower::build(&manifest, &options, &mut diagnostics));
-    (set, diagnostics)
 }
 
 pub fn cells(level: &BuiltLevel) -> Grid<Element> {

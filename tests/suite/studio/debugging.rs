@@ -3,6 +3,7 @@
 use rndtower::element::Element;
 
 use super::Folder;
+use crate::support::assert_has;
 
 const MANIFEST: &str = "name = \"T\"\nchunks = [\"rooms.chunk\"]\n[tower]\nchunks_per_row = 1\n\
     chunks_per_column = 2\nrows = [[\"goal\"], [\"start\"]]\ncopier = \"classic\"\n";
@@ -27,11 +28,6 @@ fn project() -> Folder {
     Folder::with(&[("tower.toml", MANIFEST), ("rooms.chunk", ROOMS)])
 }
 
-#[track_caller]
-fn assert_has(text: &str, words: &str) {
-    assert!(text.contains(words), "expected {words:?} in\n{text}");
-}
-
 #[test]
 fn inspect_speaks_of_the_designers_names_and_lines() {
     let folder = project();
@@ -48,8 +44,7 @@ fn inspect_speaks_of_the_designers_names_and_lines() {
 #[test]
 fn sim_plays_the_level_that_a_build_writes_and_explains_it_without_the_machine() {
     let folder = project();
-    let report: serde_json::Value =
-        serde_json::from_str(&folder.ok("build tower.toml -o out --json").stdout).unwrap();
+    let report = folder.ok("build tower.toml -o out --json").json();
     let last =
         |file: &str| folder.ok(&format!("sim {file} --tape out/tapes/001.tape --final")).stdout;
     assert_eq!(last("tower.toml"), last("out/001.level"));

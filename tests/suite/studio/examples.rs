@@ -1,10 +1,10 @@
 //! What the shipped examples promise: they build cleanly, can be won, and are no stroll.
 
+use rndtower::Manifest;
 use rndtower::diag::Diagnostics;
 use rndtower::verify::{Difficulty, FloorReport, Verdict, VerifyOptions, verify};
-use rndtower::{BuildOptions, Manifest};
 
-use crate::support::project;
+use crate::support::{project, shipped};
 
 /// Each floor of the manifest at `path`, over `seeds` seeds. It has to give no warning.
 fn floors(path: &str, seeds: u32) -> Vec<FloorReport> {
@@ -51,11 +51,6 @@ fn every_room_of_the_puzzle_shaft_takes_more_than_walking() {
 
 #[test]
 fn the_tower_starter_is_proved() {
-    let mut warnings = Diagnostics::new();
-    let manifest = Manifest::load(&project("starters/tower/tower.toml"), &mut warnings).unwrap();
-    let set = rndtower::build(&manifest, &BuildOptions::default(), &mut warnings).unwrap();
-    assert_eq!(
-        (set.levels[0].winnable.verdict, warnings.to_string()),
-        (Verdict::Proved, "".into())
-    );
+    let (set, warnings) = shipped("starters/tower/tower.toml");
+    assert_eq!((set.levels[0].winnable.verdict, &*warnings), (Verdict::Proved, ""));
 }

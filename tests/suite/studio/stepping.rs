@@ -2,6 +2,7 @@
 
 use super::Folder;
 use super::browser::Browser;
+use crate::support::assert_has;
 
 /// The head turns to sand in frame 11, and so makes the copy of the wall at 0,0 a rock.
 const MACHINE: &str = "name = \"</script><img src=x>\"
@@ -14,11 +15,6 @@ const MACHINE: &str = "name = \"</script><img src=x>\"
 fn open(folder: &Folder, arguments: &str) -> Browser {
     folder.ok(&format!("render {arguments} -o page.html"));
     Browser::open(&folder.path("page.html"))
-}
-
-#[track_caller]
-fn assert_has(text: &str, words: &str) {
-    assert!(text.contains(words), "expected {words:?} in {text:?}");
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use rndtower::element::Element;
 use rndtower::grid::{Direction, Grid, Pos, Rect, Size};
 
-use super::{OPEN_ROOMS, Project, big_room, reach, room};
+use super::{OPEN_ROOMS, big_room, reach, room};
+use crate::support::Folder;
 
 /// The slots of each copy of a big room, counted from the top left. Checks that each is whole.
 fn copies(tower: &Grid<Element>, letter: char, (columns, rows): (i32, i32)) -> Vec<Rect> {
@@ -27,9 +28,9 @@ fn copies(tower: &Grid<Element>, letter: char, (columns, rows): (i32, i32)) -> V
     copies
 }
 
-fn project(rooms: &[String], keys: &str) -> Project {
+fn project(rooms: &[String], keys: &str) -> Folder {
     let small: String = "abc".chars().map(|letter| room(letter, "")).collect();
-    Project::new(&format!("{OPEN_ROOMS}{small}{}", rooms.concat()), &format!("[tower]\n{keys}"))
+    Folder::project(&format!("{OPEN_ROOMS}{small}{}", rooms.concat()), &format!("[tower]\n{keys}"))
 }
 
 #[test]
@@ -120,7 +121,7 @@ fn the_start_and_the_exit_may_be_big() {
     let start = big_room('s', (2, 2), "role = start").replacen('*', "@", 1);
     let exit = big_room('e', (3, 2), "role = exit").replacen('*', "E", 1);
     let keys = "[tower]\nselect = 'random'\nchunks_per_column = 5";
-    let project = Project::new(&[start, exit, room('a', "")].concat(), keys);
+    let project = Folder::project(&[start, exit, room('a', "")].concat(), keys);
     for tower in project.towers(20) {
         assert_eq!(copies(&tower, 's', (2, 2))[0].bottom(), 5);
         assert_eq!(copies(&tower, 'e', (3, 2))[0].origin.y, 0);

@@ -1,38 +1,22 @@
 //! `new`, `build` and `verify` as a designer runs them.
 
-use std::collections::BTreeMap;
-use std::path::Path;
-
-use super::{OPEN_ROOMS, Project, room};
-use crate::support::rndtower;
+use super::{OPEN_ROOMS, room};
+use crate::support::{Folder, rndtower};
 
 const SMALL: &str = "[tower]\nchunks_per_row = 2\nchunks_per_column = 2\n";
 
-fn project(manifest: &str) -> Project {
-    Project::new(&[OPEN_ROOMS, &room('a', ""), &room('b', "weight = 3")].concat(), manifest)
-}
-
-/// The files directly in `folder`.
-fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let paths = std::fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_file());
-    paths
-        .map(|path| {
-            (path.file_name().unwrap().to_string_lossy().into(), std::fs::read(path).unwrap())
-        })
-        .collect()
+fn project(manifest: &str) -> Folder {
+    Folder::project(&[OPEN_ROOMS, &room('a', ""), &room('b', "weight = 3")].concat(), manifest)
 }
 
 #[test]
 fn a_new_project_builds_and_is_not_overwritten() {
-    let folder = tempfile::tempdir().unwrap();
-    assert_eq!(rndtower(folder.path(), ["new", "my tower"]).status, 0);
-    let build = rndtower(folder.path(), ["build", "my tower/tower.toml", "-o", "out"]);
+    let folder = Folder::with(&[]);
+    assert_eq!(rndtower(&folder.path(""), ["new", "my tower"]).status, 0);
+    let build = rndtower(&folder.path(""), ["build", "my tower/tower.toml", "-o", "out"]);
     assert_eq!((build.status, build.stderr.as_str()), (0, ""));
-    assert!(folder.path().join("out/001.level").exists());
-    assert_eq!(rndtower(folder.path(), ["new", "my tower"]).status, 2);
+    assert!(folder.path("out/001.level").exists());
+    assert_eq!(rndtower(&folder.path(""), ["new", "my tower"]).status, 2);
 }
 
 #[test]
@@ -51,20 +35,20 @@ fn reports() {
 #[test]
 fn a_failed_build_leaves_earlier_output_untouched() {
     let project = project(SMALL);
-    assert_eq!(project.run("build tower.toml -o out").status, 0);
-    let before = files(&project.path().join("out"));
+    project.ok("build tower.toml -o out");
+    let before = project.files("out");
     project.write(
         "tower.toml",
         "chunks = 'rooms.chunk'\n[tower]\n[[floor]]\n[[floor]]\ntower.chunks_per_row = 99",
     );
     assert_eq!(project.run("build tower.toml -o out").status, 2);
-    assert_eq!(files(&project.path().join("out")), before);
+    assert_eq!(project.files("out"), before);
 }
 
 #[test]
 fn a_build_replaces_its_own_files_and_no_others() {
     let project = project(&format!("levels = 3\n{SMALL}"));
-    assert_eq!(project.run("build tower.toml -o out").status, 0);
+    project.ok("build tower.toml -o out");
     project.write("out/notes.txt", "mine");
     project.write("out/001.level", "changed in the editor");
     project.write("tower.toml", &format!("chunks = 'rooms.chunk'\nlevels = 2\n{SMALL}"));
@@ -73,8 +57,8 @@ fn a_build_replaces_its_own_files_and_no_others() {
         refused.status == 2 && refused.stderr.contains("has been changed since"),
         "{refused:?}"
     );
-    assert_eq!(project.run("build tower.toml -o out --force").status, 0);
-    let names: Vec<_> = files(&project.path().join("out")).into_keys().collect();
+    project.ok("build tower.toml -o out --force");
+    let names: Vec<_> = project.files("out").into_keys().filter(|it| !it.contains('/')).collect();
     assert_eq!(names, [".rndtower", "001.level", "002.level", "levelinfo.conf", "notes.txt"]);
 }
 
@@ -112,8 +96,8 @@ fn floors_override_the_manifest_key_by_key() {
 fn a_snapshot_shows_a_changed_chunk() {
     let project = project("[tower]\ncopier = 'lanes'\nrows = [['exit'], ['a'], ['start']]");
     assert_eq!(project.run("verify tower.toml --snapshot snap").status, 1);
-    assert_eq!(project.run("verify tower.toml --snapshot snap --update").status, 0);
-    assert_eq!(project.run("verify tower.toml --snapshot snap").status, 0);
+    project.ok("verify tower.toml --snapshot snap --update");
+    project.ok("verify tower.toml --snapshot snap");
     project
         .write("rooms.chunk", &(OPEN_ROOMS.to_owned() + &room('a', "").replace("..*..", "..*.*")));
     let run = project.run("verify tower.toml --snapshot snap");

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use rndtower::element::Element;
 use rndtower::grid::Grid;
 
-use super::{OPEN_ROOMS, Project, room};
+use super::{OPEN_ROOMS, room};
+use crate::support::Folder;
 
 /// The only way through is by its teleporter.
 const JUMP: &str = "chunk jump { mirror = true
@@ -41,7 +42,7 @@ fn vault(spare: usize, settings: &str) -> String {
 #[test]
 fn each_copy_of_a_teleporter_keeps_to_itself() {
     let keys = "[tower]\nselect = 'random'\nchunks_per_row = 1\nchunks_per_column = 8";
-    let project = Project::new(&format!("{OPEN_ROOMS}{JUMP}"), keys);
+    let project = Folder::project(&format!("{OPEN_ROOMS}{JUMP}"), keys);
     for tower in project.towers(10) {
         assert_eq!(BTreeSet::from_iter(customs(&tower)).len(), 3 * 2);
     }
@@ -53,7 +54,8 @@ fn a_room_may_fill_the_tower_or_keep_to_its_limit() {
     for (rooms, copies) in
         [(vault(1, ""), 14), (vault(1, "appears = at most 3; weight = 99") + &room('a', ""), 3)]
     {
-        let project = Project::new(&format!("{OPEN_ROOMS}{rooms}"), "[tower]\nselect = 'random'");
+        let project =
+            Folder::project(&format!("{OPEN_ROOMS}{rooms}"), "[tower]\nselect = 'random'");
         for tower in project.towers(10) {
             assert_eq!(BTreeSet::from_iter(customs(&tower)).len(), 2 * copies);
         }
@@ -64,7 +66,7 @@ fn a_room_may_fill_the_tower_or_keep_to_its_limit() {
 #[test]
 fn the_build_tells_when_the_custom_elements_limit_the_copies() {
     let rooms = vault(30, "weight = 999") + &room('a', "");
-    let project = Project::new(&format!("{OPEN_ROOMS}{rooms}"), "[tower]\nselect = 'random'");
+    let project = Folder::project(&format!("{OPEN_ROOMS}{rooms}"), "[tower]\nselect = 'random'");
     let run = project.run("build tower.toml -o out --no-tapes");
     for words in ["`vault` is drawn at most 4 times", "each copy takes 34 custom elements"] {
         assert!(run.status == 0 && run.stderr.contains(words), "{run:?}");
@@ -79,6 +81,7 @@ fn the_build_tells_when_the_custom_elements_limit_the_copies() {
 fn copies_that_cannot_disturb_each_other_are_stored_once() {
     let crumbling = "chunk a { element c { when touched by player: change to sand }
         legend { 'c' = c }\n|#c.##|\n|.....|\n|##.##|\n}";
-    let project = Project::new(&format!("{OPEN_ROOMS}{crumbling}"), "[tower]\nselect = 'random'");
+    let project =
+        Folder::project(&format!("{OPEN_ROOMS}{crumbling}"), "[tower]\nselect = 'random'");
     assert_eq!(project.build(1).levels[0].budget.stored_chunks, 3);
 }

@@ -1,14 +1,15 @@
 //! What a designer is told, word for word.
 
-use super::{OPEN_ROOMS, Project, room};
+use super::{OPEN_ROOMS, room};
+use crate::support::Folder;
 
 /// Builds, and checks the exit status and the messages.
 macro_rules! says {
     ($status:literal, $chunks:expr, $manifest:expr) => {
-        let project = Project::new($chunks, $manifest);
+        let project = Folder::project($chunks, $manifest);
         let run = project.run("build tower.toml -o out");
         assert_eq!(run.status, $status, "{run:?}");
-        assert_eq!(project.path().join("out").exists(), $status == 0);
+        assert_eq!(project.path("out").exists(), $status == 0);
         insta::assert_snapshot!(run.stderr);
     };
 }
@@ -127,7 +128,7 @@ fn a_value_of_the_wrong_type_is_shown_with_what_would_fit() {
         ("chunks = [{ file = 'a.level', grid = [1, 'x'] }]", "found 'x'", ""),
         (r#"chunks = "C:\Users\me""#, "error", "between single quotes"),
     ] {
-        let run = crate::support::Folder::with(&[("a.toml", manifest)]).run("build a.toml -o out");
+        let run = Folder::with(&[("a.toml", manifest)]).run("build a.toml -o out");
         assert!(run.stderr.contains(message) && run.stderr.contains(hint), "{}", run.stderr);
     }
 }

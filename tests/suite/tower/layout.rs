@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use rndtower::element::Element;
 use rndtower::grid::Pos;
 
-use super::{OPEN_ROOMS, Project, places, reach, room};
+use super::{OPEN_ROOMS, places, reach, room};
+use crate::support::Folder;
 
 /// Openings in two places on each side, so that most pairs of chunks do not line up.
 const CROOKED: &str = "
@@ -56,7 +57,7 @@ const CROOKED: &str = "
 #[test]
 fn the_way_up_is_whole_where_openings_differ() {
     for select in ["seeded", "random"] {
-        let towers = Project::new(CROOKED, &format!("[tower]\nselect = '{select}'")).towers(40);
+        let towers = Folder::project(CROOKED, &format!("[tower]\nselect = '{select}'")).towers(40);
         for tower in &towers {
             assert!(reach(tower).contains(&Element::EXIT_CLOSED), "{select}: {tower:?}");
             assert!(matches!(places(tower, Element::PLAYER_1)[..], [Pos { y: 12.., .. }]));
@@ -73,7 +74,7 @@ fn the_way_up_is_whole_where_openings_differ() {
 #[test]
 fn a_mirror_image_turns_directional_elements() {
     let chunks = "legend { '<' = bug.left; 'L' = tube_left_up }\nchunk a {\n|@.<L#E|\n}";
-    let level = Project::new(chunks, "[tower]\nrows = [['a mirrored']]").build(1).levels[0]
+    let level = Folder::project(chunks, "[tower]\nrows = [['a mirrored']]").build(1).levels[0]
         .level()
         .unwrap();
     let row: Vec<_> =
@@ -86,7 +87,8 @@ fn a_tower_of_one_slot_takes_a_chunk_with_both_ends() {
     for select in ["seeded", "random"] {
         let keys =
             format!("[tower]\nchunks_per_row = 1\nchunks_per_column = 1\nselect = '{select}'");
-        let tower = Project::new("chunk all { role = start\n|@.*E|\n}", &keys).towers(1).remove(0);
+        let tower =
+            Folder::project("chunk all { role = start\n|@.*E|\n}", &keys).towers(1).remove(0);
         assert_eq!(
             tower.cells(),
             [Element::PLAYER_1, Element::SAND, Element::EMERALD, Element::EXIT_CLOSED]
@@ -97,7 +99,7 @@ fn a_tower_of_one_slot_takes_a_chunk_with_both_ends() {
 #[test]
 fn a_row_without_filler_lies_on_the_way_from_end_to_end() {
     let keys = "[tower]\nchunks_per_row = 2\nchunks_per_column = 1\nselect = 'random'";
-    for tower in Project::new(OPEN_ROOMS, keys).towers(8) {
+    for tower in Folder::project(OPEN_ROOMS, keys).towers(8) {
         assert!(reach(&tower).contains(&Element::EXIT_CLOSED));
     }
 }
@@ -106,7 +108,7 @@ fn a_row_without_filler_lies_on_the_way_from_end_to_end() {
 fn a_seed_gives_the_same_rooms_on_every_machine() {
     let chunks =
         [OPEN_ROOMS, &room('a', ""), &room('b', "weight = 2"), &room('c', "role = side")].concat();
-    let project = Project::new(&chunks, "[tower]\nchunks_per_row = 3\nchunks_per_column = 2");
+    let project = Folder::project(&chunks, "[tower]\nchunks_per_row = 3\nchunks_per_column = 2");
     let rooms = |seed| {
         let set = project.build(seed);
         set.levels[0]

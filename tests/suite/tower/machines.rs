@@ -5,11 +5,11 @@ use rndtower::element::Element;
 use rndtower::grid::{Grid, Pos};
 use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
+use rndtower::text;
 use rndtower::verify::{VerifyOptions, verify};
-use rndtower::{Manifest, text};
 
-use super::{OPEN_ROOMS, Project, look, places, reach, room};
-use crate::support::project;
+use super::{OPEN_ROOMS, look, places, reach, room};
+use crate::support::{Folder, shipped};
 
 const SYMBOLS: [(char, Element); 7] = [
     ('#', Element::STEELWALL),
@@ -34,7 +34,7 @@ fn check_shape(copier: &str, (columns, rows): (i32, i32), (width, height): (i32,
     let names: Vec<Vec<_>> = (0..rows)
         .map(|row| (0..columns).map(|column| format!("c{}", chunk_at(column, row))).collect())
         .collect();
-    let project = Project::new(
+    let project = Folder::project(
         &[0, 1, 2].map(drawing).concat(),
         &format!("[tower]\ncopier = '{copier}'\nrows = {names:?}"),
     );
@@ -75,7 +75,7 @@ fn the_tower_is_blank_then_still_then_awake_with_the_player_in_it() {
     let chunks = "chunk a {\n|o B #.............|\n|  ###.............|\n|@.*.E.............|\n}";
     for copier in ["classic", "lanes"] {
         let keys = format!("[tower]\ncopier = '{copier}'\nrows = [['a']]\n[level]\ntime = 2");
-        let built = Project::new(chunks, &keys).build(1).levels.remove(0);
+        let built = Folder::project(chunks, &keys).build(1).levels.remove(0);
         let mut sim = Simulation::new(&built.level().unwrap(), 1).unwrap();
         let area = |sim: &Simulation| {
             built.play_area.positions().map(|pos| sim.element(pos).unwrap()).collect::<Vec<_>>()
@@ -97,12 +97,7 @@ fn the_tower_is_blank_then_still_then_awake_with_the_player_in_it() {
 
 #[test]
 fn only_steel_is_in_view_around_the_tower() {
-    let set = rndtower::build(
-        &manifest("benches/tower.toml"),
-        &Default::default(),
-        &mut Diagnostics::new(),
-    )
-    .unwrap();
+    let set = shipped("benches/tower.toml").0;
     let built = &set.levels[0];
     let mut sim = Simulation::new(&built.level().unwrap(), 1).unwrap();
     (0..built.ready_frame.unwrap()).for_each(|_| sim.step(Keys::NONE).unwrap());
@@ -126,7 +121,7 @@ fn the_game_draws_weighted_cells_by_their_weights() {
         "legend {{ '?' = key_1 1, wall 2, empty_space 5 }}\nchunk a {{ role = start\n|@E{row}|\n}}"
     );
     let keys = "[tower]\nchunks_per_row = 1\nchunks_per_column = 1\nselect = 'random'";
-    let towers = Project::new(&chunks, keys).towers(160);
+    let towers = Folder::project(&chunks, keys).towers(160);
     for (element, eighths) in [(Element::KEY_1, 1), (Element::WALL, 2), (Element::EMPTY_SPACE, 5)] {
         let count: usize = towers.iter().map(|tower| places(tower, element).len()).sum();
         assert!(count.abs_diff(1000 * eighths) < 150, "{count} of {element}");
@@ -149,7 +144,7 @@ fn every_way_of_choosing_works_with_both_copiers() {
             options.solve = 0;
             options.seeds = 6;
             let report = verify(
-                &Project::new(&chunks, &keys).manifest(),
+                &Folder::project(&chunks, &keys).manifest(),
                 &options,
                 &|_| {},
                 &mut Diagnostics::new(),
@@ -164,7 +159,7 @@ fn every_way_of_choosing_works_with_both_copiers() {
 #[test]
 fn every_way_up_turns_up_among_seeds_that_share_their_low_bits() {
     let keys = "[tower]\nchunks_per_row = 2\nchunks_per_column = 3\nselect = 'random'";
-    let project = Project::new(&(OPEN_ROOMS.to_owned() + &room('a', "")), keys);
+    let project = Folder::project(&(OPEN_ROOMS.to_owned() + &room('a', "")), keys);
     let manifest = project.manifest();
     let mut options = VerifyOptions::default();
     options.solve = 0;
@@ -176,10 +171,6 @@ fn every_way_up_turns_up_among_seeds_that_share_their_low_bits() {
     assert_eq!((ways.seen, ways.possible), (16, 16));
 }
 
-fn manifest(path: &str) -> Manifest {
-    Manifest::load(&project(path), &mut Diagnostics::new()).unwrap()
-}
-
 #[test]
 fn compiled_levels_read_as_they_did() {
     let chunks =
@@ -188,7 +179,7 @@ fn compiled_levels_read_as_they_did() {
         let keys = format!(
             "[tower]\nchunks_per_row = 2\nchunks_per_column = 2\nselect = '{select}'\ncopier = '{copier}'"
         );
-        let set = Project::new(&chunks, &keys).build(1);
+        let set = Folder::project(&chunks, &keys).build(1);
         insta::assert_snapshot!(
             format!("{select}_{copier}"),
             text::print(&set.levels[0].level().unwrap())
@@ -198,12 +189,7 @@ fn compiled_levels_read_as_they_did() {
 
 #[test]
 fn the_player_can_reach_every_lamp_of_a_hall_and_nothing_of_the_library() {
-    let set = rndtower::build(
-        &manifest("levels/manual.toml"),
-        &Default::default(),
-        &mut Diagnostics::new(),
-    )
-    .unwrap();
+    let set = shipped("levels/manual.toml").0;
     let level = set.levels[0].level().unwrap();
     let name = |element| level.custom(element).and_then(|custom| custom.description.as_deref());
     let met: Vec<_> = reach(&level.map).into_iter().filter_map(name).collect();
@@ -214,5 +200,5 @@ fn the_player_can_reach_every_lamp_of_a_hall_and_nothing_of_the_library() {
 fn a_long_walk_between_lamps_is_no_stall() {
     let rooms: String = ('a'..='z').map(|letter| room(letter, "")).collect();
     let keys = "[tower]\nchunks_per_row = 20\nchunks_per_column = 1\nselect = 'manual'\n[level]\nspeed = 'slow'";
-    assert_eq!(Project::new(&(rooms + OPEN_ROOMS), keys).build(1).levels[0].ready_frame, None);
+    assert_eq!(Folder::project(&(rooms + OPEN_ROOMS), keys).build(1).levels[0].ready_frame, None);
 }

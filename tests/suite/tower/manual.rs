@@ -1,7 +1,6 @@
 //! The examples in the manual's pages on chunks and manifests.
 
-use super::Project;
-use crate::support::project;
+use crate::support::{Folder, project};
 
 /// The fenced blocks of `page` that are in `language`.
 fn examples(page: &str, language: &str) -> Vec<String> {
@@ -20,7 +19,7 @@ fn library() -> String {
 
 #[test]
 fn every_chunk_is_drawn() {
-    let project = Project::new(&library(), "[tower]\nselect = 'random'\nchunks_per_column = 7");
+    let project = Folder::project(&library(), "[tower]\nselect = 'random'\nchunks_per_column = 7");
     project.assert_proved();
     let report = project.run("verify tower.toml --seeds 100 --solve 0 --json").stdout;
     let report: serde_json::Value = serde_json::from_str(&report).unwrap();
@@ -34,7 +33,7 @@ fn every_manifest_builds() {
     // A tower without identical neighbours needs a third chunk of one slot.
     let more = "chunk plain {\n|###.###|\n|#*...*#|\n|.......|\n|#.....#|\n|###.###|\n}";
     let floors = examples("docs/manifest.md", "toml").into_iter().map(|example| {
-        let project = Project::new(&(library() + more), "");
+        let project = Folder::project(&(library() + more), "");
         project.write("tower.toml", &example.replace("\"chunks\"", "\"rooms.chunk\""));
         project.build(1).levels.len()
     });

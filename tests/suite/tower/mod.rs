@@ -16,18 +16,13 @@ mod waiting;
 mod way_odds;
 mod ways;
 
-use std::path::Path;
-
-use rndtower::diag::{Diagnostics, Error};
 use rndtower::element::Element;
 use rndtower::grid::{Grid, Pos};
 use rndtower::level::Level;
 use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
-use rndtower::{BuildOptions, LevelSet, Manifest};
-use tempfile::TempDir;
 
-use crate::support::{Run, rndtower};
+use crate::support::Folder;
 
 /// Rooms of 5 × 3 that are open on all sides. A letter in the top left corner tells them apart.
 const OPEN_ROOMS: &str = "
@@ -67,44 +62,7 @@ fn big_room(letter: char, (columns, rows): (usize, usize), settings: &str) -> St
     format!("chunk {letter} {{ {settings}\nlegend {{ {digits}'%' = char_{letter} }}\n{map}}}\n")
 }
 
-/// A folder with `tower.toml` and `rooms.chunk`.
-struct Project(TempDir);
-
-impl Project {
-    fn new(chunks: &str, manifest: &str) -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
-        project.write("rooms.chunk", chunks);
-        project.write("tower.toml", &format!("chunks = [\"rooms.chunk\"]\n{manifest}"));
-        project
-    }
-
-    fn path(&self) -> &Path {
-        self.0.path()
-    }
-
-    fn write(&self, file: &str, text: &str) {
-        std::fs::write(self.path().join(file), text).unwrap();
-    }
-
-    fn run(&self, args: &str) -> Run {
-        rndtower(self.path(), args.split(' '))
-    }
-
-    fn manifest(&self) -> Manifest {
-        Manifest::load(&self.path().join("tower.toml"), &mut Diagnostics::new()).unwrap()
-    }
-
-    fn try_build(&self, seed: u64) -> Result<LevelSet, Error> {
-        let mut options = BuildOptions::default();
-        options.no_tapes = true;
-        options.seed = Some(seed);
-        rndtower::build(&self.manifest(), &options, &mut Diagnostics::new())
-    }
-
-    fn build(&self, seed: u64) -> LevelSet {
-        self.try_build(seed).unwrap_or_else(|error| panic!("{error}"))
-    }
-
+impl Folder {
     /// Checks that the tower is proved without a warning, and that `verify` wins all of 40 seeds.
     #[track_caller]
     fn assert_proved(&self) {

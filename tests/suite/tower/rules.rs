@@ -3,14 +3,15 @@
 use rndtower::element::Element;
 use rndtower::grid::Grid;
 
-use super::{OPEN_ROOMS, Project, places, reach, room};
+use super::{OPEN_ROOMS, places, reach, room};
+use crate::support::Folder;
 
 /// Towers of 3 × 3 from the open rooms and `more`: some from the compiler, and many from the game.
 fn towers(more: &[String], keys: &str) -> Vec<Grid<Element>> {
     let chunks = OPEN_ROOMS.to_owned() + &more.concat();
     let project = |select| {
         let shape = "chunks_per_row = 3\nchunks_per_column = 3";
-        Project::new(&chunks, &format!("[tower]\n{shape}\nselect = '{select}'\n{keys}"))
+        Folder::project(&chunks, &format!("[tower]\n{shape}\nselect = '{select}'\n{keys}"))
     };
     [project("seeded").towers(15), project("random").towers(100)].concat()
 }
@@ -101,7 +102,7 @@ fn a_key_comes_before_its_gate() {
     for select in ["seeded", "random"] {
         let keys =
             format!("[tower]\nchunks_per_row = 1\nchunks_per_column = 5\nselect = '{select}'");
-        let towers = Project::new(&chunks, &keys).towers(30);
+        let towers = Folder::project(&chunks, &keys).towers(30);
         assert!(towers.iter().all(|tower| reach(tower).contains(&Element::EXIT_CLOSED)));
         assert_eq!(range(&towers, Element::GATE_1), (0, 2), "{select}");
     }
@@ -117,7 +118,7 @@ fn needs_and_gives_order_any_chunks() {
     ]
     .concat();
     let keys = "[tower]\nchunks_per_row = 1\nchunks_per_column = 5\nselect = 'random'";
-    let towers = Project::new(&chunks, keys).towers(40);
+    let towers = Folder::project(&chunks, keys).towers(40);
     let lowest = |tower, letter| places(tower, letter).last().map(|pos| pos.y);
     assert!(towers.iter().any(|tower| lowest(tower, Element::CHAR_C).is_some()));
     assert!(
@@ -133,7 +134,7 @@ fn floors_and_difficulty_follow_the_set() {
         room('c', "difficulty = 3"),
         room('d', "floors = 2"),
     ];
-    let project = Project::new(
+    let project = Folder::project(
         &(OPEN_ROOMS.to_owned() + &rooms.concat()),
         "levels = 3\n[tower]\nselect = 'random'",
     );
@@ -155,7 +156,7 @@ fn a_share_of_gems_is_of_those_that_every_tower_has() {
     let rich = room('b', "").replace("..*..", "*****");
     let chunks = [OPEN_ROOMS, &room('a', ""), &rich].concat();
     let needed = |keys: &str| {
-        Project::new(&chunks, &format!("[tower]\n{keys}\n[level]\ngems_needed = '50%'"))
+        Folder::project(&chunks, &format!("[tower]\n{keys}\n[level]\ngems_needed = '50%'"))
             .build(1)
             .levels[0]
             .gems_needed

@@ -8,7 +8,7 @@ use rndtower::grid::Pos;
 use rndtower::level::{CustomElement, Level, Page};
 use rndtower::testing::{promise_all_rooms, shelves};
 
-use crate::support::{compiled, sabotaged};
+use crate::support::{compiled, described, sabotaged};
 
 const FIXED: &str = r#"rows = [["roof", "corridor"], ["porch", "crossing"]]"#;
 
@@ -27,13 +27,8 @@ fn fixed(copier: &str) -> String {
     format!("copier = '{copier}'\n{FIXED}")
 }
 
-fn named(level: &Level, name: &str) -> Element {
-    let mut customs = level.defined_customs();
-    customs.find(|(_, custom)| custom.description.as_deref() == Some(name)).expect(name).0
-}
-
 fn part<'a>(level: &'a mut Level, name: &str) -> &'a mut CustomElement {
-    level.custom_mut(named(level, name)).unwrap()
+    level.custom_mut(described(level, name)[0]).unwrap()
 }
 
 #[test]
@@ -74,7 +69,7 @@ fn a_stall_is_reported_with_the_waiting_spawners() {
 #[test]
 fn a_missing_cooldown_is_found() {
     let report = verdict(&fixed("classic"), |level, _| {
-        let primed = named(level, "write head (primed)");
+        let primed = described(level, "write head (primed)")[0];
         part(level, "write head (primed)").pages[0].content[1][2] = primed;
     });
     insta::assert_snapshot!(report.unwrap_err());
@@ -83,12 +78,12 @@ fn a_missing_cooldown_is_found() {
 #[test]
 fn a_changed_library_cell_is_traced_to_its_chunk_line() {
     let change_cell = |level: &mut Level, built: &BuiltLevel| {
-        level.map[shelves(built)[0].at(Pos::new(1, 1))] = named(level, "dormant sand");
+        level.map[shelves(built)[0].at(Pos::new(1, 1))] = described(level, "dormant sand")[0];
     };
     insta::assert_snapshot!(verdict(&fixed("classic"), change_cell).unwrap_err());
     for keys in [fixed("lanes"), "select = 'random'".to_owned(), "select = 'manual'".to_owned()] {
         let report = verdict(&keys, |level, built| {
-            level.map[shelves(built)[0].origin] = named(level, "dormant sand")
+            level.map[shelves(built)[0].origin] = described(level, "dormant sand")[0]
         });
         assert!(report.unwrap_err().contains("expected steelwall, found sand"), "{keys}");
     }

@@ -3,7 +3,8 @@
 use rndtower::element::Element;
 use rndtower::grid::Grid;
 
-use super::{OPEN_ROOMS, Project, big_room, places, reach, room};
+use super::{OPEN_ROOMS, big_room, places, reach, room};
+use crate::support::Folder;
 
 /// Rooms with a gem that are closed on some sides.
 const CLOSED: &str = "
@@ -28,7 +29,7 @@ fn every_gem_can_be_reached_with_the_key_and_not_without() {
             let keys = format!(
                 "[tower]\nselect = '{select}'\nchunks_per_row = 5\nreachable_side_rooms = {key}"
             );
-            Project::new(&format!("{OPEN_ROOMS}{rooms}"), &keys)
+            Folder::project(&format!("{OPEN_ROOMS}{rooms}"), &keys)
         };
         assert!(!project(false).towers(10).iter().all(has_all_gems_in_reach));
         assert!(project(true).towers(60).iter().all(has_all_gems_in_reach));
@@ -39,7 +40,7 @@ fn every_gem_can_be_reached_with_the_key_and_not_without() {
 #[test]
 fn a_room_that_would_wall_others_in_is_named() {
     let keys = "[tower]\nselect = 'random'\nreachable_side_rooms = true";
-    let project = Project::new(&format!("{OPEN_ROOMS}{CLOSED}{}", room('a', "")), keys);
+    let project = Folder::project(&format!("{OPEN_ROOMS}{CLOSED}{}", room('a', "")), keys);
     let run = project.run("build tower.toml -o out --no-tapes");
     for words in ["`shaft` can never be drawn", "with `reachable_side_rooms`"] {
         assert!(run.status == 0 && run.stderr.contains(words), "{run:?}");

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rndtower::element::Element;
 use rndtower::grid::{Grid, Pos};
 
-use super::{OPEN_ROOMS, Project, room};
+use super::{OPEN_ROOMS, room};
 use crate::support::Folder;
 
 /// The letter of each room, by its column and its row from the top.
@@ -16,8 +16,9 @@ fn letters(tower: &Grid<Element>) -> BTreeMap<(i32, i32), Element> {
 
 fn towers(rooms: &[String], keys: &str) -> Vec<Grid<Element>> {
     let chunks = OPEN_ROOMS.to_owned() + &rooms.concat();
-    let of =
-        |select| Project::new(&chunks, &format!("[tower]\nselect = '{select}'\n{keys}")).towers(25);
+    let of = |select| {
+        Folder::project(&chunks, &format!("[tower]\nselect = '{select}'\n{keys}")).towers(25)
+    };
     ["seeded", "random"].into_iter().flat_map(of).collect()
 }
 
@@ -83,5 +84,5 @@ fn verify_tells_apart_chunks_that_look_the_same() {
     let twins =
         ["a", "b", "c"].map(|name| format!("chunk {name} {{\n|##.##|\n|..*..|\n|##.##|\n}}\n"));
     let keys = "[tower]\nselect = 'random'\nidentical_neighbours = false";
-    Project::new(&(OPEN_ROOMS.to_owned() + &twins.concat()), keys).assert_proved();
+    Folder::project(&(OPEN_ROOMS.to_owned() + &twins.concat()), keys).assert_proved();
 }

@@ -6,7 +6,8 @@ use rndtower::level::{Event, Level};
 use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
 
-use super::{OPEN_ROOMS, Project, look, room};
+use super::{OPEN_ROOMS, look, room};
+use crate::support::Folder;
 
 const MACHINES: [&str; 3] =
     ["select = 'random'", "select = 'random'\ncopier = 'classic'", "copier = 'lanes'"];
@@ -15,7 +16,7 @@ const MACHINES: [&str; 3] =
 fn tower(chunks: &str, keys: &str) -> (Level, Option<u32>) {
     let manifest = format!("[tower]\nchunks_per_row = 2\nchunks_per_column = 2\n{keys}");
     let built =
-        Project::new(&(chunks.to_owned() + OPEN_ROOMS), &manifest).build(1).levels.remove(0);
+        Folder::project(&(chunks.to_owned() + OPEN_ROOMS), &manifest).build(1).levels.remove(0);
     (built.level().unwrap(), built.ready_frame)
 }
 
@@ -91,7 +92,7 @@ fn the_menus_preview_shows_nothing_of_the_chunks() {
 
 #[test]
 fn build_prints_the_program_and_costs_that_add_up_to_the_budget() {
-    let project = Project::new(&(room('a', "") + OPEN_ROOMS), "[tower]\nselect = 'random'");
+    let project = Folder::project(&(room('a', "") + OPEN_ROOMS), "[tower]\nselect = 'random'");
     let budget = project.build(1).levels[0].budget;
     let printed = project.run("build tower.toml -o out --no-tapes --program").stdout;
     assert!(printed.contains("copy chunk to ") && printed.contains("\nlottery "), "{printed}");

@@ -7,7 +7,8 @@ use rndtower::element::Element;
 use rndtower::grid::Grid;
 use rndtower::verify::{FloorReport, VerifyOptions, verify};
 
-use super::{OPEN_ROOMS, Project, places, room};
+use super::{OPEN_ROOMS, places, room};
+use crate::support::Folder;
 
 fn tower(size: usize, select: &str) -> String {
     format!("[tower]\nchunks_per_row = {size}\nchunks_per_column = {size}\nselect = '{select}'")
@@ -17,7 +18,7 @@ fn letter(letter: char) -> Element {
     Element::from_token(&format!("char_{letter}")).unwrap()
 }
 
-fn checked(project: &Project, seeds: u32) -> FloorReport {
+fn checked(project: &Folder, seeds: u32) -> FloorReport {
     let mut options = VerifyOptions::default();
     (options.seeds, options.solve) = (seeds, 0);
     let mut report =
@@ -36,7 +37,7 @@ fn order(tower: &Grid<Element>, letters: impl Iterator<Item = char>) -> Vec<char
 }
 
 fn assert_each_appears_once(chunks: &str, select: &str) -> BTreeSet<Vec<char>> {
-    let project = Project::new(&(room('z', "") + chunks + OPEN_ROOMS), &tower(6, select));
+    let project = Folder::project(&(room('z', "") + chunks + OPEN_ROOMS), &tower(6, select));
     let orders: BTreeSet<_> = project.towers(4).iter().map(|it| order(it, 'a'..='l')).collect();
     for order in &orders {
         assert!(
@@ -79,7 +80,7 @@ fn the_game_draws_a_chunk_only_after_its_key_however_many_keys_there_are() {
     let chunks: String = ('a'..='m').zip('n'..='z').map(pair).collect();
     let keys = "[tower]\nchunks_per_row = 1\nchunks_per_column = 12\nselect = 'random'";
     let mut locks = 0;
-    for tower in Project::new(&(chunks + OPEN_ROOMS), keys).towers(20) {
+    for tower in Folder::project(&(chunks + OPEN_ROOMS), keys).towers(20) {
         let order = order(&tower, 'a'..='z');
         for (key, lock) in ('a'..='m').zip('n'..='z') {
             let Some(at) = order.iter().position(|&it| it == lock) else { continue };
@@ -93,7 +94,7 @@ fn the_game_draws_a_chunk_only_after_its_key_however_many_keys_there_are() {
 #[test]
 fn a_key_that_the_exit_needs_is_always_on_the_way() {
     let ends = OPEN_ROOMS.replace("role = exit", "role = exit; needs = torch");
-    let project = Project::new(
+    let project = Folder::project(
         &(room('a', "weight = 20") + &room('b', "gives = torch") + &ends),
         &tower(3, "random"),
     );
@@ -104,7 +105,7 @@ fn a_key_that_the_exit_needs_is_always_on_the_way() {
 fn required_chunks_leave_every_way_that_is_long_enough() {
     let required =
         room('a', "appears = exactly once") + &room('b', "appears = exactly once; rows = 1");
-    let project = Project::new(&(required + &room('z', "") + OPEN_ROOMS), &tower(2, "random"));
+    let project = Folder::project(&(required + &room('z', "") + OPEN_ROOMS), &tower(2, "random"));
     // Only the two ways through all four slots have room for both.
     assert_eq!(checked(&project, 40).ways.map(|ways| (ways.seen, ways.possible)), Some((2, 2)));
 }
