@@ -13,12 +13,13 @@ use std::fmt::Debug;
 use crate::support::parsed;
 use old_files::chunk;
 
-/// Like `assert_eq!`, but shows only the lines that differ: a level's debug form is long.
+/// Like `assert_eq!`, but shows only where they part: a level's debug form is long.
 #[track_caller]
 fn assert_same<T: PartialEq + Debug>(found: &T, expected: &T, what: impl Debug) {
     if found != expected {
         let (found, expected) = (format!("{found:#?}"), format!("{expected:#?}"));
-        let diff = similar::TextDiff::from_lines(&expected, &found).unified_diff().to_string();
-        panic!("{what:?} differs:\n{}", diff.lines().take(40).collect::<Vec<_>>().join("\n"));
+        let pairs = found.lines().zip(expected.lines()).skip_while(|(a, b)| a == b);
+        let shown: String = pairs.take(20).map(|(a, b)| format!("{a:60} | {b}\n")).collect();
+        panic!("{what:?} differs from what is expected, on the right:\n{shown}");
     }
 }

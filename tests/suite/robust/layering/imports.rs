@@ -42,8 +42,11 @@ pub fn module_of(file: &str) -> Segments<'_> {
 
 fn scan<'a>(file: &'a str, text: &'a str) -> Module<'a> {
     let is_name = |it: char| it.is_alphanumeric() || it == '_';
-    let code = text.split("mod tests {").next().unwrap();
-    let lines = code.lines().filter_map(|line| line.split("//").next());
+    let (code, tests) = text.split_once("mod tests {").unwrap_or((text, ""));
+    let lines = code
+        .lines()
+        .chain(tests.split_once("\n}").unwrap_or_default().1.lines())
+        .filter_map(|line| line.split("//").next());
     let outside_texts = lines.flat_map(|line| line.split('"').step_by(2));
     let pieces = outside_texts.flat_map(|it| it.split_inclusive(|it| !is_name(it)));
     let tokens = pieces
@@ -73,7 +76,7 @@ fn scan<'a>(file: &'a str, text: &'a str) -> Module<'a> {
                 path.extend((token != "self").then_some(token));
                 match (in_use, path.last()) {
                     (Some(is_public), Some(name)) if next != ":" && path.len() > 1 => {
-                        module.imported.insert(name, path.clone());
+                        module.imported.extend((next != "as").then(|| (*name, path.clone())));
                         module.used.extend((!is_public).then(|| path.clone()));
                     }
                     // A lone word in lower case is most often a variable.
@@ -103,7 +106,8 @@ fn resolve<'a>(
     let mut at = from.to_vec();
     for (index, &name) in path.iter().enumerate() {
         let child = [&at[..], &[name]].concat();
-        let import = modules[&at].imported.get(name).filter(|it| name != "*" && *it != path);
+        let import =
+            modules[&at].imported.get(name).filter(|it| name != "*" && (index > 0 || *it != path));
         // A module and a function may share a name. Only the last segment can be the function.
         let is_child = modules.contains_key(&child) && (import.is_none() || index + 1 < path.len());
         match (name, import) {

@@ -119,7 +119,7 @@ fn sample_with(additions: &[(&str, &str)]) -> Dependencies {
         ("sim/field.rs", "use crate::model::Pos; use super::Game; pub struct Field;"),
         ("sim/rules.rs", "use super::Field; pub struct Rules;"),
         ("sim/trace.rs", "use super::rules; pub fn line() -> rules::Rules { rules::Rules }"),
-        ("layout/mod.rs", "#[cfg(test)] mod tests { use crate::sim::Game; }"),
+        ("layout/mod.rs", "#[cfg(test)] mod tests { use crate::sim::Game;\n}"),
     ];
     let mut sources: BTreeMap<String, String> =
         files.into_iter().map(|(file, text)| (file.to_owned(), text.to_owned())).collect();
