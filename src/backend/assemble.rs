@@ -105,9 +105,6 @@ impl Job<'_> {
         parts: Parts<'_>,
         plain: Budget,
     ) -> Result<(Machine, Ports), Diagnostic> {
-        let stand_in_ces = parts.stand_ins.len();
-        let machine_ces = builder.used() - stand_in_ces;
-        builder.close(machine_ces)?;
         let needs = Needs {
             product: builder.product,
             canvas: &self.program.canvas,
@@ -116,29 +113,14 @@ impl Job<'_> {
             has_hall: self.lamps.is_some(),
             is_disguised: self.lamps.is_none() && matches!(parts.copier.looks, Looks::Steel),
         };
-        let plan = FloorPlan::new(&needs)?;
-        builder.costs.charge_to("library");
-        builder.costs.add(needs.library_cells(), 0);
-
+        let (plan, machine) =
+            fit(&mut builder, &needs, &self.program, parts.stand_ins.len(), plain)?;
         builder.finish_map(self.draw(&plan, &parts), &plan.tiles);
-
         let machine = Machine {
-            play_area: plan.play_area,
             ready_frame: self.lamps.is_none().then_some(parts.copier.ready_frame as u32),
-            budget: Budget {
-                playfield: [plan.size.width, plan.size.height],
-                stored_chunks: self.pieces.len(),
-                machine_ces,
-                stand_in_ces,
-                free_ces: plain.free_ces - builder.used(),
-                ..plain
-            },
             stand_ins: parts.stand_ins.into_iter().map(|(fill, it)| (it, fill.clone())).collect(),
-            lamps: plan.lamps(),
             open_lamps: parts.lamps,
-            shelves: plan.shelves,
-            step: None,
-            listing: format!("{}\n{}", self.program, builder.costs),
+            ..machine
         };
         Ok((machine, parts.copier.ports))
     }
@@ -169,4 +151,36 @@ impl Job<'_> {
         plan.hall.iter().for_each(|&hall| parts.sign.draw_at_hall(&mut map, hall));
         map
     }
+}
+
+/// Finds a place for all that `builder` has made of `program`, and counts its cost. `plain` is the
+/// level's budget without it.
+pub(super) fn fit(
+    builder: &mut Builder<'_>,
+    needs: &Needs<'_>,
+    program: &Program,
+    stand_in_ces: usize,
+    plain: Budget,
+) -> Result<(FloorPlan, Machine), Diagnostic> {
+    let machine_ces = builder.used() - stand_in_ces;
+    builder.close(machine_ces)?;
+    let plan = FloorPlan::new(needs)?;
+    builder.costs.charge_to("library");
+    builder.costs.add(needs.library_cells(), 0);
+    let machine = Machine {
+        play_area: plan.play_area,
+        budget: Budget {
+            playfield: [plan.size.width, plan.size.height],
+            stored_chunks: plan.shelves.len(),
+            machine_ces,
+            stand_in_ces,
+            free_ces: plain.free_ces - builder.used(),
+            ..plain
+        },
+        lamps: plan.lamps(),
+        shelves: plan.shelves.clone(),
+        listing: format!("{program}\n{}", builder.costs),
+        ..Machine::default()
+    };
+    Ok((plan, machine))
 }

@@ -16,7 +16,7 @@ use crate::contracts::Play;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::driver::set::REPORT_FORMAT;
 use crate::driver::winning::{
-    FULL_BUDGET, LevelSolver, Purpose, SolvedFloor, judge, refusal, solve_with_retries,
+    FULL_BUDGET, LevelSolver, Loss, Purpose, SolvedFloor, judge, refusal, solve_with_retries,
 };
 use crate::driver::{BuiltLevel, BuiltTape, Compiler, Draw, LevelSet};
 use crate::files::output::Overwrite;
@@ -156,6 +156,10 @@ enum Depth {
     Measured,
 }
 
+/// Plays one of the game's seeds, and solves it if asked to. Also gives the places of its rooms.
+type Playing<'a> = dyn Fn(u32, bool, &mut Diagnostics) -> Result<Played, Diagnostic> + Sync + 'a;
+type Played = (Sample, Vec<Rect>, Option<Result<Tape, Loss>>);
+
 struct Sweep<'a> {
     compiler: &'a Compiler<'a>,
     options: &'a VerifyOptions,
@@ -193,32 +197,21 @@ impl Sweep<'_> {
             && let solver = LevelSolver::of(built)?
             && let Some(check) = &solver.copy
         {
-            let seeds = self.options.game_seeds(built)?;
-            let bytes = Arc::from(built.bytes());
-            let results = self.each(&seeds, diagnostics, |seed, depth, warnings| {
-                self.keep(index, seed, || Ok(vec![pinned(built, seed as u32, None)?]))?;
-                let woken = check.run(seed as u32).map_err(|fault| fault.diagnostic)?;
-                warnings.extend(woken.warnings);
-                let sample = game_sample(&woken.drawn, tower);
-                let start = Play { game: woken.sim, tape: woken.opening };
-                let picks = &woken.drawn.picks;
-                let won = (depth >= Depth::Solved).then(|| solver.climb(start, picks, FULL_BUDGET));
-                if let Some(Ok(tape)) = &won {
-                    self.keep(index, seed, || Ok(vec![pinned(built, seed as u32, Some(tape))?]))?;
-                }
-                let measured = won.iter().flatten().filter(|_| depth == Depth::Measured);
-                let efforts = measured
-                    .filter_map(|tape| effort(&solver, tower_rooms(built, tower, picks), tape))
-                    .collect();
-                let attempt = won.map(|won| Attempt { efforts, ..Attempt::of_tower(&bytes, won) });
-                Ok(self.with_attempt(sample, seed, attempt))
-            });
+            let results =
+                self.game_samples(index, &solver, diagnostics, &|seed, solves, warnings| {
+                    let woken = check.run(seed).map_err(|fault| fault.diagnostic)?;
+                    warnings.extend(woken.warnings);
+                    let (start, picks) =
+                        (Play { game: woken.sim, tape: woken.opening }, &woken.drawn.picks);
+                    let won = solves.then(|| solver.climb(start, picks, FULL_BUDGET));
+                    Ok((game_sample(&woken.drawn, tower), tower_rooms(built, tower, picks), won))
+                })?;
             let gaps = self.gaps(built, &solver);
             return Ok(self.probed(report(Varied::Game, results, Some(tower), &gaps)?, &solver));
         }
         if let [built @ BuiltLevel { room_grid: Some(_), .. }] = levels {
-            let results = self.dungeon_samples(index, built, diagnostics)?;
             let solver = LevelSolver::of(built)?;
+            let results = self.dungeon_samples(index, &solver, diagnostics)?;
             let gaps = self.gaps(built, &solver);
             return Ok(self.probed(report(Varied::Game, results, None, &gaps)?, &solver));
         }
@@ -226,7 +219,7 @@ impl Sweep<'_> {
             Some(own) => (Varied::Compiler, self.options.seeds_from(own)),
             None => (Varied::Nothing, vec![1]),
         };
-        let results = self.each(&seeds, diagnostics, |seed, depth, warnings| {
+        let results = self.each(&seeds, diagnostics, &|seed, depth, warnings| {
             self.compiler_sample(index, seed, depth, warnings)
         });
         let gaps = match (varied, levels) {
@@ -268,29 +261,41 @@ impl Sweep<'_> {
     fn dungeon_samples(
         &self,
         floor: usize,
-        built: &BuiltLevel,
+        solver: &LevelSolver<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Result<Sample, Failure>>, Diagnostic> {
-        let (solver, bytes) = (LevelSolver::of(built)?, Arc::from(built.bytes()));
         let Some(check) = &solver.dungeon else { return Ok(Vec::new()) };
-        Ok(self.each(&self.options.game_seeds(built)?, diagnostics, |seed, depth, warnings| {
-            self.keep(floor, seed, || Ok(vec![pinned(built, seed as u32, None)?]))?;
-            let mut dungeon = check.run(seed as u32).map_err(|fault| fault.diagnostic)?;
+        self.game_samples(floor, solver, diagnostics, &|seed, solves, warnings| {
+            let mut dungeon = check.run(seed).map_err(|fault| fault.diagnostic)?;
             warnings.extend(std::mem::take(&mut dungeon.warnings));
-            let won = (depth >= Depth::Solved).then(|| solver.explore(&dungeon, FULL_BUDGET));
+            let won = solves.then(|| solver.explore(&dungeon, FULL_BUDGET));
+            let rooms = dungeon.rooms.iter().map(|room| room.rect).collect();
+            let plan = BTreeSet::from_iter(dungeon.rooms.iter().map(|room| room.grid));
+            let layouts = dungeon.rooms.into_iter().map(|room| room.chunk);
+            let (chunks, fingerprint) = (layouts.chain(dungeon.waves).collect(), fingerprint(plan));
+            Ok((Sample { chunks, fingerprint, way: Vec::new(), attempt: None }, rooms, won))
+        })
+    }
+
+    /// What the game makes of `solver`'s level with each seed.
+    fn game_samples(
+        &self,
+        floor: usize,
+        solver: &LevelSolver<'_>,
+        diagnostics: &mut Diagnostics,
+        play: &Playing<'_>,
+    ) -> Result<Vec<Result<Sample, Failure>>, Diagnostic> {
+        let (built, bytes) = (solver.built, Arc::from(solver.built.bytes()));
+        Ok(self.each(&self.options.game_seeds(built)?, diagnostics, &|seed, depth, warnings| {
+            self.keep(floor, seed, || Ok(vec![pinned(built, seed as u32, None)?]))?;
+            let (sample, rooms, won) = play(seed as u32, depth >= Depth::Solved, warnings)?;
             if let Some(Ok(tape)) = &won {
                 self.keep(floor, seed, || Ok(vec![pinned(built, seed as u32, Some(tape))?]))?;
             }
             let measured = won.iter().flatten().filter(|_| depth == Depth::Measured);
-            let efforts = measured
-                .filter_map(|tape| effort(&solver, dungeon.rooms.iter().map(|it| it.rect), tape))
-                .collect();
+            let efforts = measured.filter_map(|tape| effort(solver, &rooms, tape)).collect();
             let attempt = won.map(|won| Attempt { efforts, ..Attempt::of_tower(&bytes, won) });
-            let plan = BTreeSet::from_iter(dungeon.rooms.iter().map(|room| room.grid));
-            let layouts = dungeon.rooms.into_iter().map(|room| room.chunk);
-            let chunks = layouts.chain(dungeon.waves).collect();
-            let (fingerprint, way) = (fingerprint(plan), Vec::new());
-            Ok(self.with_attempt(Sample { chunks, fingerprint, way, attempt: None }, seed, attempt))
+            Ok(self.with_attempt(sample, seed, attempt))
         }))
     }
 
@@ -318,7 +323,7 @@ impl Sweep<'_> {
         &self,
         seeds: &[u64],
         diagnostics: &mut Diagnostics,
-        check: impl Fn(u64, Depth, &mut Diagnostics) -> Result<Sample, Diagnostic> + Sync,
+        check: &(dyn Fn(u64, Depth, &mut Diagnostics) -> Result<Sample, Diagnostic> + Sync),
     ) -> Vec<Result<Sample, Failure>> {
         let one = |(index, &seed): (usize, &u64)| {
             let depth = match index {
@@ -378,12 +383,8 @@ fn pinned(built: &BuiltLevel, seed: u32, tape: Option<&Tape>) -> Result<BuiltLev
 }
 
 /// What `tape` takes in a level that has `rooms`.
-fn effort(
-    solver: &LevelSolver<'_>,
-    rooms: impl IntoIterator<Item = Rect>,
-    tape: &Tape,
-) -> Option<Effort> {
-    Effort::of(solver.level(), solver.built.play_area, &Vec::from_iter(rooms), tape)
+fn effort(solver: &LevelSolver<'_>, rooms: &[Rect], tape: &Tape) -> Option<Effort> {
+    Effort::of(solver.level(), solver.built.play_area, rooms, tape)
 }
 
 /// The places in `built` of the rooms of its `tower`, when that has `picks`.
@@ -402,8 +403,8 @@ fn floor_attempt(
     depth: Depth,
 ) -> Attempt {
     let effort = |level: &BuiltLevel| {
-        let rooms = level.rooms.iter().map(|room| room.rect);
-        effort(&LevelSolver::of(level).ok()?, rooms, &level.tape.as_ref()?.tape)
+        let rooms = Vec::from_iter(level.rooms.iter().map(|room| room.rect));
+        effort(&LevelSolver::of(level).ok()?, &rooms, &level.tape.as_ref()?.tape)
     };
     let efforts = levels.iter().filter(|_| depth == Depth::Measured).filter_map(effort).collect();
     let plays = levels.into_iter().filter_map(|it| Some((it.bytes.into(), it.tape?.tape)));

@@ -4,8 +4,9 @@ use super::layers::Layers;
 use super::masonry::Masonry;
 use super::palette::Palette;
 use super::{WALL_TILES, WallSet, check_threshold, program, wall_element};
+use crate::backend::assemble::fit;
 use crate::backend::builder::Builder;
-use crate::backend::floor_plan::{FloorPlan, Needs};
+use crate::backend::floor_plan::Needs;
 use crate::backend::lanes::{self, HEADING, Lanes};
 use crate::backend::part::{SCORE, when};
 use crate::backend::product::Product;
@@ -160,9 +161,7 @@ impl Job<'_> {
         plain: &Level,
         taken: &VecSet<Element>,
     ) -> Result<Generator, Diagnostic> {
-        let Parts { program, palette, lanes, layers, stand_ins: stand_in_ces, .. } = parts;
-        let machine_ces = builder.used() - stand_in_ces;
-        builder.close(machine_ces)?;
+        let Parts { program, palette, lanes, layers, stand_ins, .. } = parts;
         let needs = Needs {
             product: Product::Dungeon,
             canvas: &program.canvas,
@@ -171,9 +170,8 @@ impl Job<'_> {
             has_hall: false,
             is_disguised: false,
         };
-        let plan = FloorPlan::new(&needs)?;
-        builder.costs.charge_to("library");
-        builder.costs.add(needs.library_cells(), 0);
+        let (plan, mut machine) =
+            fit(&mut builder, &needs, &program, stand_ins, Budget::plain(plain))?;
 
         let mut map = Grid::filled(plan.size, Element::STEELWALL);
         parts.masonry.draw(&mut map, plan.play_area, self.stock, &layers);
@@ -186,22 +184,7 @@ impl Job<'_> {
         parts.room.draw(&mut map, plan.play_area, &parts.sign);
         builder.finish_map(map, &plan.tiles);
 
-        let plain = Budget::plain(plain);
-        let machine = Machine {
-            play_area: plan.play_area,
-            ready_frame: Some(program::ready_frame(self.stock, self.lanes) as u32),
-            budget: Budget {
-                playfield: [plan.size.width, plan.size.height],
-                stored_chunks: plan.shelves.len(),
-                machine_ces,
-                stand_in_ces,
-                free_ces: plain.free_ces - builder.used(),
-                ..plain
-            },
-            shelves: plan.shelves,
-            listing: format!("{program}\n{}", builder.costs),
-            ..Machine::default()
-        };
+        machine.ready_frame = Some(program::ready_frame(self.stock, self.lanes) as u32);
         let parts_of_machine = builder.level.defined_customs().map(|(element, _)| element);
         let is_scaffolding = |it: &Element| !taken.contains(it) && !parts.sleepers.contains(it);
         let scaffolding = parts_of_machine.filter(is_scaffolding).collect();

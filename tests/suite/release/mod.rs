@@ -8,7 +8,7 @@ mod files;
 use crate::support::{Folder, project};
 
 /// A copy of the files of the release with that `number`.
-fn released(number: u32) -> Folder {
+pub fn released(number: u32) -> Folder {
     let (folder, root) = (Folder::with(&[]), project(&format!("tests/release-{number}")));
     for entry in walkdir::WalkDir::new(&root).into_iter().flatten() {
         let copy = folder.path(entry.path().strip_prefix(&root).unwrap());

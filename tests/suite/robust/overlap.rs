@@ -57,7 +57,7 @@ fn a_file_that_happens_to_be_right_is_not_claimed() {
 
 #[test]
 fn a_released_receipt_does_not_own_the_sources_that_it_lists() {
-    let folder = released();
+    let folder = released(1);
     changes_nothing(&folder, "build sources/tower.toml -o in-place", FOREIGN);
     let sources =
         || ["001.level", "graphics/mine.png"].map(|it| folder.read(&format!("in-place/{it}")));
@@ -65,7 +65,7 @@ fn a_released_receipt_does_not_own_the_sources_that_it_lists() {
     folder.ok("verify sources/lesson.toml --snapshot in-place --update");
     assert!(sources() == before);
 
-    let folder = released();
+    let folder = released(1);
     folder.ok("build in-place/tower.toml -o in-place --no-tapes");
     assert_eq!(folder.text("in-place/.rndtower").lines().count(), 1);
 }
@@ -183,7 +183,7 @@ fn watching_leaves_a_picture_alone_that_it_was_not_told_of() {
 
 #[test]
 fn a_zip_that_somebody_has_added_to_stays() {
-    let folder = released();
+    let folder = released(1);
     folder.ok("build sources/lesson.toml -o new.zip");
     for name in ["tower.zip", "new.zip"] {
         let file = File::options().read(true).write(true).open(folder.path(name)).unwrap();
