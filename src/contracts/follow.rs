@@ -41,26 +41,34 @@ struct Climber<'a> {
     /// It waits for each room to come to rest, as the proof assumes.
     is_patient: bool,
     may_search: bool,
+    /// What the crossings so far have promised. The player may still hold more, such as the white
+    /// key for a gate in the door.
+    kit: Kit,
 }
 
 /// Plays `legs` from `start` until the game is won. A room whose witnesses do not hold is searched.
 pub(crate) fn follow(tools: &Tools, start: &Play, legs: &[Leg<'_>]) -> Result<Play, Halt> {
-    let walk = |is_patient, may_search| Climber { tools, is_patient, may_search }.walk(start, legs);
+    let walk = |is_patient, may_search| {
+        Climber { tools, is_patient, may_search, kit: Kit::default() }.walk(start, legs)
+    };
     walk(false, false).or_else(|_| walk(true, false)).or_else(|_| walk(false, true))
 }
 
 /// Whether the plan of a proof wins, with no search.
 pub(crate) fn witnesses_win(tools: &Tools, start: &Play, legs: &[Leg<'_>]) -> bool {
-    Climber { tools, is_patient: true, may_search: false }.walk(start, legs).is_ok()
+    Climber { tools, is_patient: true, may_search: false, kit: Kit::default() }
+        .walk(start, legs)
+        .is_ok()
 }
 
 impl Climber<'_> {
-    fn walk(self, start: &Play, legs: &[Leg<'_>]) -> Result<Play, Halt> {
+    fn walk(mut self, start: &Play, legs: &[Leg<'_>]) -> Result<Play, Halt> {
         let mut checkpoints = vec![start.clone()];
         let rest = legs.iter().map(|leg| leg.rest).max().filter(|_| self.is_patient);
         let mut play = self.after(start, &[Move::Wait(rest.unwrap_or(0))]);
         for leg in legs {
             play = play.and_then(|play| self.cross(&play, leg));
+            self.kit = self.kit_after(leg.crossing);
             match &play {
                 Some(play) if play.game.outcome() == Outcome::Won => return Ok(play.clone()),
                 Some(play) => checkpoints.push(play.clone()),
@@ -68,6 +76,10 @@ impl Climber<'_> {
             }
         }
         Err(Halt { checkpoints })
+    }
+
+    fn kit_after(self, crossing: &Crossing) -> Kit {
+        if self.kit.covers(crossing.needs) { crossing.kit_after(self.kit) } else { Kit::default() }
     }
 
     /// The play after `moves`, if they all come off.
@@ -116,11 +128,8 @@ impl Climber<'_> {
         let (before, after, supply) = (&start.game, &end.game, self.tools.supply);
         let is_port =
             after.element(cell).is_some_and(|it| self.tools.traits.ground(it) == Ground::Port);
-        let brought = kit_of(before, supply);
-        let kit = match brought.covers(leg.crossing.needs) {
-            true => leg.crossing.kit_after(brought),
-            false => Kit::default(),
-        };
+        let kit =
+            Self { kit: self.kit.least(kit_of(before, supply)), ..self }.kit_after(leg.crossing);
         after.player() == Some(if is_port { cell.step(out.opposite()) } else { cell })
             && after.gems_needed() <= before.gems_needed().saturating_sub(solution.effect.gems)
             && kit_of(after, supply).covers(kit)
