@@ -18,14 +18,14 @@
 //! ```
 //!
 //! `versions` says what differs between the game's releases, `rules` holds the tables that a level
-//! fixes, `state` holds what changes during play, and `play`
-//! has a file for each mechanism.
+//! fixes, `state` holds what changes during play, and `mechanisms` has a file for each way in which
+//! it changes.
 
 mod cause_log;
 mod conditions;
 mod dir_mask;
 mod key;
-mod play;
+mod mechanisms;
 mod playback;
 mod random;
 mod refusal;
@@ -43,7 +43,7 @@ pub use refusal::{Refusal, Unsupported};
 pub use trace::{Tracer, final_line};
 
 use self::cause_log::CauseLog;
-use self::play::Game;
+use self::mechanisms::Game;
 pub(crate) use self::random::Random;
 use self::rules::{Rules, Seating};
 use self::state::{Field, Player, PlayerId, Register, Team, World};

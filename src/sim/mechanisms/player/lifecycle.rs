@@ -4,7 +4,7 @@ use super::walking::pace_at;
 use crate::model::element::{Element as E, Property};
 use crate::model::level::{Argument, Event};
 use crate::sim::dir_mask::DirMask;
-use crate::sim::play::{EMPTY, Game};
+use crate::sim::mechanisms::{EMPTY, Game};
 use crate::sim::state::{CellId, PlayerId, Presence, Trail};
 use crate::sim::versions::PushDraw;
 
@@ -13,7 +13,7 @@ const FIRST_PUSH: i32 = 5;
 
 impl Game<'_> {
     /// Applies the level's player settings. The position comes later, from the map.
-    pub(in crate::sim::play) fn equip_player(&mut self, who: PlayerId) {
+    pub(in crate::sim::mechanisms) fn equip_player(&mut self, who: PlayerId) {
         let (settings, player) = (&self.rules.settings.players[who.index()], &mut self.team[who]);
         player.body = who.element();
         player.artwork = settings.artwork.get().unwrap_or(who.element());
@@ -34,7 +34,7 @@ impl Game<'_> {
     }
 
     /// Deals with a cell that holds one of the player's elements.
-    pub(in crate::sim::play) fn init_player(&mut self, at: CellId, element: E, on_map: bool) {
+    pub(in crate::sim::mechanisms) fn init_player(&mut self, at: CellId, element: E, on_map: bool) {
         let (settings, who) = (&self.rules.settings, PlayerId::of(element));
         if !on_map {
             if element != E::SP_MURPHY {
@@ -95,7 +95,7 @@ impl Game<'_> {
     }
 
     /// Moves a player to a cell that has turned into that player's element.
-    pub(in crate::sim::play) fn relocate_player(&mut self, at: CellId, who: PlayerId) {
+    pub(in crate::sim::mechanisms) fn relocate_player(&mut self, at: CellId, who: PlayerId) {
         let (from, element) = (self.team[who].at, self.tile(at));
         if self.team[who].buried || from == at {
             return;
@@ -138,7 +138,7 @@ impl Game<'_> {
         }
     }
 
-    pub(in crate::sim::play) fn kill_player(&mut self, who: PlayerId) {
+    pub(in crate::sim::mechanisms) fn kill_player(&mut self, who: PlayerId) {
         if !self.team[who].in_play() || std::mem::replace(&mut self.team[who].dying, true) {
             return;
         }
@@ -153,7 +153,7 @@ impl Game<'_> {
         }
     }
 
-    pub(in crate::sim::play) fn kill_all_players(&mut self) {
+    pub(in crate::sim::mechanisms) fn kill_all_players(&mut self) {
         PlayerId::ALL.into_iter().for_each(|who| self.kill_player(who));
     }
 
@@ -174,14 +174,14 @@ impl Game<'_> {
         }
     }
 
-    pub(in crate::sim::play) fn let_player_out(&mut self, who: PlayerId) {
+    pub(in crate::sim::mechanisms) fn let_player_out(&mut self, who: PlayerId) {
         self.remove_player(who);
         let exits_needed = &mut self.world.shared.exits_needed;
         *exits_needed = (*exits_needed - 1).max(0);
     }
 
     /// Quirk: for a player who has left already, this frees the old cell of whoever is in it now.
-    pub(in crate::sim::play) fn remove_player(&mut self, who: PlayerId) {
+    pub(in crate::sim::mechanisms) fn remove_player(&mut self, who: PlayerId) {
         let player = &mut self.team[who];
         let at = player.at;
         (player.presence, player.remaining) = (Presence::Absent, 0);

@@ -5,9 +5,9 @@ use crate::model::element::{Element, Property};
 use crate::model::level::Event;
 use crate::sim::Unsupported;
 use crate::sim::dir_mask::DirMask;
-use crate::sim::play::events::RaisedEvent;
-use crate::sim::play::goals::is_way_out;
-use crate::sim::play::{EMPTY, Game};
+use crate::sim::mechanisms::events::RaisedEvent;
+use crate::sim::mechanisms::goals::is_way_out;
+use crate::sim::mechanisms::{EMPTY, Game};
 use crate::sim::state::{CELL, CellId, PlayerId, Trail};
 
 /// The frames that a step takes at `speed`, which counts as the power of two below it.
@@ -17,13 +17,13 @@ pub(super) fn pace_at(speed: u8) -> i16 {
 
 impl Game<'_> {
     /// Takes effect with the next step.
-    pub(in crate::sim::play) fn set_player_speed(&mut self, who: PlayerId, speed: u8) {
+    pub(in crate::sim::mechanisms) fn set_player_speed(&mut self, who: PlayerId, speed: u8) {
         self.team[who].next_pace = Some(pace_at(speed));
         self.team[who].frozen = speed == 0;
     }
 
     /// Makes a cell of the field count as taken by a player, or by none.
-    pub(in crate::sim::play) fn occupy(&mut self, at: CellId, who: Option<PlayerId>) {
+    pub(in crate::sim::mechanisms) fn occupy(&mut self, at: CellId, who: Option<PlayerId>) {
         self.field.set_player(at, who);
         if self.is_watched(at) {
             self.field.wake(at);

@@ -4,7 +4,7 @@ use super::interaction::{Attempt, Interaction};
 use crate::model::element::{Element as E, Property};
 use crate::model::level::{Event, RandomRange};
 use crate::sim::dir_mask::DirMask;
-use crate::sim::play::{EMPTY, Game};
+use crate::sim::mechanisms::{EMPTY, Game};
 use crate::sim::state::{CellId, PlayerId};
 use crate::sim::versions::PushDraw;
 
@@ -71,7 +71,7 @@ impl Game<'_> {
     }
 
     /// `element` has arrived in `at` from a push.
-    pub(in crate::sim::play) fn finish_push(
+    pub(in crate::sim::mechanisms) fn finish_push(
         &mut self,
         who: PlayerId,
         at: CellId,

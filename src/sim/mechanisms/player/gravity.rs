@@ -3,7 +3,7 @@
 use crate::model::element::Property;
 use crate::model::tape::Keys;
 use crate::sim::dir_mask::DirMask;
-use crate::sim::play::Game;
+use crate::sim::mechanisms::Game;
 use crate::sim::state::{CellId, PlayerId};
 
 impl Game<'_> {

@@ -3,8 +3,8 @@
 use crate::model::element::{Element as E, Key, Property};
 use crate::model::level::Event;
 use crate::sim::dir_mask::DirMask;
-use crate::sim::play::events::RaisedEvent;
-use crate::sim::play::{EMPTY, Game};
+use crate::sim::mechanisms::events::RaisedEvent;
+use crate::sim::mechanisms::{EMPTY, Game};
 use crate::sim::state::{CellId, Momentum, PlayerId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +70,11 @@ impl Game<'_> {
     }
 
     /// Lets the penguin at `from` eat the gem at `at`, on behalf of the local player.
-    pub(in crate::sim::play) fn collect_for_player(&mut self, from: CellId, at: CellId) -> bool {
+    pub(in crate::sim::mechanisms) fn collect_for_player(
+        &mut self,
+        from: CellId,
+        at: CellId,
+    ) -> bool {
         let who = self.team.local;
         let dir = DirMask::between(self.field.pos(from), self.field.pos(at));
         self.interact(who, from, dir, Interaction::Step { keys: DirMask::NONE })
@@ -262,7 +266,7 @@ impl Game<'_> {
         (site.cargo, site.snapped_by) = (element, Some(who));
     }
 
-    pub(in crate::sim::play) fn finish_snap(&mut self, at: CellId) {
+    pub(in crate::sim::mechanisms) fn finish_snap(&mut self, at: CellId) {
         let dir = self.actor(at).heading;
         let site = self.site_mut(at);
         let (element, who) = (site.cargo, site.snapped_by.take());

@@ -2,7 +2,7 @@
 
 use crate::model::element::{Element as E, Property};
 use crate::model::level::{Argument, Event, MovePattern, StartDirection};
-use crate::sim::play::{EMPTY, Game};
+use crate::sim::mechanisms::{EMPTY, Game};
 use crate::sim::state::{Mark, Momentum, PlayerId, SECOND};
 
 const INVENTORY_SIZE: usize = 1000;
@@ -61,7 +61,7 @@ impl Game<'_> {
 
     /// Carries out the "set inventory" action. `pattern` is the group that `element` was picked
     /// from.
-    pub(in crate::sim::play) fn edit_inventory(
+    pub(in crate::sim::mechanisms) fn edit_inventory(
         &mut self,
         who: PlayerId,
         argument: Argument,

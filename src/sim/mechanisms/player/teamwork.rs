@@ -5,7 +5,7 @@ use std::ops::BitOr;
 use crate::model::grid::Pos;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::Unsupported;
-use crate::sim::play::{EMPTY, Game};
+use crate::sim::mechanisms::{EMPTY, Game};
 use crate::sim::state::{CELL, Camera, CellId, PlayerId, Presence};
 
 /// Turns the camera to the player who presses it, or to all if several do.
@@ -17,7 +17,7 @@ impl Game<'_> {
     }
 
     /// Hands the map's players out to those at the keys. Outside a team, the rest are left out.
-    pub(in crate::sim::play) fn seat_players(&mut self) {
+    pub(in crate::sim::mechanisms) fn seat_players(&mut self) {
         let mut unclaimed: Vec<_> =
             self.team.ids().filter(|&who| self.team[who].in_play()).collect();
         for seat in PlayerId::ALL {
