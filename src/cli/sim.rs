@@ -140,10 +140,10 @@ impl Explainer {
                 }
                 continue;
             }
-            writeln!(out, "frame {frame}: {}", change.effect.describe(names))?;
+            writeln!(out, "frame {frame}: {}", change.effect.describe(|it| names.get(it)))?;
             for (depth, cause) in change.causes().take_while(is_told).enumerate() {
                 let link = if depth == 0 { "by" } else { "within" };
-                write!(out, "  {link} {}", cause.describe(names))?;
+                write!(out, "  {link} {}", cause.describe(|it| names.get(it)))?;
                 if let Cause::Page { element, page, .. } = cause
                     && let Some(span) = names.page_source(element, page)
                 {

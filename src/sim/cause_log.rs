@@ -5,7 +5,6 @@ use std::sync::Arc;
 use crate::model::element::Element;
 use crate::model::grid::Pos;
 use crate::model::level::Event;
-use crate::source::text::Names;
 
 /// One link in the chain that leads to a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,12 +44,12 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// In words, with the level's own `names` for its CEs.
-    pub fn describe(self, names: &Names) -> String {
+    /// In words, with each element under its `name`.
+    pub fn describe<'n>(self, name: impl Fn(Element) -> &'n str) -> String {
         match self {
             Self::Player => "the player's turn".to_owned(),
             Self::Mouse => "the mouse".to_owned(),
-            Self::Turn { cell, element } => format!("the turn of {} at {cell}", names.get(element)),
+            Self::Turn { cell, element } => format!("the turn of {} at {cell}", name(element)),
             Self::Explosion { cell } => format!("the explosion at {cell}"),
             Self::Timer => "the level's clock".to_owned(),
             Self::Page { cell, element, page, event, trigger } => {
@@ -58,11 +57,11 @@ impl Cause {
                     (None, _) => "postponed until the end of its move".to_owned(),
                     (Some(Event::Delay), _) => "after its delay".to_owned(),
                     (Some(event), Some(trigger)) => {
-                        format!("when {} {}", event.words(), names.get(trigger))
+                        format!("when {} {}", event.words(), name(trigger))
                     }
                     (Some(event), None) => format!("when {}", event.words()),
                 };
-                format!("page {page} of {} at {cell}, {reason}", names.get(element))
+                format!("page {page} of {} at {cell}, {reason}", name(element))
             }
         }
     }
@@ -96,10 +95,10 @@ pub enum Effect {
 }
 
 impl Effect {
-    /// In words, with the level's own `names` for its CEs.
-    pub fn describe(self, names: &Names) -> String {
+    /// In words, with each element under its `name`.
+    pub fn describe<'n>(self, name: impl Fn(Element) -> &'n str) -> String {
         match self {
-            Self::Element { from, to } => format!("{} → {}", names.get(from), names.get(to)),
+            Self::Element { from, to } => format!("{} → {}", name(from), name(to)),
             Self::Value { from, to } => format!("CE value {from} → {to}"),
             Self::Score { from, to } => format!("CE score {from} → {to}"),
         }

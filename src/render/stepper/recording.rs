@@ -162,7 +162,7 @@ impl<'a> Recording<'a> {
                 self.elements.insert(element);
                 (Reason { what, when, page: Some((element.number(), page)) }, Some(cell))
             }
-            _ => (plain(cause.describe(self.names)), None),
+            _ => (plain(cause.describe(|it| self.names.get(it))), None),
         };
         let number = self.reason_numbers.entry(reason).or_insert_with_key(|reason| {
             self.reasons.push(reason.clone());
