@@ -35,7 +35,7 @@ impl Simulation {
         // These are overwritten before they are next read, so they must not tell two states apart.
         let mut player = Player { engaged: false, ..player.clone() };
         let draws_anew = self.rules.switches.push_draw == PushDraw::OncePerAttempt;
-        if draws_anew && player.remaining == 0 && !player.pushing {
+        if draws_anew && !player.stride.is_under_way() && !player.pushing {
             player.push_takes = None;
         }
         mix(player)

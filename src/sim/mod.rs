@@ -46,7 +46,7 @@ use self::cause_log::CauseLog;
 use self::mechanisms::Game;
 pub(crate) use self::random::Random;
 use self::rules::{Rules, Seating};
-use self::state::{Field, Player, PlayerId, Register, Team, World};
+use self::state::{Field, Player, PlayerId, Register, Rest, Team, World};
 use self::versions::Switches;
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
@@ -298,8 +298,8 @@ impl Simulation {
     pub fn player_is_ready(&self) -> bool {
         let player = self.lead();
         player.in_play()
-            && player.remaining == 0
-            && player.cooldown <= 0
+            && !player.stride.is_under_way()
+            && player.stride.rest == Rest::Over
             && player.forced == dir_mask::DirMask::NONE
     }
 

@@ -6,7 +6,7 @@ use enumset::EnumSet;
 use super::Simulation;
 use super::conditions::Conditions;
 use super::dir_mask::DirMask;
-use super::state::{CELL, Momentum, Player};
+use super::state::{CELL, Momentum, Player, Stride};
 use crate::model::element::{Element, Key};
 use crate::model::gait::Gait;
 use crate::model::grid::{Pos, Rect};
@@ -60,21 +60,23 @@ impl Simulation {
 
     pub(crate) fn gait(&self) -> Gait {
         let player = self.lead();
-        let walking = if player.hurried_steps > 0 { player.pace * 2 } else { player.pace };
-        Gait { gravity: player.gravity, step_frames: player.next_pace.unwrap_or(walking) as u8 }
+        let Stride { pace, next_pace, hurried, .. } = player.stride;
+        let frames = next_pace.unwrap_or(if hurried > 0 { pace * 2 } else { pace });
+        Gait { gravity: player.gravity, step_frames: frames as u8 }
     }
 
     pub(crate) fn set_gait(&mut self, gait: Gait) {
         let player = self.lead_mut();
-        (player.gravity, player.pace) = (gait.gravity, gait.step_frames.into());
-        player.next_pace = None;
+        (player.gravity, player.stride.pace) = (gait.gravity, gait.step_frames.into());
+        player.stride.next_pace = None;
     }
 
     /// Whether the next frame is the last of the player's step. The keys of that frame decide
     /// whether a player under gravity keeps a grip.
     pub(crate) fn step_is_ending(&self) -> bool {
         let player = self.lead();
-        player.forced == DirMask::NONE && (1..=CELL / player.pace).contains(&player.remaining)
+        player.forced == DirMask::NONE
+            && (1..=CELL / player.stride.pace).contains(&player.stride.left)
     }
 
     /// The lamps, Sokoban fields and objects, and penguins that the level still waits for.

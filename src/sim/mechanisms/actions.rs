@@ -7,7 +7,7 @@ use crate::model::level::{Action, ActionKind as Kind, Argument as Arg, Operator}
 use crate::sim::dir_mask::DirMask;
 use crate::sim::random::Random;
 use crate::sim::rules::{Number, Page, Subject};
-use crate::sim::state::{CELL, CellId, PlayerId, Trigger};
+use crate::sim::state::{CELL, CellId, PlayerId, Stride, Trigger};
 
 /// The duration of a shield that an action gives, which is in effect unlimited.
 const ENDLESS_SHIELD: i32 = 999_999;
@@ -155,8 +155,10 @@ impl<'a> Game<'a> {
                 }
                 _ => (operator, number),
             };
-            let speed = combine((CELL / player.pace).into(), operator, operand, CELL.into());
-            self.set_player_speed(who, speed as u8);
+            let speed = combine((CELL / player.stride.pace).into(), operator, operand, CELL.into());
+            let player = &mut self.team[who];
+            player.stride.next_pace = Some(Stride::pace_at(speed as u8));
+            player.frozen = speed as u8 == 0;
         }
     }
 
@@ -175,7 +177,7 @@ impl<'a> Game<'a> {
         let player = &mut self.team[who];
         match (kind, argument) {
             (Kind::MovePlayer, _) => player.forced = dir,
-            (Kind::MovePlayerNew, _) if player.remaining == 0 => player.forced = dir,
+            (Kind::MovePlayerNew, _) if !player.stride.is_under_way() => player.forced = dir,
             (Kind::SetGravity, Arg::GravityOff) => player.gravity = false,
             (Kind::SetGravity, Arg::GravityOn) => player.gravity = true,
             (Kind::SetGravity, Arg::ToggleGravity) => player.gravity ^= true,

@@ -1,6 +1,5 @@
 //! Androids, which move diagonally too and leave copies of what they pass.
 
-use super::creation::Maker;
 use super::roaming::NextMove;
 use super::{EMPTY, Game};
 use crate::model::element::{Element as E, Property};
@@ -94,7 +93,7 @@ impl Game<'_> {
     }
 
     fn start_diagonal_move(&mut self, at: CellId, through: E, into: E) {
-        self.create(at, through, Maker::Builtin);
+        self.create(at, through);
         self.site_mut(at).cargo = into;
         self.actor_mut(at).delay.frames = 8;
     }

@@ -4,7 +4,7 @@ use super::events::RaisedEvent;
 use super::motion::{Drive, Hop};
 use super::{EMPTY, Game};
 use crate::model::element::{Element, Property};
-use crate::model::level::{Event, MovePattern, StartDirection};
+use crate::model::level::{Event, MovePattern};
 use crate::sim::Unsupported;
 use crate::sim::dir_mask::DirMask;
 use crate::sim::rules::Aftermath;
@@ -42,7 +42,9 @@ impl Game<'_> {
         let arrival = Arrival { hop, dir, drive, mover, element, cargo, dug };
         self.hand_over(hop, element);
         if let Some(trail) = self.trail_of(&arrival) {
-            self.lay_trail(from, trail, dir);
+            self.put_heir(from, trail, dir);
+            self.init_cell(from);
+            self.admit_player(from, trail);
         }
         self.come_to_rest(&arrival);
         let mut aftermath = self.traits(element).aftermath | self.rules.aftermath;
@@ -120,15 +122,6 @@ impl Game<'_> {
             Element::TRIGGER_ELEMENT => Some(if cargo == Element::ACID { EMPTY } else { cargo }),
             _ => Some(named),
         }
-    }
-
-    fn lay_trail(&mut self, at: CellId, trail: Element, dir: DirMask) {
-        self.put(at, trail);
-        if self.traits(trail).start_direction == StartDirection::Previous {
-            self.actor_mut(at).heading = dir;
-        }
-        self.init_cell(at);
-        self.admit_player(at, trail);
     }
 
     /// Ends the element's turn, and decides what heading and momentum it keeps.

@@ -1,6 +1,5 @@
 //! Carrying out a page's [`Transform`].
 
-use super::creation::Maker;
 use super::events::RaisedEvent;
 use super::{EMPTY, Game, numbered};
 use crate::model::element::{Element, Property};
@@ -63,9 +62,9 @@ impl<'a> Game<'a> {
         });
         // Otherwise a walkable CE would stay under the player.
         if self.is(new, Property::Player) && !self.rules.settings.keep_walkable_ce {
-            self.create(subject.at, EMPTY, Maker::Page);
+            self.change_into(subject.at, EMPTY);
         }
-        self.create(subject.at, new, Maker::Page);
+        self.change_into(subject.at, new);
     }
 
     /// One bit for each piece that fits, before any is written. None if that rules the stamp out.
@@ -112,7 +111,7 @@ impl<'a> Game<'a> {
             self.abort_move(at);
             self.field.flags.copy(subject.at, at, Mark::BY_EVENT);
             let new = self.resolve(subject, piece.target).unwrap_or(Element::UNKNOWN);
-            self.create(at, new, Maker::Page);
+            self.change_into(at, new);
             if piece.offset != DirMask::NONE {
                 self.mark(at, Mark::HALTED);
             }

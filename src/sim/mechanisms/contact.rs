@@ -1,13 +1,11 @@
 //! The events of CEs that touch, hit or stand next to something.
 
 use super::Game;
-use super::events::RaisedEvent;
+use super::events::{Deed, RaisedEvent};
 use crate::model::element::Element;
 use crate::model::level::Event;
 use crate::sim::dir_mask::DirMask;
 use crate::sim::state::{CellId, PlayerId};
-
-const TOUCHED: [Event; 2] = [Event::TouchedByPlayer, Event::PlayerTouches];
 
 impl Game<'_> {
     /// The element at `neighbour`, on the side `dir` of a cell, if it touches that cell. A moving
@@ -24,7 +22,7 @@ impl Game<'_> {
     /// Whether the player, in the cell on the side `dir`, stands still or walks past.
     pub(super) fn player_is_alongside(&self, who: PlayerId, dir: DirMask) -> bool {
         let player = &self.team[who];
-        player.remaining == 0
+        !player.stride.is_under_way()
             || player.facing.intersects(dir.perpendicular())
             || self.rules.switches.touches_ignore_motion
     }
@@ -56,7 +54,7 @@ impl Game<'_> {
 
     /// The player is on the side `side` of `element`.
     fn raise_player_touch(&mut self, who: PlayerId, at: CellId, element: Element, side: DirMask) {
-        self.player_did(who, at, element, TOUCHED, side);
+        self.player_did(who, at, element, Deed::TOUCH, side);
         let touching = RaisedEvent::on(Event::Touching, side.opposite());
         self.notify(at, element, touching, Some(self.team[who].body));
     }
@@ -74,12 +72,8 @@ impl Game<'_> {
         let others =
             DirMask::AROUND.map(|dir| Some((dir, self.touching(self.step(at, dir), dir)?)));
         for (dir, other) in others.into_iter().flatten() {
-            self.notify(
-                self.step(at, dir),
-                other,
-                RaisedEvent::on(Event::Touching, dir),
-                Some(element),
-            );
+            let raised = RaisedEvent::on(Event::Touching, dir);
+            self.notify(self.step(at, dir), other, raised, Some(element));
         }
         let mut changed = false;
         for (dir, other) in others.into_iter().flatten() {
@@ -128,19 +122,9 @@ impl Game<'_> {
             let neighbour = self.step(at, dir);
             if self.is_at_rest(neighbour) {
                 let (other, side) = (self.tile(neighbour), dir.opposite());
-                self.player_did(
-                    who,
-                    neighbour,
-                    other,
-                    [Event::NextToPlayer, Event::PlayerNextTo],
-                    side,
-                );
-                self.notify(
-                    neighbour,
-                    other,
-                    RaisedEvent::on(Event::NextTo, side),
-                    Some(self.team[who].body),
-                );
+                self.player_did(who, neighbour, other, Deed::STAND_BY, side);
+                let raised = RaisedEvent::on(Event::NextTo, side);
+                self.notify(neighbour, other, raised, Some(self.team[who].body));
             }
         }
     }
@@ -158,13 +142,9 @@ impl Game<'_> {
             obstacle = self.occupant(ahead);
             let hitting = RaisedEvent::on(Event::Hitting, dir.opposite());
             self.notify(at, element, hitting, Some(obstacle));
-            self.notify(ahead, obstacle, RaisedEvent::on(Event::HitBy, dir), Some(element));
-            self.notify(
-                ahead,
-                obstacle,
-                RaisedEvent::on(Event::HitBySomething, dir.opposite()),
-                Some(element),
-            );
+            for (event, side) in [(Event::HitBy, dir), (Event::HitBySomething, dir.opposite())] {
+                self.notify(ahead, obstacle, RaisedEvent::on(event, side), Some(element));
+            }
             if let Some(who) = self.player_in(ahead) {
                 self.notify(at, element, hitting, Some(self.team[who].body));
             }

@@ -6,65 +6,60 @@ use crate::model::level::StartDirection;
 use crate::sim::dir_mask::DirMask;
 use crate::sim::state::{Actor, CellId, Mark, PlayerId};
 
-/// What creates an element.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Maker {
-    /// It counts as the cell's change of this frame.
-    Page,
-    /// A magic ball, its switch or an android.
-    Builtin,
-}
-
 impl Game<'_> {
-    /// Creates `named`, which may be a group or a player.
-    pub(super) fn create(&mut self, at: CellId, named: Element, maker: Maker) {
-        let old = self.tile(at);
-        if maker == Maker::Page && self.loses_turn(old, named) {
+    /// Creates `named`, which may be a group or a player, for a magic ball or an android.
+    pub(super) fn create(&mut self, at: CellId, named: Element) {
+        if self.install(at, named) {
+            self.meet_neighbours(at);
+        }
+    }
+
+    /// The same for a page. That is the cell's change of this frame, and also its turn, unless it
+    /// goes on falling or moving.
+    pub(super) fn change_into(&mut self, at: CellId, named: Element) {
+        let kept = self.traits(self.tile(at)).properties & self.traits(named).properties;
+        let goes_on = !kept.is_disjoint(Property::CanFall | Property::CanMove);
+        if !goes_on && !self.rules.switches.changes_do_not_halt {
             self.mark(at, Mark::HALTED);
         }
-        let picked = self.pick_member(at, named);
-        let is_player = self.is(picked, Property::Player);
-        // A player is set down on what can be walked on, unless it brings a floor of its own.
-        let keeps_old = is_player
-            && picked != Element::SOKOBAN_FIELD_PLAYER
-            && self.is(old, Property::Walkable);
-        if !keeps_old && let Some(who) = self.supplant(at, old, picked) {
-            return self.kill_player(who);
-        }
-        if is_player {
-            self.relocate_player(at, PlayerId::of(if keeps_old { picked } else { self.tile(at) }));
-        }
-        if maker == Maker::Page {
+        if self.install(at, named) {
             self.mark(at, Mark::CHANGED);
+            self.meet_neighbours(at);
         }
-        self.check_deadly_contact(at, DirMask::NONE);
-        self.touch_player(at);
-        self.touch_elements(at);
     }
 
-    /// Something that goes on falling or moving after a change does so without losing a frame.
+    /// False if that has killed a player, by walling them in.
     #[inline(always)]
-    fn loses_turn(&self, old: Element, new: Element) -> bool {
-        let kept = self.traits(old).properties & self.traits(new).properties;
-        kept.is_disjoint(Property::CanFall | Property::CanMove)
-            && !self.rules.switches.changes_do_not_halt
+    fn install(&mut self, at: CellId, named: Element) -> bool {
+        let new = self.pick_member(at, named);
+        let is_player = self.is(new, Property::Player);
+        // A player alights on a floor, unless it brings one of its own.
+        if is_player && new != Element::SOKOBAN_FIELD_PLAYER && self.holds(at, Property::Walkable) {
+            self.relocate_player(at, PlayerId::of(new));
+            return true;
+        }
+        let was_open = self.holds(at, Property::Accessible) && self.is_exposed(at);
+        self.hand_down(at, new);
+        let victim =
+            self.player_in(at).filter(|_| was_open && !self.holds(at, Property::Accessible));
+        match victim {
+            Some(who) => self.kill_player(who),
+            None if is_player => self.relocate_player(at, PlayerId::of(self.tile(at))),
+            None => {}
+        }
+        victim.is_none()
     }
 
-    /// Puts `new` in the place of `old` and starts it. Returns a player who is walled in by that.
+    /// Starts `new` afresh, but for the heading and the value if it asks for those.
     #[inline(always)]
-    fn supplant(&mut self, at: CellId, old: Element, new: Element) -> Option<PlayerId> {
-        let was_safe = self.is_shielded(at) || self.is(old, Property::ExplosionProof);
-        let Actor { heading, value, .. } = *self.actor(at);
+    fn hand_down(&mut self, at: CellId, new: Element) {
+        let (old, Actor { heading, value, .. }) = (self.tile(at), *self.actor(at));
         match self.in_transit(at) {
             true => self.abort_move(at),
             false => self.dismiss_actor(at),
         }
-        self.put(at, new);
-        let heir = self.traits(new);
-        if heir.start_direction == StartDirection::Previous {
-            self.actor_mut(at).heading = heading;
-        }
-        if heir.keeps_value {
+        self.put_heir(at, new, heading);
+        if self.traits(new).keeps_value {
             self.field.set_value(at, value);
         }
         self.init_newcomer(at);
@@ -72,9 +67,22 @@ impl Game<'_> {
             self.site_mut(at).unload();
             self.release_dead_player(at);
         }
-        self.player_in(at).filter(|_| {
-            !was_safe && self.is(old, Property::Accessible) && !self.holds(at, Property::Accessible)
-        })
+    }
+
+    /// Puts `new` into the cell, with the `previous` heading if it starts with that.
+    #[inline(always)]
+    pub(super) fn put_heir(&mut self, at: CellId, new: Element, previous: DirMask) {
+        self.put(at, new);
+        if self.traits(new).start_direction == StartDirection::Previous {
+            self.actor_mut(at).heading = previous;
+        }
+    }
+
+    #[inline(always)]
+    fn meet_neighbours(&mut self, at: CellId) {
+        self.check_deadly_contact(at, DirMask::NONE);
+        self.touch_player(at);
+        self.touch_elements(at);
     }
 
     /// Brings the player to the cell, if `element` is one.

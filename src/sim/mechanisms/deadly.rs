@@ -21,8 +21,11 @@ impl Game<'_> {
 
     /// The player in the cell, if an explosion there would be fatal.
     pub(super) fn exposed_player(&self, at: CellId) -> Option<PlayerId> {
-        self.player_in(at)
-            .filter(|_| !self.is_shielded(at) && !self.holds(at, Property::ExplosionProof))
+        self.player_in(at).filter(|_| self.is_exposed(at))
+    }
+
+    pub(super) fn is_exposed(&self, at: CellId) -> bool {
+        !self.is_shielded(at) && !self.holds(at, Property::ExplosionProof)
     }
 
     fn is_leaving(&self, at: CellId, dir: DirMask) -> bool {
@@ -85,7 +88,7 @@ impl Game<'_> {
     pub(super) fn run_over(&mut self, at: CellId, dir: DirMask) {
         let ahead = self.step(at, dir);
         let vulnerable = match self.player_in(ahead) {
-            Some(who) => self.team[who].remaining == 0 || self.team[who].facing != dir,
+            Some(who) => !self.team[who].stride.is_under_way() || self.team[who].facing != dir,
             None => self.tile(ahead) == Element::PENGUIN,
         };
         let its_dir = if self.is_moving(ahead) { self.actor(ahead).heading } else { DirMask::NONE };

@@ -54,6 +54,24 @@ impl RaisedEvent {
     }
 }
 
+/// Something that a player does to an element: the event for its own pages, then for all others.
+#[derive(Clone, Copy)]
+pub(super) struct Deed(Event, Event);
+
+impl Deed {
+    pub const LEAVE: Self = Self(Event::LeftByPlayer, Event::PlayerLeaves);
+    pub const ENTER: Self = Self(Event::EnteredByPlayer, Event::PlayerEnters);
+    pub const DROP: Self = Self(Event::DroppedByPlayer, Event::PlayerDrops);
+    pub const TOUCH: Self = Self(Event::TouchedByPlayer, Event::PlayerTouches);
+    pub const STAND_BY: Self = Self(Event::NextToPlayer, Event::PlayerNextTo);
+    pub const PRESS: Self = Self(Event::PressedByPlayer, Event::PlayerPresses);
+    pub const PUSH: Self = Self(Event::PushedByPlayer, Event::PlayerPushes);
+    pub const SNAP: Self = Self(Event::SnappedByPlayer, Event::PlayerSnaps);
+    pub const SWITCH: Self = Self(Event::SwitchedByPlayer, Event::PlayerSwitches);
+    /// The switch that a falling rock can throw as well.
+    pub const THROW: Self = Self(Event::Switched, Event::SwitchOf);
+}
+
 /// An event that happens to a CE itself, and the other element in it.
 pub(super) struct Occasion {
     pub raised: RaisedEvent,
@@ -83,19 +101,17 @@ impl<'a> Game<'a> {
         }
     }
 
-    /// Raises a player's action twice: for `element`'s own pages, and then for all CEs that listen
-    /// for it.
     #[inline]
     pub(super) fn player_did(
         &mut self,
         who: PlayerId,
         at: CellId,
         element: Element,
-        events: [Event; 2],
+        deed: Deed,
         side: DirMask,
     ) {
-        self.notify(at, element, RaisedEvent::by_player(who, events[0], side), Some(EMPTY));
-        self.broadcast(at, element, RaisedEvent::by_player(who, events[1], side));
+        self.notify(at, element, RaisedEvent::by_player(who, deed.0, side), Some(EMPTY));
+        self.broadcast(at, element, RaisedEvent::by_player(who, deed.1, side));
     }
 
     #[inline(never)]

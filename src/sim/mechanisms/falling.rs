@@ -52,7 +52,8 @@ impl Game<'_> {
     /// Whether a player is in the middle of pushing something into the cell.
     #[inline]
     pub(super) fn is_pushed_into(&self, at: CellId) -> bool {
-        self.team.in_play().filter(|player| player.pushing && player.remaining != 0).any(|player| {
+        let mut pushers = self.team.in_play().filter(|it| it.pushing && it.stride.is_under_way());
+        pushers.any(|player| {
             let (now, before) = (self.field.pos(player.at), self.field.pos(player.came_from));
             self.field.pos(at) == now.offset(now.x - before.x, now.y - before.y)
         })

@@ -42,7 +42,7 @@ impl Game<'_> {
     /// stands still.
     pub(in crate::sim) fn acknowledge_win(&mut self) {
         let (shared, local) = (&mut self.world.shared, &self.team[self.team.local]);
-        if !shared.solved || shared.won || (local.in_play() && local.remaining != 0) {
+        if !shared.solved || shared.won || (local.in_play() && local.stride.is_under_way()) {
             return;
         }
         shared.won = true;
@@ -99,7 +99,7 @@ impl Game<'_> {
         self.world.clock.ticks_into_second += 1;
         for who in self.team.ids() {
             let player = &mut self.team[who];
-            player.advanced = false;
+            player.stride.advanced = false;
             if only.is_none_or(|only| only == who) {
                 player.tick();
                 if self.rules.switches.shields_count_frames {

@@ -8,55 +8,50 @@ use crate::sim::state::{CellId, Mark};
 const GENERATION: i16 = 40;
 
 impl Game<'_> {
-    /// Once in each generation, a living cell applies the rule to itself and to the cells around
-    /// it.
+    /// Once in each generation, a living cell judges itself and the room around it.
     pub(super) fn run_game_of_life(&mut self, at: CellId) {
         if self.is_marked(at, Mark::HALTED) || !self.pause_is_over(at, GENERATION) {
             return;
         }
-        let (element, settings) = (self.tile(at), &self.rules.settings);
-        let is_life = element == Element::GAME_OF_LIFE;
-        let [stay_from, stay_to, born_from, born_to] =
-            if is_life { settings.game_of_life } else { settings.biomaze };
+        let (species, settings) = (self.tile(at), &self.rules.settings);
+        let ([least, most, born @ ..], infancy) = match species {
+            Element::GAME_OF_LIFE => (settings.game_of_life, 0),
+            _ => (settings.biomaze, GENERATION - 1),
+        };
         for dir in DirMask::SQUARE {
-            let to = self.field.neighbour(at, dir);
-            if !self.inside(to) {
-                continue;
+            let cell = self.field.neighbour(at, dir);
+            let thrives =
+                |[least, most]: [u8; 2]| (least..=most).contains(&self.census(cell, species));
+            match (cell == at, self.has_room(cell)) {
+                (true, _) if !thrives([least, most]) => self.put(cell, EMPTY),
+                (false, true) if thrives(born) => {
+                    self.put(cell, species);
+                    self.actor_mut(cell).pause = infancy;
+                }
+                _ => continue,
             }
-            let company = self.living_neighbours(to, element);
-            let vacant =
-                self.is_free(to) && (settings.use_life_bugs || self.former_tile(to) == EMPTY);
-            if to == at && !(stay_from..=stay_to).contains(&company) {
-                self.put(at, EMPTY);
-                self.mark(at, Mark::HALTED);
-            } else if to != at
-                && (vacant || self.can_grow_over(self.tile(to)))
-                && (born_from..=born_to).contains(&company)
-            {
-                self.put(to, element);
-                self.actor_mut(to).pause = if is_life { 0 } else { GENERATION - 1 };
-                self.mark(to, Mark::HALTED);
-            }
+            self.mark(cell, Mark::HALTED);
         }
     }
 
-    /// What the cell held before the turns of this frame.
-    fn former_tile(&self, at: CellId) -> Element {
-        self.world.former.get(&at).copied().unwrap_or(self.tile(at))
+    /// What the cell held before the turns of this frame. The bugs take what it holds now.
+    fn counted_tile(&self, at: CellId) -> Element {
+        let former = self.world.former.get(&at).filter(|_| !self.rules.settings.use_life_bugs);
+        former.copied().unwrap_or(self.tile(at))
     }
 
-    fn living_neighbours(&self, at: CellId, element: Element) -> u8 {
-        let lives = |at: CellId| {
-            let player = element == Element::GAME_OF_LIFE && self.has_player(at);
-            match (self.rules.settings.use_life_bugs, self.is_marked(at, Mark::HALTED)) {
-                (false, _) => player || self.former_tile(at) == element,
-                (true, false) => player || self.tile(at) == element,
-                (true, true) => self.is_free(at),
-            }
+    fn has_room(&self, at: CellId) -> bool {
+        (self.is_free(at) && self.counted_tile(at) == EMPTY) || self.can_grow_over(self.tile(at))
+    }
+
+    /// The living neighbours. Quirk: with the bugs, a cell that has had its turn lives if it is free.
+    fn census(&self, at: CellId, species: Element) -> u8 {
+        let lives = |&cell: &CellId| match self.is_marked(cell, Mark::HALTED) {
+            true if self.rules.settings.use_life_bugs => self.is_free(cell),
+            _ if species == Element::GAME_OF_LIFE && self.has_player(cell) => true,
+            _ => self.counted_tile(cell) == species,
         };
-        DirMask::SQUARE
-            .into_iter()
-            .filter(|&dir| dir != DirMask::NONE && lives(self.field.neighbour(at, dir)))
-            .count() as u8
+        let square = DirMask::SQUARE.into_iter().map(|dir| self.field.neighbour(at, dir));
+        square.filter(|&cell| cell != at).filter(lives).count() as u8
     }
 }

@@ -81,7 +81,9 @@ impl Game<'_> {
         let step_delay = self.traits(self.tile(at)).step_delay;
         let progress = match self.drive(at) {
             // The player is as far into this cell as the element is out of it.
-            Drive::Player(who) => actor.progress.signum() * (CELL - self.team[who].remaining.abs()),
+            Drive::Player(who) => {
+                actor.progress.signum() * (CELL - self.team[who].stride.left.abs())
+            }
             _ if step_delay == RandomRange::default() => {
                 actor.progress + self.stride(at, actor.heading)
             }

@@ -178,11 +178,6 @@ impl Game<'_> {
         ahead
     }
 
-    /// Whether `ground` is a Diamond Caves magic wall, on which a pearl does not break.
-    pub(super) fn is_dc_magic_wall(ground: E) -> bool {
-        matches!(ground, E::DC_MAGIC_WALL | E::DC_MAGIC_WALL_ACTIVE)
-    }
-
     /// Starts all magic walls of the kind that `element` has landed on, if it can pass them.
     pub(super) fn activate_magic_walls(&mut self, element: E, ground: E) {
         let roused = |magic: MagicWall| magic.dormant == ground && self.is(element, magic.admits);

@@ -1,7 +1,6 @@
 //! Switches, and the belts, gates and lights that they work all over the level.
 
 use super::Game;
-use super::creation::Maker;
 use crate::model::element::Element as E;
 use crate::sim::dir_mask::DirMask;
 use crate::sim::state::{Belt, CellId, SECOND, Shared};
@@ -222,7 +221,7 @@ impl Game<'_> {
         let successor = |tile| other_form(&[BALLS], tile, running);
         let mut scan = self.scan();
         while let Some(at) = self.field.next_where(&mut scan, |tile| successor(tile).is_some()) {
-            self.create(at, successor(self.tile(at)).unwrap_or_default(), Maker::Builtin);
+            self.create(at, successor(self.tile(at)).unwrap_or_default());
             self.follow_scan_mode(&mut scan);
         }
     }

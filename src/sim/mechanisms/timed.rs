@@ -1,6 +1,5 @@
 //! The game's own elements that change after a time that the level or chance decides.
 
-use super::creation::Maker;
 use super::{EMPTY, Game};
 use crate::model::element::Element as E;
 use crate::sim::dir_mask::DirMask;
@@ -56,7 +55,7 @@ impl Game<'_> {
         for place in places {
             let at = self.field.neighbour(ball, DirMask::SQUARE[place]);
             if self.tile(at) == EMPTY {
-                self.create(at, content.as_flattened()[place], Maker::Builtin);
+                self.create(at, content.as_flattened()[place]);
             }
         }
         self.world.shared.ball_turn =

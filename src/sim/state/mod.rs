@@ -8,6 +8,7 @@ mod field;
 mod flags;
 mod player;
 mod registers;
+mod stride;
 mod team;
 mod world;
 
@@ -19,6 +20,7 @@ pub(super) use field::{Field, OUTSIDE};
 pub(super) use flags::Mark;
 pub(super) use player::{Player, PlayerId, Presence, Trail};
 pub(super) use registers::Register;
+pub(super) use stride::{Rest, Stride};
 pub(super) use team::{Camera, Team};
 pub(super) use world::{Belt, Shared, Trigger, World};
 

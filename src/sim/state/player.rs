@@ -2,7 +2,7 @@
 
 use enumset::EnumSet;
 
-use super::CellId;
+use super::{CellId, Stride};
 use crate::model::element::{Element, Key};
 use crate::model::grid::Pos;
 use crate::sim::dir_mask::DirMask;
@@ -84,17 +84,7 @@ pub(in crate::sim) struct Player {
     pub facing: DirMask,
     /// Whether the last step went sideways. Two held directions alternate by it.
     pub went_sideways: bool,
-    /// What is left of the present step.
-    pub remaining: i16,
-    /// The step has advanced in this tick of the clock.
-    pub advanced: bool,
-    /// The frames that a step takes.
-    pub pace: i16,
-    pub next_pace: Option<i16>,
-    /// The frames until the next step may start.
-    pub cooldown: i16,
-    /// The steps left at double speed, through a gate.
-    pub hurried_steps: u8,
+    pub stride: Stride,
     pub frozen: bool,
     pub gravity: bool,
     pub trail: Trail,
@@ -146,26 +136,23 @@ impl Player {
 
     /// Clears the moving, digging and collecting flags, unless the player is in mid-step.
     pub fn stop_moving(&mut self) {
-        if self.remaining == 0 {
-            self.moving = false;
-            self.digging = false;
-            self.collecting = false;
+        if !self.stride.is_under_way() {
+            (self.moving, self.digging, self.collecting) = (false, false, false);
         }
     }
 
     /// Like [`Player::stop_moving`], and clears the snapping and pushing flags too.
     pub fn stop_all_actions(&mut self) {
-        if self.remaining == 0 {
+        if !self.stride.is_under_way() {
             self.stop_moving();
-            self.snapping = false;
-            self.pushing = false;
+            (self.snapping, self.pushing) = (false, false);
         }
     }
 
     /// Lets a frame pass for the player's counters.
     #[inline]
     pub fn tick(&mut self) {
-        self.cooldown -= i16::from(self.cooldown > 0);
+        self.stride.tick();
         self.drop_wait -= i32::from(self.drop_wait > 0);
         self.drop_held_for += i32::from(self.drop_held || self.snap_held);
         if let Some(frames) = &mut self.pushed_for {

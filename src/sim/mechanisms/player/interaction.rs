@@ -3,7 +3,7 @@
 use crate::model::element::{Element as E, Key, Property};
 use crate::model::level::Event;
 use crate::sim::dir_mask::DirMask;
-use crate::sim::mechanisms::events::RaisedEvent;
+use crate::sim::mechanisms::events::{Deed, RaisedEvent};
 use crate::sim::mechanisms::{EMPTY, Game};
 use crate::sim::state::{CellId, Momentum, PlayerId};
 
@@ -17,7 +17,7 @@ pub(super) enum Interaction {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum InteractionResult {
+pub(super) enum Reached {
     Nothing,
     /// The cell is open now.
     Cell,
@@ -44,7 +44,8 @@ impl Game<'_> {
     pub(super) fn snap(&mut self, who: PlayerId, dir: DirMask) {
         let at = self.field.neighbour(self.team[who].at, dir);
         self.team[who].snap_held = false;
-        let is_busy = self.team[who].remaining != 0 && !self.rules.switches.snaps_reach_anything;
+        let is_busy =
+            self.team[who].stride.is_under_way() && !self.rules.switches.snaps_reach_anything;
         if is_busy || !self.inside(at) || dir.is_diagonal() {
             return;
         }
@@ -61,9 +62,7 @@ impl Game<'_> {
         self.team[who].facing = dir;
         self.team[who].stop_moving();
         self.team[who].release_drop_key();
-        if self.interact(who, self.team[who].at, dir, Interaction::Snap)
-            != InteractionResult::Nothing
-        {
+        if self.interact(who, self.team[who].at, dir, Interaction::Snap) != Reached::Nothing {
             (self.team[who].snapping, self.team[who].engaged) = (true, true);
             self.team[who].stop_moving();
         }
@@ -77,8 +76,7 @@ impl Game<'_> {
     ) -> bool {
         let who = self.team.local;
         let dir = DirMask::between(self.field.pos(from), self.field.pos(at));
-        self.interact(who, from, dir, Interaction::Step { keys: DirMask::NONE })
-            == InteractionResult::Cell
+        self.interact(who, from, dir, Interaction::Step { keys: DirMask::NONE }) == Reached::Cell
     }
 
     pub(super) fn interact(
@@ -87,34 +85,34 @@ impl Game<'_> {
         from: CellId,
         dir: DirMask,
         interaction: Interaction,
-    ) -> InteractionResult {
+    ) -> Reached {
         let at = self.step(from, dir);
         let snaps = interaction == Interaction::Snap;
         let (element, in_person) = (self.resident(at), snaps || self.has_player(from));
         let attempt = Attempt { who, from, at, dir, element, interaction, in_person };
         let traits = self.traits(element);
         let was_pushing = self.team[who].pushing;
-        if in_person && self.team[who].remaining == 0 {
+        if in_person && !self.team[who].stride.is_under_way() {
             (self.team[who].digging, self.team[who].collecting, self.team[who].pushing) =
                 (false, false, false);
         }
         let (steps, handles) = (!snaps && !self.team[who].frozen, snaps || !self.team[who].frozen);
 
         if !self.lets_out(from, dir) {
-            return InteractionResult::Nothing;
+            return Reached::Nothing;
         }
         if steps && traits.is(Property::DontRunInto) {
             match (element, dir) {
                 (E::ACID, DirMask::DOWN) => self.dissolve_player(who, from),
                 _ => self.check_deadly_neighbours(from, self.team[who].facing),
             }
-            return InteractionResult::Danger;
+            return Reached::Danger;
         }
         if self.is_moving(at)
             || self.has_player(at)
             || !(in_person || traits.is(Property::Collectible))
         {
-            return InteractionResult::Nothing;
+            return Reached::Nothing;
         }
         let reaches_anything = self.rules.switches.snaps_reach_anything;
         let steps = steps || (handles && reaches_anything);
@@ -126,7 +124,7 @@ impl Game<'_> {
             && !self.team[who].was_forced
             && dir != DirMask::DOWN;
         if hangs && self.player_is_unsupported(who) && !self.can_hold_on(from, dir) {
-            return InteractionResult::Nothing;
+            return Reached::Nothing;
         }
 
         let open = if steps && self.is_walkable_through(at, dir.opposite()) {
@@ -142,7 +140,7 @@ impl Game<'_> {
             return self.press(attempt);
         };
         if !open {
-            return InteractionResult::Nothing;
+            return Reached::Nothing;
         }
         self.team[who].pushed_for = None;
         if in_person && self.tile(at) != element {
@@ -150,7 +148,7 @@ impl Game<'_> {
             (player.collecting, player.engaged, player.last_taken) =
                 (!player.digging, true, Some(element));
         }
-        InteractionResult::Cell
+        Reached::Cell
     }
 
     /// Whether the tube, port or CE around the player is open towards `dir`.
@@ -165,25 +163,12 @@ impl Game<'_> {
             && (!traits.is(Property::Passable) || traits.access.intersects(dir.opposite()))
     }
 
-    fn snap_without_effect(
-        &mut self,
-        Attempt { who, at, dir, element, .. }: Attempt,
-    ) -> InteractionResult {
-        self.player_did(
-            who,
-            at,
-            element,
-            [Event::SnappedByPlayer, Event::PlayerSnaps],
-            dir.opposite(),
-        );
+    fn snap_without_effect(&mut self, Attempt { who, at, dir, element, .. }: Attempt) -> Reached {
+        self.player_did(who, at, element, Deed::SNAP, dir.opposite());
         if element == E::DC_LANDMINE {
             self.detonate(at);
         }
-        if self.tile(at) == element {
-            InteractionResult::Nothing
-        } else {
-            InteractionResult::Effect
-        }
+        if self.tile(at) == element { Reached::Nothing } else { Reached::Effect }
     }
 
     /// False for a gate whose key the player lacks. A white key is used up.
@@ -207,10 +192,7 @@ impl Game<'_> {
             player.gravity = among(E::SP_GRAVITY_ON_PORT_RIGHT);
         }
         player.forced = dir;
-        if player.hurried_steps == 0 {
-            player.hurried_steps = 2;
-            player.pace = (player.pace / 2).max(1);
-        }
+        player.stride.hurry();
         true
     }
 
@@ -227,7 +209,7 @@ impl Game<'_> {
         }
         let at_once = !self.rules.settings.finish_dig_collect;
         if at_once && in_person {
-            self.broadcast_taking(who, at, element, dir);
+            self.tell(who, self.taking(element), at, element, dir);
             // The event has moved the player away, so the cell is left as if it were snapped.
             if !snaps && self.team[who].at != from {
                 self.hold_snapped_cell(who, at, element, dir);
@@ -240,22 +222,18 @@ impl Game<'_> {
                 self.after_snap(who, at, element, dir);
             }
             if at_once {
-                self.broadcast(
-                    at,
-                    element,
-                    RaisedEvent::by_player(who, Event::PlayerSnaps, dir.opposite()),
-                );
+                self.tell(who, Event::PlayerSnaps, at, element, dir);
             }
         }
     }
 
-    fn broadcast_taking(&mut self, who: PlayerId, at: CellId, element: E, dir: DirMask) {
-        let event = if self.is(element, Property::Diggable) {
-            Event::PlayerDigs
-        } else {
-            Event::PlayerCollects
-        };
-        self.broadcast(at, element, RaisedEvent::by_player(who, event, dir.opposite()));
+    /// Tells the CEs of what the player has done to the element that lay towards `dir`.
+    pub(super) fn tell(&mut self, who: PlayerId, event: Event, at: CellId, it: E, dir: DirMask) {
+        self.broadcast(at, it, RaisedEvent::by_player(who, event, dir.opposite()));
+    }
+
+    fn taking(&self, element: E) -> Event {
+        if self.is(element, Property::Diggable) { Event::PlayerDigs } else { Event::PlayerCollects }
     }
 
     fn hold_snapped_cell(&mut self, who: PlayerId, at: CellId, element: E, dir: DirMask) {
@@ -281,39 +259,23 @@ impl Game<'_> {
     fn after_snap(&mut self, who: PlayerId, at: CellId, element: E, dir: DirMask) {
         self.touch_elements(at);
         if self.rules.settings.finish_dig_collect {
-            self.broadcast_taking(who, at, element, dir);
-            self.broadcast(
-                at,
-                element,
-                RaisedEvent::by_player(who, Event::PlayerSnaps, dir.opposite()),
-            );
+            self.tell(who, self.taking(element), at, element, dir);
+            self.tell(who, Event::PlayerSnaps, at, element, dir);
         }
     }
 
     /// Presses against an element that does not move. The first frame of pressing also switches it.
-    fn press(&mut self, Attempt { who, at, dir, element, .. }: Attempt) -> InteractionResult {
+    fn press(&mut self, Attempt { who, at, dir, element, .. }: Attempt) -> Reached {
         let is_switch = self.is(element, Property::Switchable);
         let pos = self.field.pos(at);
         if self.team[who].pressing.replace(pos) != Some(pos) {
             if is_switch {
                 self.press_switch(at, element, dir);
             }
-            self.player_did(who, at, element, [Event::Switched, Event::SwitchOf], dir.opposite());
-            self.player_did(
-                who,
-                at,
-                element,
-                [Event::SwitchedByPlayer, Event::PlayerSwitches],
-                dir.opposite(),
-            );
+            self.player_did(who, at, element, Deed::THROW, dir.opposite());
+            self.player_did(who, at, element, Deed::SWITCH, dir.opposite());
         }
-        self.player_did(
-            who,
-            at,
-            element,
-            [Event::PressedByPlayer, Event::PlayerPresses],
-            dir.opposite(),
-        );
-        if is_switch { InteractionResult::Effect } else { InteractionResult::Nothing }
+        self.player_did(who, at, element, Deed::PRESS, dir.opposite());
+        if is_switch { Reached::Effect } else { Reached::Nothing }
     }
 }

@@ -1,7 +1,8 @@
 //! What the player collects, carries and drops.
 
 use crate::model::element::{Element as E, Property};
-use crate::model::level::{Argument, Event, MovePattern, StartDirection};
+use crate::model::level::{Argument, MovePattern, StartDirection};
+use crate::sim::mechanisms::events::Deed;
 use crate::sim::mechanisms::{EMPTY, Game};
 use crate::sim::state::{Mark, Momentum, PlayerId, SECOND};
 
@@ -17,7 +18,7 @@ impl Game<'_> {
         let player = &mut self.team[who];
         let shield_unit = if self.rules.switches.shields_count_frames { SECOND } else { 1 };
         match element {
-            E::SPEED_PILL => player.pace = 4,
+            E::SPEED_PILL => player.stride.pace = 4,
             E::EXTRA_TIME if settings.time > 0 => {
                 self.world.clock.time_left += i32::from(settings.extra_time)
             }
@@ -103,7 +104,7 @@ impl Game<'_> {
         let dir = player.facing;
         let at = if traits.is(Property::Throwable) { self.step(player.at, dir) } else { player.at };
         let still_there = player.dropped_on == Some(player.at) && self.tile(player.at) != EMPTY;
-        if still_there || !self.inside(at) || player.remaining != 0 || player.drop_wait > 0 {
+        if still_there || !self.inside(at) || player.stride.is_under_way() || player.drop_wait > 0 {
             return;
         }
         self.team[who].drop_held = true;
@@ -130,7 +131,7 @@ impl Game<'_> {
         self.put(at, dropped);
         if carried || self.team[who].endless_supply.is_some() {
             self.field.flags.unset(at, Mark::CHANGED);
-            self.player_did(who, at, dropped, [Event::DroppedByPlayer, Event::PlayerDrops], dir);
+            self.player_did(who, at, dropped, Deed::DROP, dir);
             self.touch_elements(at);
         } else {
             self.team[who].dynabombs -= 1;

@@ -1,11 +1,11 @@
 //! How a player appears, is moved by a CE, dies and leaves.
 
-use super::walking::pace_at;
 use crate::model::element::{Element as E, Property};
-use crate::model::level::{Argument, Event};
+use crate::model::level::Argument;
 use crate::sim::dir_mask::DirMask;
+use crate::sim::mechanisms::events::Deed;
 use crate::sim::mechanisms::{EMPTY, Game};
-use crate::sim::state::{CellId, PlayerId, Presence, Trail};
+use crate::sim::state::{CellId, PlayerId, Presence, Rest, Stride, Trail};
 use crate::sim::versions::PushDraw;
 
 /// The frames that a push takes before any have been drawn.
@@ -18,7 +18,7 @@ impl Game<'_> {
         player.body = who.element();
         player.artwork = settings.artwork.get().unwrap_or(who.element());
         player.facing = DirMask::DOWN;
-        player.pace = pace_at(settings.speed.code());
+        player.stride.pace = Stride::pace_at(settings.speed.code());
         player.frozen = settings.speed.code() == 0;
         player.gravity = settings.gravity;
         player.dynabomb_reach = 1;
@@ -27,7 +27,7 @@ impl Game<'_> {
             player.push_takes = Some(FIRST_PUSH);
         }
         if switches.players_start_late {
-            player.cooldown = player.pace;
+            player.stride.rest = Rest::Frames(player.stride.pace);
             self.team.involve(who);
         }
         self.edit_inventory(who, Argument::ResetInventory, EMPTY, EMPTY);
@@ -72,7 +72,8 @@ impl Game<'_> {
         self.finish_step_now(who);
         let player = &mut self.team[who];
         player.stop_all_actions();
-        (player.forced, player.was_forced, player.cooldown) = (DirMask::NONE, false, 0);
+        (player.forced, player.was_forced) = (DirMask::NONE, false);
+        player.stride.rest = Rest::Over;
         self.set_down(who, at);
     }
 
@@ -111,26 +112,13 @@ impl Game<'_> {
             self.team[who].moving = false;
         }
         if was_on_field {
-            self.player_did(
-                who,
-                from,
-                self.tile(from),
-                [Event::LeftByPlayer, Event::PlayerLeaves],
-                dir,
-            );
+            self.player_did(who, from, self.tile(from), Deed::LEAVE, dir);
         }
         self.put(at, if self.is(element, Property::Player) { EMPTY } else { element });
         self.place_player(who, at);
-        self.check_deadly_neighbours(at, DirMask::NONE);
-        self.touch_player(at);
+        self.brush_neighbours(at);
         if was_on_field {
-            self.player_did(
-                who,
-                at,
-                element,
-                [Event::EnteredByPlayer, Event::PlayerEnters],
-                dir.opposite(),
-            );
+            self.player_did(who, at, element, Deed::ENTER, dir.opposite());
             // Else a switch that moves the player next to its twin would fire again at once.
             if let Some(pressed) = &mut self.team[who].pressing {
                 *pressed = pressed.offset(end.x - start.x, end.y - start.y);
@@ -184,7 +172,7 @@ impl Game<'_> {
     pub(in crate::sim::mechanisms) fn remove_player(&mut self, who: PlayerId) {
         let player = &mut self.team[who];
         let at = player.at;
-        (player.presence, player.remaining) = (Presence::Absent, 0);
+        (player.presence, player.stride.left) = (Presence::Absent, 0);
         if self.site(at).charge.is_none() && self.has_player(at) {
             self.occupy(at, None);
         }

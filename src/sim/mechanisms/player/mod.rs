@@ -31,7 +31,7 @@ impl Game<'_> {
     }
 
     fn player_turn(&mut self, who: PlayerId) {
-        if self.team[who].remaining == 0 {
+        if !self.team[who].stride.is_under_way() {
             self.apply_gravity(who);
         }
         if !self.team[who].in_play() {

@@ -2,13 +2,12 @@
 
 use super::interaction::{Attempt, Interaction};
 use crate::model::element::{Element as E, Property};
-use crate::model::level::{Event, RandomRange};
+use crate::model::level::RandomRange;
 use crate::sim::dir_mask::DirMask;
+use crate::sim::mechanisms::events::Deed;
 use crate::sim::mechanisms::{EMPTY, Game};
-use crate::sim::state::{CellId, PlayerId};
+use crate::sim::state::{CellId, PlayerId, Rest};
 use crate::sim::versions::PushDraw;
-
-const PUSHED: [Event; 2] = [Event::PushedByPlayer, Event::PlayerPushes];
 
 impl Game<'_> {
     /// Pushes against an element for a frame. True once it moves.
@@ -46,7 +45,7 @@ impl Game<'_> {
             || (switches.pushes_are_instant && !self.after_tape);
         if Some(pushed_for) < self.team[who].push_takes && !is_instant {
             if !switches.waiting_push_takes_time {
-                self.team[who].cooldown = 0;
+                self.team[who].stride.rest = Rest::Over;
             }
             return false;
         }
@@ -65,7 +64,7 @@ impl Game<'_> {
         self.team[who].push_takes = (switches.push_draw == PushDraw::AfterPush)
             .then(|| self.random.within(traits.push_delay));
         if switches.push_events_come_first {
-            self.player_did(who, at, element, PUSHED, dir.opposite());
+            self.player_did(who, at, element, Deed::PUSH, dir.opposite());
         }
         true
     }
@@ -79,7 +78,7 @@ impl Game<'_> {
         dir: DirMask,
     ) {
         if !self.rules.switches.push_events_come_first {
-            self.player_did(who, at, element, PUSHED, dir.opposite());
+            self.player_did(who, at, element, Deed::PUSH, dir.opposite());
         }
         if element == E::EMC_ANDROID {
             self.actor_mut(at).pause = 1;

@@ -72,7 +72,7 @@ impl Game<'_> {
         }
         // The screen scrolls only along with a step, which takes at most a frame for each unit.
         if self.team.camera.unsettled_for > 0 {
-            let may_scroll = self.team.in_play().any(|player| player.remaining != 0);
+            let may_scroll = self.team.in_play().any(|player| player.stride.is_under_way());
             let frames = &mut self.team.camera.unsettled_for;
             *frames = if may_scroll { *frames - 1 } else { 0 };
         }

@@ -1,27 +1,16 @@
-//! A player's step from one cell to the next.
+//! From held directions to a step into a neighbouring cell, and what its end sets off.
 
-use super::interaction::{Interaction, InteractionResult};
+use super::interaction::{Interaction, Reached};
 use crate::model::element::{Element, Property};
 use crate::model::level::Event;
 use crate::sim::Unsupported;
 use crate::sim::dir_mask::DirMask;
-use crate::sim::mechanisms::events::RaisedEvent;
+use crate::sim::mechanisms::events::{Deed, RaisedEvent};
 use crate::sim::mechanisms::goals::is_way_out;
 use crate::sim::mechanisms::{EMPTY, Game};
-use crate::sim::state::{CELL, CellId, PlayerId, Trail};
-
-/// The frames that a step takes at `speed`, which counts as the power of two below it.
-pub(super) fn pace_at(speed: u8) -> i16 {
-    CELL >> i16::from(speed).clamp(1, CELL).ilog2()
-}
+use crate::sim::state::{CELL, CellId, Player, PlayerId, Rest, Stride, Trail};
 
 impl Game<'_> {
-    /// Takes effect with the next step.
-    pub(in crate::sim::mechanisms) fn set_player_speed(&mut self, who: PlayerId, speed: u8) {
-        self.team[who].next_pace = Some(pace_at(speed));
-        self.team[who].frozen = speed == 0;
-    }
-
     /// Makes a cell of the field count as taken by a player, or by none.
     pub(in crate::sim::mechanisms) fn occupy(&mut self, at: CellId, who: Option<PlayerId>) {
         self.field.set_player(at, who);
@@ -32,223 +21,198 @@ impl Game<'_> {
         self.world.changed = true;
     }
 
-    /// Tries to step `keys`, which may be diagonal.
-    pub(super) fn walk(&mut self, who: PlayerId, keys: DirMask) {
-        if !self.team[who].in_play() {
-            return;
+    /// Tries each held direction until one has an effect, first the axis that was not taken last.
+    pub(super) fn walk(&mut self, who: PlayerId, held: DirMask) {
+        let player = &mut self.team[who];
+        match (player.in_play(), held, player.stride.rest) {
+            (true, DirMask::NONE, _) => return player.stop_all_actions(),
+            (true, _, Rest::Over) => player.stride.rest = Rest::Owed,
+            _ => return,
         }
-        if keys == DirMask::NONE {
-            return self.team[who].stop_all_actions();
-        }
-        if self.team[who].cooldown > 0 {
-            return;
-        }
-        let start = self.team[who].at;
-        self.team[who].cooldown = -1;
-        self.team[who].was_forced = std::mem::take(&mut self.team[who].forced) != DirMask::NONE;
-        if self.team[who].remaining != 0 {
-            let pace = std::mem::replace(&mut self.team[who].pace, 8);
-            self.finish_step_now(who);
-            self.team[who].pace = pace;
-        }
-        self.team[who].engaged = false;
-        let first =
-            if self.team[who].went_sideways { DirMask::VERTICAL } else { DirMask::HORIZONTAL };
-        let reached = match self.try_step(who, keys & first, keys) {
-            InteractionResult::Nothing => self.try_step(who, keys & first.perpendicular(), keys),
-            reached => reached,
-        };
+        // A step that is still under way is finished at normal speed.
+        let (start, pace) = (player.at, std::mem::replace(&mut player.stride.pace, 8));
+        player.was_forced = std::mem::take(&mut player.forced) != DirMask::NONE;
+        self.finish_step_now(who);
+        let player = &mut self.team[who];
+        (player.stride.pace, player.engaged) = (pace, false);
 
-        let player = &mut self.team[who];
-        if reached == InteractionResult::Nothing && !player.engaged {
-            (player.digging, player.collecting, player.snapping, player.pushing) =
-                (false, false, false, false);
+        let first = if player.went_sideways { DirMask::VERTICAL } else { DirMask::HORIZONTAL };
+        let effect = [held & first, held & first.perpendicular()]
+            .into_iter()
+            .filter(|&dir| dir != DirMask::NONE)
+            .find_map(|dir| self.try_step(who, dir, held));
+        match effect {
+            Some(Reached::Cell | Reached::Danger) => self.get_going(who, start),
+            _ => self.stay(who, effect.is_some()),
         }
-        player.moving = matches!(reached, InteractionResult::Cell | InteractionResult::Danger);
-        if player.moving {
-            let travelled = DirMask::between(self.field.pos(start), self.field.pos(player.at));
-            if travelled.is_straight() {
-                player.facing = travelled;
-            }
-            player.went_sideways = player.facing.intersects(DirMask::HORIZONTAL);
-            (player.snapping, player.snap_held, player.pressing) = (false, false, None);
-            player.release_drop_key();
-        } else {
-            if !self.rules.switches.failed_step_takes_time {
-                player.cooldown = 0;
-            }
-            self.apply_gravity(who);
-        }
-        let player = &mut self.team[who];
-        if player.cooldown == -1 {
-            player.cooldown = player.pace;
+        if let stride @ Stride { rest: Rest::Owed, .. } = &mut self.team[who].stride {
+            stride.rest = Rest::Frames(stride.pace);
         }
         if self.rules.switches.touches_ignore_motion {
-            let at = player.at;
-            self.check_deadly_neighbours(at, DirMask::NONE);
-            self.touch_player(at);
+            self.brush_neighbours(self.team[who].at);
         }
-        if !self.team[who].in_play() {
-            self.remove_player(who);
-        }
+        self.remove_if_gone(who);
     }
 
-    fn try_step(&mut self, who: PlayerId, dir: DirMask, keys: DirMask) -> InteractionResult {
-        if !self.team[who].in_play() || dir == DirMask::NONE {
-            return InteractionResult::Nothing;
+    /// A player who has left `start` faces away from it, and lets go of whatever they held.
+    fn get_going(&mut self, who: PlayerId, start: CellId) {
+        let player = &mut self.team[who];
+        let way = DirMask::between(self.field.pos(start), self.field.pos(player.at));
+        player.facing = if way.is_straight() { way } else { player.facing };
+        player.went_sideways = player.facing.intersects(DirMask::HORIZONTAL);
+        (player.moving, player.snapping, player.snap_held) = (true, false, false);
+        player.pressing = None;
+        player.release_drop_key();
+    }
+
+    /// A player who gets nowhere may try again in the next frame, or fall.
+    fn stay(&mut self, who: PlayerId, has_switched: bool) {
+        let player = &mut self.team[who];
+        player.moving = false;
+        if !has_switched && !player.engaged {
+            (player.digging, player.collecting, player.snapping, player.pushing) =
+                Default::default();
         }
-        let from = self.team[who].at;
-        let to = self.step(from, dir);
+        if !self.rules.switches.failed_step_takes_time {
+            player.stride.rest = Rest::Over;
+        }
+        self.apply_gravity(who);
+    }
+
+    /// Turns the player to `dir`, and steps there if the cell opens.
+    fn try_step(&mut self, who: PlayerId, dir: DirMask, keys: DirMask) -> Option<Reached> {
+        let from = self.team[who].in_play().then_some(self.team[who].at)?;
         self.team[who].facing = dir;
-        if !self.inside(to) {
-            return InteractionResult::Nothing;
-        }
+        let to = Some(self.step(from, dir)).filter(|&to| self.inside(to))?;
         if self.team[who].frozen {
             self.team[who].stop_all_actions();
         }
-        if !self.stays_in_sight(who, to) {
-            return InteractionResult::Nothing;
+        self.stays_in_sight(who, to).then_some(())?;
+        let reached = self.interact(who, from, dir, Interaction::Step { keys });
+        match reached {
+            Reached::Nothing => return None,
+            // An event of the opening cell may have taken the player elsewhere.
+            Reached::Cell if self.team[who].at != from => return None,
+            Reached::Cell => self.begin_step(who, from, to),
+            Reached::Effect | Reached::Danger => {}
         }
-        match self.interact(who, from, dir, Interaction::Step { keys }) {
-            InteractionResult::Cell if self.team[who].at != from => {
-                return InteractionResult::Nothing;
-            }
-            InteractionResult::Cell => {}
-            reached => return reached,
-        }
+        Some(reached)
+    }
+
+    /// The player counts as being in the new cell from the step's first frame on.
+    fn begin_step(&mut self, who: PlayerId, from: CellId, to: CellId) {
         self.occupy(from, None);
         self.occupy(to, Some(who));
+        if let Some(visits) = self.world.last_visits.get_mut(from.index()) {
+            visits.player = self.world.clock.ticks;
+        }
         let player = &mut self.team[who];
         (player.came_from, player.at, player.moving) = (from, to, true);
-        player.pace = player.next_pace.take().unwrap_or(player.pace);
-        player.remaining = CELL - CELL / player.pace;
-        if let Some(prints) = self.world.last_visits.get_mut(from.index()) {
-            prints.player = self.world.clock.ticks;
-        }
-        if player.in_play() {
-            player.advanced = true;
-            self.leave_trail(who, from);
-            if self.team[who].remaining == 0 {
-                self.complete_step(who);
-            }
-        }
-        InteractionResult::Cell
-    }
-
-    fn leave_trail(&mut self, who: PlayerId, at: CellId) {
-        let player = &self.team[who];
-        let Trail { during_step, extra_frames } = player.trail;
-        if (during_step || extra_frames > 0) && self.tile(at) == EMPTY {
-            let frames = match during_step {
-                true if player.gravity && player.facing == DirMask::UP => player.pace - 1,
-                true => player.pace + i16::from(extra_frames),
-                false => extra_frames.into(),
-            };
-            self.actor_mut(at).pause = frames + 1;
-            self.put(at, Element::PLAYER_IS_LEAVING);
-        }
-    }
-
-    /// Advances a step that is under way, at most once in a tick of the clock.
-    pub(super) fn continue_step(&mut self, who: PlayerId) {
-        let player = &mut self.team[who];
-        if !player.in_play()
-            || player.remaining == 0
-            || std::mem::replace(&mut player.advanced, true)
-        {
+        player.stride.begin();
+        if !player.in_play() {
             return;
         }
-        player.remaining -= player.remaining.signum() * (CELL / player.pace);
-        if player.remaining == 0 {
+        player.stride.advanced = true;
+        if let Some(frames) = trail_frames(player).filter(|_| self.tile(from) == EMPTY) {
+            self.actor_mut(from).pause = frames + 1;
+            self.put(from, Element::PLAYER_IS_LEAVING);
+        }
+        if !self.team[who].stride.is_under_way() {
+            self.end_step(who);
+        }
+    }
+
+    #[inline]
+    pub(super) fn continue_step(&mut self, who: PlayerId) {
+        if self.team[who].in_play() && self.team[who].stride.advance() {
             self.apply_gravity(who);
-            self.complete_step(who);
+            self.end_step(who);
         }
     }
 
     /// Finishes a step at once, while the clock runs on and the rest of the level stands still.
     pub(super) fn finish_step_now(&mut self, who: PlayerId) {
         for _ in 0..2 * CELL {
-            if self.team[who].remaining == 0 {
+            if !self.team[who].stride.is_under_way() {
                 return;
             }
             self.continue_step(who);
             self.tick(Some(who));
         }
-        self.team[who].remaining = 0;
-        self.refuse(
-            self.team[who].at,
-            Unsupported::Undefined(self.team[who].body, "failing to finish a step"),
-        );
+        let Player { at, body, .. } = self.team[who];
+        self.team[who].stride.left = 0;
+        self.refuse(at, Unsupported::Undefined(body, "failing to finish a step"));
     }
 
-    fn complete_step(&mut self, who: PlayerId) {
-        let player = &mut self.team[who];
-        let (from, at) = (player.came_from, player.at);
-        if player.hurried_steps > 0 {
-            player.hurried_steps -= 1;
-            if player.hurried_steps == 0 {
-                player.pace = (player.pace * 2).min(CELL);
-                player.cooldown = 0;
-            }
-        }
-        if is_way_out(self.tile(at)) {
-            self.let_player_out(who);
-            if self.world.shared.penguins_left == 0 || self.holds(at, Property::SpElement) {
-                self.declare_solved();
-            }
-        }
+    /// Each consequence sees the player and the cells as the one before has left them.
+    fn end_step(&mut self, who: PlayerId) {
+        let Player { came_from, at, .. } = self.team[who];
+        self.team[who].stride.end();
+        self.take_exit(who, at);
         self.team[who].came_from = at;
-
-        let (dir, entered) = (self.team[who].facing, self.tile(at));
-        self.player_did(
-            who,
-            from,
-            self.tile(from),
-            [Event::LeftByPlayer, Event::PlayerLeaves],
-            dir,
-        );
-        // What is being pushed is still in the cell, and has not been entered.
-        if !self.team[who].pushing {
-            self.player_did(
-                who,
-                at,
-                entered,
-                [Event::EnteredByPlayer, Event::PlayerEnters],
-                dir.opposite(),
-            );
-        }
-        self.broadcast(at, self.team[who].body, RaisedEvent::on(Event::MoveOf, dir));
+        self.announce_step(who, came_from, at);
         if !self.rules.switches.touches_ignore_motion {
-            self.meet_neighbours(who, at);
+            self.brush_neighbours(at);
+            // What is being pushed is still in the cell.
+            if !self.team[who].pushing {
+                self.touch_elements(at);
+            }
+            self.announce_taking(who, at);
+            self.remove_if_gone(who);
         }
         if self.rules.settings.count_steps {
             self.spend_time();
         }
     }
 
-    /// What the end of a step into `at` sets off around it.
-    fn meet_neighbours(&mut self, who: PlayerId, at: CellId) {
-        self.check_deadly_neighbours(at, DirMask::NONE);
-        self.touch_player(at);
-        if !self.team[who].pushing {
-            self.touch_elements(at);
-        }
-        if self.rules.settings.finish_dig_collect
-            && (self.team[who].digging || self.team[who].collecting)
-        {
-            let event =
-                if self.team[who].digging { Event::PlayerDigs } else { Event::PlayerCollects };
-            if let Some(taken) = self.team[who].last_taken {
-                self.broadcast(
-                    at,
-                    taken,
-                    RaisedEvent::by_player(who, event, self.team[who].facing.opposite()),
-                );
+    /// Only a Supaplex exit does not wait for the penguins.
+    fn take_exit(&mut self, who: PlayerId, at: CellId) {
+        if is_way_out(self.tile(at)) {
+            self.let_player_out(who);
+            if self.world.shared.penguins_left == 0 || self.holds(at, Property::SpElement) {
+                self.declare_solved();
             }
+        }
+    }
+
+    fn announce_step(&mut self, who: PlayerId, from: CellId, to: CellId) {
+        let (dir, entered) = (self.team[who].facing, self.tile(to));
+        self.player_did(who, from, self.tile(from), Deed::LEAVE, dir);
+        if !self.team[who].pushing {
+            self.player_did(who, to, entered, Deed::ENTER, dir.opposite());
+        }
+        self.broadcast(to, self.team[who].body, RaisedEvent::on(Event::MoveOf, dir));
+    }
+
+    fn announce_taking(&mut self, who: PlayerId, at: CellId) {
+        let Player { digging, collecting, facing, last_taken, .. } = self.team[who];
+        let is_due = self.rules.settings.finish_dig_collect && (digging || collecting);
+        if let Some(taken) = last_taken.filter(|_| is_due) {
+            let event = if digging { Event::PlayerDigs } else { Event::PlayerCollects };
+            self.tell(who, event, at, taken, facing);
             self.team[who].last_taken = None;
         }
+    }
+
+    /// What a player who comes to be in `at` risks and touches there.
+    pub(super) fn brush_neighbours(&mut self, at: CellId) {
+        self.check_deadly_neighbours(at, DirMask::NONE);
+        self.touch_player(at);
+    }
+
+    fn remove_if_gone(&mut self, who: PlayerId) {
         if !self.team[who].in_play() {
             self.remove_player(who);
         }
+    }
+}
+
+/// For how long the cell that `player` has just left stays blocked, if at all.
+fn trail_frames(player: &Player) -> Option<i16> {
+    let (pace, climbs) = (player.stride.pace, player.gravity && player.facing == DirMask::UP);
+    match player.trail {
+        Trail { during_step: true, .. } if climbs => Some(pace - 1),
+        Trail { during_step: true, extra_frames } => Some(pace + i16::from(extra_frames)),
+        Trail { extra_frames, .. } => (extra_frames > 0).then_some(extra_frames.into()),
     }
 }
