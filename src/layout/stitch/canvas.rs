@@ -54,14 +54,29 @@ impl<'a> RoomCanvas<'a> {
         &self.drawing.name
     }
 
+    /// The room's type.
+    pub fn kind(&self) -> &str {
+        &self.drawing.kind
+    }
+
     /// The doors between the spawn room and this one.
     pub fn distance(&self) -> u32 {
         self.distance
     }
 
+    /// The size of the rectangle around the room.
+    pub fn size(&self) -> Size {
+        self.cells.size()
+    }
+
     /// What the cell holds; nothing outside the room.
     pub fn element(&self, pos: Pos) -> Option<Element> {
         *self.cells.get(pos)?
+    }
+
+    /// The custom element or group that the floor's chunk files define as `name`.
+    pub fn defined(&self, name: &str) -> Option<Element> {
+        self.definitions.get(name)
     }
 
     /// A random number below `bound`, which follows from the build's seed.

@@ -107,17 +107,16 @@ fn drawing(
     let mut chunk = Chunk::new(name, Some(span.clone()), Grid::default());
     let mut legend = file_legend.clone();
     let (mut rows, mut excerpt) = (Vec::new(), Excerpt::default());
-    let (mut given, inputs) = (BTreeMap::new(), &diagnostics.inputs().clone());
+    let mut given = BTreeMap::new();
     for item in &block.items {
         match item {
             _ if is_declaration(item) => {}
             Item::Row(row) => rows.push(row),
             Item::Statement(line) if line.cursor().one_of("", EXCERPT_KEYS).is_ok() => {
-                let keys = ("chunk", EXCERPT_KEYS);
-                diagnostics.keep(setting(&mut excerpt, line, keys, &mut given, inputs));
+                diagnostics.keep(setting(&mut excerpt, line, ("chunk", EXCERPT_KEYS), &mut given, diagnostics.inputs()));
             }
             Item::Statement(line) => {
-                let set = |()| setting(&mut chunk, line, ("chunk", KEYS), &mut given, inputs);
+                let set = |()| setting(&mut chunk, line, ("chunk", KEYS), &mut given, diagnostics.inputs());
                 diagnostics.keep(check_key(line).and_then(set));
             }
             Item::Block(inner) if inner.head.cursor().eat("legend") => {
@@ -177,8 +176,11 @@ pub(super) fn settings(block: &Block, chunk: &mut Chunk, diagnostics: &mut Diagn
             let error = Diagnostic::error("expected `key = value`").at(&item.span());
             error.hint("a `settings` block holds a chunk's settings, and no drawing")
         });
-        let set = |it| setting(chunk, it, ("chunk", KEYS), &mut given, diagnostics.inputs());
-        diagnostics.keep(line.and_then(set));
+        diagnostics.keep(
+            line.and_then(|it| {
+                setting(chunk, it, ("chunk", KEYS), &mut given, diagnostics.inputs())
+            }),
+        );
     }
 }
 
