@@ -184,7 +184,11 @@ impl Sweep<'_> {
             let lost: BTreeSet<u64> = solving.failures.iter().map(|failure| failure.seed).collect();
             let plays = (solving.tried - lost.len(), solving.tried + report.failures.len());
             let blamed = attempts.iter().filter_map(|(_, it)| it.last_loss.as_ref()?.chunk.clone());
-            let winnable = Winnable::new(gaps, plays, blamed);
+            let mut winnable = Winnable::new(gaps, plays, blamed);
+            let mut losses = attempts.iter().filter_map(|(_, it)| it.last_loss.as_ref());
+            if varied == Varied::Nothing && losses.any(|loss| !loss.is_certain) {
+                winnable.verdict = Verdict::Unchecked;
+            }
             Ok(FloorReport {
                 solving: (!attempts.is_empty()).then_some(solving),
                 winnable,

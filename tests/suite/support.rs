@@ -65,7 +65,7 @@ pub fn shipped(path: &str) -> (LevelSet, String) {
 /// The options for a build with `seed` and without tapes.
 pub fn unplayed(seed: u64) -> BuildOptions {
     let mut options = BuildOptions::default();
-    (options.no_tapes, options.seed) = (true, Some(seed));
+    (options.no_tapes, options.require_nothing, options.seed) = (true, true, Some(seed));
     options
 }
 

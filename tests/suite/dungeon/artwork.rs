@@ -16,7 +16,7 @@ const FLOORS: [&str; 5] = [
     "dungeon = { rooms = 4 }",
     "dungeon = { rooms = 4, select = 'random' }",
     "dungeon = { rooms = 4, walls = 'steel' }",
-    "file = 'a.rnd'",
+    "file = 'a.rnd'\nrequire = 'nothing'",
     "chunks = ['a.chunk']\ntower = { select = 'random', chunks_per_row = 1, chunks_per_column = 2 }",
 ];
 

@@ -17,7 +17,7 @@ legend {
     '?' = emerald 1, sand 2; '%' = rock 1, sand 2; '$' = diamond 1, emerald 1
     '_' = empty_space 2, rock 1; '&' = bug 1, sand 3; ':' = empty_space 1, sand 1
     'H' = ladder; 'l' = lever; 'X' = bars; 'C' = crumble; 'T' = pad; 't' = landing
-    'K' = crate; 'M' = shuttle; 'V' = blinker; 'J' = spikes
+    'r' = drifter; 'K' = crate; 'M' = shuttle; 'V' = blinker; 'J' = spikes
     'W' = switchgate_switch_up; 'Z' = switchgate_closed
 }
 element ladder { properties = walkable inside, reachable despite gravity }
@@ -31,12 +31,13 @@ element shuttle {
     properties = can move, deadly when colliding
     move_pattern = horizontal; start_direction = left
 }
+element drifter from shuttle { start_direction = random }
 element blinker { properties = walkable over; after 24 frames: change to spikes }
 element spikes { properties = deadly when running into; after 16 frames: change to blinker }
 ";
 
 /// The symbols that each theme scatters inside a room, and those that it puts into doors.
-const THEMES: [(&str, &str); 21] = [
+const THEMES: [(&str, &str); 22] = [
     ("ooo*n~ ", " "),
     ("oo  ", "   "),
     ("^><+I", "^>< "),
@@ -51,6 +52,7 @@ const THEMES: [(&str, &str); 21] = [
     ("Lcx ", ""),
     ("zvwqmg", ""),
     ("WZD*", ""),
+    ("r   #", ""),
     ("N  ", ""),
     ("NO ", "N"),
     ("NOQ  ", ""),

@@ -79,9 +79,9 @@ fn a_full_disk_changes_nothing() {
     folder.ok(BUILD);
     let before = folder.files("");
     for command in [
-        "build tower.toml -o out --seed 2",
-        "build tower.toml -o fresh/set",
-        "build tower.toml -o set.zip",
+        "build tower.toml -o out --seed 2 --no-tapes",
+        "build tower.toml -o fresh/set --no-tapes",
+        "build tower.toml -o set.zip --no-tapes",
         "convert out/001.level out/001.rnd",
         "new fresh",
     ] {

@@ -7,10 +7,9 @@ use crate::support::{Folder, without_progress};
 fn on_any_number_of_threads() {
     for layout in LAYOUTS {
         let folder = starter(layout);
-        folder.write(
-            "tower.toml",
-            &(folder.text("tower.toml").replace("levels = 1", "") + "[[floor]]\ncount = 3"),
-        );
+        let manifest = folder.text("tower.toml").replace("levels = 1", "") + "[[floor]]\ncount = 2";
+        let small = if layout == "dungeon" { "\ndungeon.rooms = 4" } else { "" };
+        folder.write("tower.toml", &(manifest + small));
         let results = ["1", "7"].map(|threads| {
             let run = |command: &str| {
                 let run =

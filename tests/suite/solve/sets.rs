@@ -95,7 +95,8 @@ fn an_unsolved_draw_is_drawn_again_and_can_be_pinned() {
     let bytes = |folder: &Folder| folder.read(&file);
     assert_eq!(bytes(&pinned), bytes(&free));
 
-    let stubborn = project(&chunks, "levels = 6\ndraws = [1, 1, 1, 1, 1, 1]", "seeded");
+    let stubborn =
+        project(&chunks, "require = 'nothing'\nlevels = 6\ndraws = [1, 1, 1, 1, 1, 1]", "seeded");
     let (levels, warnings) = build(&stubborn, "");
     assert!(levels[redrawn]["draw"] == 1 && levels[redrawn]["tape"].is_null());
     assert!(warnings.contains("the exit needs 1 gems, and the player can get at most 0"));
@@ -109,9 +110,10 @@ fn a_pin_without_a_floor_is_refused() {
 }
 
 #[test]
-fn an_unsolved_level_is_a_warning_in_build_and_a_failure_in_verify() {
+fn an_unsolved_level_is_a_failure_in_build_and_in_verify() {
     let folder = project(NEEDS_ITS_GEM, "", "seeded");
-    assert!(build(&folder, "").1.starts_with("warning: the level is proved unsolvable"));
+    let built = folder.run("build tower.toml -o out");
+    assert!(built.status == 1 && built.stderr.starts_with("error: the level is proved unsolvable"));
     let verified = folder.run("verify tower.toml --seeds 3");
     assert_eq!(verified.status, 1);
     assert!(verified.stdout.contains("solved at the first draw: 0 of 3 (0.0%)"));
@@ -136,7 +138,7 @@ fn verify_samples_and_names_the_chunk_at_fault() {
 }
 
 #[test]
-fn a_shaft_that_a_rock_seals_is_left_out_with_a_warning_at_its_line() {
+fn a_shaft_that_a_rock_seals_is_refused_at_its_line() {
     let sealed = "chunk sealed {
             weight = 100
             |##.##|
@@ -145,11 +147,11 @@ fn a_shaft_that_a_rock_seals_is_left_out_with_a_warning_at_its_line() {
         }";
     for select in ["seeded", "random"] {
         let folder = project(&format!("{sealed}{SHAFT}"), "", select);
-        let (levels, warnings) = build(&folder, "--no-tapes");
-        assert!(warnings.contains("in `sealed`, no way from the bottom opening in column 3"));
-        assert!(warnings.contains("a.chunk:1:7"), "{warnings}");
-        assert!(!levels[0]["rooms"].to_string().contains("sealed"));
-        let verified = folder.run("verify tower.toml --seeds 10");
-        assert!(verified.stdout.contains("10 of 10 (100.0%)"), "{}", verified.stdout);
+        for command in ["build tower.toml -o out --no-tapes", "verify tower.toml"] {
+            let run = folder.run(command);
+            let words =
+                ["error: `sealed` can never be drawn", "a.chunk:1:7", "stopped at the rock"];
+            assert!(run.status == 1 && words.iter().all(|it| run.stderr.contains(it)), "{run:?}");
+        }
     }
 }

@@ -92,9 +92,9 @@ fn a_chunk_that_can_never_be_drawn() {
 #[test]
 fn a_fixed_choice_that_cannot_be_won() {
     let chunks = open_rooms() + "chunk wall {\n|#####|\n|#####|\n|#####|\n}";
-    says!(0, &chunks, "[tower]\nrows = [['exit'], ['wall'], ['a'], ['start']]");
-    says!(0, &chunks, "[tower]\nrows = [['a'], ['start']]");
-    says!(0, &chunks, "[tower]\nrows = [['exit'], ['start']]\n[level]\ngems_needed = 1");
+    says!(1, &chunks, "[tower]\nrows = [['exit'], ['wall'], ['a'], ['start']]");
+    says!(1, &chunks, "[tower]\nrows = [['a'], ['start']]");
+    says!(1, &chunks, "[tower]\nrows = [['exit'], ['start']]\n[level]\ngems_needed = 1");
 }
 
 #[test]

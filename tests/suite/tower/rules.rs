@@ -152,15 +152,15 @@ fn floors_and_difficulty_follow_the_set() {
 }
 
 #[test]
-fn a_share_of_gems_is_of_those_that_every_tower_has() {
+fn a_share_of_gems_is_of_those_that_the_tower_has() {
     let rich = room('b', "").replace("..*..", "*****");
     let chunks = [OPEN_ROOMS, &room('a', ""), &rich].concat();
     let needed = |keys: &str| {
         Folder::project(&chunks, &format!("[tower]\n{keys}\n[level]\ngems_needed = '50%'"))
             .build(1)
             .levels[0]
-            .gems_needed
+            .gems_range
     };
-    assert_eq!(needed("select = 'random'"), 14 / 2);
-    assert_eq!(needed("rows = [['exit', 'b'], ['start', 'b']]"), 10 / 2);
+    assert_eq!(needed("select = 'random'"), [14 / 2, 70 / 2]);
+    assert_eq!(needed("rows = [['exit', 'b'], ['start', 'b']]"), [10 / 2; 2]);
 }
