@@ -4,12 +4,14 @@
 use std::collections::BTreeSet;
 
 use crate::diag::{Diagnostic, Diagnostics};
+use crate::model::element::Element;
 use crate::source::chunk::{Chunk, Library, painted};
 use crate::source::manifest::Layout;
 
 /// Reports the slips of `floors`, which are all the generated ones of a set.
 pub(crate) fn check(floors: &[(&Layout, &Library)], diagnostics: &mut Diagnostics) {
     check_tags(floors, diagnostics);
+    check_needs(floors, diagnostics);
     check_settings(floors, diagnostics);
     for (layout, library) in floors {
         let is_taken = |chunk: &Chunk| {
@@ -36,6 +38,20 @@ fn check_tags(floors: &[(&Layout, &Library)], diagnostics: &mut Diagnostics) {
                 let error = error.at(&tag.span).hint("give it to a chunk's `tags`, or remove it");
                 diagnostics.push(error.suggest(&tag.value, &known));
             }
+        }
+    }
+}
+
+/// A room needs a word that some room gives, or one of the game's keys.
+fn check_needs(floors: &[(&Layout, &Library)], diagnostics: &mut Diagnostics) {
+    let given: BTreeSet<_> = chunks(floors).flat_map(|chunk| &chunk.rules.gives).collect();
+    let is_key = |word: &str| Element::from_token(word).is_some_and(|it| it.key().is_some());
+    for chunk in chunks(floors).filter(|chunk| chunk.weight > 0) {
+        for word in chunk.rules.needs.iter().filter(|it| !given.contains(it) && !is_key(it)) {
+            let message = format!("`{}` needs `{word}`, and no chunk gives that", chunk.name);
+            let error = Diagnostic::error(message).maybe_at(chunk.span.as_ref());
+            let error = error.hint("add it to another chunk's `gives`, or remove it");
+            diagnostics.push(error.suggest(word, &given));
         }
     }
 }

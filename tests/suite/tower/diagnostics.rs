@@ -86,7 +86,10 @@ fn what_the_game_cannot_guarantee() {
 
 #[test]
 fn a_chunk_that_can_never_be_drawn() {
-    says!(0, &(open_rooms() + &room('b', "needs = torch")), "[tower]\nselect = 'random'");
+    let giver = room('c', "gives = torch; floors = 2");
+    let needing = |word: &str| open_rooms() + &room('b', &format!("needs = {word}")) + &giver;
+    says!(0, &needing("torch"), "[tower]\nselect = 'random'");
+    says!(2, &needing("troch"), "[tower]\nselect = 'random'");
 }
 
 #[test]

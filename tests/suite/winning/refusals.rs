@@ -27,6 +27,16 @@ fn what_is_hopeless_is_refused_with_its_cause_even_without_plays() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn what_cannot_be_won_can_still_be_played() {
+    let folder = Folder::with(&[]);
+    let command = format!("play {} --install-only", case("unwinnable-exit-0/no-exit").display());
+    let run = folder.command(&command).env("HOME", folder.path("")).output().unwrap();
+    let warnings = String::from_utf8_lossy(&run.stderr);
+    assert!(run.status.success() && warnings.contains("this tower has no exit"), "{warnings}");
+}
+
 #[test]
 fn a_rare_outcome_that_cannot_be_won_is_found() {
     let manifest = case("sampled-but-unwinnable/tower");
