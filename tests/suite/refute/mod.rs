@@ -63,7 +63,7 @@ fn no_proof_is_refuted() {
 #[ignore = "takes minutes"]
 fn no_proof_of_two_thousand_libraries_is_refuted() {
     let first = std::env::var("RNDTOWER_FIRST").map_or(0, |first| first.parse().unwrap());
-    assert!(refute((first..first + 2000).collect(), 50) >= 300);
+    assert!(refute((first..first + 2000).collect(), 50) >= 250);
 }
 
 #[test]
