@@ -230,7 +230,7 @@ impl Flags {
         sets: impl Iterator<Item = &'a VecSet<usize>> + Clone,
     ) -> Self {
         let most = sets.clone().map(|set| set.len()).max().unwrap_or(0);
-        let nth = |nth| sets.clone().map(move |set| set.iter().nth(nth).map_or(0, |flag| flag + 1));
+        let nth = |nth| sets.clone().map(move |set| set.get(nth).map_or(0, |flag| flag + 1));
         Self {
             flags,
             indices: (0..most).map(|at| program.table(&format!("{name}_{at}"), nth(at))).collect(),
