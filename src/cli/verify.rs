@@ -35,10 +35,10 @@ pub struct Args {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["Seeds", "HandBuilt"])]
     snapshot: Option<PathBuf>,
     /// Store the snapshot instead
-    #[arg(long, requires = "snapshot")]
+    #[arg(long, requires = "snapshot", group = "writing")]
     update: bool,
-    /// With --update, also replace files that were edited since, or that it did not write
-    #[arg(long, requires = "update")]
+    /// With --update or --keep, also replace files that were edited since, or that it did not write
+    #[arg(long, requires = "writing")]
     force: bool,
     /// Also show the changes in the custom elements that the compiler has added
     #[arg(long, requires = "snapshot")]
@@ -63,7 +63,7 @@ struct Seeds {
     #[arg(long, value_name = "N", default_value_t = VerifyOptions::default().solve)]
     solve: u32,
     /// Write a level set here, with a level for each seed and each tape found
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", group = "writing")]
     keep: Option<PathBuf>,
     /// Have this copy of the game replay the tapes
     #[arg(long, value_name = "BINARY")]
@@ -121,6 +121,7 @@ fn seeds(args: &Args, manifest: &Manifest, warnings: &mut Diagnostics) -> Result
         args.seeds;
     (options.seeds, options.first_seed, options.seed_step) = (seeds, first_seed, seed_step);
     (options.solve, options.keep) = (solve, keep.clone());
+    options.overwrite = values::overwrite(args.force);
     if let Some(program) = game {
         if solve == 0 {
             let error =

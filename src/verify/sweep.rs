@@ -44,6 +44,8 @@ pub struct VerifyOptions {
     pub referee: Option<Referee>,
     /// Where to write a level set that has a level for each seed, and each tape found.
     pub keep: Option<PathBuf>,
+    /// Which files that set may replace.
+    pub overwrite: Overwrite,
     /// Closures that stitched maps can name.
     pub recipes: Recipes,
 }
@@ -82,6 +84,7 @@ impl Default for VerifyOptions {
             solve: 500,
             referee: None,
             keep: None,
+            overwrite: Overwrite::Own,
             recipes: Recipes::default(),
         }
     }
@@ -137,7 +140,7 @@ pub fn verify(
     if let Some(folder) = &options.keep {
         let kept = sweep.kept.into_inner().unwrap_or_else(PoisonError::into_inner);
         let set = LevelSet::new(manifest, kept.into_values().flatten().collect())?;
-        set.write(folder, Overwrite::Own, diagnostics)?;
+        set.write(folder, options.overwrite, diagnostics)?;
     }
     let ok = floors
         .iter()

@@ -86,5 +86,9 @@ fn verify_keeps_a_level_and_a_tape_for_each_seed() {
         assert_eq!(Playback::new(&level, &tape).unwrap().finish().unwrap().outcome(), Outcome::Won);
     }
     assert!(!folder.path("kept/004.level").exists());
+    folder.write("kept/001.level", "edited");
+    folder.refuses("verify tower.toml --seeds 1 --keep kept", "--force");
+    folder.ok("verify tower.toml --seeds 1 --keep kept --force");
+    assert_eq!(folder.level("kept/001.level").settings.random_seed, 1);
     folder.refuses("verify tower.toml --seeds 1000 --keep kept", "a set holds 999");
 }
