@@ -1,4 +1,4 @@
-//! Each parser, with what must hold for whatever it accepts. The fuzzer in `fuzz/` and the tests in
+//! Each parser, with what must hold for whatever it accepts. The fuzzer in `.ci/fuzz` and the tests in
 //! `mutations.rs` both feed these.
 
 use std::io::Read;
