@@ -1,5 +1,5 @@
-//! Each parser, with what must hold for whatever it accepts. The fuzzer in `.ci/fuzz` and the tests in
-//! `mutations.rs` both feed these.
+//! Each parser, with what must hold for whatever it accepts. The fuzzer in `.ci/fuzz` and the
+//! tests in `mutations.rs` both feed these.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
