@@ -1,4 +1,4 @@
-//! A new element in a cell, with all that follows from it.
+//! A new element in the place of another. A tower's machine spends its time here, hence the inlining.
 
 use super::Game;
 use crate::model::element::{Element, Property};
@@ -6,54 +6,65 @@ use crate::model::level::StartDirection;
 use crate::sim::dir_mask::DirMask;
 use crate::sim::state::{Actor, CellId, Mark, PlayerId};
 
+/// What a creation comes to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Creation {
+    Done,
+    /// It has killed the player in the cell, and nothing else follows from it.
+    WalledIn,
+}
+
 impl Game<'_> {
-    /// Creates `named`, which may be a group or a player, for a magic ball or an android.
+    /// Makes an element, a group's member or a player, other than by a change page.
     pub(super) fn create(&mut self, at: CellId, named: Element) {
-        if self.install(at, named) {
+        if self.bring_forth(at, named) == Creation::Done {
             self.meet_neighbours(at);
         }
     }
 
-    /// The same for a page. That is the cell's change of this frame, and also its turn, unless it
-    /// goes on falling or moving.
+    /// The same for a change page.
     pub(super) fn change_into(&mut self, at: CellId, named: Element) {
-        let kept = self.traits(self.tile(at)).properties & self.traits(named).properties;
-        let goes_on = !kept.is_disjoint(Property::CanFall | Property::CanMove);
-        if !goes_on && !self.rules.switches.changes_do_not_halt {
+        // The change is the cell's turn, unless both elements can fall or both can move.
+        // Quirk: a group counts with its own properties, not with its member's.
+        let shared = self.traits(self.tile(at)).properties & self.traits(named).properties;
+        if shared.is_disjoint(Property::CanFall | Property::CanMove)
+            && !self.rules.switches.changes_do_not_halt
+        {
             self.mark(at, Mark::HALTED);
         }
-        if self.install(at, named) {
+        if self.bring_forth(at, named) == Creation::Done {
             self.mark(at, Mark::CHANGED);
             self.meet_neighbours(at);
         }
     }
 
-    /// False if that has killed a player, by walling them in.
     #[inline(always)]
-    fn install(&mut self, at: CellId, named: Element) -> bool {
+    fn bring_forth(&mut self, at: CellId, named: Element) -> Creation {
         let new = self.pick_member(at, named);
         let is_player = self.is(new, Property::Player);
-        // A player alights on a floor, unless it brings one of its own.
+        // A player alights on a floor and leaves it as it is. The Sokoban one brings its own.
         if is_player && new != Element::SOKOBAN_FIELD_PLAYER && self.holds(at, Property::Walkable) {
-            self.relocate_player(at, PlayerId::of(new));
-            return true;
+            self.admit_player(at, new);
+            return Creation::Done;
         }
         let was_open = self.holds(at, Property::Accessible) && self.is_exposed(at);
-        self.hand_down(at, new);
-        let victim =
-            self.player_in(at).filter(|_| was_open && !self.holds(at, Property::Accessible));
-        match victim {
-            Some(who) => self.kill_player(who),
-            None if is_player => self.relocate_player(at, PlayerId::of(self.tile(at))),
-            None => {}
+        self.supplant(at, new);
+        let has_closed = was_open && !self.holds(at, Property::Accessible);
+        if has_closed && let Some(who) = self.player_in(at) {
+            self.kill_player(who);
+            return Creation::WalledIn;
         }
-        victim.is_none()
+        if is_player {
+            // Quirk: the tile says which player, and its creation event may have changed it.
+            self.relocate_player(at, PlayerId::of(self.tile(at)));
+        }
+        Creation::Done
     }
 
-    /// Starts `new` afresh, but for the heading and the value if it asks for those.
+    /// Ends what is in the cell, and starts `new` with what it inherits from that.
     #[inline(always)]
-    fn hand_down(&mut self, at: CellId, new: Element) {
-        let (old, Actor { heading, value, .. }) = (self.tile(at), *self.actor(at));
+    fn supplant(&mut self, at: CellId, new: Element) {
+        let (old, &Actor { heading, value, .. }) = (self.tile(at), self.actor(at));
         match self.in_transit(at) {
             true => self.abort_move(at),
             false => self.dismiss_actor(at),
@@ -69,7 +80,7 @@ impl Game<'_> {
         }
     }
 
-    /// Puts `new` into the cell, with the `previous` heading if it starts with that.
+    /// Puts `new` in the cell, with the `previous` heading if it is a CE that starts in that.
     #[inline(always)]
     pub(super) fn put_heir(&mut self, at: CellId, new: Element, previous: DirMask) {
         self.put(at, new);
@@ -78,17 +89,18 @@ impl Game<'_> {
         }
     }
 
+    /// Brings the player whom `element` stands for, if any, to the cell.
+    #[inline]
+    pub(super) fn admit_player(&mut self, at: CellId, element: Element) {
+        if self.is(element, Property::Player) {
+            self.relocate_player(at, PlayerId::of(element));
+        }
+    }
+
     #[inline(always)]
     fn meet_neighbours(&mut self, at: CellId) {
         self.check_deadly_contact(at, DirMask::NONE);
         self.touch_player(at);
         self.touch_elements(at);
-    }
-
-    /// Brings the player to the cell, if `element` is one.
-    pub(super) fn admit_player(&mut self, at: CellId, element: Element) {
-        if self.is(element, Property::Player) {
-            self.relocate_player(at, PlayerId::of(element));
-        }
     }
 }

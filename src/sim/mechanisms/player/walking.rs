@@ -1,4 +1,4 @@
-//! From held directions to a step into a neighbouring cell, and what its end sets off.
+//! A player's steps: which one the keys ask for, and how it begins, goes on and ends.
 
 use super::interaction::{Interaction, Reached};
 use crate::model::element::{Element, Property};
@@ -6,72 +6,116 @@ use crate::model::level::Event;
 use crate::sim::Unsupported;
 use crate::sim::dir_mask::DirMask;
 use crate::sim::mechanisms::events::{Deed, RaisedEvent};
-use crate::sim::mechanisms::goals::is_way_out;
-use crate::sim::mechanisms::{EMPTY, Game};
-use crate::sim::state::{CELL, CellId, Player, PlayerId, Rest, Stride, Trail};
+use crate::sim::mechanisms::{EMPTY, Game, goals};
+use crate::sim::state::{CELL, CellId, Player, PlayerId, Rest};
+
+/// The pace at which a step is completed when the next one is due, whatever the player's own.
+const CATCH_UP_PACE: i16 = 8;
+
+/// What the held directions have led to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    /// A step, or a run into something deadly.
+    Going,
+    Switching,
+    Nothing,
+}
+
+/// For how many frames the cell that a player is stepping out of stays blocked, if at all.
+fn trail_frames(player: &Player) -> Option<i16> {
+    let (pace, extra) = (player.stride.pace, i16::from(player.trail.extra_frames));
+    match player.trail.during_step {
+        true if player.gravity && player.facing == DirMask::UP => Some(pace - 1),
+        true => Some(pace + extra),
+        false => (extra > 0).then_some(extra),
+    }
+}
 
 impl Game<'_> {
-    /// Makes a cell of the field count as taken by a player, or by none.
-    pub(in crate::sim::mechanisms) fn occupy(&mut self, at: CellId, who: Option<PlayerId>) {
-        self.field.set_player(at, who);
-        if self.is_watched(at) {
-            self.field.wake(at);
-        }
-        self.field.disturb_around(at);
-        self.world.changed = true;
-    }
-
-    /// Tries each held direction until one has an effect, first the axis that was not taken last.
+    /// Answers the held directions, of which there is at most one on each axis.
     pub(super) fn walk(&mut self, who: PlayerId, held: DirMask) {
         let player = &mut self.team[who];
         match (player.in_play(), held, player.stride.rest) {
-            (true, DirMask::NONE, _) => return player.stop_all_actions(),
-            (true, _, Rest::Over) => player.stride.rest = Rest::Owed,
-            _ => return,
+            (true, DirMask::NONE, _) => player.stop_all_actions(),
+            (true, _, Rest::Over) => self.attempt_step(who, held),
+            _ => {}
         }
-        // A step that is still under way is finished at normal speed.
-        let (start, pace) = (player.at, std::mem::replace(&mut player.stride.pace, 8));
+    }
+
+    fn attempt_step(&mut self, who: PlayerId, held: DirMask) {
+        let player = &mut self.team[who];
+        let origin = player.at;
         player.was_forced = std::mem::take(&mut player.forced) != DirMask::NONE;
+        player.stride.rest = Rest::Owed;
+        // Quirk: a change of pace in the course of catching up is lost.
+        let pace = std::mem::replace(&mut player.stride.pace, CATCH_UP_PACE);
         self.finish_step_now(who);
         let player = &mut self.team[who];
         (player.stride.pace, player.engaged) = (pace, false);
 
-        let first = if player.went_sideways { DirMask::VERTICAL } else { DirMask::HORIZONTAL };
-        let effect = [held & first, held & first.perpendicular()]
-            .into_iter()
-            .filter(|&dir| dir != DirMask::NONE)
-            .find_map(|dir| self.try_step(who, dir, held));
-        match effect {
-            Some(Reached::Cell | Reached::Danger) => self.get_going(who, start),
-            _ => self.stay(who, effect.is_some()),
+        let axis = if player.went_sideways { DirMask::VERTICAL } else { DirMask::HORIZONTAL };
+        let outcome = match self.try_direction(who, held, axis) {
+            Outcome::Nothing => self.try_direction(who, held, axis.perpendicular()),
+            outcome => outcome,
+        };
+        match outcome {
+            Outcome::Going => self.get_going(who, origin),
+            _ => self.stay_put(who, outcome),
         }
-        if let stride @ Stride { rest: Rest::Owed, .. } = &mut self.team[who].stride {
+        let stride = &mut self.team[who].stride;
+        if stride.rest == Rest::Owed {
             stride.rest = Rest::Frames(stride.pace);
         }
         if self.rules.switches.touches_ignore_motion {
             self.brush_neighbours(self.team[who].at);
         }
-        self.remove_if_gone(who);
+        self.remove_if_out_of_play(who);
     }
 
-    /// A player who has left `start` faces away from it, and lets go of whatever they held.
-    fn get_going(&mut self, who: PlayerId, start: CellId) {
+    /// Tries the direction that is held on `axis`, if there is one.
+    fn try_direction(&mut self, who: PlayerId, keys: DirMask, axis: DirMask) -> Outcome {
+        let (from, dir) = (self.team[who].at, keys & axis);
+        if dir == DirMask::NONE || !self.team[who].in_play() {
+            return Outcome::Nothing;
+        }
+        self.team[who].facing = dir;
+        let to = self.step(from, dir);
+        if self.team[who].frozen && self.inside(to) {
+            self.team[who].stop_all_actions();
+        }
+        if !self.inside(to) || !self.stays_in_sight(who, to) {
+            return Outcome::Nothing;
+        }
+        match self.interact(who, from, dir, Interaction::Step { keys }) {
+            // An event may have taken the player elsewhere.
+            Reached::Cell if self.team[who].at == from => {
+                self.begin_step(who, from, to);
+                Outcome::Going
+            }
+            Reached::Danger => Outcome::Going,
+            Reached::Effect => Outcome::Switching,
+            Reached::Cell | Reached::Nothing => Outcome::Nothing,
+        }
+    }
+
+    fn get_going(&mut self, who: PlayerId, origin: CellId) {
         let player = &mut self.team[who];
-        let way = DirMask::between(self.field.pos(start), self.field.pos(player.at));
-        player.facing = if way.is_straight() { way } else { player.facing };
+        let course = DirMask::between(self.field.pos(origin), self.field.pos(player.at));
+        if course.is_straight() {
+            player.facing = course;
+        }
         player.went_sideways = player.facing.intersects(DirMask::HORIZONTAL);
-        (player.moving, player.snapping, player.snap_held) = (true, false, false);
-        player.pressing = None;
+        (player.moving, player.pressing) = (true, None);
+        (player.snapping, player.snap_held) = (false, false);
         player.release_drop_key();
     }
 
-    /// A player who gets nowhere may try again in the next frame, or fall.
-    fn stay(&mut self, who: PlayerId, has_switched: bool) {
+    fn stay_put(&mut self, who: PlayerId, outcome: Outcome) {
         let player = &mut self.team[who];
         player.moving = false;
-        if !has_switched && !player.engaged {
-            (player.digging, player.collecting, player.snapping, player.pushing) =
-                Default::default();
+        if outcome == Outcome::Nothing && !player.engaged {
+            (player.digging, player.collecting) = (false, false);
+            (player.snapping, player.pushing) = (false, false);
         }
         if !self.rules.switches.failed_step_takes_time {
             player.stride.rest = Rest::Over;
@@ -79,27 +123,7 @@ impl Game<'_> {
         self.apply_gravity(who);
     }
 
-    /// Turns the player to `dir`, and steps there if the cell opens.
-    fn try_step(&mut self, who: PlayerId, dir: DirMask, keys: DirMask) -> Option<Reached> {
-        let from = self.team[who].in_play().then_some(self.team[who].at)?;
-        self.team[who].facing = dir;
-        let to = Some(self.step(from, dir)).filter(|&to| self.inside(to))?;
-        if self.team[who].frozen {
-            self.team[who].stop_all_actions();
-        }
-        self.stays_in_sight(who, to).then_some(())?;
-        let reached = self.interact(who, from, dir, Interaction::Step { keys });
-        match reached {
-            Reached::Nothing => return None,
-            // An event of the opening cell may have taken the player elsewhere.
-            Reached::Cell if self.team[who].at != from => return None,
-            Reached::Cell => self.begin_step(who, from, to),
-            Reached::Effect | Reached::Danger => {}
-        }
-        Some(reached)
-    }
-
-    /// The player counts as being in the new cell from the step's first frame on.
+    /// The player is in the new cell from a step's first frame.
     fn begin_step(&mut self, who: PlayerId, from: CellId, to: CellId) {
         self.occupy(from, None);
         self.occupy(to, Some(who));
@@ -109,6 +133,7 @@ impl Game<'_> {
         let player = &mut self.team[who];
         (player.came_from, player.at, player.moving) = (from, to, true);
         player.stride.begin();
+        // Quirk: a player whom the new cell has put out of play gets this far too.
         if !player.in_play() {
             return;
         }
@@ -124,68 +149,61 @@ impl Game<'_> {
 
     #[inline]
     pub(super) fn continue_step(&mut self, who: PlayerId) {
-        if self.team[who].in_play() && self.team[who].stride.advance() {
+        let player = &mut self.team[who];
+        if player.in_play() && player.stride.advance() {
             self.apply_gravity(who);
             self.end_step(who);
         }
     }
 
-    /// Finishes a step at once, while the clock runs on and the rest of the level stands still.
+    /// Completes a step within this frame. The clock runs on, but nothing else moves.
     pub(super) fn finish_step_now(&mut self, who: PlayerId) {
-        for _ in 0..2 * CELL {
-            if !self.team[who].stride.is_under_way() {
-                return;
+        let mut rounds = 0..2 * CELL;
+        while self.team[who].stride.is_under_way() {
+            if rounds.next().is_none() {
+                self.team[who].stride.left = 0;
+                let what = Unsupported::Undefined(self.team[who].body, "failing to finish a step");
+                return self.refuse(self.team[who].at, what);
             }
             self.continue_step(who);
             self.tick(Some(who));
         }
-        let Player { at, body, .. } = self.team[who];
-        self.team[who].stride.left = 0;
-        self.refuse(at, Unsupported::Undefined(body, "failing to finish a step"));
     }
 
-    /// Each consequence sees the player and the cells as the one before has left them.
+    /// All of this happens in the step's own cells, even if the player is moved, leaves or dies.
     fn end_step(&mut self, who: PlayerId) {
-        let Player { came_from, at, .. } = self.team[who];
+        let (old, new) = (self.team[who].came_from, self.team[who].at);
         self.team[who].stride.end();
-        self.take_exit(who, at);
-        self.team[who].came_from = at;
-        self.announce_step(who, came_from, at);
+        if goals::is_way_out(self.tile(new)) {
+            self.let_player_out(who);
+            if self.world.shared.penguins_left == 0 || self.holds(new, Property::SpElement) {
+                self.declare_solved();
+            }
+        }
+        self.team[who].came_from = new;
+        let (dir, entered) = (self.team[who].facing, self.tile(new));
+        self.player_did(who, old, self.tile(old), Deed::LEAVE, dir);
+        if !self.team[who].pushing {
+            self.player_did(who, new, entered, Deed::ENTER, dir.opposite());
+        }
+        self.broadcast(new, self.team[who].body, RaisedEvent::on(Event::MoveOf, dir));
         if !self.rules.switches.touches_ignore_motion {
-            self.brush_neighbours(at);
+            self.brush_neighbours(new);
             // What is being pushed is still in the cell.
             if !self.team[who].pushing {
-                self.touch_elements(at);
+                self.touch_elements(new);
             }
-            self.announce_taking(who, at);
-            self.remove_if_gone(who);
+            self.tell_of_taking(who, new);
+            self.remove_if_out_of_play(who);
         }
         if self.rules.settings.count_steps {
             self.spend_time();
         }
     }
 
-    /// Only a Supaplex exit does not wait for the penguins.
-    fn take_exit(&mut self, who: PlayerId, at: CellId) {
-        if is_way_out(self.tile(at)) {
-            self.let_player_out(who);
-            if self.world.shared.penguins_left == 0 || self.holds(at, Property::SpElement) {
-                self.declare_solved();
-            }
-        }
-    }
-
-    fn announce_step(&mut self, who: PlayerId, from: CellId, to: CellId) {
-        let (dir, entered) = (self.team[who].facing, self.tile(to));
-        self.player_did(who, from, self.tile(from), Deed::LEAVE, dir);
-        if !self.team[who].pushing {
-            self.player_did(who, to, entered, Deed::ENTER, dir.opposite());
-        }
-        self.broadcast(to, self.team[who].body, RaisedEvent::on(Event::MoveOf, dir));
-    }
-
-    fn announce_taking(&mut self, who: PlayerId, at: CellId) {
-        let Player { digging, collecting, facing, last_taken, .. } = self.team[who];
+    /// Raises the dig or collect event, in a level that keeps it for the end of the step.
+    fn tell_of_taking(&mut self, who: PlayerId, at: CellId) {
+        let Player { digging, collecting, last_taken, facing, .. } = self.team[who];
         let is_due = self.rules.settings.finish_dig_collect && (digging || collecting);
         if let Some(taken) = last_taken.filter(|_| is_due) {
             let event = if digging { Event::PlayerDigs } else { Event::PlayerCollects };
@@ -194,25 +212,26 @@ impl Game<'_> {
         }
     }
 
-    /// What a player who comes to be in `at` risks and touches there.
+    /// Makes a cell count as taken by a player, or by none.
+    pub(in crate::sim::mechanisms) fn occupy(&mut self, at: CellId, who: Option<PlayerId>) {
+        self.field.set_player(at, who);
+        if self.is_watched(at) {
+            self.field.wake(at);
+        }
+        self.field.disturb_around(at);
+        self.world.changed = true;
+    }
+
+    /// What a player who comes to be in a cell risks and touches.
     pub(super) fn brush_neighbours(&mut self, at: CellId) {
         self.check_deadly_neighbours(at, DirMask::NONE);
         self.touch_player(at);
     }
 
-    fn remove_if_gone(&mut self, who: PlayerId) {
+    /// Quirk: a player who has been removed already is removed again.
+    fn remove_if_out_of_play(&mut self, who: PlayerId) {
         if !self.team[who].in_play() {
             self.remove_player(who);
         }
-    }
-}
-
-/// For how long the cell that `player` has just left stays blocked, if at all.
-fn trail_frames(player: &Player) -> Option<i16> {
-    let (pace, climbs) = (player.stride.pace, player.gravity && player.facing == DirMask::UP);
-    match player.trail {
-        Trail { during_step: true, .. } if climbs => Some(pace - 1),
-        Trail { during_step: true, extra_frames } => Some(pace + i16::from(extra_frames)),
-        Trail { extra_frames, .. } => (extra_frames > 0).then_some(extra_frames.into()),
     }
 }
