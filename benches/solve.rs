@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use rndtower::diag::Diagnostics;
-use rndtower::solve::{Options, Verdict, solve};
+use rndtower::solve::{Answer, Options, solve};
 use rndtower::{BuildOptions, Manifest, build};
 
 const SEEDS: u32 = 100;
@@ -23,7 +23,7 @@ fn main() {
     for seed in 1..=SEEDS {
         options.seed = seed;
         let start = Instant::now();
-        solved += u32::from(matches!(solve(&level, &options), Ok(Verdict::Solved(_))));
+        solved += u32::from(matches!(solve(&level, &options), Ok(Answer::Solved(_))));
         times.push(start.elapsed());
     }
     times.sort();

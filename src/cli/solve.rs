@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
-use rndtower::solve::{Options, Verdict, solve};
+use rndtower::solve::{Answer, Options, solve};
 use rndtower::{format, output, text};
 
 use super::interrupt::uninterrupted;
@@ -46,10 +46,10 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     (options.seed, options.budget) = (opening.seed, args.budget);
     options.opening = opening.runs.iter().map(|run| (run.input.keys[0], run.frames)).collect();
 
-    let verdict = while_busy("solving", || solve(&level, &options))
+    let answer = while_busy("solving", || solve(&level, &options))
         .map_err(|refusal| Diagnostic::error(format!("{name}: {refusal}")))?;
-    let is_open = matches!(verdict, Verdict::NotFound(_));
-    let mut tape = verdict.into_tape(&name).map_err(|error| {
+    let is_open = matches!(answer, Answer::NotFound(_));
+    let mut tape = answer.into_tape(&name).map_err(|error| {
         let hint = "raise `--budget`, or play the hard part yourself with `--keys`";
         Error::check_failed(if is_open { error.hint(hint) } else { error })
     })?;

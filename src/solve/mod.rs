@@ -4,13 +4,13 @@
 //! use rndtower::element::Element;
 //! use rndtower::grid::{Grid, Pos, Size};
 //! use rndtower::level::{Level, Version};
-//! use rndtower::solve::{Options, Verdict, solve};
+//! use rndtower::solve::{Options, Answer, solve};
 //!
 //! let mut map = Grid::filled(Size::new(5, 1), Element::SAND);
 //! map[Pos::new(0, 0)] = Element::PLAYER_1;
 //! map[Pos::new(4, 0)] = Element::EXIT_OPEN;
-//! let verdict = solve(&Level::new(map), &Options::default())?;
-//! assert!(matches!(verdict, Verdict::Solved(_)));
+//! let answer = solve(&Level::new(map), &Options::default())?;
+//! assert!(matches!(answer, Answer::Solved(_)));
 //! # Ok::<(), rndtower::sim::Refusal>(())
 //! ```
 //!
@@ -21,6 +21,7 @@
 //! `proof` recognises some levels that cannot be won, and `outlook` says what a play lacks.
 //! `fight` is a quicker player for dungeons.
 
+mod answer;
 mod archive;
 mod classes;
 mod fight;
@@ -35,12 +36,11 @@ mod snapshot;
 pub(crate) mod sokoban;
 mod strategy;
 mod subgoal;
-mod verdict;
 mod walk;
 pub(crate) mod walker;
 pub(crate) mod witness;
 
-pub use verdict::{Obstacle, Progress, Reason, Verdict};
+pub use answer::{Answer, Obstacle, Progress, Reason};
 
 use self::classes::ElementClasses;
 use self::search::{Line, Search, Unsolved};
@@ -75,14 +75,14 @@ impl Default for Options {
     }
 }
 
-/// Searches for a tape that wins `level`. The same level and options give the same verdict.
+/// Searches for a tape that wins `level`. The same level and options give the same answer.
 ///
 /// The tape asks for the level's own rules. If those are old and the search finds nothing, it
 /// searches once more under the rules of [`Version::COMPILED`], and a tape then asks for these.
 ///
 /// # Errors
 /// If the simulator refuses the level as a whole.
-pub fn solve(level: &Level, options: &Options) -> Result<Verdict, Refusal> {
+pub fn solve(level: &Level, options: &Options) -> Result<Answer, Refusal> {
     Solver::new(level).solve(level, options.seed, options.budget, &options.opening)
 }
 
@@ -103,11 +103,11 @@ impl Solver {
         seed: u32,
         budget: u32,
         opening: &[(Keys, u32)],
-    ) -> Result<Verdict, Refusal> {
+    ) -> Result<Answer, Refusal> {
         let own = self.solve_under(level.game_version, level, seed, budget, opening)?;
-        if matches!(own, Verdict::NotFound(_))
+        if matches!(own, Answer::NotFound(_))
             && sim::has_old_rules(level.game_version)
-            && let newer @ Verdict::Solved(_) =
+            && let newer @ Answer::Solved(_) =
                 self.solve_under(Version::COMPILED, level, seed, budget, opening)?
         {
             return Ok(newer);
@@ -122,10 +122,10 @@ impl Solver {
         seed: u32,
         budget: u32,
         opening: &[(Keys, u32)],
-    ) -> Result<Verdict, Refusal> {
+    ) -> Result<Answer, Refusal> {
         let game = Simulation::with_rules_of(rules, level, seed)?;
         if let Some(reason) = self.refute(level, &game) {
-            return Ok(Verdict::Unsolvable(reason));
+            return Ok(Answer::Unsolvable(reason));
         }
         let (mut start, mut search) = (Line::new(game), self.new_search(budget));
         // An opening that loses leaves a position from which the search finds nothing.
@@ -139,7 +139,7 @@ impl Solver {
     }
 
     /// Searches on from `game`, which is where `tape` ends.
-    pub fn finish(&self, game: Simulation, tape: Tape, budget: u32) -> Verdict {
+    pub fn finish(&self, game: Simulation, tape: Tape, budget: u32) -> Answer {
         conclude(Line::new(game), tape, self.new_search(budget))
     }
 
@@ -157,14 +157,14 @@ impl Solver {
     }
 }
 
-fn conclude(start: Line, mut tape: Tape, mut search: Search) -> Verdict {
+fn conclude(start: Line, mut tape: Tape, mut search: Search) -> Answer {
     search.refusal = start.game.refusal().cloned();
     match strategy::run(start, &mut search) {
         Ok(play) => {
             play.keys.into_iter().for_each(|(keys, frames)| tape.push(keys, frames));
             tape.solved = true;
-            Verdict::Solved(tape)
+            Answer::Solved(tape)
         }
-        Err(progress) => Verdict::NotFound(Progress { refusal: search.refusal, ..progress }),
+        Err(progress) => Answer::NotFound(Progress { refusal: search.refusal, ..progress }),
     }
 }

@@ -1,9 +1,9 @@
 //! What keeps the exit shut in a position, and whether anything can still change that.
 
+use super::answer::{Obstacle, Progress};
 use super::classes::{Feature, makes_gems};
 use super::node::Node;
 use super::snapshot::Cell;
-use super::verdict::{Obstacle, Progress};
 use crate::model::element::{Element as E, Family, Property};
 use crate::model::flood::Flood;
 use crate::model::grid::{Direction, Pos};

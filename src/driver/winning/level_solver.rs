@@ -11,7 +11,7 @@ use crate::model::grid::{Grid, Pos, Size};
 use crate::model::level::Level;
 use crate::model::tape::Tape;
 use crate::sim::{Outcome, Simulation};
-use crate::solve::{Solver, Verdict};
+use crate::solve::{Answer, Solver};
 
 /// The solver's budgets, in millions: for a level's first play, for each other one, and for one
 /// that would otherwise count as lost.
@@ -122,7 +122,7 @@ impl<'a> LevelSolver<'a> {
         let Some(reason) = game.and_then(|it| self.solver.refute(&self.level, &it)) else {
             return Ok(());
         };
-        self.conclude(Verdict::Unsolvable(reason), self.fixed_picks(), &self.built.rooms, None)
+        self.conclude(Answer::Unsolvable(reason), self.fixed_picks(), &self.built.rooms, None)
             .map(drop)
     }
 
@@ -166,7 +166,7 @@ impl<'a> LevelSolver<'a> {
             legs.get(checkpoints.len() - 1).and_then(|leg| self.chunk_at(picks, leg.rect.origin));
         let last = checkpoints.split_off(1).pop().ok_or_else(|| halted.clone())?;
         match self.solver.finish(last.game, last.tape, budget.div_ceil(RESUMING_SHARE)) {
-            Verdict::Solved(tape) => Ok(tape),
+            Answer::Solved(tape) => Ok(tape),
             _ => Err(halted),
         }
     }
@@ -197,13 +197,13 @@ impl<'a> LevelSolver<'a> {
     /// `rooms`. `halted` is the room in which the witnesses gave out.
     fn conclude(
         &self,
-        verdict: Verdict,
+        verdict: Answer,
         picks: &[usize],
         rooms: &[Room],
         halted: Option<String>,
     ) -> Result<Tape, Loss> {
         let (cell, is_certain) =
-            (verdict.sticking_point(), matches!(verdict, Verdict::Unsolvable(_)));
+            (verdict.sticking_point(), matches!(verdict, Answer::Unsolvable(_)));
         verdict.into_tape("the level").map_err(|mut diagnostic| {
             let in_rooms = |pos| Some(rooms.iter().find(|it| it.rect.contains(pos))?.chunk.clone());
             let chunk = cell.and_then(|pos| self.chunk_at(picks, pos).or(in_rooms(pos))).or(halted);

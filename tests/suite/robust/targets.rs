@@ -231,7 +231,7 @@ fn play(bytes: &[u8], warnings: &mut Diagnostics) -> Result<(), Error> {
     if crc32fast::hash(bytes).is_multiple_of(16) {
         let mut options = solve::Options::default();
         options.budget = 1;
-        if let solve::Verdict::Solved(tape) = solve::solve(&level, &options)? {
+        if let solve::Answer::Solved(tape) = solve::solve(&level, &options)? {
             let end = Playback::new(&level, &tape).and_then(Playback::finish).unwrap();
             assert_eq!(end.outcome(), rndtower::sim::Outcome::Won);
         }

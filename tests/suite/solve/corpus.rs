@@ -2,9 +2,9 @@
 
 use rndtower::diag::Diagnostics;
 use rndtower::format::load_level;
-use rndtower::solve::Verdict;
+use rndtower::solve::Answer;
 
-use super::{verdict, wins};
+use super::{answer, wins};
 use crate::support::corpus;
 
 #[test]
@@ -14,12 +14,12 @@ fn a_small_budget_wins_the_easier_tutorial_levels_and_proves_none_unsolvable() {
     for number in (1..=40).chain([42]) {
         let path = corpus().join(format!("niko_boehm/original/{number:03}.level"));
         let level = load_level(&path, &mut Diagnostics::new()).unwrap();
-        match verdict(&level, 2) {
-            Verdict::Solved(tape) => {
+        match answer(&level, 2) {
+            Answer::Solved(tape) => {
                 assert!(wins(&level, &tape), "level {number}");
                 solved += 1;
             }
-            verdict => assert!(matches!(verdict, Verdict::NotFound(_)), "level {number}"),
+            answer => assert!(matches!(answer, Answer::NotFound(_)), "level {number}"),
         }
     }
     assert!(solved >= 14, "only {solved}");

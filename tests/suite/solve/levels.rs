@@ -2,9 +2,9 @@
 
 use rndtower::element::Element;
 use rndtower::grid::Pos;
-use rndtower::solve::Verdict;
+use rndtower::solve::Answer;
 
-use super::{PIECES, level, solved, verdict};
+use super::{PIECES, answer, level, solved};
 use crate::support::Folder;
 
 #[test]
@@ -88,7 +88,7 @@ fn the_same_level_gives_the_same_tape() {
 
 #[test]
 fn a_failed_search_tells_how_far_it_got_and_claims_no_proof() {
-    let Verdict::NotFound(progress) = verdict(&level("gems_needed = 1", "@*.ooE"), 1) else {
+    let Answer::NotFound(progress) = answer(&level("gems_needed = 1", "@*.ooE"), 1) else {
         panic!("two rocks cannot be pushed, but the proof takes them to be gone");
     };
     assert_eq!((progress.gems_needed, progress.exit_in_reach), (0, false));

@@ -1,16 +1,16 @@
 //! Tests of the solver, and of the tapes in `build` and `verify`.
 
+mod answers;
 mod corpus;
 mod levels;
 mod proofs;
 #[cfg(unix)]
 mod replay;
 mod sets;
-mod verdicts;
 
 use rndtower::level::Level;
 use rndtower::sim::{Outcome, Playback};
-use rndtower::solve::{Options, Verdict, solve};
+use rndtower::solve::{Answer, Options, solve};
 use rndtower::tape::Tape;
 
 use crate::support::parsed;
@@ -23,7 +23,7 @@ fn level(head: &str, rows: &str) -> Level {
     parsed(&format!("{head}\nmap {{\n|{}|\n}}\n", rows.replace('/', "|\n|")))
 }
 
-fn verdict(level: &Level, budget: u32) -> Verdict {
+fn answer(level: &Level, budget: u32) -> Answer {
     let mut options = Options::default();
     options.budget = budget;
     solve(level, &options).unwrap()
@@ -36,7 +36,7 @@ fn wins(level: &Level, tape: &Tape) -> bool {
 /// The solver's tape, which has been played again from the start.
 #[track_caller]
 fn solved(level: &Level) -> Tape {
-    let tape = verdict(level, 50).into_tape("the level").unwrap_or_else(|error| panic!("{error}"));
+    let tape = answer(level, 50).into_tape("the level").unwrap_or_else(|error| panic!("{error}"));
     assert!(wins(level, &tape));
     tape
 }

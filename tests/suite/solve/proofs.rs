@@ -3,13 +3,13 @@
 use proptest::prelude::*;
 use rndtower::element::Element;
 use rndtower::grid::Pos;
-use rndtower::solve::{Reason, Verdict};
+use rndtower::solve::{Answer, Reason};
 
-use super::{level, solved, verdict};
+use super::{answer, level, solved};
 
 fn reason(head: &str, rows: &str) -> Option<Reason> {
-    match verdict(&level(head, rows), 0) {
-        Verdict::Unsolvable(reason) => Some(reason),
+    match answer(&level(head, rows), 0) {
+        Answer::Unsolvable(reason) => Some(reason),
         _ => None,
     }
 }
@@ -67,7 +67,7 @@ proptest! {
         );
         let rows = |last| format!("@{}/{}/{}/{}E/####{last}", &cells[..4], &cells[4..9], &cells[9..14], &cells[14..]);
         if reason(&head, &rows('#')).is_some() {
-            prop_assert!(matches!(verdict(&level(&head, &rows('x')), 1), Verdict::NotFound(_)));
+            prop_assert!(matches!(answer(&level(&head, &rows('x')), 1), Answer::NotFound(_)));
         }
     }
 }

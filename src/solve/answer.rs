@@ -11,7 +11,7 @@ use crate::sim::Refusal;
 /// The result of [`solve`](super::solve).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum Answer {
     /// This tape wins.
     Solved(Tape),
     /// No keys win the level with this seed.
@@ -20,7 +20,7 @@ pub enum Verdict {
     NotFound(Progress),
 }
 
-impl Verdict {
+impl Answer {
     /// The cell at which the player is held up, or of what the exit waits for.
     ///
     /// It is never a cell in which the player could only wait.
@@ -39,7 +39,7 @@ impl Verdict {
     /// The winning tape, or an error about the level called `name` that says why there is none.
     ///
     /// # Errors
-    /// Unless it is [`Verdict::Solved`].
+    /// Unless it is [`Answer::Solved`].
     pub fn into_tape(self, name: &str) -> Result<Tape, Diagnostic> {
         match self {
             Self::Solved(tape) => Ok(tape),

@@ -4,18 +4,18 @@ use rndtower::element::Element;
 use rndtower::grid::Pos;
 use rndtower::level::Level;
 use rndtower::sim::Simulation;
-use rndtower::solve::{Options, Progress, Verdict, solve};
+use rndtower::solve::{Answer, Options, Progress, solve};
 use rndtower::tape::Keys;
 
-use super::{PIECES, level, solved, verdict};
+use super::{PIECES, answer, level, solved};
 use crate::support::Folder;
 
 /// How far a search got, and its sticking point.
 #[track_caller]
 fn stuck(level: &Level, budget: u32) -> (Progress, Option<Pos>) {
-    let verdict = verdict(level, budget);
-    let Verdict::NotFound(progress) = verdict.clone() else { panic!("{verdict:?}") };
-    (progress, verdict.sticking_point())
+    let answer = answer(level, budget);
+    let Answer::NotFound(progress) = answer.clone() else { panic!("{answer:?}") };
+    (progress, answer.sticking_point())
 }
 
 #[test]
@@ -125,14 +125,14 @@ fn a_play_that_the_simulator_refuses_is_no_win() {
     for opening in [vec![], vec![(Keys::RIGHT, 20)]] {
         let mut options = Options::default();
         (options.budget, options.opening) = (1, opening);
-        let verdict = solve(&level(head, "@e#t"), &options).unwrap();
-        assert!(matches!(&verdict, Verdict::NotFound(it) if it.refusal.is_some()), "{verdict:?}");
+        let answer = solve(&level(head, "@e#t"), &options).unwrap();
+        assert!(matches!(&answer, Answer::NotFound(it) if it.refusal.is_some()), "{answer:?}");
     }
 }
 
 #[test]
 fn a_level_that_a_team_can_win_is_not_called_unsolvable() {
     let head = "solved_by_one_player = true\nlegend { '+' = player_2 }";
-    assert!(matches!(verdict(&level(head, "@.#.E"), 1), Verdict::Unsolvable(_)));
-    assert!(matches!(verdict(&level(head, "@.#+E"), 1), Verdict::NotFound(_)));
+    assert!(matches!(answer(&level(head, "@.#.E"), 1), Answer::Unsolvable(_)));
+    assert!(matches!(answer(&level(head, "@.#+E"), 1), Answer::NotFound(_)));
 }
