@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rndtower::diag::{Diagnostic, Diagnostics, Error};
 use rndtower::render::Floors;
-use rndtower::{BuildOptions, BuiltLevel, Manifest, chunk_trial};
+use rndtower::{BuildOptions, BuiltLevel, Manifest, room_trial};
 
 use super::progress::while_busy;
 use super::values;
@@ -12,11 +12,11 @@ use super::values;
 #[derive(clap::Args)]
 #[command(next_help_heading = "For a manifest")]
 pub struct Compiled {
-    /// Which floor [default: the first for `sim`, all for `inspect`]
+    /// Which floor [default: the first for `sim`, all for `inspect`; one that has the `--chunk`]
     #[arg(long, value_name = "N")]
     floor: Option<usize>,
-    /// One chunk, with a path around it as for `play --chunk`
-    #[arg(long, value_name = "NAME", conflicts_with = "floor")]
+    /// One room, with a path around it as for `play --chunk`
+    #[arg(long, value_name = "NAME")]
     chunk: Option<String>,
     /// The compiler's seed, in place of the manifest's
     #[arg(long, value_name = "N")]
@@ -43,11 +43,11 @@ impl Compiled {
             return Err(error.hint("leave them out for any other file").into());
         }
         let manifest = Manifest::load(path, warnings)?;
-        if let Some(name) = &self.chunk {
-            return Ok(Some(chunk_trial(&manifest, name, self.build_seed, warnings)?.levels));
-        }
         let mut options = BuildOptions::default();
         options.seed = self.build_seed;
+        if let Some(name) = &self.chunk {
+            return Ok(Some(room_trial(&manifest, name, self.floor, &options, warnings)?.levels));
+        }
         while_busy("building", || {
             let (all, mut levels) = (Floors::new(&manifest, &options, warnings)?, Vec::new());
             for floor in self.floor.map_or(1..=floors.min(all.count()), |floor| floor..=floor) {

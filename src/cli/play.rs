@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use rndtower::diag::{Diagnostics, Error};
 use rndtower::play::{Game, Home};
-use rndtower::{BuildOptions, Manifest, chunk_trial};
+use rndtower::{BuildOptions, Manifest, room_trial};
 
 use super::interrupt::uninterrupted;
 use super::print;
@@ -18,13 +18,17 @@ use super::progress::while_busy;
 Examples:
   rndtower play tower.toml
   rndtower play tower.toml --chunk landslide
+  rndtower play tower.toml --chunk wave:ambush --floor 3
   rndtower play tower.toml --level 7 --game ~/games/rocksndiamonds")]
 pub struct Args {
     /// The set's description
     manifest: PathBuf,
-    /// Play only this chunk, with a path around it
+    /// Play only this room, with a path around it: a chunk, a painted room, a layout or a wave
     #[arg(long, value_name = "NAME")]
     chunk: Option<String>,
+    /// The floor to try that room on [default: one on which it appears]
+    #[arg(long, value_name = "N", requires = "chunk")]
+    floor: Option<usize>,
     /// Open on this level, in place of the one last played
     #[arg(long, value_name = "N", conflicts_with_all = ["chunk", "install_only"])]
     level: Option<usize>,
@@ -49,7 +53,7 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     (options.seed, options.require_nothing) = (args.build_seed, true);
     let (set, name) = match &args.chunk {
         Some(chunk) => (
-            chunk_trial(&manifest, chunk, options.seed, warnings)?,
+            room_trial(&manifest, chunk, args.floor, &options, warnings)?,
             format!("{} chunk", manifest.name()),
         ),
         None => (

@@ -8,7 +8,7 @@ use rndtower::format::seed_warning;
 use rndtower::grid::{Pos, Rect, Size};
 use rndtower::render::{self, Crop, Floors, Format, Scene};
 use rndtower::verify::ExpectedCopy;
-use rndtower::{BuildOptions, Manifest, chunk_trial, output, text};
+use rndtower::{BuildOptions, Manifest, output, room_trial, text};
 
 use super::interrupt::uninterrupted;
 use super::progress::while_busy;
@@ -37,7 +37,8 @@ pub struct Args {
     /// Replace a file that rndtower did not write, or that was edited since; never an input
     #[arg(long)]
     force: bool,
-    /// Which of a manifest's floors [default: all in a PNG, else the first]
+    /// Which of a manifest's floors [default: all in a PNG, else the first; one that has
+    /// the `--chunk`]
     #[arg(long, value_name = "N")]
     floor: Option<usize>,
     /// The compiler's seed, in place of the manifest's
@@ -47,11 +48,11 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "tape",
         value_parser = clap::value_parser!(u32).range(1..=400))]
     seeds: Option<u32>,
-    /// A sheet of all chunks, with their openings and crossings
+    /// A sheet of all rooms, with their openings and crossings
     #[arg(long, conflicts_with_all = ["floor", "build_seed", "seeds", "PlayArgs", "area", "numbers"])]
     chunks: bool,
-    /// One chunk of a manifest, with a path around it as for `play --chunk`
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["chunks", "floor", "seeds"])]
+    /// One room of a manifest, with a path around it as for `play --chunk`
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["chunks", "seeds"])]
     chunk: Option<String>,
     /// Play the compiler's way through the chunk, such as `bottom:top` or `start:left`
     #[arg(long, value_name = "FROM:TO", requires = "chunk")]
@@ -172,19 +173,21 @@ impl Args {
             return Ok(scene.seeds(seed, count).into_iter().map(seeded).collect());
         }
         let manifest = Manifest::load(&self.input, warnings)?;
+        let mut options = BuildOptions::default();
+        options.seed = self.build_seed;
         if let Some(name) = &self.chunk {
             let mut scene = match &self.crossing {
-                Some(crossing) => Scene::of_crossing(&manifest, name, crossing, warnings)?,
+                Some(crossing) => {
+                    Scene::of_crossing(&manifest, name, self.floor, crossing, warnings)?
+                }
                 None => {
-                    let trial = chunk_trial(&manifest, name, self.build_seed, warnings)?;
+                    let trial = room_trial(&manifest, name, self.floor, &options, warnings)?;
                     Scene::of_set(&trial, warnings)?.swap_remove(0)
                 }
             };
             scene.seed = seed.map_or(scene.seed, NonZeroU32::get);
             return Ok(vec![(name.clone(), scene)]);
         }
-        let mut options = BuildOptions::default();
-        options.seed = self.build_seed;
         let floors = Floors::new(&manifest, &options, warnings)?;
         let first = self.floor.unwrap_or(1);
         if self.seeds.is_some() {

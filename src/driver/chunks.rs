@@ -1,25 +1,21 @@
-//! A floor's chunks on their own: their crossings, and a level for trying one out.
+//! A floor's chunks on their own: their crossings, and a play of each.
 
 use std::sync::Arc;
 
-use super::LevelSet;
-use super::assemble::{Assembler, Theme};
-use super::compiler::fitted;
 use super::solutions::Solutions;
 use super::trial::Trial;
 use crate::contracts::{self, Cache, Contract, Crossing, Room, Terms, Use};
 use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::layout;
 use crate::layout::tower::{MOST_OPENINGS, covers_slots};
-use crate::layout::{self, Area};
-use crate::model::element::Element;
-use crate::model::grid::{Direction, Grid};
+use crate::model::grid::Direction;
 use crate::model::level::Settings;
-use crate::model::sorted::{VecMap, VecSet};
+use crate::model::sorted::VecMap;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Outcome, Simulation};
 use crate::solve::witness::{Hands, Move, longest_wait};
 use crate::source::chunk::{Chunk, Crossings, Library, Port, Role};
-use crate::source::manifest::{Generated, Layout, Manifest};
+use crate::source::manifest::Generated;
 
 /// The draws of the game and of a room's weighted cells in which a witness is tried for a picture.
 const DRAWS: u32 = 8;
@@ -34,7 +30,7 @@ pub(crate) struct FloorChunks {
     seed: u64,
 }
 
-/// A play of one crossing, in the level of [`chunk_trial`].
+/// A play of one crossing, in the chunk's [`Trial`].
 pub(crate) struct Demonstration {
     /// The first frame, with the player before the opening.
     pub start: Simulation,
@@ -47,10 +43,7 @@ impl FloorChunks {
         let library = Library::load(&floor.chunks, &built_in, diagnostics)?;
         let usual = layout::default_settings(&floor.layout, &library.definitions);
         let settings = floor.level.settings(usual, &library.definitions, diagnostics);
-        let heading = match &floor.layout {
-            Layout::Tower(spec) => spec.heading,
-            _ => Direction::Up,
-        };
+        let heading = layout::alone::heading(&floor.layout);
         diagnostics.check().map(|()| Self { library, settings, heading, seed: floor.seed })
     }
 
@@ -58,26 +51,6 @@ impl FloorChunks {
     pub fn bare(library: Library) -> Self {
         let settings = Settings { time: 0, ..Settings::default() };
         Self { library, settings, heading: Direction::Up, seed: 1 }
-    }
-
-    /// The first of `floors` that has the chunk `name`, its chunks, and the index of that one.
-    pub fn with_chunk<'a>(
-        floors: impl Iterator<Item = &'a Generated>,
-        name: &str,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<(&'a Generated, Self, usize), Error> {
-        let mut names = VecSet::new();
-        for floor in floors {
-            let chunks = Self::of(floor, diagnostics)?;
-            if let Some(index) = chunks.library.position(name) {
-                return Ok((floor, chunks, index));
-            }
-            names.extend(chunks.library.chunks.into_iter().map(|chunk| chunk.name));
-        }
-        Err(Diagnostic::error(format!("no chunk is named `{name}`"))
-            .hint("`rndtower render MANIFEST --chunks -o chunks.png` shows them all")
-            .suggest(name, &names)
-            .into())
     }
 
     pub fn terms(&self) -> Terms<'_> {
@@ -135,33 +108,6 @@ impl FloorChunks {
         all
     }
 
-    /// A set whose one level has `cells` and this name, and the look and settings of `floor`.
-    pub fn set_of(
-        &self,
-        manifest: &Manifest,
-        floor: &Generated,
-        (name, cells): (&str, Grid<Element>),
-        diagnostics: &mut Diagnostics,
-    ) -> Result<LevelSet, Error> {
-        let assembler = Assembler {
-            author: fitted(&manifest.author, "", diagnostics),
-            settings: self.settings.clone(),
-            gems: None,
-            envelopes: &floor.level.envelopes,
-            definitions: &self.library.definitions,
-        };
-        let walls = match &floor.layout {
-            Layout::Dungeon(spec) => Some(spec.walls.clone()),
-            _ => None,
-        };
-        let (area, theme) =
-            (Area { cells, ..Area::default() }, Theme { walls, ..Theme::default() });
-        let level = assembler.baked(fitted(name, "", diagnostics), area, theme)?;
-        let manifest =
-            Manifest { name: format!("{}: one chunk", manifest.name), ..manifest.clone() };
-        LevelSet::new(&manifest, vec![level])
-    }
-
     /// A play of a witness of `crossing`, which is in `contract`, that of `chunk`.
     pub fn demonstrate(
         &self,
@@ -198,28 +144,4 @@ impl FloorChunks {
         let error = Diagnostic::error(message).maybe_at(chunk.span.as_ref());
         Err(error.hint("it needs another room, or luck; watch the tape of a whole tower").into())
     }
-}
-
-/// A set whose one level holds the chunk `name` with a path around it, so that each of its openings
-/// can be tried. It brings the player and the exit that the chunk lacks, and the keys and dynamite
-/// that a tower may bring to it. `seed` is the compiler's, and draws the weighted cells.
-///
-/// # Errors
-/// If `manifest` lists no such chunk, or a chunk file is faulty.
-pub fn chunk_trial(
-    manifest: &Manifest,
-    name: &str,
-    seed: Option<u64>,
-    diagnostics: &mut Diagnostics,
-) -> Result<LevelSet, Error> {
-    let (floor, mut chunks, index) = diagnostics.reading_into(&manifest.inputs, |diagnostics| {
-        FloorChunks::with_chunk(manifest.generated(), name, diagnostics)
-    })?;
-    let Library { chunks: all, .. } = &chunks.library;
-    let is_tried = |chunk: &Chunk| chunk.name == all[index].name;
-    let told = chunks.library.with_envelopes(is_tried, &floor.reserved_envelopes())?;
-    chunks.library = Library::clone(&told);
-    let trial =
-        Trial::new(&chunks.library.chunks[index], chunks.terms(), seed.unwrap_or(floor.seed))?;
-    chunks.set_of(manifest, floor, (name, trial.cells), diagnostics)
 }

@@ -1,5 +1,6 @@
 //! The whole job: compile each floor, check it, solve it, and gather the set.
 
+mod alone;
 mod assemble;
 pub(crate) mod chunks;
 mod compiler;
@@ -7,7 +8,9 @@ mod dead_pages;
 mod defaults;
 mod dungeon;
 mod origins;
+pub(crate) mod outlined;
 mod random_dungeon;
+pub(crate) mod rooms;
 pub(crate) mod set;
 mod solutions;
 pub(crate) mod sources;
@@ -20,8 +23,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use chunks::chunk_trial;
 pub(crate) use compiler::{Compiler, Draw};
+pub use rooms::{chunk_trial, room_trial};
 pub use set::{BuiltLevel, BuiltTape, LevelSet};
 
 use crate::contracts::Cache;

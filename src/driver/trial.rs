@@ -7,7 +7,7 @@ use crate::contracts::{self, Kit, MOST_BROUGHT, Room, Terms};
 use crate::diag::{Diagnostic, Error};
 use crate::layout::Area;
 use crate::model::element::{Element, Key, Property};
-use crate::model::grid::{Direction, Grid, Pos, Rect};
+use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::model::passage::{Ground, Passage};
 use crate::model::rng::Rng;
@@ -31,13 +31,7 @@ pub(super) struct Trial<'a> {
 impl<'a> Trial<'a> {
     /// `seed` draws the weighted cells.
     pub fn new(chunk: &Chunk, terms: Terms<'a>, seed: u64) -> Result<Self, Diagnostic> {
-        let inside = Rect::new(Pos::new(1, 1), chunk.cells.size());
-        let (framed, most) = (inside.grown(2).size, Level::MAX_SIZE);
-        if framed.width > most.width || framed.height > most.height {
-            let message = format!("`{}` leaves no room for a path around it", chunk.name);
-            let error = Diagnostic::error(message).maybe_at(chunk.span.as_ref());
-            return Err(error.hint("play the whole set instead"));
-        }
+        let inside = within_path(chunk, chunk.cells.size())?;
         let mut rng = Rng::new(seed, 0);
         let mut cells = Grid::filled(inside.grown(1).size, Element::SAND);
         chunk.cells.iter().for_each(|(pos, cell)| cells[inside.at(pos)] = cell.fill.draw(&mut rng));
@@ -109,8 +103,20 @@ impl<'a> Trial<'a> {
     }
 }
 
+/// The place of the room `chunk`, which takes `size`, in an area with a path around it.
+pub(super) fn within_path(chunk: &Chunk, size: Size) -> Result<Rect, Diagnostic> {
+    let inside = Rect::new(Pos::new(1, 1), size);
+    let (framed, most) = (inside.grown(2).size, Level::MAX_SIZE);
+    if framed.width > most.width || framed.height > most.height {
+        let message = format!("`{}` leaves no room for a path around it", chunk.name);
+        let error = Diagnostic::error(message).maybe_at(chunk.span.as_ref());
+        return Err(error.hint("play the whole set instead"));
+    }
+    Ok(inside)
+}
+
 /// A key for each kind of gate in `chunk`, and as much dynamite as a crossing may ask for.
-fn most_needed(chunk: &Chunk, terms: Terms<'_>) -> Kit {
+pub(super) fn most_needed(chunk: &Chunk, terms: Terms<'_>) -> Kit {
     let cells = chunk.cells.cells().iter().flat_map(|cell| cell.fill.outcomes(terms.definitions));
     let locks: EnumSet<Key> = cells.filter_map(Element::lock).collect();
     Kit {

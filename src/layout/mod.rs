@@ -1,5 +1,6 @@
 //! Which room goes where: towers, dungeons and stitched maps.
 
+pub(crate) mod alone;
 pub(crate) mod dungeon;
 pub(crate) mod slips;
 pub(crate) mod stitch;

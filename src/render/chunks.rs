@@ -1,4 +1,4 @@
-//! A sheet of chunks with their openings and crossings.
+//! A sheet of rooms with their openings and crossings.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -9,45 +9,48 @@ use super::palette::{Colour, Tint};
 use super::picture::{Picture, Sheet, Thumbnail};
 use super::tiles::{self, Tiles};
 use crate::contracts::{self, Cache, Contract, Kit, Room, opening_of};
-use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
+use crate::diag::{Diagnostic, Diagnostics, Error, Severity, Source, Spanned};
 use crate::driver::chunks::FloorChunks;
+use crate::driver::outlined::Outlined;
+use crate::driver::rooms::{self, FloorRooms, Listing};
+use crate::layout::Recipes;
+use crate::layout::alone::{LoneRoom, Presence};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::source::chunk::{
     Chunk, Crossings, Definitions, Fill, Library, LibraryPath, Opening, Port, Role, gem_value,
 };
-use crate::source::manifest::{Layout, Manifest};
+use crate::source::manifest::Manifest;
 
 /// The pixels around a chunk, in which its openings are marked.
 const MARGIN: i32 = 4;
 const OPENING_TINTS: [Tint; 5] = [Tint::Green, Tint::Orange, Tint::Cyan, Tint::Pink, Tint::Yellow];
 
-/// A PNG of all chunks that `manifest` lists. Those of a tower come with their crossings.
+/// The rooms whose levels are held at once, to share the work on their set's artwork.
+const ROOMS_IN_A_SET: usize = 100;
+
+/// A PNG of each room that `manifest` has, under the floor that it is tried on. A tower's chunks
+/// come with their crossings.
 ///
 /// # Errors
-/// If a chunk file is faulty, or there are no chunks.
+/// If a source is faulty, or there are no rooms.
 pub fn manifest_chunks(
     manifest: &Manifest,
     scale: u8,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u8>, Error> {
-    let (mut sheet, cache) = (Sheet::default(), Cache::default());
-    for floor in manifest.generated() {
-        let chunks = FloorChunks::of(floor, diagnostics)?;
-        let is_tower = matches!(floor.layout, Layout::Tower(_));
-        let contracts = is_tower.then(|| chunks.contracts(&cache, diagnostics));
-        let mut cells = Grid::filled(Size::new(16, 16), Element::SAND);
-        let customs = Element::customs().take(chunks.library.definitions.custom_count());
-        cells.cells_mut().iter_mut().zip(customs).for_each(|(cell, custom)| *cell = custom);
-        let set = chunks.set_of(manifest, floor, ("", cells), &mut Diagnostics::new())?;
-        let look = Scene::of_set(&set, diagnostics)?.swap_remove(0);
-        add_thumbnails(&mut sheet, &chunks, &contracts.unwrap_or_default(), &look)?;
+    let (mut sheet, cache, recipes) = (Sheet::default(), Cache::default(), Recipes::default());
+    let mut all = rooms::each_once(manifest, &recipes, diagnostics)?;
+    all.sort_by_key(|(room, _)| (room.floor, room.index));
+    for listed in all.chunk_by(|(a, _), (b, _)| a.floor == b.floor) {
+        let floor = FloorRooms::read(manifest, listed[0].0.floor, &recipes, diagnostics)?;
+        add_floor(&mut sheet, &floor, listed, &cache, diagnostics)?;
     }
-    finish(&sheet, scale)
+    finish(&sheet, scale, "a chunk is a block `chunk NAME { … }` in a chunk file")
 }
 
-/// As [`manifest_chunks`], for a chunk file or a folder of them.
+/// As [`manifest_chunks`], for the chunks of a file or a folder of them.
 ///
 /// # Errors
 /// If a chunk file is faulty, or there are no chunks.
@@ -64,43 +67,119 @@ pub fn file_chunks(
     let mut level = Level::default();
     chunks.library.definitions.install(&mut level, Element::customs());
     let contracts = chunks.contracts(&Cache::default(), diagnostics);
-    add_thumbnails(&mut sheet, &chunks, &contracts, &Scene::new(level))?;
-    finish(&sheet, scale)
+    let rooms = chunks.library.chunks.iter().map(|it| LoneRoom::of_chunk(it, Presence::Appears));
+    let mut rooms = Vec::from_iter(rooms.zip(&contracts));
+    rooms.sort_by_key(|(room, _)| order(room));
+    let look = Scene::new(level);
+    let mut tiles = look.tiles(false);
+    for (room, contract) in rooms {
+        sheet.add(drawn(&room, &chunks, Some(contract), &mut tiles), &look.artwork.palette)?;
+    }
+    finish(&sheet, scale, "for a dungeon's layouts and waves, name the manifest and `--chunks`")
 }
 
-fn finish(sheet: &Sheet, scale: u8) -> Result<Vec<u8>, Error> {
+fn finish(sheet: &Sheet, scale: u8, hint: &str) -> Result<Vec<u8>, Error> {
     if sheet.thumbnails().is_empty() {
-        let error = Diagnostic::error("there are no chunks to draw");
-        return Err(error.hint("a chunk is a block `chunk NAME { … }` in a chunk file").into());
+        return Err(Diagnostic::error("there are no chunks to draw").hint(hint).into());
     }
     Ok(sheet.to_png(scale)?)
 }
 
-/// `contracts` has one for each chunk, or none at all. `look` defines all of their elements.
-fn add_thumbnails(
+fn order(room: &LoneRoom<'_>) -> impl Ord + use<> {
+    (room.is_built_in, room.form, room.drawing.role, room.drawing.rules.difficulty)
+}
+
+/// Adds the rooms of `floor` that are `listed`, each with the floors on which it appears.
+fn add_floor(
     sheet: &mut Sheet,
-    chunks: &FloorChunks,
-    contracts: &[Arc<Contract>],
-    look: &Scene,
-) -> Result<(), Diagnostic> {
-    let Library { chunks: all, definitions, .. } = &chunks.library;
-    let (mut tiles, supply) = (look.tiles(false), chunks.terms().supply);
-    let mut sorted: Vec<(usize, &Chunk)> = all.iter().enumerate().collect();
-    sorted.sort_by_key(|(_, chunk)| (chunk.role, chunk.rules.difficulty));
-    for (index, chunk) in sorted {
-        let contract = contracts.get(index).map(Arc::as_ref);
-        let mut remarks = vec![remark(chunk, definitions)];
-        remarks.extend(contract.into_iter().flat_map(|it| summary(it, supply)));
-        if remarks.len() == 1 && contract.is_some() && chunk.role != Role::Side {
-            remarks.push("no way through".to_owned());
+    floor: &FloorRooms<'_>,
+    listed: &[(Listing, Vec<u32>)],
+    cache: &Cache,
+    diagnostics: &mut Diagnostics,
+) -> Result<(), Error> {
+    let (rooms, chunks) = (floor.rooms(diagnostics)?, &floor.chunks);
+    let mut listed = Vec::from_iter(listed.iter().map(|(it, floors)| (it.index, floors)));
+    listed.sort_by_key(|&(index, _)| order(&rooms[index]));
+    let is_played =
+        |room: &LoneRoom<'_>| room.furnish.is_none() && room.presence < Presence::Misfit;
+    let contracts: Vec<Arc<Contract>> = match listed.iter().any(|it| is_played(&rooms[it.0])) {
+        true => chunks.contracts(cache, diagnostics),
+        false => Vec::new(),
+    };
+    let mut customs = Grid::filled(Size::new(16, 16), Element::SAND);
+    let defined = Element::customs().take(chunks.library.definitions.custom_count());
+    customs.cells_mut().iter_mut().zip(defined).for_each(|(cell, custom)| *cell = custom);
+
+    for listed in listed.chunks(ROOMS_IN_A_SET) {
+        let furnish = |&(index, _): &(usize, _)| furnished(floor, &rooms[index], diagnostics);
+        let outlined = Vec::from_iter(listed.iter().map(furnish));
+        let own = outlined.iter().flatten().map(|room| {
+            floor.level(room.cells.map(|cell| cell.unwrap_or_default()), &room.definitions)
+        });
+        let levels = [floor.level(customs.clone(), &chunks.library.definitions)];
+        let set = floor.set(levels.into_iter().chain(own).collect::<Result<_, _>>()?)?;
+        let scenes = Scene::of_set(&set, diagnostics)?;
+        let (mut tiles, mut own) = (scenes[0].tiles(false), scenes[1..].iter());
+        for (&(index, floors), outlined) in listed.iter().zip(&outlined) {
+            let room = &rooms[index];
+            let mut thumbnail = match outlined.as_ref().and_then(|it| Some((it, own.next()?))) {
+                Some((outlined, scene)) => placed(room, outlined, scene),
+                None if room.drawing.cells.size().area() == 0 => continue,
+                None => drawn(room, chunks, contracts.get(index).map(Arc::as_ref), &mut tiles),
+            };
+            if floors.len() < rooms::floor_count(floor.manifest) as usize {
+                thumbnail.remarks.insert(1, format!("on {}", rooms::in_words(floors)));
+            }
+            sheet.add(thumbnail, &scenes[0].artwork.palette)?;
         }
-        // Only a path chunk is played from opening to opening.
-        let played = contract.filter(|_| chunk.role == Role::Path);
-        let picture = picture(chunk, &openings(chunk, definitions, played), &mut tiles);
-        let thumbnail = Thumbnail { picture, title: chunk.name.clone(), remarks };
-        sheet.add(thumbnail, &look.artwork.palette)?;
     }
     Ok(())
+}
+
+/// A copy of `room`, if its layout furnishes it. One that is faulty is still worth a look, so its
+/// errors become warnings.
+fn furnished(
+    floor: &FloorRooms<'_>,
+    room: &LoneRoom<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Option<Outlined> {
+    let outlined = Outlined::new(room.furnish.as_ref()?, floor.generated.seed, diagnostics);
+    let warning = |error: &Diagnostic| {
+        Diagnostic { severity: Severity::Warning, ..error.clone() }
+            .note("the sheet shows it as it is drawn")
+    };
+    outlined.map_err(|error| diagnostics.extend(error.diagnostics().iter().map(warning))).ok()
+}
+
+/// `room` as `scene` has it, with a bar before each door.
+fn placed(room: &LoneRoom<'_>, outlined: &Outlined, scene: &Scene) -> Thumbnail {
+    let cells = Grid::from_fn(outlined.cells.size(), |pos| scene.level().map[pos.offset(1, 1)]);
+    let mut drawing = scene.tiles(false).picture(&cells);
+    for (pos, _) in outlined.cells.iter().filter(|(_, cell)| cell.is_none()) {
+        drawing.0.fill(tiles::cell(pos), Colour::BACKGROUND);
+    }
+    let picture = with_bars(&drawing, outlined.doors.iter().map(|&(pos, side)| (pos, side, 0)));
+    let remarks = vec![remark(room, &outlined.definitions)];
+    Thumbnail { picture, title: room.drawing.name.clone(), remarks }
+}
+
+/// `room` as its file has it, with the crossings of its `contract`.
+fn drawn(
+    room: &LoneRoom<'_>,
+    chunks: &FloorChunks,
+    contract: Option<&Contract>,
+    tiles: &mut Tiles<'_>,
+) -> Thumbnail {
+    let (chunk, definitions) = (&*room.drawing, &chunks.library.definitions);
+    let mut remarks = vec![remark(room, definitions)];
+    remarks.extend(contract.into_iter().flat_map(|it| summary(it, chunks.terms().supply)));
+    if remarks.len() == 1 && contract.is_some() && chunk.role != Role::Side {
+        remarks.push("no way through".to_owned());
+    }
+    // Only a path chunk is played from opening to opening.
+    let played = contract.filter(|_| chunk.role == Role::Path);
+    let picture = picture(chunk, &openings(chunk, definitions, played), tiles);
+    Thumbnail { picture, title: chunk.name.clone(), remarks }
 }
 
 /// The openings of `chunk`, each with a number that it shares with those to which or from which a
@@ -136,10 +215,11 @@ fn openings(
     all.iter().cloned().zip(groups).collect()
 }
 
-fn remark(chunk: &Chunk, definitions: &Definitions) -> String {
+fn remark(room: &LoneRoom<'_>, definitions: &Definitions) -> String {
+    let chunk = &room.drawing;
     let gems: u32 = chunk.cells.cells().iter().map(|cell| gem_value(&cell.fill, definitions)).sum();
     let facts = [
-        Some(format!("{} x{}", chunk.role, chunk.weight)),
+        Some(format!("{} x{}", room.purpose, chunk.weight)),
         chunk.rules.difficulty.map(|difficulty| format!("difficulty {difficulty}")),
         Some(format!("{gems} gems")),
         chunk
@@ -148,8 +228,9 @@ fn remark(chunk: &Chunk, definitions: &Definitions) -> String {
             .limit()
             .map(|most| if most == 1 { "once".to_owned() } else { format!("at most {most}") }),
         (chunk.mirror == Some(true)).then(|| "<>".to_owned()),
+        room.is_built_in.then(|| "built in".to_owned()),
     ];
-    facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    facts.into_iter().flatten().chain(room.facts.iter().cloned()).collect::<Vec<_>>().join(", ")
 }
 
 fn picture(chunk: &Chunk, openings: &[(Opening, usize)], tiles: &mut Tiles<'_>) -> Picture {
@@ -165,19 +246,26 @@ fn picture(chunk: &Chunk, openings: &[(Opening, usize)], tiles: &mut Tiles<'_>) 
             drawing.write("?", tiles::cell(pos).origin.offset(5, 3), 2, Tint::Yellow.light());
         }
     }
+    let size = chunk.cells.size();
+    let doors = openings.iter().flat_map(|(Opening { side, cells }, group)| {
+        cells.clone().map(move |at| (size.border(*side, at), *side, *group))
+    });
+    with_bars(&drawing, doors)
+}
+
+/// `drawing` in a margin, with a bar on one side of each of `doors`, in the colour of its group.
+fn with_bars(drawing: &Picture, doors: impl Iterator<Item = (Pos, Direction, usize)>) -> Picture {
     let inside = Rect::new(Pos::new(MARGIN, MARGIN), drawing.size());
     let mut picture = Picture::new(inside.grown(MARGIN).size, Colour::BACKGROUND);
-    picture.paste(&drawing, inside.origin);
-
-    for (opening, group) in openings {
-        let start = MARGIN + opening.cells.start * tiles::SIDE;
-        let length = opening.cells.len() as i32 * tiles::SIDE;
-        let (across, along) = (Size::new(MARGIN, length), Size::new(length, MARGIN));
-        let bar = match opening.side {
-            Direction::Left => Rect::new(Pos::new(0, start), across),
-            Direction::Right => Rect::new(Pos::new(inside.right(), start), across),
-            Direction::Up => Rect::new(Pos::new(start, 0), along),
-            Direction::Down => Rect::new(Pos::new(start, inside.bottom()), along),
+    picture.paste(drawing, inside.origin);
+    let (across, along) = (Size::new(MARGIN, tiles::SIDE), Size::new(tiles::SIDE, MARGIN));
+    for (pos, side, group) in doors {
+        let corner = inside.at(tiles::cell(pos).origin);
+        let bar = match side {
+            Direction::Left => Rect::new(corner.offset(-MARGIN, 0), across),
+            Direction::Right => Rect::new(corner.offset(tiles::SIDE, 0), across),
+            Direction::Up => Rect::new(corner.offset(0, -MARGIN), along),
+            Direction::Down => Rect::new(corner.offset(0, tiles::SIDE), along),
         };
         picture.0.fill(bar, OPENING_TINTS[group % OPENING_TINTS.len()].plain());
     }

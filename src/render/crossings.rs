@@ -3,7 +3,9 @@
 use super::Scene;
 use crate::contracts::{Cache, Contract, Crossing};
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::driver::chunks::{FloorChunks, chunk_trial};
+use crate::driver::rooms::{self, FloorRooms};
+use crate::layout::Recipes;
+use crate::layout::alone::Form;
 use crate::model::element::Element;
 use crate::model::grid::Direction;
 use crate::model::sorted::VecMap;
@@ -12,17 +14,26 @@ use crate::source::manifest::Manifest;
 
 impl Scene {
     /// The way through the chunk `name` that the compiler has found for `crossing`, which is two
-    /// ends such as `bottom:top`, `start:left3` or `right:exit`.
+    /// ends such as `bottom:top`, `start:left3` or `right:exit`. The floor is chosen as for
+    /// [`room_trial`](crate::room_trial).
     ///
     /// # Errors
     /// If `manifest` has no such chunk, or the chunk no such crossing.
     pub fn of_crossing(
         manifest: &Manifest,
         name: &str,
+        floor: Option<usize>,
         crossing: &str,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
-        let (_, chunks, index) = FloorChunks::with_chunk(manifest.generated(), name, diagnostics)?;
+        let recipes = &Recipes::default();
+        let room = rooms::find(manifest, (name, floor), recipes, diagnostics)?;
+        if room.form != Form::Chunk {
+            let error = Diagnostic::error(format!("`{name}` is no chunk, so it has no crossings"));
+            return Err(error.hint("leave out `--crossing`, and play it with `--keys`").into());
+        }
+        let floor = FloorRooms::read(manifest, room.floor, recipes, diagnostics)?;
+        let (chunks, index) = (&floor.chunks, room.index);
         let contract = chunks.contracts(&Cache::default(), diagnostics).swap_remove(index);
         let (chunk, wanted) = (&chunks.library.chunks[index], crossing.to_lowercase());
         let is_named = |port, word: &str| word == side_name(port) || word == full_name(port);
@@ -36,9 +47,10 @@ impl Scene {
             return Err(error.hint("name two ends, as in `--crossing bottom:top`").into());
         };
         let play = chunks.demonstrate(chunk, &contract, found)?;
-        let mut scene =
-            Self::of_set(&chunk_trial(manifest, name, None, diagnostics)?, diagnostics)?
-                .swap_remove(0);
+        let floor = floor.with_envelopes_of(&room)?;
+        let chunk = &floor.chunks.library.chunks[index];
+        let set = floor.chunk_trial(chunk, floor.generated.seed, diagnostics)?;
+        let mut scene = Self::of_set(&set, diagnostics)?.swap_remove(0);
         (scene.start, scene.tape) = (Some(play.start), Some(play.tape));
         Ok(scene)
     }

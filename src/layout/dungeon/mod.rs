@@ -14,6 +14,7 @@
 //! The phases work on a map of [`Tile`]s, which the backend then turns into the game's elements.
 //! Where the game goes through them itself, `random` prepares what it draws from.
 
+pub(super) mod alone;
 mod autotile;
 mod carve;
 mod fixtures;

@@ -61,9 +61,7 @@ impl PatternPool {
                 );
             }
         }
-        patterns.retain(|it| {
-            it.weight > 0 && it.floors.contains(&floor) && (spec.built_in || !it.is_built_in())
-        });
+        patterns.retain(|it| is_offered(it, spec, floor));
         let mut definitions = library.definitions.clone();
         let mirrored = patterns.iter().filter(|it| it.mirror).flat_map(|it| it.cells.cells());
         let images = definitions.add_images(mirrored.flat_map(|cell| cell.fill.choices()));
@@ -96,6 +94,12 @@ impl PatternPool {
         };
         rooms.iter().map(assign).collect()
     }
+}
+
+/// Whether `floor` may draw `pattern`.
+pub(super) fn is_offered(pattern: &Pattern, spec: &DungeonSpec, floor: u32) -> bool {
+    let is_wanted = spec.built_in || !pattern.is_built_in();
+    pattern.weight > 0 && pattern.floors.contains(&floor) && is_wanted
 }
 
 /// Checks that nothing is lost with the walls that `chunk` draws, which the dungeon's own replace.
@@ -186,7 +190,7 @@ impl<'a> ChosenPattern<'a> {
 
     /// Whether the room's doors stay connected. Always true for a layout, whose obstacles are
     /// cleared where they block a route.
-    fn joins_doors(self, room: &PlacedRoom, definitions: &Definitions) -> bool {
+    pub fn joins_doors(self, room: &PlacedRoom, definitions: &Definitions) -> bool {
         if self.pattern.kind != PatternKind::Chunk {
             return true;
         }

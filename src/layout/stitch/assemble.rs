@@ -21,10 +21,10 @@ use crate::source::manifest::stitch::MaterialNames;
 
 /// The elements for joined connectors, unused connectors and the space between rooms.
 pub(super) struct Materials {
-    floor: Element,
+    pub floor: Element,
     /// If `None`, an unused connector copies the wall beside it.
     wall: Option<Element>,
-    outside: Element,
+    pub outside: Element,
 }
 
 impl Materials {

@@ -5,6 +5,7 @@
 //! into levels, and fills each through a `canvas`. If no map is found, `proof` and `explain` say
 //! why.
 
+pub(super) mod alone;
 mod assemble;
 mod canvas;
 mod catalog;
@@ -27,8 +28,8 @@ pub use recipes::Recipes;
 use super::{Area, FloorContext};
 use crate::diag::{Diagnostic, Diagnostics, Error, Span};
 use crate::source::chunk::painted::{self, PaintedMap, SPAWN};
-use crate::source::chunk::{Belts, Definitions};
-use crate::source::manifest::stitch::StitchSpec;
+use crate::source::chunk::{Belts, Definitions, Library};
+use crate::source::manifest::stitch::{Recipe, StitchSpec};
 use crate::source::manifest::stitch_settings::StitchSettings;
 use assemble::{AreaAssembler, Materials};
 use catalog::Catalog;
@@ -37,13 +38,24 @@ use piece::{Drawing, Piece};
 use recipes::RecipeSet;
 use search::SearchLog;
 
-/// The map's levels, in order.
-pub(crate) fn lay_out(
-    spec: &StitchSpec,
-    context: FloorContext<'_>,
+/// What a floor's rooms are filled with and joined by.
+struct Sources<'a> {
+    definitions: Definitions,
+    materials: Materials,
+    recipe_set: RecipeSet<'a>,
+    settings: StitchSettings,
+    /// The map's own.
+    recipe: Option<&'a Recipe>,
+}
+
+/// Reads the map and the chunks of `floor`.
+fn read<'a>(
+    spec: &'a StitchSpec,
+    library: &Library,
+    floor: u32,
+    recipes: &'a Recipes,
     diagnostics: &mut Diagnostics,
-) -> Result<Vec<Area>, Error> {
-    let FloorContext { library, floor, mut rng, recipes, .. } = context;
+) -> Result<(Sources<'a>, Vec<Drawing>), Error> {
     let mut definitions = library.definitions.clone();
     let sheet = spec.map.as_ref().and_then(|map| {
         painted::sheet(map, spec.name.as_ref(), &spec.meanings, &mut definitions, diagnostics)
@@ -58,9 +70,6 @@ pub(crate) fn lay_out(
         recipe_set.adjust(name, &mut settings, diagnostics);
     }
     let recipe = create.and_then(|name| spec.recipes.get(&name.value));
-    let rule_span = |name: &str| {
-        recipe.and_then(|it| it.settings.rule_span(name)).or(spec.settings.rule_span(name))
-    };
 
     let chunks = library.chunks.iter().filter(|chunk| chunk.rules.floors.contains(&floor));
     let mut drawings: Vec<_> = rooms.into_iter().map(|it| Drawing::painted(it, &image)).collect();
@@ -80,7 +89,24 @@ pub(crate) fn lay_out(
         .for_each(|it| recipe_set.check(it, diagnostics));
     diagnostics.check()?;
     kinds.extend(drawings.iter().map(|it| it.kind.clone()));
-    check_types(&kinds, &settings, rule_span, diagnostics);
+    check_types(&kinds, &settings, |name| rule_span(spec, recipe, name), diagnostics);
+    Ok((Sources { definitions, materials, recipe_set, settings, recipe }, drawings))
+}
+
+/// Where the map's `recipe`, or else the manifest, gives a rule on the type `name`.
+fn rule_span<'a>(spec: &'a StitchSpec, recipe: Option<&'a Recipe>, name: &str) -> Option<&'a Span> {
+    recipe.and_then(|it| it.settings.rule_span(name)).or(spec.settings.rule_span(name))
+}
+
+/// The map's levels, in order.
+pub(crate) fn lay_out(
+    spec: &StitchSpec,
+    context: FloorContext<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<Area>, Error> {
+    let FloorContext { library, floor, mut rng, recipes, .. } = context;
+    let (sources, drawings) = read(spec, library, floor, recipes, diagnostics)?;
+    let Sources { mut definitions, materials, recipe_set, settings, recipe } = sources;
     let mirrored = drawings.iter().filter(|it| it.mirror.unwrap_or(settings.mirror));
     let cells = mirrored.flat_map(|it| it.cells.cells()).flatten();
     let images = definitions.add_images(cells.flat_map(|cell| cell.fill.choices()));
@@ -90,7 +116,8 @@ pub(crate) fn lay_out(
     let catalog = Catalog::new(pieces, settings, &definitions);
     let mut log = SearchLog::default();
     let rooms = search::find(&catalog, &mut rng, &mut log).map_err(|failure| {
-        let rule_spans = catalog.kinds.iter().map(|kind| rule_span(&kind.name)).collect();
+        let rule_spans =
+            catalog.kinds.iter().map(|kind| rule_span(spec, recipe, &kind.name)).collect();
         let explainer = Explainer { catalog: &catalog, span: &spec.span, rule_spans };
         Error::check_failed(explainer.explain(&failure, &log))
     })?;

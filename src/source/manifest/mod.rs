@@ -78,14 +78,6 @@ impl Manifest {
     pub fn name(&self) -> &str {
         &self.name
     }
-
-    /// The entries that are compiled, as opposed to included.
-    pub(crate) fn generated(&self) -> impl Iterator<Item = &Generated> {
-        self.floors.iter().filter_map(|floor| match &floor.content {
-            Content::Generated(generated) => Some(&**generated),
-            Content::File(_) => None,
-        })
-    }
 }
 
 /// Rejects a newer `format`. Its other keys may mean anything, so no other error is reported.

@@ -15,6 +15,7 @@ use serde::Serialize;
 
 pub(crate) use drawn::{DrawnDungeon, Picks};
 pub(crate) use layer::{Depth, Layer, Paint, Situation};
+pub(super) use painter::prop_walls;
 pub(crate) use prepare::prepare;
 
 use super::map::TileMap;

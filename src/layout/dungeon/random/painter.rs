@@ -212,7 +212,7 @@ fn flips<'a>(
 
 /// The game joins a room's walls before it knows the layout. So a wall that would touch them
 /// becomes a timber prop, which joins nothing.
-fn prop_walls(room: &PlacedRoom, map: &mut TileMap) {
+pub(in crate::layout::dungeon) fn prop_walls(room: &PlacedRoom, map: &mut TileMap) {
     let inner = room.floor.grown(-1);
     for pos in room.floor.positions().filter(|&pos| !inner.contains(pos)) {
         if let Tile::Wall(_) = map[pos] {
