@@ -7,6 +7,7 @@ use rndtower::diag::{Diagnostic, Diagnostics, Error};
 use rndtower::format::seed_warning;
 use rndtower::grid::{Pos, Rect, Size};
 use rndtower::render::{self, Crop, Floors, Format, Scene};
+use rndtower::stitch::Recipes;
 use rndtower::verify::ExpectedCopy;
 use rndtower::{BuildOptions, Manifest, output, room_trial, text};
 
@@ -129,7 +130,12 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     let bytes = while_busy("drawing", || {
         if args.chunks && values::ends_in(&args.input, &["toml"]) {
             let manifest = Manifest::load(&args.input, warnings)?;
-            return render::manifest_chunks(&manifest, args.display.scale, warnings);
+            return render::manifest_chunks(
+                &manifest,
+                &Recipes::default(),
+                args.display.scale,
+                warnings,
+            );
         }
         if args.chunks || is_library {
             return render::file_chunks(&args.input, args.display.scale, warnings);
@@ -177,9 +183,13 @@ impl Args {
         options.seed = self.build_seed;
         if let Some(name) = &self.chunk {
             let mut scene = match &self.crossing {
-                Some(crossing) => {
-                    Scene::of_crossing(&manifest, name, self.floor, crossing, warnings)?
-                }
+                Some(crossing) => Scene::of_crossing(
+                    &manifest,
+                    (name, self.floor),
+                    crossing,
+                    &options.recipes,
+                    warnings,
+                )?,
                 None => {
                     let trial = room_trial(&manifest, name, self.floor, &options, warnings)?;
                     Scene::of_set(&trial, warnings)?.swap_remove(0)

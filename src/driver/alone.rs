@@ -9,7 +9,7 @@ use super::{BuiltLevel, LevelSet, dungeon};
 use crate::contracts::{self, Terms};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::Area;
-use crate::layout::alone::{self, Form};
+use crate::layout::alone::{self, Form, Presence};
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::source::chunk::{Chunk, Definitions};
@@ -37,7 +37,8 @@ impl FloorRooms<'_> {
             return self.chunk_trial(drawing, seed, diagnostics);
         };
         let room = Outlined::new(furnish, seed, diagnostics)?;
-        let drawings = Vec::from_iter(rooms.iter().map(|room| Chunk::clone(&room.drawing)));
+        let appearing = rooms.iter().filter(|room| room.presence == Presence::Appears);
+        let drawings = Vec::from_iter(appearing.map(|room| Chunk::clone(&room.drawing)));
         let terms = Terms { definitions: &room.definitions, ..self.chunks.terms() };
         let supply = contracts::usual_supply(&drawings, terms.settings);
         let items = most_needed(drawing, Terms { supply, ..terms }).items(supply);

@@ -31,7 +31,7 @@ pub(crate) struct Listing {
     span: Option<Span>,
     /// The file that draws it, and where. With the name, it tells rooms apart across floors.
     origin: (PathBuf, usize),
-    is_built_in: bool,
+    pub is_built_in: bool,
     presence: Presence,
     is_furnished: bool,
 }

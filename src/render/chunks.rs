@@ -37,14 +37,17 @@ const ROOMS_IN_A_SET: usize = 100;
 /// If a source is faulty, or there are no rooms.
 pub fn manifest_chunks(
     manifest: &Manifest,
+    recipes: &Recipes,
     scale: u8,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u8>, Error> {
-    let (mut sheet, cache, recipes) = (Sheet::default(), Cache::default(), Recipes::default());
-    let mut all = rooms::each_once(manifest, &recipes, diagnostics)?;
-    all.sort_by_key(|(room, _)| (room.floor, room.index));
-    for listed in all.chunk_by(|(a, _), (b, _)| a.floor == b.floor) {
-        let floor = FloorRooms::read(manifest, listed[0].0.floor, &recipes, diagnostics)?;
+    let (mut sheet, cache) = (Sheet::default(), Cache::default());
+    let mut all = rooms::each_once(manifest, recipes, diagnostics)?;
+    all.sort_by_key(|(room, _)| (room.is_built_in, room.floor, room.index));
+    for listed in
+        all.chunk_by(|(a, _), (b, _)| (a.is_built_in, a.floor) == (b.is_built_in, b.floor))
+    {
+        let floor = FloorRooms::read(manifest, listed[0].0.floor, recipes, diagnostics)?;
         add_floor(&mut sheet, &floor, listed, &cache, diagnostics)?;
     }
     finish(&sheet, scale, "a chunk is a block `chunk NAME { … }` in a chunk file")
@@ -86,7 +89,7 @@ fn finish(sheet: &Sheet, scale: u8, hint: &str) -> Result<Vec<u8>, Error> {
 }
 
 fn order(room: &LoneRoom<'_>) -> impl Ord + use<> {
-    (room.is_built_in, room.form, room.drawing.role, room.drawing.rules.difficulty)
+    (room.form, room.drawing.role, room.drawing.rules.difficulty)
 }
 
 /// Adds the rooms of `floor` that are `listed`, each with the floors on which it appears.

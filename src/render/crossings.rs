@@ -21,12 +21,11 @@ impl Scene {
     /// If `manifest` has no such chunk, or the chunk no such crossing.
     pub fn of_crossing(
         manifest: &Manifest,
-        name: &str,
-        floor: Option<usize>,
+        (name, floor): (&str, Option<usize>),
         crossing: &str,
+        recipes: &Recipes,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
-        let recipes = &Recipes::default();
         let room = rooms::find(manifest, (name, floor), recipes, diagnostics)?;
         if room.form != Form::Chunk {
             let error = Diagnostic::error(format!("`{name}` is no chunk, so it has no crossings"));

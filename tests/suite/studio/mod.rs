@@ -1,5 +1,6 @@
 //! What a designer works with: the library, chunks from the editor, previews, and playing.
 
+mod alone;
 #[cfg(unix)]
 mod browser;
 mod debugging;

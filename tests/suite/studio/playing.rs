@@ -110,6 +110,7 @@ fn one_chunk_comes_with_a_player_an_exit_and_the_key_that_it_lacks() {
             "{element}"
         );
     }
+    assert!(folder.play("--chunk gate --floor 2").stderr.contains("there is no floor 2"));
     let run = folder.play("--chunk gat");
     assert!(run.status == 2 && run.stderr.contains("did you mean `gate`?"), "{run:?}");
 }

@@ -18,7 +18,7 @@ fn decode(bytes: &[u8]) -> Pixels {
     Grid::from_cells(Size::new(info.width as i32, info.height as i32), pixels).unwrap()
 }
 
-fn picture(folder: &Folder, arguments: &str) -> Pixels {
+pub(super) fn picture(folder: &Folder, arguments: &str) -> Pixels {
     folder.ok(&format!("render {arguments} -o picture.png"));
     decode(&folder.read("picture.png"))
 }
