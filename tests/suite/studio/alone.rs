@@ -32,7 +32,7 @@ level = { time = 400 }
 const TOWER: &str = "
 chunk gate {\ntags = deep\n|#.#|\n|#5#|\n|#.#|\n}
 chunk hall {\n|#.#|\n|#*#|\n|#.#|\n}
-chunk draft {\nweight = 0\n|#.#|\n|#o#|\n|#.#|\n}";
+chunk draft {\nweight = 0\n|#.#|\n|# #|\n|#.#|\n}";
 
 const JOINED: &str = "legend { 'M' = male_connector; 'F' = female_connector }
 chunk store {\n|#####|\n|M*5 F|\n|#####|\n}";
@@ -126,7 +126,7 @@ fn a_layout_is_furnished_with_doors_and_has_the_dungeons_look() {
     assert!(described(&skull, "sleeping enemy").is_empty());
     // In by the bottom door, round the pit, and out by the right one to the exit.
     let end = played(&folder, "layout:skull", "U16 R16 U16 R16 U32 .50");
-    assert!(end.starts_with("solved"), "{end}");
+    assert!(end.contains("\nsolved"), "{end}");
 
     let lair = trial(&folder, "lair", None);
     let counts = [Element::EXIT_CLOSED, Element::GATE_1, Element::KEY_1].map(|it| count(&lair, it));
