@@ -3,7 +3,7 @@
 use super::dungeon;
 use super::trial::within_path;
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::layout::alone::{Cells, Furnish, Furnished};
+use crate::layout::lone_room::{Cells, Furnish, Furnished};
 use crate::model::element::{Element, Property};
 use crate::model::flood::{Cost, Flood, Route};
 use crate::model::grid::{Direction, Grid, Pos, Rect};

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::chunks::FloorChunks;
 use super::{BuildOptions, LevelSet};
 use crate::diag::{Diagnostic, Diagnostics, Error, Span, composed};
-use crate::layout::Recipes;
-use crate::layout::alone::{self, Form, LoneRoom, Presence};
+use crate::layout::lone_room::{Form, LoneRoom, Presence};
+use crate::layout::{Recipes, alone};
 use crate::model::sorted::{VecMap, VecSet};
 use crate::source::manifest::{Content, Generated, Manifest};
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod alone;
 pub(crate) mod dungeon;
+pub(crate) mod lone_room;
 pub(crate) mod slips;
 pub(crate) mod stitch;
 pub(crate) mod tower;

@@ -14,7 +14,7 @@ use crate::driver::chunks::FloorChunks;
 use crate::driver::outlined::Outlined;
 use crate::driver::rooms::{self, FloorRooms, Listing};
 use crate::layout::Recipes;
-use crate::layout::alone::{LoneRoom, Presence};
+use crate::layout::lone_room::{LoneRoom, Presence};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::Level;

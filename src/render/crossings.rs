@@ -5,7 +5,7 @@ use crate::contracts::{Cache, Contract, Crossing};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::driver::rooms::{self, FloorRooms};
 use crate::layout::Recipes;
-use crate::layout::alone::Form;
+use crate::layout::lone_room::Form;
 use crate::model::element::Element;
 use crate::model::grid::Direction;
 use crate::model::sorted::VecMap;

@@ -11,7 +11,7 @@ use super::map::{PlacedRoom, Tile, TileMap};
 use super::pool::{self, Assignment, ChosenPattern};
 use super::{Dungeon, DungeonPlan, carve, random};
 use crate::diag::{Diagnostics, Error};
-use crate::layout::alone::{Cells, Form, Furnished, LoneRoom, Presence};
+use crate::layout::lone_room::{Cells, Form, Furnished, LoneRoom, Presence};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Pos, Rect};
 use crate::model::rng::Rng;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::piece::Drawing;
 use super::{Recipes, RoomCanvas, Sources};
 use crate::diag::{Diagnostics, Error};
-use crate::layout::alone::{Cells, Form, Furnished, LoneRoom, Presence};
+use crate::layout::lone_room::{Cells, Form, Furnished, LoneRoom, Presence};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Grid, Pos};
 use crate::model::rng::Rng;
