@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::chunks::FloorChunks;
 use super::{BuildOptions, LevelSet};
 use crate::diag::{Diagnostic, Diagnostics, Error, Span, composed};
-use crate::layout::Recipes;
-use crate::layout::alone::{self, Form, LoneRoom, Presence};
+use crate::layout::lone_room::{Form, LoneRoom, Presence};
+use crate::layout::{Recipes, alone};
 use crate::model::sorted::{VecMap, VecSet};
 use crate::source::manifest::{Content, Generated, Manifest};
 
@@ -31,7 +31,7 @@ pub(crate) struct Listing {
     span: Option<Span>,
     /// The file that draws it, and where. With the name, it tells rooms apart across floors.
     origin: (PathBuf, usize),
-    is_built_in: bool,
+    pub is_built_in: bool,
     presence: Presence,
     is_furnished: bool,
 }
