@@ -47,13 +47,13 @@ impl Signal {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(level: &'a mut Level, taken: &VecSet<Element>) -> Self {
+    pub fn new(level: &'a mut Level, taken: &VecSet<Element>, product: Product) -> Self {
         let free: Vec<_> = Element::customs().filter(|element| !taken.contains(element)).collect();
         let mut builder = Self {
             level,
             circuit: Vec::new(),
             costs: Costs::new("copier"),
-            product: Product::Tower,
+            product,
             own: Element::CUSTOM_COUNT - free.len(),
             free,
             used: 0,
@@ -67,10 +67,6 @@ impl<'a> Builder<'a> {
         builder.push(builder.boot);
         builder.wake = builder.new_part("level load trigger (done)").id();
         builder
-    }
-
-    pub fn of(self, product: Product) -> Self {
-        Self { product, ..self }
     }
 
     /// A page that runs once, in the first frame.
@@ -91,11 +87,6 @@ impl<'a> Builder<'a> {
     /// Whether a part has found no number.
     pub fn is_short(&self) -> bool {
         self.short
-    }
-
-    /// How many CEs fewer it should take: at least 1 if a part has found no number.
-    pub fn shortfall(&self) -> usize {
-        (self.own + self.used).saturating_sub(Element::CUSTOM_COUNT).max(self.short.into())
     }
 
     /// Adds a cell to the circuit.

@@ -114,7 +114,7 @@ struct Pipeline {
 pub(super) fn install(
     builder: &mut Builder<'_>,
     mut program: Program,
-) -> Result<InstalledCopier, Diagnostic> {
+) -> Result<(InstalledCopier, WriteSpawners), Diagnostic> {
     let measures = Measures::of(&program.canvas);
     let pipeline = Pipeline {
         measures,
@@ -150,18 +150,18 @@ pub(super) fn install(
     let lines_per_row = measures.lines_per_row();
     let frames_per_row =
         measures.chunks_per_row + lines_per_row * (2 * measures.chunk_width + 3) + 1;
-    Ok(InstalledCopier {
+    let copier = InstalledCopier {
         ports,
         heading: Right,
         // It takes long enough to be watched.
         looks: Looks::SteelUntil(pipeline.write_head_primed),
-        write_spawners: WriteSpawners::InFrame(write_spawners),
         spawners,
         launches: lines_per_row * measures.chunks_per_column,
         level_load_trigger,
         run_out: 0,
         ready_frame: 2 + measures.chunks_per_column * frames_per_row,
-    })
+    };
+    Ok((copier, WriteSpawners::InFrame(write_spawners)))
 }
 
 impl Pipeline {

@@ -107,7 +107,7 @@ pub(super) fn install(
     builder: &mut Builder<'_>,
     program: Program,
     count: usize,
-) -> Result<InstalledCopier, Diagnostic> {
+) -> Result<(InstalledCopier, WriteSpawners), Diagnostic> {
     let (width, sites) = (program.canvas.piece.width as usize, program.canvas.sites.len());
     let lanes = Lanes::new(builder, program, count)?;
     let writers = Spawners::for_writing(builder, &lanes.ports, &lanes.site_calls);
@@ -118,17 +118,17 @@ pub(super) fn install(
     }
 
     let last_launch = FIRST_LAUNCH + (sites - 1) / count * width + (sites - 1) % count;
-    Ok(InstalledCopier {
+    let copier = InstalledCopier {
         level_load_trigger: lanes.level_load_trigger(builder),
         ports: lanes.ports,
         heading: HEADING,
         looks: Looks::Steel,
-        write_spawners: WriteSpawners::AtSites(writers),
         spawners: lanes.readers,
         launches: sites,
         run_out: width,
         ready_frame: last_launch + width + 1,
-    })
+    };
+    Ok((copier, WriteSpawners::AtSites(writers)))
 }
 
 fn heads(builder: &mut Builder<'_>, read_head: Element, write_head: Element, readers: &Spawners) {

@@ -7,6 +7,7 @@
 //! last is written, all of them wake.
 
 mod assemble;
+mod blueprint;
 mod builder;
 mod circuit;
 mod classic;
@@ -104,7 +105,6 @@ struct InstalledCopier {
     /// The way in which its heads travel.
     heading: Direction,
     looks: stand_ins::Looks,
-    write_spawners: WriteSpawners,
     /// Those of the library.
     spawners: Spawners,
     /// How often it sets read heads off, in all.

@@ -4,6 +4,8 @@
 //! and each room's floor, layout and wave. The rules then say what the rooms have to be, and the
 //! sources what each cell has to become.
 
+use std::collections::BTreeSet;
+
 use super::copy::cannot_follow;
 use super::start_forms::StartForms;
 use super::tracker::{Fault, WrongCell, describe, with_waiting};
@@ -11,15 +13,14 @@ use crate::backend::dungeon::Generator;
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::layout::Room;
 use crate::layout::dungeon::{
-    DrawnDungeon, DungeonPlan, Layer, Paint, Picks, Situation, Stock, Tile,
+    Dealt, DrawnDungeon, DungeonPlan, Duties, Layer, Paint, Picks, Situation, Stock, Tile,
 };
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::Level;
-use crate::model::sorted::VecSet;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Outcome, Simulation};
-use crate::source::chunk::Fill;
+use crate::source::chunk::{Appears, Fill};
 
 /// The machine has stalled if it is this many frames late.
 const STALL_FRAMES: u32 = 1000;
@@ -89,8 +90,8 @@ impl<'a> DungeonCheck<'a> {
         let walk: Vec<Pos> = painted.iter().map(|room| room.place).collect();
         let plan = DungeonPlan::of_walk(&walk, self.stock.places).map_err(broken_rule)?;
         let picks = painted.iter().zip(&plan.rooms).map(|(it, room)| self.picks(it, room.into()));
-        let picks: Vec<Picks<'_>> = picks.collect::<Result<_, _>>()?;
-        check_repeats(&picks)?;
+        let readings: Vec<Vec<Picks<'_>>> = picks.collect::<Result<_, _>>()?;
+        let picks = lawful(&readings, &self.stock.duties, Dealt::default(), &mut BTreeSet::new())?;
         let mut drawn = DrawnDungeon::new(self.stock, &plan, &picks);
         drawn.rooms.iter_mut().for_each(|room| room.rect.origin = area.at(room.rect.origin));
 
@@ -102,7 +103,7 @@ impl<'a> DungeonCheck<'a> {
         }
         let mut opening = Tape::new(seed, self.level.game_version);
         opening.push(Keys::NONE, sim.frame());
-        let waves = picks.iter().filter_map(|it| Some(it.wave?.name.clone())).collect();
+        let waves = picks.iter().filter_map(|it| Some(it.wave?.drawing.name.clone())).collect();
         Ok(BuiltDungeon { sim, opening, rooms: drawn.rooms, waves, warnings })
     }
 
@@ -144,25 +145,28 @@ impl<'a> DungeonCheck<'a> {
         Ok(rooms)
     }
 
-    /// The layers that suit `situation` and make `room`.
-    fn picks(&self, room: &PaintedRoom, situation: Situation) -> Result<Picks<'a>, Fault> {
+    /// The layers that suit `situation` and make `room`, for each layout that can have done so.
+    fn picks(&self, room: &PaintedRoom, situation: Situation) -> Result<Vec<Picks<'a>>, Fault> {
         let suitable = |layers: &'a [Layer]| layers.iter().filter(move |it| it.suits(situation));
         let mut candidates = Vec::new();
         for layout in suitable(&self.stock.layouts) {
-            let mut waves: Vec<_> =
-                suitable(&self.stock.waves).filter(|_| layout.takes_wave).map(Some).collect();
+            let mut waves: Vec<_> = suitable(&self.stock.waves)
+                .filter(|_| layout.drawing.takes_wave())
+                .map(Some)
+                .collect();
             waves.extend(waves.is_empty().then_some(None));
             for floor in &self.stock.floors {
                 candidates.extend(waves.iter().map(|&wave| Picks { floor, layout, wave }));
             }
         }
-        // Of two layouts that look the same, the one that may be there again.
-        candidates.sort_by_key(|picks| !picks.layout.repeats);
         let wrong = |picks: Picks<'a>| {
             room.cells.iter().filter(move |&(pos, cell)| picks.paint(pos) != cell.0)
         };
-        if let Some(&picks) = candidates.iter().find(|&&it| wrong(it).next().is_none()) {
-            return Ok(picks);
+        let fitting = candidates.iter().copied().filter(|&it| wrong(it).next().is_none());
+        let mut fitting = Vec::from_iter(fitting);
+        fitting.dedup_by_key(|it| it.layout.drawing.id());
+        if !fitting.is_empty() {
+            return Ok(fitting);
         }
         let Situation { kind, difficulty, .. } = situation;
         let note = format!("no layout and wave for a {kind} room of difficulty {difficulty} fit");
@@ -175,7 +179,7 @@ impl<'a> DungeonCheck<'a> {
                 frame: room.frame,
                 expected: name(picks.paint(pos)),
                 found: name(found.0),
-                span: picks.layout.span.clone(),
+                span: picks.layout.drawing.span.clone(),
             })
         });
         Err(match Fault::of_cells(cells.collect()) {
@@ -237,7 +241,7 @@ impl<'a> DungeonCheck<'a> {
                     frame,
                     expected,
                     found,
-                    span: layout.and_then(|it| it.span.clone()),
+                    span: layout.and_then(|it| it.drawing.span.clone()),
                 }
             })
         };
@@ -277,14 +281,34 @@ fn broken_rule(how: String) -> Diagnostic {
     Diagnostic::error(format!("the game's walk breaks a rule: {how}"))
 }
 
-fn check_repeats(picks: &[Picks<'_>]) -> Result<(), Diagnostic> {
-    let mut seen = VecSet::new();
-    let mut limited = picks.iter().map(|it| it.layout).filter(|layout| !layout.repeats);
-    match limited.find(|layout| !seen.insert(&layout.name)) {
-        Some(Layer { name, span, .. }) => {
-            let message = format!("the dungeon has `{name}` twice, which may appear once");
-            Err(Diagnostic::error(message).maybe_at(span.as_ref()))
+/// One of the `readings` of each further room, such that all limits and needs are kept and no
+/// required drawing is missing. A room has several if layouts look the same. `tried` has the
+/// beginnings that have been followed up.
+fn lawful<'a>(
+    readings: &[Vec<Picks<'a>>],
+    duties: &Duties,
+    dealt: Dealt<'a>,
+    tried: &mut BTreeSet<(usize, Dealt<'a>)>,
+) -> Result<Vec<Picks<'a>>, Diagnostic> {
+    let Some((room, later)) = readings.split_first() else {
+        let fault = "is not in the dungeon, and has to appear";
+        return duties.missing(&dealt).map_or(Ok(Vec::new()), |it| Err(it.error("appears", fault)));
+    };
+    let mut first_fault = None;
+    for &picks in room {
+        let (drawing, mut next) = (&picks.layout.drawing, dealt.clone());
+        if drawing.appears != Appears::Often || !drawing.gives.is_empty() {
+            next.add(drawing);
         }
-        None => Ok(()),
+        let rest =
+            dealt.check(drawing).and_then(|()| match tried.insert((later.len(), next.clone())) {
+                true => lawful(later, duties, next, tried),
+                false => Err(drawing.error("appears", "breaks a rule of the rooms")),
+            });
+        match rest {
+            Ok(rest) => return Ok([vec![picks], rest].concat()),
+            Err(fault) => _ = first_fault.get_or_insert(fault),
+        }
     }
+    first_fault.map_or(Ok(Vec::new()), Err)
 }

@@ -217,7 +217,7 @@ impl<'a> Compiler<'a> {
             Layout::Dungeon(spec @ DungeonSpec { places: Some(places), .. }) => {
                 let stock = layout::dungeon::prepare(spec, *places, &context, diagnostics)?;
                 let name = fitted(name, &number, diagnostics);
-                vec![random_dungeon::level(&assembler, &name, stock, diagnostics)?]
+                vec![random_dungeon::level(&assembler, &name, stock)?]
             }
             Layout::Dungeon(spec) => {
                 let tiles = layout::dungeon::lay_out(spec, context, diagnostics)?;

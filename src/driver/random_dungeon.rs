@@ -6,8 +6,8 @@ use super::BuiltLevel;
 use super::assemble::Assembler;
 use crate::backend::dungeon::{self, Generator};
 use crate::check::Expected;
-use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::layout::dungeon::{Layer, Stock};
+use crate::diag::{Diagnostic, Error};
+use crate::layout::dungeon::Stock;
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::level::Level;
@@ -22,12 +22,11 @@ struct Installed {
     generator: Generator,
 }
 
-/// The level that generates dungeons from as much of `stock` as fits.
+/// The level that generates dungeons from `stock`, with as many of its built-in drawings as fit.
 pub(super) fn level(
     assembler: &Assembler<'_>,
     name: &str,
     stock: Stock,
-    diagnostics: &mut Diagnostics,
 ) -> Result<BuiltLevel, Error> {
     let install = |stock: &Stock| {
         let used = stock.elements().chain([named(&stock.definitions, "threshold")]);
@@ -43,9 +42,8 @@ pub(super) fn level(
             let stocks: Vec<Stock> = std::iter::successors(Some(stock), Stock::reduced).collect();
             let fitting = stocks.partition_point(|stock| install(stock).is_err());
             let stock = &stocks[fitting.min(stocks.len() - 1)];
-            let installed = install(stock).map_err(|it| Error::from(it).or_at(&stock.spec.span))?;
-            diagnostics.extend(left_out(&stocks[0], stock));
-            (installed, stock.clone())
+            let refusal = |error| Error::from(with_count(error, stock)).or_at(&stock.spec.span);
+            (install(stock).map_err(refusal)?, stock.clone())
         }
     };
     let theme = super::dungeon::theme(&stock.spec.walls);
@@ -58,21 +56,13 @@ pub(super) fn level(
     Ok(built)
 }
 
-/// The warning for what `whole` has and `kept` lacks, unless that is only built-in mirror images.
-fn left_out(whole: &Stock, kept: &Stock) -> Option<Diagnostic> {
-    let is_kept =
-        |it: &Layer, mirrored| kept.layers().any(|k| k.is_akin(it) && k.mirrored == mirrored);
-    let name = |it: &Layer| match () {
-        () if !is_kept(it, false) => Some(format!("`{}`", it.name)),
-        () if it.is_built_in || is_kept(it, it.mirrored) => None,
-        () => Some(format!("the mirror image of `{}`", it.name)),
-    };
-    let names = Vec::from_iter(VecSet::from_iter(whole.layers().filter_map(name)));
-    let (stored, all) = (kept.layers().count(), whole.layers().count());
-    (!names.is_empty()).then(|| {
-        Diagnostic::warning(format!("the level has room for {stored} of its {all} drawings"))
-            .at(&kept.spec.span)
-            .note(format!("it leaves out {}", names.join(", ")))
-            .hint("use a smaller `grid` or fewer `places`, or give some drawings `weight = 0`")
-    })
+/// `error`, with how much of `stock` is the designer's if that has mirror images to spare.
+fn with_count(error: Diagnostic, stock: &Stock) -> Diagnostic {
+    let own = || stock.layers().filter(|it| it.drawing.kind.is_some() && !it.drawing.is_built_in);
+    match (own().count(), own().filter(|it| it.mirrored).count()) {
+        (_, 0) => error,
+        (all, images) => error.note(format!(
+            "the level stores {all} drawings of yours, and `mirror = false` would save {images}"
+        )),
+    }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::model::element::Element;
+use crate::model::grid::Grid;
 use crate::source::chunk::{Chunk, Library, painted};
 use crate::source::manifest::Layout;
 
@@ -13,13 +14,38 @@ pub(crate) fn check(floors: &[(&Layout, &Library)], diagnostics: &mut Diagnostic
     check_tags(floors, diagnostics);
     check_needs(floors, diagnostics);
     check_settings(floors, diagnostics);
+    check_rows(floors, diagnostics);
     for (layout, library) in floors {
-        let is_taken = |chunk: &Chunk| {
-            let has = |library: &Library| library.position(&chunk.name).is_some();
-            floors.iter().any(|(layout, library)| has(library) && misfit(layout, chunk).is_none())
-        };
         for chunk in library.chunks.iter().filter(|chunk| chunk.weight > 0) {
-            diagnostics.extend(misfit(layout, chunk).filter(|_| !is_taken(chunk)));
+            diagnostics
+                .extend(misfit(layout, chunk).filter(|_| !is_taken(chunk, floors, |_| true)));
+        }
+    }
+}
+
+/// Whether `chunk` is a room for one of `floors` whose layout is `wanted`.
+fn is_taken(chunk: &Chunk, floors: &[(&Layout, &Library)], wanted: fn(&Layout) -> bool) -> bool {
+    floors.iter().any(|(layout, library)| {
+        wanted(layout) && library.position(&chunk.name).is_some() && misfit(layout, chunk).is_none()
+    })
+}
+
+/// Only a tower has rows.
+fn check_rows(floors: &[(&Layout, &Library)], diagnostics: &mut Diagnostics) {
+    let is_tower = |layout: &Layout| matches!(layout, Layout::Tower(_));
+    // The settings that name no chunk are those of painted rooms.
+    let blocks = floors.iter().flat_map(|(_, library)| &library.settings);
+    let painted = Vec::from_iter(blocks.map(|block| {
+        let mut room = Chunk::new(block.name.value.clone(), None, Grid::default());
+        block.apply(&mut room, &mut Diagnostics::new());
+        room
+    }));
+    for chunk in chunks(floors).chain(&painted).filter(|chunk| chunk.weight > 0) {
+        if let Some(line) = chunk.lines.get("rows").filter(|_| !is_taken(chunk, floors, is_tower)) {
+            let message = format!("`{}` has `rows`, and only a tower has any", chunk.name);
+            let hint =
+                "remove the line; in a dungeon, `difficulty` says how far from the start a room is";
+            diagnostics.push(Diagnostic::error(message).at(line).hint(hint));
         }
     }
 }
@@ -42,11 +68,13 @@ fn check_tags(floors: &[(&Layout, &Library)], diagnostics: &mut Diagnostics) {
     }
 }
 
-/// A room needs a word that some room gives, or one of the game's keys.
+/// A room needs a word that some room gives, or one of the game's keys. A dungeon checks its own
+/// rooms, since its layouts give words too.
 fn check_needs(floors: &[(&Layout, &Library)], diagnostics: &mut Diagnostics) {
     let given: BTreeSet<_> = chunks(floors).flat_map(|chunk| &chunk.rules.gives).collect();
     let is_key = |word: &str| Element::from_token(word).is_some_and(|it| it.key().is_some());
-    for chunk in chunks(floors).filter(|chunk| chunk.weight > 0) {
+    let is_dungeon = |layout: &Layout| matches!(layout, Layout::Dungeon(_));
+    for chunk in chunks(floors).filter(|it| it.weight > 0 && !is_taken(it, floors, is_dungeon)) {
         for word in chunk.rules.needs.iter().filter(|it| !given.contains(it) && !is_key(it)) {
             let message = format!("`{}` needs `{word}`, and no chunk gives that", chunk.name);
             let error = Diagnostic::error(message).maybe_at(chunk.span.as_ref());

@@ -1,18 +1,20 @@
 //! Putting together the machine that generates a dungeon.
 
+use std::ops::RangeInclusive;
+
 use super::layers::Layers;
 use super::masonry::Masonry;
 use super::palette::Palette;
 use super::{WALL_TILES, WallSet, check_threshold, program, wall_element};
-use crate::backend::assemble::fit;
+use crate::backend::blueprint::{Blueprint, Works, assemble};
 use crate::backend::builder::Builder;
-use crate::backend::floor_plan::Needs;
+use crate::backend::floor_plan::FloorPlan;
 use crate::backend::lanes::{self, HEADING, Lanes};
 use crate::backend::part::{SCORE, when};
 use crate::backend::product::Product;
+use crate::backend::stand_ins::Looks;
 use crate::backend::starts::{self, Samples};
-use crate::backend::waiting::{self, Sign, WaitingRoom};
-use crate::backend::{Budget, Machine, ir};
+use crate::backend::{InstalledCopier, Machine, ir};
 use crate::diag::Diagnostic;
 use crate::layout::dungeon::{Frame, Joins, Layer, Stock, Tile};
 use crate::model::element::{Element, Property};
@@ -55,24 +57,18 @@ pub(crate) fn install(
     let drawn = stock.elements().collect();
     for layer in stock.layers() {
         let checked = layer.elements().try_for_each(|it| starts::check(level, &[it], &drawn));
-        checked.map_err(|error| in_room(error, &layer.name, layer.span.as_ref()))?;
+        checked
+            .map_err(|error| in_room(error, &layer.drawing.name, layer.drawing.span.as_ref()))?;
     }
     let walls = WallSet::new(&stock.spec.walls);
     let mut taken = taken.clone();
     taken.extend(define_walls(level, stock, &walls, &taken)?);
-    let plain = level.clone();
-    let mut job = Job { stock, walls, threshold, lanes: lanes::most_of(stock.spec.floor_size()) };
-    loop {
-        let mut builder = Builder::new(level, &taken).of(Product::Dungeon);
-        let parts = job.parts(&mut builder)?;
-        match builder.shortfall() {
-            short @ 1.. if job.lanes > FEWEST_LANES => {
-                job.lanes = job.lanes.saturating_sub(short.div_ceil(2)).max(FEWEST_LANES);
-                *level = plain.clone();
-            }
-            _ => return job.place(builder, parts, &plain, &taken),
-        }
-    }
+    let generating = Generating { stock, walls, threshold, palette: Palette::of(stock) };
+    let (machine, _, Parts { layers, sleepers, .. }) = assemble(&generating, level, &taken)?;
+    let is_scaffolding = |it: &Element| !taken.contains(it) && !sleepers.contains(it);
+    let scaffolding = level.defined_customs().map(|(it, _)| it).filter(is_scaffolding).collect();
+    let Generating { walls, palette, .. } = generating;
+    Ok(Generator { machine, palette, walls, painted: layers.painted, threshold, scaffolding })
 }
 
 /// Defines the CEs of the walls that the dungeon can have, and returns them.
@@ -100,28 +96,30 @@ fn define_walls(
     Ok(used)
 }
 
-struct Job<'a> {
+struct Generating<'a> {
     stock: &'a Stock,
     walls: WallSet,
     threshold: Element,
-    lanes: usize,
+    palette: Palette,
 }
 
 struct Parts {
-    program: ir::Program,
-    palette: Palette,
-    lanes: Lanes,
     layers: Layers,
     masonry: Masonry,
     sleepers: Vec<Element>,
-    stand_ins: usize,
-    room: WaitingRoom,
-    sign: Sign,
 }
 
-impl Job<'_> {
-    fn parts(&self, builder: &mut Builder<'_>) -> Result<Parts, Diagnostic> {
-        let (stock, palette) = (self.stock, Palette::of(self.stock));
+impl Blueprint for Generating<'_> {
+    const PRODUCT: Product = Product::Dungeon;
+
+    type Parts = Parts;
+
+    fn lanes(&self) -> RangeInclusive<usize> {
+        FEWEST_LANES..=lanes::most_of(self.stock.spec.floor_size())
+    }
+
+    fn install(&self, builder: &mut Builder<'_>, count: usize) -> Result<Works<Parts>, Diagnostic> {
+        let (stock, palette) = (self.stock, &self.palette);
         builder.costs.charge_to("stand-ins");
         let before = builder.used();
         let samples = Samples::install(builder, &stock.elements().collect());
@@ -130,66 +128,42 @@ impl Job<'_> {
         let elements = tiles.filter_map(|tile| self.walls.element(tile));
         let elements: Vec<usize> =
             elements.map(|it| decoded(builder, it, &samples).index()).collect();
-        let stand_ins = builder.used() - before;
+        let stand_in_ces = builder.used() - before;
 
         builder.costs.charge_to("copier");
-        let (program, cues) = program::program(stock, &palette, &elements)?;
+        let (program, cues) = program::program(stock, palette, &elements)?;
         ir::check(&program).map_err(|invalid| Product::Dungeon.beyond_the_machine(invalid))?;
-        let lanes = Lanes::new(builder, program.clone(), self.lanes)?;
+        let lanes = Lanes::new(builder, program.clone(), count)?;
         let solid = self.walls.element(Tile::Wall(Joins::SOLID)).unwrap_or_default();
-        let layers = Layers::install(builder, &lanes, &palette, cues, solid);
-        let trigger = lanes.level_load_trigger(builder);
+        let layers = Layers::install(builder, &lanes, palette, cues, solid);
+        let level_load_trigger = lanes.level_load_trigger(builder);
         builder.costs.charge_to("enemies");
-        let sleepers = layers.decode(builder, &lanes, &palette, cues, self.threshold);
+        let sleepers = layers.decode(builder, &lanes, palette, cues, self.threshold);
         builder.costs.charge_to("masonry");
         let cue = (lanes.ports.signal(cues.masonry), palette.tags);
         let masonry = Masonry::install(builder, stock, &layers, cue, &self.walls, self.threshold);
 
-        builder.costs.charge_to("waiting");
-        // Each room has a floor and a layout.
-        let room = WaitingRoom::new(builder, 2 * stock.spec.rooms, lanes.readers.called);
-        let sign = Sign::new(builder);
-        waiting::withhold_inventory(builder);
-        builder.finish_with(trigger, 0);
-        Ok(Parts { program, palette, lanes, layers, masonry, sleepers, stand_ins, room, sign })
+        let copier = InstalledCopier {
+            ports: lanes.ports,
+            heading: HEADING,
+            looks: Looks::Plain,
+            spawners: lanes.readers,
+            // Each room has a floor and a layout.
+            launches: 2 * stock.spec.rooms,
+            level_load_trigger,
+            run_out: 0,
+            ready_frame: program::ready_frame(stock, count),
+        };
+        Ok(Works { program, copier, stand_in_ces, parts: Parts { layers, masonry, sleepers } })
     }
 
-    fn place(
-        self,
-        mut builder: Builder<'_>,
-        parts: Parts,
-        plain: &Level,
-        taken: &VecSet<Element>,
-    ) -> Result<Generator, Diagnostic> {
-        let Parts { program, palette, lanes, layers, stand_ins, .. } = parts;
-        let needs = Needs {
-            product: Product::Dungeon,
-            canvas: &program.canvas,
-            tiles: builder.circuit.len(),
-            heading: HEADING,
-            has_hall: false,
-            is_disguised: false,
-        };
-        let (plan, mut machine) =
-            fit(&mut builder, &needs, &program, stand_ins, Budget::plain(plain))?;
-
-        let mut map = Grid::filled(plan.size, Element::STEELWALL);
-        parts.masonry.draw(&mut map, plan.play_area, self.stock, &layers);
-        plan.draw_library(&mut map, &lanes.readers, None);
+    fn draw(&self, map: &mut Grid<Element>, plan: &FloorPlan, parts: &Parts) {
+        parts.masonry.draw(map, plan.play_area, self.stock, &parts.layers);
         for (shelf, layer) in plan.shelves.iter().zip(self.stock.layers()) {
             for (pos, &paint) in layer.cells.iter() {
-                map[shelf.at(pos)] = layers.symbols[palette.code(paint) - 1];
+                map[shelf.at(pos)] = parts.layers.symbols[self.palette.code(paint) - 1];
             }
         }
-        parts.room.draw(&mut map, plan.play_area, &parts.sign);
-        builder.finish_map(map, &plan.tiles);
-
-        machine.ready_frame = Some(program::ready_frame(self.stock, self.lanes) as u32);
-        let parts_of_machine = builder.level.defined_customs().map(|(element, _)| element);
-        let is_scaffolding = |it: &Element| !taken.contains(it) && !parts.sleepers.contains(it);
-        let scaffolding = parts_of_machine.filter(is_scaffolding).collect();
-        let Self { walls, threshold, .. } = self;
-        Ok(Generator { machine, palette, walls, painted: layers.painted, threshold, scaffolding })
     }
 }
 

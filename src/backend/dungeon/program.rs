@@ -115,8 +115,9 @@ fn copy_layer(
     let takes_wave = program.array("takes_wave", stock.spec.rooms, 1);
     program.part("layouts");
     program.when(stage.equals(LAYOUTS), |program| {
-        let layout = wanted.layout(program, &stock.layouts)?;
-        let takes = program.table("hosts", stock.layouts.iter().map(|it| it.takes_wave.into()));
+        let layout = wanted.layout(program, stock)?;
+        let takes =
+            program.table("hosts", stock.layouts.iter().map(|it| it.drawing.takes_wave().into()));
         program.store(takes_wave, room, takes.at(layout));
         program.set(shelf, layout + first_layout);
         Ok::<_, Diagnostic>(())
@@ -134,7 +135,7 @@ fn copy_layer(
 }
 
 /// Phase 3. While `is_first_pass` holds, it keeps the three farthest leaves; of two that are as far,
-/// the later room counts as farther. In later passes it returns the number of the room's role.
+/// the later room counts as farther, as in the compiler's plan. In later passes it returns the number of the room's role.
 fn specialize(
     program: &mut Program,
     stock: &Stock,

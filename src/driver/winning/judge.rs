@@ -132,9 +132,10 @@ fn covering_seeds(level: &BuiltLevel, solver: &LevelSolver<'_>) -> VecSet<u32> {
     let (Expected::Generated(stock, _), Some(check)) = (&level.expected, &solver.dungeon) else {
         return VecSet::new();
     };
-    // The last layout is only a stop-gap, and the report does not tell a wave's images apart.
-    let layouts = stock.layouts.iter().rev().skip(1).map(|it| (it.name.clone(), it.mirrored));
-    let waves = stock.waves.iter().map(|it| (it.name.clone(), false));
+    // A bare room is only a stop-gap, and the report does not tell a wave's images apart.
+    let layouts = stock.layouts.iter().filter(|it| it.drawing.kind.is_some());
+    let layouts = layouts.map(|it| (it.drawing.name.clone(), it.mirrored));
+    let waves = stock.waves.iter().map(|it| (it.drawing.name.clone(), false));
     let (mut unmet, mut seeds) = (VecSet::from_iter(layouts.chain(waves)), VecSet::new());
     for seed in 1..=SEARCHED_SEEDS {
         let before = unmet.len();

@@ -56,7 +56,22 @@ impl<'a> Furnisher<'a> {
             room.door_cells()
                 .for_each(|(pos, side)| self.clear_obstacle(pos.step(side.opposite())));
         }
+        let keys = self.find_any(|it| it.key().is_some());
         self.add_fixtures();
+        let kept = self.find_any(|it| it.key().is_some());
+        if let Some((chosen, lost)) =
+            assignment.drawing.zip(keys.iter().find(|it| !kept.contains(it)))
+        {
+            let (name, pos, kind) = (&chosen.pattern.name, room.floor.local(*lost), room.plan.kind);
+            let message = format!(
+                "the key at {pos} of the floor of `{name}` lies under what a {kind} room gets"
+            );
+            diagnostics.push(
+                Diagnostic::error(message)
+                    .maybe_at(chosen.pattern.span.as_ref())
+                    .hint("move it aside"),
+            );
+        }
 
         let mut goals = routes::essentials(room, |pos| self.class_at(pos) <= ElementClass::Ground);
         goals.append(&mut self.goals);
@@ -71,14 +86,16 @@ impl<'a> Furnisher<'a> {
                 .note("a chunk is copied as drawn, and the game may put a door on any side")
                 .hint("leave a way between the middles of its sides, and to its player or exit")
             })),
-            // Every gem counts towards the exit's quota, so none may be out of reach.
+            // The exit and other rooms' gates wait for these, so none may be out of reach.
             None => {
+                self.open_routes(&keys, ElementClass::Ground);
                 let gems =
                     self.find(|element| gem_value(&Fill::One(element), self.definitions) > 0);
                 self.open_routes(&gems, ElementClass::Breakable);
+                self.open_routes_to_lamps();
             }
         }
-        assignment.wave.into_iter().for_each(|chosen| self.spawn(chosen));
+        diagnostics.extend(assignment.wave.and_then(|wave| self.spawn(wave, assignment).err()));
         autotile(self.map, room.rect());
     }
 
@@ -109,28 +126,41 @@ impl<'a> Furnisher<'a> {
         if chosen.mirrored { self.definitions.mirrored(element) } else { element }
     }
 
-    fn spawn(&mut self, wave: ChosenPattern<'_>) {
+    /// A built-in wave makes do with the cells that there are.
+    fn spawn(
+        &mut self,
+        wave: ChosenPattern<'_>,
+        assignment: &Assignment<'_>,
+    ) -> Result<(), Diagnostic> {
         let floor = self.room.floor;
         let mut room_for = most_enemies(floor.size);
         for (block, cell) in wave.blocks(floor) {
             let enemy = self.element(wave, &cell.fill);
             if enemy != Element::EMPTY_SPACE && room_for > 0 {
                 room_for -= 1;
-                self.add_sleeping_enemy(enemy, centre(block));
+                if !self.add_sleeping_enemy(enemy, centre(block)) && !wave.pattern.is_built_in() {
+                    let (name, (layout, _)) = (&wave.pattern.name, assignment.name_and_flip());
+                    let message =
+                        format!("layout `{layout}` has too few free cells for wave `{name}`");
+                    return Err(Diagnostic::error(message)
+                        .maybe_at(wave.pattern.span.as_ref())
+                        .note("an enemy starts on empty floor, away from the doors")
+                        .hint("draw fewer enemies or obstacles, or keep the two apart by `difficulty`"));
+                }
             }
         }
+        Ok(())
     }
 
     /// Puts a sleeping `enemy` on the free cell nearest to `near` that is far enough from the doors
-    /// to give an entering player time to react.
-    pub(super) fn add_sleeping_enemy(&mut self, enemy: Element, near: Pos) {
+    /// to give an entering player time to react. False if there is none.
+    pub(super) fn add_sleeping_enemy(&mut self, enemy: Element, near: Pos) -> bool {
         let size = self.room.floor.size;
         let clearance = CLEARANCE.min(size.width.min(size.height) / 2 + 1);
         let doors: Vec<_> = self.room.door_cells().map(|(pos, _)| pos).collect();
         let is_fair = |pos| doors.iter().all(|&door| distance(door, pos) >= clearance);
-        if let Some(pos) = self.free_cell(near, is_fair) {
-            self.map[pos] = Tile::Sleeper(self.room.index, enemy);
-        }
+        let pos = self.free_cell(near, is_fair);
+        pos.inspect(|&pos| self.map[pos] = Tile::Sleeper(self.room.index, enemy)).is_some()
     }
 
     /// The empty floor cell nearest to `near` that `fit` accepts.
@@ -150,6 +180,11 @@ impl<'a> Furnisher<'a> {
         self.room.floor.positions().filter(holds).collect()
     }
 
+    /// The same for the cells that may turn out to hold one.
+    fn find_any(&self, wanted: fn(Element) -> bool) -> Vec<Pos> {
+        self.find(|element| self.definitions.outcomes(element).any(wanted))
+    }
+
     /// Sets a cell of the floor, and protects it from being cleared or replaced later.
     pub(super) fn fix(&mut self, pos: Pos, tile: Tile) {
         if self.room.floor.contains(pos) && self.fixed.insert(pos) {
@@ -167,11 +202,20 @@ impl<'a> Furnisher<'a> {
         }
     }
 
+    /// A lamp is lit from beside it, and so is the end of its own route and in the way of the others.
+    fn open_routes_to_lamps(&mut self) {
+        let lamps = self.find_any(|it| it == Element::LAMP);
+        self.fixed.extend(lamps.iter().copied());
+        lamps.into_iter().for_each(|lamp| _ = self.open_routes(&[lamp], ElementClass::Breakable));
+    }
+
     /// Opens a route from a door to each of `goals`, by clearing the fewest cells that are harder
     /// to pass than `passable`. Returns those.
     fn open_routes(&mut self, goals: &[Pos], passable: ElementClass) -> Vec<Pos> {
         let cuts = routes::cuts(self.room, goals, |pos| {
-            let blocked = self.class_at(pos) > passable;
+            let is_lamp = |it| self.definitions.outcomes(it).any(|it| it == Element::LAMP);
+            let is_lit = goals == [pos] && matches!(self.map[pos], Tile::Object(it) if is_lamp(it));
+            let blocked = self.class_at(pos) > passable && !is_lit;
             // A route may end at an exit, but not lead through one.
             let leaves = matches!(self.map[pos], Tile::Object(it) if is_exit(it, self.definitions));
             (!(blocked && self.fixed.contains(&pos)) && (!leaves || goals.contains(&pos)))

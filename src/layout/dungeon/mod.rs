@@ -12,10 +12,13 @@
 //! | 8 Corridors | [`carve::open_doors`] |
 //!
 //! The phases work on a map of [`Tile`]s, which the backend then turns into the game's elements.
-//! Where the game goes through them itself, `random` prepares what it draws from.
+//! Where the game goes through them itself, `random` prepares what it draws from. Either way,
+//! `choice` and `duties` say which drawing a room may have.
 
 mod autotile;
 mod carve;
+mod choice;
+mod duties;
 mod fixtures;
 mod floor;
 mod furnish;
@@ -29,12 +32,14 @@ mod routes;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use choice::{Dealt, Drawing, DrawingId, Situation, UNUSED_ODDS};
+pub(crate) use duties::{Duties, Duty};
 pub(crate) use floor::Paving;
 pub(crate) use joins::Joins;
 pub(crate) use map::{Frame, Tile, TileMap};
 pub(crate) use plan::DungeonPlan;
 pub use random::RoomGrid;
-pub(crate) use random::{Depth, DrawnDungeon, Layer, Paint, Picks, Situation, Stock, prepare};
+pub(crate) use random::{Depth, DrawnDungeon, Layer, Paint, Picks, Stock, prepare};
 
 use super::{FloorContext, Room};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source};
@@ -131,10 +136,7 @@ fn generate(
     rng: &mut Rng,
     diagnostics: &mut Diagnostics,
 ) -> Result<Generated, Error> {
-    let plan = DungeonPlan::draw(spec.rooms, spec.span_in_rooms(), rng)
-        .map_err(|most| Error::check_failed(spec.too_tight(most)))?;
-    let rooms = PlacedRoom::all(&plan, spec);
-    let assignments = pool.assign(&rooms, rng);
+    let (rooms, assignments) = pool.deal(spec, rng)?;
     let floors: Vec<_> =
         assignments.iter().map(|assignment| assignment.floor(&spec.floors, rng)).collect();
 
@@ -145,6 +147,7 @@ fn generate(
     for (room, assignment) in rooms.iter().zip(&assignments) {
         Furnisher::new(&mut map, room, &pool.definitions, rng).furnish(assignment, diagnostics);
     }
+    diagnostics.check()?;
     carve::open_doors(&mut map, &rooms, |map, room| {
         room.floor.positions().any(|pos| matches!(map[pos], Tile::Sleeper(..)))
     });

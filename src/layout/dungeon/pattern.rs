@@ -4,9 +4,9 @@ use enumset::EnumSet;
 
 use super::BUILT_IN;
 use crate::diag::Diagnostic;
-use crate::model::element::Element;
+use crate::model::element::{Element, Key};
 use crate::model::grid::{Grid, Pos, Size};
-use crate::source::chunk::{Appears, Belts, Cell, Chunk, Definitions, Fill, Role, in_room};
+use crate::source::chunk::{Belts, Cell, Chunk, Definitions, Fill, Role, in_room};
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
 use crate::source::pattern::{KINDS, MOST_DIFFICULTY, Pattern, PatternCell, PatternKind, RoomKind};
 
@@ -47,6 +47,20 @@ impl Pattern {
         Err(Diagnostic::error(format!("{kind} `{name}` {fault}"))
             .maybe_at(self.span.as_ref())
             .hint("draw less, or raise `grid` or `block` in [dungeon]"))
+    }
+
+    /// Adds the keys that it is sure to hold to what it gives, and those of its other gates to what
+    /// it needs.
+    pub fn add_keys(&mut self, definitions: &Definitions) {
+        let (mut keys, mut locks) = (EnumSet::<Key>::empty(), EnumSet::<Key>::empty());
+        for PatternCell { fill, .. } in self.cells.cells() {
+            let outcomes = fill.outcomes(definitions).map(Element::key);
+            keys.extend(outcomes.reduce(|a, b| a.filter(|_| a == b)).flatten());
+            locks.extend(fill.outcomes(definitions).filter_map(Element::lock));
+        }
+        let token = |key: Key| key.element().token().to_owned();
+        self.gives.extend(keys.iter().map(token));
+        self.needs.extend((locks - keys).iter().map(token));
     }
 
     /// Checks that the player is drawn only where the level can begin.
@@ -100,7 +114,10 @@ impl Pattern {
             floors: chunk.rules.floors.clone(),
             weight: chunk.weight,
             mirror: chunk.mirror == Some(true),
-            repeats: chunk.rules.appears == Appears::Often,
+            appears: chunk.rules.appears,
+            needs: chunk.rules.needs.clone(),
+            gives: chunk.rules.gives.clone(),
+            lines: chunk.lines.clone(),
             paving: Some(FloorPattern::Plain),
             cells: Grid::from_fn(spec.floor_size(), cell),
             ..Self::new(PatternKind::Chunk, chunk.name.clone(), chunk.span.clone())

@@ -19,9 +19,11 @@ pub(crate) struct PlannedRoom {
     pub place: Pos,
     pub kind: RoomKind,
     pub doors: EnumSet<Direction>,
-    /// Of two leaves at one distance, the greater counts as farther. It is the number of doors
-    /// between it and the start, or where the game walks its number in the walk.
-    depth: u32,
+}
+
+/// The difficulty of a room at `distance` from the start.
+pub(super) fn difficulty_at(distance: u32) -> u32 {
+    (distance / 2 + 1).min(MOST_DIFFICULTY)
 }
 
 impl PlannedRoom {
@@ -31,7 +33,7 @@ impl PlannedRoom {
     }
 
     pub fn difficulty(&self) -> u32 {
-        (self.distance() / 2 + 1).min(MOST_DIFFICULTY)
+        difficulty_at(self.distance())
     }
 
     /// The places that its doors lead to.
@@ -78,15 +80,12 @@ impl DungeonPlan {
     pub fn of_walk(walk: &[Pos], places: Size) -> Result<Self, String> {
         let &start = walk.first().ok_or("it has no start")?;
         let mut plan = Self::start_at(start, places);
-        for (depth, step) in (1..).zip(&walk[1..]) {
+        for (number, step) in (2..).zip(&walk[1..]) {
             let place = step.offset(-start.x, -start.y);
             if !plan.admits(place, places) {
-                return Err(format!(
-                    "room {} at place {step} does not touch exactly one",
-                    depth + 1
-                ));
+                return Err(format!("room {number} at place {step} does not touch exactly one"));
             }
-            plan.add(place, depth);
+            plan.add(place);
         }
         if !plan.specialize() {
             return Err("it has fewer than three dead ends".to_owned());
@@ -111,12 +110,7 @@ impl DungeonPlan {
     pub fn start() -> Self {
         let place = Pos::new(0, 0);
         Self {
-            rooms: vec![PlannedRoom {
-                place,
-                kind: RoomKind::Start,
-                doors: EnumSet::empty(),
-                depth: 0,
-            }],
+            rooms: vec![PlannedRoom { place, kind: RoomKind::Start, doors: EnumSet::empty() }],
             bounds: Rect::new(place, Size::new(1, 1)),
             taken: [place].into(),
         }
@@ -128,31 +122,30 @@ impl DungeonPlan {
         let mut active: Vec<usize> = (0..self.rooms.len()).collect();
         while self.rooms.len() < rooms && !active.is_empty() {
             let pick = rng.below(active.len());
-            let PlannedRoom { place: parent, depth, .. } = self.rooms[active[pick]];
+            let parent = self.rooms[active[pick]].place;
             let place = parent.step(Direction::ALL[rng.below(4)]);
             if self.admits(place, span) {
                 active.push(self.rooms.len());
-                self.add(place, depth + 1);
+                self.add(place);
             } else if !Direction::ALL.iter().any(|&side| self.admits(parent.step(side), span)) {
                 active.swap_remove(pick);
             }
         }
     }
 
-    fn add(&mut self, place: Pos, depth: u32) {
+    fn add(&mut self, place: Pos) {
         let (kind, doors) = (RoomKind::Combat, EnumSet::empty());
-        self.rooms.push(PlannedRoom { place, kind, doors, depth });
+        self.rooms.push(PlannedRoom { place, kind, doors });
         self.bounds = self.bounds.including(place);
         self.taken.insert(place);
     }
 
     /// Phase 3: the boss, the treasure and the shop take the three farthest leaves; false if there
-    /// are fewer.
+    /// are fewer. Of two that are as far, the later in the walk counts as farther.
     pub fn specialize(&mut self) -> bool {
         let is_leaf = |&index: &usize| self.occupied_sides(self.rooms[index].place).len() == 1;
         let mut leaves: Vec<usize> = (1..self.rooms.len()).filter(is_leaf).collect();
-        leaves
-            .sort_by_key(|&index| Reverse((self.rooms[index].distance(), self.rooms[index].depth)));
+        leaves.sort_by_key(|&index| Reverse((self.rooms[index].distance(), index)));
         let [boss, treasure, shop, ..] = leaves[..] else { return false };
         self.rooms[boss].kind = RoomKind::Boss;
         self.rooms[treasure].kind = RoomKind::Treasure;
@@ -189,8 +182,8 @@ mod tests {
 
     fn plan_of(places: &[(i32, i32)]) -> DungeonPlan {
         let mut plan = DungeonPlan::start();
-        for (depth, &(x, y)) in (1..).zip(places) {
-            plan.add(Pos::new(x, y), depth);
+        for &(x, y) in places {
+            plan.add(Pos::new(x, y));
         }
         plan
     }

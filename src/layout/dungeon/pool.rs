@@ -1,5 +1,7 @@
 //! Assigns each room a layout or chunk, and a wave of enemies.
 
+use super::choice::{Dealt, Drawing, DrawingId, Situation};
+use super::duties::{self, Duties};
 use super::map::PlacedRoom;
 use super::plan::DungeonPlan;
 use super::routes;
@@ -10,6 +12,9 @@ use crate::model::sorted::VecSet;
 use crate::source::chunk::{Belts, Chunk, Definitions, Library};
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
 use crate::source::pattern::{ElementClass, Pattern, PatternCell, PatternKind, RoomKind};
+
+/// The walks that are tried for one that has a room for each drawing that must appear.
+const MOST_WALKS: usize = 1000;
 
 /// The patterns that one floor may choose from.
 pub(super) struct PatternPool {
@@ -61,9 +66,15 @@ impl PatternPool {
                 );
             }
         }
-        patterns.retain(|it| {
-            it.weight > 0 && it.floors.contains(&floor) && (spec.built_in || !it.is_built_in())
-        });
+        patterns.retain(|it| it.weight > 0 && (spec.built_in || !it.is_built_in()));
+        let rooms = patterns.iter_mut().filter(|it| it.kind != PatternKind::Wave);
+        rooms.for_each(|room| room.add_keys(&library.definitions));
+        // What only another floor's rooms give is no slip. After an error, the giver may be lost.
+        if !diagnostics.has_errors() {
+            let drawings = Vec::from_iter(patterns.iter().map(Drawing::of));
+            diagnostics.extend(duties::never_drawn(&drawings));
+        }
+        patterns.retain(|it| it.floors.contains(&floor));
         let mut definitions = library.definitions.clone();
         let mirrored = patterns.iter().filter(|it| it.mirror).flat_map(|it| it.cells.cells());
         let images = definitions.add_images(mirrored.flat_map(|cell| cell.fill.choices()));
@@ -83,18 +94,71 @@ impl PatternPool {
         Ok(Self { rooms, waves, definitions })
     }
 
-    /// Chooses the patterns of each room. A chunk has its own enemies, and so gets no wave.
-    pub fn assign(&self, rooms: &[PlacedRoom], rng: &mut Rng) -> Vec<Assignment<'_>> {
-        let (mut seen, definitions) = (VecSet::new(), &self.definitions);
-        let assign = |room| {
-            let drawing = draw(&self.rooms, room, &mut seen, definitions, rng);
-            let wave = match drawing {
-                Some(chosen) if chosen.pattern.kind == PatternKind::Chunk => None,
-                _ => draw(&self.waves, room, &mut seen, definitions, rng),
-            };
-            Assignment { drawing, wave }
-        };
-        rooms.iter().map(assign).collect()
+    /// Walks until a dungeon has all the rooms that must appear, and chooses the patterns of each.
+    pub fn deal(
+        &self,
+        spec: &DungeonSpec,
+        rng: &mut Rng,
+    ) -> Result<(Vec<PlacedRoom>, Vec<Assignment<'_>>), Error> {
+        let [layouts, waves] =
+            [&self.rooms, &self.waves].map(|it| Vec::from_iter(it.iter().map(Drawing::of)));
+        let duties = Duties::new(&layouts, spec)?;
+        let mut failed = 0;
+        loop {
+            let plan = DungeonPlan::draw(spec.rooms, spec.span_in_rooms(), rng)
+                .map_err(|most| Error::check_failed(spec.too_tight(most)))?;
+            let (rooms, mut dealt) = (PlacedRoom::all(&plan, spec), Dealt::default());
+            // Each failure makes the duties due a room earlier, for chunks that fit few doors.
+            let (mut combat_rooms, mut assignments) = (failed, Vec::new());
+            for room in &rooms {
+                let due = duties.due(&dealt, room.plan.kind, combat_rooms);
+                let drawn = self.draw((&self.rooms, &layouts), room, (&dealt, &due), rng);
+                drawn.inspect(|(_, drawing)| dealt.add(drawing));
+                let wave = match drawn {
+                    Some((_, drawing)) if !drawing.takes_wave() => None,
+                    _ => self.draw((&self.waves, &waves), room, (&dealt, &[]), rng),
+                };
+                let [drawing, wave] = [drawn, wave].map(|it| it.map(|(chosen, _)| chosen));
+                assignments.push(Assignment { drawing, wave });
+                combat_rooms += usize::from(room.plan.kind == RoomKind::Combat);
+            }
+            let Some(missing) = duties.missing(&dealt) else { return Ok((rooms, assignments)) };
+            failed += 1;
+            if failed == MOST_WALKS {
+                let fault =
+                    format!("has to appear, and none of {MOST_WALKS} walks had a room for it");
+                return Err(Error::check_failed(missing.error("appears", &fault).hint(
+                    "raise `rooms`, allow it any `difficulty`, or leave more of its doors free",
+                )));
+            }
+        }
+    }
+
+    /// One of `patterns` for `room` by its odds, among those that are `due` if any of them suits.
+    /// A chunk that blocks a door is passed over.
+    fn draw<'p, 'd>(
+        &self,
+        (patterns, drawings): (&'p [Pattern], &'d [Drawing]),
+        room: &PlacedRoom,
+        (dealt, due): (&Dealt<'_>, &[DrawingId<'_>]),
+        rng: &mut Rng,
+    ) -> Option<(ChosenPattern<'p>, &'d Drawing)> {
+        let situation = Situation::from(&room.plan);
+        let mut odds = Vec::from_iter(drawings.iter().map(|it| dealt.odds(it, situation)));
+        loop {
+            let is_due = |&at: &usize| odds[at] > 0 && due.contains(&drawings[at].id());
+            let none_is_due = !(0..odds.len()).any(|at| is_due(&at));
+            let open = (0..odds.len()).filter(|at| none_is_due || is_due(at));
+            let at = rng.weighted(open, |&at| odds[at])?;
+            let pattern = &patterns[at];
+            let mirrored = pattern.mirror && rng.below(2) == 1;
+            let flips = [mirrored, mirrored ^ pattern.mirror]
+                .map(|mirrored| ChosenPattern { pattern, mirrored });
+            match flips.into_iter().find(|chosen| chosen.joins_doors(room, &self.definitions)) {
+                Some(chosen) => return Some((chosen, &drawings[at])),
+                None => odds[at] = 0,
+            }
+        }
     }
 }
 
@@ -131,38 +195,6 @@ fn check_doors(
     Err(Diagnostic::error(format!("no door leads into chunk `{}`", chunk.name))
         .maybe_at(chunk.span.as_ref())
         .hint("leave a way in from the middle of a side, where a room has its door"))
-}
-
-/// Picks by weight among the patterns that suit `room` best. Patterns that the level has not
-/// `seen` yet come first, and the designer's before the built-in ones. A chunk that blocks a door
-/// is passed over.
-fn draw<'a>(
-    patterns: &'a [Pattern],
-    room: &PlacedRoom,
-    seen: &mut VecSet<(PatternKind, &'a str)>,
-    definitions: &Definitions,
-    rng: &mut Rng,
-) -> Option<ChosenPattern<'a>> {
-    let mut ranked = Vec::new();
-    for pattern in patterns {
-        let repeat = seen.contains(&(pattern.kind, &pattern.name));
-        if pattern.rooms.contains(room.plan.kind)
-            && pattern.difficulty.contains(&room.plan.difficulty())
-            && (pattern.repeats || !repeat)
-        {
-            let mirrored = pattern.mirror && rng.below(2) == 1;
-            let flips = [mirrored, mirrored ^ pattern.mirror]
-                .map(|mirrored| ChosenPattern { pattern, mirrored });
-            let fitting = flips.into_iter().find(|chosen| chosen.joins_doors(room, definitions));
-            let rank = (repeat, !repeat && pattern.is_built_in());
-            ranked.extend(fitting.map(|chosen| (rank, chosen)));
-        }
-    }
-    let best = ranked.iter().map(|(rank, _)| *rank).min()?;
-    let candidates = ranked.iter().filter(|(rank, _)| *rank == best).map(|(_, chosen)| *chosen);
-    let chosen = rng.weighted(candidates, |chosen| chosen.pattern.weight)?;
-    seen.insert((chosen.pattern.kind, &chosen.pattern.name));
-    Some(chosen)
 }
 
 impl<'a> ChosenPattern<'a> {
@@ -218,7 +250,7 @@ impl Assignment<'_> {
 
     /// The name under which the room is reported, and whether it is flipped.
     pub fn name_and_flip(&self) -> (String, bool) {
-        self.drawing.map_or(("bare".to_owned(), false), |chosen| {
+        self.drawing.map_or((Drawing::bare().name, false), |chosen| {
             (chosen.pattern.name.clone(), chosen.mirrored)
         })
     }

@@ -19,7 +19,7 @@ mod private;
 mod symmetry;
 mod walkthrough;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -29,7 +29,7 @@ pub(crate) use crossings::{Crossings, Opening, Port};
 pub(crate) use definitions::Definitions;
 pub(crate) use legend::Legend;
 pub(crate) use library::Library;
-pub(crate) use parse::{Setter, block_name, range, setting};
+pub(crate) use parse::{Setter, appears, block_name, range, setting, words};
 pub(crate) use passage::{gem_value, is_exit};
 pub(crate) use walkthrough::{Begins, Walkthrough};
 
@@ -58,6 +58,8 @@ pub(crate) struct Chunk {
     /// Whether it may also appear flipped, if it says so itself.
     pub mirror: Option<bool>,
     pub rules: Rules,
+    /// Where each of its keys is set.
+    pub lines: BTreeMap<String, Span>,
     pub cells: Grid<Cell>,
     /// The elements and groups that it declares, of which each copy has its own.
     pub private: Vec<Element>,
@@ -78,6 +80,7 @@ impl Chunk {
             weight: 1,
             mirror: None,
             rules: Rules::default(),
+            lines: BTreeMap::new(),
             cells,
             private: Vec::new(),
             messages: Vec::new(),

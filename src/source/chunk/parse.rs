@@ -40,7 +40,7 @@ const INNER_BLOCKS: [&str; 5] = ["legend", "envelope", "element", "group", "temp
 const ROLES: &[(&str, Role)] =
     &[("start", Role::Start), ("exit", Role::Exit), ("path", Role::Path), ("side", Role::Side)];
 
-fn appears(cursor: &mut Cursor<'_>) -> Result<Appears, Diagnostic> {
+pub(crate) fn appears(cursor: &mut Cursor<'_>) -> Result<Appears, Diagnostic> {
     const WORDS: &[(&str, Appears)] = &[
         ("often", Appears::Often),
         ("at most once", Appears::AtMost(1)),
@@ -136,6 +136,7 @@ fn drawing(
             ),
         }
     }
+    chunk.lines.clone_from(&given);
     if let Some(line) = given.get("level").or(given.get("area")) {
         if let Some(row) = rows.first() {
             let error =
@@ -182,6 +183,7 @@ pub(super) fn settings(block: &Block, chunk: &mut Chunk, diagnostics: &mut Diagn
             }),
         );
     }
+    chunk.lines.extend(given);
 }
 
 /// Applies one `key = value` line to `owner`, a `kind` of block that has `keys`. `given` records
@@ -222,7 +224,7 @@ pub(crate) fn range(cursor: &mut Cursor<'_>) -> Result<RangeInclusive<u32>, Diag
     })
 }
 
-fn words(cursor: &mut Cursor<'_>) -> Result<BTreeSet<String>, Diagnostic> {
+pub(crate) fn words(cursor: &mut Cursor<'_>) -> Result<BTreeSet<String>, Diagnostic> {
     let words = cursor.list(|cursor| cursor.word("a word"))?;
     Ok(words.iter().map(|word| word.text().to_lowercase()).collect())
 }

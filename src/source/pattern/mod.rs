@@ -2,13 +2,15 @@
 
 mod classes;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 pub(crate) use classes::{ElementClass, named};
 use enumset::{EnumSet, EnumSetType};
 
-use super::chunk::{Chunk, Definitions, Fill, Legend, Setter, block_name, range, setting};
+use super::chunk::{
+    Appears, Chunk, Definitions, Fill, Legend, Setter, appears, block_name, range, setting, words,
+};
 use super::manifest::dungeon::FloorPattern;
 use super::syntax::{Block, Item, rows_to_grid};
 use crate::diag::{Diagnostic, Diagnostics, Span};
@@ -46,7 +48,12 @@ pub(crate) struct Pattern {
     pub floors: RangeInclusive<u32>,
     pub weight: u32,
     pub mirror: bool,
-    pub repeats: bool,
+    pub appears: Appears,
+    /// The words that earlier rooms must give.
+    pub needs: BTreeSet<String>,
+    pub gives: BTreeSet<String>,
+    /// Where each of its keys is set.
+    pub lines: BTreeMap<String, Span>,
     pub paving: Option<FloorPattern>,
     /// Whether a space stands between every two symbols.
     pub is_spaced: bool,
@@ -61,7 +68,10 @@ pub(crate) struct PatternCell {
     pub single: bool,
 }
 
-/// The keys of a `layout` block. A `wave` block has all but the last.
+/// How many of the first [`KEYS`] a `wave` block has.
+const WAVE_KEYS: usize = 5;
+
+/// The keys of a `layout` block.
 const KEYS: &[(&str, Setter<Pattern>)] = &[
     ("room", |it, at, _| {
         let kinds = at.list(|at| at.one_of("a kind of room", KINDS))?;
@@ -83,6 +93,9 @@ const KEYS: &[(&str, Setter<Pattern>)] = &[
     ("paving", |it, at, _| {
         at.one_of("a floor pattern", FloorPattern::NAMES).map(|paving| it.paving = Some(paving))
     }),
+    ("appears", |it, at, _| appears(at).map(|count| it.appears = count)),
+    ("needs", |it, at, _| words(at).map(|needs| it.needs = needs)),
+    ("gives", |it, at, _| words(at).map(|gives| it.gives = gives)),
 ];
 
 pub(crate) const KINDS: &[(&str, RoomKind)] = &[
@@ -113,6 +126,15 @@ fn usual_meaning(kind: PatternKind, symbol: char) -> Option<&'static str> {
     })
 }
 
+/// The pieces of puzzles that the exit waits for, and that only work exactly as they are drawn.
+const PUZZLE_PIECES: [Element; 5] = [
+    Element::SOKOBAN_OBJECT,
+    Element::SOKOBAN_FIELD_EMPTY,
+    Element::SOKOBAN_FIELD_FULL,
+    Element::SOKOBAN_FIELD_PLAYER,
+    Element::PENGUIN,
+];
+
 impl Pattern {
     pub fn new(kind: PatternKind, name: String, span: Option<Span>) -> Self {
         Self {
@@ -124,7 +146,10 @@ impl Pattern {
             floors: 1..=u32::MAX,
             weight: 1,
             mirror: false,
-            repeats: true,
+            appears: Appears::Often,
+            needs: BTreeSet::new(),
+            gives: BTreeSet::new(),
+            lines: BTreeMap::new(),
             paving: None,
             is_spaced: false,
             cells: Grid::default(),
@@ -139,7 +164,7 @@ impl Pattern {
     ) -> Option<Self> {
         let kind =
             if block.head.cursor().eat("wave") { PatternKind::Wave } else { PatternKind::Layout };
-        let keys = &KEYS[..KEYS.len() - usize::from(kind == PatternKind::Wave)];
+        let keys = if kind == PatternKind::Wave { &KEYS[..WAVE_KEYS] } else { KEYS };
         let (name, span) = diagnostics.keep(block_name(block))?;
         let mut pattern = Self::new(kind, name, Some(span.clone()));
         let (mut legend, mut rows, mut given) = (Legend::default(), Vec::new(), BTreeMap::new());
@@ -173,12 +198,14 @@ impl Pattern {
             diagnostics.push(error.at(&span).hint("draw each row between bars, as in `|R...R|`"));
         }
         let chest = named(definitions, "chest");
-        let mut borrowed = BTreeMap::new();
+        // The first fault of each symbol.
+        let mut faults = BTreeMap::new();
+        pattern.lines = given;
         pattern.is_spaced =
             rows.iter().all(|row| row.span.text().chars().skip(1).step_by(2).all(|it| it == ' '));
         let cells = rows_to_grid(&rows, diagnostics, |symbol, span| {
             let fill = match (symbol, usual_meaning(kind, symbol)) {
-                _ if legend.defines(symbol) => legend.cell(symbol, span)?.fill,
+                _ if legend.defines(symbol) => legend.cell(symbol, span.clone())?.fill,
                 // A file's legend often makes `.` sand for its chunks. In a pattern it stays empty
                 // floor.
                 ('.', _) => Fill::One(Element::EMPTY_SPACE),
@@ -188,25 +215,30 @@ impl Pattern {
                 _ => {
                     let fill = file_legend.cell(symbol, span.clone())?.fill;
                     if !file_legend.defines(symbol) && !AS_IN_TOWERS.contains(symbol) {
-                        borrowed.entry(symbol).or_insert((span, fill.clone()));
+                        faults.entry(symbol).or_insert_with(|| {
+                            Diagnostic::error(format!("'{symbol}' has no meaning in a {kind}"))
+                                .at(&span)
+                                .hint(format!("say what you mean; for that of the towers, write `legend {{ '{symbol}' = {fill} }}`"))
+                        });
                     }
                     fill
                 }
             };
+            if let Some(piece) = fill.outcomes(definitions).find(|it| PUZZLE_PIECES.contains(it)) {
+                faults.entry(symbol).or_insert_with(|| {
+                    Diagnostic::error(format!("a {kind} cannot hold `{piece}`"))
+                        .at(&span)
+                        .note(format!("the exit waits for its puzzle, and a {kind} is stretched and changed to fit its room"))
+                        .hint("draw the room as a `chunk`, which is copied as it is")
+                });
+            }
             let single = fill.choices().all(|one| {
-                one == chest || ElementClass::of(one, definitions) <= ElementClass::Enemy
+                [chest, Element::LAMP].contains(&one)
+                    || ElementClass::of(one, definitions) <= ElementClass::Enemy
             });
             Ok(PatternCell { fill, single })
         });
-        for (symbol, (span, fill)) in borrowed {
-            diagnostics.push(
-                Diagnostic::warning(format!(
-                    "'{symbol}' has no meaning in a {kind}, so it is the towers' `{fill}`"
-                ))
-                .at(&span)
-                .hint(format!("say what you mean, as in `legend {{ '{symbol}' = {fill} }}`")),
-            );
-        }
+        diagnostics.extend(faults.into_values().filter(|_| pattern.weight > 0));
         pattern.cells = cells.or_else(|| rows.is_empty().then(Grid::default))?;
         Some(pattern)
     }

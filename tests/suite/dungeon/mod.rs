@@ -5,6 +5,7 @@ mod building;
 mod creatures;
 mod faults;
 mod random;
+mod rules;
 mod sabotage;
 
 use std::fs;

@@ -299,11 +299,14 @@ fn built_in_drawings_make_room_for_the_designers() {
             |x, y| if x + 11 * y == at { '*' } else { '.' },
         )
     };
-    let (set, warnings) =
-        try_dungeon("select = \"random\"", &(0..30).map(layout).collect::<String>());
-    assert!(
-        set.is_ok() && warnings.contains("it leaves out `") && !warnings.contains("`own_"),
-        "{warnings}"
+    let stored =
+        random("", &(0..30).map(layout).collect::<String>()).levels[0].budget.stored_chunks;
+    assert!((30..30 + 59).contains(&stored));
+    let mirrored = (0..45).map(|at| layout(at).replacen('{', "{ mirror = true", 1));
+    assert_refused(
+        "select = \"random\"",
+        &mirrored.collect::<String>(),
+        &["machine need", "`mirror = false` would save"],
     );
     let (set, _) = try_dungeon("select = \"random\"", &(0..90).map(layout).collect::<String>());
     let error = set.map(drop).unwrap_err().to_string();

@@ -26,7 +26,7 @@ fn a_slip_is_refused_with_its_place() {
         block("chunk vault {", &[&["#D#####"], &["#     #"; 5][..], &["#######"]].concat());
     let two = "chunk two { role = start; legend { '2' = player_2 }\n|#.#|\n|2@#|\n}";
     let unread = "chunk a { envelope 2 { \"Hello\" }\n|#.#|\n|#.#|\n}";
-    let cases: [(String, String, &[&str]); 14] = [
+    let cases: [(String, String, &[&str]); 15] = [
         (
             tower(""),
             format!("{COLUMN}\nexclude = ['deadl']"),
@@ -43,6 +43,11 @@ fn a_slip_is_refused_with_its_place() {
         ),
         (STITCH.into(), "[stitch]\nrooms = 2\ntypes.tresure.most = 1".into(), &["`treasure`"]),
         (format!("{STITCH}\n{TOWER}"), "[stitch]\nrooms = 2".into(), &["`exit` has no connector"]),
+        (
+            format!("{STITCH}\nsettings end {{ rows = 2 }}"),
+            "[stitch]\nrooms = 2".into(),
+            &["`end` has `rows`", "rooms.chunk:12:"],
+        ),
         (tower(""), "[dungeon]".into(), &["`start` is 3 × 2", "27 × 14"]),
         (sealed, SMALL.into(), &["no door leads into chunk `vault`"]),
         (dead_end, format!("{SMALL}\nselect = 'random'"), &["`vault` is in the way"]),
@@ -60,8 +65,12 @@ fn what_one_floor_has_a_use_for_is_no_slip_on_another() {
     let manifest = "[[floor]]\ndungeon = { rooms = 4 }\n[[floor]]\nstitch = { rooms = 2 }
         [[floor]]\nchunks = ['rooms.chunk', 'more.chunk']\nstitch = { rooms = 2 }
         [[floor]]\ntower = { rows = [['exit'], ['start']], exclude = ['rare'] }";
-    let folder =
-        Folder::project(&format!("{STITCH}\n{TOWER}\nsettings more {{ tags = rare }}"), manifest);
+    let folder = Folder::project(
+        &format!(
+            "{STITCH}\n{TOWER}\nsettings more {{ tags = rare }}\nsettings exit {{ rows = 2 }}"
+        ),
+        manifest,
+    );
     folder.write("more.chunk", "chunk more { weight = 0\n|#|\n}");
     assert_eq!(folder.build(1).levels.len(), 4);
 }

@@ -107,11 +107,9 @@ fn a_small_layout_or_wave_is_spread_over_the_room() {
 }
 
 #[test]
-fn a_symbol_of_the_towers_in_a_dungeon_is_warned_of() {
+fn a_symbol_of_the_towers_in_a_dungeon_is_refused() {
     let folder = Folder::project("layout l {\n|S.#|\n}", "[dungeon]");
-    let stderr = folder.ok(BUILD).stderr;
-    assert!(stderr.contains("'S' has no meaning in a layout, so it is the towers' `spaceship`"));
-    assert_eq!(stderr.matches("warning").count(), 1);
+    super::assert_refused(&folder, &["'S' has no meaning in a layout", "'S' = spaceship"]);
     folder.edit("rooms.chunk", "{", "{ legend { 'S' = spaceship }");
     assert!(!folder.ok(BUILD).stderr.contains("warning"));
 }

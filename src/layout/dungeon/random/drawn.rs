@@ -51,7 +51,7 @@ impl DrawnDungeon {
         }
         open_doors(&mut map, &rooms, |_, _| true);
         let report = |(room, Picks { layout, .. }): (&PlacedRoom, &Picks<'_>)| {
-            room.report(layout.name.clone(), layout.mirrored)
+            room.report(layout.drawing.name.clone(), layout.mirrored)
         };
         Self { map, rooms: rooms.iter().zip(picks).map(report).collect() }
     }

@@ -2,13 +2,10 @@
 
 use enumset::EnumSet;
 
-use crate::diag::Span;
+use crate::layout::dungeon::choice::{Drawing, Situation};
 use crate::layout::dungeon::map::Tile;
-use crate::layout::dungeon::plan::PlannedRoom;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid};
-use crate::model::sorted::VecSet;
-use crate::source::pattern::RoomKind;
 
 /// Where two layers have something in one cell, the one that comes later here is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,37 +27,13 @@ pub(crate) struct Paint {
     pub tile: Tile,
 }
 
-/// What decides the layers that a room may have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Situation {
-    pub kind: RoomKind,
-    /// One of its doors. It matters to the boss's room, which has no other.
-    pub door: Direction,
-    pub difficulty: u32,
-}
-
-impl From<&PlannedRoom> for Situation {
-    fn from(room: &PlannedRoom) -> Self {
-        let door = room.doors.iter().next().unwrap_or(Direction::Left);
-        Self { kind: room.kind, door, difficulty: room.difficulty() }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Layer {
-    pub name: String,
-    pub span: Option<Span>,
+    /// A layout's is for one kind of room, and shares its odds with its mirror image.
+    pub drawing: Drawing,
     pub mirrored: bool,
-    pub is_built_in: bool,
-    pub kinds: EnumSet<RoomKind>,
     /// The sides on which a boss's room with it may have its door.
     pub doors: EnumSet<Direction>,
-    pub difficulties: VecSet<u32>,
-    pub weight: u32,
-    /// Whether a dungeon may have it, or its mirror image, more than once.
-    pub repeats: bool,
-    /// A chunk has its own enemies.
-    pub takes_wave: bool,
     /// The gems that can be walked to.
     pub gems: u32,
     pub cells: Grid<Option<Paint>>,
@@ -79,37 +52,40 @@ impl Layer {
         })
     }
 
-    pub fn suits(&self, Situation { kind, door, difficulty }: Situation) -> bool {
-        self.kinds.contains(kind)
-            && self.doors.contains(door)
-            && self.difficulties.contains(&difficulty)
+    pub fn suits(&self, room: Situation) -> bool {
+        self.drawing.suits(room) && self.doors.contains(room.door)
     }
 
     /// All that it suits.
     pub fn situations(&self) -> impl Iterator<Item = Situation> {
-        let rooms = self.kinds.iter().flat_map(|kind| self.doors.iter().map(move |it| (kind, it)));
+        let rooms =
+            self.drawing.rooms.iter().flat_map(|kind| self.doors.iter().map(move |it| (kind, it)));
         rooms.flat_map(|(kind, door)| {
-            self.difficulties.iter().map(move |&difficulty| Situation { kind, door, difficulty })
+            self.drawing.difficulties.iter().map(move |&difficulty| Situation {
+                kind,
+                door,
+                difficulty,
+            })
         })
     }
 
     /// Whether both are one drawing in one kind of room.
-    pub fn is_akin(&self, other: &Self) -> bool {
-        (&self.name, self.kinds, self.takes_wave) == (&other.name, other.kinds, other.takes_wave)
+    fn is_akin(&self, other: &Self) -> bool {
+        (self.drawing.id(), self.drawing.rooms) == (other.drawing.id(), other.drawing.rooms)
     }
 }
 
-/// Removes one mirror image, if there is any, and gives its odds to the drawing.
-pub(super) fn drop_mirror_image(layers: &mut Vec<Layer>, is_built_in: bool) -> bool {
+/// Removes one built-in mirror image, if there is any, and gives its odds to the drawing.
+pub(super) fn drop_mirror_image(layers: &mut Vec<Layer>) -> bool {
     let drawing_of = |image: &Layer| {
         layers.iter().position(|it| !it.mirrored && it.is_akin(image) && it.doors == image.doors)
     };
     let images = layers.iter().enumerate().rev();
-    let mut images = images.filter(|(_, it)| it.mirrored && it.is_built_in == is_built_in);
+    let mut images = images.filter(|(_, it)| it.mirrored && it.drawing.is_built_in);
     let Some((image, drawing)) = images.find_map(|(at, it)| Some((at, drawing_of(it)?))) else {
         return false;
     };
-    layers[drawing].weight += layers[image].weight;
+    layers[drawing].drawing.odds += layers[image].drawing.odds;
     layers.remove(image);
     true
 }
@@ -118,11 +94,11 @@ pub(super) fn drop_mirror_image(layers: &mut Vec<Layer>, is_built_in: bool) -> b
 pub(super) fn drop_replaceable(lists: [&mut Vec<Layer>; 2]) -> bool {
     let best = |layers: &[Layer]| {
         let others = |layer: &Layer| {
-            let is_other = |it: &&Layer| !it.is_akin(layer) && it.repeats && it.weight > 0;
+            let is_other = |it: &&Layer| !it.is_akin(layer) && it.drawing.is_always_at_hand();
             let count = |at| layers.iter().filter(is_other).filter(|it| it.suits(at)).count();
             layer.situations().map(count).min().unwrap_or(0)
         };
-        let built_in = layers.iter().filter(|it| it.is_built_in);
+        let built_in = layers.iter().filter(|it| it.drawing.is_built_in);
         built_in.map(|it| (others(it), it.clone())).max_by_key(|(others, _)| *others)
     };
     let found = lists.into_iter().filter_map(|layers| Some((best(layers)?, layers)));

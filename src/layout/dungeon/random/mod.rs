@@ -14,15 +14,15 @@ use std::sync::Arc;
 use serde::Serialize;
 
 pub(crate) use drawn::{DrawnDungeon, Picks};
-pub(crate) use layer::{Depth, Layer, Paint, Situation};
+pub(crate) use layer::{Depth, Layer, Paint};
 pub(crate) use prepare::prepare;
 
+use super::duties::Duties;
 use super::map::TileMap;
 use crate::model::element::Element;
 use crate::model::grid::{Pos, Rect, Size};
 use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::DungeonSpec;
-use crate::source::pattern::RoomKind;
 
 /// The places in which the game can put a dungeon's rooms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -45,9 +45,10 @@ pub(crate) struct Stock {
     /// An empty room with its joined walls.
     pub shell: TileMap,
     pub floors: Vec<Layer>,
-    /// Sorted by the rooms that they suit. The last is for a room whose layouts are all used up.
+    /// Sorted by the rooms that they suit. One without odds is for a room that no other is left for.
     pub layouts: Vec<Layer>,
     pub waves: Vec<Layer>,
+    pub duties: Duties,
     /// Those of the library, and a group for each weighted symbol.
     pub definitions: Arc<Definitions>,
     /// The walks that it takes, but in one play of ten million.
@@ -87,23 +88,20 @@ impl Stock {
     /// The gems that can be walked to in the poorest draw.
     pub fn least_gems(&self) -> u32 {
         let least = |kind| {
-            let layouts = self.layouts.iter().filter(|it| it.kinds.contains(kind));
-            let rooms = if kind == RoomKind::Combat { self.spec.rooms as u32 - 4 } else { 1 };
-            rooms * layouts.map(|it| it.gems).min().unwrap_or(0)
+            let layouts = self.layouts.iter().filter(|it| it.drawing.rooms.contains(kind));
+            self.spec.rooms_of(kind) as u32 * layouts.map(|it| it.gems).min().unwrap_or(0)
         };
         enumset::EnumSet::all().iter().map(least).sum()
     }
 
-    /// The same with one layer fewer, for a level that has no room for all. Built-in mirror images
-    /// go first, then built-in drawings that others can replace, then the designer's mirror images.
+    /// The same with one built-in layer fewer, for a level that has no room for all. Mirror images
+    /// go first, then drawings that others can replace.
     pub fn reduced(&self) -> Option<Self> {
         let mut stock = self.clone();
         let Self { layouts, waves, .. } = &mut stock;
-        let is_done = layer::drop_mirror_image(waves, true)
-            || layer::drop_mirror_image(layouts, true)
-            || layer::drop_replaceable([waves, layouts])
-            || layer::drop_mirror_image(waves, false)
-            || layer::drop_mirror_image(layouts, false);
+        let is_done = layer::drop_mirror_image(waves)
+            || layer::drop_mirror_image(layouts)
+            || layer::drop_replaceable([waves, layouts]);
         is_done.then_some(stock)
     }
 }

@@ -7,6 +7,7 @@ use super::reach::Reach;
 use crate::diag::Diagnostics;
 use crate::layout::dungeon::autotile::autotile;
 use crate::layout::dungeon::carve::carve;
+use crate::layout::dungeon::choice::Drawing;
 use crate::layout::dungeon::floor::Paving;
 use crate::layout::dungeon::furnish::Furnisher;
 use crate::layout::dungeon::map::{Frame, PlacedRoom, Tile, TileMap};
@@ -18,10 +19,7 @@ use crate::model::rng::Rng;
 use crate::model::sorted::VecSet;
 use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
-use crate::source::pattern::{MOST_DIFFICULTY, Pattern, PatternKind, RoomKind, named};
-
-/// How much more often the game draws the designer's drawing than a built-in one of its weight.
-const OWN_ODDS: u32 = 4;
+use crate::source::pattern::{MOST_DIFFICULTY, Pattern, RoomKind, named};
 
 /// The built-in elements that an enemy of a wave may stand in place of.
 const LOOSE: [&str; 4] = ["boulder", "pit", "crate", "coin"];
@@ -73,8 +71,9 @@ impl Painter<'_> {
         let mut layers: Vec<Layer> = Vec::new();
         for doors in sides {
             for layer in flips(pattern, |drawing| self.layout(drawing, kind, doors)) {
-                let is_same =
-                    |it: &&mut Layer| (&it.cells, it.weight) == (&layer.cells, layer.weight);
+                let is_same = |it: &&mut Layer| {
+                    (&it.cells, it.drawing.odds) == (&layer.cells, layer.drawing.odds)
+                };
                 match layers.iter_mut().find(is_same) {
                     Some(same) => {
                         (same.doors, same.gems) = (same.doors | doors, same.gems.min(layer.gems));
@@ -98,19 +97,17 @@ impl Painter<'_> {
             .furnish(&Assignment { drawing, wave: None }, self.diagnostics);
         prop_walls(&room, &mut map);
         let entrance = room.door_cells().next().map(|(pos, _)| pos).unwrap_or_default();
-        Layer {
-            kinds: kind.into(),
-            doors,
-            gems: Reach::of(&map, entrance, self.definitions).gems,
-            ..layer(drawing, self.paints(&room, &map, paving.map(|_| Depth::Paving)))
-        }
+        let gems = Reach::of(&map, entrance, self.definitions).gems;
+        let mut layer = layer(drawing, self.paints(&room, &map, paving.map(|_| Depth::Paving)));
+        (layer.drawing.rooms, layer.doors, layer.gems) = (kind.into(), doors, gems);
+        layer
     }
 
     /// Its enemies step aside from the cells in which many of `layouts` have something.
     pub fn waves(&mut self, pattern: &Pattern, layouts: &[Layer]) -> Vec<Layer> {
-        let meets = |it: &&Layer| {
-            it.takes_wave
-                && !it.kinds.is_disjoint(pattern.rooms)
+        let meets = |Layer { drawing: it, .. }: &&Layer| {
+            it.takes_wave()
+                && !it.rooms.is_disjoint(pattern.rooms)
                 && it.difficulties.iter().any(|level| pattern.difficulty.contains(level))
         };
         let layouts: Vec<&Layer> = layouts.iter().filter(meets).collect();
@@ -131,20 +128,24 @@ impl Painter<'_> {
         })
     }
 
-    /// For each room that would have no layout. A combat room's comes last, and has no odds.
+    /// For each room that may be left without a layout. It has no odds where others come first.
     pub fn add_bare_layouts(&mut self, layouts: &mut Vec<Layer>) {
         use RoomKind::*;
         for kind in [Start, Boss, Treasure, Shop, Combat] {
-            let lacks = |difficulty: &u32| {
-                let mut suitable = layouts.iter().filter(|it| it.repeats || kind != Combat);
-                !suitable.any(|it| it.kinds.contains(kind) && it.difficulties.contains(difficulty))
+            let suitable = |level: u32| {
+                let drawings = layouts.iter().map(|it| &it.drawing);
+                drawings
+                    .filter(move |it| it.rooms.contains(kind) && it.difficulties.contains(&level))
             };
             let hardest = if kind == Start { 1 } else { MOST_DIFFICULTY };
+            let lacks = |&level: &u32| !suitable(level).any(Drawing::is_always_at_hand);
             let difficulties: VecSet<u32> = (1..=hardest).filter(lacks).collect();
             if !difficulties.is_empty() {
-                let weight = u32::from(kind != Combat);
-                let bare = |it| Layer { difficulties: difficulties.clone(), weight, ..it };
-                layouts.extend(self.layouts(None, kind).into_iter().map(bare));
+                let odds = u32::from(difficulties.iter().all(|&it| suitable(it).next().is_none()));
+                for mut bare in self.layouts(None, kind) {
+                    (bare.drawing.difficulties, bare.drawing.odds) = (difficulties.clone(), odds);
+                    layouts.push(bare);
+                }
             }
         }
     }
@@ -174,39 +175,27 @@ impl Painter<'_> {
     }
 }
 
-/// A layer for all the rooms that `drawing` is for.
-fn layer(drawing: Option<ChosenPattern<'_>>, cells: Grid<Option<Paint>>) -> Layer {
-    let pattern = drawing.map(|it| it.pattern);
-    let (name, mirrored) = Assignment { drawing, wave: None }.name_and_flip();
-    let admits = |level: &u32| pattern.is_none_or(|it| it.difficulty.contains(level));
-    let is_built_in = pattern.is_some_and(Pattern::is_built_in);
-    Layer {
-        name,
-        span: pattern.and_then(|it| it.span.clone()),
-        mirrored,
-        is_built_in,
-        kinds: pattern.map_or(EnumSet::all(), |it| it.rooms),
-        doors: EnumSet::all(),
-        difficulties: (1..=MOST_DIFFICULTY).filter(admits).collect(),
-        weight: pattern.map_or(1, |it| it.weight) * if is_built_in { 1 } else { OWN_ODDS },
-        repeats: true,
-        takes_wave: pattern.is_none_or(|it| it.kind != PatternKind::Chunk),
-        gems: 0,
-        cells,
-    }
+/// A layer for all the rooms that `chosen` is for.
+fn layer(chosen: Option<ChosenPattern<'_>>, cells: Grid<Option<Paint>>) -> Layer {
+    let drawing = chosen.map_or_else(Drawing::bare, |it| Drawing::of(it.pattern));
+    let mirrored = chosen.is_some_and(|it| it.mirrored);
+    Layer { drawing, mirrored, doors: EnumSet::all(), gems: 0, cells }
 }
 
-/// The layer of `pattern`, and that of its mirror image if it has one. They share twice its weight.
+/// The layer of `pattern`, and that of its mirror image if it has one. They share twice its odds.
 fn flips<'a>(
     pattern: Option<&'a Pattern>,
     mut paint: impl FnMut(Option<ChosenPattern<'a>>) -> Layer,
 ) -> Vec<Layer> {
     let mut flipped = |mirrored| paint(pattern.map(|pattern| ChosenPattern { pattern, mirrored }));
-    let plain = flipped(false);
+    let mut plain = flipped(false);
     let image = pattern.filter(|it| it.mirror).map(|_| flipped(true));
     match image.filter(|image| image.cells != plain.cells) {
         Some(image) => vec![plain, image],
-        None => vec![Layer { weight: 2 * plain.weight, ..plain }],
+        None => {
+            plain.drawing.odds *= 2;
+            vec![plain]
+        }
     }
 }
 

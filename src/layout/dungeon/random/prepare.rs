@@ -7,6 +7,7 @@ use super::layer::Layer;
 use super::painter::Painter;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::FloorContext;
+use crate::layout::dungeon::duties::Duties;
 use crate::layout::dungeon::plan::DungeonPlan;
 use crate::layout::dungeon::pool::PatternPool;
 use crate::model::element::Element;
@@ -14,7 +15,7 @@ use crate::model::grid::Size;
 use crate::model::level::Group;
 use crate::model::rng::Rng;
 use crate::model::sorted::VecMap;
-use crate::source::chunk::{Definitions, Fill};
+use crate::source::chunk::{Appears, Definitions, Fill};
 use crate::source::manifest::dungeon::DungeonSpec;
 use crate::source::pattern::Pattern;
 
@@ -45,27 +46,28 @@ pub(crate) fn prepare(
     let mut painter = Painter { spec, definitions: &definitions, rng: Rng::new(0, 0), diagnostics };
 
     let mut layouts = Vec::new();
-    for pattern in &pool.rooms {
+    for pattern in &mut pool.rooms {
         let is_private = |it: Element| definitions.is_private(it);
         let has_private = pattern.cells.cells().iter().any(|it| it.fill.choices().any(is_private));
         // The game cannot give a second copy its own private elements.
-        let repeats = pattern.repeats && !has_private;
-        for kind in pattern.rooms.iter().take(if repeats { usize::MAX } else { 1 }) {
-            let layers = painter.layouts(Some(pattern), kind);
-            layouts.extend(layers.into_iter().map(|layer| Layer { repeats, ..layer }));
+        if has_private && pattern.appears != Appears::ExactlyOnce {
+            pattern.appears = Appears::AtMost(1);
         }
+        layouts.extend(pattern.rooms.iter().flat_map(|kind| painter.layouts(Some(pattern), kind)));
     }
+    let duties = Duties::new(layouts.iter().map(|it| &it.drawing), spec)?;
+    duties.check_every_walk(spec)?;
     let mut waves: Vec<Layer> =
         pool.waves.iter().flat_map(|it| painter.waves(it, &layouts)).collect();
     for layers in [&mut layouts, &mut waves] {
-        layers.sort_by_key(|it| (it.kinds, it.difficulties.clone()));
+        layers.sort_by_key(|it| (it.drawing.rooms, it.drawing.difficulties.clone()));
     }
     painter.add_bare_layouts(&mut layouts);
     let floors = spec.floors.iter().map(|&pattern| painter.floor(pattern)).collect();
     let shell = painter.shell();
     diagnostics.check()?;
     let (spec, definitions) = (spec.clone(), Arc::new(definitions));
-    Ok(Stock { spec, places, shell, floors, layouts, waves, definitions, walks })
+    Ok(Stock { spec, places, shell, floors, layouts, waves, duties, definitions, walks })
 }
 
 /// The value of [`Stock::walks`].
