@@ -15,6 +15,7 @@
 //! Where the game goes through them itself, `random` prepares what it draws from. Either way,
 //! `choice` and `duties` say which drawing a room may have.
 
+pub(super) mod alone;
 mod autotile;
 mod carve;
 mod choice;

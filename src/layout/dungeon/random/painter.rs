@@ -141,7 +141,10 @@ impl Painter<'_> {
             let lacks = |&level: &u32| !suitable(level).any(Drawing::is_always_at_hand);
             let difficulties: VecSet<u32> = (1..=hardest).filter(lacks).collect();
             if !difficulties.is_empty() {
-                let odds = u32::from(difficulties.iter().all(|&it| suitable(it).next().is_none()));
+                let has_rivals = difficulties.iter().any(|&it| suitable(it).next().is_some());
+                // Odds that another layout has keep the machine's numbers small.
+                let usual = layouts.iter().map(|it| it.drawing.odds).find(|&odds| odds > 0);
+                let odds = if has_rivals { 0 } else { usual.unwrap_or(1) };
                 for mut bare in self.layouts(None, kind) {
                     (bare.drawing.difficulties, bare.drawing.odds) = (difficulties.clone(), odds);
                     layouts.push(bare);
@@ -201,7 +204,7 @@ fn flips<'a>(
 
 /// The game joins a room's walls before it knows the layout. So a wall that would touch them
 /// becomes a timber prop, which joins nothing.
-fn prop_walls(room: &PlacedRoom, map: &mut TileMap) {
+pub(in crate::layout::dungeon) fn prop_walls(room: &PlacedRoom, map: &mut TileMap) {
     let inner = room.floor.grown(-1);
     for pos in room.floor.positions().filter(|&pos| !inner.contains(pos)) {
         if let Tile::Wall(_) = map[pos] {
