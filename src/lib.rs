@@ -47,6 +47,7 @@ mod files;
 pub mod format;
 pub mod inspect;
 mod layout;
+mod map;
 mod model;
 pub mod play;
 pub mod render;

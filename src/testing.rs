@@ -9,9 +9,9 @@ use crate::layout::tower::{ODDS_RANGE, Selection, Step};
 use crate::model::grid::Rect;
 use crate::model::level::Level;
 
-/// Whether the contracts of the level's tower add up to a proof.
+/// Whether the contracts of the level's rooms add up to a proof.
 pub fn has_proof(level: &BuiltLevel) -> bool {
-    level.tower().is_some_and(|tower| tower.gaps.is_empty())
+    level.gaps.is_empty()
 }
 
 /// The first of the game's seeds up to `last` that the plan of a proof does not win, and whether a

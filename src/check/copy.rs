@@ -7,10 +7,13 @@ use super::lamps::LampPicker;
 use super::selection::{self, GameDraw, Told};
 use super::start_forms::StartForms;
 use super::tracker::{AreaTracker, Fault, WrongCell, describe, rows_of, with_waiting};
+use super::woken::{Check, Drawn, Woken};
 use crate::backend::Machine;
+use crate::contracts::Play;
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::layout::tower::{Selection, Shelf, Slot, Tower};
 use crate::model::element::Element;
+use crate::model::fingerprint::fingerprint;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::Level;
 use crate::model::sorted::{VecMap, VecSet};
@@ -38,16 +41,6 @@ pub(crate) struct CopyCheck<'a> {
     start_forms: StartForms,
 }
 
-/// A tower that was built as it should be.
-pub(crate) struct BuiltTower {
-    /// In the frame in which it woke.
-    pub sim: Simulation,
-    /// The keys up to there, which light the lamps where the player chooses.
-    pub opening: Tape,
-    pub drawn: GameDraw,
-    pub warnings: Diagnostics,
-}
-
 impl<'a> CopyCheck<'a> {
     /// `level` is what the game will read from the file.
     pub fn new(level: Level, tower: &'a Tower, machine: &'a Machine) -> Result<Self, Diagnostic> {
@@ -67,9 +60,11 @@ impl<'a> CopyCheck<'a> {
             machine,
         })
     }
+}
 
-    /// Plays until the tower wakes. `seed` is the game's, and also picks the lamps to light.
-    pub fn run(&self, seed: u32) -> Result<BuiltTower, Fault> {
+impl<'a> Check<'a> for CopyCheck<'a> {
+    /// The seed also picks the lamps to light.
+    fn run(&self, seed: u32) -> Result<Woken<'a>, Fault> {
         let mut sim = self.start.restarted(seed).map_err(Diagnostic::from)?;
         let mut picker = LampPicker::new(self.tower, self.machine, seed);
         let mut opening = Tape::new(seed, self.level.game_version);
@@ -139,7 +134,21 @@ impl<'a> CopyCheck<'a> {
                 format!("the tower wakes in frame {}, and not in frame {expected}", sim.frame());
             return Err(Diagnostic::error(message).into());
         }
-        Ok(BuiltTower { sim, opening, drawn, warnings })
+        Ok(Woken { play: Play { game: sim, tape: opening }, drawn: self.describe(drawn), warnings })
+    }
+}
+
+impl<'a> CopyCheck<'a> {
+    fn describe(&self, GameDraw { picks, way }: GameDraw) -> Drawn<'a> {
+        let (tower, placed) = (self.tower, self.tower.placed(&picks));
+        let place = |rect: Rect| Rect { origin: self.machine.play_area.at(rect.origin), ..rect };
+        Drawn {
+            drawings: placed.variants().map(|it| (it.chunk.name.clone(), it.mirrored)).collect(),
+            rooms: placed.rooms().map(|(block, _)| place(tower.shape.area(block))).collect(),
+            fingerprint: fingerprint(&picks),
+            way,
+            map: Some(Box::new(move || tower.map(&picks))),
+        }
     }
 
     /// The shelves that each slot should hold. Where the game chooses, those that it is most like.

@@ -9,15 +9,18 @@ use std::collections::BTreeSet;
 use super::copy::cannot_follow;
 use super::start_forms::StartForms;
 use super::tracker::{Fault, WrongCell, describe, with_waiting};
+use super::woken::{Check, Drawn, Woken};
 use crate::backend::dungeon::Generator;
+use crate::contracts::Play;
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::layout::Room;
 use crate::layout::dungeon::{
     Dealt, DrawnDungeon, DungeonPlan, Duties, Layer, Paint, Picks, Situation, Stock, Tile,
 };
 use crate::model::element::{Element, Property};
+use crate::model::fingerprint::fingerprint;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::Level;
+use crate::model::sorted::VecSet;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Outcome, Simulation};
 use crate::source::chunk::{Appears, Fill};
@@ -33,19 +36,6 @@ pub(crate) struct DungeonCheck<'a> {
     start: Simulation,
     is_scaffolding: Vec<bool>,
     start_forms: StartForms,
-}
-
-/// A dungeon that was generated as it should be.
-pub(crate) struct BuiltDungeon {
-    /// In the frame in which the player arrived.
-    pub sim: Simulation,
-    /// The frames up to there.
-    pub opening: Tape,
-    /// In the order of the walk, and in the level's coordinates.
-    pub rooms: Vec<Room>,
-    /// The names of their waves.
-    pub waves: Vec<String>,
-    pub warnings: Diagnostics,
 }
 
 /// A room's floor, when its layers have arrived.
@@ -77,9 +67,10 @@ impl<'a> DungeonCheck<'a> {
             generator,
         })
     }
+}
 
-    /// Plays until the player arrives, with the game's `seed`.
-    pub fn run(&self, seed: u32) -> Result<BuiltDungeon, Fault> {
+impl<'a> Check<'a> for DungeonCheck<'a> {
+    fn run(&self, seed: u32) -> Result<Woken<'a>, Fault> {
         let area = self.generator.machine.play_area;
         let mut sim = self.start.restarted(seed).map_err(Diagnostic::from)?;
         while sim.element(area.origin) == self.start.element(area.origin) {
@@ -98,15 +89,31 @@ impl<'a> DungeonCheck<'a> {
         let mut warnings = Diagnostics::new();
         let settled = self.finish(&mut sim, &mut warnings)?;
         self.check_cells(&sim, &settled, &drawn, &picks)?;
-        if let Some(what) = drawn.cut_off(self.stock, self.level.settings.gems_needed.into()) {
-            return Err(Diagnostic::error(format!("the player cannot walk to {what}")).into());
-        }
+
         let mut opening = Tape::new(seed, self.level.game_version);
         opening.push(Keys::NONE, sim.frame());
-        let waves = picks.iter().filter_map(|it| Some(it.wave?.drawing.name.clone())).collect();
-        Ok(BuiltDungeon { sim, opening, rooms: drawn.rooms, waves, warnings })
+        // A wave's images are not told apart.
+        let waves = picks.iter().filter_map(|it| Some((it.wave?.drawing.name.clone(), false)));
+        let (rooms, stock) = (&drawn.rooms, self.stock);
+        let drawn = Drawn {
+            drawings: rooms.iter().map(|it| (it.chunk.clone(), it.mirrored)).chain(waves).collect(),
+            fingerprint: fingerprint(VecSet::from_iter(rooms.iter().map(|room| room.grid))),
+            rooms: rooms.iter().map(|it| it.rect).collect(),
+            way: Vec::new(),
+            map: Some(Box::new(move || drawn.graph(stock))),
+        };
+        Ok(Woken { play: Play { game: sim, tape: opening }, drawn, warnings })
     }
 
+    fn rare_drawings(&self) -> Vec<(String, bool)> {
+        // A bare room is only a stop-gap.
+        let layouts = self.stock.layouts.iter().filter(|it| it.drawing.kind.is_some());
+        let waves = self.stock.waves.iter().map(|it| (it.drawing.name.clone(), false));
+        layouts.map(|it| (it.drawing.name.clone(), it.mirrored)).chain(waves).collect()
+    }
+}
+
+impl<'a> DungeonCheck<'a> {
     fn ready_frame(&self) -> u32 {
         self.generator.machine.ready_frame.unwrap_or(0)
     }
@@ -224,7 +231,7 @@ impl<'a> DungeonCheck<'a> {
         &self,
         sim: &Simulation,
         settled: &Settled,
-        drawn: &DrawnDungeon,
+        drawn: &DrawnDungeon<'_>,
         picks: &[Picks<'_>],
     ) -> Result<(), Fault> {
         let area = self.generator.machine.play_area;

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::copy::{CopyCheck, cannot_follow};
 use super::dungeon::DungeonCheck;
 use super::tracker::{Fault, WrongCell, describe};
+use super::woken::Check;
 use crate::backend::Machine;
 use crate::backend::dungeon::Generator;
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::layout::dungeon::Stock;
-use crate::layout::tower::Tower;
+use crate::layout::tower::{Selection, Tower};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Rect};
 use crate::model::level::Level;
@@ -32,7 +33,38 @@ pub(crate) enum Expected {
     Generated(Arc<Stock>, Arc<Generator>),
 }
 
+/// Who settles the rooms of a play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Chooser {
+    Compiler,
+    Game,
+    Player,
+}
+
 impl Expected {
+    pub fn chooser(&self) -> Chooser {
+        match self {
+            Self::Copied(tower, _) => match tower.selection {
+                Selection::Fixed(_) => Chooser::Compiler,
+                Selection::Game(_) => Chooser::Game,
+                Selection::Player => Chooser::Player,
+            },
+            Self::Generated(..) => Chooser::Game,
+            Self::Finished | Self::Baked(..) => Chooser::Compiler,
+        }
+    }
+
+    /// What starts the plays of `level`, which is what the game will read from the file.
+    pub fn check(&self, level: Level) -> Result<Box<dyn Check<'_> + '_>, Diagnostic> {
+        Ok(match self {
+            Self::Copied(tower, machine) => Box::new(CopyCheck::new(level, tower, machine)?),
+            Self::Generated(stock, generator) => {
+                Box::new(DungeonCheck::new(level, stock, generator)?)
+            }
+            Self::Finished | Self::Baked(..) => Box::new(level),
+        })
+    }
+
     pub fn machine(&self) -> Option<&Machine> {
         match self {
             Self::Copied(_, machine) => Some(machine),
@@ -49,25 +81,15 @@ pub(crate) fn check_level(
     warnings: &mut Diagnostics,
 ) -> Result<(), Diagnostic> {
     let seed = level.settings.usual_seed();
-    let started = match expected {
-        Expected::Finished => Simulation::new(&level, seed),
-        Expected::Baked(play_area, cells) => {
-            check_baked(&level, *play_area, cells).map_err(|fault| fault.diagnostic)?;
-            Simulation::new(&level, seed)
-        }
-        Expected::Copied(tower, machine) => {
-            let built_tower = CopyCheck::new(level, tower, machine)?
-                .run(seed)
-                .map_err(|fault| fault.diagnostic)?;
-            warnings.extend(built_tower.warnings);
-            Ok(built_tower.sim)
-        }
-        Expected::Generated(stock, generator) => {
-            let dungeon = DungeonCheck::new(level, stock, generator)?
-                .run(seed)
-                .map_err(|fault| fault.diagnostic)?;
-            warnings.extend(dungeon.warnings);
-            Ok(dungeon.sim)
+    if let Expected::Baked(play_area, cells) = expected {
+        check_baked(&level, *play_area, cells).map_err(|fault| fault.diagnostic)?;
+    }
+    let started = match expected.machine() {
+        None => Simulation::new(&level, seed),
+        Some(_) => {
+            let woken = expected.check(level)?.run(seed).map_err(|fault| fault.diagnostic)?;
+            warnings.extend(woken.warnings);
+            Ok(woken.play.game)
         }
     };
     warnings.extend(started.and_then(trial).err().map(cannot_follow));

@@ -7,8 +7,7 @@ mod level;
 mod selection;
 mod start_forms;
 pub(crate) mod tracker;
+mod woken;
 
-pub(crate) use copy::CopyCheck;
-pub(crate) use dungeon::{BuiltDungeon, DungeonCheck};
-pub(crate) use level::{Expected, check_level};
-pub(crate) use selection::GameDraw;
+pub(crate) use level::{Chooser, Expected, check_level};
+pub(crate) use woken::{Check, Woken};

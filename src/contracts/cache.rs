@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::contract::{Contract, Contracts};
 
+/// A sweep over many seeds meets new rooms without end, so a memo starts afresh at this size.
+const MOST_KEPT: usize = 20_000;
+
 /// All that has been found so far, by a hash of everything that it depends on.
 #[derive(Debug, Default)]
 pub(crate) struct Cache {
@@ -30,7 +33,11 @@ impl<T: Clone> Memo<T> {
         let found = known().get(&key).cloned();
         found.unwrap_or_else(|| {
             let made = make();
-            known().insert(key, made.clone());
+            let mut known = known();
+            if known.len() >= MOST_KEPT {
+                known.clear();
+            }
+            known.insert(key, made.clone());
             made
         })
     }

@@ -4,7 +4,7 @@ use super::contract::{Doubt, Effect, Seam, Witness};
 use super::goal::Goal;
 use super::record::{Record, View};
 use super::rest::{Failure, Luck, Rest, settle};
-use super::stage::{WINGS, door, kit_of, set};
+use super::stage::{WINGS, kit_of, set};
 use super::tools::Tools;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Pos};
@@ -31,6 +31,8 @@ pub(super) struct Checked {
     pub record: Record,
     /// The player leaves with a shield or the like.
     pub has_specials: bool,
+    /// The room once it has come to rest behind the player.
+    pub after: Rest,
 }
 
 impl<'a> Check<'a> {
@@ -47,7 +49,7 @@ impl<'a> Check<'a> {
     }
 
     pub fn run(mut self, witness: &Witness) -> Result<Checked, Failure> {
-        let Some((cell, out)) = door(self.goal.rect, self.goal.to) else {
+        let Some((cell, out)) = self.goal.to.door(self.goal.site.rect) else {
             return self.win(witness);
         };
         self.play_part(witness, 0..witness.moves.len())?;
@@ -86,7 +88,7 @@ impl<'a> Check<'a> {
         self.record.merge(&early.record);
         let time = self.games.iter().map(|game| self.time(game)).max().unwrap_or(0);
         let effect = Effect { gems, time, gait: self.start.gait(), ..Effect::default() };
-        Ok(Checked { effect, record: self.record, has_specials: false })
+        Ok(Checked { effect, record: self.record, has_specials: false, after: Rest::default() })
     }
 
     fn play_part(
@@ -111,7 +113,7 @@ impl<'a> Check<'a> {
 
     /// If `stays_in`, the move must not take the player to a cell outside the room.
     fn play(&mut self, step: Move, stays_in: bool) -> Result<(), Failure> {
-        let Self { tools, view, record, .. } = self;
+        let Self { tools, view, goal, record, .. } = self;
         self.games = self.luck.advance(std::mem::take(&mut self.games), |game| {
             let before = game.player();
             if let (Move::Snap(way) | Move::Press(way), Some(player)) = (step, before) {
@@ -119,7 +121,7 @@ impl<'a> Check<'a> {
             }
             let watch = |game: &Simulation, _| record.see_change(*view, game);
             let is_played = tools.hands(game, watch).play(step).is_ok();
-            let is_in = |pos: Pos| view.rect.contains(pos) || Some(pos) == before;
+            let is_in = |pos: Pos| goal.site.contains(pos) || Some(pos) == before;
             is_played && (!stays_in || game.player().is_none_or(is_in))
         })?;
         self.keeps_pens()
@@ -152,14 +154,14 @@ impl<'a> Check<'a> {
         self.play(Move::Step(out), false)?;
         self.require(|game| game.player() == Some(porch) && self.goal.chores(game) == 0)?;
         let effect = self.effect(seam, rest)?;
-        let has_specials = !self.start.player_has_specials()
-            && self.games.iter().any(Simulation::player_has_specials);
+        let has_specials = self.games.iter().any(|game| game.specials() != self.start.specials());
         for game in &mut self.games {
             game.stand_player(WINGS);
             set(game, porch, Element::STEELWALL);
         }
-        self.rest()?;
-        Ok(Checked { effect, record: self.record, has_specials })
+        let rest = self.rest()?;
+        let after = Rest { games: self.games, ..rest };
+        Ok(Checked { effect, record: self.record, has_specials, after })
     }
 
     fn effect(&self, seam: Seam, rest: u32) -> Result<Effect, Failure> {
@@ -193,7 +195,7 @@ impl<'a> Check<'a> {
 
 fn open_exits(game: &mut Simulation, goal: Goal<'_>) {
     game.set_gems_needed(0);
-    for pos in goal.rect.positions() {
+    for pos in goal.site.positions() {
         let element = game.element(pos).unwrap_or_default();
         if let Some(exit) = element.exit_states().filter(|_| game.unmet_conditions() == 0) {
             set(game, pos, exit.open);

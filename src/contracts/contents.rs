@@ -5,7 +5,9 @@ use enumset::EnumSet;
 use super::contract::{Channel, Doubt, Signals};
 use super::traits::{Trait, Traits, products};
 use crate::model::element::{Element as E, Family, Property};
+use crate::model::grid::Pos;
 use crate::model::level::{ActionKind, Argument, ChoiceMode, Event, EventKind, Level, Page};
+use crate::model::passage::Ground;
 use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::Chunk;
 
@@ -15,27 +17,31 @@ pub(super) struct Contents {
     pub drawn: VecSet<E>,
     /// Those that can come of them, and the groups that those are drawn from.
     made: VecSet<E>,
+    /// Both, each with the first cell that is or makes it. What the player brings has none.
+    pub origins: VecMap<E, Pos>,
     all: VecSet<E>,
 }
 
 impl Contents {
     pub fn of(chunk: &Chunk, level: &Level) -> Self {
-        let choices: VecSet<E> =
-            chunk.cells.cells().iter().flat_map(|cell| cell.fill.choices()).collect();
-        let drawn: VecSet<E> = choices.into_iter().flat_map(|it| level.outcomes(it)).collect();
-        let player = &level.settings.players[0];
-        let mut made: VecSet<E> =
-            player.inventory.iter().copied().filter(|_| player.use_inventory).collect();
-        let mut pending: Vec<E> = drawn.iter().chain(&made).copied().collect();
-        while let Some(element) = pending.pop() {
-            let mut next = level.outcomes(element);
-            next.retain(|&it| it != element);
-            let pages = level.custom(element).into_iter().flat_map(|custom| &custom.pages);
-            let changed = pages.filter(|page| page.can_change).flat_map(products);
-            next.extend(changed.map(|it| it.resolved(element)).chain(remains(element, level)));
-            pending.extend(next.into_iter().filter(|&it| made.insert(it)));
+        let (mut origins, mut seen) = (VecMap::new(), VecSet::new());
+        for (pos, cell) in chunk.cells.iter() {
+            let new = cell.fill.choices().filter(|&it| seen.insert(it));
+            new.flat_map(|it| level.outcomes(it))
+                .for_each(|it| _ = origins.entry(it).or_insert(pos));
         }
-        Self { all: drawn.iter().chain(&made).copied().collect(), drawn, made }
+        let drawn: VecSet<E> = origins.keys().copied().collect();
+        let player = &level.settings.players[0];
+        let brought = player.inventory.iter().copied().filter(|_| player.use_inventory);
+        let mut made: VecSet<E> = brought.clone().chain(offspring(brought, level)).collect();
+        for &element in &drawn {
+            for it in offspring([element].into_iter(), level) {
+                let pos = origins[&element];
+                made.insert(it);
+                origins.entry(it).or_insert(pos);
+            }
+        }
+        Self { all: drawn.iter().chain(&made).copied().collect(), drawn, made, origins }
     }
 
     pub fn all(&self) -> impl Iterator<Item = E> {
@@ -67,6 +73,74 @@ impl Contents {
             E::SOKOBAN_FIELD_EMPTY | E::SOKOBAN_FIELD_PLAYER => settings.sokoban_fields_needed,
             _ => element == E::LAMP,
         })
+    }
+
+    /// Whether anything in it goes on by itself once it has been set off.
+    pub fn is_lively(&self, level: &Level, traits: &Traits) -> bool {
+        let acts = Trait::Falls | Trait::Roams | Trait::Spreads | Trait::Explosive;
+        self.origins.keys().any(|&it| {
+            !traits.get(it).is_disjoint(acts)
+                || pages(it, level).any(|page| page.events.contains(Event::Delay))
+        })
+    }
+
+    /// Whether nothing happens in it until the player comes in. It hears only what is `private`.
+    pub fn is_dormant(&self, private: &[E], level: &Level, traits: &Traits) -> bool {
+        let sleeps = |owner, page: &Page| {
+            let events = page.events - Event::ByDirectAction - Event::ByOtherAction;
+
+            events.is_subset(by_player() | Event::ValueGetsZero | Event::HitBy)
+                && heard(owner, page, level).iter().all(|it| private.contains(it))
+        };
+        self.drawn.iter().all(|&it| match level.custom(it) {
+            Some(_) => {
+                traits.get(it).is_disjoint(Trait::Falls | Trait::Roams)
+                    && pages(it, level).all(|page| sleeps(it, page))
+            }
+            None => {
+                it.has(Property::EmptySpace)
+                    || (traits.has(it, Trait::Inert) && it.exit_states().is_none())
+            }
+        })
+    }
+
+    /// Whether all that `channels` can do to it is one change, the same whenever it comes: cells that
+    /// stay in their places turn into others together, and nothing is left to hear it again.
+    pub fn is_latched_by(
+        &self,
+        channels: &VecSet<Channel>,
+        level: &Level,
+        traits: &Traits,
+    ) -> bool {
+        let is_heard = |it: &E| channels.contains(&Channel::Element(*it));
+        let all = self.all().flat_map(|owner| pages(owner, level).map(move |page| (owner, page)));
+        let hearing = Vec::from_iter(
+            all.filter(|&(owner, page)| heard(owner, page, level).iter().any(is_heard)),
+        );
+        let cause = |&(owner, it): &(E, &Page)| {
+            (
+                it.events,
+                it.trigger.resolved(owner),
+                it.trigger_sides,
+                it.trigger_players,
+                it.trigger_pages,
+            )
+        };
+        let is_latch = |entry: &(E, &Page)| {
+            let &(owner, page) = entry;
+            let stays = traits.get(owner).is_disjoint(Trait::Falls | Trait::Roams)
+                && traits.ground(owner) != Ground::Pushable;
+            let is_plain_change =
+                page.can_change && !(page.has_action || page.use_content || page.explode);
+            stays
+                && is_plain_change
+                && !page.target.resolved(owner).is_reference()
+                && !self.made.contains(&owner)
+                && cause(entry) == cause(&hearing[0])
+        };
+        // A CE's score is shared by all its copies, and the game's own switches turn back.
+        let is_event = |it: &Channel| matches!(it, Channel::Element(it) if !sets_score(*it, level));
+        channels.iter().all(is_event) && hearing.iter().all(is_latch)
     }
 
     /// An element whose effects no amount of play in one room covers.
@@ -109,17 +183,58 @@ impl Contents {
             signals.sends.insert(Channel::Element(element));
             if let Some((channel, sends, hears)) = mechanism(element) {
                 signals.sends.extend(sends.then_some(channel));
-                signals.hears.extend(hears.then_some(channel));
+                signals.ears.extend(hears.then_some((channel, element)));
             }
-            for page in level.custom(element).iter().flat_map(|custom| &custom.pages) {
-                signals.hears.extend(heard(element, page, level).into_iter().map(Channel::Element));
-                if page.has_action && page.action.kind == ActionKind::SetCeScore {
-                    signals.hears.insert(Channel::Element(element));
-                }
-            }
+            let heard = pages(element, level).flat_map(|page| heard(element, page, level));
+            let heard = heard.chain(sets_score(element, level).then_some(element));
+            signals.ears.extend(heard.map(|it| (Channel::Element(it), element)));
         }
         signals
     }
+}
+
+/// All that can come of `elements`, and the groups that it is drawn from.
+pub(super) fn offspring(elements: impl Iterator<Item = E>, level: &Level) -> VecSet<E> {
+    let (mut made, mut pending) = (VecSet::new(), Vec::from_iter(elements));
+    while let Some(element) = pending.pop() {
+        let mut next = level.outcomes(element);
+        next.retain(|&it| it != element);
+        let changed = pages(element, level).filter(|page| page.can_change).flat_map(products);
+        next.extend(changed.map(|it| it.resolved(element)).chain(remains(element, level)));
+        pending.extend(next.into_iter().filter(|&it| made.insert(it)));
+    }
+    made
+}
+
+pub(super) fn pages(element: E, level: &Level) -> impl Iterator<Item = &Page> {
+    level.custom(element).into_iter().flat_map(|custom| &custom.pages)
+}
+
+fn sets_score(element: E, level: &Level) -> bool {
+    pages(element, level).any(|page| page.has_action && page.action.kind == ActionKind::SetCeScore)
+}
+
+/// The events that only the player brings about.
+fn by_player() -> EnumSet<Event> {
+    use Event::*;
+    TouchedByPlayer
+        | PressedByPlayer
+        | PushedByPlayer
+        | EnteredByPlayer
+        | LeftByPlayer
+        | SwitchedByPlayer
+        | SnappedByPlayer
+        | NextToPlayer
+        | PlayerTouches
+        | PlayerPresses
+        | PlayerPushes
+        | PlayerCollects
+        | PlayerDigs
+        | PlayerEnters
+        | PlayerLeaves
+        | PlayerSwitches
+        | PlayerSnaps
+        | PlayerNextTo
 }
 
 /// What the designer has chosen for `element` to leave, grow or explode into.
@@ -163,25 +278,8 @@ fn heard(owner: E, page: &Page, level: &Level) -> Vec<E> {
 fn acts_on_level(owner: E, page: &Page, level: &Level) -> bool {
     use Event::*;
     let events = page.events - ByDirectAction - ByOtherAction;
-    let by_player = TouchedByPlayer
-        | PressedByPlayer
-        | PushedByPlayer
-        | EnteredByPlayer
-        | LeftByPlayer
-        | SwitchedByPlayer
-        | SnappedByPlayer
-        | NextToPlayer
-        | PlayerTouches
-        | PlayerPresses
-        | PlayerPushes
-        | PlayerCollects
-        | PlayerDigs
-        | PlayerEnters
-        | PlayerLeaves
-        | PlayerSwitches
-        | PlayerSnaps
-        | PlayerNextTo;
-    let is_players_doing = events.is_subset(by_player);
+
+    let is_players_doing = events.is_subset(by_player());
     let action_is_local = match page.action.kind {
         ActionKind::None
         | ActionKind::ShowEnvelope

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use enumset::{EnumSet, EnumSetType};
 
 use super::doors::Doors;
-use super::footprint::Footprint;
+use super::footprint::{Footprint, Outlet};
 use crate::model::element::{Element, Key};
 use crate::model::gait::Gait;
 use crate::model::grid::{Direction, Pos};
 use crate::model::sorted::{VecMap, VecSet};
 use crate::solve::witness::Move;
-use crate::source::chunk::Port;
+use crate::source::chunk::{Chunk, Port};
 
 /// The contracts of a floor. Rooms go by their indices.
 #[derive(Debug, Default)]
@@ -48,6 +48,14 @@ pub(crate) struct Contract {
     pub signals: Signals,
     /// What the designer calls its CEs and groups.
     pub names: VecMap<Element, String>,
+    /// For each element that it can come to hold, the first cell that is or makes it.
+    pub origins: VecMap<Element, Pos>,
+    /// Nothing happens in it until the player comes in.
+    pub is_dormant: bool,
+    /// The signals after which it was played, if they change it once and for all.
+    pub latch: Option<VecSet<Channel>>,
+    /// Each of its crossings sets off the rooms that need what it gives.
+    pub works_levers: bool,
 }
 
 impl Contract {
@@ -63,6 +71,15 @@ impl Contract {
             true => format!("on the way {ends}, the {element} {place} is left as it is"),
             false => format!("on the way {ends}, the player is stopped at the {element} {place}"),
         }
+    }
+
+    /// The crossing that meets its condition from `door` and leaves the player as before, or better.
+    pub fn side_trip(&self, door: Port, gait: Gait) -> Option<&Crossing> {
+        let crossing = self.crossing(Ends { from: door, via: None, to: door, gait })?;
+        let effect = crossing.direct.effect;
+        let is_harmless =
+            (effect.seam, effect.gait, effect.buries_supply) == (Seam::Stand, gait, false);
+        (is_harmless && crossing.settles && crossing.needs == Kit::default()).then_some(crossing)
     }
 
     pub fn crossing(&self, ends: Ends) -> Option<&Crossing> {
@@ -99,6 +116,8 @@ pub(crate) struct Crossing {
     pub accepts: EnumSet<Seam>,
     /// If the room runs in a cycle, its frames. The player waits outside for the right moment.
     pub period: u32,
+    /// The frames that the player first waits outside, while a lever or an earlier visit takes effect.
+    pub wait: u32,
     /// It meets the room's condition.
     pub settles: bool,
     /// It takes the keys and dynamite that it can, but makes no detour for a gem.
@@ -198,10 +217,30 @@ pub(crate) struct Kit {
 }
 
 impl Kit {
+    /// What picking up `items` gives, where `supply` is the floor's kind of dynamite.
+    pub fn of(items: impl Iterator<Item = Element>, supply: Option<Element>) -> Self {
+        items.fold(Self::default(), |mut kit, item| {
+            match item.key() {
+                Some(Key::White) => kit.white_keys = kit.white_keys.saturating_add(1),
+                Some(key) => kit.keys |= key,
+                None => kit.supply = kit.supply.saturating_add((Some(item) == supply).into()),
+            }
+            kit
+        })
+    }
+
     /// The elements that make it up, where `supply` is the floor's kind of dynamite.
     pub fn items(self, supply: Option<Element>) -> impl Iterator<Item = Element> {
         let keys = self.keys.iter().chain(std::iter::repeat_n(Key::White, self.white_keys.into()));
         keys.map(Key::element).chain(std::iter::repeat_n(supply, self.supply.into()).flatten())
+    }
+
+    /// One of its items of which `held` has too few.
+    pub fn lacking(self, held: Self, supply: Option<Element>) -> Option<Element> {
+        let more = |own: u8, other: u8| own.saturating_sub(other);
+        let (white_keys, spare) =
+            (more(self.white_keys, held.white_keys), more(self.supply, held.supply));
+        Self { keys: self.keys - held.keys, white_keys, supply: spare }.items(supply).next()
     }
 
     pub fn covers(self, other: Self) -> bool {
@@ -264,22 +303,25 @@ pub(crate) enum Doubt {
 }
 
 impl Doubt {
-    /// A sentence about the room that has `contract`.
-    pub fn explain(self, contract: &Contract) -> String {
-        let name = |element| contract.name_of(element);
+    /// The element that is at fault, if it is one.
+    pub fn element(self) -> Option<Element> {
         match self {
-            Self::Creature(it) => {
-                format!("its {} is free, and does not run in a fixed cycle", name(it))
-            }
-            Self::Element(it) => {
-                format!("what its {} does cannot be followed room by room", name(it))
-            }
+            Self::Creature(it) | Self::Element(it) => Some(it),
+            _ => None,
+        }
+    }
+
+    /// A sentence about a room, in which `it` stands for the element at fault.
+    pub fn explain(self, it: &str) -> String {
+        match self {
+            Self::Creature(_) => format!("{it} is free, and does not run in a fixed cycle"),
+            Self::Element(_) => format!("what {it} does cannot be followed room by room"),
             Self::Luck => "the way through it depends on luck".into(),
             Self::TooManyOutcomes => "it can turn out in too many ways to play all".into(),
             Self::Restless => "it neither comes to rest nor runs in a short cycle".into(),
-            Self::Hurried => "the player has to move as soon as the tower wakes".into(),
+            Self::Hurried => "the player has to move as soon as the level starts".into(),
             Self::Specials => "the player leaves it with a shield or special bombs".into(),
-            Self::Lever => "it works together with another room".into(),
+            Self::Lever => "another room works it, and that does more than change it once".into(),
             Self::ClaimsKey(key) => format!("it gives {} by its word alone", key.element()),
             Self::Unplayed => "it is used for a crossing that was lost in play".into(),
         }
@@ -300,21 +342,30 @@ pub(crate) enum Channel {
     Terminals,
 }
 
+impl Channel {
+    pub fn is_private_to(self, chunk: &Chunk) -> bool {
+        matches!(self, Self::Element(it) if chunk.private.contains(&it))
+    }
+}
+
 /// What a room can set off in others, and what others can set off in it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Signals {
     pub sends: VecSet<Channel>,
-    pub hears: VecSet<Channel>,
+
+    /// For each channel that it hears, an element that does.
+    pub ears: VecMap<Channel, Element>,
 }
 
 impl Signals {
     /// Whether it reacts to `element`, wherever in the level that lies.
     pub fn listens_to(&self, element: Element) -> bool {
-        self.hears.contains(&Channel::Element(element))
+        self.ears.contains_key(&Channel::Element(element))
     }
 
-    pub fn reach(&self, other: &Self) -> bool {
-        !self.sends.is_disjoint(&other.hears)
+    /// What it can set off in `other`.
+    pub fn shared(&self, other: &Self) -> VecSet<Channel> {
+        other.ears.keys().copied().filter(|it| self.sends.contains(it)).collect()
     }
 }
 
@@ -324,6 +375,7 @@ pub(crate) struct Leak {
     pub room: usize,
     pub side: Direction,
     pub other: usize,
+    pub outlet: Outlet,
     /// Side by side, one of the two was seen to lose a crossing.
     pub harms: bool,
 }
@@ -333,6 +385,8 @@ pub(crate) struct Leak {
 pub(crate) struct Link {
     pub sender: usize,
     pub hearer: usize,
+    /// One of the things that it reacts to.
+    pub channel: Channel,
     /// In one level, one of the two was seen to lose a crossing.
     pub harms: bool,
     /// They are copies of one room, and have only its private elements in common.

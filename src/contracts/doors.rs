@@ -65,7 +65,7 @@ impl Doors {
     pub fn within_slot(&self, port: Port) -> Port {
         match port {
             Port::Door(side, at) => Port::Door(side, at % side_length(self.slot, side)),
-            Port::Start | Port::Exit => port,
+            _ => port,
         }
     }
 
@@ -73,7 +73,7 @@ impl Doors {
         match self.within_slot(port) {
             Port::Door(side, at) if side.is_horizontal() => _ = self.sideways.insert(at),
             Port::Door(_, at) => _ = self.upright.insert(at),
-            Port::Start | Port::Exit => {}
+            _ => {}
         }
     }
 }

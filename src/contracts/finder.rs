@@ -10,7 +10,7 @@ use super::goal::{Distances, Goal, nearest, with_chores};
 use super::guide::Guide;
 use super::record::{Record, View};
 use super::rest::{Luck, settle};
-use super::stage::{WINGS, door};
+use super::stage::WINGS;
 use super::tools::Tools;
 use super::traits::Trait;
 use crate::model::element::{Element, Family};
@@ -31,7 +31,7 @@ const LEAST_MOVES: u32 = 2000;
 pub(super) const PATIENCE: u32 = 3 * MOST_MOVES;
 
 /// The moves for a room whose witnesses have failed beside other rooms.
-const MOVES_IN_A_TOWER: u32 = 6000;
+const MOVES_IN_A_LEVEL: u32 = 6000;
 
 /// The cells of all positions that a search may keep.
 const MOST_CELLS: u32 = 4_000_000;
@@ -69,7 +69,7 @@ pub(super) struct Limits<'a> {
 pub(super) struct Finder<'a> {
     pub tools: &'a Tools,
     pub goal: Goal<'a>,
-    /// None in a real tower, where the next room lies behind the door.
+    /// None in a real level, where the next room lies behind the door.
     pub limits: Option<Limits<'a>>,
     pub is_tidy: bool,
 }
@@ -122,7 +122,7 @@ impl Finder<'_> {
     }
 
     fn budget(self, game: &Simulation) -> u32 {
-        let share = self.limits.map_or(MOVES_IN_A_TOWER, |limits| limits.patience.get() / 3);
+        let share = self.limits.map_or(MOVES_IN_A_LEVEL, |limits| limits.patience.get() / 3);
         (MOST_CELLS / game.size().area() as u32).clamp(LEAST_MOVES, MOST_MOVES).min(share.max(HARD))
     }
 
@@ -157,7 +157,7 @@ impl Finder<'_> {
             moves.push(Move::Wait(rest.frames));
             self.tools.play(game, &[Move::Wait(rest.frames)]).then_some(())
         };
-        let out = Move::Step(door(self.goal.rect, via)?.1);
+        let out = Move::Step(via.door(self.goal.site.rect)?.1);
         self.tools.play(game, &witness.moves).then_some(())?;
         pause(game, &mut witness.moves)?;
         witness.detour = Some(witness.moves.len());
@@ -170,16 +170,16 @@ impl Finder<'_> {
 
     /// The pushes that fill the room's Sokoban fields, and the game after them.
     fn sokoban(self, start: &Simulation) -> Option<(Vec<Move>, Simulation)> {
-        let (rect, mut game) = (self.goal.rect, start.clone());
+        let (site, mut game) = (self.goal.site, start.clone());
         let is_piece = |it: Element| it.family() == Some(Family::Sokoban);
         (self.goal.chores(&game) > 0 && !self.goal.cells(&game, is_piece).is_empty())
             .then_some(())?;
         let player = game.player()?;
-        let inwards = Direction::ALL.into_iter().find(|&way| rect.contains(player.step(way)));
-        let mut moves = Vec::from_iter(inwards.filter(|_| !rect.contains(player)).map(Move::Step));
+        let inwards = Direction::ALL.into_iter().find(|&way| site.contains(player.step(way)));
+        let mut moves = Vec::from_iter(inwards.filter(|_| !site.contains(player)).map(Move::Step));
         self.tools.play(&mut game, &moves).then_some(())?;
-        let ends = door(rect, self.goal.to).map(|(cell, _)| cell);
-        let steps = sokoban::plan(&game, rect, ends.as_slice(), SOKOBAN_POSITIONS)?;
+        let ends = self.goal.to.door(site.rect).map(|(cell, _)| cell);
+        let steps = sokoban::plan(&game, site.rect, ends.as_slice(), SOKOBAN_POSITIONS)?;
         for step in steps.into_iter().map(Move::Step) {
             self.play(&mut game, step, &Cell::new(false)).then(|| moves.push(step))?;
         }
@@ -196,7 +196,7 @@ impl Finder<'_> {
         let distances = self.distances(self.goal.ends(&game), &game);
         // A search that has to keep away from the creatures on the only path is not worth much.
         let is_barred = distances.optimism.is_none() && {
-            let Goal { rect, .. } = self.goal;
+            let rect = self.goal.site.rect;
             let ends = self.goal.ends(&game);
             Distances::to(ends, &game, rect, &self.tools.traits, &[]).optimism.is_some()
         };
@@ -207,7 +207,7 @@ impl Finder<'_> {
             chores: self.goal.cells(&game, is_chore),
             was_fussy: Cell::new(false),
         };
-        match self.tools.solver.search(&game, self.goal.rect, &task, budget) {
+        match self.tools.solver.search(&game, self.goal.site.rect, &task, budget) {
             Ok(found) => Ok((found.moves, found.effort)),
             Err((closest, effort)) => {
                 self.limits.inspect(|it| it.patience.set(it.patience.get().saturating_sub(effort)));
@@ -231,20 +231,23 @@ impl Finder<'_> {
                 avoided.extend(support.into_iter().chain([pos]));
             }
         }
-        Distances::to(targets, game, self.goal.rect, &self.tools.traits, &avoided)
+        Distances::to(targets, game, self.goal.site.rect, &self.tools.traits, &avoided)
     }
 
     /// Plays `step`, and tells whether the search may go on from there.
     fn play(self, game: &mut Simulation, step: Move, was_fussy: &Cell<bool>) -> bool {
-        let (rect, before) = (self.goal.rect, game.player().unwrap_or_default());
-        let waits_outside = !rect.contains(before) && !matches!(step, Move::Step(_));
-        if (waits_outside && step == Move::Drop) || !self.play_within_limits(game, step, was_fussy)
-        {
+        let (site, before) = (self.goal.site, game.player().unwrap_or_default());
+        let waits_outside = !site.contains(before) && !matches!(step, Move::Step(_));
+        let reaches_out = match step {
+            Move::Snap(way) | Move::Press(way) => !site.contains(before.step(way)),
+            _ => waits_outside && step == Move::Drop,
+        };
+        if reaches_out || !self.play_within_limits(game, step, was_fussy) {
             return false;
         }
         match game.player() {
             _ if game.outcome() == Outcome::Won => self.goal.to == Port::Exit,
-            player => player.is_some_and(|it| rect.contains(it) || (waits_outside && it == before)),
+            player => player.is_some_and(|it| site.contains(it) || (waits_outside && it == before)),
         }
     }
 
@@ -263,7 +266,7 @@ impl Finder<'_> {
         let touched =
             game.player().map(|it| if let Move::Snap(way) = step { it.step(way) } else { it });
         is_untidy |=
-            self.is_tidy && touched.is_some_and(|it| fences.contains(&view.rect.local(it)));
+            self.is_tidy && touched.is_some_and(|it| fences.contains(&view.site.rect.local(it)));
         was_fussy.set(was_fussy.get() || is_untidy);
         !is_untidy
     }
@@ -272,7 +275,7 @@ impl Finder<'_> {
     fn stays_within_limits(self, mut game: Simulation, was_fussy: &Cell<bool>) -> bool {
         game.stand_player(WINGS);
         for _ in 0..AFTERMATH {
-            if game.is_still_in(self.goal.rect) {
+            if game.is_still_in(self.goal.site.rect) {
                 break;
             } else if !self.play_within_limits(&mut game, Move::Wait(8), was_fussy) {
                 return false;
@@ -283,7 +286,7 @@ impl Finder<'_> {
 
     /// Whether the game is won, or the player's next step leads out through the door.
     fn is_done(self, game: &Simulation, was_fussy: &Cell<bool>) -> bool {
-        let Some((cell, out)) = door(self.goal.rect, self.goal.to) else {
+        let Some((cell, out)) = self.goal.to.door(self.goal.site.rect) else {
             return game.outcome() == Outcome::Won;
         };
         let is_port =
@@ -306,8 +309,9 @@ impl Finder<'_> {
         let chore = self.goal.cells(closest, is_chore).first().copied();
         let chore = chore.filter(|_| closest.unmet_conditions() > self.goal.conditions_left);
         let ends = self.goal.ends(closest);
-        let ahead = Distances::to(ends, closest, self.goal.rect, &self.tools.traits, &[]);
-        let cell = chore.unwrap_or(ahead.next(closest.player().unwrap_or(self.goal.rect.origin)));
+        let ahead = Distances::to(ends, closest, self.goal.site.rect, &self.tools.traits, &[]);
+        let cell =
+            chore.unwrap_or(ahead.next(closest.player().unwrap_or(self.goal.site.rect.origin)));
         let element = closest.element(cell).unwrap_or_default();
         Stuck { cell, element, is_for_condition: chore.is_some() }
     }

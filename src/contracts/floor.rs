@@ -6,21 +6,20 @@ use rayon::prelude::*;
 
 use super::cache::Cache;
 use super::contents::Contents;
-use super::contract::{Channel, Contract, Contracts, Ends, Leak, Link};
+use super::contract::{Contract, Contracts, Ends, Leak, Link};
 use super::doors::{Doors, opening_of, openings};
 use super::footprint::side_length;
+use super::levers::loose_signals;
 use super::pairs::{leak_harms, link_harms};
 use super::room::contract;
 use super::setup::{Company, Floor};
 use super::terms::{Room, Terms, Use};
 use super::wanted::Ways;
-use crate::model::element::Element;
 use crate::model::fingerprint::fingerprint;
 use crate::model::gait::Gait;
-use crate::model::grid::Direction;
-use crate::model::level::Settings;
+use crate::model::grid::{Direction, Size};
 use crate::model::sorted::VecSet;
-use crate::source::chunk::{Opening, Port, gem_value, is_exit};
+use crate::source::chunk::{Opening, Port};
 
 /// The most ways of moving for which rooms are played. Gravity ports and speed pills add them.
 const MOST_GAITS: usize = 4;
@@ -30,51 +29,21 @@ const MOST_PAIRS: usize = 600;
 
 /// Plays `rooms` under `terms`, as far as `cache` does not have the results.
 pub(crate) fn find(rooms: &[Room<'_>], terms: Terms<'_>, cache: &Cache) -> Arc<Contracts> {
-    // Neither the clock nor the exit's number of gems has a part in playing a room.
-    let settings = Settings { time: 0, gems_needed: 0, ..terms.settings.clone() };
-    let shared =
-        fingerprint((settings, terms.definitions.behaviour(), terms.heading, terms.supply));
-    let room_key = |room: &Room<'_>| {
-        let (fills, rules) =
-            (|| room.chunk.cells.cells().iter().map(|it| &it.fill), &room.chunk.rules);
-        let gems: u32 = fills().map(|fill| gem_value(fill, terms.definitions)).sum();
-        let drawing = (room.chunk.cells.size(), Vec::from_iter(fills()));
-        fingerprint((
-            shared,
-            drawing,
-            room.guides,
-            room.uses,
-            &rules.needs,
-            &rules.gives,
-            gems.min(terms.gems),
-        ))
-    };
-    let keys: Vec<u64> = rooms.iter().map(room_key).collect();
-    cache.floors.get_or(fingerprint((&keys, terms.plays_pairs, terms.separates_copies)), || {
+    let floor = Floor::new(terms, rooms.iter().map(|room| room.chunk));
+    let keys: Vec<u64> = rooms.iter().map(|&room| floor.key(room, terms.gems)).collect();
+    let key = fingerprint((&keys, terms.heading, terms.plays_pairs, terms.separates_copies));
+    cache.floors.get_or(key, || {
         let sizes = rooms.iter().map(|room| room.chunk.cells.size());
         let Some(slot) = sizes.min_by_key(|size| size.area()) else { return Arc::default() };
-        let floor = Floor::new(terms, slot, opens_anyway(rooms, terms));
         let openings = rooms.iter().map(|&room| openings(room, terms.definitions)).collect();
-        Arc::new(FloorSearch { floor, rooms, keys, openings, cache }.run())
+        Arc::new(FloorSearch { floor, terms, slot, rooms, keys, openings, cache }.run())
     })
 }
 
-/// Whether all exits let the player out while a lamp is unlit or a Sokoban field is empty.
-fn opens_anyway(rooms: &[Room<'_>], terms: Terms<'_>) -> bool {
-    let cells = rooms.iter().flat_map(|room| room.chunk.cells.cells());
-    let elements: VecSet<Element> = cells.flat_map(|cell| cell.fill.choices()).collect();
-    let elements = elements.into_iter().flat_map(|it| terms.definitions.outcomes(it));
-    let waits = |it: Element| {
-        it == Element::PENGUIN
-            || (it != Element::SP_EXIT_CLOSED
-                && it.exit_states().is_some_and(|exit| exit.closed == it))
-    };
-    let all: Vec<Element> = elements.collect();
-    all.iter().any(|&it| is_exit(it, terms.definitions)) && !all.into_iter().any(waits)
-}
-
 struct FloorSearch<'a> {
-    floor: Floor<'a>,
+    floor: Floor,
+    terms: Terms<'a>,
+    slot: Size,
     rooms: &'a [Room<'a>],
     /// A hash of each room, with all of the floor that has a part in playing it.
     keys: Vec<u64>,
@@ -85,7 +54,7 @@ struct FloorSearch<'a> {
 impl FloorSearch<'_> {
     fn run(&self) -> Contracts {
         let gait = self.floor.gait();
-        let mut doors = Doors::between(self.floor.slot, &self.openings, gait.gravity);
+        let mut doors = Doors::between(self.slot, &self.openings, gait.gravity);
         let (mut gaits, mut has_widened) = (vec![gait], false);
         loop {
             let rooms = self.contracts(&doors, &gaits);
@@ -105,7 +74,7 @@ impl FloorSearch<'_> {
                 }
             }
             let (leaks, links) = (self.leaks(&rooms), self.links(&rooms));
-            return Contracts { rooms, doors, gait, supply: self.floor.terms.supply, leaks, links };
+            return Contracts { rooms, doors, gait, supply: self.terms.supply, leaks, links };
         }
     }
 
@@ -117,7 +86,7 @@ impl FloorSearch<'_> {
             self.rooms[index].uses.contains(Use::Visit)
                 && contents(index).condition(&floor.level, floor.opens_anyway).is_some()
         });
-        let ways = Ways { slot: floor.slot, heading: floor.terms.heading, has_detours, gaits };
+        let ways = Ways { slot: self.slot, heading: self.terms.heading, has_detours, gaits };
         let levers = self.levers();
         let needers_of = |giver| levers.iter().filter(move |it| it.0 == giver).map(|it| it.1);
         let givers_of = |needer| levers.iter().filter(move |it| it.1 == needer).map(|it| it.0);
@@ -142,7 +111,10 @@ impl FloorSearch<'_> {
                 let guests =
                     Vec::from_iter(before.iter().chain(&listeners).map(|&it| self.keys[it]));
                 let listeners = listeners.iter().map(|&it| self.rooms[it]).collect();
-                let company = Company { givers, listeners };
+                let other = |it: usize| (self.rooms[it].chunk, done[it].as_ref().map(|it| &*it.0));
+                let others = all.clone().filter(|&it| it != index && !givers.is_empty()).map(other);
+                let latch = floor.latch(self.rooms[index].chunk, &Vec::from_iter(others));
+                let company = Company { givers, latch, listeners };
                 let mut contract = self.contract(index, &wanted, &guests, company.clone());
                 if contract.crossings.is_empty() && !company.listeners.is_empty() {
                     // Nothing in it works the other rooms, so its `gives` is only a word.
@@ -164,28 +136,23 @@ impl FloorSearch<'_> {
         guests: &[u64],
         company: Company<'_>,
     ) -> Arc<Contract> {
-        let key = fingerprint((self.keys[index], self.floor.opens_anyway, wanted, guests));
-        let make =
-            || Contract { id: key, ..contract(&self.floor, self.rooms[index], wanted, company) };
+        let key = fingerprint((self.keys[index], wanted, guests, &company.latch));
+        let make = || Contract {
+            id: key,
+            ..contract(&self.floor, self.rooms[index], (wanted, self.terms.gems), company, &[])
+        };
         self.cache.rooms.get_or(key, || Arc::new(make()))
     }
 
     /// Each room that gives a word, with each room that needs it and reacts to the giver.
     fn levers(&self) -> Vec<(usize, usize)> {
-        let (all, level) =
-            (|| self.rooms.iter().map(|room| room.chunk).enumerate(), &self.floor.level);
-        let signals = |chunk| Contents::of(chunk, level).signals(level);
-        let mut levers = Vec::new();
-        for (giver, gives) in all().filter(|(_, chunk)| !chunk.rules.gives.is_empty()) {
-            for (needer, needs) in all().filter(|&(needer, _)| needer != giver) {
-                if !gives.rules.gives.is_disjoint(&needs.rules.needs)
-                    && signals(gives).reach(&signals(needs))
-                {
-                    levers.push((giver, needer));
-                }
-            }
-        }
-        levers
+        let all = || 0..self.rooms.len();
+        let pairs = all().flat_map(|giver| all().map(move |needer| (giver, needer)));
+        pairs
+            .filter(|&(a, b)| {
+                a != b && self.floor.is_lever(self.rooms[a].chunk, self.rooms[b].chunk)
+            })
+            .collect()
     }
 
     /// The rooms to cross before `index`: one of `givers` for each word, after those that it needs.
@@ -255,22 +222,24 @@ impl FloorSearch<'_> {
         // The ways in which `other` can lie along a side of `room` so that something passes.
         let shifts = |room: usize, side, other: usize| {
             let length = |index: usize| side_length(self.rooms[index].chunk.cells.size(), side);
-            let step = side_length(self.floor.slot, side);
+            let step = side_length(self.slot, side);
             let (own, other_one) = (&contracts[room].footprint, &contracts[other].footprint);
             let all = (step - length(other)..length(room)).step_by(step as usize);
-            all.filter(move |&shift| own.leaks_into(side, shift, other_one))
+            all.filter_map(move |shift| Some((shift, own.leak_along(side, shift, other_one)?)))
         };
         let mut leaks = Vec::new();
         for (room, contract) in contracts.iter().enumerate() {
             for side in Direction::ALL.into_iter().filter(|&it| contract.footprint.presses_on(it)) {
-                let others = (0..contracts.len()).filter(|&it| shifts(room, side, it).count() > 0);
-                leaks.extend(others.map(|other| Leak { room, side, other, harms: false }));
+                leaks.extend((0..contracts.len()).filter_map(|other| {
+                    let (_, outlet) = shifts(room, side, other).next()?;
+                    Some(Leak { room, side, other, outlet, harms: false })
+                }));
             }
         }
         let party = |index: usize| (self.rooms[index], &*contracts[index]);
         self.play_pairs(&mut leaks, |leak| {
             let Leak { room, side, other, .. } = *leak;
-            leak.harms = shifts(room, side, other).any(|shift| {
+            leak.harms = shifts(room, side, other).any(|(shift, _)| {
                 let play = || leak_harms(&self.floor, party(room), (side, shift), party(other));
                 self.cache.harms.get_or(pair_key(contracts, room, Some((side, shift)), other), play)
             });
@@ -281,20 +250,19 @@ impl FloorSearch<'_> {
     fn links(&self, contracts: &[Arc<Contract>]) -> Vec<Link> {
         let mut links = Vec::new();
         for (hearer, contract) in
-            contracts.iter().enumerate().filter(|(_, it)| !it.signals.hears.is_empty())
+            contracts.iter().enumerate().filter(|(_, it)| !it.signals.ears.is_empty())
         {
-            let senders =
-                (0..contracts.len()).filter(|&it| contracts[it].signals.reach(&contract.signals));
-            let private = &self.rooms[hearer].chunk.private;
-            links.extend(senders.map(|sender| {
-                let mut shared =
-                    contracts[sender].signals.sends.intersection(&contract.signals.hears);
-                let is_private =
-                    shared.all(|it| matches!(it, Channel::Element(it) if private.contains(it)));
-                Link { sender, hearer, harms: false, is_private }
+            let chunk = self.rooms[hearer].chunk;
+            links.extend((0..contracts.len()).filter_map(|sender| {
+                let shared = loose_signals(
+                    (self.rooms[sender].chunk, &contracts[sender]),
+                    (chunk, contract),
+                );
+                let is_private = shared.iter().all(|it| it.is_private_to(chunk));
+                Some(Link { sender, hearer, channel: *shared.first()?, harms: false, is_private })
             }));
         }
-        links.retain(|link| !(link.is_private && self.floor.terms.separates_copies));
+        links.retain(|link| !(link.is_private && self.terms.separates_copies));
         // A room's own copies come first: a teleporter is most often sent astray by those.
         links.sort_by_key(|link| link.sender != link.hearer);
         let party = |index: usize| (self.rooms[index], &*contracts[index]);
@@ -307,7 +275,7 @@ impl FloorSearch<'_> {
     }
 
     fn play_pairs<T: Send>(&self, pairs: &mut [T], play: impl Fn(&mut T) + Send + Sync) {
-        let count = if self.floor.terms.plays_pairs { MOST_PAIRS } else { 0 };
+        let count = if self.terms.plays_pairs { MOST_PAIRS } else { 0 };
         pairs.par_iter_mut().take(count).for_each(play);
     }
 }

@@ -1,11 +1,10 @@
-//! Playing a real tower room by room, with the witnesses of its contracts.
+//! Playing a real level room by room, with the witnesses of its contracts.
 
 use super::contract::{Crossing, Kit, Solution, Witness};
 use super::finder::Finder;
 use super::goal::Goal;
-use super::stage::{door, kit_of};
+use super::stage::{Site, kit_of};
 use super::tools::Tools;
-use crate::model::grid::Rect;
 use crate::model::passage::Ground;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Outcome, Simulation};
@@ -14,10 +13,10 @@ use crate::solve::witness::Move;
 /// One room on the way, at its place in the level.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg<'a> {
-    pub rect: Rect,
+    pub site: Site<'a>,
     pub crossing: &'a Crossing,
     /// The side room that its crossing visits.
-    pub visit: Option<(Rect, &'a Crossing)>,
+    pub visit: Option<(Site<'a>, &'a Crossing)>,
     /// The frames until the rooms of this leg have come to rest.
     pub rest: u32,
 }
@@ -29,39 +28,48 @@ pub(crate) struct Play {
     pub tape: Tape,
 }
 
-/// How a walk through a tower has failed.
+/// How a walk through a level has failed.
 pub(crate) struct Halt {
     /// The play before each leg that was begun. The last is that of the leg that failed.
     pub checkpoints: Vec<Play>,
 }
 
+/// Plays on until the player is about to leave by the end of a leg, with no more than so many gems to go.
+pub(crate) type Bridge<'a> = &'a dyn Fn(&Play, &Leg<'_>, u32) -> Option<Play>;
+
 #[derive(Clone, Copy)]
-struct Climber<'a> {
+struct Follower<'a> {
     tools: &'a Tools,
     /// It waits for each room to come to rest, as the proof assumes.
     is_patient: bool,
-    may_search: bool,
+    /// What to try before a search, in a room whose witnesses do not hold. Without it, it gives up.
+    bridge: Option<Bridge<'a>>,
     /// What the crossings so far have promised. The player may still hold more, such as the white
     /// key for a gate in the door.
     kit: Kit,
 }
 
 /// Plays `legs` from `start` until the game is won. A room whose witnesses do not hold is searched.
-pub(crate) fn follow(tools: &Tools, start: &Play, legs: &[Leg<'_>]) -> Result<Play, Halt> {
-    let walk = |is_patient, may_search| {
-        Climber { tools, is_patient, may_search, kit: Kit::default() }.walk(start, legs)
+pub(crate) fn follow(
+    tools: &Tools,
+    start: &Play,
+    legs: &[Leg<'_>],
+    bridge: Bridge<'_>,
+) -> Result<Play, Halt> {
+    let walk = |is_patient, bridge| {
+        Follower { tools, is_patient, bridge, kit: Kit::default() }.walk(start, legs)
     };
-    walk(false, false).or_else(|_| walk(true, false)).or_else(|_| walk(false, true))
+    walk(false, None).or_else(|_| walk(true, None)).or_else(|_| walk(false, Some(bridge)))
 }
 
 /// Whether the plan of a proof wins, with no search.
 pub(crate) fn witnesses_win(tools: &Tools, start: &Play, legs: &[Leg<'_>]) -> bool {
-    Climber { tools, is_patient: true, may_search: false, kit: Kit::default() }
+    Follower { tools, is_patient: true, bridge: None, kit: Kit::default() }
         .walk(start, legs)
         .is_ok()
 }
 
-impl Climber<'_> {
+impl Follower<'_> {
     fn walk(mut self, start: &Play, legs: &[Leg<'_>]) -> Result<Play, Halt> {
         let mut checkpoints = vec![start.clone()];
         let rest = legs.iter().map(|leg| leg.rest).max().filter(|_| self.is_patient);
@@ -100,29 +108,33 @@ impl Climber<'_> {
             let rested = self.after(&end, &[Move::Wait(wait)]);
             Some(rested.filter(|it| it.game.player() == end.game.player()).unwrap_or(end))
         };
-        let mut waiting = play.clone();
-        for _ in 0..=crossing.period {
+        let (first, more) = if self.is_patient { (crossing.wait, 0) } else { (0, crossing.wait) };
+        let mut waiting = self.after(play, &[Move::Wait(first)])?;
+        for _ in 0..=crossing.period + more {
             if let Some(end) = solution.witnesses.iter().find_map(|it| holds(&waiting, it)) {
                 return Some(end);
             }
             let Some(later) = self.after(&waiting, &[Move::Wait(1)]) else { break };
             waiting = later;
         }
-        self.may_search.then(|| self.search(play, leg, solution))?
+        let gems = play.game.gems_needed().saturating_sub(solution.effect.gems);
+        let bridged =
+            self.bridge?(play, leg, gems).filter(|end| self.is_across(play, end, leg, solution));
+        bridged.or_else(|| self.search(play, leg, solution))
     }
 
     fn replay(self, play: &Play, leg: &Leg<'_>, witness: &Witness) -> Option<Play> {
-        let (Some(index), Some((rect, crossing))) = (witness.detour, leg.visit) else {
+        let (Some(index), Some((site, crossing))) = (witness.detour, leg.visit) else {
             return self.after(play, &witness.moves);
         };
         let at_door = self.after(play, &witness.moves[..index])?;
-        let back = self.cross(&at_door, &Leg { rect, crossing, visit: None, rest: 0 })?;
+        let back = self.cross(&at_door, &Leg { site, crossing, visit: None, rest: 0 })?;
         self.after(&back, &witness.moves[index + 1..])
     }
 
     /// Whether the play from `start` to `end` has done all that `solution` promises.
     fn is_across(self, start: &Play, end: &Play, leg: &Leg<'_>, solution: &Solution) -> bool {
-        let Some((cell, out)) = door(leg.rect, leg.crossing.ends.to) else {
+        let Some((cell, out)) = leg.crossing.ends.to.door(leg.site.rect) else {
             return end.game.outcome() == Outcome::Won;
         };
         let (before, after, supply) = (&start.game, &end.game, self.tools.supply);
@@ -138,7 +150,7 @@ impl Climber<'_> {
 
     fn search(self, play: &Play, leg: &Leg<'_>, solution: &Solution) -> Option<Play> {
         let (to, conditions_left) = (leg.crossing.ends.to, conditions_left(&play.game, leg));
-        let goal = Goal { rect: leg.rect, via: None, to, conditions_left, listeners: &[] };
+        let goal = Goal { site: leg.site, via: None, to, conditions_left, listeners: &[] };
         let finder = Finder { tools: self.tools, goal, limits: None, is_tidy: false };
         let wanted = play.game.gems_needed();
         let gems =
@@ -151,7 +163,8 @@ impl Climber<'_> {
 
 /// The unmet conditions of `game` that lie outside the rooms of `leg`.
 fn conditions_left(game: &Simulation, leg: &Leg<'_>) -> u32 {
-    let rooms = [Some((leg.rect, leg.crossing)), leg.visit].into_iter().flatten();
+    let rooms = [Some((leg.site, leg.crossing)), leg.visit].into_iter().flatten();
     let settled = rooms.filter(|(_, crossing)| crossing.settles);
-    game.unmet_conditions().saturating_sub(settled.map(|(rect, _)| game.conditions_in(rect)).sum())
+    game.unmet_conditions()
+        .saturating_sub(settled.map(|(site, _)| game.conditions_in(site.positions())).sum())
 }

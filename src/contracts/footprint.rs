@@ -7,7 +7,8 @@ use enumset::{EnumSet, EnumSetType};
 
 use super::traits::{Trait, Traits};
 use crate::model::element::Element;
-use crate::model::grid::{Direction, Pos, Size};
+use crate::model::grid::{Direction, Pos, Rect, Size};
+use crate::source::chunk::Outline;
 
 /// Something that was seen in a border cell.
 #[derive(Debug, Hash, EnumSetType)]
@@ -24,13 +25,38 @@ pub(super) enum Mark {
     Burnt,
 }
 
-/// The marks of each border cell, side by side in the order of [`Direction::ALL`].
+pub(super) type Marks = EnumSet<Mark>;
+
+/// One side of a cell on a room's outline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Face {
+    cell: Pos,
+    marks: Marks,
+    /// What has first pressed or reached out of it.
+    culprit: Option<Element>,
+}
+
+/// The faces of a room in reading order, side by side in the order of [`Direction::ALL`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Footprint([Vec<EnumSet<Mark>>; 4]);
+pub(crate) struct Footprint([Vec<Face>; 4]);
+
+/// Where something can leave a room. The cell counts from the room's corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Outlet {
+    pub element: Element,
+    pub cell: Pos,
+    pub side: Direction,
+}
 
 /// The number of border cells on `side` of a room.
 pub(super) fn side_length(size: Size, side: Direction) -> i32 {
     if side.is_horizontal() { size.height } else { size.width }
+}
+
+/// The three cells that lie on `side` of `cell`. The middle one is straight ahead.
+fn beyond(cell: Pos, side: Direction) -> [Pos; 3] {
+    let (dx, dy) = side.delta();
+    [-1, 0, 1].map(|aside| cell.offset(dx + aside * dy.abs(), dy + aside * dx.abs()))
 }
 
 /// The marks that `element` leaves on `side` when it lies on `ground`. That is none in the bottom
@@ -41,7 +67,7 @@ pub(super) fn marks_of(
     side: Direction,
     element: Element,
     ground: impl FnOnce() -> Option<Element>,
-) -> EnumSet<Mark> {
+) -> Marks {
     let own = traits.get(element);
     if element == Element::STEELWALL {
         return own.contains(Trait::Slippery).then_some(Mark::Slippery).into_iter().collect();
@@ -66,89 +92,149 @@ pub(super) fn marks_of(
 }
 
 impl Footprint {
-    pub(super) fn new(size: Size) -> Self {
-        Self(Direction::ALL.map(|side| vec![EnumSet::empty(); side_length(size, side) as usize]))
+    pub(super) fn new(size: Size, outline: &Outline) -> Self {
+        let rect = Rect::new(Pos::default(), size);
+        let face = |cell| Face { cell, marks: Marks::empty(), culprit: None };
+        Self(Direction::ALL.map(|side| {
+            if outline.outside.is_empty() {
+                return (0..side_length(size, side))
+                    .map(|at| face(size.border(side, at)))
+                    .collect();
+            }
+            // An explosion in an inner corner reaches out diagonally.
+            let is_exposed = |&cell: &Pos| {
+                let [left, ahead, right] = beyond(cell, side);
+                let is_out = [left, right].iter().any(|it| outline.outside.contains(it));
+                outline.holds(rect, cell) && (is_out || !outline.holds(rect, ahead))
+            };
+            rect.positions().filter(is_exposed).map(face).collect()
+        }))
     }
 
-    fn index(side: Direction) -> usize {
-        Direction::ALL.iter().position(|&other| other == side).unwrap_or_default()
+    fn side(&self, side: Direction) -> &[Face] {
+        &self.0[side as usize]
     }
 
-    fn side(&self, side: Direction) -> &[EnumSet<Mark>] {
-        &self.0[Self::index(side)]
+    fn faces(&self) -> impl Iterator<Item = (Direction, &Face)> {
+        Direction::ALL.into_iter().flat_map(|side| self.side(side).iter().map(move |it| (side, it)))
     }
 
-    /// Adds `marks` for each border cell of a room of `size`.
+    /// The cells of the outline, with repeats.
+    pub(super) fn cells(&self) -> impl Iterator<Item = Pos> {
+        self.faces().map(|(_, face)| face.cell)
+    }
+
+    /// Adds to each face the marks that are `seen` there, and the element that leaves them.
     #[inline]
-    pub(super) fn add(&mut self, size: Size, marks: impl Fn(Direction, Pos) -> EnumSet<Mark>) {
-        for (side, cells) in Direction::ALL.into_iter().zip(&mut self.0) {
-            for (offset, cell) in (0..).zip(cells) {
-                *cell |= marks(side, size.border(side, offset));
+    pub(super) fn add(&mut self, seen: impl Fn(Direction, Pos) -> (Marks, Element)) {
+        for (side, faces) in Direction::ALL.into_iter().zip(&mut self.0) {
+            for face in faces {
+                let (marks, element) = seen(side, face.cell);
+                face.marks |= marks;
+                if !marks.is_disjoint(Mark::Presses | Mark::Reaches) {
+                    face.culprit.get_or_insert(element);
+                }
             }
         }
     }
 
-    /// Marks the border cells among `pens`, where creatures may come that were not played.
-    pub(super) fn add_pens(&mut self, size: Size, pens: &[Pos], roamed: impl Fn(Pos) -> bool) {
+    /// Marks the cells in which a `creature` that was not played may have `roamed`.
+    pub(super) fn add_pens(&mut self, creature: Element, roamed: impl Fn(Pos) -> bool) {
         let marks = Mark::NotSteel | Mark::Open | Mark::Presses;
-        self.add(
-            size,
-            |_, pos| if pens.contains(&pos) && roamed(pos) { marks } else { EnumSet::empty() },
-        );
+        self.add(|_, pos| (if roamed(pos) { marks } else { Marks::empty() }, creature));
     }
 
-    /// Whether `marks` show no leak that this does not have already.
-    pub(super) fn allows(
-        &self,
-        size: Size,
-        marks: impl Fn(Direction, Pos) -> EnumSet<Mark>,
-    ) -> bool {
-        Direction::ALL.into_iter().zip(&self.0).all(|(side, cells)| {
-            (0..).zip(cells).all(|(offset, &known)| {
-                let new = marks(side, size.border(side, offset)) - known;
-                new.is_disjoint(Mark::Presses | Mark::Reaches)
-            })
+    /// Whether what is `seen` shows no leak that this does not have already.
+    pub(super) fn allows(&self, seen: impl Fn(Direction, Pos) -> (Marks, Element)) -> bool {
+        Direction::ALL.into_iter().zip(&self.0).all(|(side, faces)| {
+            let new = |face: &Face| seen(side, face.cell).0 - face.marks;
+            faces.iter().all(|face| new(face).is_disjoint(Mark::Presses | Mark::Reaches))
         })
     }
 
-    pub(super) fn merge(&mut self, other: &Self) {
-        let cells = self.0.iter_mut().flatten().zip(other.0.iter().flatten());
-        cells.for_each(|(own, &other)| *own |= other);
+    pub fn merge(&mut self, other: &Self) {
+        for (own, other) in self.0.iter_mut().flatten().zip(other.0.iter().flatten()) {
+            (own.marks, own.culprit) = (own.marks | other.marks, own.culprit.or(other.culprit));
+        }
+    }
+
+    /// The faces out of which something may pass, if the neighbour lets it.
+    fn outlets(&self) -> impl Iterator<Item = (Outlet, Marks)> {
+        let is_outlet =
+            |(_, it): &(_, &Face)| it.marks.contains(Mark::Presses) || reaches(it.marks);
+        self.faces().filter(is_outlet).map(|(side, &Face { cell, marks, culprit })| {
+            (Outlet { element: culprit.unwrap_or(Element::EXPLOSION), cell, side }, marks)
+        })
+    }
+
+    /// The first place at which something may leave the room, if a neighbour lets it.
+    pub fn outlet(&self) -> Option<Outlet> {
+        self.outlets().next().map(|it| it.0)
     }
 
     pub(super) fn presses_on(&self, side: Direction) -> bool {
-        self.side(side).iter().any(|&cell| cell.contains(Mark::Presses) || reaches(cell))
+        self.outlets().any(|(outlet, _)| outlet.side == side)
     }
 
-    /// Whether something can pass into `other` when that lies on `side`, `shift` cells further
-    /// right or down.
-    pub(super) fn leaks_into(&self, side: Direction, shift: i32, other: &Self) -> bool {
-        let face = other.side(side.opposite());
-        let has = |at: i32, mark| Some(face.get(usize::try_from(at).ok()?)?.contains(mark));
-        (-shift..).zip(self.side(side)).any(|(at, &cell)| {
-            let beside = [at - 1, at + 1];
-            let is = |mark| has(at, mark) == Some(true);
-            // What rolls off a corner goes on into a third room.
-            let rolls = side == Direction::Down
-                && is(Mark::Slippery)
-                && beside.iter().any(|&next| has(next, Mark::Open) != Some(false));
-            let is_soft = is(Mark::NotSteel)
-                || beside.iter().any(|&next| has(next, Mark::NotSteel) == Some(true));
-            (cell.contains(Mark::Presses) && (is(Mark::Open) || rolls))
-                || (reaches(cell) && is_soft)
+    /// Where something can pass from one rectangle into the `other`, when that lies on `side`,
+    /// `shift` cells further right or down.
+    pub(super) fn leak_along(&self, side: Direction, shift: i32, other: &Self) -> Option<Outlet> {
+        let wall = other.side(side.opposite());
+        let marks = |at: i32| Some(wall.get(usize::try_from(at).ok()?)?.marks);
+        let mut outlets = self.outlets().filter(|(outlet, _)| outlet.side == side);
+        let found = outlets.find(|&(Outlet { cell, .. }, own)| {
+            let at = if side.is_horizontal() { cell.y } else { cell.x } - shift;
+            passes(own, side, [at - 1, at, at + 1].map(marks))
+        });
+        found.map(|(outlet, _)| outlet)
+    }
+
+    /// Where something can pass out of the room, and the cell that it comes to. `around` gives the
+    /// footprint that has a cell, and the cell's place in that.
+    pub fn leak<'a>(&self, around: impl Fn(Pos) -> (&'a Self, Pos)) -> Option<(Outlet, Pos)> {
+        self.outlets().find_map(|(outlet, own)| {
+            let cells = beyond(outlet.cell, outlet.side);
+            let is_own = |pos| std::ptr::eq(around(pos).0, self);
+            let marks = |pos| match around(pos) {
+                _ if is_own(pos) && pos == cells[1] => Marks::empty(),
+                // Only the room's own play knows its inside, so what rolls may roll there.
+                _ if is_own(pos) => Mark::Open.into(),
+                (other, pos) => {
+                    other.faces().filter(|it| it.1.cell == pos).flat_map(|it| it.1.marks).collect()
+                }
+            };
+            let is_soft = |&pos: &Pos| marks(pos).contains(Mark::NotSteel);
+            let into = [cells[1], cells[0], cells[2]].into_iter().find(is_soft).unwrap_or(cells[1]);
+            passes(own, outlet.side, cells.map(|pos| Some(marks(pos)))).then_some((outlet, into))
         })
     }
 
-    fn corners(&self) -> impl Iterator<Item = EnumSet<Mark>> {
-        self.0.iter().flat_map(|cells| [cells.first(), cells.last()]).flatten().copied()
+    fn corners(&self) -> impl Iterator<Item = &Face> {
+        self.0.iter().flat_map(|faces| [faces.first(), faces.last()]).flatten()
     }
 
-    /// Whether it can act on `other` when the two meet only at a corner.
-    pub(crate) fn reaches_across_a_corner(&self, other: &Self) -> bool {
-        self.corners().any(reaches) && other.corners().any(|cell| cell.contains(Mark::NotSteel))
+    /// Where one rectangle can act on the `other` when the two meet only at a corner.
+    pub fn leak_across_a_corner(&self, other: &Self) -> Option<Outlet> {
+        let is_corner = |cell| self.corners().any(|it| it.cell == cell && reaches(it.marks));
+        let outlet = self.outlets().map(|it| it.0).find(|it| is_corner(it.cell));
+        outlet.filter(|_| other.corners().any(|it| it.marks.contains(Mark::NotSteel)))
     }
 }
 
-fn reaches(cell: EnumSet<Mark>) -> bool {
+/// Whether something passes out of a face on `side` that has the marks `own`, into the cells
+/// [`beyond`] it. Those of an unknown room are none.
+fn passes(own: Marks, side: Direction, cells: [Option<Marks>; 3]) -> bool {
+    let has = |cell: Option<Marks>, mark| cell.map(|it| it.contains(mark));
+    let [left, ahead, right] = cells;
+    // What rolls off a corner goes on into a third room.
+    let rolls = side == Direction::Down
+        && has(ahead, Mark::Slippery) == Some(true)
+        && [left, right].into_iter().any(|it| has(it, Mark::Open) != Some(false));
+    let is_soft = cells.into_iter().any(|it| has(it, Mark::NotSteel) == Some(true));
+    (own.contains(Mark::Presses) && (has(ahead, Mark::Open) == Some(true) || rolls))
+        || (reaches(own) && is_soft)
+}
+
+fn reaches(cell: Marks) -> bool {
     cell.contains(Mark::Reaches) || cell.is_superset(Mark::Explosive | Mark::Burnt)
 }

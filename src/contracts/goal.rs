@@ -1,6 +1,6 @@
 //! What a player has to get done in a room, and how far off that is.
 
-use super::stage::door;
+use super::stage::Site;
 use super::traits::{Trait, Traits};
 use crate::model::element::Element;
 use crate::model::flood::Flood;
@@ -14,7 +14,7 @@ const FAR: u32 = 40;
 
 #[derive(Clone, Copy)]
 pub(super) struct Goal<'a> {
-    pub rect: Rect,
+    pub site: Site<'a>,
     pub via: Option<Port>,
     pub to: Port,
     /// The lamps, Sokoban pieces and penguins of other rooms, which may stay unmet.
@@ -35,14 +35,14 @@ impl Goal<'_> {
 
     /// The cells in which the crossing ends.
     pub fn ends(&self, game: &Simulation) -> Vec<Pos> {
-        match door(self.rect, self.to) {
+        match self.to.door(self.site.rect) {
             Some((cell, _)) => vec![cell],
             None => self.cells(game, |it| it.exit_states().is_some() || it.is_custom()),
         }
     }
 
     pub fn cells(&self, game: &Simulation, holds: impl Fn(Element) -> bool) -> Vec<Pos> {
-        self.rect.positions().filter(|&pos| game.element(pos).is_some_and(&holds)).collect()
+        self.site.positions().filter(|&pos| game.element(pos).is_some_and(&holds)).collect()
     }
 }
 

@@ -17,11 +17,19 @@ pub(crate) struct Guide {
 impl Guide {
     /// The same for the mirror image of a room of `size`.
     pub fn mirrored(&self, size: Size) -> Self {
-        let turn = |way: Direction| if way.is_horizontal() { way.opposite() } else { way };
-        let port = |port| match port {
-            Port::Door(side, at) if side.is_horizontal() => Port::Door(side.opposite(), at),
-            Port::Door(side, at) => Port::Door(side, size.width - 1 - at),
-            Port::Start | Port::Exit => port,
+        self.mapped(size, size, |pos| Pos::new(size.width - 1 - pos.x, pos.y))
+    }
+
+    /// The same for a room of `size` that has been flipped or turned, so that it has `new_size` and
+    /// each cell lies at its `place`.
+    pub fn mapped(&self, size: Size, new_size: Size, place: impl Fn(Pos) -> Pos) -> Self {
+        let turn = |way: Direction| {
+            let (from, to) = (place(Pos::default()), place(Pos::default().step(way)));
+            Direction::ALL.into_iter().find(|&it| from.step(it) == to).unwrap_or(way)
+        };
+        let port = |port: Port| {
+            let door = port.door(Rect::new(Pos::default(), size));
+            door.map_or(port, |(cell, out)| Port::at(new_size, place(cell), turn(out)))
         };
         let step = |&step: &Move| match step {
             Move::Step(way) => Move::Step(turn(way)),
@@ -33,6 +41,25 @@ impl Guide {
         Self { from: port(self.from), to: self.to.map(port), moves }
     }
 
+    /// The same with a wall around the room, whose `door` on each side is at this offset.
+    pub fn walled_in(&self, door: impl Fn(Direction) -> i32) -> Self {
+        let port = |port| match port {
+            Port::Door(side, _) => Port::Door(side, door(side)),
+            _ => port,
+        };
+        let mut moves = self.moves.clone();
+        if let (Port::Door(side, at), false) = (self.from, moves.is_empty()) {
+            moves.splice(
+                1..1,
+                [Move::Step(side.opposite())].into_iter().chain(along(side, at + 1 - door(side))),
+            );
+        }
+        if let Some(Port::Door(side, at)) = self.to {
+            moves.extend(along(side, door(side) - at - 1).chain([Move::Step(side)]));
+        }
+        Self { from: port(self.from), to: self.to.map(port), moves }
+    }
+
     /// Its moves for a player at `player`, who may stand before another cell of the same side of
     /// the room at `rect`. None if the player is somewhere else.
     pub(super) fn moves_from(&self, player: Pos, rect: Rect) -> Option<Vec<Move>> {
@@ -41,14 +68,18 @@ impl Guide {
         };
         let cell = player.step(side.opposite());
         (!rect.contains(player) && rect.contains(cell)).then_some(())?;
-        let (aside, forwards) = match side.is_horizontal() {
-            true => (at - rect.local(cell).y, Direction::Down),
-            false => (at - rect.local(cell).x, Direction::Right),
-        };
-        let along = Move::Step(if aside > 0 { forwards } else { forwards.opposite() });
+        let Pos { x, y } = rect.local(cell);
+        let aside = at - if side.is_horizontal() { y } else { x };
         let mut moves = self.moves.clone();
         let after_entry = moves.len().min(1);
-        moves.splice(after_entry..after_entry, vec![along; aside.unsigned_abs() as usize]);
+        moves.splice(after_entry..after_entry, along(side, aside));
         Some(moves)
     }
+}
+
+/// The steps for so many `cells` along `side`, to the right or down.
+fn along(side: Direction, cells: i32) -> impl Iterator<Item = Move> {
+    let forwards = if side.is_horizontal() { Direction::Down } else { Direction::Right };
+    let way = if cells > 0 { forwards } else { forwards.opposite() };
+    std::iter::repeat_n(Move::Step(way), cells.unsigned_abs() as usize)
 }

@@ -7,7 +7,7 @@ use enumset::EnumSet;
 
 use super::check::{Check, Checked};
 use super::contents::Contents;
-use super::contract::{Doubt, Effect, Ends, Kit, Seam, Solution, Witness};
+use super::contract::{Crossing, Doubt, Effect, Ends, Kit, Seam, Solution, Witness};
 use super::finder::{Finder, Limits, PATIENCE, Stuck};
 use super::footprint::Footprint;
 use super::guide::Guide;
@@ -15,15 +15,14 @@ use super::record::View;
 use super::rest::{Failure, Luck};
 use super::scene::{Chosen, Scene, Scenes, fences, outcomes};
 use super::setup::{Arrival, Company, Floor, Ready};
-use super::stage::door;
 use super::terms::Room;
-use super::traits::Trait;
+use super::traits::{Trait, Traits};
 use crate::model::element::{Element, Property};
-use crate::model::grid::{Direction, Grid, Pos};
+use crate::model::grid::{Grid, Pos};
 use crate::model::passage::Ground;
 use crate::model::sorted::{VecMap, VecSet};
 use crate::solve::witness::Move;
-use crate::source::chunk::Port;
+use crate::source::chunk::{Outline, Port};
 
 /// The most scenes that are played for one crossing.
 const MOST_SCENES: usize = 128;
@@ -36,13 +35,16 @@ const SAMPLES: [u32; 2] = [3, 6];
 
 /// One room, and all that has been prepared for playing it.
 pub(super) struct Prover<'a> {
-    pub floor: &'a Floor<'a>,
+    pub floor: &'a Floor,
     pub contents: Contents,
     pub outcomes: Grid<Vec<Element>>,
     /// The ways to play it in full, or why there are none.
     ways: Result<Vec<Scenes>, Doubt>,
     pub waits_for_condition: bool,
+    outline: &'a Outline,
     company: Company<'a>,
+    /// The visits that it has had.
+    pub earlier: &'a [&'a Crossing],
     spared: Vec<Pos>,
     fences: Vec<Pos>,
     patience: Cell<u32>,
@@ -81,6 +83,7 @@ pub(super) struct Proof {
     pub footprint: Footprint,
     pub accepts: EnumSet<Seam>,
     pub period: u32,
+    pub wait: u32,
     pub skipped_ways: usize,
 }
 
@@ -106,11 +109,16 @@ impl Proof {
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(floor: &'a Floor<'a>, room: Room<'_>, company: Company<'a>) -> Self {
+    pub fn new(
+        floor: &'a Floor,
+        room: Room<'a>,
+        company: Company<'a>,
+        earlier: &'a [&'a Crossing],
+    ) -> Self {
         let (level, traits) = (&floor.level, &floor.tools.traits);
         let contents = Contents::of(room.chunk, level);
         let outcomes = outcomes(room.chunk, level, traits);
-        let doubt = (company.len() > 0).then_some(Doubt::Lever);
+        let doubt = (!company.givers.is_empty() && company.latch.is_none()).then_some(Doubt::Lever);
         let ways = match doubt.or_else(|| contents.doubt(level, traits)) {
             Some(doubt) => Err(doubt),
             None => Scenes::of(&outcomes, &contents, level, traits),
@@ -127,7 +135,9 @@ impl<'a> Prover<'a> {
             contents,
             outcomes,
             ways,
+            outline: &room.chunk.outline,
             company,
+            earlier,
             patience: Cell::new(PATIENCE),
             prepared: RefCell::default(),
         }
@@ -153,7 +163,17 @@ impl<'a> Prover<'a> {
     fn ready(&self, version: Version, scene: &Scene, arrival: Arrival) -> Prepared {
         let luck = version.luck();
         let prepare = || {
-            let mut ready = self.floor.prepare(scene, &self.company, arrival, luck)?;
+            let mut ready = self.floor.prepare(
+                (scene, self.outline),
+                (&self.company, self.earlier),
+                arrival,
+                luck,
+            )?;
+            if self.earlier.is_empty()
+                && !self.contents.is_lively(&self.floor.level, &self.floor.tools.traits)
+            {
+                ready.wait = 0;
+            }
             ready.staged.conditions *= u32::from(self.waits_for_condition);
             Ok(Rc::new(ready))
         };
@@ -162,8 +182,8 @@ impl<'a> Prover<'a> {
 
     /// Plays the room without the player.
     pub fn idle(&self) -> Idling {
-        let (size, traits) = (self.outcomes.size(), &self.floor.tools.traits);
-        let new = |doubt| Idling { footprint: Footprint::new(size), gems: u32::MAX, doubt };
+        let traits = &self.floor.tools.traits;
+        let new = |doubt| Idling { footprint: self.blank_footprint(), gems: u32::MAX, doubt };
         let watch = |idling: &mut Idling, version, scene: &Scene| {
             let ready = self.ready(version, scene, Arrival::Later)?;
             // A stand-in may be worth more than the other outcomes of its cell.
@@ -189,10 +209,12 @@ impl<'a> Prover<'a> {
             });
             match covered {
                 Ok(()) => {
-                    idling.footprint.add_pens(size, scenes.pens(), |pos| scenes.may_be_free(pos));
+                    let roamed = |pos| scenes.pens().contains(&pos) && scenes.may_be_free(pos);
+                    idling.footprint.add_pens(self.creature().unwrap_or_default(), roamed);
                     return idling;
                 }
                 Err(Failure::Lost) => doubt = Some(self.loose_creature()),
+                Err(Failure::Unknown(Doubt::Restless)) => doubt = Some(self.loose_creature()),
                 Err(Failure::Unknown(why)) => doubt = Some(why),
             }
         }
@@ -209,9 +231,17 @@ impl<'a> Prover<'a> {
         self.prepared.borrow().values().flatten().map(|ready| ready.rest.frames).max().unwrap_or(0)
     }
 
-    fn loose_creature(&self) -> Doubt {
+    fn blank_footprint(&self) -> Footprint {
+        Footprint::new(self.outcomes.size(), self.outline)
+    }
+
+    fn creature(&self) -> Option<Element> {
         let roams = |&it: &Element| self.floor.tools.traits.has(it, Trait::Roams);
-        self.contents.all().find(roams).map_or(Doubt::Restless, Doubt::Creature)
+        self.contents.drawn.iter().copied().chain(self.contents.all()).find(roams)
+    }
+
+    fn loose_creature(&self) -> Doubt {
+        self.creature().map_or(Doubt::Restless, Doubt::Creature)
     }
 
     /// Shows `claim` for every scene and every outcome of the generator, or else for samples.
@@ -230,9 +260,10 @@ impl<'a> Prover<'a> {
             witnesses: if claim.gems == 0 { claim.known.to_vec() } else { Vec::new() },
             effect: None,
             doubt: None,
-            footprint: Footprint::new(self.outcomes.size()),
+            footprint: self.blank_footprint(),
             accepts: EnumSet::all(),
             period: 0,
+            wait: 0,
             skipped_ways: claim.skipped_ways,
         }
     }
@@ -278,7 +309,7 @@ impl<'a> Prover<'a> {
 
     fn stuck_at_entry(&self, claim: Claim<'_>, scene: &Scene) -> Stuck {
         let players = scene.cells.iter().filter(|&(_, it)| it.has(Property::Player));
-        let entry = door(scene.cells.rect(), claim.ends.from).map(|(cell, _)| cell);
+        let entry = claim.ends.from.door(scene.cells.rect()).map(|(cell, _)| cell);
         let cell = entry.or(players.last().map(|(pos, _)| pos)).unwrap_or_default();
         Stuck { cell, element: scene.cells[cell], is_for_condition: false }
     }
@@ -296,26 +327,23 @@ impl<'a> Prover<'a> {
         let at_entry = || Setback::Stuck(self.stuck_at_entry(claim, scene));
         let ready = self.ready(version, scene, arrival).map_err(|failure| match failure {
             Failure::Lost => at_entry(),
+            Failure::Unknown(Doubt::Restless) => Setback::Unproved(self.loose_creature()),
             Failure::Unknown(doubt) => Setback::Unproved(doubt),
         })?;
-        let Ready { rest, staged, record: known, listeners } = &*ready;
-        let entry = door(staged.rect, claim.ends.from).map(|(cell, _)| cell);
-        // The stage opens a way down only for a player who came in under gravity.
-        let exit = Some(claim.ends.to).filter(|_| claim.ends.gait.gravity);
-        let is_below = |port: &Port| port.side() == Some(Direction::Down);
-        let doors = [Some(claim.ends.from), exit]
-            .map(|port| port.filter(is_below))
-            .map(|port| Some(door(scene.cells.rect(), port?)?.0));
-        let view = View { traits: &tools.traits, scene, rect: staged.rect, doors };
+        let Ready { rest, staged, record: known, wait, listeners } = &*ready;
+        let entry = claim.ends.from.door(staged.rect).map(|(cell, _)| cell);
+        let site = staged.site(self.outline);
+        let view =
+            View { traits: &tools.traits, scene, site, doors: [None; 2] }.between(claim.ends);
         let mut record = known.clone();
         for game in &rest.games {
-            let start = self.floor.enter(game, *staged, claim.ends, claim.kit);
-            let goal = staged.goal(&start, claim.ends, listeners);
+            let start = self.floor.enter(game, (*staged, self.outline), claim.ends, claim.kit);
+            let goal = staged.goal(self.outline, &start, claim.ends, listeners);
             let check =
                 |witness: &Witness| Check::new(tools, view, goal, luck, &start).run(witness);
             let held =
                 proof.witnesses.iter().enumerate().find_map(|(at, it)| Some((at, check(it).ok()?)));
-            let (index, Checked { mut effect, record: seen, has_specials }) = match held {
+            let (index, Checked { mut effect, record: seen, has_specials, .. }) = match held {
                 Some(held) => held,
                 None if !claim.may_search => return Err(at_entry()),
                 None => {
@@ -338,41 +366,28 @@ impl<'a> Prover<'a> {
                     let checked = checked.map_err(|failure| match failure {
                         Failure::Lost if !scene.pens.is_empty() => self.loose_creature(),
                         Failure::Lost => Doubt::Luck,
+                        Failure::Unknown(Doubt::Restless) => self.loose_creature(),
                         Failure::Unknown(doubt) => doubt,
                     });
                     (proof.witnesses.len() - 1, checked.map_err(Setback::Unproved)?)
                 }
             };
             let period = if luck == Luck::Every { rest.period } else { 0 };
-            effect.time += tools.time_of_wait(period);
+            let wait = if luck == Luck::Every { *wait } else { 0 };
+            effect.time += tools.time_of_wait(period + wait);
             let worst = proof.effect.map_or(Some(effect), |known| known.worst(effect));
             proof.effect = Some(worst.ok_or(Setback::Unproved(Doubt::Luck))?);
             proof.doubt = proof.doubt.or(has_specials.then_some(Doubt::Specials));
-            proof.period = proof.period.max(period);
+            (proof.period, proof.wait) = (proof.period.max(period), proof.wait.max(wait));
             if let Some(element) = entry.and_then(|cell| game.element(cell)) {
                 let steps_in = matches!(proof.witnesses[index].moves.first(), Some(Move::Step(_)));
-                let is_prompt = luck == Luck::Seeded || (period == 0 && steps_in);
-                proof.accepts &= self.seams_into(element, is_prompt);
+                let is_prompt = luck == Luck::Seeded || (period + wait == 0 && steps_in);
+                proof.accepts &= seams_into(&tools.traits, element, is_prompt);
             }
             record.merge(&seen);
         }
         proof.footprint.merge(&record.footprint);
         Ok(record.disturbed)
-    }
-
-    /// The seams by which a player can come into `element`.
-    fn seams_into(&self, element: Element, is_prompt: bool) -> EnumSet<Seam> {
-        let traits = &self.floor.tools.traits;
-        let gives_at_once =
-            matches!(traits.ground(element), Ground::Floor | Ground::Soft | Ground::Port);
-        let is_possible = |seam: &Seam| match seam {
-            Seam::Stand => true,
-            _ if !is_prompt => false,
-            Seam::Rush => gives_at_once,
-            Seam::Cling => traits.has(element, Trait::Grip),
-            Seam::Slide => element == Element::EMPTY_SPACE,
-        };
-        EnumSet::all().iter().filter(is_possible).collect()
     }
 }
 
@@ -383,4 +398,16 @@ impl Version {
             Self::Sample(number) => (Luck::Seeded, 1 + number),
         }
     }
+}
+
+/// The seams by which a player can come into `element`, where the way on begins promptly or not.
+pub(super) fn seams_into(traits: &Traits, element: Element, is_prompt: bool) -> EnumSet<Seam> {
+    let is_possible = |seam: &Seam| match seam {
+        Seam::Stand => true,
+        _ if !is_prompt => false,
+        Seam::Rush => matches!(traits.ground(element), Ground::Floor | Ground::Soft | Ground::Port),
+        Seam::Cling => traits.has(element, Trait::Grip),
+        Seam::Slide => element == Element::EMPTY_SPACE,
+    };
+    EnumSet::all().iter().filter(is_possible).collect()
 }

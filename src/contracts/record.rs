@@ -1,23 +1,24 @@
 //! Watching a room while it is played.
 
-use enumset::EnumSet;
-
-use super::footprint::{Footprint, Mark, marks_of};
+use super::contract::Ends;
+use super::footprint::{Footprint, Mark, Marks, marks_of};
 use super::scene::Scene;
+use super::stage::Site;
 use super::traits::{Trait, Traits};
 use crate::model::element::Element;
-use crate::model::grid::{Direction, Pos, Rect};
+use crate::model::grid::{Direction, Pos};
 use crate::model::sorted::VecSet;
 use crate::sim::Simulation;
+use crate::source::chunk::Port;
 
 /// A scene at its place in a game.
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {
     pub traits: &'a Traits,
     pub scene: &'a Scene,
-    pub rect: Rect,
+    pub site: Site<'a>,
     /// The bottom cells by which the player comes in and leaves. Below them, the stage holds the player no
-    /// more than a tower does.
+    /// more than a level does.
     pub doors: [Option<Pos>; 2],
 }
 
@@ -31,27 +32,39 @@ pub(super) struct Record {
 }
 
 impl View<'_> {
+    /// The same for a player who crosses the room between `ends`. The stage opens a way down only
+    /// for one who came in under gravity.
+    pub fn between(self, ends: Ends) -> Self {
+        let ports = [Some(ends.from), Some(ends.to).filter(|_| ends.gait.gravity)];
+        let door = |port: Option<Port>| port?.door(self.scene.cells.rect());
+        Self {
+            doors: ports.map(|it| door(it).filter(|it| it.1 == Direction::Down).map(|it| it.0)),
+            ..self
+        }
+    }
+
     #[inline]
     fn element(&self, game: &Simulation, pos: Pos) -> Element {
-        game.element(self.rect.at(pos)).unwrap_or_default()
+        game.element(self.site.rect.at(pos)).unwrap_or_default()
     }
 
     fn player(&self, game: &Simulation) -> Option<Pos> {
-        game.player().map(|pos| self.rect.local(pos))
+        game.player().map(|pos| self.site.rect.local(pos))
     }
 
-    fn marks(&self, game: &Simulation) -> impl Fn(Direction, Pos) -> EnumSet<Mark> {
+    fn marks(&self, game: &Simulation) -> impl Fn(Direction, Pos) -> (Marks, Element) {
         let (player, gravity) = (self.player(game), game.gait().gravity);
         move |side, pos| {
-            let below = pos.step(Direction::Down);
-            let ground = || (below.y < self.rect.size.height).then(|| self.element(game, below));
-            let marks = marks_of(self.traits, side, self.element(game, pos), ground);
+            let (element, below) = (self.element(game, pos), pos.step(Direction::Down));
+            let ground =
+                || self.site.contains(self.site.rect.at(below)).then(|| self.element(game, below));
+            let marks = marks_of(self.traits, side, element, ground);
             match player == Some(pos) {
                 true if gravity && side == Direction::Down && !self.doors.contains(&player) => {
-                    marks | Mark::Open | Mark::Presses
+                    (marks | Mark::Open | Mark::Presses, Element::PLAYER_1)
                 }
-                true => marks | Mark::Open,
-                false => marks,
+                true => (marks | Mark::Open, element),
+                false => (marks, element),
             }
         }
     }
@@ -80,18 +93,18 @@ impl View<'_> {
     /// are in it or are `spared`.
     pub fn is_tidy(&self, game: &Simulation, known: &Record, spared: &[Pos]) -> bool {
         self.disturbed(game).all(|pos| known.disturbed.contains(&pos) || spared.contains(&pos))
-            && known.footprint.allows(self.rect.size, self.marks(game))
+            && known.footprint.allows(self.marks(game))
     }
 }
 
 impl Record {
     pub fn new(view: View<'_>) -> Self {
-        let footprint = Footprint::new(view.rect.size);
+        let footprint = Footprint::new(view.site.rect.size, view.site.outline);
         Self { footprint, disturbed: VecSet::new(), has_opened_pen: false }
     }
 
     pub fn see(&mut self, view: View<'_>, game: &Simulation) {
-        self.footprint.add(view.rect.size, view.marks(game));
+        self.footprint.add(view.marks(game));
         self.disturbed.extend(view.disturbed(game));
         self.has_opened_pen |= view.has_opened_pen(game);
     }
@@ -106,7 +119,7 @@ impl Record {
 
     /// Notes that the player has aimed at `cell`, which may work on another of its outcomes.
     pub fn aim(&mut self, view: View<'_>, cell: Pos) {
-        let pos = view.rect.local(cell);
+        let pos = view.site.rect.local(cell);
         self.disturbed.extend(view.scene.stand_ins.contains(&pos).then_some(pos));
     }
 

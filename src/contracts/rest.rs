@@ -58,7 +58,7 @@ impl Luck {
     }
 }
 
-fn distinct(mut games: Vec<Simulation>) -> Result<Vec<Simulation>, Failure> {
+pub(super) fn distinct(mut games: Vec<Simulation>) -> Result<Vec<Simulation>, Failure> {
     if games.len() > 1 {
         games.sort_by_key(|game| std::cmp::Reverse(game.frame()));
         let mut seen = FxHashSet::default();
@@ -68,7 +68,7 @@ fn distinct(mut games: Vec<Simulation>) -> Result<Vec<Simulation>, Failure> {
 }
 
 /// The states in which a game can come to rest.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Rest {
     pub games: Vec<Simulation>,
     /// The frames that it takes, at most.
@@ -90,7 +90,7 @@ pub(super) fn settle(
             goes_on && game.player().is_some()
         })
     };
-    let mut rest = Rest { games: Vec::new(), frames: 0, period: 0 };
+    let mut rest = Rest::default();
     // Each game goes with the keys of its states since the last draw of the generator.
     let mut running: Vec<_> = games.into_iter().map(|it| (vec![it.search_key()], it)).collect();
     for elapsed in (0..LONGEST_REST).step_by(SLICE as usize) {

@@ -8,42 +8,51 @@ use super::footprint::{Footprint, marks_of};
 use super::goal::{Optimism, nearest};
 use super::prover::{Claim, Proof, Prover};
 use super::setup::{Company, Floor};
-use super::stage::door;
 use super::terms::{Room, Use};
 use super::traits::Trait;
 use crate::model::element::{Element, Key, Property};
 use crate::model::flood::Flood;
 use crate::model::grid::Pos;
-use crate::model::passage::Ground;
-use crate::source::chunk::{Port, is_exit};
+use crate::model::passage::{Ground, leads_out};
+use crate::source::chunk::Port;
 
 /// The most white keys, and the most dynamite, that a crossing may ask the player to bring.
 pub(crate) const MOST_BROUGHT: u8 = 3;
 
+/// The contract of `room` as its `earlier` visits have left it, for crossings that gather up to `gems`.
 pub(super) fn contract(
-    floor: &Floor<'_>,
+    floor: &Floor,
     room: Room<'_>,
-    wanted: &[Ends],
+    (wanted, gems): (&[Ends], u32),
     company: Company<'_>,
+    earlier: &[&Crossing],
 ) -> Contract {
-    let prover = Prover::new(floor, room, company);
+    let (latch, works_levers) = (company.latch.clone(), !company.listeners.is_empty());
+    let prover = Prover::new(floor, room, company, earlier);
     let (level, contents) = (&floor.level, &prover.contents);
     let idling = prover.idle();
     // The stage opens only the exit that a crossing ends in.
     let stray_exit =
         contents.all().find(|it| it.exit_states().is_some() && !room.uses.contains(Use::End));
     let mut contract = Contract {
+        doubt: idling
+            .doubt
+            .filter(|_| !is_sealed(&prover, &idling.footprint))
+            .or(stray_exit.map(Doubt::Element)),
         footprint: idling.footprint,
-        doubt: idling.doubt.filter(|_| !is_sealed(&prover)).or(stray_exit.map(Doubt::Element)),
         condition: contents.condition(level, floor.opens_anyway),
         gems: idling.gems,
         signals: contents.signals(level),
         names: contents.names(level),
+        origins: contents.origins.clone(),
+        is_dormant: contents.is_dormant(&room.chunk.private, level, &floor.tools.traits),
+        latch,
+        works_levers,
         ..Contract::default()
     };
     add_other_outcomes(&mut contract.footprint, &prover);
     for &ends in wanted {
-        match prover.patiently(|| cross(&prover, room, ends, &mut contract.footprint)) {
+        match prover.patiently(|| cross(&prover, room, (ends, gems), &mut contract.footprint)) {
             Ok(crossing) => contract.crossings.push(crossing),
             Err(Stuck { cell, element, is_for_condition }) => {
                 let is_certain =
@@ -64,9 +73,9 @@ pub(super) fn contract(
 }
 
 /// Whether nothing in the room can get through its border, whatever happens inside.
-fn is_sealed(prover: &Prover<'_>) -> bool {
+fn is_sealed(prover: &Prover<'_>, footprint: &Footprint) -> bool {
     let (floor, outcomes) = (prover.floor, &prover.outcomes);
-    let (traits, inside) = (&floor.tools.traits, outcomes.rect().grown(-1));
+    let traits = &floor.tools.traits;
     let explodes = prover.contents.any(traits, Trait::Explosive)
         && prover.contents.any(traits, Trait::Falls | Trait::Changes);
     let holds = |&it: &Element| match explodes || prover.contents.any(traits, Trait::Reaches) {
@@ -74,15 +83,22 @@ fn is_sealed(prover: &Prover<'_>) -> bool {
         false => traits.has(it, Trait::Inert) && !traits.has(it, Trait::Changes),
     };
     prover.contents.doubt(&floor.level, traits).is_none()
-        && outcomes.iter().all(|(pos, all)| inside.contains(pos) || all.iter().all(holds))
+        && footprint.cells().all(|pos| outcomes[pos].iter().all(holds))
 }
 
 /// Marks the outcomes of weighted border cells that a stand-in has been played for.
 fn add_other_outcomes(footprint: &mut Footprint, prover: &Prover<'_>) {
     let (outcomes, traits) = (&prover.outcomes, &prover.floor.tools.traits);
-    footprint.add(outcomes.size(), |side, pos| {
+    footprint.add(|side, pos| {
         let weighted = outcomes[pos].iter().filter(|_| outcomes[pos].len() > 1);
-        weighted.flat_map(|&element| marks_of(traits, side, element, || None)).collect()
+        let marks = weighted.flat_map(|&element| marks_of(traits, side, element, || None));
+        (
+            marks.collect(),
+            *outcomes[pos]
+                .iter()
+                .find(|&&it| !traits.has(it, Trait::Inert))
+                .unwrap_or(&outcomes[pos][0]),
+        )
     });
 }
 
@@ -90,7 +106,7 @@ fn add_other_outcomes(footprint: &mut Footprint, prover: &Prover<'_>) {
 fn cross(
     prover: &Prover<'_>,
     room: Room<'_>,
-    ends: Ends,
+    (ends, gems): (Ends, u32),
     footprint: &mut Footprint,
 ) -> Result<Crossing, Stuck> {
     let claim = |kit| Claim { ends, kit, gems: 0, known: &[], may_search: true, skipped_ways: 0 };
@@ -115,7 +131,7 @@ fn cross(
     let claimed = (EnumSet::all() - direct.effect.kit.keys - Key::White).iter().find(is_claimed);
     direct.doubt = direct.doubt.or(claimed.map(Doubt::ClaimsKey));
 
-    let (gems, known) = (prover.floor.terms.gems, &direct.witnesses[..]);
+    let known = &direct.witnesses[..];
     let has_gems = prover.contents.drawn.iter().any(|&it| prover.floor.tools.traits.gems(it) > 0);
     let greedy = Claim { gems, known, skipped_ways: proof.skipped_ways, ..claim(needs) };
     let is_better = |rich: &Proof| {
@@ -127,6 +143,7 @@ fn cross(
     let rich = (has_gems && gems > direct.effect.gems).then(|| prover.prove(greedy).ok());
     let rich = rich.flatten().filter(is_better).inspect(|rich| footprint.merge(&rich.footprint));
     let period = rich.iter().map(|rich| rich.period).fold(proof.period, u32::max);
+    let wait = rich.iter().map(|rich| rich.wait).fold(proof.wait, u32::max);
     let rich = rich.map(|rich| {
         let solution = rich.solution();
         // A player who has enough gems sooner than is sure takes the direct way instead.
@@ -139,7 +156,8 @@ fn cross(
         needs,
         accepts: proof.accepts,
         period,
-        settles: prover.waits_for_condition,
+        wait,
+        settles: prover.waits_for_condition && prover.earlier.is_empty(),
         direct,
         rich,
     })
@@ -150,7 +168,7 @@ fn kits(prover: &Prover<'_>, ends: Ends) -> Vec<Kit> {
     let locks: EnumSet<Key> = prover.contents.drawn.iter().filter_map(|it| it.lock()).collect();
     let white_keys = if locks.contains(Key::White) { MOST_BROUGHT } else { 0 };
     let keys = Kit { keys: locks - Key::White, white_keys, supply: 0 };
-    let supply = prover.floor.terms.supply.map_or(0, |_| MOST_BROUGHT);
+    let supply = prover.floor.tools.supply.map_or(0, |_| MOST_BROUGHT);
     let mut kits = Vec::new();
     for kit in [keys, Kit { supply, ..Kit::default() }, Kit { supply, ..keys }] {
         if kit != Kit::default() && !kits.contains(&kit) && ends.from != Port::Start {
@@ -195,7 +213,8 @@ fn check_walls(prover: &Prover<'_>, ends: Ends, kit: Kit) -> Result<(), Stuck> {
             _ => cells.any(|pos| flood.reaches(pos)),
         }
     };
-    if contents.any(traits, Trait::Teleports)
+    if !prover.earlier.is_empty()
+        || contents.any(traits, Trait::Teleports)
         || prover.guides.iter().any(|guide| guide.from.side() == ends.from.side())
         || (is_reached(ends.to) && ends.via.is_none_or(is_reached))
     {
@@ -211,9 +230,9 @@ fn check_walls(prover: &Prover<'_>, ends: Ends, kit: Kit) -> Result<(), Stuck> {
 fn cells_of(prover: &Prover<'_>, port: Port) -> Vec<Pos> {
     let is_it = |&it: &Element| match port {
         Port::Start => it.has(Property::Player) || it == Element::SOKOBAN_FIELD_PLAYER,
-        _ => is_exit(it, prover.floor.terms.definitions),
+        _ => leads_out(it, prover.floor.level.custom(it)),
     };
-    match door(prover.outcomes.rect(), port) {
+    match port.door(prover.outcomes.rect()) {
         Some((cell, _)) => vec![cell],
         None => {
             prover.outcomes.iter().filter(|(_, all)| all.iter().any(is_it)).map(|it| it.0).collect()

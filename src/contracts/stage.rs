@@ -5,7 +5,7 @@ use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::sim::Simulation;
-use crate::source::chunk::Port;
+use crate::source::chunk::Outline;
 
 /// The gems that a stage asks for. Its exits stay shut, and the gems collected can be read off.
 pub(super) const STAGE_GEMS: u32 = 9000;
@@ -93,12 +93,6 @@ pub(super) fn put(game: &mut Simulation, rect: Rect, cells: &Grid<Element>) -> S
     Staged { rect, start, conditions: game.unmet_conditions() - before }
 }
 
-/// The border cell of the room at `rect` that `port` is, and the direction that leads out of it.
-pub(super) fn door(rect: Rect, port: Port) -> Option<(Pos, Direction)> {
-    let Port::Door(side, offset) = port else { return None };
-    Some((rect.at(rect.size.border(side, offset)), side))
-}
-
 pub(super) fn set(game: &mut Simulation, pos: Pos, element: Element) {
     game.place([(pos, element)].into_iter());
 }
@@ -114,4 +108,21 @@ pub(super) fn kit_of(game: &Simulation, supply: Option<Element>) -> Kit {
     let on_top = game.inventory().iter().rev().take_while(|&&item| Some(item) == supply).count();
     let few = |count: usize| u8::try_from(count).unwrap_or(u8::MAX);
     Kit { keys, white_keys: few(white_keys as usize), supply: few(on_top) }
+}
+
+/// A room at its place in a game.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Site<'a> {
+    pub rect: Rect,
+    pub outline: &'a Outline,
+}
+
+impl Site<'_> {
+    pub fn contains(self, pos: Pos) -> bool {
+        self.outline.holds(self.rect, pos)
+    }
+
+    pub fn positions(self) -> impl Iterator<Item = Pos> {
+        self.rect.positions().filter(move |&pos| self.contains(pos))
+    }
 }

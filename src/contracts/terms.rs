@@ -25,6 +25,26 @@ pub(crate) struct Terms<'a> {
     pub plays_pairs: bool,
 }
 
+impl<'a> Terms<'a> {
+    /// For `chunks` that are played one at a time.
+    pub fn for_visits(
+        chunks: &[Chunk],
+        settings: &'a Settings,
+        definitions: &'a Definitions,
+    ) -> Self {
+        let supply = usual_supply(chunks, settings);
+        Self {
+            settings,
+            definitions,
+            heading: Direction::Up,
+            gems: 0,
+            supply,
+            separates_copies: true,
+            plays_pairs: false,
+        }
+    }
+}
+
 /// A drawing for which a contract is wanted. The smallest room of a floor is one slot, and the
 /// others cover whole slots.
 #[derive(Clone, Copy)]

@@ -8,7 +8,8 @@ use crate::backend::{self, Machine};
 use crate::check::Expected;
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::Area;
-use crate::layout::tower::{GapReason, Selection, Tower};
+use crate::layout::tower::{Selection, Tower};
+use crate::map::{GapReason, Goal};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::{Envelope, Level, OptionalElement, Settings};
@@ -53,11 +54,6 @@ pub(super) fn framed(cells: &Grid<Element>) -> (Grid<Element>, Rect) {
 }
 
 impl Assembler<'_> {
-    /// A level that holds `area` in a steel frame.
-    pub fn baked(&self, name: String, area: Area, theme: Theme) -> Result<BuiltLevel, Error> {
-        self.plain(name, area, theme, None)
-    }
-
     /// The level of `tower`, with a machine if it needs one.
     pub fn tower(
         &self,
@@ -70,35 +66,35 @@ impl Assembler<'_> {
             definitions: definitions.as_ref().unwrap_or(self.definitions),
             ..self.clone()
         };
-        let Some(cells) = tower.baked_cells() else {
+        let (Some(cells), Selection::Fixed(picks)) = (tower.baked_cells(), &tower.selection) else {
             return assembler.copied(name, tower, diagnostics);
         };
-        let area = Area { cells, rooms: std::mem::take(&mut tower.rooms), definitions: None };
-        let built = assembler.plain(name, area, Theme::default(), Some(tower.gems.least))?;
-        let suspicion = tower.suspicion.take().or(built.suspicion);
-        Ok(BuiltLevel { baked_tower: Some(Box::new(tower)), suspicion, ..built })
+        let map = Some((tower.map(picks), Goal { gems: tower.gems.least, gaps: tower.gaps }));
+        let area = Area { cells, rooms: tower.rooms, definitions: None, map };
+        let built = assembler.baked(name, area, Theme::default())?;
+        Ok(BuiltLevel {
+            usage: tower.usage,
+            suspicion: tower.suspicion.or(built.suspicion),
+            ..built
+        })
     }
 
-    /// `gems_needed` is what the layout has settled on, if it has.
-    fn plain(
-        &self,
-        name: String,
-        area: Area,
-        theme: Theme,
-        gems_needed: Option<u16>,
-    ) -> Result<BuiltLevel, Error> {
+    /// A level that holds `area` in a steel frame.
+    pub fn baked(&self, name: String, area: Area, theme: Theme) -> Result<BuiltLevel, Error> {
         let definitions = area.definitions.as_ref().unwrap_or(self.definitions);
         let (map, play_area) = framed(&area.cells);
         let cells = area.cells.cells().iter().copied();
         let present =
             cells.clone().map(|element| gem_value(&Fill::One(element), definitions)).sum();
-        let gems_needed = gems_needed.or(self.gems.map(|gems| gems.value.needed(present)));
-        let (mut level, taken) =
-            self.level(name, map, gems_needed.unwrap_or(0), definitions, cells);
+        let gems_needed = area.map.as_ref().map_or(0, |(_, goal)| goal.gems);
+        let (mut level, taken) = self.level(name, map, gems_needed, definitions, cells);
         self.dress(&mut level, &theme);
         let mut built = BuiltLevel::new(&level, play_area, Expected::Baked(play_area, area.cells))?;
         built.origins = Some(definitions.origins());
         built.place_rooms(area.rooms);
+        if let Some((map, goal)) = area.map {
+            (built.map, built.gaps) = (Some(Arc::new(map)), goal.gaps);
+        }
         built.suspicion = self.too_few_gems(present);
         (built.walls, built.looks) = (theme.walls, Looks::new(definitions, &taken));
         Ok(built)
@@ -124,6 +120,7 @@ impl Assembler<'_> {
         built.place_rooms(std::mem::take(&mut tower.rooms));
         (built.flaw, built.suspicion) = self.gem_troubles(&tower);
         built.suspicion = tower.suspicion.take().or(built.suspicion);
+        (built.gaps, built.usage) = (tower.gaps.clone(), tower.usage.clone());
         built.gems_range = [tower.gems.least, tower.gems.most];
         built.expected = Expected::Copied(Box::new(tower), Box::new(machine));
         Ok(BuiltLevel { without_machine, ..built })

@@ -54,15 +54,8 @@ impl FloorChunks {
     }
 
     pub fn terms(&self) -> Terms<'_> {
-        Terms {
-            settings: &self.settings,
-            definitions: &self.library.definitions,
-            heading: self.heading,
-            gems: 0,
-            supply: contracts::usual_supply(&self.library.chunks, &self.settings),
-            separates_copies: true,
-            plays_pairs: false,
-        }
+        let Library { chunks, definitions, .. } = &self.library;
+        Terms { heading: self.heading, ..Terms::for_visits(chunks, &self.settings, definitions) }
     }
 
     /// The contract of each chunk as it is drawn, in a tower whose slots are as large as the

@@ -3,18 +3,20 @@
 use std::sync::Arc;
 
 use super::assemble::{Assembler, Theme};
+use super::solutions::Solutions;
 use super::tower::TowerJob;
 use super::{BuiltLevel, dead_pages, dungeon, random_dungeon};
 use crate::check::Expected;
-use crate::contracts::Cache;
+use crate::contracts::{Cache, Terms};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
 use crate::format::fit_name;
 use crate::layout::{self, FloorContext, Recipes};
+use crate::model::grid::Direction;
 use crate::model::level::Level;
 use crate::model::rng::Rng;
-use crate::source::chunk::{Library, LibraryPath};
+use crate::source::chunk::{Chunk, Library, LibraryPath};
 use crate::source::manifest::dungeon::DungeonSpec;
-use crate::source::manifest::{Content, Floor, Generated, Layout, Manifest, Requirement};
+use crate::source::manifest::{Content, Floor, Gems, Generated, Layout, Manifest, Requirement};
 use crate::source::text;
 
 /// A manifest with its files read, from which any floor can be compiled with any seed.
@@ -173,13 +175,7 @@ impl<'a> Compiler<'a> {
         let place = (index as u32 + 1, self.floors.len() as u32);
         let library = &*layout::library_of(generated, library, place)?;
         let stream = (index as u64) << 32 | u64::from(draw.attempt);
-        let context = FloorContext {
-            library,
-            floor: index as u32 + 1,
-            floors: self.floors.len() as u32,
-            rng: Rng::new(draw.seed.unwrap_or(generated.seed), stream),
-            recipes: self.recipes,
-        };
+
         let settings = layout::default_settings(&generated.layout, &library.definitions);
         let settings = generated.level.settings(settings, &library.definitions, diagnostics);
         diagnostics.check()?;
@@ -198,16 +194,32 @@ impl<'a> Compiler<'a> {
             envelopes: &generated.level.envelopes,
             definitions: &library.definitions,
         };
+        let guides = |chunk: &Chunk, way_in: Direction, diagnostics: &mut Diagnostics| {
+            let terms =
+                Terms::for_visits(&library.chunks, &assembler.settings, &library.definitions);
+            let terms = Terms { heading: way_in.opposite(), ..terms };
+            Solutions::of(chunk, false, terms, generated.seed, diagnostics).guides
+        };
+        let context = FloorContext {
+            library,
+            floor: place.0,
+            floors: place.1,
+            rng: Rng::new(draw.seed.unwrap_or(generated.seed), stream),
+            recipes: self.recipes,
+            settings: &assembler.settings,
+            gems: gems.map_or(Gems::Count(0), |it| it.value),
+            cache: &self.cache,
+            guides: &guides,
+        };
         let levels = match &generated.layout {
             Layout::Tower(spec) => {
                 let wants_proof =
                     floor.require.as_ref().is_some_and(|it| it.value == Requirement::Proved);
-                let (assembler, cache, attempt) = (&assembler, &*self.cache, draw.attempt);
+
                 let job = TowerJob {
                     spec,
-                    assembler,
-                    cache,
-                    attempt,
+                    assembler: &assembler,
+                    attempt: draw.attempt,
                     wants_proof,
                     is_played: self.plays || self.requires_plays(index),
                     seed: generated.seed,

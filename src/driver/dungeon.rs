@@ -20,6 +20,7 @@ pub(super) fn finish(dungeon: Dungeon) -> Result<(Area, Theme), Diagnostic> {
         cells: backend::dungeon::lower(&dungeon.map, &dungeon.spec, &mut definitions)?,
         rooms: dungeon.rooms,
         definitions: Some(definitions),
+        map: dungeon.graph,
     };
     Ok((area, theme(&dungeon.spec.walls)))
 }

@@ -2,7 +2,10 @@
 
 use super::BuiltLevel;
 use crate::diag::Diagnostic;
+use crate::layout::tower::Selection;
+use crate::map::Map;
 use crate::model::grid::{Pos, Rect};
+use crate::source::chunk::Cell;
 use crate::source::text::Names;
 
 impl BuiltLevel {
@@ -18,27 +21,27 @@ impl BuiltLevel {
         })
     }
 
-    /// The room that the cell at `pos` belongs to, in words, with the place where a tower's chunk
-    /// draws it. None outside the rooms, and where they are chosen during play.
+    /// The room that the cell at `pos` belongs to, in words, with the place where its chunk draws it.
+    /// None outside the rooms, and where they are chosen during play.
     pub fn drawn_at(&self, pos: Pos) -> Option<String> {
-        let variants = self.tower().map_or(&[][..], |tower| &tower.variants);
-        let (name, cell) = match self.rooms.iter().find(|it| it.rect.contains(pos)) {
-            Some(room) => {
-                let mut named = variants.iter().filter(|it| it.chunk.name == room.chunk);
-                let variant = named.find(|it| it.mirrored == room.mirrored);
-                (
-                    &room.chunk,
-                    variant.and_then(|it| it.chunk.cells.get(room.rect.local(pos)).cloned()),
-                )
-            }
-            None => {
-                let mut shelves = self.shelves().iter().zip(self.tower()?.shelves());
-                let (&rect, shelf) = shelves.find(|(rect, _)| rect.contains(pos))?;
-                (&variants[shelf.variant].chunk.name, shelf.cells.get(rect.local(pos)).cloned())
-            }
+        let describe = |name: &str, cell: Option<&Cell>| {
+            let line = cell.and_then(|it| it.span.as_ref()).map(|span| format!(" ({span})"));
+            Some(format!("chunk `{name}`{}", line.unwrap_or_default()))
         };
-        let line = cell.and_then(|it| it.span).map(|span| format!(" ({span})"));
-        Some(format!("chunk `{name}`{}", line.unwrap_or_default()))
+        let in_map = |map: &Map| {
+            let (chunk, cell) = map.cell(self.play_area.local(pos))?;
+            describe(&chunk.name, Some(cell))
+        };
+        let Some(tower) = self.tower() else { return in_map(self.map.as_ref()?) };
+        let mut shelves = self.shelves().iter().zip(tower.shelves());
+        match (shelves.find(|(rect, _)| rect.contains(pos)), &tower.selection) {
+            (Some((rect, shelf)), _) => describe(
+                &tower.variants[shelf.variant].chunk.name,
+                shelf.cells.get(rect.local(pos)),
+            ),
+            (None, Selection::Fixed(picks)) => in_map(&tower.map(picks)),
+            (None, _) => None,
+        }
     }
 
     /// Where its library holds each chunk; nowhere without a machine.

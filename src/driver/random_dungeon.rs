@@ -51,6 +51,7 @@ pub(super) fn level(
     let mut built =
         assembler.with_machine(&level, &generator.machine, &stock.definitions, &taken)?;
     (built.walls, built.room_grid) = (theme.walls, Some(stock.room_grid(built.play_area.origin)));
+    built.gaps = stock.gaps(built.gems_needed, &assembler.settings);
     built.flaw = assembler.too_few_gems(stock.least_gems());
     built.expected = Expected::Generated(Arc::new(stock), Arc::new(generator));
     Ok(built)

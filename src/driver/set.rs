@@ -17,7 +17,8 @@ use crate::files::output::{self, Overwrite, Protection};
 use crate::format::{LevelInfo, read_level, write_level, write_tape};
 use crate::layout::Room;
 use crate::layout::dungeon::RoomGrid;
-use crate::layout::tower::Tower;
+use crate::layout::tower::{Tower, Usage};
+use crate::map::{Gap, GapReason, Map};
 use crate::model::grid::Rect;
 use crate::model::level::Level;
 use crate::model::tape::Tape;
@@ -87,9 +88,15 @@ pub struct BuiltLevel {
     /// Its settings and elements, before a tower's machine was added.
     #[serde(skip)]
     pub(crate) without_machine: Option<Arc<Level>>,
-    /// Its tower, if that needs no machine.
+    /// Its rooms, where they need no machine.
     #[serde(skip)]
-    pub(crate) baked_tower: Option<Box<Tower>>,
+    pub(crate) map: Option<Arc<Map>>,
+    /// Why its contracts do not prove that each of its plays can be won.
+    #[serde(skip)]
+    pub(crate) gaps: Vec<Gap>,
+    /// What its layout has made of the rooms that it may use.
+    #[serde(skip)]
+    pub(crate) usage: Usage,
     /// None for a finished level.
     #[serde(skip)]
     pub(crate) origins: Option<Origins>,
@@ -158,7 +165,9 @@ impl BuiltLevel {
             draw: None,
             tape: None,
             winnable: Winnable::default(),
-            baked_tower: None,
+            map: None,
+            gaps: vec![Gap::general(GapReason::Luck)],
+            usage: Usage::default(),
             origins: None,
             bytes: write_level(level)?,
             expected,
@@ -173,10 +182,11 @@ impl BuiltLevel {
         matches!(self.expected, Expected::Finished)
     }
 
+    /// The tower that its machine builds.
     pub(crate) fn tower(&self) -> Option<&Tower> {
         match &self.expected {
             Expected::Copied(tower, _) => Some(tower),
-            _ => self.baked_tower.as_deref(),
+            _ => None,
         }
     }
 

@@ -3,7 +3,7 @@
 use super::assemble::Assembler;
 use super::solutions::Solutions;
 use super::{BuiltLevel, defaults};
-use crate::contracts::{self, Cache, Room, Terms};
+use crate::contracts::{self, Room, Terms};
 use crate::diag::{Diagnostics, Error, ErrorKind};
 use crate::layout::FloorContext;
 use crate::layout::tower::{self, Candidates, Caution, Goals, Variant};
@@ -16,7 +16,7 @@ const USUAL_DRAWS: u32 = 4;
 pub(super) struct TowerJob<'a> {
     pub spec: &'a TowerSpec,
     pub assembler: &'a Assembler<'a>,
-    pub cache: &'a Cache,
+
     /// Counts the compiler's draws, from 0.
     pub attempt: u32,
     pub wants_proof: bool,
@@ -59,15 +59,13 @@ impl TowerJob<'_> {
     ) -> Result<BuiltLevel, Error> {
         let Self { spec, assembler, .. } = *self;
         let mut candidates = Candidates::gather(spec, context, diagnostics)?;
-        let gems = assembler.gems.map_or(Gems::Count(0), |gems| gems.value);
+        let gems = context.gems;
         let terms = Terms {
-            settings: &assembler.settings,
-            definitions: assembler.definitions,
             heading: spec.heading,
             gems: gems.wanted(),
-            supply: contracts::usual_supply(&context.library.chunks, &assembler.settings),
             separates_copies: spec.select != Select::Manual,
             plays_pairs: spec.rows.is_none(),
+            ..Terms::for_visits(&context.library.chunks, context.settings, assembler.definitions)
         };
         let solutions_of = |variant: &Variant| {
             let chunk = &context.library.chunks[variant.family];
@@ -84,7 +82,7 @@ impl TowerJob<'_> {
                 .filter(|room| room.guides.is_empty())
                 .for_each(|room| room.uses.clear());
         }
-        let contracts = contracts::find(&rooms, terms, self.cache);
+        let contracts = contracts::find(&rooms, terms, context.cache);
         for ((room, solutions), contract) in rooms.iter().zip(&solutions).zip(&contracts.rooms) {
             diagnostics.extend(solutions.warnings(*room, contract, terms));
         }

@@ -1,6 +1,7 @@
 //! Which room goes where: towers, dungeons and stitched maps.
 
 pub(crate) mod alone;
+mod arrival;
 pub(crate) mod dungeon;
 pub(crate) mod lone_room;
 pub(crate) mod slips;
@@ -8,18 +9,21 @@ pub(crate) mod stitch;
 pub(crate) mod tower;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 pub(crate) use stitch::Recipes;
 
-use crate::diag::{Diagnostic, Source};
+use crate::contracts::{Cache, Guide, RoomPlayer, Terms};
+use crate::diag::{Diagnostic, Diagnostics, Error, Source};
+use crate::map::{Goal, Map};
 use crate::model::element::Element;
-use crate::model::grid::{Grid, Rect};
+use crate::model::grid::{Direction, Grid, Rect};
 use crate::model::level::Settings;
 use crate::model::rng::Rng;
 use crate::source::chunk::{Chunk, Definitions, Library};
-use crate::source::manifest::{Generated, Layout};
+use crate::source::manifest::{Gems, Generated, Layout};
 
 /// The inputs for laying out one floor.
 pub(crate) struct FloorContext<'a> {
@@ -30,6 +34,22 @@ pub(crate) struct FloorContext<'a> {
     pub floors: u32,
     pub rng: Rng,
     pub recipes: &'a Recipes,
+    pub settings: &'a Settings,
+    pub gems: Gems,
+    pub cache: &'a Arc<Cache>,
+    /// Plays the solutions of a chunk that is usually entered from a side.
+    pub guides: &'a (dyn Fn(&Chunk, Direction, &mut Diagnostics) -> Vec<Guide> + Sync),
+}
+
+impl FloorContext<'_> {
+    /// A player for the rooms of a level that has `chunks`, whose elements are `definitions`.
+    fn player(&self, chunks: &[Chunk], definitions: &Definitions) -> Arc<RoomPlayer> {
+        Arc::new(RoomPlayer::new(
+            Terms::for_visits(chunks, self.settings, definitions),
+            chunks.iter(),
+            self.cache,
+        ))
+    }
 }
 
 /// A finished play area. The compiler puts a steel frame around it.
@@ -40,6 +60,21 @@ pub(crate) struct Area {
     pub rooms: Vec<Room>,
     /// The library's definitions with the layout's own added, if it adds any.
     pub definitions: Option<Definitions>,
+    /// None for cells that are no rooms.
+    pub map: Option<(Map, Goal)>,
+}
+
+/// The first that `draw` gives and that `has_route`, or else the very first. Only plays can vouch for that.
+fn first_with_a_route<T>(
+    mut draw: impl FnMut() -> Result<T, Error>,
+    has_route: impl Fn(&T) -> bool,
+) -> Result<T, Error> {
+    const DRAWS: usize = 12;
+    let first = draw()?;
+    if has_route(&first) {
+        return Ok(first);
+    }
+    Ok((1..DRAWS).map_while(|_| draw().ok()).find(has_route).unwrap_or(first))
 }
 
 /// A room of a built level.

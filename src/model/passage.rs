@@ -7,6 +7,7 @@ use enumset::EnumSet;
 use super::element::{Element as E, Key, Property};
 use super::grid::Direction;
 use super::level::{CustomElement, Speed};
+use crate::model::level::ActionKind;
 
 /// What it takes to get past an element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +66,13 @@ impl Passage {
     pub fn is_open(self) -> bool {
         matches!(self.ground, Ground::Floor | Ground::Soft | Ground::Port | Ground::Creature)
     }
+}
+
+/// Whether stepping into `element`, which is defined by `custom` if it is a CE, can win the level.
+pub(crate) fn leads_out(element: E, custom: Option<&CustomElement>) -> bool {
+    let mut pages = custom.iter().flat_map(|custom| &custom.pages);
+    pages.any(|page| page.has_action && page.action.kind == ActionKind::ExitPlayer)
+        || element.exit_states().is_some()
 }
 
 /// The properties of `custom` that have an effect. With no speed, it does not move.

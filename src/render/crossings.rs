@@ -91,16 +91,18 @@ fn side_name(port: Port) -> &'static str {
     match port {
         Port::Start => "start",
         Port::Exit => "exit",
-        Port::Door(Direction::Up, _) => "top",
-        Port::Door(Direction::Down, _) => "bottom",
-        Port::Door(Direction::Left, _) => "left",
-        Port::Door(Direction::Right, _) => "right",
+        Port::Door(side, _) | Port::Inset(side, _) => match side {
+            Direction::Up => "top",
+            Direction::Down => "bottom",
+            Direction::Left => "left",
+            Direction::Right => "right",
+        },
     }
 }
 
 fn full_name(port: Port) -> String {
     match port {
         Port::Door(_, at) => format!("{}{}", side_name(port), at + 1),
-        Port::Start | Port::Exit => side_name(port).to_owned(),
+        _ => side_name(port).to_owned(),
     }
 }

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use rayon::prelude::*;
 
 use super::{Format, Scene, gallery};
-use crate::check::{CopyCheck, DungeonCheck, Expected};
+
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
 use crate::driver::winning::solve_with_retries;
 use crate::driver::{BuildOptions, BuiltLevel, Compiler, LevelSet};
@@ -145,16 +145,12 @@ fn mark(
 ) -> Result<Scene, Error> {
     scene.seed = seed.map_or(scene.seed, NonZeroU32::get);
     let seed = scene.seed;
-    let level = || scene.level().clone();
-    let fault = match &built.expected {
-        Expected::Copied(tower, machine) => {
-            CopyCheck::new(level(), tower, machine)?.run(seed).err()
-        }
-        Expected::Generated(stock, generator) => {
-            DungeonCheck::new(level(), stock, generator)?.run(seed).err()
-        }
-        Expected::Finished | Expected::Baked(..) => None,
-    };
+    let check = built
+        .expected
+        .machine()
+        .map(|_| built.expected.check(scene.level().clone()))
+        .transpose()?;
+    let fault = check.and_then(|it| it.run(seed).err());
     if let Some(fault) = fault {
         diagnostics.push(Diagnostic { severity: Severity::Warning, ..fault.diagnostic });
         scene.wrong = fault.wrong;

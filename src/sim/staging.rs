@@ -48,14 +48,11 @@ impl Simulation {
         !player.inventory.is_empty() || player.endless_supply.is_some() || player.dynabombs > 0
     }
 
-    /// Whether the player has a shield, dynabombs or an endless supply, or cannot walk.
-    pub(crate) fn player_has_specials(&self) -> bool {
+    /// The player's shield, dynabombs and endless supply, and whether the player cannot walk.
+    pub(crate) fn specials(&self) -> impl Eq + use<> {
         let player = self.lead();
-        player.shield > 0
-            || player.frozen
-            || player.endless_supply.is_some()
-            || (player.dynabombs, player.dynabomb_reach) != (0, 1)
-            || player.dynabombs_pierce
+        let dynabombs = (player.dynabombs, player.dynabomb_reach, player.dynabombs_pierce);
+        (player.shield > 0, player.frozen, player.endless_supply, dynabombs)
     }
 
     pub(crate) fn gait(&self) -> Gait {
@@ -85,15 +82,15 @@ impl Simulation {
         (unlit_lamps + empty_fields + loose_objects + penguins) as u32
     }
 
-    /// Those of the [unmet conditions](Self::unmet_conditions) that can be seen in `area`.
-    pub(crate) fn conditions_in(&self, area: Rect) -> u32 {
+    /// Those of the [unmet conditions](Self::unmet_conditions) that can be seen in `cells`.
+    pub(crate) fn conditions_in(&self, cells: impl Iterator<Item = Pos>) -> u32 {
         let settings = &self.rules.settings;
         let is_unmet = |element: &Element| match *element {
             Element::SOKOBAN_OBJECT => settings.sokoban_objects_needed,
             Element::SOKOBAN_FIELD_EMPTY => settings.sokoban_fields_needed,
             other => matches!(other, Element::LAMP | Element::PENGUIN),
         };
-        area.positions().filter_map(|pos| self.element(pos)).filter(is_unmet).count() as u32
+        cells.filter_map(|pos| self.element(pos)).filter(is_unmet).count() as u32
     }
 
     pub(crate) fn set_gems_needed(&mut self, gems: u16) {

@@ -7,7 +7,7 @@ use super::node::Node;
 use super::search::{Line, STEP, Search};
 use super::witness::Move;
 use crate::model::element::{Element, Property};
-use crate::model::grid::{Direction, Pos};
+use crate::model::grid::{Direction, Pos, Rect};
 use crate::model::level::{CustomElement, Event, Level};
 
 /// The turns that it tries in all, and those that it can go back by.
@@ -24,8 +24,19 @@ const MOST_THROWS: u32 = 16;
 /// The frames between two throws, if the level does not tell.
 const USUAL_RELOAD: u32 = 24;
 
+/// What is to be done in one room.
+#[derive(Clone, Copy)]
+pub(crate) struct Errand {
+    pub room: Rect,
+    /// The cell to end in; none for the exit.
+    pub door: Option<Pos>,
+    /// The gems that may still be needed then.
+    pub gems_needed: u32,
+}
+
 #[derive(Clone)]
 struct Turn {
+    errand: Option<Errand>,
     play: Line,
     /// The cells to its goal, the next one last.
     route: Vec<Pos>,
@@ -43,10 +54,15 @@ struct Fork {
     others: Option<Vec<Move>>,
 }
 
-/// A play from `start` that wins `level`. None proves nothing.
-pub(super) fn run(level: &Level, start: Line, search: &mut Search) -> Option<Line> {
+/// A play from `start` that does `errand`, or wins `level`. None proves nothing.
+pub(super) fn run(
+    level: &Level,
+    start: Line,
+    errand: Option<Errand>,
+    search: &mut Search,
+) -> Option<Line> {
     let progressed = start.game.frame();
-    let turn = Turn { play: start, route: Vec::new(), loaded: 0, throws: 0, progressed };
+    let turn = Turn { errand, play: start, route: Vec::new(), loaded: 0, throws: 0, progressed };
     let mut forks = VecDeque::from([Fork { turn, others: None }]);
     for _ in 0..MOST_TURNS {
         let Fork { turn, others } = forks.back_mut()?;
@@ -73,7 +89,14 @@ pub(super) fn run(level: &Level, start: Line, search: &mut Search) -> Option<Lin
             }
         };
         let survives = moves.into_iter().all(|step| search.apply(&mut turn.play, step).is_some());
-        if search.has_won(&turn.play.game) {
+        let game = &turn.play.game;
+        let is_done = |it: Errand| {
+            survives
+                && it.door.is_some()
+                && it.door == game.player()
+                && game.gems_needed() <= it.gems_needed
+        };
+        if search.has_won(game) || errand.is_some_and(is_done) {
             return Some(turn.play);
         } else if survives {
             forks.drain(..forks.len().saturating_sub(REMEMBERED_TURNS));
@@ -115,7 +138,7 @@ impl Turn {
             Direction::ALL.into_iter().find(|&way| route.last() == Some(&player.step(way)))
         };
         if way_to(&self.route).is_none() {
-            self.route = route(Node::of(self.play.clone(), search))?;
+            self.route = route(Node::of(self.play.clone(), search), self.errand)?;
         }
         Some(vec![way_to(&self.route).map_or(Move::Wait(STEP), Move::Step)])
     }
@@ -128,15 +151,21 @@ fn is_mortal(custom: &CustomElement) -> bool {
         && custom.pages.iter().any(|page| !page.events.is_disjoint(hit))
 }
 
-/// The way to the nearest gem or key that is still needed, or else to the exit, from its end.
-fn route(Node { play, snapshot, reach }: Node<'_>) -> Option<Vec<Pos>> {
+/// The way to the nearest gem or key that is still needed, or else to the door or the exit, from its end.
+fn route(Node { play, snapshot, reach }: Node<'_>, errand: Option<Errand>) -> Option<Vec<Pos>> {
     let is_wanted = |&cell: &usize| {
         let class = snapshot.class(cell);
-        (class.gems > 0 && play.game.gems_needed() > 0)
-            || class.key.is_some_and(|key| !snapshot.keys.contains(key))
+        let lacks_gems = play.game.gems_needed() > errand.map_or(0, |it| it.gems_needed);
+        errand.is_none_or(|it| it.room.contains(snapshot.pos(cell)))
+            && ((class.gems > 0 && lacks_gems)
+                || class.key.is_some_and(|key| !snapshot.keys.contains(key)))
     };
     let wanted = reach.order.iter().copied().filter(is_wanted);
     let nearest = wanted.min_by_key(|&it| reach.steps(it) + 8 * u32::from(reach.obstruction(it)));
-    let way = reach.way_back(nearest.or(reach.exit)?);
+    let end = match errand.and_then(|it| it.door) {
+        Some(door) => reach.order.iter().copied().find(|&it| snapshot.pos(it) == door),
+        None => reach.exit,
+    };
+    let way = reach.way_back(nearest.or(end)?);
     Some(way.filter(|&cell| cell != snapshot.player).map(|cell| snapshot.pos(cell)).collect())
 }

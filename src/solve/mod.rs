@@ -41,9 +41,11 @@ pub(crate) mod walker;
 pub(crate) mod witness;
 
 pub use answer::{Answer, Obstacle, Progress, Reason};
+pub(crate) use fight::Errand;
 
 use self::classes::ElementClasses;
 use self::search::{Line, Search, Unsolved};
+use crate::model::element::Property;
 use crate::model::level::{Level, Version};
 use crate::model::rng::Rng;
 use crate::model::tape::{Keys, Tape};
@@ -143,11 +145,25 @@ impl Solver {
         conclude(Line::new(game), tape, self.new_search(budget))
     }
 
-    /// Plays on from `game`, which is where `tape` ends, by fighting its way through `level`.
-    pub fn fight(&self, level: &Level, game: Simulation, mut tape: Tape) -> Option<Tape> {
-        let play = fight::run(level, Line::new(game), &mut self.new_search(u32::MAX))?;
+    /// Fights on in `level` from `game`, which is where `tape` ends, until `errand` is done or else
+    /// the level is won. None if the player has nothing to throw.
+    pub fn fight(
+        &self,
+        level: &Level,
+        game: &Simulation,
+        tape: &Tape,
+        errand: Option<Errand>,
+    ) -> Option<(Simulation, Tape)> {
+        let player = &level.settings.players[0];
+        let is_weapon = |&it: &_| {
+            level.custom(it).is_some_and(|it| it.properties.contains(Property::Throwable))
+        };
+        (player.use_inventory && player.inventory.iter().any(is_weapon)).then_some(())?;
+        let play =
+            fight::run(level, Line::new(game.clone()), errand, &mut self.new_search(u32::MAX))?;
+        let mut tape = tape.clone();
         play.keys.into_iter().for_each(|(keys, frames)| tape.push(keys, frames));
-        Some(Tape { solved: true, ..tape })
+        Some((play.game, tape))
     }
 
     fn new_search(&self, budget: u32) -> Search<'_> {

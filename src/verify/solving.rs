@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::{Difficulty, Effort, Failure, Referee};
 use crate::diag::Diagnostic;
 use crate::driver::winning::Loss;
+use crate::map::Gap;
 use crate::model::tape::Tape;
 
 /// The search for tapes on one floor.
@@ -61,13 +62,21 @@ pub(crate) struct Attempt {
     pub plays: Vec<(Arc<[u8]>, Tape)>,
     /// What each tape takes, if that was measured.
     pub efforts: Vec<Effort>,
+    /// What keeps its levels from being proved, if they were judged.
+    pub gaps: Vec<Gap>,
 }
 
 impl Attempt {
-    pub fn of_tower(level: &Arc<[u8]>, result: Result<Tape, Loss>) -> Self {
+    pub fn of_play(level: &Arc<[u8]>, result: Result<Tape, Loss>) -> Self {
         let loss = result.as_ref().err().cloned();
         let plays = result.into_iter().map(|tape| (Arc::clone(level), tape)).collect();
-        Self { first_loss: loss.clone(), last_loss: loss, plays, efforts: Vec::new() }
+        Self {
+            first_loss: loss.clone(),
+            last_loss: loss,
+            plays,
+            efforts: Vec::new(),
+            gaps: Vec::new(),
+        }
     }
 
     pub fn without_plays(self) -> Self {

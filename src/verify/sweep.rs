@@ -11,20 +11,18 @@ use super::{
     Attempt, Effort, Failure, FloorReport, Referee, Report, Sample, Solving, Varied, Verdict,
     Winnable,
 };
-use crate::check::GameDraw;
-use crate::contracts::Play;
+use crate::check::Chooser;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::driver::set::REPORT_FORMAT;
 use crate::driver::winning::{
-    FULL_BUDGET, LevelSolver, Loss, Purpose, SolvedFloor, judge, refusal, solve_with_retries,
+    FULL_BUDGET, LevelSolver, Purpose, SolvedFloor, judge, refusal, solve_with_retries,
 };
 use crate::driver::{BuiltLevel, BuiltTape, Compiler, Draw, LevelSet};
 use crate::files::output::Overwrite;
 use crate::format::write_level;
 use crate::layout::Recipes;
-use crate::layout::tower::{Gap, GapReason, Selection, Tower};
+use crate::map::Gap;
 use crate::model::fingerprint::fingerprint;
-use crate::model::grid::Rect;
 use crate::model::tape::Tape;
 use crate::source::manifest::{MOST_LEVELS, Manifest};
 
@@ -159,10 +157,6 @@ enum Depth {
     Measured,
 }
 
-/// Plays one of the game's seeds, and solves it if asked to. Also gives the places of its rooms.
-type Playing<'a> = dyn Fn(u32, bool, &mut Diagnostics) -> Result<Played, Diagnostic> + Sync + 'a;
-type Played = (Sample, Vec<Rect>, Option<Result<Tape, Loss>>);
-
 struct Sweep<'a> {
     compiler: &'a Compiler<'a>,
     options: &'a VerifyOptions,
@@ -199,57 +193,31 @@ impl Sweep<'_> {
             })
         };
         if let [built] = levels
-            && let Some(tower) =
-                built.tower().filter(|it| !matches!(it.selection, Selection::Fixed(_)))
-            && let solver = LevelSolver::of(built)?
-            && let Some(check) = &solver.copy
+            && built.expected.chooser() != Chooser::Compiler
         {
-            let results =
-                self.game_samples(index, &solver, diagnostics, &|seed, solves, warnings| {
-                    let woken = check.run(seed).map_err(|fault| fault.diagnostic)?;
-                    warnings.extend(woken.warnings);
-                    let (start, picks) =
-                        (Play { game: woken.sim, tape: woken.opening }, &woken.drawn.picks);
-                    let won = solves.then(|| solver.climb(start, picks, FULL_BUDGET));
-                    Ok((game_sample(&woken.drawn, tower), tower_rooms(built, tower, picks), won))
-                })?;
-            let gaps = self.gaps(built, &solver);
-            return Ok(self.probed(report(Varied::Game, results, Some(tower), &gaps)?, &solver));
-        }
-        if let [built @ BuiltLevel { room_grid: Some(_), .. }] = levels {
             let solver = LevelSolver::of(built)?;
-            let results = self.dungeon_samples(index, &solver, diagnostics)?;
-            let gaps = self.gaps(built, &solver);
-            return Ok(self.probed(report(Varied::Game, results, None, &gaps)?, &solver));
+            let results = self.game_samples(index, &solver, diagnostics)?;
+            let only_play = built.only_seed.filter(|_| self.options.first_seed.is_none());
+            let gaps = judge::gaps(
+                built,
+                &solver,
+                only_play.and_then(|_| solver.win_first().ok()).as_ref(),
+            );
+            return Ok(self.probed(report(Varied::Game, results, built.tower(), &gaps)?, &solver));
         }
         let (varied, seeds) = match self.compiler.seed(index) {
             Some(own) => (Varied::Compiler, self.options.seeds_from(own)),
             None => (Varied::Nothing, vec![1]),
         };
+        // The first seed's level is judged as a build judges it.
         let results = self.each(&seeds, diagnostics, &|seed, depth, warnings| {
-            self.compiler_sample(index, seed, depth, warnings)
+            let purpose =
+                if seed == seeds[0] { self.compiler.purpose(index) } else { Purpose::Tape };
+            self.compiler_sample(index, seed, (depth, purpose), warnings)
         });
-        let gaps = match (varied, levels) {
-            (Varied::Nothing, [level]) => {
-                let solver = LevelSolver::of(level)?;
-                let is_won = results
-                    .iter()
-                    .flatten()
-                    .flat_map(|it| &it.attempt)
-                    .any(|it| it.1.first_loss.is_none());
-                let tape =
-                    is_won.then(|| solver.win(solver.first_seed(), FULL_BUDGET).ok()).flatten();
-                judge::gaps(level, &solver, tape.as_ref())
-            }
-            _ => vec![Gap::general(GapReason::CompilerChooses)],
-        };
+        let first = results.iter().flatten().find_map(|it| it.attempt.as_ref());
+        let gaps = first.map(|(_, it)| it.gaps.clone()).unwrap_or_default();
         report(varied, results, None, &gaps)
-    }
-
-    /// What keeps a level whose rooms are chosen during play from being proved.
-    fn gaps(&self, built: &BuiltLevel, solver: &LevelSolver<'_>) -> Vec<Gap> {
-        let only_play = built.only_seed.filter(|_| self.options.first_seed.is_none());
-        judge::gaps(built, solver, only_play.and_then(|_| solver.win_first().ok()).as_ref())
     }
 
     /// `report` with a lost draw that its seeds have not met, if there is one.
@@ -264,44 +232,30 @@ impl Sweep<'_> {
         report
     }
 
-    /// The dungeons that the game generates in `built`. Two are distinct if their plans are.
-    fn dungeon_samples(
-        &self,
-        floor: usize,
-        solver: &LevelSolver<'_>,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<Vec<Result<Sample, Failure>>, Diagnostic> {
-        let Some(check) = &solver.dungeon else { return Ok(Vec::new()) };
-        self.game_samples(floor, solver, diagnostics, &|seed, solves, warnings| {
-            let mut dungeon = check.run(seed).map_err(|fault| fault.diagnostic)?;
-            warnings.extend(std::mem::take(&mut dungeon.warnings));
-            let won = solves.then(|| solver.explore(&dungeon, FULL_BUDGET));
-            let rooms = dungeon.rooms.iter().map(|room| room.rect).collect();
-            let plan = BTreeSet::from_iter(dungeon.rooms.iter().map(|room| room.grid));
-            let layouts = dungeon.rooms.into_iter().map(|room| room.chunk);
-            let (chunks, fingerprint) = (layouts.chain(dungeon.waves).collect(), fingerprint(plan));
-            Ok((Sample { chunks, fingerprint, way: Vec::new(), attempt: None }, rooms, won))
-        })
-    }
-
     /// What the game makes of `solver`'s level with each seed.
     fn game_samples(
         &self,
         floor: usize,
         solver: &LevelSolver<'_>,
         diagnostics: &mut Diagnostics,
-        play: &Playing<'_>,
     ) -> Result<Vec<Result<Sample, Failure>>, Diagnostic> {
         let (built, bytes) = (solver.built, Arc::from(solver.built.bytes()));
         Ok(self.each(&self.options.game_seeds(built)?, diagnostics, &|seed, depth, warnings| {
             self.keep(floor, seed, || Ok(vec![pinned(built, seed as u32, None)?]))?;
-            let (sample, rooms, won) = play(seed as u32, depth >= Depth::Solved, warnings)?;
+            let woken = solver.check.run(seed as u32).map_err(|fault| fault.diagnostic)?;
+            let won = (depth >= Depth::Solved).then(|| solver.play_on(&woken, FULL_BUDGET));
+            warnings.extend(woken.warnings);
             if let Some(Ok(tape)) = &won {
                 self.keep(floor, seed, || Ok(vec![pinned(built, seed as u32, Some(tape))?]))?;
             }
-            let measured = won.iter().flatten().filter(|_| depth == Depth::Measured);
-            let efforts = measured.filter_map(|tape| effort(solver, &rooms, tape)).collect();
-            let attempt = won.map(|won| Attempt { efforts, ..Attempt::of_tower(&bytes, won) });
+            let (drawn, measured) =
+                (woken.drawn, won.iter().flatten().filter(|_| depth == Depth::Measured));
+            let effort = |tape| Effort::of(solver.level(), built.play_area, &drawn.rooms, tape);
+            let efforts = measured.filter_map(effort).collect();
+            let attempt = won.map(|won| Attempt { efforts, ..Attempt::of_play(&bytes, won) });
+            let chunks = drawn.drawings.into_iter().map(|(name, _)| name).collect();
+            let sample =
+                Sample { chunks, fingerprint: drawn.fingerprint, way: drawn.way, attempt: None };
             Ok(self.with_attempt(sample, seed, attempt))
         }))
     }
@@ -353,7 +307,7 @@ impl Sweep<'_> {
         &self,
         floor: usize,
         seed: u64,
-        depth: Depth,
+        (depth, purpose): (Depth, Purpose),
         warnings: &mut Diagnostics,
     ) -> Result<Sample, Diagnostic> {
         let draw = self.compiler.first_draw(floor, Some(seed));
@@ -370,7 +324,7 @@ impl Sweep<'_> {
         };
         let solves = depth >= Depth::Solved;
         let solved = match solves {
-            true => solve_with_retries(self.compiler, floor, (draw, levels), Purpose::Tape),
+            true => solve_with_retries(self.compiler, floor, (draw, levels), purpose),
             false => SolvedFloor::unplayed(levels),
         };
         self.keep(floor, seed, || Ok(solved.levels.clone()))?;
@@ -389,32 +343,23 @@ fn pinned(built: &BuiltLevel, seed: u32, tape: Option<&Tape>) -> Result<BuiltLev
     })
 }
 
-/// What `tape` takes in a level that has `rooms`.
-fn effort(solver: &LevelSolver<'_>, rooms: &[Rect], tape: &Tape) -> Option<Effort> {
-    Effort::of(solver.level(), solver.built.play_area, rooms, tape)
-}
-
-/// The places in `built` of the rooms of its `tower`, when that has `picks`.
-fn tower_rooms(built: &BuiltLevel, tower: &Tower, picks: &[usize]) -> Vec<Rect> {
-    let place = |rect: Rect| Rect { origin: built.play_area.at(rect.origin), ..rect };
-    tower.placed(picks).rooms().map(|(block, _)| place(tower.shape.area(block))).collect()
-}
-
-fn game_sample(drawn: &GameDraw, tower: &Tower) -> Sample {
-    let chunks = tower.placed(&drawn.picks).variants().map(|it| it.chunk.name.clone()).collect();
-    Sample { chunks, fingerprint: fingerprint(&drawn.picks), way: drawn.way.clone(), attempt: None }
-}
-
 fn floor_attempt(
     SolvedFloor { levels, first_loss, losses, .. }: SolvedFloor,
     depth: Depth,
 ) -> Attempt {
     let effort = |level: &BuiltLevel| {
         let rooms = Vec::from_iter(level.rooms.iter().map(|room| room.rect));
-        effort(&LevelSolver::of(level).ok()?, &rooms, &level.tape.as_ref()?.tape)
+        Effort::of(&level.level().ok()?, level.play_area, &rooms, &level.tape.as_ref()?.tape)
     };
     let efforts = levels.iter().filter(|_| depth == Depth::Measured).filter_map(effort).collect();
+    let gaps = levels.iter().flat_map(|it| it.winnable.gaps.clone()).collect();
     let plays = levels.into_iter().filter_map(|it| Some((it.bytes.into(), it.tape?.tape)));
     let last_loss = losses.into_iter().flatten().next();
-    Attempt { first_loss, last_loss, plays: plays.collect(), efforts }
+    Attempt {
+        first_loss: first_loss.or(last_loss.clone()),
+        last_loss,
+        plays: plays.collect(),
+        efforts,
+        gaps,
+    }
 }

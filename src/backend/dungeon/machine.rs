@@ -10,16 +10,16 @@ use crate::backend::blueprint::{Blueprint, Works, assemble};
 use crate::backend::builder::Builder;
 use crate::backend::floor_plan::FloorPlan;
 use crate::backend::lanes::{self, HEADING, Lanes};
-use crate::backend::part::{SCORE, when};
+use crate::backend::part::SCORE;
 use crate::backend::product::Product;
 use crate::backend::stand_ins::Looks;
 use crate::backend::starts::{self, Samples};
 use crate::backend::{InstalledCopier, Machine, ir};
 use crate::diag::Diagnostic;
-use crate::layout::dungeon::{Frame, Joins, Layer, Stock, Tile};
+use crate::layout::dungeon::{Frame, Joins, Layer, Stock, Tile, vanishing};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
-use crate::model::level::{Action, Argument, Event, Level, Operator};
+use crate::model::level::{Action, Argument, Level, Operator};
 use crate::model::sorted::VecSet;
 use crate::source::chunk::in_room;
 
@@ -51,8 +51,7 @@ pub(crate) fn install(
     if let Some(threshold) = level.custom_mut(threshold) {
         // It keeps the tag of its room.
         threshold.use_last_value = true;
-        // No bolt passes a threshold, so an enemy that waited before one would shut the door for good.
-        threshold.pages.push(when(Event::LeftByPlayer).change_to(Element::EMPTY_SPACE));
+        threshold.pages.push(vanishing());
     }
     let drawn = stock.elements().collect();
     for layer in stock.layers() {

@@ -19,10 +19,10 @@ mod walk;
 pub(crate) use machine::{Generator, install};
 
 use crate::diag::Diagnostic;
-use crate::layout::dungeon::{Frame, Joins, Tile, TileMap};
+use crate::layout::dungeon::{Frame, Joins, Tile, TileMap, sleeper};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
-use crate::model::level::{CustomElement, Event, OptionalElement, Page};
+use crate::model::level::CustomElement;
 use crate::model::sorted::VecMap;
 use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::{DungeonSpec, Walls};
@@ -139,19 +139,6 @@ fn check_threshold(definitions: &Definitions) -> Result<Element, Diagnostic> {
         Diagnostic::error("the player cannot walk over `threshold`, which every doorway is made of")
             .hint("define it as an `element` with `properties = walkable over`, or rename yours")
     })
-}
-
-/// Looks like `enemy`, and turns into it when the player steps on `threshold`.
-fn sleeper(enemy: Element, threshold: Element, definitions: &Definitions) -> CustomElement {
-    let shown = definitions.outcomes(enemy).next().unwrap_or(enemy);
-    let look = definitions.custom(shown).and_then(|custom| custom.graphic.get());
-    CustomElement {
-        description: Some("sleeping enemy".to_owned()),
-        graphic: OptionalElement::on(look.unwrap_or(shown)),
-        properties: Property::Indestructible.into(),
-        pages: vec![Page::default().when_other(Event::PlayerEnters, threshold).change_to(enemy)],
-        ..CustomElement::default()
-    }
 }
 
 /// The walls take the last numbers, which other floors seldom show.

@@ -61,7 +61,8 @@ impl Finder<'_> {
                 traps: Cell::new(0),
                 way_out: RefCell::default(),
             };
-            let Ok(found) = self.tools.solver.search(&game, self.goal.rect, &task, budget) else {
+            let Ok(found) = self.tools.solver.search(&game, self.goal.site.rect, &task, budget)
+            else {
                 given_up.push(task.distances.target(game.player()?));
                 continue;
             };

@@ -39,7 +39,9 @@ impl Finder<'_> {
     fn follow_guides(self, game: &Simulation) -> Vec<Followed> {
         let (Some(limits), Some(player)) = (self.limits, game.player()) else { return Vec::new() };
         let mut attempts = Vec::new();
-        for moves in limits.guides.iter().filter_map(|it| it.moves_from(player, self.goal.rect)) {
+        for moves in
+            limits.guides.iter().filter_map(|it| it.moves_from(player, self.goal.site.rect))
+        {
             // In a room that runs in a cycle, the guide began at some moment of it.
             let mut best = Followed::default();
             for frames in 0..limits.period.max(1) {

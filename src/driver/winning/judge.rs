@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use super::level_solver::{FULL_BUDGET, LevelSolver, Loss, QUICK_BUDGET};
 use super::probes::Probe;
 use super::{Verdict, Winnable};
-use crate::check::Expected;
+use crate::check::Chooser;
 use crate::driver::BuiltLevel;
-use crate::layout::tower::{Gap, GapReason, Selection};
+use crate::map::Gap;
 use crate::model::sorted::VecSet;
 use crate::model::tape::Tape;
 
@@ -15,7 +15,7 @@ use crate::model::tape::Tape;
 const PROVED_PLAYS: usize = 8;
 const SAMPLED_PLAYS: usize = 32;
 
-/// The game's seeds that are searched for the rooms of a random dungeon.
+/// The game's seeds that are searched for the drawings that a level has.
 const SEARCHED_SEEDS: u32 = 256;
 
 /// The plays that are begun together.
@@ -50,8 +50,7 @@ impl Probe<'_> {
 
 /// Why some play of `level` cannot be won, as far as that shows without a search.
 pub(crate) fn hopeless(level: &BuiltLevel) -> Option<Loss> {
-    let is_proved = level.tower().is_some_and(|tower| tower.gaps.is_empty());
-    if is_proved || level.only_seed.is_some() {
+    if level.gaps.is_empty() || level.only_seed.is_some() {
         return None;
     }
     let is_doomed = |probe: &Probe<'_>| probe.played(|solver| solver.check_hope()).err();
@@ -60,19 +59,14 @@ pub(crate) fn hopeless(level: &BuiltLevel) -> Option<Loss> {
 
 /// What keeps `level` from being proved, given a `tape` that wins it.
 pub(crate) fn gaps(level: &BuiltLevel, solver: &LevelSolver<'_>, tape: Option<&Tape>) -> Vec<Gap> {
-    let selection = level.tower().map(|tower| &tower.selection);
-    let wins_every_play = |tape| match selection {
-        Some(Selection::Player) => false,
+    let wins_every_play = |tape| match level.expected.chooser() {
+        Chooser::Player => false,
         _ if level.only_seed.is_some() => true,
-        Some(Selection::Game(_)) => false,
-        _ => solver.wins_without_luck(tape),
+        Chooser::Game => false,
+        Chooser::Compiler => solver.wins_without_luck(tape),
     };
-    match level.tower() {
-        Some(tower) if tower.gaps.is_empty() => Vec::new(),
-        _ if tape.is_some_and(wins_every_play) => Vec::new(),
-        Some(tower) => tower.gaps.clone(),
-        None => vec![Gap::general(GapReason::NotATower)],
-    }
+    let is_proved = level.gaps.is_empty() || tape.is_some_and(wins_every_play);
+    if is_proved { Vec::new() } else { level.gaps.clone() }
 }
 
 /// Plays `level` on from its `first` play, until one is lost.
@@ -88,7 +82,7 @@ pub(crate) fn judge(
     let gaps = gaps(level, solver, first.as_ref().ok());
     let (won, loss) = match &first {
         Ok(tape) => {
-            let known = Some(tape).filter(|_| level.tower().is_none());
+            let known = Some(tape).filter(|_| level.expected.machine().is_none());
             let (won, loss) = play_all(&others(level, solver, gaps.is_empty()), solver, known);
             (1 + won, loss)
         }
@@ -120,33 +114,24 @@ fn others<'a>(level: &'a BuiltLevel, solver: &LevelSolver<'_>, is_proved: bool) 
         true => PROVED_PLAYS,
         false => SAMPLED_PLAYS.saturating_sub(probes.len()).max(SAMPLED_PLAYS / 2),
     };
-    let mut seeds = covering_seeds(level, solver);
+    let mut seeds = covering_seeds(solver);
     let unused = Vec::from_iter((1..).filter(|it| !seeds.contains(it)).take(count));
     seeds.extend(unused.into_iter().take(count.saturating_sub(seeds.len())));
     let seeds = seeds.into_iter().skip(1).map(Trial::Seed);
     seeds.chain(probes.into_iter().map(Trial::Probe)).collect()
 }
 
-/// Seeds from 1 with which a random dungeon has each of its layouts and waves.
-fn covering_seeds(level: &BuiltLevel, solver: &LevelSolver<'_>) -> VecSet<u32> {
-    let (Expected::Generated(stock, _), Some(check)) = (&level.expected, &solver.dungeon) else {
-        return VecSet::new();
-    };
-    // A bare room is only a stop-gap, and the report does not tell a wave's images apart.
-    let layouts = stock.layouts.iter().filter(|it| it.drawing.kind.is_some());
-    let layouts = layouts.map(|it| (it.drawing.name.clone(), it.mirrored));
-    let waves = stock.waves.iter().map(|it| (it.drawing.name.clone(), false));
-    let (mut unmet, mut seeds) = (VecSet::from_iter(layouts.chain(waves)), VecSet::new());
+/// Seeds from 1 with which a level has each drawing that no probe can stand for.
+fn covering_seeds(solver: &LevelSolver<'_>) -> VecSet<u32> {
+    let (mut unmet, mut seeds) = (VecSet::from_iter(solver.check.rare_drawings()), VecSet::new());
     for seed in 1..=SEARCHED_SEEDS {
         let before = unmet.len();
-        if let Ok(dungeon) = check.run(seed) {
-            dungeon.rooms.into_iter().for_each(|it| _ = unmet.remove(&(it.chunk, it.mirrored)));
-            dungeon.waves.into_iter().for_each(|name| _ = unmet.remove(&(name, false)));
+        if before == 0 {
+            break;
+        } else if let Ok(woken) = solver.check.run(seed) {
+            unmet.retain(|it| !woken.drawn.drawings.contains(it));
         }
         seeds.extend((unmet.len() < before).then_some(seed));
-        if unmet.is_empty() {
-            break;
-        }
     }
     seeds
 }

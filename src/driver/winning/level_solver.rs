@@ -1,17 +1,18 @@
 //! Winning one play of a built level: by its rooms' witnesses where it has any, or else by search.
 
-use crate::check::{BuiltDungeon, CopyCheck, DungeonCheck, Expected};
-use crate::contracts::{Leg, Play, Tools, follow};
+use std::sync::{Arc, OnceLock};
+
+use crate::check::{Check, Woken};
+use crate::contracts::{Leg, Play, Tools, follow, witnesses_win};
 use crate::diag::Diagnostic;
 use crate::driver::BuiltLevel;
-use crate::layout::Room;
-use crate::layout::tower::{Demand, Route, Selection, Tower};
+use crate::map::{Demand, Map, Route};
 use crate::model::element::Element;
-use crate::model::grid::{Grid, Pos, Size};
+use crate::model::grid::{Grid, Size};
 use crate::model::level::Level;
 use crate::model::tape::Tape;
 use crate::sim::{Outcome, Simulation};
-use crate::solve::{Answer, Solver};
+use crate::solve::{Answer, Errand, Solver};
 
 /// The solver's budgets, in millions: for a level's first play, for each other one, and for one
 /// that would otherwise count as lost.
@@ -43,32 +44,19 @@ pub(crate) struct LevelSolver<'a> {
     pub built: &'a BuiltLevel,
     level: Level,
     solver: Solver,
-    tower: Option<(&'a Tower, Tools)>,
-    pub copy: Option<CopyCheck<'a>>,
-    pub dungeon: Option<DungeonCheck<'a>>,
+    tools: OnceLock<Tools>,
+    pub check: Box<dyn Check<'a> + 'a>,
 }
 
 impl<'a> LevelSolver<'a> {
     pub fn of(built: &'a BuiltLevel) -> Result<Self, Diagnostic> {
         let level = built.level()?;
-        let copy = match &built.expected {
-            Expected::Copied(tower, machine) => {
-                Some(CopyCheck::new(level.clone(), tower, machine)?)
-            }
-            _ => None,
-        };
-        let dungeon = match &built.expected {
-            Expected::Generated(stock, generator) => {
-                Some(DungeonCheck::new(level.clone(), stock, generator)?)
-            }
-            _ => None,
-        };
-        let tower = built.tower().map(|tower| (tower, Tools::new(&level, tower.contracts.supply)));
-        Ok(Self { built, solver: Solver::new(&level), tower, copy, dungeon, level })
+        let check = built.expected.check(level.clone())?;
+        Ok(Self { built, solver: Solver::new(&level), tools: OnceLock::new(), check, level })
     }
 
     /// Whether the simulator plays this kind of level at all.
-    pub fn are_simulated(&self) -> bool {
+    pub fn is_simulated(&self) -> bool {
         Simulation::new(&self.level, 1).is_ok()
     }
 
@@ -95,24 +83,29 @@ impl<'a> LevelSolver<'a> {
 
     /// The same, for a caller that tells which play it is.
     pub fn play(&self, seed: u32, budget: u32) -> Result<Tape, Loss> {
-        if let Some(copy) = &self.copy {
-            let woken = copy.run(seed).map_err(|fault| fault.diagnostic)?;
-            let start = Play { game: woken.sim, tape: woken.opening };
-            return self.climb(start, &woken.drawn.picks, budget);
+        self.play_on(&self.check.run(seed).map_err(|fault| fault.diagnostic)?, budget)
+    }
+
+    /// Plays on from where the player has arrived: by witnesses, and by a search where they give out.
+    pub fn play_on(&self, woken: &Woken<'_>, budget: u32) -> Result<Tape, Loss> {
+        let Play { game, tape } = &woken.play;
+        // No witness holds among enemies, and where the player is armed against them, that is quicker.
+        let fought = (!self.built.gaps.is_empty()).then(|| self.fight(&woken.play, None)).flatten();
+        if let Some(Play { tape, .. }) = fought {
+            return Ok(Tape { solved: true, ..tape });
         }
-        if let Some(check) = &self.dungeon {
-            return self.explore(&check.run(seed).map_err(|fault| fault.diagnostic)?, budget);
-        }
-        let game = Simulation::new(&self.level, seed).map_err(Diagnostic::from)?;
-        let start = Play { game, tape: Tape::new(seed, self.level.game_version) };
-        self.follow(&start, self.fixed_picks(), budget).or_else(|halted| {
-            let verdict = self.solver.solve(&self.level, seed, budget, &[]);
-            self.conclude(
-                verdict.map_err(Diagnostic::from)?,
-                self.fixed_picks(),
-                &self.built.rooms,
-                halted,
-            )
+        let map = self.map(woken);
+        let followed =
+            map.as_ref().ok_or(None).and_then(|map| self.follow(map, &woken.play, budget));
+        followed.or_else(|blamed| {
+            let answer = match self.built.expected.machine() {
+                Some(_) => self.solver.finish(game.clone(), tape.clone(), budget),
+                None => self
+                    .solver
+                    .solve(&self.level, tape.seed, budget, &[])
+                    .map_err(Diagnostic::from)?,
+            };
+            self.conclude(answer, map.as_deref(), blamed)
         })
     }
 
@@ -122,48 +115,40 @@ impl<'a> LevelSolver<'a> {
         let Some(reason) = game.and_then(|it| self.solver.refute(&self.level, &it)) else {
             return Ok(());
         };
-        self.conclude(Answer::Unsolvable(reason), self.fixed_picks(), &self.built.rooms, None)
-            .map(drop)
+        self.conclude(Answer::Unsolvable(reason), self.built.map.as_deref(), None).map(drop)
     }
 
-    /// The rooms of a tower that the compiler has chosen; none for any other level.
-    fn fixed_picks(&self) -> &[usize] {
-        match &self.tower {
-            Some((Tower { selection: Selection::Fixed(picks), .. }, _)) => picks,
-            _ => &[],
-        }
+    fn map(&self, woken: &Woken<'_>) -> Option<Arc<Map>> {
+        woken.drawn.map.as_ref().map(|make| Arc::new(make())).or(self.built.map.clone())
     }
 
-    /// Plays on in a `dungeon` that the game has just generated.
-    pub fn explore(&self, dungeon: &BuiltDungeon, budget: u32) -> Result<Tape, Loss> {
-        let BuiltDungeon { sim, opening, .. } = dungeon;
-        if let Some(tape) = self.solver.fight(&self.level, sim.clone(), opening.clone()) {
-            return Ok(tape);
-        }
-        let verdict = self.solver.finish(sim.clone(), opening.clone(), budget);
-        self.conclude(verdict, &[], &dungeon.rooms, None)
+    fn tools(&self, map: &Map) -> &Tools {
+        self.tools.get_or_init(|| Tools::new(&self.level, map.supply))
     }
 
-    /// Plays on from `start`, in which a tower with `picks` in its slots has just woken.
-    pub fn climb(&self, start: Play, picks: &[usize], budget: u32) -> Result<Tape, Loss> {
-        self.follow(&start, picks, budget).or_else(|halted| {
-            self.conclude(self.solver.finish(start.game, start.tape, budget), picks, &[], halted)
-        })
+    fn demand(&self, start: &Play) -> Demand {
+        Demand::new(start.game.gems_needed() as u16, &self.level.settings, 0)
+    }
+
+    fn fight(&self, play: &Play, errand: Option<Errand>) -> Option<Play> {
+        let (game, tape) = self.solver.fight(&self.level, &play.game, &play.tape, errand)?;
+        Some(Play { game, tape })
     }
 
     /// # Errors
-    /// The room in which the witnesses gave out, if there was a route.
-    fn follow(&self, start: &Play, picks: &[usize], budget: u32) -> Result<Tape, Option<String>> {
-        let (tools, legs) = self.legs(picks, &start.game).ok_or(None)?;
-        let mut checkpoints = match follow(tools, start, &legs) {
-            Ok(Play { mut tape, .. }) => {
-                tape.solved = true;
-                return Ok(tape);
-            }
+    /// The room that has no way through, or in which the witnesses gave out.
+    fn follow(&self, map: &Map, start: &Play, budget: u32) -> Result<Tape, Option<String>> {
+        let route = Route::through(map, self.demand(start)).map_err(|gap| gap.chunk)?;
+        let legs = route.legs(map, self.built.play_area.origin);
+        let bridge = |play: &Play, leg: &Leg<'_>, gems_needed| {
+            let door = leg.crossing.ends.to.door(leg.site.rect).map(|(cell, _)| cell);
+            self.fight(play, Some(Errand { room: leg.site.rect, door, gems_needed }))
+        };
+        let mut checkpoints = match follow(self.tools(map), start, &legs, &bridge) {
+            Ok(Play { tape, .. }) => return Ok(Tape { solved: true, ..tape }),
             Err(halt) => halt.checkpoints,
         };
-        let halted =
-            legs.get(checkpoints.len() - 1).and_then(|leg| self.chunk_at(picks, leg.rect.origin));
+        let halted = route.room(checkpoints.len() - 1).map(|it| map.rooms[it].chunk.name.clone());
         let last = checkpoints.split_off(1).pop().ok_or_else(|| halted.clone())?;
         match self.solver.finish(last.game, last.tape, budget.div_ceil(RESUMING_SHARE)) {
             Answer::Solved(tape) => Ok(tape),
@@ -171,46 +156,35 @@ impl<'a> LevelSolver<'a> {
         }
     }
 
-    /// The best route through the tower of `game`, which has `picks` in its slots.
-    fn legs(&self, picks: &[usize], game: &Simulation) -> Option<(&Tools, Vec<Leg<'a>>)> {
-        let &(tower, ref tools) = self.tower.as_ref()?;
-        let placed = tower.placed(picks);
-        let demand = Demand::new(game.gems_needed() as u16, &self.level.settings, &tower.variants);
-        let route = Route::through(&placed, demand)?;
-        Some((tools, route.legs(&placed, self.built.play_area)))
-    }
-
     /// Whether the plan of a proof wins, with no search.
     pub fn is_won_by_witnesses(&self, seed: u32) -> bool {
-        let Some(Ok(woken)) = self.copy.as_ref().map(|copy| copy.run(seed)) else { return false };
-        let start = Play { game: woken.sim, tape: woken.opening };
-        let legs = self.legs(&woken.drawn.picks, &start.game);
-        legs.is_some_and(|(tools, legs)| crate::contracts::witnesses_win(tools, &start, &legs))
+        let Ok(woken) = self.check.run(seed) else { return false };
+        self.map(&woken).is_some_and(|map| {
+            Route::through(&map, self.demand(&woken.play)).is_ok_and(|route| {
+                witnesses_win(
+                    self.tools(&map),
+                    &woken.play,
+                    &route.legs(&map, self.built.play_area.origin),
+                )
+            })
+        })
     }
 
-    fn chunk_at(&self, picks: &[usize], pos: Pos) -> Option<String> {
-        let (tower, _) = self.tower.as_ref().filter(|_| self.built.play_area.contains(pos))?;
-        Some(tower.room_at(picks, self.built.play_area.local(pos)).chunk.name.clone())
-    }
-
-    /// The tape of `verdict`, or else where the player is held up: in the tower of `picks`, or among
-    /// `rooms`. `halted` is the room in which the witnesses gave out.
+    /// The tape of `answer`, or else where in `map` the player is held up. Failing a cell that shows
+    /// it, the room at fault is the one `blamed` by the route.
     fn conclude(
         &self,
-        verdict: Answer,
-        picks: &[usize],
-        rooms: &[Room],
-        halted: Option<String>,
+        answer: Answer,
+        map: Option<&Map>,
+        blamed: Option<String>,
     ) -> Result<Tape, Loss> {
-        let (cell, is_certain) =
-            (verdict.sticking_point(), matches!(verdict, Answer::Unsolvable(_)));
-        verdict.into_tape("the level").map_err(|mut diagnostic| {
-            let in_rooms = |pos| Some(rooms.iter().find(|it| it.rect.contains(pos))?.chunk.clone());
-            let chunk = cell.and_then(|pos| self.chunk_at(picks, pos).or(in_rooms(pos))).or(halted);
+        let is_certain = matches!(answer, Answer::Unsolvable(_));
+        let pos = answer.sticking_point().map(|pos| self.built.play_area.local(pos));
+        let cell = map.zip(pos).and_then(|(map, pos)| map.cell(pos));
+        answer.into_tape("the level").map_err(|mut diagnostic| {
+            let chunk = cell.map(|(chunk, _)| chunk.name.clone()).or(blamed);
             diagnostic.notes.extend(chunk.iter().map(|it| format!("that is in the chunk `{it}`")));
-            let span = self.tower.as_ref().zip(cell).and_then(|((tower, _), pos)| {
-                tower.cells(picks).get(self.built.play_area.local(pos))?.span.clone()
-            });
+            let span = cell.and_then(|(_, cell)| cell.span.clone());
             diagnostic.related.extend(span.map(|span| (span, "this cell".to_owned())));
             Loss { diagnostic, chunk, is_certain }
         })

@@ -131,7 +131,7 @@ impl SolvedFloor {
             let Some(first) = loss.take().map(Err).or(won) else { continue };
             let judged = match (LevelSolver::of(level), purpose) {
                 (Ok(solver), Purpose::Tape) => first.or_else(|it| any_tape(&solver, it)).into(),
-                (Ok(solver), Purpose::Verdict(_)) if solver.are_simulated() => {
+                (Ok(solver), Purpose::Verdict(_)) if solver.is_simulated() => {
                     judge(level, &solver, first)
                 }
                 _ => Judgement::from(first),

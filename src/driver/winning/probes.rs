@@ -3,12 +3,14 @@
 //! A probe is one thing that a level can turn out to be, laid out as a plain level: a draw of its
 //! rooms, with one outcome in each cell that is left to chance.
 
+use std::sync::Arc;
+
 use super::Loss;
 use crate::check::Expected;
 use crate::diag::Diagnostic;
 use crate::driver::BuiltLevel;
 use crate::driver::assemble::framed;
-use crate::layout::tower::{Assignment, Block, GemGoal, Selection, Tower};
+use crate::layout::tower::{Assignment, Block, Selection, Tower};
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::level::{ChoiceMode, Level};
@@ -104,8 +106,7 @@ impl<'a> Probe<'a> {
             let level = built.level()?;
             let level = Level { map: self.cells(&level), ..level };
             let probe = BuiltLevel::new(&level, built.play_area, Expected::Finished)?;
-            let (rooms, baked_tower) = (built.rooms.clone(), built.baked_tower.clone());
-            return Ok(BuiltLevel { rooms, baked_tower, ..probe });
+            return Ok(BuiltLevel { map: built.map.clone(), gaps: built.gaps.clone(), ..probe });
         };
         let (mut level, placed) = (Level::clone(plain), tower.placed(&drawn.picks));
         let play_area;
@@ -113,10 +114,8 @@ impl<'a> Probe<'a> {
         let kind = |block: Block| drawn.kinds.get(tower.shape.index(block.first));
         level.settings.gems_needed =
             tower.gems.of_draw(&placed, |it| kind(it) != Some(&Role::Side));
-        let (selection, gems) =
-            (Selection::Fixed(drawn.picks.clone()), GemGoal::fixed(level.settings.gems_needed));
-        let baked_tower = Some(Box::new(Tower { selection, gems, ..tower.clone() }));
-        Ok(BuiltLevel { baked_tower, ..BuiltLevel::new(&level, play_area, Expected::Finished)? })
+        let map = Some(Arc::new(tower.map(&drawn.picks)));
+        Ok(BuiltLevel { map, ..BuiltLevel::new(&level, play_area, Expected::Finished)? })
     }
 
     /// Adds to `loss` which of the level's draws this is.

@@ -13,7 +13,7 @@ const MOST_REASONS: usize = 3;
 pub(crate) fn faulty_rooms<'a>(
     levels: impl Iterator<Item = &'a BuiltLevel> + Clone,
 ) -> Vec<Diagnostic> {
-    let usages = || levels.clone().filter_map(|level| Some(&level.tower()?.usage));
+    let usages = || levels.clone().map(|level| &level.usage);
     let is_drawn = |name: &String| {
         usages().any(|usage| usage.sound.contains(name))
             || levels.clone().flat_map(|level| &level.rooms).any(|room| room.chunk == *name)
@@ -41,11 +41,11 @@ pub(crate) fn lost_play(
         error =
             reasons.fold(error, |error, reason| error.note(format!("there is no proof: {reason}")));
     }
-    let advice = match (loss.chunk.filter(|_| level.tower().is_some()), loss.is_certain) {
+    let advice = match (loss.chunk, loss.is_certain) {
         (Some(chunk), false) => {
             format!("if the solver has only missed the way, give `{chunk}` a `solution`; ")
         }
-        (None, false) if level.tower().is_some() => {
+        (None, false) if !level.is_finished() => {
             "if the solver has only missed the way, give the hardest chunk a `solution`; "
                 .to_owned()
         }
@@ -70,8 +70,11 @@ pub(crate) fn shortfall(level: &BuiltLevel, required: &Spanned<Requirement>) -> 
     let winnable =
         Some(&level.winnable).filter(|it| (Verdict::Unchecked..least).contains(&it.verdict))?;
     let message = format!("expected the verdict `{least}`, found `{}`", winnable.verdict);
-    let error = winnable.reasons.iter().fold(Diagnostic::error(message), Diagnostic::note);
-    Some(error.at(&required.span).hint("mend or leave out the rooms at fault, or remove `require`"))
+    let error = winnable
+        .gaps
+        .iter()
+        .fold(Diagnostic::error(message).at(&required.span), |error, gap| gap.explain(error));
+    Some(error.hint("mend or leave out the rooms at fault, or remove `require`"))
 }
 
 /// Fails with the errors among `faults`, unless they are `tolerated`. The others become warnings.

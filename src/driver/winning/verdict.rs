@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::layout::tower::Gap;
+use crate::map::Gap;
 
 /// What is known about winning a floor.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -20,6 +20,8 @@ pub struct Winnable {
     pub chunks: Vec<String>,
     /// Why there is no proof, a sentence each.
     pub reasons: Vec<String>,
+    #[serde(skip)]
+    pub(crate) gaps: Vec<Gap>,
 }
 
 /// How sure it is that a floor can be won, from the least to the most.
@@ -58,7 +60,8 @@ impl Winnable {
         chunks.extend(blamed);
         chunks.sort_unstable();
         chunks.dedup();
-        Self { verdict, tried, won, chunks, reasons: gaps.iter().map(Gap::to_string).collect() }
+        let reasons = gaps.iter().map(Gap::to_string).collect();
+        Self { verdict, tried, won, chunks, reasons, gaps: gaps.to_vec() }
     }
 }
 

@@ -1,7 +1,6 @@
 //! A layout, a wave or a chunk in a dungeon's room that stands alone.
 
 use std::borrow::Cow;
-use std::cmp::Reverse;
 
 use enumset::EnumSet;
 
@@ -15,7 +14,7 @@ use crate::layout::lone_room::{Cells, Form, Furnished, LoneRoom, Presence};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Pos, Rect};
 use crate::model::rng::Rng;
-use crate::source::chunk::{Cell, Chunk, Definitions, Library};
+use crate::source::chunk::{Chunk, Definitions, Library};
 use crate::source::manifest::dungeon::DungeonSpec;
 use crate::source::pattern::{MOST_DIFFICULTY, Pattern, PatternKind, RoomKind};
 
@@ -40,7 +39,7 @@ pub(in crate::layout) fn rooms<'a>(
                 PatternKind::Wave => Form::Wave,
                 PatternKind::Chunk => Form::Chunk,
             },
-            drawing: chunk.map_or_else(|| Cow::Owned(drawing(&pattern)), Cow::Borrowed),
+            drawing: chunk.map_or_else(|| Cow::Owned(pattern.chunk()), Cow::Borrowed),
             is_built_in: pattern.is_built_in(),
             presence: Presence::of(pool::is_offered(&pattern, spec, floor)),
             purpose: format!("{} {}", kinds.join("/"), pattern.kind),
@@ -59,12 +58,6 @@ pub(in crate::layout) fn rooms<'a>(
     let drawn = library.patterns.iter().filter_map(parse).filter(|it| it.cells.size().area() > 0);
     let rooms = chunks.chain(drawn.map(|pattern| room(pattern, None))).collect();
     diagnostics.check().map(|()| rooms)
-}
-
-fn drawing(pattern: &Pattern) -> Chunk {
-    let cells = pattern.cells.map(|it| Cell { fill: it.fill.clone(), span: None, connector: None });
-    let chunk = Chunk::new(pattern.name.clone(), pattern.span.clone(), cells);
-    Chunk { weight: pattern.weight, mirror: Some(pattern.mirror), ..chunk }
 }
 
 /// A layout gets no wave, and a wave has a bare floor.
@@ -95,14 +88,13 @@ fn furnish(
         random::prop_walls(room, &mut map);
     }
     let mut map = free_standing(&map);
-    carve::open_doors(&mut map, &rooms, |map, _| {
-        is_random || map.cells().iter().any(|tile| matches!(tile, Tile::Sleeper(..)))
-    });
+    carve::open_doors(&mut map, &rooms, spec);
 
     let mut doors = Vec::from_iter(room.door_cells());
     doors.sort_by_key(|&(_, side)| side != Direction::Down);
     let (spec, definitions) = (spec.clone(), definitions.clone());
-    let cells = Cells::Tiles(Box::new(Dungeon { spec, map, rooms: Vec::new(), definitions }));
+    let cells =
+        Cells::Tiles(Box::new(Dungeon { spec, map, rooms: Vec::new(), graph: None, definitions }));
     Ok(Furnished { cells, doors, path: Element::EMPTY_SPACE, outside: Element::STEELWALL })
 }
 
@@ -112,15 +104,13 @@ fn place(chosen: ChosenPattern<'_>, spec: &DungeonSpec, definitions: &Definition
     let kinds = chosen.pattern.rooms;
     let kind = kinds.iter().min_by_key(|&it| it != RoomKind::Combat).unwrap_or(RoomKind::Combat);
     let room = |doors| PlacedRoom::all(&DungeonPlan::of_one_room(kind, doors), spec).remove(0);
-    let all = EnumSet::<Direction>::all();
-    let sides = (1..=all.as_u8()).map(EnumSet::from_u8);
-    let rooms = sides.filter(|doors| kind != RoomKind::Boss || doors.len() == 1).map(room);
-    let free = rooms.filter(|room| chosen.joins_doors(room, definitions));
-    let best = free.min_by_key(|PlacedRoom { plan, .. }| {
-        (Reverse(plan.doors.len()), !plan.doors.contains(Direction::Down))
-    });
-    // The furnisher tells which cell is in the way.
-    best.unwrap_or_else(|| room(all))
+    let all = room(EnumSet::all());
+    let mut free =
+        EnumSet::all().iter().filter(|&side| chosen.wall_before(&all, side, definitions).is_none());
+    match kind {
+        RoomKind::Boss => room(free.next_back().unwrap_or(Direction::Down).into()),
+        _ => Some(EnumSet::from_iter(free)).filter(|it| !it.is_empty()).map_or(all.clone(), room),
+    }
 }
 
 /// `map` with the shapes that its walls have where floor lies all around it.

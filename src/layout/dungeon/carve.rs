@@ -6,7 +6,7 @@ use super::map::{Frame, PlacedRoom, Tile, TileMap};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Rect, Size};
 use crate::model::rng::Rng;
-use crate::source::manifest::dungeon::FloorPattern;
+use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
 
 /// Phase 5: a map of wall, with each room's floor paved in its pattern.
 pub(super) fn carve(rooms: &[PlacedRoom], patterns: &[FloorPattern], rng: &mut Rng) -> TileMap {
@@ -23,14 +23,11 @@ pub(super) fn carve(rooms: &[PlacedRoom], patterns: &[FloorPattern], rng: &mut R
 }
 
 /// Phase 8: opens the walls between neighbours, and sets a frame on both sides of each opening.
-/// The doorways of a room that `is_guarded` are thresholds.
-pub(super) fn open_doors(
-    map: &mut TileMap,
-    rooms: &[PlacedRoom],
-    is_guarded: impl Fn(&TileMap, &PlacedRoom) -> bool,
-) {
+/// The doorways of a room with enemies are thresholds, and so are all that the game makes.
+pub(super) fn open_doors(map: &mut TileMap, rooms: &[PlacedRoom], spec: &DungeonSpec) {
     for room in rooms {
-        let guarded = is_guarded(map, room);
+        let has_enemies = room.floor.positions().any(|pos| matches!(map[pos], Tile::Sleeper(..)));
+        let guarded = has_enemies || spec.places.is_some();
         let doorway =
             if guarded { Tile::Threshold(room.index) } else { Tile::Floor(Element::EMPTY_SPACE) };
         for (pos, side) in room.door_cells() {

@@ -73,27 +73,16 @@ impl<'a> Furnisher<'a> {
             );
         }
 
-        let mut goals = routes::essentials(room, |pos| self.class_at(pos) <= ElementClass::Ground);
-        goals.append(&mut self.goals);
-        let cuts = self.open_routes(&goals, ElementClass::Ground);
-        match chunk {
-            Some(chunk) => diagnostics.extend(cuts.first().map(|&pos| {
-                let (name, pos) = (&chunk.name, room.floor.local(pos));
-                Diagnostic::error(format!(
-                    "the cell at {pos} of the floor of `{name}` is in the way"
-                ))
-                .maybe_at(chunk.span.as_ref())
-                .note("a chunk is copied as drawn, and the game may put a door on any side")
-                .hint("leave a way between the middles of its sides, and to its player or exit")
-            })),
+        if chunk.is_none() {
+            let mut goals =
+                routes::essentials(room, |pos| self.class_at(pos) <= ElementClass::Ground);
+            goals.append(&mut self.goals);
+            self.open_routes(&goals, ElementClass::Ground);
             // The exit and other rooms' gates wait for these, so none may be out of reach.
-            None => {
-                self.open_routes(&keys, ElementClass::Ground);
-                let gems =
-                    self.find(|element| gem_value(&Fill::One(element), self.definitions) > 0);
-                self.open_routes(&gems, ElementClass::Breakable);
-                self.open_routes_to_lamps();
-            }
+            self.open_routes(&keys, ElementClass::Ground);
+            let gems = self.find(|element| gem_value(&Fill::One(element), self.definitions) > 0);
+            self.open_routes(&gems, ElementClass::Breakable);
+            self.open_routes_to_lamps();
         }
         diagnostics.extend(assignment.wave.and_then(|wave| self.spawn(wave, assignment).err()));
         autotile(self.map, room.rect());
@@ -206,12 +195,12 @@ impl<'a> Furnisher<'a> {
     fn open_routes_to_lamps(&mut self) {
         let lamps = self.find_any(|it| it == Element::LAMP);
         self.fixed.extend(lamps.iter().copied());
-        lamps.into_iter().for_each(|lamp| _ = self.open_routes(&[lamp], ElementClass::Breakable));
+        lamps.into_iter().for_each(|lamp| self.open_routes(&[lamp], ElementClass::Breakable));
     }
 
     /// Opens a route from a door to each of `goals`, by clearing the fewest cells that are harder
-    /// to pass than `passable`. Returns those.
-    fn open_routes(&mut self, goals: &[Pos], passable: ElementClass) -> Vec<Pos> {
+    /// to pass than `passable`.
+    fn open_routes(&mut self, goals: &[Pos], passable: ElementClass) {
         let cuts = routes::cuts(self.room, goals, |pos| {
             let is_lamp = |it| self.definitions.outcomes(it).any(|it| it == Element::LAMP);
             let is_lit = goals == [pos] && matches!(self.map[pos], Tile::Object(it) if is_lamp(it));
@@ -222,7 +211,6 @@ impl<'a> Furnisher<'a> {
                 .then_some(blocked)
         });
         cuts.iter().for_each(|&pos| self.clear_obstacle(pos));
-        cuts
     }
 
     fn class_at(&self, pos: Pos) -> ElementClass {

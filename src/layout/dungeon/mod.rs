@@ -30,8 +30,10 @@ mod plan;
 mod pool;
 mod random;
 mod routes;
+mod tester;
 #[cfg(test)]
 mod tests;
+mod waking;
 
 pub(crate) use choice::{Dealt, Drawing, DrawingId, Situation, UNUSED_ODDS};
 pub(crate) use duties::{Duties, Duty};
@@ -41,15 +43,20 @@ pub(crate) use map::{Frame, Tile, TileMap};
 pub(crate) use plan::DungeonPlan;
 pub use random::RoomGrid;
 pub(crate) use random::{Depth, DrawnDungeon, Layer, Paint, Picks, Stock, prepare};
+pub(crate) use waking::{sleeper, vanishing};
 
-use super::{FloorContext, Room};
+use self::pool::ChosenPattern;
+use self::tester::RoomTester;
+use super::{FloorContext, Room, first_with_a_route};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source};
+use crate::map::{Goal, Map};
 use crate::model::element::Element;
+use crate::model::grid::Direction;
 use crate::model::level::{OptionalElement, Settings};
 use crate::model::rng::Rng;
 use crate::source::chunk::{Definitions, Library};
 use crate::source::manifest::dungeon::DungeonSpec;
-use crate::source::pattern::named;
+use crate::source::pattern::{Pattern, PatternKind, RoomKind, named};
 use furnish::Furnisher;
 use map::PlacedRoom;
 use pool::PatternPool;
@@ -84,6 +91,8 @@ pub(crate) struct Dungeon {
     pub spec: DungeonSpec,
     pub map: TileMap,
     pub rooms: Vec<Room>,
+    /// None for a room by itself.
+    pub graph: Option<(Map, Goal)>,
     /// Those of the library, and the private elements of each further copy of a chunk.
     pub definitions: Definitions,
 }
@@ -92,9 +101,7 @@ pub(crate) struct Dungeon {
 struct Generated {
     rooms: Vec<PlacedRoom>,
     /// Each room's layout or chunk, and whether it is flipped.
-    drawings: Vec<(String, bool)>,
-    /// The rooms that are chunks, by index.
-    chunk_rooms: Vec<usize>,
+    drawings: Vec<(Drawing, bool)>,
     map: TileMap,
 }
 
@@ -105,8 +112,11 @@ impl Generated {
         library: &Library,
         mut definitions: Definitions,
     ) -> Result<Definitions, Diagnostic> {
-        for &room in &self.chunk_rooms {
-            let Some(chunk) = library.position(&self.drawings[room].0) else { continue };
+        for (room, (drawing, _)) in self.drawings.iter().enumerate() {
+            let chunk = library
+                .position(&drawing.name)
+                .filter(|_| drawing.kind == Some(PatternKind::Chunk));
+            let Some(chunk) = chunk else { continue };
             let numbers = definitions.place(&library.chunks[chunk])?;
             for pos in self.rooms[room].floor.positions() {
                 if let Tile::Object(element) | Tile::Sleeper(_, element) = &mut self.map[pos] {
@@ -118,26 +128,75 @@ impl Generated {
     }
 }
 
+/// The first dungeon that has a route, or else the very first.
 pub(crate) fn lay_out(
     spec: &DungeonSpec,
-    mut context: FloorContext<'_>,
+    context: FloorContext<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Dungeon, Error> {
-    let pool = PatternPool::read(context.library, spec, context.floor, diagnostics)?;
-    let mut dungeon = generate(spec, &pool, &mut context.rng, diagnostics)?;
-    let definitions = dungeon.separate_copies(context.library, pool.definitions)?;
-    let report = |(room, (name, mirrored)): (&PlacedRoom, _)| room.report(name, mirrored);
-    let rooms = dungeon.rooms.iter().zip(dungeon.drawings).map(report).collect();
-    Ok(Dungeon { spec: spec.clone(), map: dungeon.map, rooms, definitions })
+    let pool = &PatternPool::read(context.library, spec, context.floor, diagnostics)?;
+    let tester =
+        &RoomTester::new((spec, pool), pool.definitions.clone(), &[], &context, diagnostics)?;
+    pool.rooms.iter().for_each(|pattern| _ = diagnostics.keep(check_doors(pattern, tester)));
+    diagnostics.check()?;
+    let rng = &mut context.rng.clone();
+    let draw = || {
+        let mut dungeon = generate(spec, (pool, tester), rng, diagnostics)?;
+        let definitions = dungeon.separate_copies(context.library, pool.definitions.clone())?;
+        let Generated { rooms, drawings, map } = dungeon;
+        let enemy =
+            |tile: &Tile| if let Tile::Sleeper(_, enemy) = tile { Some(*enemy) } else { None };
+        let copied = Vec::from_iter(map.cells().iter().filter_map(enemy));
+        let grown = (definitions.behaviour() != pool.definitions.behaviour())
+            .then(|| {
+                RoomTester::new(
+                    (spec, pool),
+                    definitions.clone(),
+                    &copied,
+                    &context,
+                    &mut Diagnostics::new(),
+                )
+            })
+            .transpose()?;
+        let drawn = Vec::from_iter(drawings.iter().map(|(it, mirrored)| (it.id(), *mirrored)));
+        let graph = grown.as_ref().unwrap_or(tester).map(&map, &rooms, &drawn);
+        let goal = graph.goal(context.gems, context.settings);
+        let rooms =
+            rooms.iter().zip(drawings).map(|(room, (it, mirrored))| room.report(it.name, mirrored));
+        Ok(Dungeon {
+            spec: spec.clone(),
+            map,
+            rooms: rooms.collect(),
+            graph: Some((graph, goal)),
+            definitions,
+        })
+    };
+    first_with_a_route(draw, |it| it.graph.iter().all(|(_, goal)| goal.has_route()))
+}
+
+/// Checks that some room with one door can have `pattern`.
+fn check_doors(pattern: &Pattern, tester: &RoomTester) -> Result<(), Diagnostic> {
+    let chosen = ChosenPattern { pattern, mirrored: false };
+    let kind = pattern.rooms.iter().next().unwrap_or(RoomKind::Combat);
+    let faults = Direction::ALL
+        .into_iter()
+        .map(|side| tester.fits(chosen, (kind, side.into()), Some(side)).err());
+    let Some(faults) = faults.collect::<Option<Vec<_>>>() else { return Ok(()) };
+    let error = Diagnostic::error(format!("no door leads into chunk `{}`", pattern.name));
+    Err(faults[0].explain(error.maybe_at(pattern.span.as_ref()))
+        .hint("leave a way from the middle of a side, where a room has its door, to its player, exit or lamps"))
 }
 
 fn generate(
     spec: &DungeonSpec,
-    pool: &PatternPool,
+    (pool, tester): (&PatternPool, &RoomTester),
     rng: &mut Rng,
     diagnostics: &mut Diagnostics,
 ) -> Result<Generated, Error> {
-    let (rooms, assignments) = pool.deal(spec, rng)?;
+    let fits = &|chosen: ChosenPattern<'_>, room: &PlacedRoom, entry| {
+        tester.fits(chosen, (room.plan.kind, room.plan.doors), entry).is_ok()
+    };
+    let (rooms, assignments) = pool.deal(spec, fits, rng)?;
     let floors: Vec<_> =
         assignments.iter().map(|assignment| assignment.floor(&spec.floors, rng)).collect();
 
@@ -149,13 +208,9 @@ fn generate(
         Furnisher::new(&mut map, room, &pool.definitions, rng).furnish(assignment, diagnostics);
     }
     diagnostics.check()?;
-    carve::open_doors(&mut map, &rooms, |map, room| {
-        room.floor.positions().any(|pos| matches!(map[pos], Tile::Sleeper(..)))
-    });
-    Ok(Generated {
-        chunk_rooms: (0..rooms.len()).filter(|&room| assignments[room].is_chunk()).collect(),
-        rooms,
-        drawings: assignments.iter().map(pool::Assignment::name_and_flip).collect(),
-        map,
-    })
+    carve::open_doors(&mut map, &rooms, spec);
+    let drawn = |it: &pool::Assignment<'_>| {
+        it.drawing.map_or((Drawing::bare(), false), |it| (Drawing::of(it.pattern), it.mirrored))
+    };
+    Ok(Generated { rooms, drawings: assignments.iter().map(drawn).collect(), map })
 }

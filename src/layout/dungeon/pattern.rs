@@ -1,5 +1,7 @@
 //! Fitting a layout, a wave or a chunk to a dungeon's rooms.
 
+use std::collections::BTreeSet;
+
 use enumset::EnumSet;
 
 use super::BUILT_IN;
@@ -63,6 +65,17 @@ impl Pattern {
         self.needs.extend((locks - keys).iter().map(token));
     }
 
+    /// Its cells as a chunk, with the words that it needs and gives besides keys.
+    pub fn chunk(&self) -> Chunk {
+        let cells =
+            self.cells.map(|it| Cell { fill: it.fill.clone(), span: None, connector: None });
+        let mut chunk = Chunk::new(self.name.clone(), self.span.clone(), cells);
+        let is_word = |it: &&String| Element::from_token(it).and_then(Element::key).is_none();
+        let words = |all: &BTreeSet<String>| all.iter().filter(is_word).cloned().collect();
+        (chunk.rules.needs, chunk.rules.gives) = (words(&self.needs), words(&self.gives));
+        Chunk { weight: self.weight, mirror: Some(self.mirror), ..chunk }
+    }
+
     /// Checks that the player is drawn only where the level can begin.
     pub fn check_player(&self) -> Result<(), Diagnostic> {
         let players = self.cells.cells().iter().filter(|cell| cell.fill.is_player()).count();
@@ -82,8 +95,7 @@ impl Pattern {
         belts: &mut Belts,
         definitions: &Definitions,
     ) -> Result<(), Diagnostic> {
-        let cells =
-            self.cells.map(|it| Cell { fill: it.fill.clone(), span: None, connector: None });
+        let cells = self.chunk().cells;
         let explain = |fault| in_room(fault, &self.name, self.span.as_ref());
         let mirrors = definitions.mirrors(&cells, Some(self.mirror), false).map_err(explain)?;
         let add = |is_image| belts.add(&self.name, &cells, is_image, definitions).map_err(explain);

@@ -4,11 +4,9 @@ use super::choice::{Dealt, Drawing, DrawingId, Situation};
 use super::duties::{self, Duties};
 use super::map::PlacedRoom;
 use super::plan::DungeonPlan;
-use super::routes;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::model::rng::Rng;
-use crate::model::sorted::VecSet;
 use crate::source::chunk::{Belts, Chunk, Definitions, Library};
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
 use crate::source::pattern::{ElementClass, Pattern, PatternCell, PatternKind, RoomKind};
@@ -31,6 +29,8 @@ pub(super) struct ChosenPattern<'a> {
     pub pattern: &'a Pattern,
     pub mirrored: bool,
 }
+
+type Fits<'a> = &'a dyn Fn(ChosenPattern<'_>, &PlacedRoom, Option<Direction>) -> bool;
 
 /// The patterns chosen for one room.
 pub(super) struct Assignment<'a> {
@@ -83,10 +83,9 @@ impl PatternPool {
         for pattern in &mut patterns {
             diagnostics.keep(pattern.check_player());
             diagnostics.keep(pattern.check_cells(&mut belts, &definitions));
-            diagnostics.keep(match pattern.kind {
-                PatternKind::Chunk => check_doors(pattern, spec, &definitions),
-                PatternKind::Layout | PatternKind::Wave => pattern.fit(spec),
-            });
+            if pattern.kind != PatternKind::Chunk {
+                diagnostics.keep(pattern.fit(spec));
+            }
         }
         diagnostics.check()?;
         let (waves, rooms) =
@@ -95,9 +94,11 @@ impl PatternPool {
     }
 
     /// Walks until a dungeon has all the rooms that must appear, and chooses the patterns of each.
+    /// `fits` tells whether a room that is entered from a side can have a pattern.
     pub fn deal(
         &self,
         spec: &DungeonSpec,
+        fits: Fits<'_>,
         rng: &mut Rng,
     ) -> Result<(Vec<PlacedRoom>, Vec<Assignment<'_>>), Error> {
         let [layouts, waves] =
@@ -112,11 +113,17 @@ impl PatternPool {
             let (mut combat_rooms, mut assignments) = (failed, Vec::new());
             for room in &rooms {
                 let due = duties.due(&dealt, room.plan.kind, combat_rooms);
-                let drawn = self.draw((&self.rooms, &layouts), room, (&dealt, &due), rng);
+                let is_earlier = |&side: &Direction| {
+                    rooms[..room.index].iter().any(|it| it.plan.place == room.plan.place.step(side))
+                };
+                let fits = &|chosen: ChosenPattern<'_>| {
+                    fits(chosen, room, room.plan.doors.iter().find(is_earlier))
+                };
+                let drawn = draw((&self.rooms, &layouts), (room, fits), (&dealt, &due), rng);
                 drawn.inspect(|(_, drawing)| dealt.add(drawing));
                 let wave = match drawn {
                     Some((_, drawing)) if !drawing.takes_wave() => None,
-                    _ => self.draw((&self.waves, &waves), room, (&dealt, &[]), rng),
+                    _ => draw((&self.waves, &waves), (room, fits), (&dealt, &[]), rng),
                 };
                 let [drawing, wave] = [drawn, wave].map(|it| it.map(|(chosen, _)| chosen));
                 assignments.push(Assignment { drawing, wave });
@@ -133,31 +140,30 @@ impl PatternPool {
             }
         }
     }
+}
 
-    /// One of `patterns` for `room` by its odds, among those that are `due` if any of them suits.
-    /// A chunk that blocks a door is passed over.
-    fn draw<'p, 'd>(
-        &self,
-        (patterns, drawings): (&'p [Pattern], &'d [Drawing]),
-        room: &PlacedRoom,
-        (dealt, due): (&Dealt<'_>, &[DrawingId<'_>]),
-        rng: &mut Rng,
-    ) -> Option<(ChosenPattern<'p>, &'d Drawing)> {
-        let situation = Situation::from(&room.plan);
-        let mut odds = Vec::from_iter(drawings.iter().map(|it| dealt.odds(it, situation)));
-        loop {
-            let is_due = |&at: &usize| odds[at] > 0 && due.contains(&drawings[at].id());
-            let none_is_due = !(0..odds.len()).any(|at| is_due(&at));
-            let open = (0..odds.len()).filter(|at| none_is_due || is_due(at));
-            let at = rng.weighted(open, |&at| odds[at])?;
-            let pattern = &patterns[at];
-            let mirrored = pattern.mirror && rng.below(2) == 1;
-            let flips = [mirrored, mirrored ^ pattern.mirror]
-                .map(|mirrored| ChosenPattern { pattern, mirrored });
-            match flips.into_iter().find(|chosen| chosen.joins_doors(room, &self.definitions)) {
-                Some(chosen) => return Some((chosen, &drawings[at])),
-                None => odds[at] = 0,
-            }
+/// One of `patterns` for `room` by its odds, among those that are `due` if any of them suits.
+/// One that does not fit is passed over.
+fn draw<'p, 'd>(
+    (patterns, drawings): (&'p [Pattern], &'d [Drawing]),
+    (room, fits): (&PlacedRoom, &dyn Fn(ChosenPattern<'_>) -> bool),
+    (dealt, due): (&Dealt<'_>, &[DrawingId<'_>]),
+    rng: &mut Rng,
+) -> Option<(ChosenPattern<'p>, &'d Drawing)> {
+    let situation = Situation::from(&room.plan);
+    let mut odds = Vec::from_iter(drawings.iter().map(|it| dealt.odds(it, situation)));
+    loop {
+        let is_due = |&at: &usize| odds[at] > 0 && due.contains(&drawings[at].id());
+        let none_is_due = !(0..odds.len()).any(|at| is_due(&at));
+        let open = (0..odds.len()).filter(|at| none_is_due || is_due(at));
+        let at = rng.weighted(open, |&at| odds[at])?;
+        let pattern = &patterns[at];
+        let mirrored = pattern.mirror && rng.below(2) == 1;
+        let flips = [mirrored, mirrored ^ pattern.mirror]
+            .map(|mirrored| ChosenPattern { pattern, mirrored });
+        match flips.into_iter().find(|&chosen| fits(chosen)) {
+            Some(chosen) => return Some((chosen, &drawings[at])),
+            None => odds[at] = 0,
         }
     }
 }
@@ -185,24 +191,6 @@ fn check_walls(
     })
 }
 
-/// Checks that `chunk` can be entered from some side, so that a room can have it.
-fn check_doors(
-    chunk: &Pattern,
-    spec: &DungeonSpec,
-    definitions: &Definitions,
-) -> Result<(), Diagnostic> {
-    let opens = |side: Direction| {
-        let rooms = PlacedRoom::all(&DungeonPlan::of_one_room(RoomKind::Combat, side.into()), spec);
-        ChosenPattern { pattern: chunk, mirrored: false }.joins_doors(&rooms[0], definitions)
-    };
-    if Direction::ALL.into_iter().any(opens) {
-        return Ok(());
-    }
-    Err(Diagnostic::error(format!("no door leads into chunk `{}`", chunk.name))
-        .maybe_at(chunk.span.as_ref())
-        .hint("leave a way in from the middle of a side, where a room has its door"))
-}
-
 impl<'a> ChosenPattern<'a> {
     /// Each cell of the pattern, with the rectangle of `floor` that it is stretched to. The
     /// rectangle is empty where the room is smaller than the pattern.
@@ -222,32 +210,24 @@ impl<'a> ChosenPattern<'a> {
         })
     }
 
-    /// Whether the room's doors stay connected. Always true for a layout, whose obstacles are
-    /// cleared where they block a route.
-    pub fn joins_doors(self, room: &PlacedRoom, definitions: &Definitions) -> bool {
-        if self.pattern.kind != PatternKind::Chunk {
-            return true;
-        }
-        let is_open = |cell: &PatternCell| {
-            cell.fill
-                .choices()
-                .all(|one| ElementClass::of(one, definitions) <= ElementClass::Ground)
+    /// A cell of a chunk's wall that shuts the door of `room` on `side`.
+    pub fn wall_before(
+        self,
+        room: &PlacedRoom,
+        side: Direction,
+        definitions: &Definitions,
+    ) -> Option<Pos> {
+        let mut behind = room.doorway(side).positions().map(|pos| pos.step(side.opposite()));
+        let is_wall = |pos| {
+            self.blocks(room.floor)
+                .any(|(block, it)| block.contains(pos) && it.fill.is_wall(definitions))
         };
-        let blocked: VecSet<Pos> = self
-            .blocks(room.floor)
-            .filter(|(_, cell)| !is_open(cell))
-            .map(|(block, _)| block.origin)
-            .collect();
-        let goals = routes::essentials(room, |pos| !blocked.contains(&pos));
-        routes::cuts(room, &goals, |pos| Some(blocked.contains(&pos))).is_empty()
+        (self.pattern.kind == PatternKind::Chunk && behind.clone().all(is_wall))
+            .then(|| behind.next())?
     }
 }
 
 impl Assignment<'_> {
-    pub fn is_chunk(&self) -> bool {
-        self.drawing.is_some_and(|chosen| chosen.pattern.kind == PatternKind::Chunk)
-    }
-
     /// The pattern of the room's floor.
     pub fn floor(&self, usual: &[FloorPattern], rng: &mut Rng) -> FloorPattern {
         let own = self.drawing.and_then(|chosen| chosen.pattern.paving);

@@ -11,7 +11,7 @@ use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Grid, Pos};
 use crate::model::rng::Rng;
 use crate::source::chunk::painted::{BOSS, Interior, SPAWN, is_floor, is_open};
-use crate::source::chunk::{Cell, Chunk, Connector, Definitions, Library, Role};
+use crate::source::chunk::{Cell, Chunk, Connector, Definitions, Library};
 use crate::source::manifest::stitch::StitchSpec;
 
 pub(in crate::layout) fn rooms<'a>(
@@ -30,7 +30,7 @@ pub(in crate::layout) fn rooms<'a>(
         let sources = Rc::clone(&sources);
         LoneRoom {
             form: chunk.map_or(Form::Painted, |_| Form::Chunk),
-            drawing: chunk.map_or_else(|| Cow::Owned(as_chunk(&drawing)), Cow::Borrowed),
+            drawing: chunk.map_or_else(|| Cow::Owned(drawing.chunk()), Cow::Borrowed),
             is_built_in: false,
             presence: Presence::of(is_on_floor && drawing.weight > 0 && most != Some(0)),
             purpose: drawing.kind.clone(),
@@ -46,19 +46,6 @@ pub(in crate::layout) fn rooms<'a>(
     };
     let painted = drawings.into_iter().filter(|drawing| drawing.painted.is_some());
     Ok(library.chunks.iter().map(chunk).chain(painted.map(|it| room(it, None))).collect())
-}
-
-fn as_chunk(drawing: &Drawing) -> Chunk {
-    let cells = drawing.cells.map(|cell| cell.clone().unwrap_or(Cell::of(Element::STEELWALL)));
-    let mut chunk = Chunk::new(drawing.name.clone(), drawing.span.clone(), cells);
-    (chunk.weight, chunk.mirror, chunk.rules.appears) =
-        (drawing.weight, drawing.mirror, drawing.appears);
-    chunk.role = match drawing.kind.as_str() {
-        SPAWN => Role::Start,
-        BOSS => Role::Exit,
-        _ => Role::Path,
-    };
-    chunk
 }
 
 /// The room as a map has it where all its connectors are joined.
@@ -93,7 +80,7 @@ fn furnish(
     let distance = u32::from(drawing.kind != SPAWN);
     let mut canvas =
         RoomCanvas::new((drawing, distance), cells, entrance, anchors, definitions, rng);
-    if drawing.kind == BOSS && !canvas.add_exit() {
+    if drawing.kind == BOSS && !canvas.add_exit(false) {
         let hint = "give it more floor, or walls";
         return Err(drawing.fault("has no cell for the exit", hint).into());
     }

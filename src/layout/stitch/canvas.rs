@@ -146,10 +146,10 @@ impl<'a> RoomCanvas<'a> {
         spots.filter(|&pos| self.below(100) < percent && self.put(pos, element)).count() as u32
     }
 
-    /// Makes sure that the room has an exit. If none is drawn within reach, one goes on the
-    /// farthest floor cell where it blocks nothing, or else into a wall. False if there is no place
+    /// Makes sure that the room has an exit. If none is drawn, one goes on the farthest floor cell where
+    /// it blocks nothing, or else into a wall; under `gravity` on the lowest. False if there is no place
     /// for it.
-    pub(super) fn add_exit(&mut self) -> bool {
+    pub(super) fn add_exit(&mut self, gravity: bool) -> bool {
         let steps_to = |pos: Pos| {
             Direction::ALL.iter().filter_map(|&way| *self.steps.get(pos.step(way))?).min()
         };
@@ -157,7 +157,9 @@ impl<'a> RoomCanvas<'a> {
             .filter(|(pos, _)| !self.anchors.contains(pos))
             .filter_map(|(pos, &cell)| {
                 let drawn = is_exit(cell?, self.definitions);
-                Some((drawn, self.is_free(pos), self.interior.is_open(pos), steps_to(pos)?, pos))
+                let steps = steps_to(pos).or(drawn.then_some(0))?;
+                let distance = (if gravity { pos.y } else { 0 }, steps);
+                Some((drawn, self.is_free(pos), self.interior.is_open(pos), distance, pos))
             })
             .collect();
         spots.sort_unstable();

@@ -5,8 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::door::Door;
+use super::holdings::Holdings;
 use super::piece::Piece;
 use super::shape::PieceShape;
+use crate::contracts::Kit;
+use crate::model::element::Element;
 use crate::model::grid::Direction;
 use crate::source::chunk::painted::{BOSS, SPAWN};
 use crate::source::chunk::{Appears, Connector, Definitions};
@@ -45,11 +48,24 @@ pub(super) struct Entry {
     pub kind: usize,
     /// Its female door; none where the player starts in it.
     pub door: Option<usize>,
-    /// The male doors that the player can go on to, each with its socket.
-    pub exits: Vec<(usize, usize)>,
+    /// The male doors that the player can go on to. Until it has been played, those are all.
+    pub exits: Vec<WayOn>,
+    pub needs: Holdings,
+    /// Until it has been played, all that is drawn in it.
+    pub gives: Holdings,
+    /// What it gives by its word or its recipe, which no play of it shows.
+    pub unplayed: Holdings,
     /// Its share of its piece's weight.
     pub weight: u32,
-    pub once: bool,
+    /// The most copies of its piece.
+    pub most: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct WayOn {
+    pub door: usize,
+    pub socket: usize,
+    pub needs: Kit,
 }
 
 /// A class of male connectors that the same entries fit.
@@ -62,14 +78,19 @@ pub(super) struct Socket {
 }
 
 impl Catalog {
-    pub fn new(pieces: Vec<Piece>, settings: StitchSettings, definitions: &Definitions) -> Self {
+    pub fn new(
+        pieces: Vec<Piece>,
+        settings: StitchSettings,
+        definitions: &Definitions,
+        supply: Option<Element>,
+    ) -> Self {
         let area = settings.area();
         let mut shapes = Vec::new();
         for (index, piece) in pieces.iter().enumerate() {
             shapes.extend(PieceShape::all(index, piece, definitions));
         }
         shapes.retain(|it| it.size().width <= area.width && it.size().height <= area.height);
-        let required = |&index: &usize| pieces[index].drawing.appears == Appears::ExactlyOnce;
+        let required = |&index: &usize| pieces[index].drawing.rules.appears == Appears::ExactlyOnce;
         let rows: usize = shapes.iter().map(|shape| shape.rows.len()).sum();
         let mut catalog = Self {
             fitting_work: 1 + (rows / shapes.len().max(1) / 16) as u64,
@@ -82,19 +103,15 @@ impl Catalog {
             roots: Vec::new(),
             sockets: Vec::new(),
         };
-        catalog.add_entries();
+        catalog.add_entries(supply);
         catalog.add_sockets();
         catalog
     }
 
-    /// The doors that the player can reach in a room entered as `entry`.
-    pub fn doors_within(&self, entry: &Entry) -> &[usize] {
-        let piece = &self.pieces[entry.piece];
-        match (entry.door, &piece.start) {
-            (Some(door), _) => &piece.leads_to[door],
-            (None, Some((_, doors))) => doors,
-            (None, None) => &[],
-        }
+    /// Keeps the search from using `entry`.
+    pub fn withdraw(&mut self, entry: usize) {
+        let lists = self.sockets.iter_mut().map(|it| &mut it.entries).chain([&mut self.roots]);
+        lists.for_each(|list| list.retain(|&it| it != entry));
     }
 
     /// The female connector of an entry that is not a root.
@@ -102,12 +119,17 @@ impl Catalog {
         self.shapes[entry.shape].doors[entry.door.unwrap_or_default()]
     }
 
-    fn add_entries(&mut self) {
+    fn add_entries(&mut self, supply: Option<Element>) {
+        let needed = needed_words(&self.pieces);
         let mut shape_counts = vec![0; self.pieces.len()];
         self.shapes.iter().for_each(|shape| shape_counts[shape.piece] += 1);
         for (index, shape) in self.shapes.iter().enumerate() {
             let piece = &self.pieces[shape.piece];
             let drawing = &piece.drawing;
+            let cells = shape.cells.cells().iter().flatten().flat_map(|(fill, _)| fill.choices());
+            let added = Kit::of(piece.added.iter().copied(), supply);
+            let unplayed = Holdings::of_words(&drawing.rules.gives, &needed).and(added.into());
+            let gives = unplayed.and(Kit::of(cells, supply).into());
             let females = piece.entrances.iter().copied();
             let share = shape_counts[shape.piece] * females.len().max(1) as u32;
             for door in females.map(Some).chain(piece.start.is_some().then_some(None)) {
@@ -120,8 +142,15 @@ impl Catalog {
                     kind: self.kinds.partition_point(|kind| kind.name < drawing.kind),
                     door,
                     exits: Vec::new(),
+                    needs: Holdings::of_words(&drawing.rules.needs, &needed),
+                    gives,
+                    unplayed,
                     weight: (drawing.weight * 1024 / share).max(1),
-                    once: !self.settings.repeat || drawing.appears != Appears::Often,
+                    most: if self.settings.repeat {
+                        drawing.rules.appears.limit()
+                    } else {
+                        Some(1)
+                    },
                 });
             }
         }
@@ -159,12 +188,22 @@ impl Catalog {
                 socket_of.insert((index, door), socket);
             }
         }
-        for index in 0..self.entries.len() {
-            let entry = &self.entries[index];
-            let exit = |&door: &usize| Some((door, *socket_of.get(&(entry.shape, door))?));
-            self.entries[index].exits = self.doors_within(entry).iter().filter_map(exit).collect();
+        for entry in &mut self.entries {
+            let exit = |door| {
+                Some(WayOn {
+                    door,
+                    socket: *socket_of.get(&(entry.shape, door))?,
+                    needs: Kit::default(),
+                })
+            };
+            entry.exits = (0..self.shapes[entry.shape].doors.len()).filter_map(exit).collect();
         }
     }
+}
+
+/// Each word that one of `pieces` needs.
+pub(super) fn needed_words(pieces: &[Piece]) -> Vec<&String> {
+    Vec::from_iter(BTreeSet::from_iter(pieces.iter().flat_map(|it| &it.drawing.rules.needs)))
 }
 
 /// The room types, sorted by name. By default a map has one spawn room, unless all its rooms are

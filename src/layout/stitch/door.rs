@@ -1,8 +1,8 @@
 //! Connectors: straight runs of grey or black on a room's outline.
 
-use crate::model::grid::{Direction, Grid, Pos};
+use crate::model::grid::{Direction, Grid, Pos, Size};
 use crate::source::chunk::painted::Interior;
-use crate::source::chunk::{Cell, Connector};
+use crate::source::chunk::{Cell, Connector, Orientation};
 
 /// One connector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +39,14 @@ impl Door {
     /// The same connector of a room whose top left cell is at `origin`.
     pub fn moved(self, origin: Pos) -> Self {
         Self { first: origin.offset(self.first.x, self.first.y), ..self }
+    }
+
+    /// The same connector of a drawing of `size` that has been flipped or turned.
+    pub fn oriented(self, orientation: Orientation, size: Size) -> Self {
+        let cells = [self.first, self.cell(self.length - 1), self.first.step(self.facing)];
+        let [first, last, ahead] = cells.map(|pos| orientation.pos(pos, size));
+        let facing = Direction::ALL.into_iter().find(|&way| first.step(way) == ahead);
+        Self { facing: facing.unwrap_or(self.facing), first: first.min(last), ..self }
     }
 
     /// The female connector that this male one joins.

@@ -158,6 +158,9 @@ impl Explainer<'_> {
         let reason = |(rejection, count): (Rejection, usize)| match (rejection, rejection.kind()) {
             (_, Some(kind)) => format!("{count} would break the rule {}", self.rule(kind)),
             (Rejection::Edge, _) => format!("{count} would leave the level"),
+            (Rejection::Locked, _) => {
+                format!("{count} would need a key, dynamite or a word that no earlier room gives")
+            }
             (Rejection::Used, _) => format!("{count} would repeat a room"),
             (Rejection::Reserved, _) => format!("{count} would take a place that a `least` needs"),
             _ => format!("{count} would overlap"),
@@ -254,7 +257,7 @@ impl Rejection {
     fn kind(self) -> Option<usize> {
         match self {
             Self::Most(kind) | Self::InARow(kind) | Self::Distance(kind) => Some(kind),
-            Self::Overlap | Self::Edge | Self::Used | Self::Reserved => None,
+            Self::Overlap | Self::Edge | Self::Used | Self::Locked | Self::Reserved => None,
         }
     }
 }

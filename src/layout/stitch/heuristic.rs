@@ -54,13 +54,16 @@ impl Heuristic {
     pub fn opening(&self, map: &PartialMap<'_>, rng: &mut Rng) -> usize {
         let count = map.open.len();
         let from = rng.below(count);
-        let Some(goal) = self.goal.map(|kind| &map.catalog.kinds[kind]) else { return from };
+        let mut order = (from..count).chain(0..from).filter(|&it| map.is_unlocked(map.open[it]));
+        let Some(goal) = self.goal.map(|kind| &map.catalog.kinds[kind]) else {
+            return order.next().unwrap_or(from);
+        };
         let preference = |&index: &usize| match map.open[index].distance {
             distance if goal.rule.most_distance.is_some_and(|most| distance > most) => 0,
             distance if goal.is_boss => distance,
             distance => distance.min(goal.rule.least_distance.max(1)),
         };
-        (from..count).chain(0..from).max_by_key(preference).unwrap_or(from)
+        order.max_by_key(preference).unwrap_or(from)
     }
 
     pub fn rank(&self, map: &PartialMap<'_>, entry: &Entry, opening: OpenConnector) -> Rank {

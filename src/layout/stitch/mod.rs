@@ -1,7 +1,8 @@
 //! `[stitch]`: rooms of any shape, joined by their connectors.
 //!
 //! Each drawing becomes a `piece` with `door`s, and each of its orientations a `shape`. The
-//! `catalog` indexes those for the `search`, which places rooms. `assemble` turns the placed rooms
+//! `catalog` indexes those for the `search`, which places rooms. `lessons` plays those, and `draw`
+//! searches again with what that shows. `assemble` turns the placed `rooms`
 //! into levels, and fills each through a `canvas`. If no map is found, `proof` and `explain` say
 //! why.
 
@@ -10,13 +11,17 @@ mod assemble;
 mod canvas;
 mod catalog;
 mod door;
+mod draw;
 mod explain;
 mod heuristic;
+mod holdings;
+mod lessons;
 mod occupancy;
 mod partial;
 mod piece;
 mod proof;
 mod recipes;
+mod rooms;
 mod search;
 mod shape;
 
@@ -27,16 +32,19 @@ pub use recipes::Recipes;
 
 use super::{Area, FloorContext};
 use crate::diag::{Diagnostic, Diagnostics, Error, Span};
+use crate::model::grid::Direction;
 use crate::source::chunk::painted::{self, PaintedMap, SPAWN};
 use crate::source::chunk::{Belts, Definitions, Library};
 use crate::source::manifest::stitch::{Recipe, StitchSpec};
 use crate::source::manifest::stitch_settings::StitchSettings;
-use assemble::{AreaAssembler, Materials};
 use catalog::Catalog;
+use draw::Drawer;
 use explain::Explainer;
+use holdings::Holdings;
 use piece::{Drawing, Piece};
 use recipes::RecipeSet;
-use search::SearchLog;
+use rooms::Materials;
+use search::{SearchFailure, SearchLog};
 
 /// What a floor's rooms are filled with and joined by.
 struct Sources<'a> {
@@ -104,32 +112,42 @@ pub(crate) fn lay_out(
     context: FloorContext<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Area>, Error> {
-    let FloorContext { library, floor, mut rng, recipes, .. } = context;
+    let FloorContext { library, floor, recipes, .. } = context;
     let (sources, drawings) = read(spec, library, floor, recipes, diagnostics)?;
     let Sources { mut definitions, materials, recipe_set, settings, recipe } = sources;
     let mirrored = drawings.iter().filter(|it| it.mirror.unwrap_or(settings.mirror));
     let cells = mirrored.flat_map(|it| it.cells.cells()).flatten();
     let images = definitions.add_images(cells.flat_map(|cell| cell.fill.choices()));
     images.map_err(|error| error.at(&spec.span))?;
-    let pieces = pieces(spec, drawings, &settings, &definitions, diagnostics)?;
+    let mut pieces = pieces(spec, drawings, &settings, &definitions, diagnostics)?;
+    for Piece { drawing, doors, entrances, added, .. } in &mut pieces {
+        added.extend(drawing.create.iter().flat_map(|it| recipe_set.sure_elements(&it.value)));
+        if let Some(index) = library.position(&drawing.name).filter(|_| drawing.painted.is_none()) {
+            let way_in = entrances.first().map_or(Direction::Down, |&door| doors[door].facing);
+            drawing.guides = (context.guides)(&library.chunks[index], way_in, diagnostics);
+        }
+    }
 
-    let catalog = Catalog::new(pieces, settings, &definitions);
-    let mut log = SearchLog::default();
-    let rooms = search::find(&catalog, &mut rng, &mut log).map_err(|failure| {
+    let drawings = &Vec::from_iter(pieces.iter().map(|it| it.drawing.chunk()));
+    let player = &context.player(drawings, &definitions);
+    let explain = &|catalog: &Catalog, failure: &SearchFailure, log: &SearchLog| {
         let rule_spans =
             catalog.kinds.iter().map(|kind| rule_span(spec, recipe, &kind.name)).collect();
-        let explainer = Explainer { catalog: &catalog, span: &spec.span, rule_spans };
-        Error::check_failed(explainer.explain(&failure, &log))
-    })?;
-    let assembler = AreaAssembler {
-        catalog: &catalog,
-        rooms: &rooms,
-        definitions: &definitions,
-        library,
-        materials,
-        recipe_set,
+        Explainer { catalog, span: &spec.span, rule_spans }.explain(failure, log)
     };
-    assembler.areas(&mut rng, diagnostics)
+    let drawer = Drawer {
+        catalog: Catalog::new(pieces, settings, &definitions, player.supply()),
+        context: &context,
+        definitions: &definitions,
+        materials: &materials,
+        recipe_set: &recipe_set,
+        player,
+        drawings,
+        explain,
+        played: Vec::new(),
+        lessons: Vec::new(),
+    };
+    drawer.draw(&mut context.rng.clone(), diagnostics)
 }
 
 fn pieces(
@@ -145,6 +163,12 @@ fn pieces(
         pieces.extend(diagnostics.keep(piece));
     }
     diagnostics.check()?;
+    let (words, most) = (catalog::needed_words(&pieces).len(), Holdings::MOST_WORDS);
+    if words > most {
+        let error =
+            Diagnostic::error(format!("the rooms need {words} words, and the limit is {most}"));
+        return Err(error.at(&spec.span).hint("let rooms share their `needs`").into());
+    }
     if pieces.iter().any(|piece| piece.drawing.kind == SPAWN) {
         return Ok(pieces);
     }

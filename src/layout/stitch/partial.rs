@@ -1,8 +1,10 @@
 //! A map under construction, in which each step can be undone.
 
-use super::catalog::{Catalog, Entry};
+use super::catalog::{Catalog, Entry, WayOn};
 use super::door::Door;
+use super::holdings::Holdings;
 use super::occupancy::Occupancy;
+use crate::contracts::Kit;
 use crate::model::grid::{Pos, Rect, Size};
 
 /// A room of the map.
@@ -19,6 +21,8 @@ pub(super) struct Placement {
     pub extent: Rect,
     /// The room that would get the exit if the level ended with this one.
     pub exit_room: usize,
+    /// What it and the level's earlier rooms give, less what their ways use up.
+    pub held: Holdings,
 }
 
 /// A male connector of a placed room.
@@ -29,6 +33,8 @@ pub(super) struct OpenConnector {
     pub socket: usize,
     /// The distance from the spawn room that a room joined here would have.
     pub distance: u32,
+    /// What it takes to get there.
+    pub needs: Kit,
 }
 
 /// Why a room with the right connector cannot be placed. A number is the index of a room type.
@@ -37,6 +43,8 @@ pub(super) enum Rejection {
     Overlap,
     Edge,
     Used,
+    /// No earlier room gives what the room or the way to it needs.
+    Locked,
     Most(usize),
     InARow(usize),
     Distance(usize),
@@ -97,6 +105,15 @@ impl<'a> PartialMap<'a> {
         &self.catalog.entries[self.rooms[room].entry]
     }
 
+    fn held(&self) -> Holdings {
+        self.rooms.last().map(|it| it.held).unwrap_or_default()
+    }
+
+    /// Whether the rooms so far give what it takes to get to `opening`.
+    pub fn is_unlocked(&self, opening: OpenConnector) -> bool {
+        self.held().kit.covers(opening.needs)
+    }
+
     /// Why no room of `kind` may join `opening`, whatever its shape.
     pub fn rejects_kind(
         &self,
@@ -105,7 +122,9 @@ impl<'a> PartialMap<'a> {
         all_required: bool,
     ) -> Option<Rejection> {
         let rule = &self.catalog.kinds[kind].rule;
-        if rule.most.is_some_and(|most| self.counts[kind] >= most) {
+        if !self.is_unlocked(opening) {
+            Some(Rejection::Locked)
+        } else if rule.most.is_some_and(|most| self.counts[kind] >= most) {
             Some(Rejection::Most(kind))
         } else if !rule.spans(opening.distance) {
             Some(Rejection::Distance(kind))
@@ -123,8 +142,10 @@ impl<'a> PartialMap<'a> {
         let origin = male.origin_for(self.catalog.female(entry));
         let size = bounding_rect(last.extent, Rect::new(origin, shape.size())).size;
         let area = self.catalog.settings.area();
-        if entry.once && self.uses[entry.piece] > 0 {
+        if entry.most.is_some_and(|most| self.uses[entry.piece] >= most) {
             Some(Rejection::Used)
+        } else if !last.held.covers(entry.needs) {
+            Some(Rejection::Locked)
         } else if size.width > area.width || size.height > area.height {
             Some(Rejection::Edge)
         } else {
@@ -151,11 +172,13 @@ impl<'a> PartialMap<'a> {
             distance: self.exit_distance().map_or(0, |distance| distance + 1),
             extent: shape.cells.rect(),
             exit_room: room,
+            held: entry.gives,
         };
         if let Some(opening) = parent {
             let last = &self.rooms[room - 1];
             placed.origin = self.male(opening).origin_for(catalog.female(entry));
             placed.distance = opening.distance;
+            placed.held = last.held.without(opening.needs).and(entry.gives);
             placed.extent = bounding_rect(last.extent, Rect::new(placed.origin, shape.size()));
             let claim = |entry: &Entry, distance| (catalog.kinds[entry.kind].is_boss, distance);
             let held = claim(self.entry_of(last.exit_room), self.rooms[last.exit_room].distance);
@@ -168,11 +191,12 @@ impl<'a> PartialMap<'a> {
         }
         let distance = placed.distance + 1;
         let exits = entry.exits.iter();
-        self.open.extend(exits.map(|&(door, socket)| OpenConnector {
+        self.open.extend(exits.map(|&WayOn { door, socket, needs }| OpenConnector {
             room,
             door,
             socket,
             distance,
+            needs,
         }));
         self.counts[entry.kind] += u32::from(parent.is_some() || room == 0);
         self.uses[entry.piece] += 1;

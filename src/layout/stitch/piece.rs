@@ -1,12 +1,13 @@
 //! A room that the search may place, whether painted or written as text.
 
 use super::door::{self, BadConnector, Door};
+use crate::contracts::Guide;
 use crate::diag::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::source::chunk::painted::{self, BOSS, Interior, SPAWN, is_floor, is_open};
 use crate::source::chunk::{
-    Appears, Belts, Cell, Chunk, Connector, Definitions, Role, check_one_player, in_room,
+    Belts, Cell, Chunk, Connector, Definitions, Role, Rules, check_one_player, in_room,
 };
 use crate::source::manifest::stitch_settings::StitchSettings;
 
@@ -19,7 +20,9 @@ pub(super) struct Drawing {
     pub create: Option<Spanned<String>>,
     pub weight: u32,
     pub mirror: Option<bool>,
-    pub appears: Appears,
+    pub rules: Rules,
+    /// From the solutions of a chunk.
+    pub guides: Vec<Guide>,
     /// For a painted room, the image's path and the pixel of its top left cell.
     pub painted: Option<(String, Pos)>,
     /// The transparent pixels of that image.
@@ -28,7 +31,7 @@ pub(super) struct Drawing {
     pub cells: Grid<Option<Cell>>,
 }
 
-/// A drawing, with its doors and the routes between them.
+/// A drawing, with its doors.
 #[derive(Clone, Debug)]
 pub(super) struct Piece {
     pub drawing: Drawing,
@@ -38,10 +41,10 @@ pub(super) struct Piece {
     pub doors: Vec<Door>,
     /// The female doors that lead somewhere.
     pub entrances: Vec<usize>,
-    /// For each door, the other doors that the player can walk to.
-    pub leads_to: Vec<Vec<usize>>,
-    /// In a spawn room, the player's cell and the doors within reach of it.
-    pub start: Option<(Pos, Vec<usize>)>,
+    /// In a spawn room, the player's cell.
+    pub start: Option<Pos>,
+    /// What its recipe is sure to put into it.
+    pub added: Vec<Element>,
 }
 
 impl Drawing {
@@ -60,7 +63,8 @@ impl Drawing {
             create: room.create,
             weight: room.weight,
             mirror: None,
-            appears: Appears::Often,
+            rules: Rules::default(),
+            guides: Vec::new(),
         }
     }
 
@@ -73,7 +77,8 @@ impl Drawing {
             create: None,
             weight: chunk.weight,
             mirror: chunk.mirror,
-            appears: chunk.rules.appears,
+            rules: chunk.rules.clone(),
+            guides: Vec::new(),
             painted: None,
             erased: Vec::new(),
             cells: chunk.cells.map(|cell| Some(cell.clone())),
@@ -95,7 +100,7 @@ impl Drawing {
             self.kind = kind_of(&chunk, settings);
         }
         self.weight = if chunk.rules.floors.contains(&floor) { chunk.weight } else { 0 };
-        (self.mirror, self.appears) = (chunk.mirror, chunk.rules.appears);
+        (self.mirror, self.rules) = (chunk.mirror, chunk.rules);
     }
 
     /// Describes the connector at `pos` for a message, with its place in the designer's file.
@@ -113,6 +118,18 @@ impl Drawing {
             None => format!("cell {pos}"),
         };
         format!("the {gender} connector of `{}` at {place}", self.name)
+    }
+
+    /// It as a rectangle, with steel for the cells outside it.
+    pub fn chunk(&self) -> Chunk {
+        let cells = self.cells.map(|cell| cell.clone().unwrap_or(Cell::of(Element::STEELWALL)));
+        let chunk = Chunk::new(self.name.clone(), self.span.clone(), cells);
+        let role = match self.kind.as_str() {
+            SPAWN => Role::Start,
+            BOSS => Role::Exit,
+            _ => Role::Path,
+        };
+        Chunk { role, weight: self.weight, mirror: self.mirror, rules: self.rules.clone(), ..chunk }
     }
 
     /// The text that draws `pos`, or else the room's name.
@@ -158,7 +175,7 @@ impl Piece {
                 drawing.fault(&fault, "shrink it, or raise `level_width` or `level_height`")
             );
         }
-        let cells = drawing.cells.map(|cell| cell.clone().unwrap_or(Cell::of(Element::STEELWALL)));
+        let cells = drawing.chunk().cells;
         let explain = |fault| in_room(fault, &drawing.name, drawing.span.as_ref());
         check_one_player(&cells).map_err(explain)?;
         let mirrors =
@@ -176,57 +193,40 @@ impl Piece {
                 Diagnostic::error(message).maybe_at(drawing.span_at(at)).hint(hint)
             })?;
 
-        let leads_to: Vec<Vec<usize>> = (0..doors.len())
-            .map(|from| {
-                let mut interior = interior.clone();
-                doors[from].cells().for_each(|pos| interior.set_open(pos, true));
-                let mut others = reached(&doors, &interior.steps_from(doors[from].cells()));
-                others.retain(|&other| other != from);
-                others
-            })
-            .collect();
         let start = match drawing.kind.as_str() {
             SPAWN => Some(start(&drawing, &doors, &interior, definitions)?),
             _ => None,
         };
         let mut entrances = Vec::new();
         for (index, door) in doors.iter().enumerate() {
-            let backed = door.cells().any(|pos| interior.is_open(pos.step(door.facing.opposite())));
-            if door.gender == Connector::Female && (backed || !leads_to[index].is_empty()) {
+            let is_passage = |pos| {
+                let cell = drawing
+                    .cells
+                    .get(pos)
+                    .and_then(Option::as_ref)
+                    .filter(|it| it.connector.is_none());
+                cell.is_some_and(|cell| !cell.fill.is_wall(definitions))
+            };
+            if !door.cells().flat_map(Pos::neighbours).any(is_passage) {
+                let message = format!("{} is cut off", drawing.connector_at(door.first));
+                let warning = Diagnostic::warning(message).maybe_at(drawing.span_at(door.first));
+                diagnostics.push(warning.hint("take away the wall behind it"));
+            } else if door.gender == Connector::Female {
                 entrances.push(index);
             }
-            let from_start = start.as_ref().is_some_and(|(_, doors)| doors.contains(&index));
-            let alone = doors.len() == 1 && start.is_none() && backed;
-            if leads_to[index].is_empty() && !from_start && !alone {
-                let message = format!("{} is cut off", drawing.connector_at(door.first));
-                diagnostics.push(
-                    Diagnostic::warning(message)
-                        .maybe_at(drawing.span_at(door.first))
-                        .hint("clear a way to it; rocks count as walls, since they may not budge"),
-                );
-            }
         }
-        Ok(Self { drawing, mirrors, turns, doors, entrances, leads_to, start })
+        Ok(Self { drawing, mirrors, turns, doors, entrances, start, added: Vec::new() })
     }
 }
 
-/// The doors that have a reached cell behind them.
-fn reached(doors: &[Door], steps: &Grid<Option<u32>>) -> Vec<usize> {
-    let is_reached = |door: Door| {
-        door.cells()
-            .any(|pos| steps.get(pos.step(door.facing.opposite())).is_some_and(Option::is_some))
-    };
-    (0..doors.len()).filter(|&index| is_reached(doors[index])).collect()
-}
-
-/// The player's starting cell and the doors reachable from it. That is the drawn player, or else
-/// the most central floor cell among those that reach the most doors.
+/// The drawn player's cell, or else the most central floor cell among those from which a plain walk
+/// leads to the most doors.
 fn start(
     drawing: &Drawing,
     doors: &[Door],
     interior: &Interior,
     definitions: &Definitions,
-) -> Result<(Pos, Vec<usize>), Diagnostic> {
+) -> Result<Pos, Diagnostic> {
     let cells = || drawing.cells.iter().filter_map(|(pos, cell)| Some((pos, cell.as_ref()?)));
     let males = doors.iter().filter(|door| door.gender == Connector::Male);
     let from_each: Vec<_> = males
@@ -241,5 +241,5 @@ fn start(
         drawing
             .fault("has no floor for the player", "give it a tile such as `sand` or `empty_space`")
     })?;
-    Ok((pos, reached(doors, &interior.steps_from([pos]))))
+    Ok(pos)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::catalog::{Catalog, Entry};
+use super::catalog::{Catalog, Entry, WayOn};
 use super::partial::Rejection;
 
 /// The steps after which [`by_connectors`] leaves the question to the search.
@@ -49,10 +49,10 @@ pub(super) fn by_rules(catalog: &Catalog) -> Option<Proof> {
         }
         let entries = || catalog.entries.iter().filter(|entry| entry.kind == kind);
         let joining = entries().filter(|entry| entry.door.is_some());
-        let pieces: BTreeSet<_> = joining.map(|entry| (entry.piece, entry.once)).collect();
+        let pieces: BTreeSet<_> = joining.map(|entry| (entry.piece, entry.most)).collect();
         let supply: u32 = pieces
             .iter()
-            .map(|&(_, once)| if once { 1 } else { rooms })
+            .map(|&(_, most)| most.unwrap_or(rooms))
             .fold(is_spawn.into(), u32::saturating_add);
         let allowed = supply.min(rule.most.unwrap_or(rooms)).min(rooms);
         if allowed < needed.min(rooms) {
@@ -158,7 +158,7 @@ impl Graph {
 
     fn grow(&mut self, catalog: &Catalog, entry: &Entry, distance: u32, length: u32) -> Expansion {
         let row = catalog.kinds[entry.kind].rule.in_a_row.map(|_| (entry.kind, length));
-        let number = |&(_, socket): &(usize, usize)| {
+        let number = |&WayOn { socket, .. }: &WayOn| {
             *self.numbers.entry(ConnectorState { socket, distance, row }).or_insert_with_key(
                 |&state| {
                     self.states.push(state);

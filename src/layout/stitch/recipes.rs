@@ -139,6 +139,16 @@ impl<'a> RecipeSet<'a> {
         }
     }
 
+    /// What the recipe `name` is sure to put into a room.
+    pub fn sure_elements(&self, name: &str) -> Vec<Element> {
+        let fillings = self.written.get(name).into_iter().flat_map(|it| &it.fill);
+        let copies = |it: &Filling| {
+            let count = it.count.as_ref().map_or(1, |count| *count.start() as usize);
+            std::iter::repeat_n(self.elements[it.element.value.as_str()], count)
+        };
+        fillings.filter(|it| it.chance.is_none()).flat_map(copies).collect()
+    }
+
     /// Runs a room's `create`.
     pub fn fill(&self, name: &str, room: &mut RoomCanvas<'_>, diagnostics: &mut Diagnostics) {
         match (self.written.get(name), self.closures.rooms.get(name)) {

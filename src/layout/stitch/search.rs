@@ -39,6 +39,8 @@ pub(super) struct SearchLog {
     pub unmet: Option<(usize, Unmet)>,
     /// The same for a connector that no room would join.
     pub stuck: Option<(usize, DeadConnector)>,
+    /// A room was rejected for lack of what a later one might give, so the order of the steps matters.
+    met_lock: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +85,7 @@ pub(super) fn find(
         }
         match end {
             RunEnd::Exhausted if confined => one_level = false,
-            RunEnd::Exhausted => return Err(SearchFailure::Exhausted),
+            RunEnd::Exhausted if !log.met_lock => return Err(SearchFailure::Exhausted),
             _ if log.work >= limit => return Err(SearchFailure::GaveUp),
             _ => {}
         }
@@ -233,7 +235,10 @@ impl SearchRun<'_> {
                     let rank = heuristic.rank(map, &catalog.entries[entry], opening);
                     untried.push(Alternative { entry: Some(entry), rank });
                 }
-                Some(rejection) => hit_edge |= rejection == Rejection::Edge,
+                Some(rejection) => {
+                    hit_edge |= rejection == Rejection::Edge;
+                    self.log.met_lock |= rejection == Rejection::Locked;
+                }
             }
         }
         if untried.len() == 1 && self.is_further(&self.log.stuck) {

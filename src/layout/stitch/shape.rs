@@ -2,52 +2,8 @@
 
 use super::door::Door;
 use super::piece::Piece;
-use crate::model::element::Element;
-use crate::model::grid::{Direction, Grid, Pos, Size};
-use crate::source::chunk::{Connector, Definitions, Fill};
-
-/// A flip from left to right, then quarter turns clockwise.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Orientation {
-    pub mirrored: bool,
-    pub turns: u32,
-}
-
-impl Orientation {
-    fn size(self, size: Size) -> Size {
-        if self.turns.is_multiple_of(2) { size } else { Size::new(size.height, size.width) }
-    }
-
-    /// Where the cell `pos` of a drawing of `size` comes to lie.
-    pub fn pos(self, pos: Pos, size: Size) -> Pos {
-        let (right, bottom) = (size.width - 1, size.height - 1);
-        let x = if self.mirrored { right - pos.x } else { pos.x };
-        match self.turns {
-            0 => Pos::new(x, pos.y),
-            1 => Pos::new(bottom - pos.y, x),
-            2 => Pos::new(right - x, bottom - pos.y),
-            _ => Pos::new(pos.y, right - x),
-        }
-    }
-
-    fn element(self, element: Element, definitions: &Definitions) -> Element {
-        let element = if self.mirrored { definitions.mirrored(element) } else { element };
-        match self.turns {
-            0 => element,
-            1 => element.rotated(),
-            2 => element.mirrored().flipped(),
-            _ => element.mirrored().flipped().rotated(),
-        }
-    }
-
-    fn door(self, door: Door, size: Size) -> Door {
-        let [first, last, ahead] =
-            [door.first, door.cell(door.length - 1), door.first.step(door.facing)]
-                .map(|pos| self.pos(pos, size));
-        let facing = Direction::ALL.into_iter().find(|&way| first.step(way) == ahead);
-        Door { facing: facing.unwrap_or(door.facing), first: first.min(last), ..door }
-    }
-}
+use crate::model::grid::{Grid, Pos, Size};
+use crate::source::chunk::{Connector, Definitions, Fill, Orientation};
 
 #[derive(Clone, Debug)]
 pub(super) struct PieceShape {
@@ -93,7 +49,7 @@ impl PieceShape {
                 Some((cell.fill.map(|it| orientation.element(it, definitions)), cell.connector));
             rows[pos.y as usize] |= 1 << pos.x;
         }
-        let doors = piece.doors.iter().map(|&door| orientation.door(door, drawn)).collect();
+        let doors = piece.doors.iter().map(|&door| door.oriented(orientation, drawn)).collect();
         Self { piece: index, orientation, cells, rows, doors }
     }
 

@@ -45,7 +45,7 @@ impl Branches {
         let kit = Kit { keys: crossing.needs.keys, ..Kit::default() };
         let row = |port| match port {
             Port::Door(side, at) => Some((side, at / self.shape.chunk.height)),
-            Port::Start | Port::Exit => None,
+            _ => None,
         };
         let doors = (exposed & (Left | Right)).iter().flat_map(|side| self.doors(variant, side));
         doors.filter(|&door| ![row(from), row(to)].contains(&row(door))).all(|door| {

@@ -1,14 +1,14 @@
 //! Choosing how careful a tower's plan can afford to be.
 
 use super::apart::{Leaks, has_bad_neighbours, separate_neighbours, separate_rivals};
-use super::carried::Demand;
 use super::draw::Assignment;
 use super::explore::WayRules;
-use super::proof::{Gap, GapReason, Outlook, gaps_of_plan, gaps_of_tower};
+use super::proof::{Outlook, gaps_of_plan};
 use super::tracking::Chooser;
 use super::{Candidates, GemGoal, Goals, Placed, Plan, Variant, gems, lenient};
 use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
+use crate::map::{Demand, Gap, GapReason};
 use crate::model::rng::Rng;
 use crate::model::sorted::VecSet;
 use crate::source::manifest::tower::TowerSpec;
@@ -122,7 +122,7 @@ impl Planner<'_> {
         };
         let recount = |leaks| (caution == Caution::Full).then_some(leaks);
         let usual = self.judge(planned, recount(Leaks::Harmful));
-        let is_leak = |gap: &Gap| matches!(gap.reason, GapReason::Leak { .. });
+        let is_leak = |gap: &Gap| matches!(gap.reason, GapReason::Leak(_));
         if caution < Caution::Full || usual.gaps.is_empty() || !usual.gaps.iter().all(is_leak) {
             return Ok(usual);
         }
@@ -141,7 +141,8 @@ impl Planner<'_> {
         let gems = self
             .goals
             .gem_goal(|percent| GemGoal::of_draws(percent, self.is_open(), plan, variants));
-        let demand = gems.added_to(Demand::new(0, self.goals.settings, variants));
+        let rest = variants.iter().map(|it| it.contract.rest).max().unwrap_or(0);
+        let demand = gems.added_to(Demand::new(0, self.goals.settings, rest));
         let outlook = Outlook::of(plan, variants, demand);
         let is_late = !outlook.is_in_time(demand);
         if leaks.is_some() && (outlook.gems < demand.needed || is_late) {
@@ -169,8 +170,7 @@ impl Planner<'_> {
             planned = self.careful()?;
             let is_sound = |picks: &[usize]| {
                 let placed = Placed::new(shape, &planned.variants, picks);
-                let demand = self.goals.of_tower(&placed, self.is_open(), &planned.variants);
-                let gaps = gaps_of_tower(&placed, self.contracts, demand);
+                let gaps = self.goals.of_tower(&placed, self.is_open()).gaps;
                 gaps.iter().all(|gap| gap.chunk.is_some() && !self.goals.wants_proof)
             };
             for _ in 0..CAREFUL_DRAWS {

@@ -9,7 +9,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use enumset::EnumSet;
 
 use super::branches::Branches;
-use super::carried::{Carried, Demand};
 use super::keys::{OptionalKeys, needed};
 use super::tally::{BigRooms, Tally};
 use super::tracking::{Chooser, Tracking};
@@ -17,6 +16,7 @@ use super::way_state::{Baggage, Marks, Transition, WayState};
 use super::{Block, Extent, Shape, Slot, Variant};
 use crate::contracts::{Doors, Ends, Seam};
 use crate::diag::Diagnostic;
+use crate::map::{Carried, Demand};
 use crate::model::gait::Gait;
 use crate::model::grid::Direction;
 use crate::model::number_in;

@@ -1,8 +1,8 @@
 //! The gems that a tower's exit asks for.
 
-use super::carried::Demand;
 use super::{Block, Extent, Placed, Plan, Shape, Step, Variant};
 use crate::contracts::{Contracts, Ends};
+use crate::map::Demand;
 use crate::model::grid::Direction;
 use crate::source::chunk::Role;
 use crate::source::manifest::Gems;

@@ -43,6 +43,16 @@ impl Usage {
 /// Why no layout could put `variant` on its way.
 fn own_fault(variant: &Variant) -> Option<Diagnostic> {
     let (chunk, contract) = (&variant.chunk, &variant.contract);
+    if let Some(rival) = &variant.rival {
+        let error = Diagnostic::error(format!("`{}` can never be drawn", chunk.name))
+            .maybe_at(chunk.span.as_ref());
+        let note = format!("it and `{rival}` react to each other, and one then cannot be crossed");
+        return Some(
+            error
+                .note(note)
+                .hint("give each of the two its own elements, or `exclude` one by a tag"),
+        );
+    }
     // Without a miss nothing was tried, for lack of a door to play it from.
     let miss = contract.misses.iter().min_by_key(|it| (!it.is_for_condition, it.distance));
     let flood = &variant.crossings;
@@ -79,10 +89,7 @@ fn own_fault(variant: &Variant) -> Option<Diagnostic> {
 fn no_place(variant: &Variant, variants: &[Variant], plan: &Plan) -> Diagnostic {
     let warning = Diagnostic::warning(format!("`{}` can never be drawn", variant.chunk.name));
     let warning = warning.maybe_at(variant.chunk.span.as_ref());
-    if let Some(rival) = &variant.rival {
-        let note = format!("it and `{rival}` react to each other, and one then cannot be crossed");
-        return warning.note(note).hint("give each of the two its own elements");
-    }
+
     if let Some(side) = variant.guarded.iter().next()
         && let Some(other) = variants.iter().find(|it| variant.keeps_from[&side].contains(&it.room))
     {

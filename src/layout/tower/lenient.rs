@@ -24,7 +24,16 @@ pub(super) fn relax(variant: &mut Variant) {
             Effect { kit: kit(&walk.gives), gait: ends.gait, gems: walk.gems, ..Effect::default() };
         let direct = Solution { witnesses: Vec::new(), effect, doubt: Some(Doubt::Unplayed) };
         let (needs, accepts) = (kit(&walk.needs), EnumSet::all());
-        Some(Crossing { ends, needs, accepts, period: 0, settles: false, direct, rich: None })
+        Some(Crossing {
+            ends,
+            needs,
+            accepts,
+            period: 0,
+            wait: 0,
+            settles: false,
+            direct,
+            rich: None,
+        })
     });
     contract.crossings.extend(guessed.collect::<Vec<_>>());
     contract.crossings.sort_by_key(|crossing| crossing.ends);

@@ -4,10 +4,10 @@
 //! tower, and a machine from its [`Junctions`] for a random one, so both keep the same rules.
 
 mod apart;
-mod arrival;
+
 mod branches;
 mod candidates;
-mod carried;
+
 mod choose;
 mod copies;
 mod draw;
@@ -25,7 +25,7 @@ mod placed;
 mod plan;
 mod planning;
 mod proof;
-mod route;
+
 mod shape;
 mod shelves;
 mod stages;
@@ -38,7 +38,7 @@ mod way;
 mod way_state;
 
 pub(crate) use candidates::{Candidates, MOST_OPENINGS, covers_slots};
-pub(crate) use carried::Demand;
+
 pub(crate) use choose::Caution;
 pub(crate) use draw::Assignment;
 pub(crate) use gems::{GemGoal, Share};
@@ -48,8 +48,7 @@ pub(crate) use keys::KeyUse;
 pub(crate) use left_out::Usage;
 pub(crate) use placed::Placed;
 pub(crate) use plan::Plan;
-pub(crate) use proof::{Gap, GapReason};
-pub(crate) use route::Route;
+
 pub(crate) use shape::{Block, Extent, Shape, Slot};
 pub(crate) use shelves::{Shelf, first_shelves};
 pub(crate) use step::{ODDS_RANGE, Step};
@@ -59,9 +58,10 @@ pub(crate) use way::{unreachable_room, way_up};
 use std::sync::Arc;
 
 use self::choose::{GamePlan, Planned, Planner};
-use super::Room;
+use super::{Room, arrival};
 use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics, Error, Span};
+use crate::map::{Gap, GapReason, Goal, Map};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos};
 use crate::model::rng::Rng;
@@ -126,7 +126,10 @@ pub(crate) fn lay_out(
         suspicion: None,
     };
     if spec.copier != Copier::Baked {
-        candidates.variants.iter().try_for_each(|it| arrival::check(it, goals.definitions))?;
+        candidates
+            .variants
+            .iter()
+            .try_for_each(|it| arrival::check(&it.chunk, goals.definitions))?;
     }
     let unfit = |error: Error| error.or_at(&spec.span);
     let (variants, drawn) = match (&candidates.named, spec.select) {
@@ -168,9 +171,8 @@ pub(crate) fn lay_out(
     let mut rooms = Vec::from_iter(placed.rooms().map(|(block, variant)| (block, variant.clone())));
     rooms.iter_mut().for_each(|it| draw_cells(&mut it.1, goals.definitions, rng));
     let mut tower = finish(tower, rooms, &drawn.kinds);
-    let demand = goals.of_tower(&placed, planner.is_open(), &tower.variants);
-    tower.gems = GemGoal::fixed(demand.gems as u16);
-    tower.gaps = proof::gaps_of_tower(&placed, contracts, demand);
+    let Goal { gems, gaps } = goals.of_tower(&placed, planner.is_open());
+    (tower.gems, tower.gaps) = (GemGoal::fixed(gems), gaps);
     Ok(tower)
 }
 
@@ -208,6 +210,11 @@ fn finish(tower: Tower, placed: Vec<(Block, Variant)>, kinds: &[Role]) -> Tower 
 }
 
 impl Tower {
+    /// The map of the tower that has `picks`.
+    pub fn map(&self, picks: &[usize]) -> Map {
+        Map { supply: self.contracts.supply, ..self.placed(picks).map() }
+    }
+
     /// The room at `pos` of the play area, in the tower that has `picks`.
     pub fn room_at(&self, picks: &[usize], pos: Pos) -> &Variant {
         let slot = self.shape.slots().position(|slot| self.shape.rect(slot).contains(pos));

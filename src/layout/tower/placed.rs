@@ -1,6 +1,10 @@
 //! A finished tower: which room covers which slots.
 
+use std::sync::Arc;
+
 use super::{Block, Shape, Slot, Variant};
+use crate::contracts::Ends;
+use crate::map::{Map, MapRoom};
 use crate::model::grid::Direction;
 use crate::source::chunk::Port;
 
@@ -37,6 +41,28 @@ impl<'a> Placed<'a> {
 
     pub fn variants(&self) -> impl Iterator<Item = &'a Variant> + Clone {
         self.rooms().map(|(_, variant)| variant)
+    }
+
+    /// Its rooms at their places. A way crosses a big room from its first row to its last.
+    pub fn map(&self) -> Map {
+        let room = |(block, variant): (Block, &Variant)| {
+            let lies_in = |port, row| match port {
+                Port::Door(side, at) => {
+                    self.shape.slot_of_door(block, side, at).is_some_and(|it| it.0.row == row)
+                }
+                _ => true,
+            };
+            let tall = variant.contract.crossings.iter().filter(|_| block.extent.rows > 1);
+            let turns_back =
+                |it: &Ends| !lies_in(it.from, block.first.row) || !lies_in(it.to, block.last_row());
+            let (origin, contract) = (self.shape.area(block).origin, Arc::clone(&variant.contract));
+            MapRoom {
+                barred: tall.map(|it| it.ends).filter(turns_back).collect(),
+                ..MapRoom::new(variant.chunk.clone(), origin, contract)
+            }
+        };
+        let start = self.start().and_then(|(start, _)| self.rooms().position(|it| it.0 == start));
+        Map { rooms: self.rooms().map(room).collect(), start, ..Map::default() }
     }
 
     /// The gems that its rooms are sure to hold.

@@ -1,84 +1,15 @@
-//! What keeps the rooms' contracts from adding up to a proof that a tower can be won.
+//! What keeps the rooms' contracts from adding up to a proof for every tower of a plan.
 
 use super::apart::may_meet;
-use super::carried::Demand;
-use super::route::Route;
-use super::{Placed, Plan, Variant};
+use crate::map::{Demand, Gap, Subject, shortfall};
+
+use super::{Plan, Variant};
 use crate::contracts::{Contracts, Doubt};
-use crate::model::grid::Direction;
 use crate::model::sorted::{VecMap, VecSet};
 
-/// One reason why there is no proof.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Gap {
-    /// The chunk at fault, if it is one.
-    pub chunk: Option<String>,
-    pub reason: GapReason,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum GapReason {
-    Doubt(String),
-    Leak {
-        into: String,
-    },
-    Link {
-        with: String,
-    },
-    /// The exit waits for something in a room that the way does not settle.
-    Condition,
-    Gems {
-        sure: u32,
-        needed: u32,
-    },
-    Share,
-    Time,
-    NoRoute,
-    PlayerChooses,
-    /// The verdict is on all of the compiler's seeds.
-    CompilerChooses,
-    /// Its rooms have no contracts, and the generator has a part in the tape.
-    NotATower,
-}
-
-impl std::fmt::Display for Gap {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.chunk.iter().try_for_each(|chunk| write!(f, "`{chunk}`: "))?;
-        match &self.reason {
-            GapReason::Doubt(doubt) => write!(f, "{doubt}"),
-            GapReason::Leak { into } => write!(f, "something can pass from it into `{into}`"),
-            GapReason::Link { with } => write!(f, "it reacts to what happens in `{with}`"),
-            GapReason::Condition => f.write_str("the exit waits for something in it"),
-            GapReason::Gems { sure, needed } => {
-                write!(f, "the way up is only sure to yield {sure} of the {needed} gems")
-            }
-            GapReason::Share => {
-                f.write_str("the way up alone is not sure to yield its share of the gems")
-            }
-            GapReason::Time => f.write_str("the slowest way up is not sure to be in time"),
-            GapReason::NoRoute => f.write_str("no way up crosses each room only once"),
-            GapReason::PlayerChooses => f.write_str("the player chooses the rooms"),
-            GapReason::CompilerChooses => {
-                f.write_str("each seed gives another level; `build` judges the one that it makes")
-            }
-            GapReason::NotATower => f.write_str("the game's generator has a part in its solution"),
-        }
-    }
-}
-
-impl Gap {
-    pub fn general(reason: GapReason) -> Self {
-        Self { chunk: None, reason }
-    }
-
-    fn of(variant: &Variant, reason: GapReason) -> Self {
-        Self { chunk: Some(variant.chunk.name.clone()), reason }
-    }
-}
-
 impl Variant {
-    fn doubting(&self, doubt: Doubt) -> GapReason {
-        GapReason::Doubt(doubt.explain(&self.contract))
+    fn subject(&self) -> Subject<'_> {
+        Subject { chunk: &self.chunk, contract: &self.contract }
     }
 }
 
@@ -134,97 +65,34 @@ pub(super) fn gaps_of_plan(
     demand: Demand,
 ) -> Vec<Gap> {
     let outlook = Outlook::of(plan, variants, demand);
-    let used: Vec<&Variant> =
-        plan.used(variants).into_iter().map(|index| &variants[index]).collect();
-    let doubts = outlook
-        .doubts
-        .iter()
-        .map(|&(index, doubt)| Gap::of(&variants[index], variants[index].doubting(doubt)));
-    let meet = |room: &Variant, side: Direction, other: &Variant| {
-        may_meet(plan.shape, room, side, other)
-            && !room.keeps_from.get(&side).is_some_and(|it| it.contains(&other.room))
-    };
-    let is_repeated =
-        |variant: &Variant| !variant.is_unique() && plan.most_copies(variants, variant.family) > 1;
-    let mut gaps = gaps_between(&used, contracts, meet, is_repeated);
-    gaps.extend(doubts.chain(shortfall(outlook.gems, outlook.time, demand)));
-    Vec::from_iter(gaps)
-}
-
-/// The gaps of one tower.
-pub(super) fn gaps_of_tower(
-    placed: &Placed<'_>,
-    contracts: &Contracts,
-    demand: Demand,
-) -> Vec<Gap> {
-    let touching: VecSet<_> =
-        placed.neighbours().map(|(room, side, other)| (room.room, side, other.room)).collect();
-    let meet =
-        |room: &Variant, side, other: &Variant| touching.contains(&(room.room, side, other.room));
-    let rooms = Vec::from_iter(placed.variants());
-    let is_repeated =
-        |variant: &Variant| rooms.iter().filter(|it| it.family == variant.family).count() > 1;
-    let mut gaps = gaps_between(&rooms, contracts, meet, is_repeated);
-    match Route::through(placed, demand) {
-        Some(route) => {
-            let passed: VecSet<_> = route.blocks().collect();
-            let unmet = placed
-                .rooms()
-                .filter(|(block, it)| !passed.contains(block) && it.contract.condition.is_some());
-            gaps.extend(unmet.map(|(_, it)| Gap::of(it, GapReason::Condition)));
-            gaps.extend(route.doubts().map(|(block, doubt)| {
-                let (_, room) = placed.at(block.first);
-                Gap::of(room, room.doubting(doubt))
-            }));
-            gaps.extend(shortfall(route.gems, route.time, demand));
-        }
-        None => _ = gaps.insert(Gap::general(GapReason::NoRoute)),
-    }
-    Vec::from_iter(gaps)
-}
-
-fn shortfall(sure: u32, time: u32, demand: Demand) -> impl Iterator<Item = Gap> {
-    let gems = (sure < demand.needed).then_some(GapReason::Gems { sure, needed: demand.needed });
-    let time = demand.time.is_some_and(|limit| time > limit).then_some(GapReason::Time);
-    gems.into_iter().chain(time).map(Gap::general)
-}
-
-/// The gaps that `rooms` make wherever the way runs. `meet` tells whether one can lie on a side of
-/// another, and `is_repeated` whether a tower can hold two copies of one.
-fn gaps_between(
-    rooms: &[&Variant],
-    contracts: &Contracts,
-    meet: impl Fn(&Variant, Direction, &Variant) -> bool,
-    is_repeated: impl Fn(&Variant) -> bool,
-) -> VecSet<Gap> {
-    let rooms: VecMap<usize, &Variant> = rooms.iter().map(|&it| (it.room, it)).collect();
-    // One gap of each kind is enough for a room.
-    let mut gaps: VecMap<(usize, u8), Gap> = VecMap::new();
-    let mut add = |room: &Variant, kind, reason| {
-        _ = gaps.entry((room.family, kind)).or_insert_with(|| Gap::of(room, reason))
-    };
-    for &room in rooms.values() {
-        room.contract.doubt.into_iter().for_each(|doubt| add(room, 0, room.doubting(doubt)));
-        let footprint = &room.contract.footprint;
-        if let Some(other) =
-            rooms.values().find(|it| footprint.reaches_across_a_corner(&it.contract.footprint))
-        {
-            add(room, 1, GapReason::Leak { into: other.chunk.name.clone() });
-        }
+    let mut gaps = Vec::from_iter(shortfall(outlook.gems, outlook.time, demand));
+    gaps.extend(
+        outlook.doubts.iter().map(|&(index, doubt)| variants[index].subject().doubt(doubt)),
+    );
+    let used = plan.used(variants).into_iter().map(|index| &variants[index]);
+    let rooms: VecMap<usize, &Variant> = used.map(|it| (it.room, it)).collect();
+    for room in rooms.values() {
+        gaps.extend(room.contract.doubt.map(|doubt| room.subject().doubt(doubt)));
+        gaps.extend(rooms.values().find_map(|other| {
+            let outlet = room.contract.footprint.leak_across_a_corner(&other.contract.footprint)?;
+            Some(room.subject().leak(outlet, Some(&other.chunk)))
+        }));
     }
     for leak in &contracts.leaks {
         if let (Some(room), Some(other)) = (rooms.get(&leak.room), rooms.get(&leak.other))
-            && meet(room, leak.side, other)
+            && may_meet(plan.shape, room, leak.side, other)
+            && !room.keeps_from.get(&leak.side).is_some_and(|it| it.contains(&other.room))
         {
-            add(room, 1, GapReason::Leak { into: other.chunk.name.clone() });
+            gaps.push(room.subject().leak(leak.outlet, Some(&other.chunk)));
         }
     }
+    let is_repeated = |it: &Variant| !it.is_unique() && plan.most_copies(variants, it.family) > 1;
     for link in &contracts.links {
         if let (Some(sender), Some(hearer)) = (rooms.get(&link.sender), rooms.get(&link.hearer))
             && (sender.family != hearer.family || is_repeated(sender))
         {
-            add(hearer, 2, GapReason::Link { with: sender.chunk.name.clone() });
+            gaps.push(hearer.subject().link(link.channel, &sender.chunk));
         }
     }
-    gaps.into_values().collect()
+    Gap::tidied(gaps)
 }

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use enumset::EnumSet;
 
 use super::{Extent, Shape};
-use crate::contracts::{self, Contract, Ends, Seam};
-use crate::model::gait::Gait;
+use crate::contracts::Contract;
 use crate::model::grid::{Direction, Grid};
 use crate::model::sorted::{VecMap, VecSet};
-use crate::source::chunk::{Appears, Cell, Chunk, Crossings, Definitions, Port, Role, gem_value};
+use crate::source::chunk::{Appears, Cell, Chunk, Crossings, Definitions, Role, gem_value};
 
 /// A chunk as drawn, or its mirror image.
 #[derive(Clone, Debug)]
@@ -109,16 +108,6 @@ impl Variant {
     /// The most copies of it in a tower, if it can run out.
     pub fn limit(&self) -> Option<u32> {
         self.chunk.rules.appears.limit().filter(|_| !self.is_end())
-    }
-
-    /// The crossing that meets its condition from `door` and leaves the player as before, or better.
-    pub(super) fn visit(&self, door: Port, gait: Gait) -> Option<&contracts::Crossing> {
-        let crossing = self.contract.crossing(Ends { from: door, via: None, to: door, gait })?;
-        let effect = crossing.direct.effect;
-        let is_harmless =
-            (effect.seam, effect.gait, effect.buries_supply) == (Seam::Stand, gait, false);
-        (is_harmless && crossing.settles && crossing.needs == Default::default())
-            .then_some(crossing)
     }
 
     pub fn players(&self) -> usize {

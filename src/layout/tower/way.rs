@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Block, Demand, Placed, Route, Shape, Slot};
+use super::{Block, Placed, Shape, Slot};
+use crate::map::{Demand, Route};
 use crate::model::element::Element;
 use crate::model::sorted::VecSet;
 use crate::source::chunk::Port;
@@ -35,7 +36,7 @@ impl fmt::Display for Stuck {
 /// Checks that `placed` has a route, or at least openings and keys that lead from the player to an
 /// exit, in any direction.
 pub(crate) fn way_up(placed: &Placed<'_>) -> Result<(), Stuck> {
-    let has_route = || Route::through(placed, Demand::default()).is_some();
+    let has_route = || Route::through(&placed.map(), Demand::default()).is_ok();
     flood(placed).or_else(|stuck| has_route().then_some(()).ok_or(stuck))
 }
 

@@ -2,10 +2,10 @@
 
 use std::mem::take;
 
-use super::carried::Carried;
 use super::tally::Tally;
 use super::{Block, Slot};
 use crate::contracts::{Ends, Kit};
+use crate::map::Carried;
 use crate::model::grid::Direction;
 use crate::source::chunk::Port;
 

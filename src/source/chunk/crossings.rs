@@ -4,43 +4,11 @@ use std::ops::Range;
 
 use enumset::EnumSet;
 
-use super::{Cell, Definitions, Fill, gem_value, is_exit};
+use super::{Cell, Definitions, Fill, Port, gem_value, is_exit};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Size};
 use crate::model::passage::{Ground, Passage};
 use crate::model::sorted::{VecMap, VecSet};
-
-/// Where a walk through a chunk begins or ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Port {
-    /// The player's cell.
-    Start,
-    /// An exit.
-    Exit,
-    /// The border cell on a side, counted from the top or the left.
-    Door(Direction, i32),
-}
-
-impl Port {
-    pub fn side(self) -> Option<Direction> {
-        match self {
-            Self::Door(side, _) => Some(side),
-            Self::Start | Self::Exit => None,
-        }
-    }
-}
-
-impl std::fmt::Display for Port {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match *self {
-            Self::Start => f.write_str("the player"),
-            Self::Exit => f.write_str("the exit"),
-            Self::Door(Direction::Up, at) => write!(f, "the top opening in column {}", at + 1),
-            Self::Door(Direction::Down, at) => write!(f, "the bottom opening in column {}", at + 1),
-            Self::Door(side, at) => write!(f, "the {side} opening in row {}", at + 1),
-        }
-    }
-}
 
 /// What a walk from one port to another takes and yields.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -197,7 +165,7 @@ impl<'a> Terrain<'a> {
             // Of several players, the game keeps the last.
             Port::Start => (self.cells.iter().filter(|(_, cell)| cell.fill.is_player()).last())
                 .map(|(pos, _)| (pos, Direction::Down)),
-            Port::Exit => None,
+            Port::Exit | Port::Inset(..) => None,
         }
     }
 
@@ -232,7 +200,7 @@ impl<'a> Terrain<'a> {
             Port::Exit => self.exits.iter().any(|exit| {
                 Direction::ALL.into_iter().any(|way| leaves(exit.step(way.opposite()), way))
             }),
-            Port::Start => false,
+            Port::Start | Port::Inset(..) => false,
         }
     }
 

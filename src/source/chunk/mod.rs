@@ -12,6 +12,7 @@ mod images;
 mod legend;
 mod library;
 mod messages;
+mod outline;
 pub(crate) mod painted;
 mod parse;
 mod passage;
@@ -25,12 +26,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use belts::Belts;
-pub(crate) use crossings::{Crossings, Opening, Port};
+pub(crate) use crossings::{Crossings, Opening};
 pub(crate) use definitions::Definitions;
 pub(crate) use legend::Legend;
 pub(crate) use library::Library;
+pub(crate) use outline::{Outline, Port};
 pub(crate) use parse::{Setter, appears, block_name, range, setting, words};
 pub(crate) use passage::{gem_value, is_exit};
+pub(crate) use symmetry::Orientation;
 pub(crate) use walkthrough::{Begins, Walkthrough};
 
 use crate::diag::{Diagnostic, Span, Spanned};
@@ -61,6 +64,9 @@ pub(crate) struct Chunk {
     /// Where each of its keys is set.
     pub lines: BTreeMap<String, Span>,
     pub cells: Grid<Cell>,
+    pub outline: Outline,
+    /// How its cells lie, compared with its drawing.
+    pub orientation: Orientation,
     /// The elements and groups that it declares, of which each copy has its own.
     pub private: Vec<Element>,
     pub messages: Vec<Message>,
@@ -82,6 +88,8 @@ impl Chunk {
             rules: Rules::default(),
             lines: BTreeMap::new(),
             cells,
+            outline: Outline::default(),
+            orientation: Orientation::default(),
             private: Vec::new(),
             messages: Vec::new(),
             walkthroughs: Vec::new(),

@@ -2,13 +2,21 @@
 
 use super::{Definitions, Fill};
 use crate::model::element::Element;
-use crate::model::level::ActionKind;
-use crate::model::passage::{Ground, Passage};
+use crate::model::passage::{Ground, Passage, leads_out};
 
 impl Fill {
     /// Every element that it can be in play: its choices, with groups replaced by their members.
     pub fn outcomes(&self, definitions: &Definitions) -> impl Iterator<Item = Element> {
         self.choices().flat_map(|choice| definitions.outcomes(choice))
+    }
+
+    /// Whether it is sure to stay in the way unless it is blown up.
+    pub fn is_wall(&self, definitions: &Definitions) -> bool {
+        self.outcomes(definitions).all(|element| {
+            let custom = definitions.custom(element);
+            matches!(Passage::of(element, custom).ground, Ground::Solid | Ground::Brittle)
+                && custom.is_none_or(|it| it.pages.iter().all(|page| !page.can_change))
+        })
     }
 
     /// The passage that a walking player can count on; none if some draw is in the way.
@@ -31,9 +39,7 @@ impl Fill {
 
 /// Whether stepping into `element` can win the level.
 pub(crate) fn is_exit(element: Element, definitions: &Definitions) -> bool {
-    let pages = definitions.custom(element).map_or(&[][..], |custom| &custom.pages);
-    pages.iter().any(|page| page.has_action && page.action.kind == ActionKind::ExitPlayer)
-        || element.exit_states().is_some()
+    leads_out(element, definitions.custom(element))
 }
 
 /// The gems that collecting a cell counts for, however it is drawn.

@@ -3,7 +3,49 @@
 use super::{Cell, Chunk, Definitions};
 use crate::diag::Diagnostic;
 use crate::model::element::{Element, Family};
-use crate::model::grid::{Direction, Grid, Pos};
+use crate::model::grid::{Direction, Grid, Pos, Size};
+
+/// A flip from left to right, then quarter turns clockwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Orientation {
+    pub mirrored: bool,
+    pub turns: u32,
+}
+
+impl Orientation {
+    pub fn size(self, size: Size) -> Size {
+        if self.turns.is_multiple_of(2) { size } else { Size::new(size.height, size.width) }
+    }
+
+    /// Where the cell `pos` of a drawing of `size` comes to lie.
+    pub fn pos(self, pos: Pos, size: Size) -> Pos {
+        let (right, bottom) = (size.width - 1, size.height - 1);
+        let x = if self.mirrored { right - pos.x } else { pos.x };
+        match self.turns {
+            0 => Pos::new(x, pos.y),
+            1 => Pos::new(bottom - pos.y, x),
+            2 => Pos::new(right - x, bottom - pos.y),
+            _ => Pos::new(pos.y, right - x),
+        }
+    }
+
+    /// The cell of the drawing that has come to lie at `pos`, in a room that now has `size`.
+    pub fn drawn_pos(self, pos: Pos, size: Size) -> Pos {
+        // A turned mirror image is a reflection, and so undoes itself.
+        let turns = if self.mirrored { self.turns } else { (4 - self.turns) % 4 };
+        Self { turns, ..self }.pos(pos, size)
+    }
+
+    pub fn element(self, element: Element, definitions: &Definitions) -> Element {
+        let element = if self.mirrored { definitions.mirrored(element) } else { element };
+        match self.turns {
+            0 => element,
+            1 => element.rotated(),
+            2 => element.mirrored().flipped(),
+            _ => element.mirrored().flipped().rotated(),
+        }
+    }
+}
 
 impl Chunk {
     /// It flipped from left to right, with the images that `definitions` has for its elements.
@@ -13,7 +55,8 @@ impl Chunk {
             let cell = &self.cells[Pos::new(last - pos.x, pos.y)];
             Cell { fill: cell.fill.map(|it| definitions.mirrored(it)), ..cell.clone() }
         });
-        Self { cells, private: definitions.private_with_twins(self), ..self.clone() }
+        let orientation = Orientation { mirrored: true, turns: 0 };
+        Self { cells, orientation, private: definitions.private_with_twins(self), ..self.clone() }
     }
 }
 

@@ -34,7 +34,7 @@ pub(crate) struct Layer {
     pub mirrored: bool,
     /// The sides on which a boss's room with it may have its door.
     pub doors: EnumSet<Direction>,
-    /// The gems that can be walked to.
+    /// The gems that can be fetched.
     pub gems: u32,
     pub cells: Grid<Option<Paint>>,
 }

@@ -7,7 +7,7 @@ mod drawn;
 mod layer;
 mod painter;
 mod prepare;
-mod reach;
+mod proof;
 
 use std::sync::Arc;
 
@@ -20,6 +20,7 @@ pub(crate) use prepare::prepare;
 
 use super::duties::Duties;
 use super::map::TileMap;
+use super::tester::RoomTester;
 use crate::model::element::Element;
 use crate::model::grid::{Pos, Rect, Size};
 use crate::source::chunk::Definitions;
@@ -52,6 +53,7 @@ pub(crate) struct Stock {
     pub duties: Duties,
     /// Those of the library, and a group for each weighted symbol.
     pub definitions: Arc<Definitions>,
+    pub tester: Arc<RoomTester>,
     /// The walks that it takes, but in one play of ten million.
     pub walks: usize,
 }
@@ -86,7 +88,7 @@ impl Stock {
         RoomGrid { origin: [origin.x, origin.y], room, places }
     }
 
-    /// The gems that can be walked to in the poorest draw.
+    /// The gems that can be fetched in the poorest draw.
     pub fn least_gems(&self) -> u32 {
         let least = |kind| {
             let layouts = self.layouts.iter().filter(|it| it.drawing.rooms.contains(kind));

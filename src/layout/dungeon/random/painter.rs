@@ -3,23 +3,25 @@
 use enumset::EnumSet;
 
 use super::layer::{Depth, Layer, Paint};
-use super::reach::Reach;
-use crate::diag::Diagnostics;
+
+use crate::diag::{Diagnostic, Diagnostics};
 use crate::layout::dungeon::autotile::autotile;
-use crate::layout::dungeon::carve::carve;
+use crate::layout::dungeon::carve::{carve, open_doors};
 use crate::layout::dungeon::choice::Drawing;
 use crate::layout::dungeon::floor::Paving;
 use crate::layout::dungeon::furnish::Furnisher;
 use crate::layout::dungeon::map::{Frame, PlacedRoom, Tile, TileMap};
 use crate::layout::dungeon::plan::DungeonPlan;
 use crate::layout::dungeon::pool::{Assignment, ChosenPattern};
+use crate::layout::dungeon::tester::RoomTester;
+use crate::map::MapRoom;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid};
 use crate::model::rng::Rng;
 use crate::model::sorted::VecSet;
-use crate::source::chunk::Definitions;
+use crate::source::chunk::{Definitions, Port};
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
-use crate::source::pattern::{MOST_DIFFICULTY, Pattern, RoomKind, named};
+use crate::source::pattern::{MOST_DIFFICULTY, Pattern, PatternKind, RoomKind, named};
 
 /// The built-in elements that an enemy of a wave may stand in place of.
 const LOOSE: [&str; 4] = ["boulder", "pit", "crate", "coin"];
@@ -32,6 +34,9 @@ const STEPS_FROM_FIXED: i32 = 30;
 pub(super) struct Painter<'a> {
     pub spec: &'a DungeonSpec,
     pub definitions: &'a Definitions,
+    pub tester: &'a RoomTester,
+    /// The most that are worth fetching in one room.
+    pub gems: u32,
     pub rng: Rng,
     pub diagnostics: &'a mut Diagnostics,
 }
@@ -96,11 +101,45 @@ impl Painter<'_> {
         Furnisher::new(&mut map, &room, self.definitions, &mut self.rng)
             .furnish(&Assignment { drawing, wave: None }, self.diagnostics);
         prop_walls(&room, &mut map);
-        let entrance = room.door_cells().next().map(|(pos, _)| pos).unwrap_or_default();
-        let gems = Reach::of(&map, entrance, self.definitions).gems;
+
         let mut layer = layer(drawing, self.paints(&room, &map, paving.map(|_| Depth::Paving)));
-        (layer.drawing.rooms, layer.doors, layer.gems) = (kind.into(), doors, gems);
+        (layer.drawing.rooms, layer.doors) = (kind.into(), doors);
+        if let Some(chosen) = drawing
+            && let Err(gap) = self.tester.fits(chosen, (kind, doors), None)
+        {
+            let error = Diagnostic::error(format!(
+                "`{}` does not let the player through",
+                chosen.pattern.name
+            ));
+            self.diagnostics.push(gap.explain(error.maybe_at(chosen.pattern.span.as_ref()))
+        .note("a chunk is copied as drawn, and the game may put a door on any side")
+        .hint("leave a way between the middles of its sides and back, and to its player or exit; or use select = \"seeded\""));
+        }
+        open_doors(&mut map, std::slice::from_ref(&room), self.spec);
+        layer.gems = self.fetched(
+            &self.tester.room(&map, &room, (layer.drawing.id(), layer.mirrored)),
+            kind,
+            drawing,
+        );
         layer
+    }
+
+    /// The gems that a visit to `room` is sure to fetch. The ways through a layout are cleared, so it is
+    /// the same from every door.
+    fn fetched(&self, room: &MapRoom, kind: RoomKind, chosen: Option<ChosenPattern<'_>>) -> u32 {
+        let is_chunk = chosen.is_some_and(|it| it.pattern.kind == PatternKind::Chunk);
+        let doors = room.doors.iter().take(if is_chunk { usize::MAX } else { 1 });
+        let gems = |&door: &Port| {
+            let ends = match kind {
+                RoomKind::Start => [Port::Start, door],
+                RoomKind::Boss => [door, Port::Exit],
+                _ => [door, door],
+            };
+            self.tester
+                .visit(room, ends, self.gems, &[])
+                .map_or(0, |it| it.crossings[0].direct.effect.gems)
+        };
+        doors.filter(|_| room.contract.gems > 0).map(gems).min().unwrap_or(0)
     }
 
     /// Its enemies step aside from the cells in which many of `layouts` have something.

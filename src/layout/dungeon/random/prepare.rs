@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use enumset::EnumSet;
+
 use super::Stock;
 use super::layer::Layer;
 use super::painter::Painter;
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::layout::FloorContext;
 use crate::layout::dungeon::duties::Duties;
 use crate::layout::dungeon::plan::DungeonPlan;
 use crate::layout::dungeon::pool::PatternPool;
+use crate::layout::dungeon::tester::RoomTester;
+use crate::layout::{FloorContext, arrival};
 use crate::model::element::Element;
 use crate::model::grid::Size;
 use crate::model::level::Group;
@@ -17,7 +20,7 @@ use crate::model::rng::Rng;
 use crate::model::sorted::VecMap;
 use crate::source::chunk::{Appears, Definitions, Fill};
 use crate::source::manifest::dungeon::DungeonSpec;
-use crate::source::pattern::Pattern;
+use crate::source::pattern::{Pattern, RoomKind};
 
 /// The walks that are tried, to learn how often one has to be drawn again.
 const TRIAL_WALKS: usize = 2000;
@@ -42,8 +45,16 @@ pub(crate) fn prepare(
     let drawn = mirrored.flat_map(|it| it.cells.cells()).flat_map(|cell| cell.fill.choices());
     definitions.add_images(drawn).map_err(|error| error.at(&spec.span))?;
     let walks = walks(spec, places).map_err(Error::check_failed)?;
+    let tester = RoomTester::new((spec, &pool), definitions.clone(), &[], context, diagnostics)?;
     // No seed has a part in it, so a play that is lost cannot be hidden by another draw.
-    let mut painter = Painter { spec, definitions: &definitions, rng: Rng::new(0, 0), diagnostics };
+    let mut painter = Painter {
+        spec,
+        definitions: &definitions,
+        tester: &tester,
+        gems: context.gems.wanted(),
+        rng: Rng::new(0, 0),
+        diagnostics,
+    };
 
     let mut layouts = Vec::new();
     for pattern in &mut pool.rooms {
@@ -67,7 +78,22 @@ pub(crate) fn prepare(
     let shell = painter.shell();
     diagnostics.check()?;
     let (spec, definitions) = (spec.clone(), Arc::new(definitions));
-    Ok(Stock { spec, places, shell, floors, layouts, waves, duties, definitions, walks })
+    let stock = Stock {
+        spec,
+        places,
+        shell,
+        floors,
+        layouts,
+        waves,
+        duties,
+        definitions,
+        tester: Arc::new(tester),
+        walks,
+    };
+    for start in stock.layouts.iter().filter(|it| it.drawing.rooms == RoomKind::Start) {
+        arrival::check(&stock.room(start, None, EnumSet::all()).chunk, &stock.definitions)?;
+    }
+    Ok(stock)
 }
 
 /// The value of [`Stock::walks`].

@@ -63,7 +63,7 @@ impl<'a> Explorer<'a> {
             }
             _ => None,
         };
-        let visit = |it: &'a Variant| door.and_then(|door| it.visit(door, gait));
+        let visit = |it: &'a Variant| door.and_then(|door| it.contract.side_trip(door, gait));
         let suits = |it: &'a Variant| {
             let is_due = group.map_or(!it.is_required(), |group| group.contains(&it.family));
             let needs_nothing = it.chunk.rules.needs.is_empty();

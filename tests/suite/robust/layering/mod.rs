@@ -8,7 +8,7 @@ use crate::support::project;
 use imports::{Dependencies, dependencies, module_of};
 
 /// A folder may use only those before it. `cli` is the binary.
-const LAYERS: [&str; 21] = [
+const LAYERS: [&str; 22] = [
     "model",
     "diag",
     "files",
@@ -18,6 +18,7 @@ const LAYERS: [&str; 21] = [
     "inspect",
     "solve",
     "contracts",
+    "map",
     "layout",
     "backend",
     "check",

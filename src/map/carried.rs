@@ -2,9 +2,16 @@
 
 use crate::contracts::{Crossing, Kit, Seam};
 use crate::model::gait::Gait;
+use crate::model::level::Settings;
 
 /// White keys and dynamite are counted up to this. More are as good as lost.
 const MOST_COUNTED: u8 = 6;
+
+const FRAMES_PER_SECOND: u32 = 50;
+
+/// The seconds or steps of a time limit that a proof leaves unused. The clock may tick just after
+/// the player arrives, and the player dies as it reaches 0.
+const SPARE_TIME: u32 = 2;
 
 /// What a way has to achieve.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,9 +24,21 @@ pub(crate) struct Demand {
     pub time: Option<u32>,
 }
 
+impl Demand {
+    /// The time leaves room for the player to wait while the rooms come to `rest`, in frames.
+    pub fn new(gems: u16, settings: &Settings, rest: u32) -> Self {
+        let limit = u32::from(settings.time).saturating_sub(SPARE_TIME);
+        let time = match settings.count_steps {
+            true => limit,
+            false => (limit * FRAMES_PER_SECOND).saturating_sub(rest),
+        };
+        Self { gems: gems.into(), needed: gems.into(), time: (settings.time > 0).then_some(time) }
+    }
+}
+
 /// The player between two rooms. One who lacks gems gathers them, and one who has enough does not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Carried {
+pub(crate) struct Carried {
     pub kit: Kit,
     pub seam: Seam,
     pub gait: Gait,

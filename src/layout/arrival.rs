@@ -1,19 +1,18 @@
-//! Whether the player survives being brought into a tower by its machine.
+//! Whether the player survives being brought into a level by its machine.
 
-use super::Variant;
 use crate::diag::Diagnostic;
 use crate::model::element::{Element, Property};
-use crate::source::chunk::Definitions;
+use crate::source::chunk::{Chunk, Definitions};
 
 /// The game tests a cell that the player arrives in for deadly neighbours, but not one that the
 /// player starts in.
-pub(super) fn check(variant: &Variant, definitions: &Definitions) -> Result<(), Diagnostic> {
+pub(super) fn check(chunk: &Chunk, definitions: &Definitions) -> Result<(), Diagnostic> {
     let is_deadly = |it: &Element| {
         let properties =
             definitions.custom(*it).map_or(it.properties(), |custom| custom.properties);
         properties.contains(Property::DontTouch)
     };
-    let (name, cells) = (&variant.chunk.name, &variant.chunk.cells);
+    let (name, cells) = (&chunk.name, &chunk.cells);
     let players = cells.iter().filter(|(_, cell)| cell.fill.is_player());
     let mut beside = players.flat_map(|(pos, _)| pos.neighbours()).filter_map(|pos| cells.get(pos));
     match beside.find(|cell| cell.fill.outcomes(definitions).into_iter().any(|it| is_deadly(&it))) {
@@ -21,8 +20,8 @@ pub(super) fn check(variant: &Variant, definitions: &Definitions) -> Result<(), 
         Some(cell) => Err(Diagnostic::error(format!(
             "in `{name}`, the player arrives beside something that is deadly to touch"
         ))
-        .maybe_at(cell.span.as_ref().or(variant.chunk.span.as_ref()))
+        .maybe_at(cell.span.as_ref().or(chunk.span.as_ref()))
         .note("a machine brings the player in, and the game counts that as a touch")
-        .hint("put a cell between the two, or use `copier = \"baked\"`")),
+        .hint("put a cell between the two")),
     }
 }

@@ -1,0 +1,51 @@
+//! The start of a play: the level's machine has done its work, and that has been checked.
+
+use super::tracker::Fault;
+use crate::contracts::Play;
+use crate::diag::{Diagnostic, Diagnostics};
+use crate::layout::tower::Block;
+use crate::map::Map;
+use crate::model::grid::Rect;
+use crate::model::level::Level;
+use crate::model::tape::Tape;
+use crate::sim::Simulation;
+
+/// All that the plays of one level share, whatever the seed.
+pub(crate) trait Check<'a>: Sync {
+    /// Plays with the game's `seed` until the player has arrived.
+    fn run(&self, seed: u32) -> Result<Woken<'a>, Fault>;
+
+    /// The drawings that only seeds can bring about, each with whether it is flipped.
+    fn rare_drawings(&self) -> Vec<(String, bool)> {
+        Vec::new()
+    }
+}
+
+pub(crate) struct Woken<'a> {
+    pub play: Play,
+    pub drawn: Drawn<'a>,
+    pub warnings: Diagnostics,
+}
+
+/// What a machine has built. It is empty for a level without one.
+#[derive(Default)]
+pub(crate) struct Drawn<'a> {
+    /// The names of the drawings that it has used, each with whether it is flipped.
+    pub drawings: Vec<(String, bool)>,
+    /// In the level's coordinates.
+    pub rooms: Vec<Rect>,
+    /// Tells one choice of rooms from another.
+    pub fingerprint: u64,
+    /// The rooms of a tower's way up, where the game has drawn one.
+    pub way: Vec<Block>,
+    /// Most checks never need it.
+    pub map: Option<Box<dyn Fn() -> Map + 'a>>,
+}
+
+impl<'a> Check<'a> for Level {
+    fn run(&self, seed: u32) -> Result<Woken<'a>, Fault> {
+        let game = Simulation::new(self, seed).map_err(Diagnostic::from)?;
+        let play = Play { game, tape: Tape::new(seed, self.game_version) };
+        Ok(Woken { play, drawn: Drawn::default(), warnings: Diagnostics::new() })
+    }
+}
