@@ -1,7 +1,7 @@
 //! Reading, writing, printing and parsing a level of 128 × 128 cells with 256 CEs of four pages.
-#![allow(missing_docs)]
 
-use criterion::{Criterion, criterion_group, criterion_main};
+mod timing;
+
 use rndtower::diag::{Diagnostics, Source};
 use rndtower::element::Element;
 use rndtower::format::{read_level, write_level};
@@ -23,15 +23,12 @@ fn full_level() -> Level {
     level
 }
 
-fn formats(c: &mut Criterion) {
+fn main() {
     let level = full_level();
     let bytes = write_level(&level).unwrap();
     let source = Source::new("full.rnd", &text::print(&level));
-    c.bench_function("read", |b| b.iter(|| read_level(&bytes, "full", &mut Diagnostics::new())));
-    c.bench_function("write", |b| b.iter(|| write_level(&level)));
-    c.bench_function("print", |b| b.iter(|| text::print(&level)));
-    c.bench_function("parse", |b| b.iter(|| text::parse(&source, &mut Diagnostics::new())));
+    timing::report("read", || read_level(&bytes, "full", &mut Diagnostics::new()));
+    timing::report("write", || write_level(&level));
+    timing::report("print", || text::print(&level));
+    timing::report("parse", || text::parse(&source, &mut Diagnostics::new()));
 }
-
-criterion_group!(benches, formats);
-criterion_main!(benches);
