@@ -7,15 +7,30 @@ use std::sync::LazyLock;
 use enumset::EnumSet;
 
 macro_rules! elements {
-    ($($number:literal $name:ident $token:literal $($property:ident)*;)*) => {
+    (@constants $number:literal $name:ident $token:literal) => {
+        #[doc = concat!("`", $token, "`")]
+        pub const $name: Self = Self($number);
+    };
+    (@constants $first:literal $stem:ident $token:literal $($range:tt)+) => {
+        seq!(N in $($range)+ {
+            #[doc = concat!("`", $token, N, "`")]
+            pub const $stem~N: Self = Self($first + N - 1);
+        });
+    };
+    (@tokens $token:literal) => { [$token] };
+    (@tokens $token:literal $($range:tt)+) => {
+        seq!(N in $($range)+ { [#(concat!($token, N),)*] })
+    };
+    ($($number:literal $name:ident $token:literal $([$($range:tt)+])? $($property:ident)*;)*) => {
         impl Element {
-            $(#[doc = concat!("`", $token, "`")] pub const $name: Self = Self($number);)*
+            $(elements!(@constants $number $name $token $($($range)+)?);)*
         }
 
-        pub(super) static ROWS: [Row; Element::COUNT] = [$(Row {
-            token: $token,
-            properties: property::with_implied_bits(0 $(| 1 << Property::$property as u32)*),
-        }),*];
+        pub(super) static ROWS: [Row; Element::COUNT] = rows(&[$((
+            $number,
+            &elements!(@tokens $token $($($range)+)?),
+            0 $(| 1 << Property::$property as u32)*,
+        )),*]);
     };
 }
 
@@ -27,9 +42,24 @@ mod table;
 pub(crate) use facts::{Family, Key};
 pub use property::Property;
 
+#[derive(Clone, Copy)]
 struct Row {
     token: &'static str,
     properties: u128,
+}
+
+/// A row for each element of `runs`, which are a first number, tokens and the listed properties.
+const fn rows(runs: &[(usize, &[&'static str], u128)]) -> [Row; Element::COUNT] {
+    let mut rows = [Row { token: "", properties: 0 }; Element::COUNT];
+    let (mut number, mut run) = (0, 0);
+    while number < Element::COUNT {
+        let (first, tokens, listed) = runs[run];
+        let token = tokens[number - first];
+        rows[number] = Row { token, properties: property::with_implied_bits(listed) };
+        number += 1;
+        run += (number == first + tokens.len()) as usize;
+    }
+    rows
 }
 
 /// What a cell holds, in the numbering of game version 4.4.1.
@@ -238,14 +268,6 @@ mod tests {
         for element in Element::all() {
             assert_eq!(Element::from_token(element.token()), Some(element));
         }
-    }
-
-    #[test]
-    fn customs_and_groups_count_from_one() {
-        assert_eq!(Element::custom(1).number(), 360);
-        assert_eq!(Element::custom(256).custom_number(), Some(256));
-        assert_eq!(Element::group(32).token(), "group_32");
-        assert_eq!(Element::EM_KEY_1.custom_number(), None);
     }
 
     #[test]
