@@ -28,19 +28,12 @@ const MAX_ENTRY_FRAMES: u32 = u8::MAX as u32;
 const MAX_ENTRIES: usize = (Tape::MAX_FRAMES / MAX_ENTRY_FRAMES) as usize;
 
 /// Reads the tape at `path`.
-pub fn load_tape(
-    path: &Path,
-    diagnostics: &mut Diagnostics,
-) -> std::result::Result<Tape, Diagnostic> {
+pub fn load_tape(path: &Path, diagnostics: &mut Diagnostics) -> Result<Tape> {
     read_tape(&diagnostics.inputs().read_bytes(path)?, &path.display().to_string(), diagnostics)
 }
 
 /// Reads a tape of any file version. Messages call it `name`.
-pub fn read_tape(
-    bytes: &[u8],
-    name: &str,
-    diagnostics: &mut Diagnostics,
-) -> std::result::Result<Tape, Diagnostic> {
+pub fn read_tape(bytes: &[u8], name: &str, diagnostics: &mut Diagnostics) -> Result<Tape> {
     let (mut input, first_line) = container::open(bytes, name, FileKind::Tape)?;
     let tape = Tape::new(0, first_line.unwrap_or(Version::REFERENCE));
     let file_version = first_line.unwrap_or(FILE_3_0);
@@ -179,7 +172,7 @@ fn entry_frames(tape: &Tape, run: &Run) -> u32 {
 ///
 /// # Errors
 /// If it is longer than the game can play, or its level set's name is too long.
-pub fn write_tape(tape: &Tape) -> std::result::Result<Vec<u8>, Diagnostic> {
+pub fn write_tape(tape: &Tape) -> Result<Vec<u8>> {
     let entries: u64 =
         tape.runs.iter().map(|run| u64::from(run.frames.div_ceil(entry_frames(tape, run)))).sum();
     if entries > MAX_ENTRIES as u64 {

@@ -1,5 +1,6 @@
 //! The typed model that every phase shares: grids, elements, levels and tapes.
 
+pub(crate) mod defaults;
 pub mod element;
 pub(crate) mod fingerprint;
 pub(crate) mod flood;

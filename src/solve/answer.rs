@@ -59,19 +59,23 @@ impl Answer {
 }
 
 /// Why a level cannot be won.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Reason {
     /// It has no player.
+    #[error("it has no player")]
     NoPlayer,
     /// It has no exit.
+    #[error("it has no exit")]
     NoExit,
     /// Walls that nothing removes stand between the player and every exit.
+    #[error("the exit at {exit} is walled off")]
     SealedExit {
         /// The first exit.
         exit: Pos,
     },
     /// The player cannot get as many gems as the exit asks for.
+    #[error("the exit needs {needed} gems, and the player can get at most {at_most}")]
     TooFewGems {
         /// What the exit asks for.
         needed: u32,
@@ -79,6 +83,7 @@ pub enum Reason {
         at_most: u32,
     },
     /// The time runs out before the player can have walked to an exit.
+    #[error("`time` is {limit}, and the walk to the exit alone takes {at_least} or more")]
     TooLittleTime {
         /// The level's limit, in seconds or steps.
         limit: u32,
@@ -86,6 +91,7 @@ pub enum Reason {
         at_least: u32,
     },
     /// The way to the exit leads through a gate, and so does the way to its key.
+    #[error("the {key} at {at} lies behind its own gate at {gate}")]
     KeyBehindItsGate {
         /// The key.
         key: Element,
@@ -95,37 +101,13 @@ pub enum Reason {
         gate: Pos,
     },
     /// The way to the exit leads through a gate whose key is missing or shut away.
+    #[error("the gate at {gate} bars the way, and no {key} is within reach")]
     KeyOutOfReach {
         /// The key.
         key: Element,
         /// The gate.
         gate: Pos,
     },
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoPlayer => write!(f, "it has no player"),
-            Self::NoExit => write!(f, "it has no exit"),
-            Self::SealedExit { exit } => write!(f, "the exit at {exit} is walled off"),
-            Self::TooFewGems { needed, at_most } => {
-                write!(f, "the exit needs {needed} gems, and the player can get at most {at_most}")
-            }
-            Self::TooLittleTime { limit, at_least } => {
-                write!(
-                    f,
-                    "`time` is {limit}, and the walk to the exit alone takes {at_least} or more"
-                )
-            }
-            Self::KeyBehindItsGate { key, at, gate } => {
-                write!(f, "the {key} at {at} lies behind its own gate at {gate}")
-            }
-            Self::KeyOutOfReach { key, gate } => {
-                write!(f, "the gate at {gate} bars the way, and no {key} is within reach")
-            }
-        }
-    }
 }
 
 /// How things stood in the most promising position that a search came to.

@@ -4,7 +4,7 @@
 //! use rndtower::element::Element;
 //! use rndtower::grid::{Grid, Pos, Size};
 //! use rndtower::level::{Level, Version};
-//! use rndtower::solve::{Options, Answer, solve};
+//! use rndtower::solve::{Answer, Options, solve};
 //!
 //! let mut map = Grid::filled(Size::new(5, 1), Element::SAND);
 //! map[Pos::new(0, 0)] = Element::PLAYER_1;

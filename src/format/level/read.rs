@@ -11,9 +11,7 @@ use crate::format::latin1;
 use crate::format::reader::{Reader, Result};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Size};
-use crate::model::level::{
-    Content, CustomElement, Date, Engine, Level, Page, UnknownField, Version,
-};
+use crate::model::level::{Content, CustomElement, Date, Engine, Extensible, Level, Page, Version};
 
 /// The state of reading one file.
 pub(super) struct Parser<'d> {
@@ -215,28 +213,10 @@ impl Parser<'_> {
             return Ok(());
         };
         match name {
-            NOTE => all_fields(
-                input,
-                ENVELOPE,
-                &mut level.envelopes[number - 1],
-                |it| &mut it.unknown,
-                diagnostics,
-            ),
+            NOTE => all_fields(input, ENVELOPE, &mut level.envelopes[number - 1], diagnostics),
             CUSX => custom(input, &mut level.customs[number - 1], diagnostics),
-            GRPX => all_fields(
-                input,
-                GROUP,
-                &mut level.groups[number - 1],
-                |it| &mut it.unknown,
-                diagnostics,
-            ),
-            _ => all_fields(
-                input,
-                EMPTY,
-                &mut level.empty_spaces[number],
-                |it| &mut it.unknown,
-                diagnostics,
-            ),
+            GRPX => all_fields(input, GROUP, &mut level.groups[number - 1], diagnostics),
+            _ => all_fields(input, EMPTY, &mut level.empty_spaces[number], diagnostics),
         }
     }
 }
@@ -263,17 +243,16 @@ pub(super) fn blank_pages(count: usize, at: &Reader<'_>) -> Result<Vec<Page>> {
     Ok(vec![Page::default(); count.max(1)])
 }
 
-fn all_fields<T>(
+fn all_fields<T: Extensible>(
     mut input: Reader<'_>,
     table: &[Field<T>],
     owner: &mut T,
-    unknown: fn(&mut T) -> &mut Vec<UnknownField>,
     diagnostics: &mut Diagnostics,
 ) -> Result<()> {
     while !input.is_empty() {
         let raw = Raw::read(&mut input)?;
         if !raw.apply(table, owner, diagnostics) {
-            unknown(owner).push(raw.keep_unknown(diagnostics));
+            owner.keep(raw.keep_unknown(diagnostics));
         }
     }
     Ok(())

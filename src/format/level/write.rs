@@ -4,11 +4,13 @@ use super::tables::*;
 use super::{check, compat, envelope};
 use crate::diag::Diagnostic;
 use crate::format::container::{Append, FILE_3_0, Writer};
-use crate::format::fields::{Value, write_bytes, write_changed, write_number, write_unknown};
+use crate::format::fields::{
+    Field, Value, write_bytes, write_changed, write_number, write_unknown,
+};
 use crate::format::kind::FileKind;
 use crate::format::latin1;
 use crate::model::element::Element;
-use crate::model::level::{CustomElement, EmptySpace, Envelope, Group, Level, Page, Settings};
+use crate::model::level::{CustomElement, EmptySpace, Envelope, Extensible, Level, Settings};
 
 /// The bytes of `level` in the current file version, under its own stamp.
 ///
@@ -87,38 +89,33 @@ fn definitions(file: &mut Writer, level: &Level) {
     {
         let stored =
             Envelope { text: envelope::as_stored(note, level.game_version), ..note.clone() };
-        define(NOTE, element, &|out| {
-            write_changed(out, None, ENVELOPE, &stored, &default);
-            write_unknown(out, &note.unknown);
-        });
+        define(NOTE, element, &|out| fields(out, ENVELOPE, &stored));
     }
     for (element, definition) in level.defined_customs() {
         define(CUSX, element, &|out| custom(out, definition));
     }
     for (element, group) in level.defined_groups() {
-        define(GRPX, element, &|out| {
-            write_changed(out, None, GROUP, group, &Group::default());
-            write_unknown(out, &group.unknown);
-        });
+        define(GRPX, element, &|out| fields(out, GROUP, group));
     }
     let default = EmptySpace::default();
     for (element, empty) in
         Element::empty_spaces().zip(&level.empty_spaces).filter(|(_, it)| **it != default)
     {
-        define(EMPX, element, &|out| {
-            write_changed(out, None, EMPTY, empty, &default);
-            write_unknown(out, &empty.unknown);
-        });
+        define(EMPX, element, &|out| fields(out, EMPTY, empty));
     }
 }
 
 fn custom(out: &mut Vec<u8>, custom: &CustomElement) {
-    write_changed(out, None, CUSTOM, custom, &CustomElement::default());
-    write_unknown(out, &custom.unknown);
+    fields(out, CUSTOM, custom);
     write_number(out, PAGE_COUNT, custom.pages.len() as u32);
     for (index, page) in (0..).zip(&custom.pages) {
         write_number(out, PAGE_INDEX, index);
-        write_changed(out, None, PAGE, page, &Page::default());
-        write_unknown(out, &page.unknown);
+        fields(out, PAGE, page);
     }
+}
+
+/// The fields in which `owner` is not at its default, and then its unknown ones.
+fn fields<T: Default + Extensible>(out: &mut Vec<u8>, table: &[Field<T>], owner: &T) {
+    write_changed(out, None, table, owner, &T::default());
+    write_unknown(out, owner.unknown());
 }

@@ -6,94 +6,66 @@ use super::{
     ChoiceMode, Content, ExplosionShape, LeaveRule, MovePattern, OptionalElement, Page,
     RandomRange, Slipperiness, Speed, StartDirection, UnknownField,
 };
+use crate::model::defaults::with_defaults;
 use crate::model::element::{Element, Property};
 use crate::model::grid::Direction;
 
-/// A custom element (CE).
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct CustomElement {
-    /// Its name in the editor, up to 32 Latin-1 characters, unless that is the game's own.
-    pub description: Option<String>,
-    /// The element that it looks like.
-    pub graphic: OptionalElement,
-    /// What it is and does. Only [`Property::storable`] ones belong here, and
-    /// [`Property::CanChange`] is left to the pages.
-    pub properties: EnumSet<Property>,
-    /// The sides from which the player can enter it.
-    pub access: EnumSet<Direction>,
-    /// Its CE score at the start, and the points for collecting it.
-    pub score: u16,
-    /// The gems that collecting it counts for, or the number of it that the player gets to drop.
-    pub count: u16,
-    /// A new cell's CE value.
-    pub value: RandomRange,
-    /// Whether a cell that changes into it keeps its CE value instead.
-    pub use_last_value: bool,
-    /// The frames for which the player must push before it moves.
-    pub push_delay: RandomRange,
-    /// The frames before the player can drop another.
-    pub drop_delay: RandomRange,
-    /// The frames that it waits after turning or stopping.
-    pub move_delay: RandomRange,
-    /// The frames that it waits within a step.
-    pub step_delay: RandomRange,
-    /// How it picks its way, given [`Property::CanMove`].
-    pub move_pattern: MovePattern,
-    /// Which way it faces at first.
-    pub start_direction: StartDirection,
-    /// How fast it moves or falls.
-    pub speed: Speed,
-    /// The element or group that it can dig.
-    pub digs: Element,
-    /// What it leaves behind.
-    pub leaves: Element,
-    /// When it leaves that behind.
-    pub leave_rule: LeaveRule,
-    /// Which way things roll off it, given [`Property::Slippery`].
-    pub slipperiness: Slipperiness,
-    /// The cells that its explosion covers.
-    pub explosion: ExplosionShape,
-    /// The frames that its explosion lasts.
-    pub explosion_delay: u16,
-    /// The frames before a neighbouring explosion sets it off.
-    pub ignition_delay: u16,
-    /// What its explosion leaves.
-    pub content: Content,
-    /// Its 1 to 32 change pages. The default is one page that does nothing.
-    pub pages: Vec<Page>,
-    /// Fields from a newer game.
-    pub unknown: Vec<UnknownField>,
-}
-
-impl Default for CustomElement {
-    fn default() -> Self {
-        Self {
-            description: None,
-            graphic: OptionalElement::off(Element::EMPTY_SPACE),
-            properties: Property::CanMoveIntoAcid.into(),
-            access: EnumSet::all(),
-            score: 10,
-            count: 1,
-            value: RandomRange::default(),
-            use_last_value: false,
-            push_delay: RandomRange { fixed: 8, random: 8 },
-            drop_delay: RandomRange::default(),
-            move_delay: RandomRange::default(),
-            step_delay: RandomRange::default(),
-            move_pattern: MovePattern::AllDirections,
-            start_direction: StartDirection::Automatic,
-            speed: Speed::Normal,
-            digs: Element::EMPTY_SPACE,
-            leaves: Element::EMPTY_SPACE,
-            leave_rule: LeaveRule::Always,
-            slipperiness: Slipperiness::Random,
-            explosion: ExplosionShape::Square,
-            explosion_delay: 16,
-            ignition_delay: 8,
-            content: Content::default(),
-            pages: vec![Page::default()],
-            unknown: Vec::new(),
-        }
+with_defaults! {
+    /// A custom element (CE).
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    pub struct CustomElement {
+        /// Its name in the editor, up to 32 Latin-1 characters, unless that is the game's own.
+        pub description: Option<String>,
+        /// The element that it looks like.
+        pub graphic: OptionalElement = OptionalElement::off(Element::EMPTY_SPACE),
+        /// What it is and does. Only [`Property::storable`] ones belong here, and
+        /// [`Property::CanChange`] is left to the pages.
+        pub properties: EnumSet<Property> = Property::CanMoveIntoAcid.into(),
+        /// The sides from which the player can enter it.
+        pub access: EnumSet<Direction> = EnumSet::all(),
+        /// Its CE score at the start, and the points for collecting it.
+        pub score: u16 = 10,
+        /// The gems that collecting it counts for, or the number of it that the player gets to
+        /// drop.
+        pub count: u16 = 1,
+        /// A new cell's CE value.
+        pub value: RandomRange,
+        /// Whether a cell that changes into it keeps its CE value instead.
+        pub use_last_value: bool,
+        /// The frames for which the player must push before it moves.
+        pub push_delay: RandomRange = RandomRange { fixed: 8, random: 8 },
+        /// The frames before the player can drop another.
+        pub drop_delay: RandomRange,
+        /// The frames that it waits after turning or stopping.
+        pub move_delay: RandomRange,
+        /// The frames that it waits within a step.
+        pub step_delay: RandomRange,
+        /// How it picks its way, given [`Property::CanMove`].
+        pub move_pattern: MovePattern = MovePattern::AllDirections,
+        /// Which way it faces at first.
+        pub start_direction: StartDirection = StartDirection::Automatic,
+        /// How fast it moves or falls.
+        pub speed: Speed = Speed::Normal,
+        /// The element or group that it can dig.
+        pub digs: Element = Element::EMPTY_SPACE,
+        /// What it leaves behind.
+        pub leaves: Element = Element::EMPTY_SPACE,
+        /// When it leaves that behind.
+        pub leave_rule: LeaveRule = LeaveRule::Always,
+        /// Which way things roll off it, given [`Property::Slippery`].
+        pub slipperiness: Slipperiness = Slipperiness::Random,
+        /// The cells that its explosion covers.
+        pub explosion: ExplosionShape = ExplosionShape::Square,
+        /// The frames that its explosion lasts.
+        pub explosion_delay: u16 = 16,
+        /// The frames before a neighbouring explosion sets it off.
+        pub ignition_delay: u16 = 8,
+        /// What its explosion leaves.
+        pub content: Content,
+        /// Its 1 to 32 change pages. The default is one page that does nothing.
+        pub pages: Vec<Page> = vec![Page::default()],
+        /// Fields from a newer game.
+        pub unknown: Vec<UnknownField>,
     }
 }
 
@@ -166,30 +138,20 @@ impl CustomElement {
     }
 }
 
-/// A group element: any of its members as a trigger, and one of them when it is placed.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Group {
-    /// Its name in the editor, up to 32 Latin-1 characters, unless that is the game's own.
-    pub description: Option<String>,
-    /// The element that it looks like in the editor.
-    pub graphic: OptionalElement,
-    /// How it picks a member.
-    pub choice: ChoiceMode,
-    /// Its 1 to 16 members, which may be groups.
-    pub members: Vec<Element>,
-    /// Fields from a newer game.
-    pub unknown: Vec<UnknownField>,
-}
-
-impl Default for Group {
-    fn default() -> Self {
-        Self {
-            description: None,
-            graphic: OptionalElement::off(Element::EMPTY_SPACE),
-            choice: ChoiceMode::Random,
-            members: vec![Element::EMPTY_SPACE],
-            unknown: Vec::new(),
-        }
+with_defaults! {
+    /// A group element: any of its members as a trigger, and one of them when it is placed.
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    pub struct Group {
+        /// Its name in the editor, up to 32 Latin-1 characters, unless that is the game's own.
+        pub description: Option<String>,
+        /// The element that it looks like in the editor.
+        pub graphic: OptionalElement = OptionalElement::off(Element::EMPTY_SPACE),
+        /// How it picks a member.
+        pub choice: ChoiceMode = ChoiceMode::Random,
+        /// Its 1 to 16 members, which may be groups.
+        pub members: Vec<Element> = vec![Element::EMPTY_SPACE],
+        /// Fields from a newer game.
+        pub unknown: Vec<UnknownField>,
     }
 }
 

@@ -24,6 +24,7 @@ pub use page::{Page, PageSet};
 pub use settings::{Mover, PlayerSettings, Settings};
 pub use version::{Date, Version};
 
+use crate::model::defaults::with_defaults;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Size};
 
@@ -226,39 +227,28 @@ impl OptionalElement {
     }
 }
 
-/// The message in an envelope.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Envelope {
-    /// Up to [`Envelope::MAX_LENGTH`] Latin-1 characters, as game version 4.4 shows them.
-    pub text: String,
-    /// The columns of its window.
-    pub width: u8,
-    /// The rows of its window.
-    pub height: u8,
-    /// Whether lines break between words.
-    pub autowrap: bool,
-    /// Whether lines are centred.
-    pub centered: bool,
-    /// Fields from a newer game.
-    pub unknown: Vec<UnknownField>,
+with_defaults! {
+    /// The message in an envelope.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct Envelope {
+        /// Up to [`Envelope::MAX_LENGTH`] Latin-1 characters, as game version 4.4 shows them.
+        pub text: String,
+        /// The columns of its window.
+        pub width: u8 = 30,
+        /// The rows of its window.
+        pub height: u8 = 20,
+        /// Whether lines break between words.
+        pub autowrap: bool,
+        /// Whether lines are centred.
+        pub centered: bool,
+        /// Fields from a newer game.
+        pub unknown: Vec<UnknownField>,
+    }
 }
 
 impl Envelope {
     /// The most characters in a message.
     pub const MAX_LENGTH: usize = 600;
-}
-
-impl Default for Envelope {
-    fn default() -> Self {
-        Self {
-            text: String::new(),
-            width: 30,
-            height: 20,
-            autowrap: false,
-            centered: false,
-            unknown: Vec::new(),
-        }
-    }
 }
 
 /// A tagged field that this crate does not interpret, kept so that a rewrite loses nothing.
@@ -269,6 +259,28 @@ pub struct UnknownField {
     /// Its value.
     pub bytes: Vec<u8>,
 }
+
+/// A definition that keeps the fields of a newer game.
+pub(crate) trait Extensible {
+    fn unknown(&self) -> &[UnknownField];
+    fn keep(&mut self, field: UnknownField);
+}
+
+macro_rules! extensible {
+    ($($name:ident),*) => {$(
+        impl Extensible for $name {
+            fn unknown(&self) -> &[UnknownField] {
+                &self.unknown
+            }
+
+            fn keep(&mut self, field: UnknownField) {
+                self.unknown.push(field);
+            }
+        }
+    )*};
+}
+
+extensible!(CustomElement, EmptySpace, Envelope, Group, Page);
 
 /// A chunk that this crate does not interpret, kept so that a rewrite loses nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,91 +5,67 @@ use enumset::EnumSet;
 use super::{
     Action, Content, DelayUnit, Event, EventKind, Player, RandomRange, ReplaceRule, UnknownField,
 };
+use crate::model::defaults::with_defaults;
 use crate::model::element::Element;
 use crate::model::grid::Direction;
 
-/// A rule of a CE: when one of `events` happens, change the cell, run an action, or both.
-///
-/// As in the editor, a value is kept while the flag that enables it is off. The builder methods
-/// set value and flag together:
-///
-/// ```
-/// use rndtower::element::Element;
-/// use rndtower::level::{Action, Argument, Event, Operator, Page};
-///
-/// let countdown = Page::default()
-///     .when_other(Event::CreationOf, Element::ANY_ELEMENT)
-///     .run(Action::ce_value(Operator::Subtract, Argument::Number(1)));
-/// assert!(countdown.has_action && !countdown.can_change);
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Page {
-    /// What makes it run.
-    pub events: EnumSet<Event>,
-    /// How long [`Event::Delay`] waits.
-    pub delay: RandomRange,
-    /// What `delay` counts.
-    pub delay_unit: DelayUnit,
-    /// The element that indirect events must happen to.
-    pub trigger: Element,
-    /// The sides on which an event counts. For the mouse: left, right and up are its buttons.
-    pub trigger_sides: EnumSet<Direction>,
-    /// The players whose events count.
-    pub trigger_players: EnumSet<Player>,
-    /// The trigger's pages whose changes count for [`Event::ChangeOf`].
-    pub trigger_pages: PageSet,
-    /// Whether it changes the cell.
-    pub can_change: bool,
-    /// What the cell becomes.
-    pub target: Element,
-    /// Whether the cell explodes instead.
-    pub explode: bool,
-    /// Whether `content` replaces the 3 × 3 cells around it instead.
-    pub use_content: bool,
-    /// The 3 × 3 change. Empty space on its border leaves that cell alone.
-    pub content: Content,
-    /// Which neighbours `content` may overwrite.
-    pub replace: ReplaceRule,
-    /// Whether nothing changes unless every cell of `content` can be written.
-    pub only_if_complete: bool,
-    /// Whether `random_percent` applies.
-    pub use_random_percent: bool,
-    /// The chance that a cell of `content` is written.
-    pub random_percent: u8,
-    /// Whether it runs `action`.
-    pub has_action: bool,
-    /// What it does besides changing.
-    pub action: Action,
-    /// The element that some of the action's arguments refer to.
-    pub action_element: Element,
-    /// Fields from a newer game.
-    pub unknown: Vec<UnknownField>,
-}
-
-impl Default for Page {
-    fn default() -> Self {
-        Self {
-            events: EnumSet::empty(),
-            delay: RandomRange::default(),
-            delay_unit: DelayUnit::Seconds,
-            trigger: Element::EMPTY_SPACE,
-            trigger_sides: EnumSet::all(),
-            trigger_players: EnumSet::all(),
-            trigger_pages: PageSet::ANY,
-            can_change: false,
-            target: Element::EMPTY_SPACE,
-            explode: false,
-            use_content: false,
-            content: Content::default(),
-            replace: ReplaceRule::Empty,
-            only_if_complete: false,
-            use_random_percent: false,
-            random_percent: 100,
-            has_action: false,
-            action: Action::default(),
-            action_element: Element::EMPTY_SPACE,
-            unknown: Vec::new(),
-        }
+with_defaults! {
+    /// A rule of a CE: when one of `events` happens, change the cell, run an action, or both.
+    ///
+    /// As in the editor, a value is kept while the flag that enables it is off. The builder methods
+    /// set value and flag together:
+    ///
+    /// ```
+    /// use rndtower::element::Element;
+    /// use rndtower::level::{Action, Argument, Event, Operator, Page};
+    ///
+    /// let countdown = Page::default()
+    ///     .when_other(Event::CreationOf, Element::ANY_ELEMENT)
+    ///     .run(Action::ce_value(Operator::Subtract, Argument::Number(1)));
+    /// assert!(countdown.has_action && !countdown.can_change);
+    /// ```
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    pub struct Page {
+        /// What makes it run.
+        pub events: EnumSet<Event>,
+        /// How long [`Event::Delay`] waits.
+        pub delay: RandomRange,
+        /// What `delay` counts.
+        pub delay_unit: DelayUnit = DelayUnit::Seconds,
+        /// The element that indirect events must happen to.
+        pub trigger: Element = Element::EMPTY_SPACE,
+        /// The sides on which an event counts. For the mouse: left, right and up are its buttons.
+        pub trigger_sides: EnumSet<Direction> = EnumSet::all(),
+        /// The players whose events count.
+        pub trigger_players: EnumSet<Player> = EnumSet::all(),
+        /// The trigger's pages whose changes count for [`Event::ChangeOf`].
+        pub trigger_pages: PageSet = PageSet::ANY,
+        /// Whether it changes the cell.
+        pub can_change: bool,
+        /// What the cell becomes.
+        pub target: Element = Element::EMPTY_SPACE,
+        /// Whether the cell explodes instead.
+        pub explode: bool,
+        /// Whether `content` replaces the 3 × 3 cells around it instead.
+        pub use_content: bool,
+        /// The 3 × 3 change. Empty space on its border leaves that cell alone.
+        pub content: Content,
+        /// Which neighbours `content` may overwrite.
+        pub replace: ReplaceRule = ReplaceRule::Empty,
+        /// Whether nothing changes unless every cell of `content` can be written.
+        pub only_if_complete: bool,
+        /// Whether `random_percent` applies.
+        pub use_random_percent: bool,
+        /// The chance that a cell of `content` is written.
+        pub random_percent: u8 = 100,
+        /// Whether it runs `action`.
+        pub has_action: bool,
+        /// What it does besides changing.
+        pub action: Action,
+        /// The element that some of the action's arguments refer to.
+        pub action_element: Element = Element::EMPTY_SPACE,
+        /// Fields from a newer game.
+        pub unknown: Vec<UnknownField>,
     }
 }
 

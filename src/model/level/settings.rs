@@ -3,192 +3,195 @@
 use enumset::{EnumSet, EnumSetType};
 
 use super::{Content, Engine, OptionalElement, Speed, UnknownField, Wind};
+use crate::model::defaults::with_defaults;
 use crate::model::element::Element;
 
-/// Everything in the editor's level, player and element dialogs, but for CEs and envelopes.
-///
-/// The game reads 16-bit numbers as signed, so it takes those above 32767 for negative.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Settings {
-    /// Whose rules it is played by.
-    pub engine: Engine,
-    /// The time limit, or 0 for none.
-    pub time: u16,
-    /// Whether `time` counts the player's steps rather than seconds.
-    pub count_steps: bool,
-    /// The gems that open the exit.
-    pub gems_needed: u16,
-    /// Whether the editor sets `gems_needed` to the gems on the map.
-    pub auto_count_gems: bool,
-    /// The seed of every play, or 0 for a fresh one each time.
-    pub random_seed: u32,
-    /// Where the wind blows at first.
-    pub wind: Wind,
-    /// Whether the game takes CEs, groups and empty spaces from the set's `template.level`.
-    pub use_template: bool,
-    /// The points for time left at the end.
-    pub time_score: u16,
-    /// The seconds or steps that earn `time_score`: 1 or 10.
-    pub time_score_base: u8,
-    /// Whether high scores are ranked by time.
-    pub rate_time_over_score: bool,
-    /// Whether the first player to leave solves it for the team.
-    pub solved_by_one_player: bool,
-    /// Whether gems roll off flat walls.
-    pub em_slippery_gems: bool,
-    /// Whether Emerald Mine enemies explode in chains.
-    pub em_explodes_by_fire: bool,
-    /// Who can move into acid.
-    pub can_move_into_acid: EnumSet<Mover>,
-    /// Whether a snik snak kills on collision.
-    pub sniksnak_deadly: bool,
-    /// Whether an electron kills on collision.
-    pub electron_deadly: bool,
-    /// Whether finishing the Sokoban puzzle solves the level without an exit.
-    pub auto_exit_sokoban: bool,
-    /// Whether every Sokoban field must be filled.
-    pub sokoban_fields_needed: bool,
-    /// Whether every Sokoban object must be placed.
-    pub sokoban_objects_needed: bool,
-    /// What differs between the players.
-    pub players: [PlayerSettings; 4],
-    /// Whether a moving player still blocks the cell behind.
-    pub block_last_field: bool,
-    /// The same for Murphy.
-    pub sp_block_last_field: bool,
-    /// Whether a snapped cell stays blocked for a moment.
-    pub block_snap_field: bool,
-    /// Whether the player can snap in a new direction without releasing the key.
-    pub continuous_snapping: bool,
-    /// Whether the player can pass a gate onto something walkable.
-    pub can_pass_to_walkable: bool,
-    /// Whether the screen jumps to a relocated player rather than scrolling.
-    pub instant_relocation: bool,
-    /// Whether a relocated player keeps the same place on the screen.
-    pub shifted_relocation: bool,
-    /// Whether the screen stays if the relocated player is still on it.
-    pub lazy_relocation: bool,
-    /// Whether digging and collecting trigger CEs only once the step is complete.
-    pub finish_dig_collect: bool,
-    /// Whether a walkable CE that changes into the player stays underneath.
-    pub keep_walkable_ce: bool,
-    /// The points for an emerald.
-    pub emerald_score: u16,
-    /// The points for a diamond.
-    pub diamond_score: u16,
-    /// The points for a pearl.
-    pub pearl_score: u16,
-    /// The points for a crystal.
-    pub crystal_score: u16,
-    /// The points for killing a bug.
-    pub bug_score: u16,
-    /// The points for killing a spaceship.
-    pub spaceship_score: u16,
-    /// The points for killing a yamyam.
-    pub yamyam_score: u16,
-    /// The points for killing a robot.
-    pub robot_score: u16,
-    /// The points for killing a pac man.
-    pub pacman_score: u16,
-    /// The points for cracking a nut.
-    pub nut_score: u16,
-    /// The points for dynamite.
-    pub dynamite_score: u16,
-    /// The points for a key.
-    pub key_score: u16,
-    /// The points for a shield.
-    pub shield_score: u16,
-    /// The points for a robot that a spring runs over.
-    pub slurp_score: u16,
-    /// The points for extra time.
-    pub extra_time_score: u16,
-    /// The points for lenses.
-    pub lenses_score: u16,
-    /// The points for a magnifier.
-    pub magnifier_score: u16,
-    /// The points for a Mirror Magic light ball.
-    pub lightball_score: u16,
-    /// The points for a Boulder Dash diamond beyond those needed.
-    pub bd_extra_diamond_score: u16,
-    /// What an enclosed amoeba turns into.
-    pub amoeba_content: Element,
-    /// How fast amoebas grow.
-    pub amoeba_speed: u16,
-    /// Whether growing things spread into anything diggable, not just sand.
-    pub grow_into_diggable: bool,
-    /// What yamyams leave, in turn: 1 to 8 contents.
-    pub yamyam_contents: Vec<Content>,
-    /// The seconds that a robot wheel runs.
-    pub wheel_time: u16,
-    /// The seconds that a magic wall runs.
-    pub magic_wall_time: u16,
-    /// The seconds that a time gate stays open.
-    pub timegate_time: u16,
-    /// The seconds that the light stays on.
-    pub light_time: u16,
-    /// The seconds that a normal shield lasts.
-    pub shield_normal_time: u16,
-    /// The seconds that a deadly shield lasts.
-    pub shield_deadly_time: u16,
-    /// The seconds that extra time adds.
-    pub extra_time: u16,
-    /// The seconds that a time orb adds.
-    pub time_orb_time: u16,
-    /// The seconds that lenses last.
-    pub lenses_time: u16,
-    /// The seconds that a magnifier lasts.
-    pub magnifier_time: u16,
-    /// The fewest and most neighbours to survive, then the fewest and most to be born.
-    pub game_of_life: [u8; 4],
-    /// The same for the biomaze.
-    pub biomaze: [u8; 4],
-    /// The time between an android's moves.
-    pub android_move_time: u16,
-    /// The time between an android's clones.
-    pub android_clone_time: u16,
-    /// The 1 to 32 elements that an android clones.
-    pub android_clones: Vec<Element>,
-    /// The time between a magic ball's creations.
-    pub ball_time: u16,
-    /// Whether a magic ball creates one random cell at a time.
-    pub ball_random: bool,
-    /// Whether magic balls are on at the start.
-    pub ball_active: bool,
-    /// What a magic ball creates, in turn: 1 to 8 contents.
-    pub ball_contents: Vec<Content>,
-    /// The 1 to 16 elements that a Mirror Magic gray ball can hold.
-    pub mm_ball_contents: Vec<Element>,
-    /// Whether a spring can be pushed over a pit, as before 2.2.0.
-    pub use_spring_bug: bool,
-    /// Whether a time orb limits unlimited time, as before 3.2.0.
-    pub use_time_orb_bug: bool,
-    /// Whether the game of life miscounts, as before 4.1.1.
-    pub use_life_bugs: bool,
-    /// Whether element timers count moves rather than seconds (from game 4.4.2).
-    pub em_use_moves_not_seconds: bool,
-    /// Whether magic walls behave as in Emerald Mine (from game 4.4.2).
-    pub em_magic_wall_behavior: bool,
-    /// Whether the Emerald Mine engine plays as Emerald Dash does (from game 4.4.2).
-    pub em_use_emerald_dash_engine: bool,
-    /// Whether what can roll off to both sides takes the left (from game 4.4.2).
-    pub bd_slippery_prefer_left: bool,
-    /// Whether walls keep their content as in Diamond Caves (from game 4.4.2).
-    pub dc_keep_wall_content: bool,
-    /// Whether a shield protects from running out of time (from game 4.4.2).
-    pub dc_no_timeout_with_shield: bool,
-    /// Whether shield time is capped (from game 4.4.2).
-    pub dc_limit_max_shield_time: bool,
-    /// Whether amoebas behave as in Diamond Caves (from game 4.4.2).
-    pub dc_amoeba_behavior: bool,
-    /// Whether landmines can be dug (from game 4.4.2).
-    pub use_diggable_landmines: bool,
-    /// Whether the screen flashes when the exit opens (from game 4.4.2).
-    pub exit_open_flash_playfield: bool,
-    /// General fields of the other engines or of a newer game.
-    pub unknown_info: Vec<UnknownField>,
-    /// Such fields that belong to an element, with that element's number.
-    pub unknown_by_element: Vec<(u16, UnknownField)>,
+with_defaults! {
+    /// Everything in the editor's level, player and element dialogs, but for CEs and envelopes.
+    ///
+    /// The game reads 16-bit numbers as signed, so it takes those above 32767 for negative.
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub struct Settings {
+        /// Whose rules it is played by.
+        pub engine: Engine = Engine::RocksNDiamonds,
+        /// The time limit, or 0 for none.
+        pub time: u16 = 100,
+        /// Whether `time` counts the player's steps rather than seconds.
+        pub count_steps: bool,
+        /// The gems that open the exit.
+        pub gems_needed: u16,
+        /// Whether the editor sets `gems_needed` to the gems on the map.
+        pub auto_count_gems: bool,
+        /// The seed of every play, or 0 for a fresh one each time.
+        pub random_seed: u32,
+        /// Where the wind blows at first.
+        pub wind: Wind = Wind::None,
+        /// Whether the game takes CEs, groups and empty spaces from the set's `template.level`.
+        pub use_template: bool,
+        /// The points for time left at the end.
+        pub time_score: u16 = 1,
+        /// The seconds or steps that earn `time_score`: 1 or 10.
+        pub time_score_base: u8 = 1,
+        /// Whether high scores are ranked by time.
+        pub rate_time_over_score: bool,
+        /// Whether the first player to leave solves it for the team.
+        pub solved_by_one_player: bool,
+        /// Whether gems roll off flat walls.
+        pub em_slippery_gems: bool,
+        /// Whether Emerald Mine enemies explode in chains.
+        pub em_explodes_by_fire: bool,
+        /// Who can move into acid.
+        pub can_move_into_acid: EnumSet<Mover> = EnumSet::all(),
+        /// Whether a snik snak kills on collision.
+        pub sniksnak_deadly: bool = true,
+        /// Whether an electron kills on collision.
+        pub electron_deadly: bool = true,
+        /// Whether finishing the Sokoban puzzle solves the level without an exit.
+        pub auto_exit_sokoban: bool,
+        /// Whether every Sokoban field must be filled.
+        pub sokoban_fields_needed: bool = true,
+        /// Whether every Sokoban object must be placed.
+        pub sokoban_objects_needed: bool = true,
+        /// What differs between the players.
+        pub players: [PlayerSettings; 4] = Element::PLAYERS.map(PlayerSettings::new),
+        /// Whether a moving player still blocks the cell behind.
+        pub block_last_field: bool,
+        /// The same for Murphy.
+        pub sp_block_last_field: bool = true,
+        /// Whether a snapped cell stays blocked for a moment.
+        pub block_snap_field: bool = true,
+        /// Whether the player can snap in a new direction without releasing the key.
+        pub continuous_snapping: bool = true,
+        /// Whether the player can pass a gate onto something walkable.
+        pub can_pass_to_walkable: bool,
+        /// Whether the screen jumps to a relocated player rather than scrolling.
+        pub instant_relocation: bool,
+        /// Whether a relocated player keeps the same place on the screen.
+        pub shifted_relocation: bool,
+        /// Whether the screen stays if the relocated player is still on it.
+        pub lazy_relocation: bool,
+        /// Whether digging and collecting trigger CEs only once the step is complete.
+        pub finish_dig_collect: bool = true,
+        /// Whether a walkable CE that changes into the player stays underneath.
+        pub keep_walkable_ce: bool,
+        /// The points for an emerald.
+        pub emerald_score: u16 = 10,
+        /// The points for a diamond.
+        pub diamond_score: u16 = 10,
+        /// The points for a pearl.
+        pub pearl_score: u16 = 10,
+        /// The points for a crystal.
+        pub crystal_score: u16 = 10,
+        /// The points for killing a bug.
+        pub bug_score: u16 = 10,
+        /// The points for killing a spaceship.
+        pub spaceship_score: u16 = 10,
+        /// The points for killing a yamyam.
+        pub yamyam_score: u16 = 10,
+        /// The points for killing a robot.
+        pub robot_score: u16 = 10,
+        /// The points for killing a pac man.
+        pub pacman_score: u16 = 10,
+        /// The points for cracking a nut.
+        pub nut_score: u16 = 10,
+        /// The points for dynamite.
+        pub dynamite_score: u16 = 10,
+        /// The points for a key.
+        pub key_score: u16 = 10,
+        /// The points for a shield.
+        pub shield_score: u16 = 10,
+        /// The points for a robot that a spring runs over.
+        pub slurp_score: u16 = 10,
+        /// The points for extra time.
+        pub extra_time_score: u16 = 10,
+        /// The points for lenses.
+        pub lenses_score: u16 = 10,
+        /// The points for a magnifier.
+        pub magnifier_score: u16 = 10,
+        /// The points for a Mirror Magic light ball.
+        pub lightball_score: u16 = 10,
+        /// The points for a Boulder Dash diamond beyond those needed.
+        pub bd_extra_diamond_score: u16 = 20,
+        /// What an enclosed amoeba turns into.
+        pub amoeba_content: Element = Element::DIAMOND,
+        /// How fast amoebas grow.
+        pub amoeba_speed: u16 = 10,
+        /// Whether growing things spread into anything diggable, not just sand.
+        pub grow_into_diggable: bool = true,
+        /// What yamyams leave, in turn: 1 to 8 contents.
+        pub yamyam_contents: Vec<Content> = vec![[[Element::ROCK; 3]; 3]; 4],
+        /// The seconds that a robot wheel runs.
+        pub wheel_time: u16 = 10,
+        /// The seconds that a magic wall runs.
+        pub magic_wall_time: u16 = 10,
+        /// The seconds that a time gate stays open.
+        pub timegate_time: u16 = 10,
+        /// The seconds that the light stays on.
+        pub light_time: u16 = 10,
+        /// The seconds that a normal shield lasts.
+        pub shield_normal_time: u16 = 10,
+        /// The seconds that a deadly shield lasts.
+        pub shield_deadly_time: u16 = 10,
+        /// The seconds that extra time adds.
+        pub extra_time: u16 = 10,
+        /// The seconds that a time orb adds.
+        pub time_orb_time: u16 = 10,
+        /// The seconds that lenses last.
+        pub lenses_time: u16 = 10,
+        /// The seconds that a magnifier lasts.
+        pub magnifier_time: u16 = 10,
+        /// The fewest and most neighbours to survive, then the fewest and most to be born.
+        pub game_of_life: [u8; 4] = [2, 3, 3, 3],
+        /// The same for the biomaze.
+        pub biomaze: [u8; 4] = [2, 3, 3, 3],
+        /// The time between an android's moves.
+        pub android_move_time: u16 = 10,
+        /// The time between an android's clones.
+        pub android_clone_time: u16 = 10,
+        /// The 1 to 32 elements that an android clones.
+        pub android_clones: Vec<Element> = vec![Element::EMPTY_SPACE],
+        /// The time between a magic ball's creations.
+        pub ball_time: u16 = 10,
+        /// Whether a magic ball creates one random cell at a time.
+        pub ball_random: bool,
+        /// Whether magic balls are on at the start.
+        pub ball_active: bool,
+        /// What a magic ball creates, in turn: 1 to 8 contents.
+        pub ball_contents: Vec<Content> = vec![Content::default(); 4],
+        /// The 1 to 16 elements that a Mirror Magic gray ball can hold.
+        pub mm_ball_contents: Vec<Element> = MM_BALL_CONTENTS.to_vec(),
+        /// Whether a spring can be pushed over a pit, as before 2.2.0.
+        pub use_spring_bug: bool,
+        /// Whether a time orb limits unlimited time, as before 3.2.0.
+        pub use_time_orb_bug: bool,
+        /// Whether the game of life miscounts, as before 4.1.1.
+        pub use_life_bugs: bool,
+        /// Whether element timers count moves rather than seconds (from game 4.4.2).
+        pub em_use_moves_not_seconds: bool,
+        /// Whether magic walls behave as in Emerald Mine (from game 4.4.2).
+        pub em_magic_wall_behavior: bool,
+        /// Whether the Emerald Mine engine plays as Emerald Dash does (from game 4.4.2).
+        pub em_use_emerald_dash_engine: bool,
+        /// Whether what can roll off to both sides takes the left (from game 4.4.2).
+        pub bd_slippery_prefer_left: bool,
+        /// Whether walls keep their content as in Diamond Caves (from game 4.4.2).
+        pub dc_keep_wall_content: bool,
+        /// Whether a shield protects from running out of time (from game 4.4.2).
+        pub dc_no_timeout_with_shield: bool,
+        /// Whether shield time is capped (from game 4.4.2).
+        pub dc_limit_max_shield_time: bool,
+        /// Whether amoebas behave as in Diamond Caves (from game 4.4.2).
+        pub dc_amoeba_behavior: bool,
+        /// Whether landmines can be dug (from game 4.4.2).
+        pub use_diggable_landmines: bool,
+        /// Whether the screen flashes when the exit opens (from game 4.4.2).
+        pub exit_open_flash_playfield: bool,
+        /// General fields of the other engines or of a newer game.
+        pub unknown_info: Vec<UnknownField>,
+        /// Such fields that belong to an element, with that element's number.
+        pub unknown_by_element: Vec<(u16, UnknownField)>,
+    }
 }
 
 const MM_BALL_CONTENTS: [Element; 8] = [
@@ -201,102 +204,6 @@ const MM_BALL_CONTENTS: [Element; 8] = [
     Element::MM_BOMB,
     Element::MM_PRISM,
 ];
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            engine: Engine::RocksNDiamonds,
-            time: 100,
-            count_steps: false,
-            gems_needed: 0,
-            auto_count_gems: false,
-            random_seed: 0,
-            wind: Wind::None,
-            use_template: false,
-            time_score: 1,
-            time_score_base: 1,
-            rate_time_over_score: false,
-            solved_by_one_player: false,
-            em_slippery_gems: false,
-            em_explodes_by_fire: false,
-            can_move_into_acid: EnumSet::all(),
-            sniksnak_deadly: true,
-            electron_deadly: true,
-            auto_exit_sokoban: false,
-            sokoban_fields_needed: true,
-            sokoban_objects_needed: true,
-            players: Element::PLAYERS.map(PlayerSettings::new),
-            block_last_field: false,
-            sp_block_last_field: true,
-            block_snap_field: true,
-            continuous_snapping: true,
-            can_pass_to_walkable: false,
-            instant_relocation: false,
-            shifted_relocation: false,
-            lazy_relocation: false,
-            finish_dig_collect: true,
-            keep_walkable_ce: false,
-            emerald_score: 10,
-            diamond_score: 10,
-            pearl_score: 10,
-            crystal_score: 10,
-            bug_score: 10,
-            spaceship_score: 10,
-            yamyam_score: 10,
-            robot_score: 10,
-            pacman_score: 10,
-            nut_score: 10,
-            dynamite_score: 10,
-            key_score: 10,
-            shield_score: 10,
-            slurp_score: 10,
-            extra_time_score: 10,
-            lenses_score: 10,
-            magnifier_score: 10,
-            lightball_score: 10,
-            bd_extra_diamond_score: 20,
-            amoeba_content: Element::DIAMOND,
-            amoeba_speed: 10,
-            grow_into_diggable: true,
-            yamyam_contents: vec![[[Element::ROCK; 3]; 3]; 4],
-            wheel_time: 10,
-            magic_wall_time: 10,
-            timegate_time: 10,
-            light_time: 10,
-            shield_normal_time: 10,
-            shield_deadly_time: 10,
-            extra_time: 10,
-            time_orb_time: 10,
-            lenses_time: 10,
-            magnifier_time: 10,
-            game_of_life: [2, 3, 3, 3],
-            biomaze: [2, 3, 3, 3],
-            android_move_time: 10,
-            android_clone_time: 10,
-            android_clones: vec![Element::EMPTY_SPACE],
-            ball_time: 10,
-            ball_random: false,
-            ball_active: false,
-            ball_contents: vec![Content::default(); 4],
-            mm_ball_contents: MM_BALL_CONTENTS.to_vec(),
-            use_spring_bug: false,
-            use_time_orb_bug: false,
-            use_life_bugs: false,
-            em_use_moves_not_seconds: false,
-            em_magic_wall_behavior: false,
-            em_use_emerald_dash_engine: false,
-            bd_slippery_prefer_left: false,
-            dc_keep_wall_content: false,
-            dc_no_timeout_with_shield: false,
-            dc_limit_max_shield_time: false,
-            dc_amoeba_behavior: false,
-            use_diggable_landmines: false,
-            exit_open_flash_playfield: false,
-            unknown_info: Vec::new(),
-            unknown_by_element: Vec::new(),
-        }
-    }
-}
 
 impl Settings {
     /// The most contents that yamyams or magic balls can have.

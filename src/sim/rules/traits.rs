@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use enumset::EnumSet;
 
 use super::{Aftermath, Behaviour, Footprint, PageId, Standing, builtin};
+use crate::model::defaults::with_defaults;
 use crate::model::element::{Element, Property};
 use crate::model::level::{
     Content, CustomElement, Event, ExplosionShape, LeaveRule, Level, MovePattern, Mover,
@@ -15,60 +16,62 @@ use crate::sim::dir_mask::DirMask;
 use crate::sim::state::OUTSIDE;
 use crate::sim::versions::Switches;
 
-/// All that play needs to know about an element. Built-in elements have the same fields as CEs.
-#[derive(Clone, Debug)]
-#[repr(C)] // What every turn reads comes first, in one cache line.
-pub(in crate::sim) struct Traits {
-    pub properties: EnumSet<Property>,
-    /// The events that its own pages listen for.
-    pub listens: EnumSet<Event>,
-    /// The events of it that are passed on to other elements' pages.
-    pub broadcasts: EnumSet<Event>,
-    pub standing: Standing,
-    pub footprint: Footprint,
-    /// A new cell of this element needs a turn.
-    pub wants_turn: bool,
-    /// It moves at a constant speed and watches nothing, so that its turns can be foreseen.
-    pub can_doze: bool,
-    /// Which of the field's indexes lists its cells, for a CE that events have to find.
-    pub cell_index: Option<u8>,
-    pub aftermath: EnumSet<Aftermath>,
-    /// A new cell of this element has to be initialised.
-    pub needs_init: bool,
-    /// The sides that its "next to" pages name.
-    pub watched_sides: DirMask,
-    pub behaviour: Behaviour,
-    /// How far it moves in a frame.
-    pub speed: u8,
-    pub delay_page: Option<u8>,
-    pub pages: Range<PageId>,
-    pub step_delay: RandomRange,
-    /// One bit for each group that it is in.
-    pub groups: u32,
-    pub(super) routes: Range<u32>,
+with_defaults! {
+    /// All that play needs to know about an element. Built-in ones have the same fields as CEs.
+    #[derive(Clone, Debug)]
+    #[repr(C)] // What every turn reads comes first, in one cache line.
+    pub(in crate::sim) struct Traits {
+        pub properties: EnumSet<Property>,
+        /// The events that its own pages listen for.
+        pub listens: EnumSet<Event>,
+        /// The events of it that are passed on to other elements' pages.
+        pub broadcasts: EnumSet<Event>,
+        pub standing: Standing = Standing::Still,
+        pub footprint: Footprint = Footprint::Solid,
+        /// A new cell of this element needs a turn.
+        pub wants_turn: bool,
+        /// It moves at a constant speed and watches nothing, so its turns can be foreseen.
+        pub can_doze: bool,
+        /// Which of the field's indexes lists its cells, for a CE that events have to find.
+        pub cell_index: Option<u8>,
+        pub aftermath: EnumSet<Aftermath>,
+        /// A new cell of this element has to be initialised.
+        pub needs_init: bool,
+        /// The sides that its "next to" pages name.
+        pub watched_sides: DirMask,
+        pub behaviour: Behaviour,
+        /// How far it moves in a frame.
+        pub speed: u8,
+        pub delay_page: Option<u8>,
+        pub pages: Range<PageId>,
+        pub step_delay: RandomRange,
+        /// One bit for each group that it is in.
+        pub groups: u32,
+        pub(super) routes: Range<u32>,
 
-    pub pattern: Option<MovePattern>,
-    /// The directions that its pattern names, if it is made of directions.
-    pub pattern_dirs: DirMask,
-    pub start_direction: StartDirection,
-    pub move_delay: RandomRange,
-    pub digs: Element,
-    pub leaves: Element,
-    pub leaves_always: bool,
-    pub value: RandomRange,
-    pub keeps_value: bool,
-    pub score: u16,
-    /// The points for collecting, cracking or killing it, where the level's settings give them.
-    pub points: Option<u16>,
-    pub count: u16,
-    pub access: DirMask,
-    pub slipperiness: Slipperiness,
-    pub push_delay: RandomRange,
-    pub drop_delay: RandomRange,
-    pub explosion: ExplosionShape,
-    pub explosion_frames: i16,
-    pub ignition_frames: i16,
-    pub content: Content,
+        pub pattern: Option<MovePattern>,
+        /// The directions that its pattern names, if it is made of directions.
+        pub pattern_dirs: DirMask,
+        pub start_direction: StartDirection = StartDirection::Automatic,
+        pub move_delay: RandomRange,
+        pub digs: Element,
+        pub leaves: Element,
+        pub leaves_always: bool = true,
+        pub value: RandomRange,
+        pub keeps_value: bool,
+        pub score: u16,
+        /// The points for collecting, cracking or killing it, where the settings give them.
+        pub points: Option<u16>,
+        pub count: u16,
+        pub access: DirMask,
+        pub slipperiness: Slipperiness = Slipperiness::Random,
+        pub push_delay: RandomRange,
+        pub drop_delay: RandomRange,
+        pub explosion: ExplosionShape = ExplosionShape::Square,
+        pub explosion_frames: i16,
+        pub ignition_frames: i16,
+        pub content: Content,
+    }
 }
 
 impl Traits {
@@ -95,43 +98,17 @@ impl Traits {
         let supaplex = properties.contains(Property::SpElement);
         let mut traits = Self {
             properties,
-            listens: EnumSet::empty(),
-            broadcasts: EnumSet::empty(),
-            standing: Standing::Still,
             footprint: builtin::footprint(element),
-            wants_turn: false,
-            can_doze: false,
-            cell_index: None,
-            aftermath: EnumSet::empty(),
             needs_init: builtin::needs_init(element),
-            watched_sides: DirMask::NONE,
             behaviour: builtin::behaviour(element),
             speed: builtin::speed(element),
-            delay_page: None,
-            pages: 0..0,
-            step_delay: RandomRange::default(),
-            groups: 0,
-            routes: 0..0,
-            pattern: None,
-            pattern_dirs: DirMask::NONE,
-            start_direction: StartDirection::Automatic,
-            move_delay: RandomRange::default(),
-            digs: Element::EMPTY_SPACE,
-            leaves: Element::EMPTY_SPACE,
-            leaves_always: true,
-            value: RandomRange::default(),
-            keeps_value: false,
-            score: 0,
-            points: None,
             count: element.gems(),
             access: element.entry_sides().into(),
             slipperiness: if supaplex { Slipperiness::LeftThenRight } else { Slipperiness::Random },
             push_delay: builtin::push_delay(element),
-            drop_delay: RandomRange::default(),
             explosion: builtin::explosion(element),
-            explosion_frames: 0,
-            ignition_frames: 0,
             content: element.remains(),
+            ..Self::default()
         };
         traits.time_explosions(element, supaplex && element != Element::EMPTY_SPACE);
         traits.classify(element);
@@ -225,12 +202,7 @@ impl Traits {
         for (property, reasons) in implied {
             self.set(property, !self.properties.is_disjoint(reasons));
         }
-        for (stronger, weaker) in [
-            (DontTouch, DontCollideWith),
-            (DontCollideWith, DontRunInto),
-            (CanSmashEverything, CanSmashEnemies),
-            (CanSmashEnemies, CanSmashPlayer),
-        ] {
+        for (stronger, weaker) in CustomElement::IMPLIED {
             self.set(weaker, self.is(weaker) || self.is(stronger));
         }
         let lively = DontRunInto | CanMove | CanFall | CanSmashPlayer | Pushable;

@@ -34,6 +34,7 @@ pub(crate) use passage::{gem_value, is_exit};
 pub(crate) use walkthrough::{Begins, Walkthrough};
 
 use crate::diag::{Diagnostic, Span, Spanned};
+use crate::model::defaults::with_defaults;
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Size};
 use crate::model::level::Envelope;
@@ -117,33 +118,22 @@ pub(crate) enum Role {
     Exit,
 }
 
-/// The conditions under which a layout may pick a chunk.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Rules {
-    /// The set's floors, from 1.
-    pub floors: RangeInclusive<u32>,
-    /// The tower's rows, from 1 at the bottom.
-    pub rows: RangeInclusive<u32>,
-    pub tags: BTreeSet<String>,
-    pub appears: Appears,
-    pub difficulty: Option<u32>,
-    /// Items that an earlier chunk on the path must give, besides the keys of this chunk's gates.
-    pub needs: BTreeSet<String>,
-    /// Items that it gives to later chunks on the path, besides its keys.
-    pub gives: BTreeSet<String>,
-}
-
-impl Default for Rules {
-    fn default() -> Self {
-        Self {
-            floors: 1..=u32::MAX,
-            rows: 1..=u32::MAX,
-            tags: BTreeSet::new(),
-            appears: Appears::Often,
-            difficulty: None,
-            needs: BTreeSet::new(),
-            gives: BTreeSet::new(),
-        }
+with_defaults! {
+    /// The conditions under which a layout may pick a chunk.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub(crate) struct Rules {
+        /// The set's floors, from 1.
+        pub floors: RangeInclusive<u32> = 1..=u32::MAX,
+        /// The tower's rows, from 1 at the bottom.
+        pub rows: RangeInclusive<u32> = 1..=u32::MAX,
+        pub tags: BTreeSet<String>,
+        pub appears: Appears = Appears::Often,
+        pub difficulty: Option<u32>,
+        /// Items that an earlier chunk on the path must give, besides the keys of this chunk's
+        /// gates.
+        pub needs: BTreeSet<String>,
+        /// Items that it gives to later chunks on the path, besides its keys.
+        pub gives: BTreeSet<String>,
     }
 }
 

@@ -7,7 +7,7 @@ use super::value::check_text;
 use super::{Resolver, Result, page, unknown};
 use crate::diag::{Diagnostic, Diagnostics, Span};
 use crate::format::Section;
-use crate::model::level::{CustomElement, EmptySpace, Envelope, Group, Page, UnknownField};
+use crate::model::level::{CustomElement, EmptySpace, Envelope, Extensible, Group};
 use crate::source::syntax::{Block, Cursor, Item};
 
 /// The keys that a block has had so far.
@@ -48,19 +48,13 @@ struct Lines<'a, T> {
     /// The keys that the caller has taken out of the block, for the hint at an unknown one.
     other_keys: &'a [&'a str],
     section: Section,
-    unknown: fn(&mut T) -> &mut Vec<UnknownField>,
     resolve: Resolver<'a>,
     seen: Seen,
 }
 
-impl<'a, T> Lines<'a, T> {
-    fn new(
-        table: &'a [Key<T>],
-        section: Section,
-        unknown: fn(&mut T) -> &mut Vec<UnknownField>,
-        resolve: Resolver<'a>,
-    ) -> Self {
-        Self { table, other_keys: &[], section, unknown, resolve, seen: Seen::default() }
+impl<'a, T: Extensible> Lines<'a, T> {
+    fn new(table: &'a [Key<T>], section: Section, resolve: Resolver<'a>) -> Self {
+        Self { table, other_keys: &[], section, resolve, seen: Seen::default() }
     }
 
     fn line(&mut self, item: &Item, owner: &mut T) -> Result<()> {
@@ -71,8 +65,7 @@ impl<'a, T> Lines<'a, T> {
         };
         let cursor = &mut statement.cursor();
         if cursor.eat(unknown::FIELD) {
-            return unknown::parse_field(cursor, self.section)
-                .map(|(_, field)| (self.unknown)(owner).push(field));
+            return unknown::parse_field(cursor, self.section).map(|(_, field)| owner.keep(field));
         }
         let name = self.seen.key(cursor)?;
         let key = self.table.iter().find(|key| key.name == name.text()).ok_or_else(|| {
@@ -104,7 +97,7 @@ pub(crate) fn parse_custom(
     diagnostics: &mut Diagnostics,
 ) -> CustomElement {
     let mut custom = CustomElement::default();
-    let mut lines = Lines::new(keys::CUSTOM, Section::Custom, |it| &mut it.unknown, resolve);
+    let mut lines = Lines::new(keys::CUSTOM, Section::Custom, resolve);
     lines.other_keys = other_keys;
     let mut pages = Vec::new();
     for item in &block.items {
@@ -130,7 +123,7 @@ pub(crate) fn parse_custom(
             break;
         }
         let page = diagnostics.keep(page::parse(&mut cursor, resolve)).unwrap_or_default();
-        let lines = Lines::new(keys::PAGE, Section::Page, |it: &mut Page| &mut it.unknown, resolve);
+        let lines = Lines::new(keys::PAGE, Section::Page, resolve);
         pages.push(match details {
             Some(details) => lines.all(details, page, diagnostics),
             None => page,
@@ -159,11 +152,7 @@ pub(crate) fn parse_group(
     resolve: Resolver<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Group {
-    Lines::new(keys::GROUP, Section::Group, |it| &mut it.unknown, resolve).all(
-        block,
-        Group::default(),
-        diagnostics,
-    )
+    Lines::new(keys::GROUP, Section::Group, resolve).all(block, Group::default(), diagnostics)
 }
 
 pub(super) fn parse_empty(
@@ -171,11 +160,7 @@ pub(super) fn parse_empty(
     resolve: Resolver<'_>,
     diagnostics: &mut Diagnostics,
 ) -> EmptySpace {
-    Lines::new(keys::EMPTY, Section::Empty, |it| &mut it.unknown, resolve).all(
-        block,
-        EmptySpace::default(),
-        diagnostics,
-    )
+    Lines::new(keys::EMPTY, Section::Empty, resolve).all(block, EmptySpace::default(), diagnostics)
 }
 
 /// Each line in quotes is a line of the message.
@@ -185,7 +170,7 @@ pub(crate) fn parse_envelope(
     diagnostics: &mut Diagnostics,
 ) -> Envelope {
     let mut envelope = Envelope::default();
-    let mut lines = Lines::new(keys::ENVELOPE, Section::Envelope, |it| &mut it.unknown, resolve);
+    let mut lines = Lines::new(keys::ENVELOPE, Section::Envelope, resolve);
     let mut message = Vec::new();
     for item in &block.items {
         if let Item::Statement(statement) = item

@@ -1,11 +1,11 @@
 //! A level to text.
 
-use super::keys::{self, changed};
+use super::keys::{self, Key, changed};
 use super::names::{Names, description_of};
 use super::value::quoted;
 use super::{FORMAT, legend, page, settings, unknown};
 use crate::model::element::Element;
-use crate::model::level::{CustomElement, EmptySpace, Envelope, Group, Level, Page};
+use crate::model::level::{CustomElement, EmptySpace, Envelope, Extensible, Group, Level, Page};
 
 /// A longer line is broken after a comma or a colon.
 const WIDTH: usize = 100;
@@ -36,18 +36,14 @@ pub fn print(level: &Level) -> String {
     for (element, it) in level.defined_groups() {
         let default =
             Group { description: names.own(element).map(description_of), ..Group::default() };
-        let lines = changed(keys::GROUP, it, &default, &names)
-            .into_iter()
-            .chain(it.unknown.iter().map(unknown::print_field));
+        let lines = lines_of(keys::GROUP, it, &default, &names);
         parts.push(block(&head_of("group", element, &names), lines));
     }
     let default = EmptySpace::default();
     for (element, it) in
         Element::empty_spaces().zip(&level.empty_spaces).filter(|(_, it)| **it != default)
     {
-        let lines = changed(keys::EMPTY, it, &default, &names)
-            .into_iter()
-            .chain(it.unknown.iter().map(unknown::print_field));
+        let lines = lines_of(keys::EMPTY, it, &default, &names);
         parts.push(block(&head_of("element", element, &names), lines));
     }
     parts.push(level.unknown.iter().map(unknown::print_chunk).collect());
@@ -57,6 +53,12 @@ pub fn print(level: &Level) -> String {
         .map(|lines| lines.iter().map(|line| wrapped(line)).collect::<String>())
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+/// A line for each key in which `owner` differs from `usual`, and for each of its unknown fields.
+fn lines_of<T: Extensible>(table: &[Key<T>], owner: &T, usual: &T, names: &Names) -> Vec<String> {
+    let unknown = owner.unknown().iter().map(unknown::print_field);
+    changed(table, owner, usual, names).into_iter().chain(unknown).collect()
 }
 
 fn head_of(kind: &str, element: Element, names: &Names) -> String {
@@ -72,8 +74,7 @@ fn block(head: &str, lines: impl IntoIterator<Item = String>) -> Vec<String> {
 }
 
 fn envelope(envelope: &Envelope, names: &Names) -> Vec<String> {
-    let mut lines = changed(keys::ENVELOPE, envelope, &Envelope::default(), names);
-    lines.extend(envelope.unknown.iter().map(unknown::print_field));
+    let mut lines = lines_of(keys::ENVELOPE, envelope, &Envelope::default(), names);
     if !envelope.text.is_empty() {
         lines.extend(envelope.text.split('\n').map(quoted));
     }
@@ -85,8 +86,7 @@ fn custom(element: Element, custom: &CustomElement, names: &Names) -> Vec<String
         description: names.own(element).map(description_of),
         ..CustomElement::default()
     };
-    let mut lines = changed(keys::CUSTOM, custom, &default, names);
-    lines.extend(custom.unknown.iter().map(unknown::print_field));
+    let mut lines = lines_of(keys::CUSTOM, custom, &default, names);
     if custom.pages != default.pages {
         lines.extend(custom.pages.iter().map(|it| page_line(it, names)));
     }
@@ -96,8 +96,7 @@ fn custom(element: Element, custom: &CustomElement, names: &Names) -> Vec<String
 /// The sentence for `page`, followed by the fields that it does not express.
 pub(crate) fn page_line(page: &Page, names: &Names) -> String {
     let (sentence, said) = page::sentence(page, names);
-    let mut details = changed(keys::PAGE, page, &said, names);
-    details.extend(page.unknown.iter().map(unknown::print_field));
+    let details = lines_of(keys::PAGE, page, &said, names);
     if details.is_empty() { sentence } else { format!("{sentence} {{ {} }}", details.join("; ")) }
 }
 
