@@ -8,6 +8,8 @@ use crate::driver::winning::LevelSolver;
 use crate::layout::tower::{ODDS_RANGE, Selection, Step};
 use crate::model::grid::Rect;
 use crate::model::level::Level;
+use crate::model::tape::Tape;
+use crate::sim::Simulation;
 
 /// Whether the contracts of the level's tower add up to a proof.
 pub fn has_proof(level: &BuiltLevel) -> bool {
@@ -66,4 +68,14 @@ pub fn forks(built: &BuiltLevel) -> Vec<Vec<Odds>> {
     };
     let forks = plan.forks.iter().enumerate();
     forks.map(|(fork, steps)| steps.iter().enumerate().map(|it| odds(fork, it)).collect()).collect()
+}
+
+/// `level` at the start of `tape`, for each switch between versions as game 4.4.1 has that one.
+pub fn with_each_switch_reset(level: &Level, tape: &Tape) -> Vec<(&'static str, Simulation)> {
+    Simulation::with_each_switch_reset(level, tape)
+}
+
+/// The keys of all blocks of the text form.
+pub fn text_keys() -> Vec<&'static str> {
+    crate::source::text::key_names()
 }

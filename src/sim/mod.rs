@@ -124,6 +124,13 @@ impl Simulation {
         Self::compile(level, Switches::for_tape(tape), Seating::of(tape), tape.seed)
     }
 
+    /// As [`Simulation::for_tape`], once for each switch between versions, with that one reset.
+    pub(crate) fn with_each_switch_reset(level: &Level, tape: &Tape) -> Vec<(&'static str, Self)> {
+        let start = |switches| Self::compile(level, switches, Seating::of(tape), tape.seed).ok();
+        let each = Switches::for_tape(tape).with_each_reset().into_iter();
+        each.filter_map(|(name, switches)| Some((name, start(switches)?))).collect()
+    }
+
     fn compile(
         level: &Level,
         switches: Switches,

@@ -16,10 +16,26 @@ pub(super) enum PushDraw {
     OncePerAttempt,
 }
 
-/// The differences between versions. Each flag is false under the rules of game 4.4.1. The level
-/// of its name in `tests/rules/versions` says what it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Switches {
+macro_rules! switches {
+    ($($(#[$doc:meta])* pub $switch:ident: $type:ty,)*) => {
+        /// The differences between versions. Each flag is false under the rules of game 4.4.1. The
+        /// level of its name in `tests/rules/versions` says what it does.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) struct Switches {
+            $($(#[$doc])* pub $switch: $type,)*
+        }
+
+        impl Switches {
+            /// For each name of a switch, these switches with that one as game 4.4.1 has it.
+            pub fn with_each_reset(self) -> Vec<(&'static str, Self)> {
+                let Self { $($switch),* } = Self::live(Version::REFERENCE);
+                vec![$((stringify!($switch), Self { $switch, ..self })),*]
+            }
+        }
+    };
+}
+
+switches! {
     // The player.
     pub players_start_late: bool,
     pub failed_step_takes_time: bool,
@@ -151,71 +167,6 @@ impl Switches {
                 () if before([3, 1, 0, 0]) => PushDraw::OncePerPush,
                 () => PushDraw::OncePerAttempt,
             },
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::path::Path;
-
-    use super::*;
-    use crate::diag::Diagnostics;
-    use crate::sim::rules::Seating;
-    use crate::sim::{Playback, Simulation, Tracer};
-    use crate::source::text;
-
-    /// Checks that a level plays otherwise once `undo` has reset a switch. The test suite compares
-    /// the same level with the game.
-    fn assert_shows(name: &str, undo: impl Fn(&mut Switches)) {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/rules/versions");
-        let stem = folder.join(name.replace('_', "-"));
-        let level = text::load(&stem.with_extension("rnd"), &mut Diagnostics::new()).unwrap();
-        let fixture: toml::Table =
-            std::fs::read_to_string(stem.with_extension("trace")).unwrap().parse().unwrap();
-        let word = |key| fixture.get(key).and_then(toml::Value::as_str);
-        let version = word("rules").map_or(level.game_version, |rules| rules.parse().unwrap());
-        let seed = fixture.get("seed").and_then(toml::Value::as_integer).unwrap_or(1) as u32;
-        let mut tape = Tape::from_keys(word("keys").unwrap_or(".100"), seed, version).unwrap();
-        tape.instant_pushes = fixture.contains_key("instant_pushes");
-        let trace = |switches| {
-            let start = Simulation::compile(&level, switches, Seating::of(&tape), seed).unwrap();
-            let (mut tracer, mut playback) = (Tracer::new(&start), Playback::resume(start, &tape));
-            let line = || playback.step().unwrap().then(|| tracer.line(playback.simulation()));
-            std::iter::from_fn(line).collect::<Vec<_>>()
-        };
-        let mut switches = Switches::for_tape(&tape);
-        let with_switch = trace(switches);
-        undo(&mut switches);
-        assert!(trace(switches) != with_switch, "{name} makes no difference to its level");
-    }
-
-    #[test]
-    fn each_switch_decides_how_its_level_plays() {
-        macro_rules! check {
-            ($($flag:ident)*) => {
-                // This pattern stops compiling when a switch is added.
-                let Switches { $($flag: _,)* push_draw: _, has_newer_settings: _ } =
-                    Switches::live(Version::REFERENCE);
-                $(assert_shows(stringify!($flag), |switches| switches.$flag = false);)*
-            };
-        }
-        check! {
-            players_start_late failed_step_takes_time steps_block_differently snaps_reach_anything
-            bombs_open_tubes shields_count_frames snap_lights_dynamite pushes_are_instant
-            pushes_are_quick waiting_push_takes_time only_walls_stop_sidesteps
-            pushed_things_move_twice push_events_come_first rocks_hit_leavers
-            rocks_hit_arrivals_after_any_move rocks_never_catch_up rocks_kill_at_once no_late_hits
-            magic_walls_are_fast growing_walls_hold_gems drips_are_not_loose supaplex_is_ordinary
-            supaplex_pushes_are_short supaplex_slopes_are_random headings_are_drawn_twice
-            wall_followers_need_a_wall acid_only_from_above robots_seek_stopped_wheels
-            gates_stop_explosions explosions_spare_charges touches_ignore_motion
-            halted_cells_count_down changes_do_not_halt changed_cells_still_react
-            changes_last_into_next_frame frames_draw_nothing
-        }
-        for name in ["push-drawn-after-push", "push-drawn-every-frame", "push-drawn-once-per-push"]
-        {
-            assert_shows(name, |switches| switches.push_draw = PushDraw::OncePerAttempt);
         }
     }
 }

@@ -160,22 +160,29 @@ fn pushes_to(nodes: &[Node], last: Option<(usize, Push)>) -> Vec<Push> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diag::{Diagnostics, Source};
-    use crate::model::element::Element;
+    use crate::model::element::{Element, Property};
     use crate::model::grid::{Grid, Size};
     use crate::model::level::Level;
     use crate::model::rng::Rng;
     use crate::solve::witness::{Hands, Move};
-    use crate::source::text;
+    use crate::source::syntax::DEFAULT_SYMBOLS;
 
-    /// A game of `rows`, which are separated by `/`.
-    fn game(head: &str, rows: &str) -> Simulation {
-        let legend = "legend { 'c' = sokoban_object; 'x' = sokoban_field_empty; \
-                      'X' = sokoban_field_full; '>' = sp_port_right; 'm' = moss }
-                      element moss { properties = diggable }";
-        let source = format!("{head}\n{legend}\nmap {{\n|{}|\n}}\n", rows.replace('/', "|\n|"));
-        let level = text::parse(&Source::new("test.rnd", &source), &mut Diagnostics::new());
-        Simulation::new(&level.unwrap(), 1).unwrap()
+    /// A level of `rows`, which are separated by `/`. Its `m` is a CE that can be dug.
+    fn level(rows: &str) -> Level {
+        use Element as E;
+        let pieces = [E::SOKOBAN_OBJECT, E::SOKOBAN_FIELD_EMPTY, E::SOKOBAN_FIELD_FULL];
+        let own = "cxX>m".chars().zip(pieces.into_iter().chain([E::SP_PORT_RIGHT, E::CUSTOM_1]));
+        let legend = BTreeMap::from_iter(DEFAULT_SYMBOLS.iter().copied().chain(own));
+        let rows = Vec::from_iter(rows.split('/'));
+        let cells = rows.concat().chars().map(|it| legend[&it]).collect();
+        let size = Size::new(rows[0].len() as i32, rows.len() as i32);
+        let mut level = Level::new(Grid::from_cells(size, cells).unwrap());
+        level.customs[0].properties |= Property::Diggable;
+        level
+    }
+
+    fn game(rows: &str) -> Simulation {
+        Simulation::new(&level(rows), 1).unwrap()
     }
 
     fn whole(game: &Simulation) -> Rect {
@@ -214,7 +221,7 @@ mod tests {
             "#   @          #####",
             "####################",
         ];
-        played(game("", &rows.join("/")), &[]);
+        played(game(&rows.join("/")), &[]);
     }
 
     /// A room with scattered walls, whose six objects have been pulled off their fields at random.
@@ -259,63 +266,61 @@ mod tests {
 
     #[test]
     fn an_object_leaves_its_field_to_let_another_by() {
-        played(game("", "@c X x/     #"), &[]);
+        played(game("@c X x/     #"), &[]);
     }
 
     #[test]
     fn sand_and_gems_are_cleared_before_an_object_is_pushed_there() {
-        played(game("", "@c.*x/....#"), &[]);
-        assert!(refuted_in(&game("", "@c.x")) > 0);
-    }
-
-    #[test]
-    fn sand_is_cleared_while_it_can_still_be_reached() {
+        played(game("@c.*x/....#"), &[]);
+        played(game("@cmx/mmm#"), &[]);
         // The first push shuts the only way to the sand, which the last one needs.
-        played(game("", "@c  .x/## # #/##   #"), &[]);
-    }
-
-    #[test]
-    fn the_designers_own_sand_is_dug_too() {
-        played(game("", "@cmx/mmm#"), &[]);
+        played(game("@c  .x/## # #/##   #"), &[]);
+        assert!(refuted_in(&game("@c.x")) > 0);
     }
 
     #[test]
     fn the_player_ends_on_the_side_of_the_way_on() {
-        let start = game("", "     #/  c  #/@ x  #/## ###/## ###");
+        let start = game("     #/  c  #/@ x  #/## ###/## ###");
         let door = Pos::new(2, 4);
         assert!(plan(&start, whole(&start), &[], 1000).is_some());
         assert_eq!(plan(&start, whole(&start), &[door], 1000), None);
 
         // The field is a doorway. The shortest plan shuts it from the left.
-        let start = game("", "@  #   / c x   /   #   ");
+        let start = game("@  #   / c x   /   #   ");
         assert_eq!(played(start.clone(), &[]).player(), Some(Pos::new(2, 1)));
         assert_eq!(played(start, &[Pos::new(6, 0)]).player(), Some(Pos::new(4, 1)));
     }
 
     #[test]
     fn a_port_is_crossed_in_one_step_and_one_way() {
-        played(game("", "@> cx"), &[]);
-        refuted_in(&game("", "xc >@"));
+        played(game("@> cx"), &[]);
+        refuted_in(&game("xc >@"));
     }
 
     #[test]
     fn a_dead_square_and_a_frozen_block_need_no_search() {
-        assert_eq!(refuted_in(&game("", "  c  /     /@  x /     ")), 0);
-        assert_eq!(refuted_in(&game("", "x cc x/      /@     ")), 0);
+        assert_eq!(refuted_in(&game("  c  /     /@  x /     ")), 0);
+        assert_eq!(refuted_in(&game("x cc x/      /@     ")), 0);
     }
 
     #[test]
     fn a_piece_is_left_over_only_if_the_level_allows_it() {
-        let spare = game("", "c@c x");
+        let spare = game("c@c x");
         assert_eq!(plan(&spare, whole(&spare), &[], 1000), None);
-        let end = played(game("sokoban_objects_needed = false", "c@c x"), &[]);
+        let sparing = |rows, needs_objects, needs_fields| {
+            let mut level = level(rows);
+            level.settings.sokoban_objects_needed = needs_objects;
+            level.settings.sokoban_fields_needed = needs_fields;
+            Simulation::new(&level, 1).unwrap()
+        };
+        let end = played(sparing("c@c x", false, true), &[]);
         assert_eq!(end.element(Pos::new(4, 0)), Some(Element::SOKOBAN_FIELD_FULL));
-        played(game("sokoban_fields_needed = false", "x@c x"), &[]);
+        played(sparing("x@c x", true, false), &[]);
     }
 
     #[test]
     fn the_player_may_start_outside_the_room_whose_neighbours_do_not_count() {
-        let game = game("", "c@cx x");
+        let game = game("c@cx x");
         let room = Rect::new(Pos::new(2, 0), Size::new(2, 1));
         assert_eq!(plan(&game, room, &[], 10), Some(vec![Direction::Right]));
         assert_eq!(plan(&game, room, &[], 1), None);

@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rndtower::diag::{Diagnostics, Error, Source};
 use rndtower::element::Element;
 use rndtower::format::{read_level, write_level};
+use rndtower::grid::{Direction, Grid, Pos};
 use rndtower::level::Level;
+use rndtower::verify::{Report, VerifyOptions, verify};
 use rndtower::{BuildOptions, BuiltLevel, LevelSet, Manifest, text};
 
 /// The folder of other people's levels. Only ignored tests may ask for it.
@@ -19,6 +22,20 @@ pub fn corpus() -> PathBuf {
 /// A path inside the project.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The files in and below `folder` whose names have this `ending`, in order.
+pub fn files_under(folder: &Path, ending: &str) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let paths = entries.map(walkdir::DirEntry::into_path);
+    paths.filter(|it| it.is_file() && it.to_string_lossy().ends_with(ending)).collect()
+}
+
+/// The fenced blocks of the manual's `page` that are in `language`.
+pub fn examples(page: &str, language: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(project(page)).unwrap().replace('\r', "");
+    let fenced = text.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(language)).map(str::to_owned).collect()
 }
 
 /// The level that `text` describes.
@@ -33,6 +50,23 @@ pub fn described(level: &Level, description: &str) -> Vec<Element> {
     let customs = level.defined_customs();
     let alike = customs.filter(|(_, it)| it.description.as_deref() == Some(description));
     alike.map(|(element, _)| element).collect()
+}
+
+/// The cells of `map` that hold `element`.
+pub fn places(map: &Grid<Element>, element: Element) -> Vec<Pos> {
+    map.iter().filter(|(_, cell)| **cell == element).map(|(pos, _)| pos).collect()
+}
+
+/// The cells that the player can walk to.
+pub fn flood(map: &Grid<Element>, is_open: impl Fn(Pos) -> bool) -> Grid<bool> {
+    let (mut reached, mut pending) = (map.map(|_| false), places(map, Element::PLAYER_1));
+    while let Some(pos) = pending.pop() {
+        if !std::mem::replace(&mut reached[pos], true) {
+            let next = Direction::ALL.map(|way| pos.step(way)).into_iter();
+            pending.extend(next.filter(|&it| map.get(it).is_some() && is_open(it)));
+        }
+    }
+    reached
 }
 
 /// A grey PNG.
@@ -56,10 +90,26 @@ pub fn try_build(path: &Path, options: &BuildOptions) -> (Result<LevelSet, Error
     (set, warnings.to_string())
 }
 
-/// The set of one of the project's own manifests, with its warnings.
+/// The set of one of the project's own manifests, with its warnings. Each is built once.
 pub fn shipped(path: &str) -> (LevelSet, String) {
-    let (set, warnings) = try_build(&project(path), &BuildOptions::default());
-    (set.unwrap_or_else(|error| panic!("{error}")), warnings)
+    type Built = Arc<OnceLock<(LevelSet, String)>>;
+    static SETS: Mutex<BTreeMap<String, Built>> = Mutex::new(BTreeMap::new());
+    let built = Arc::clone(SETS.lock().unwrap().entry(path.to_owned()).or_default());
+    let build = || {
+        let (set, warnings) = try_build(&project(path), &BuildOptions::default());
+        (set.unwrap_or_else(|error| panic!("{error}")), warnings)
+    };
+    built.get_or_init(build).clone()
+}
+
+/// The passing report of `verify` on the manifest at `path`, with the options that `set` changes.
+pub fn verified(path: &Path, set: impl FnOnce(&mut VerifyOptions)) -> (Report, String) {
+    let (warnings, mut options) = (&mut Diagnostics::new(), VerifyOptions::default());
+    set(&mut options);
+    let manifest = Manifest::load(path, warnings).unwrap();
+    let report = verify(&manifest, &options, &|_| {}, warnings).unwrap();
+    assert!(report.ok && report.check().is_ok(), "{report}");
+    (report, warnings.to_string())
 }
 
 /// The options for a build with `seed` and without tapes.
@@ -93,7 +143,7 @@ pub fn sabotaged(
 }
 
 /// What a run of the command left behind.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Run {
     pub status: i32,
     pub stdout: String,
@@ -101,6 +151,22 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.env("NO_COLOR", "1").output().expect("the command starts");
+        Self {
+            status: output.status.code().expect("the command ends by itself"),
+            stdout: String::from_utf8(output.stdout).expect("stdout is UTF-8"),
+            stderr: without_progress(&String::from_utf8(output.stderr).expect("stderr is UTF-8")),
+        }
+    }
+
+    /// Checks its exit status, and that stderr has each of `words`.
+    #[track_caller]
+    pub fn says(&self, status: i32, words: &[&str]) {
+        assert_eq!(self.status, status, "{self:?}");
+        words.iter().for_each(|words| assert_has(&self.stderr, words));
+    }
+
     #[track_caller]
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.stdout).expect(&self.stderr)
@@ -109,17 +175,7 @@ impl Run {
 
 /// Runs the command in `folder`.
 pub fn rndtower<S: AsRef<OsStr>>(folder: &Path, args: impl IntoIterator<Item = S>) -> Run {
-    let output = Command::new(env!("CARGO_BIN_EXE_rndtower"))
-        .current_dir(folder)
-        .env("NO_COLOR", "1")
-        .args(args)
-        .output()
-        .expect("the command starts");
-    Run {
-        status: output.status.code().expect("the command ends by itself"),
-        stdout: String::from_utf8(output.stdout).expect("stdout is UTF-8"),
-        stderr: without_progress(&String::from_utf8(output.stderr).expect("stderr is UTF-8")),
-    }
+    Run::of(Command::new(env!("CARGO_BIN_EXE_rndtower")).current_dir(folder).args(args))
 }
 
 /// Leaves out the lines that depend on how busy the machine is.
@@ -149,10 +205,16 @@ impl Folder {
         Self::with(&[("rooms.chunk", chunks), ("tower.toml", &manifest)])
     }
 
+    /// A new project with this `layout`.
+    pub fn starter(layout: &str) -> Self {
+        let folder = Self::with(&[]);
+        folder.ok(&format!("new . --layout {layout}"));
+        folder
+    }
+
     /// A new tower project, in which the compiler picks the chunks.
     pub fn baked_starter() -> Self {
-        let folder = Self::with(&[]);
-        folder.ok("new .");
+        let folder = Self::starter("tower");
         folder.edit("tower.toml", "select = \"random\"", "select = \"seeded\"");
         folder
     }
@@ -204,6 +266,11 @@ impl Folder {
         self.try_build(seed).unwrap_or_else(|error| panic!("{error}"))
     }
 
+    /// The first level of that set.
+    pub fn first_level(&self) -> Level {
+        self.build(1).levels[0].level().unwrap()
+    }
+
     pub fn run(&self, command: &str) -> Run {
         rndtower(self.0.path(), command.split(' '))
     }
@@ -223,12 +290,11 @@ impl Folder {
     /// Every file in and below `folder`, hidden ones too, by its path there.
     pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         let root = self.path(folder);
-        let entries = walkdir::WalkDir::new(&root).into_iter().flatten();
         let file = |path: PathBuf| {
             let name = path.strip_prefix(&root).ok()?.to_string_lossy().replace('\\', "/");
             Some((name, std::fs::read(&path).ok()?))
         };
-        entries.filter_map(|entry| file(entry.into_path())).collect()
+        files_under(&root, "").into_iter().filter_map(file).collect()
     }
 
     /// The command, ready to run here.

@@ -26,8 +26,6 @@ mod plan;
 mod pool;
 mod random;
 mod routes;
-#[cfg(test)]
-mod tests;
 
 pub(crate) use floor::Paving;
 pub(crate) use joins::Joins;

@@ -226,13 +226,6 @@ mod tests {
     }
 
     #[test]
-    fn doors_face_neighbours() {
-        let mut plan = plan_of(&[(1, 0), (1, 1)]);
-        plan.connect();
-        assert_eq!(plan.rooms[1].doors, Direction::Left | Direction::Down);
-    }
-
-    #[test]
     fn every_plan_is_a_tree_with_its_special_rooms_on_the_farthest_leaves() {
         for seed in 0..5000 {
             let count = 4 + seed as usize % 14;

@@ -293,41 +293,42 @@ impl SearchRun<'_> {
 mod tests {
     use super::super::piece::{Drawing, Piece};
     use super::*;
-    use crate::diag::{Diagnostics, Source};
-    use crate::source::chunk::Library;
+    use crate::diag::Diagnostics;
+    use crate::model::element::Element;
+    use crate::model::grid::{Grid, Pos, Size};
+    use crate::source::chunk::{Cell, Chunk, Connector, Definitions, Role};
     use crate::source::manifest::stitch_settings::StitchSettings;
 
     /// A room with a female connector of one length on its left and a male of another on its right.
-    fn link(name: &str, setting: &str, female: usize, male: usize) -> String {
-        let side = |symbol, length, y| if y < length { symbol } else { '#' };
-        let rows: String = (0..6)
-            .map(|y| format!("|{}.{}|\n", side('F', female, y), side('M', male, y)))
-            .collect();
-        format!("chunk {name} {{ {setting}\n|###|\n{rows}|###|\n}}\n")
+    fn link(name: &str, female: i32, male: i32) -> Chunk {
+        let wall = |connector| Cell { connector, ..Cell::of(Element::STEELWALL) };
+        let cells = Grid::from_fn(Size::new(3, 8), |Pos { x, y }| match (x, y) {
+            (0, 1..) if y <= female => wall(Some(Connector::Female)),
+            (2, 1..) if y <= male => wall(Some(Connector::Male)),
+            (1, 1..7) => Cell::of(Element::SAND),
+            _ => wall(None),
+        });
+        Chunk::new(name.to_owned(), None, cells)
     }
 
     #[test]
     fn a_likely_start_that_ends_four_rooms_later_is_undone_room_by_room() {
         let chunks = [
-            "legend { 'M' = male_connector; 'F' = female_connector }\n".to_owned(),
-            link("home", "role = start", 0, 1),
-            link("lure", "weight = 1000", 1, 2),
-            link("second", "", 2, 3),
-            link("third", "", 3, 4),
-            link("dead_end", "", 4, 5),
-            link("way", "", 1, 6),
-            link("onwards", "", 6, 6),
+            Chunk { role: Role::Start, ..link("home", 0, 1) },
+            Chunk { weight: 1000, ..link("lure", 1, 2) },
+            link("second", 2, 3),
+            link("third", 3, 4),
+            link("dead_end", 4, 5),
+            link("way", 1, 6),
+            link("onwards", 6, 6),
         ];
-        let diagnostics = &mut Diagnostics::new();
-        let library =
-            Library::parse(&[Source::new("test", &chunks.concat())], diagnostics).unwrap();
+        let (definitions, diagnostics) = (&Definitions::default(), &mut Diagnostics::new());
         let settings = StitchSettings { rooms: 6, ..StitchSettings::default() };
-        let drawings = library.chunks.iter().filter_map(|chunk| Drawing::written(chunk, &settings));
+        let drawings = chunks.iter().filter_map(|chunk| Drawing::written(chunk, &settings));
         let pieces = drawings.map(|it| {
-            Piece::new(it, &settings, &library.definitions, &mut Default::default(), diagnostics)
-                .unwrap()
+            Piece::new(it, &settings, definitions, &mut Default::default(), diagnostics).unwrap()
         });
-        let catalog = Catalog::new(pieces.collect(), settings, &library.definitions);
+        let catalog = Catalog::new(pieces.collect(), settings, definitions);
 
         let mut log = SearchLog::default();
         let rooms = find(&catalog, &mut Rng::new(1, 0), &mut log).ok().unwrap();

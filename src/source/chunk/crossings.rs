@@ -262,20 +262,20 @@ impl<'a> Terrain<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diag::{Diagnostics, Source};
-    use crate::source::chunk::Library;
+    use crate::source::syntax::DEFAULT_SYMBOLS;
     use Direction::*;
 
-    fn flood(rows: &str) -> Crossings {
-        let legend = "legend { 'k' = key_1; 'G' = gate_1; '>' = sp_port_right }";
-        let source = Source::new("test", &format!("{legend}\nchunk a {{\n{rows}\n}}"));
-        let library = Library::parse(&[source], &mut Diagnostics::new()).unwrap();
-        Crossings::flood(&library.chunks[0].cells, &library.definitions)
+    fn flood(rows: &[&str]) -> Crossings {
+        let symbols = [DEFAULT_SYMBOLS, &[('>', Element::SP_PORT_RIGHT)]].concat();
+        let cell = |it| Cell::of(symbols.iter().find(|known| known.0 == it).unwrap().1);
+        let size = Size::new(rows[0].len() as i32, rows.len() as i32);
+        let cells = Grid::from_cells(size, rows.concat().chars().map(cell).collect());
+        Crossings::flood(&cells.unwrap(), &Definitions::default())
     }
 
     #[test]
     fn openings_connect_only_through_open_cells() {
-        let crossings = flood("|#  ###|\n|.*.#..|\n|####E#|");
+        let crossings = flood(&["#  ###", ".*.#..", "####E#"]);
         assert_eq!(crossings.opening_at(Up, 2).unwrap().cells, 1..3);
         assert_eq!(crossings.between(Port::Door(Left, 1), Port::Door(Up, 2)).unwrap().gems, 1);
         assert_eq!(crossings.between(Port::Door(Left, 1), Port::Door(Right, 1)), None);
@@ -284,14 +284,14 @@ mod tests {
 
     #[test]
     fn a_port_leads_one_way() {
-        let crossings = flood("|###|\n|.>.|\n|###|");
+        let crossings = flood(&["###", ".>.", "###"]);
         assert!(crossings.between(Port::Door(Left, 1), Port::Door(Right, 1)).is_some());
         assert_eq!(crossings.between(Port::Door(Right, 1), Port::Door(Left, 1)), None);
     }
 
     #[test]
     fn a_gate_needs_a_key_from_outside_only_if_its_own_is_behind_it() {
-        let crossings = flood("|####|\n|kG..|\n|####|");
+        let crossings = flood(&["####", "15..", "####"]);
         let key = VecSet::from([Element::KEY_1]);
         let rightwards = crossings.between(Port::Door(Left, 1), Port::Door(Right, 1)).unwrap();
         assert_eq!((&rightwards.needs, &rightwards.gives), (&VecSet::new(), &key));

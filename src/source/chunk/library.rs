@@ -90,11 +90,6 @@ impl Library {
         library.finish(diagnostics)
     }
 
-    #[cfg(test)]
-    pub fn parse(sources: &[Source], diagnostics: &mut Diagnostics) -> Result<Self, Error> {
-        Self::of_text(sources, &[], diagnostics).finish(diagnostics)
-    }
-
     fn of_text(sources: &[Source], built_in: &[Source], diagnostics: &mut Diagnostics) -> Self {
         let mut files: Vec<_> = sources.iter().map(|source| blocks(source, diagnostics)).collect();
         let own: BTreeSet<_> = files.iter().flatten().filter_map(identity).collect();

@@ -242,11 +242,4 @@ mod tests {
         assert_eq!(tree, "a b(<c = '}'><d,\n e>[#])");
         assert_eq!(parsed("|a|b |  // note").0, "[a|b ]");
     }
-
-    #[test]
-    fn parsing_goes_on_after_a_bad_line() {
-        let (tree, errors) = parsed("a {\n|##\nb = 'xy'\nc\n");
-        assert_eq!(tree, "a(<c>)");
-        assert_eq!(errors.len(), 3, "{errors:?}");
-    }
 }

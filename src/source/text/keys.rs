@@ -248,3 +248,11 @@ pub(super) const GROUP: &[Key<Group>] = &[
 ];
 
 pub(super) const EMPTY: &[Key<EmptySpace>] = &[key!(graphic)];
+
+/// The keys of all blocks.
+pub(crate) fn key_names() -> Vec<&'static str> {
+    fn of<T>(table: &[Key<T>]) -> Vec<&'static str> {
+        table.iter().map(|key| key.name).collect()
+    }
+    [of(SETTINGS), of(PLAYER), of(CUSTOM), of(PAGE), of(GROUP), of(ENVELOPE)].concat()
+}

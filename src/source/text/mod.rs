@@ -37,6 +37,7 @@ mod value;
 pub(crate) use convert::is_text_path;
 pub use convert::{convert, load, load_upgraded};
 pub(crate) use definition::{page_spans, parse_custom, parse_envelope, parse_group};
+pub(crate) use keys::key_names;
 pub use names::Names;
 pub(crate) use names::{Origins, check_name, description_of};
 pub use parse::parse;

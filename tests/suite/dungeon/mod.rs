@@ -4,6 +4,7 @@ mod artwork;
 mod building;
 mod creatures;
 mod faults;
+mod maps;
 mod random;
 mod sabotage;
 

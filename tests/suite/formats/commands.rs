@@ -3,6 +3,7 @@
 use rndtower::format::{LevelInfo, write_level, write_tape};
 use rndtower::level::Version;
 use rndtower::tape::Tape;
+use rndtower::testing::text_keys;
 
 use super::parsed;
 use crate::support::{Folder, Run};
@@ -39,6 +40,11 @@ fn the_manuals_sentences_print_as_they_are_written() {
     let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let printed = one_line(&rndtower::text::print(&level));
     assert!(printed.contains(&one_line(&sentences)), "{printed}");
+}
+
+#[test]
+fn the_manual_lists_every_key() {
+    text_keys().iter().for_each(|name| assert!(MANUAL.contains(&format!("`{name}`")), "{name}"));
 }
 
 #[test]

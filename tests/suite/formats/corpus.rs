@@ -11,23 +11,7 @@ use rndtower::level::Level;
 use rndtower::text;
 
 use super::assert_same;
-use crate::support::corpus;
-
-fn files(extension: &str) -> Vec<PathBuf> {
-    let (mut folders, mut files) = (vec![corpus()], Vec::new());
-    while let Some(folder) = folders.pop() {
-        for entry in folder.read_dir().unwrap() {
-            let path = entry.unwrap().path();
-            if path.is_dir() {
-                folders.push(path);
-            } else if path.extension().is_some_and(|found| found == extension) {
-                files.push(path);
-            }
-        }
-    }
-    files.sort();
-    files
-}
+use crate::support::{corpus, files_under};
 
 /// Each file in a folder `original`, with its twin in `resaved` if it has one.
 fn twins(extension: &str) -> Vec<(PathBuf, PathBuf)> {
@@ -36,7 +20,7 @@ fn twins(extension: &str) -> Vec<(PathBuf, PathBuf)> {
         let resaved = folder.with_file_name("resaved").join(path.file_name()?);
         resaved.exists().then_some((path, resaved))
     };
-    files(extension).into_iter().filter_map(twin).collect()
+    files_under(&corpus(), extension).into_iter().filter_map(twin).collect()
 }
 
 fn level(path: &std::path::Path) -> Level {
@@ -49,7 +33,7 @@ fn level(path: &std::path::Path) -> Level {
 #[test]
 #[ignore = "needs the corpus"]
 fn an_original_level_reads_as_its_resaved_twin() {
-    let twins = twins("level");
+    let twins = twins(".level");
     assert!(twins.len() >= 55, "only {} twins", twins.len());
     for (original, resaved) in twins {
         let (mut found, expected) = (level(&original), level(&resaved));
@@ -61,7 +45,7 @@ fn an_original_level_reads_as_its_resaved_twin() {
 #[test]
 #[ignore = "needs the corpus"]
 fn every_level_survives_text_and_writing() {
-    for path in files("level") {
+    for path in files_under(&corpus(), ".level") {
         let mut level = level(&path);
         level.upgrade();
         level.date = None;
@@ -75,7 +59,7 @@ fn every_level_survives_text_and_writing() {
 #[test]
 #[ignore = "needs the corpus"]
 fn an_original_tape_has_the_keys_of_its_resaved_twin() {
-    let twins = twins("tape");
+    let twins = twins(".tape");
     assert!(twins.len() >= 50, "only {} twins", twins.len());
     for (original, resaved) in twins {
         let [found, expected] =

@@ -5,9 +5,8 @@ use std::io::Cursor;
 use rndtower::diag::Diagnostics;
 use rndtower::format;
 use rndtower::sim::{Outcome, Playback};
-use serde_json::Value;
 
-use super::released;
+use super::{cells_of, released, rooms_of};
 use crate::support::Folder;
 
 #[track_caller]
@@ -36,17 +35,9 @@ fn a_seed_draws_the_same_rooms_and_cells() {
     for name in ["tower", "editor", "stitch"] {
         for seed in [1, 2, u64::MAX] {
             let build = format!("build sources/{name}.toml -o out --no-tapes --json --seed {seed}");
-            let report: Value = serde_json::from_str(&folder.ok(&build).stdout).unwrap();
-            for level in report["levels"].as_array().unwrap() {
-                let map = folder.level(&format!("out/{}", level["file"].as_str().unwrap())).map;
-                let cells = map.cells().iter().flat_map(|it| it.number().to_be_bytes());
-                drawn += &format!("{name} {seed} {:08x}", crc32fast::hash(&Vec::from_iter(cells)));
-                for room in level["rooms"].as_array().unwrap() {
-                    let (chunk, rect) = (room["chunk"].as_str().unwrap(), &room["rect"]);
-                    let mirrored = if room["mirrored"] == true { "~" } else { "" };
-                    drawn += &format!(" {chunk}{mirrored}@{},{}", rect[0], rect[1]);
-                }
-                drawn.push('\n');
+            for level in folder.ok(&build).json()["levels"].as_array().unwrap() {
+                let cells = cells_of(&folder, &format!("out/{}", level["file"].as_str().unwrap()));
+                drawn += &format!("{name} {seed} {cells:08x} {}\n", rooms_of(level, "~"));
             }
         }
     }
@@ -97,11 +88,6 @@ fn the_second_release_s_files_still_play_match_and_can_be_built_over() {
         let (seed, pinned) = line.split_once(' ').unwrap();
         let run =
             folder.ok(&format!("build sources/seeded.toml -o out --no-tapes --json --seed {seed}"));
-        let report: Value = serde_json::from_str(&run.stdout).unwrap();
-        let room = |it: &Value| {
-            format!("{}@{},{}", it["chunk"].as_str().unwrap(), it["rect"][0], it["rect"][1])
-        };
-        let rooms = report["levels"][0]["rooms"].as_array().unwrap().iter().map(room);
-        assert_eq!(Vec::from_iter(rooms).join(" "), pinned);
+        assert_eq!(rooms_of(&run.json()["levels"][0], ""), pinned);
     }
 }

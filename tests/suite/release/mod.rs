@@ -19,3 +19,18 @@ pub fn released(number: u32) -> Folder {
     }
     folder
 }
+
+/// The rooms of `level` in a build's report, each with `mark` after its name if it is mirrored.
+pub fn rooms_of(level: &serde_json::Value, mark: &str) -> String {
+    let room = |it: &serde_json::Value| {
+        let mark = if it["mirrored"] == true { mark } else { "" };
+        format!("{}{mark}@{},{}", it["chunk"].as_str().unwrap(), it["rect"][0], it["rect"][1])
+    };
+    Vec::from_iter(level["rooms"].as_array().unwrap().iter().map(room)).join(" ")
+}
+
+/// A checksum of the map of the level `file`.
+pub fn cells_of(folder: &Folder, file: &str) -> u32 {
+    let numbers = folder.level(file).map.map(|it| it.number().to_be_bytes());
+    crc32fast::hash(numbers.cells().as_flattened())
+}

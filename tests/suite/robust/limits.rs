@@ -1,12 +1,12 @@
 //! Each stated limit is refused with its number.
 
-use super::{BUILD, starter};
+use super::BUILD;
 use crate::support::Folder;
 
 const ROOMS: &str = "chunks/rooms.chunk";
 
 fn refuses_with(layout: &str, file: &str, contents: &(impl AsRef<[u8]> + ?Sized), words: &str) {
-    let folder = starter(layout);
+    let folder = Folder::starter(layout);
     folder.write(file, contents);
     folder.refuses(BUILD, words);
 }
@@ -78,7 +78,7 @@ fn groups_in_groups() {
 
 #[test]
 fn frames_and_seeds() {
-    let folder = starter("stitch");
+    let folder = Folder::starter("stitch");
     folder.ok(BUILD);
     for (command, words) in [
         ("sim out/001.level --keys .127500001", "more than 127500000 frames"),

@@ -2,8 +2,8 @@
 
 use std::process::Stdio;
 
-use super::{BUILD, starter};
-use crate::support::Folder;
+use super::BUILD;
+use crate::support::{Folder, Run};
 
 /// A built set of `levels` small floors.
 fn built(levels: u32) -> Folder {
@@ -15,7 +15,7 @@ fn built(levels: u32) -> Folder {
 }
 
 #[test]
-fn a_stale_level_goes_unless_it_was_edited() {
+fn an_edited_level_is_not_removed_and_only_replaced_by_force() {
     let folder = built(3);
     folder.ok("build tower.toml -o out");
     folder.write("out/003.level", "edited");
@@ -24,15 +24,21 @@ fn a_stale_level_goes_unless_it_was_edited() {
     let names: Vec<_> = folder.files("out").into_keys().collect();
     assert_eq!(names, [".rndtower", "001.level", "003.level", "levelinfo.conf"]);
     assert!(!folder.path("out/tapes").exists());
+    folder.write("out/001.level", "edited");
+    folder.refuses(BUILD, "has been changed since");
+    folder.ok(&format!("{BUILD} --force"));
+    assert!(folder.read("out/001.level") != b"edited" && folder.text("out/003.level") == "edited");
 }
 
 #[test]
-fn a_folder_in_the_way_changes_nothing() {
+fn a_fault_or_a_folder_in_the_way_changes_nothing() {
     let folder = built(2);
     folder.write("out/003.level/mine", "mine");
     let before = folder.files("out");
     folder.edit("tower.toml", "levels = 2", "levels = 3\nseed = 2");
     folder.refuses(&format!("{BUILD} --force"), "003.level");
+    folder.edit("tower.toml", "levels = 3", "floor = [{}, { tower.rows = [['b']] }]");
+    folder.refuses(BUILD, "no chunk is named `b`");
     assert!(folder.files("out") == before);
 }
 
@@ -54,7 +60,7 @@ fn no_name_leads_out_of_the_folder() {
 
 #[test]
 fn a_closed_pipe_is_no_fault() {
-    let folder = starter("dungeon");
+    let folder = Folder::starter("dungeon");
     for command in [
         "build tower.toml -o out --json --no-tapes",
         "sim out/001.level --trace",
@@ -74,7 +80,7 @@ fn a_closed_pipe_is_no_fault() {
 #[cfg(unix)]
 #[test]
 fn a_full_disk_changes_nothing() {
-    let folder = starter("dungeon");
+    let folder = Folder::starter("dungeon");
     folder.edit("tower.toml", "select = \"random\"", "");
     folder.ok(BUILD);
     let before = folder.files("");
@@ -86,13 +92,10 @@ fn a_full_disk_changes_nothing() {
         "new fresh",
     ] {
         let script = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" {command}");
-        let run = std::process::Command::new("sh")
-            .args(["-c", &script, env!("CARGO_BIN_EXE_rndtower")])
-            .current_dir(folder.path(""))
-            .output()
-            .unwrap();
-        assert_eq!(run.status.code(), Some(2), "{command}");
-        assert!(String::from_utf8_lossy(&run.stderr).contains("make room on the disk"));
+        let arguments = ["-c", &script, env!("CARGO_BIN_EXE_rndtower")];
+        let run =
+            Run::of(std::process::Command::new("sh").args(arguments).current_dir(folder.path("")));
+        run.says(2, &["make room on the disk"]);
         assert!(folder.files("") == before && !folder.path("fresh").exists(), "{command}");
     }
 }

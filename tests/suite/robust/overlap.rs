@@ -7,7 +7,6 @@ use rndtower::diag::Diagnostics;
 use rndtower::output::Overwrite;
 use rndtower::{BuildOptions, Manifest};
 
-use super::starter;
 use crate::release::released;
 use crate::support::Folder;
 
@@ -94,11 +93,11 @@ fn a_source_level_is_neither_replaced_nor_removed() {
 
 #[test]
 fn a_designers_conf_is_not_merged_in_place() {
-    let folder = starter("dungeon");
+    let folder = Folder::starter("dungeon");
     folder.write("graphics/graphicsinfo.conf", "sand: mine.png\n");
     changes_nothing(&folder, "build tower.toml -o . --no-tapes --force", INPUT);
 
-    let folder = starter("dungeon");
+    let folder = Folder::starter("dungeon");
     for seed in 1..=3 {
         folder.ok(&format!("build tower.toml -o . --no-tapes --seed {seed}"));
     }
@@ -106,7 +105,7 @@ fn a_designers_conf_is_not_merged_in_place() {
 
 #[test]
 fn no_single_file_replaces_an_input() {
-    let folder = starter("stitch");
+    let folder = Folder::starter("stitch");
     folder.edit("tower.toml", "[level]", "levels = 2\n[level]");
     folder.write("cave.rnd", "map {\n|@.E|\n}");
     folder.write("music/all.zip", "mine");

@@ -1,21 +1,21 @@
 //! The same sources and seed give the same bytes.
 
-use super::{BUILD, LAYOUTS, starter};
-use crate::support::{Folder, without_progress};
+use super::{BUILD, LAYOUTS};
+use crate::release::{cells_of, rooms_of};
+use crate::support::{Folder, Run};
 
 #[test]
 fn on_any_number_of_threads() {
     for layout in LAYOUTS {
-        let folder = starter(layout);
+        let folder = Folder::starter(layout);
         let manifest = folder.text("tower.toml").replace("levels = 1", "") + "[[floor]]\ncount = 2";
         let small = if layout == "dungeon" { "\ndungeon.rooms = 4" } else { "" };
         folder.write("tower.toml", &(manifest + small));
         let results = ["1", "7"].map(|threads| {
             let run = |command: &str| {
-                let run =
-                    folder.command(command).env("RAYON_NUM_THREADS", threads).output().unwrap();
-                assert!(run.status.success(), "{run:?}");
-                (run.stdout, without_progress(&String::from_utf8(run.stderr).unwrap()))
+                let run = Run::of(folder.command(command).env("RAYON_NUM_THREADS", threads));
+                run.says(0, &[]);
+                run
             };
             let built = run(&format!("build tower.toml -o {threads} --json"));
             (built, run("verify tower.toml --seeds 6 --solve 1 --json"), folder.files(threads))
@@ -45,26 +45,15 @@ fn whichever_files_hold_the_chunks() {
 fn seeds_are_pinned() {
     let mut lines = Vec::new();
     for layout in LAYOUTS {
-        let folder = if layout == "tower" { Folder::baked_starter() } else { starter(layout) };
+        let folder =
+            if layout == "tower" { Folder::baked_starter() } else { Folder::starter(layout) };
         if layout == "dungeon" {
             folder.edit("tower.toml", "select = \"random\"", "");
         }
         for seed in [1, 2, u64::MAX] {
-            let report = folder.ok(&format!("{BUILD} --json --seed {seed}")).stdout;
-            let report: serde_json::Value = serde_json::from_str(&report).unwrap();
-            let rooms = report["levels"][0]["rooms"].as_array().unwrap().iter().map(|room| {
-                format!(
-                    "{}@{},{}",
-                    room["chunk"].as_str().unwrap(),
-                    room["rect"][0],
-                    room["rect"][1]
-                )
-            });
-            let level = folder.level("out/001.level");
-            let cells: Vec<u8> =
-                level.map.cells().iter().flat_map(|it| it.number().to_be_bytes()).collect();
-            lines.push(format!("{layout} {seed}: {}", rooms.collect::<Vec<_>>().join(" ")));
-            lines.push(format!("  cells {:08x}", crc32fast::hash(&cells)));
+            let report = folder.ok(&format!("{BUILD} --json --seed {seed}")).json();
+            lines.push(format!("{layout} {seed}: {}", rooms_of(&report["levels"][0], "")));
+            lines.push(format!("  cells {:08x}", cells_of(&folder, "out/001.level")));
             lines.push(format!("  bytes {:08x}", crc32fast::hash(&folder.read("out/001.level"))));
         }
     }

@@ -1,6 +1,6 @@
 //! Files as people save them give the same set as clean ones.
 
-use super::{BUILD, LAYOUTS, starter};
+use super::{BUILD, LAYOUTS};
 use crate::support::{Folder, rndtower};
 
 type Save = fn(&str) -> Vec<u8>;
@@ -41,7 +41,7 @@ fn assert_all_ways_agree(folder: &Folder, command: &str) {
 #[test]
 fn each_kind_of_project_in_each_encoding() {
     for layout in LAYOUTS {
-        let folder = starter(layout);
+        let folder = Folder::starter(layout);
         folder.edit("tower.toml", "\"My ", "\"Café ");
         if layout == "tower" {
             let rooms = folder.text("chunks/rooms.chunk").replace('?', "é").replace('~', "€");
@@ -60,7 +60,7 @@ fn a_text_level_in_each_encoding() {
 
 /// Expects the same set from `layout`'s starter after `change`.
 fn assert_same_after(layout: &str, change: impl Fn(&Folder)) {
-    let (clean, changed) = (starter(layout), starter(layout));
+    let (clean, changed) = (Folder::starter(layout), Folder::starter(layout));
     change(&changed);
     clean.ok(BUILD);
     assert_eq!(changed.ok(BUILD).stderr, "");
@@ -146,10 +146,8 @@ fn what_is_ambiguous_is_refused_with_its_cause() {
         ("tower.toml", "author", "Name", "`name` is set twice", "remove one"),
         ("tower.toml", "[\"chunks", "[\".\\chunks", "escape", "single quotes"),
     ] {
-        let folder = starter("tower");
+        let folder = Folder::starter("tower");
         folder.edit(file, from, to);
-        let run = folder.run(BUILD);
-        let says = |words| run.stderr.contains(words);
-        assert!(run.status == 2 && says(cause) && says(fix) && says(file), "{}", run.stderr);
+        folder.run(BUILD).says(2, &[cause, fix, file]);
     }
 }

@@ -55,7 +55,7 @@ fn a_mirror_image_plays_as_a_mirror_image() {
         let private = (!definitions.contains(shots)).then(|| with_cell("", &definitions));
         for (is_shared, chunks) in [(true, Some(with_cell(&definitions, ""))), (false, private)] {
             let Some(chunks) = chunks else { continue };
-            let level = Folder::project(&chunks, BOTH).build(1).levels[0].level().unwrap();
+            let level = Folder::project(&chunks, BOTH).first_level();
             assert!(!is_shared || level.defined_customs().count() == customs, "{definitions}");
             let mut sim = Simulation::new(&level, 1).unwrap();
             for frame in 0..100 {
@@ -109,8 +109,7 @@ fn each_layout_mirrors_the_designers_elements() {
         ("wave w { mirror = true\n|x..|\n}", "[dungeon]\nbuilt_in = false"),
         ("wave w { mirror = true\n|x..|\n}", "[dungeon]\nbuilt_in = false\nselect = 'random'"),
     ] {
-        let level =
-            Folder::project(&format!("{it}\n{rooms}"), layout).build(1).levels[0].level().unwrap();
+        let level = Folder::project(&format!("{it}\n{rooms}"), layout).first_level();
         let own = level.defined_customs().filter(|(_, it)| it.description.as_deref() == Some("it"));
         let patterns = Vec::from_iter(own.map(|(_, it)| it.move_pattern));
         assert_eq!(patterns, [MovePattern::Left, MovePattern::Right], "{layout}");

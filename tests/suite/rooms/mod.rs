@@ -4,7 +4,6 @@ mod artwork;
 mod copied;
 mod elements;
 mod envelopes;
-mod example;
 mod images;
 mod slips;
 mod sources;
@@ -52,6 +51,5 @@ fn custom_at(level: &Level, x: i32, y: i32) -> &CustomElement {
 
 #[track_caller]
 fn assert_refused(folder: &Folder, words: &[&str]) {
-    let run = folder.run(BUILD);
-    assert!(run.status == 2 && words.iter().all(|it| run.stderr.contains(it)), "{}", run.stderr);
+    folder.run(BUILD).says(2, words);
 }

@@ -92,7 +92,7 @@ fn a_room_from_the_editor_keeps_its_text_unless_an_element_pins_the_envelope() {
     let level = "legend { 'e' = envelope_1; 'x' = custom_1 }\nenvelope 1 { \"Its own\" }
         map {\n|x.=#=E=|\n|=@e#=.=|\n}";
     folder.write("a.rnd", level);
-    let built = folder.build(1).levels[0].level().unwrap();
+    let built = folder.first_level();
     let number = built.map.cells().iter().find_map(|it| it.envelope_number()).unwrap();
     assert_eq!(built.envelopes[number - 1].text, "Its own");
 
@@ -103,8 +103,7 @@ fn a_room_from_the_editor_keeps_its_text_unless_an_element_pins_the_envelope() {
 
 #[test]
 fn a_count_that_cannot_be_met_is_refused() {
-    let folder = Folder::with(&[]);
-    folder.ok("new . --layout stitch");
+    let folder = Folder::starter("stitch");
     folder.edit("tower.toml", "count = 1,", "count = 60,");
     assert_refused(&folder, &["has no space for 60 of `bug`"]);
 }

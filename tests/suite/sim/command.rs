@@ -1,6 +1,7 @@
 //! `rndtower sim`.
 
 use crate::support::{self, Folder, Run};
+use crate::tower::room;
 
 fn sim(rule: &str, options: &[&str]) -> Run {
     let level = format!("{rule}.rnd");
@@ -81,8 +82,7 @@ fn a_newer_games_setting_is_played_or_refused() {
         ("group it { members = rock; unknown field 63 = \"01\" }", "field 63 of `group_1`"),
         ("game_version = 4.5.0.0; unknown chunk \"NOTZ\" = \"00\"", "chunk NOTZ"),
     ] {
-        let run = sim(lines, 1);
-        assert!(run.status == 2 && run.stderr.contains(words), "{lines}: {run:?}");
+        sim(lines, 1).says(2, &[words]);
     }
     let of_other_engines = "unknown field 14 = \"01\"; unknown field 9 of mm_bomb = \"01\"";
     assert_eq!(sim(of_other_engines, 1).status, 0);
@@ -100,9 +100,8 @@ fn lenses_and_a_magnifier_have_their_scores_from_game_4_4_2() {
 
 #[test]
 fn a_levels_own_seed_is_the_default_and_a_tape_brings_its_own() {
-    let folder = Folder::with(&[]);
-    folder.ok("new .");
-    folder.edit("tower.toml", "[level]", "[level]\nrandom_seed = 20261230");
+    let rooms = room('a', "") + &room('b', "");
+    let folder = Folder::tower(&rooms, "select = 'random'\n[level]\nrandom_seed = 20261230");
     folder.ok("build tower.toml -o out --no-tapes --preview preview.png");
     for command in [
         "sim out/001.level --final",

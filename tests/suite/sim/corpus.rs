@@ -1,6 +1,6 @@
 //! Other people's levels, against what the game did with them.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
@@ -10,13 +10,6 @@ use rndtower::format::{load_level, load_tape};
 use rndtower::sim::{Playback, Tracer};
 
 use crate::support;
-
-fn traces_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let found =
-        entries.flat_map(|path| if path.is_dir() { traces_under(&path) } else { vec![path] });
-    found.filter(|path| path.to_string_lossy().ends_with(".trace.gz")).collect()
-}
 
 fn replay(trace: &Path) -> Result<(), String> {
     let stem = trace.with_extension("");
@@ -40,7 +33,7 @@ fn replay(trace: &Path) -> Result<(), String> {
 #[test]
 #[ignore = "needs the corpus"]
 fn every_frame_of_every_trace_matches() {
-    let traces = traces_under(&support::corpus());
+    let traces = support::files_under(&support::corpus(), ".trace.gz");
     assert!(traces.len() >= 55, "the corpus has only {} traces", traces.len());
     let failure =
         |trace: &PathBuf| replay(trace).err().map(|why| format!("{}\n{why}", trace.display()));

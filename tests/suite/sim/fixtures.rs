@@ -3,18 +3,18 @@
 //! `tools/record-traces --help` tells how to add one.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use rndtower::diag::Diagnostics;
-use rndtower::level::{Level, Player};
+use rndtower::level::{Level, Player, Version};
 use rndtower::sim::Playback;
 use rndtower::tape::{Input, Keys, Tape};
+use rndtower::testing::with_each_switch_reset;
 use rndtower::{EnumSet, format, text};
 use serde::Deserialize;
 
 use super::recording::{Recording, Replay, crc};
-use crate::support;
+use crate::support::{files_under, project, shipped};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -58,27 +58,27 @@ impl Fixture {
     }
 }
 
-fn level_bytes(source: &Path, number: u16) -> Vec<u8> {
-    if source.extension().is_some_and(|extension| extension == "toml") {
-        let folder = tempfile::tempdir().unwrap();
-        let run = support::rndtower(
-            folder.path(),
-            [Path::new("build"), source, "-o".as_ref(), "set".as_ref()],
-        );
-        assert_eq!(run.status, 0, "{}", run.stderr);
-        return fs::read(folder.path().join(format!("set/{number:03}.level"))).unwrap();
-    }
-    format::write_level(&text::load(source, &mut Diagnostics::new()).unwrap()).unwrap()
+/// The fixture at `path`, with its level's file.
+fn load(path: &Path) -> (Fixture, Vec<u8>) {
+    let fixture: Fixture = toml::from_str(&fs::read_to_string(path).unwrap())
+        .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    let bytes = match &fixture.level {
+        Some(manifest) if manifest.ends_with(".toml") => {
+            let file = format!("{:03}.level", fixture.number.unwrap_or(1));
+            shipped(manifest).0.files()[&*file].to_vec()
+        }
+        other => {
+            let source = other.as_deref().map_or(path.with_extension("rnd"), project);
+            format::write_level(&text::load(&source, &mut Diagnostics::new()).unwrap()).unwrap()
+        }
+    };
+    (fixture, bytes)
 }
 
 fn replay(path: &Path) -> Result<(), String> {
-    let fixture: Fixture =
-        toml::from_str(&fs::read_to_string(path).unwrap()).map_err(|error| error.to_string())?;
+    let (fixture, bytes) = load(path);
     let recording =
         fixture.recorded.as_ref().ok_or("it is not recorded yet: run tools/record-traces")?;
-    let source =
-        fixture.level.as_ref().map_or(path.with_extension("rnd"), |level| support::project(level));
-    let bytes = level_bytes(&source, fixture.number.unwrap_or(1));
     let level = format::read_level(&bytes, "level", &mut Diagnostics::new()).unwrap();
     let tape = fixture.tape(&level);
     let replay = Replay::of(Playback::new(&level, &tape), |_| {});
@@ -92,34 +92,40 @@ fn replay(path: &Path) -> Result<(), String> {
 }
 
 fn replay_all(folder: &str) {
-    let paths = fs::read_dir(support::project(folder)).unwrap().map(|entry| entry.unwrap().path());
-    let mut paths: Vec<_> = paths.collect();
-    paths.sort();
-    let is =
-        |path: &Path, wanted: &str| path.extension().is_some_and(|extension| extension == wanted);
-    for level in paths.iter().filter(|path| is(path, "rnd")) {
+    for level in files_under(&project(folder), ".rnd") {
         assert!(level.with_extension("trace").exists(), "{} has no trace", level.display());
     }
-    paths.retain(|path| is(path, "trace"));
-    assert!(!paths.is_empty());
-    let failure = |path: &std::path::PathBuf| {
-        replay(path).err().map(|why| format!("{}: {why}", path.display()))
-    };
-    let failures: Vec<_> = paths.par_iter().filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    let traces = files_under(&project(folder), ".trace");
+    let failure =
+        |path: &PathBuf| replay(path).err().map(|why| format!("{}: {why}", path.display()));
+    let failures: Vec<_> = traces.iter().filter_map(failure).collect();
+    assert!(!traces.is_empty() && failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
-fn every_rule_matches_the_game() {
+fn every_rule_and_every_difference_between_versions_matches_the_game() {
     replay_all("tests/rules");
-}
-
-#[test]
-fn every_difference_between_versions_matches_the_game() {
-    replay_all("tests/rules/versions");
 }
 
 #[test]
 fn every_traced_level_matches_the_game() {
     replay_all("tests/traces");
+}
+
+#[test]
+fn each_switch_decides_how_its_level_plays() {
+    let names = with_each_switch_reset(&Level::default(), &Tape::new(1, Version::REFERENCE));
+    // `push_draw` has a level for each value, and `command` tests the newer settings.
+    let flags =
+        names.iter().map(|it| it.0).filter(|it| !["push_draw", "has_newer_settings"].contains(it));
+    let flags = flags.map(|it| (it, it.replace('_', "-")));
+    let draws = ["after-push", "every-frame", "once-per-push"];
+    for (switch, stem) in flags.chain(draws.map(|it| ("push_draw", format!("push-drawn-{it}")))) {
+        let (fixture, bytes) = load(&project(&format!("tests/rules/versions/{stem}.trace")));
+        let level = format::read_level(&bytes, "level", &mut Diagnostics::new()).unwrap();
+        let tape = fixture.tape(&level);
+        let start = with_each_switch_reset(&level, &tape).into_iter().find(|it| it.0 == switch);
+        let replay = Replay::of(Ok(Playback::resume(start.unwrap().1, &tape)), |_| {});
+        assert!(replay.hashes != fixture.recorded.unwrap().hashes(), "{stem} plays the same");
+    }
 }

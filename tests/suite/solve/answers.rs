@@ -7,7 +7,8 @@ use rndtower::sim::Simulation;
 use rndtower::solve::{Answer, Options, Progress, solve};
 use rndtower::tape::Keys;
 
-use super::{PIECES, answer, level, solved};
+use super::sets::ENDS;
+use super::{PIECES, answer, level};
 use crate::support::Folder;
 
 /// How far a search got, and its sticking point.
@@ -47,11 +48,6 @@ fn a_lamp_behind_an_obstacle_is_not_blamed() {
 }
 
 #[test]
-fn an_open_exit_waits_for_nothing() {
-    solved(&level(PIECES, "@.e#l#x"));
-}
-
-#[test]
 fn a_plainly_lost_play_is_given_up_early() {
     // The gems lie under rocks, so that a search takes a while to get them all.
     let quarry = ["o.oo.o*oo.o.oo*o.oo.o###", ".o*.o*o.*o*o.*o.o*.o*###"].repeat(9).join("/");
@@ -62,33 +58,12 @@ fn a_plainly_lost_play_is_given_up_early() {
 }
 
 #[test]
-fn a_walled_in_lamp_is_no_loss_if_a_custom_element_may_help() {
-    let head = "legend { 'l' = lamp; 'p' = plate; 'd' = door }
-        element plate { properties = indestructible }
-        element door {
-            properties = indestructible
-            when player presses plate: change to empty_space
-        }";
-    solved(&level(head, "p @  dl/##E####"));
-}
-
-#[test]
 fn a_player_who_can_only_wait_has_no_sticking_point() {
     let head = "legend { 'x' = idler }\nelement idler { after 9 frames: change to sand }";
     assert_eq!(stuck(&level(head, "@#x.E"), 1).1, None);
 }
 
-const CRATES: &str = "
-chunk start { role = start
-    |##.##|
-    |#.@.#|
-    |#####|
-}
-chunk top { role = exit
-    |#####|
-    |#.E.#|
-    |##.##|
-}
+const STORE: &str = "
 chunk store {
     legend { 'c' = sokoban_object; 'x' = sokoban_field_empty }
     |##.##|
@@ -102,7 +77,7 @@ fn a_machines_tower_is_blamed_and_never_the_cell_in_which_the_player_waited() {
     // the player seems to have more to do than to wait.
     for (room, has_dynamite) in [("#c..", false), ("cx..", false), ("#c..", true)] {
         let tower = "[tower]\nchunks_per_row = 1\nchunks_per_column = 3\nselect = \"random\"";
-        let folder = Folder::project(&CRATES.replace("ROOM", room), tower);
+        let folder = Folder::project(&(STORE.replace("ROOM", room) + ENDS), tower);
         folder.ok("build tower.toml -o out --no-tapes");
         let mut level = folder.level("out/001.level");
         let player = &mut level.settings.players[0];

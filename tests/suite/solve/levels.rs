@@ -16,6 +16,7 @@ fn it_has_the_basic_skills() {
             "gems_needed = 2\nlegend { '>' = sp_port_right }",
             "*......@ > *E",
         ),
+        ("waits for nothing at an open exit", PIECES, "@.e#l#x"),
         ("pushes a rock into a pit", "", "@ o   E/#### ##"),
         ("cracks a nut for its gem", "gems_needed = 1", "#o#/@../. ./.nE"),
         ("blows up a wall", "", "!...###/.@..=.E/....###"),
@@ -43,14 +44,15 @@ fn it_throws_a_switch_and_lights_a_lamp() {
 }
 
 #[test]
-fn it_works_the_designers_own_elements() {
-    let head = "legend { 'd' = door; 'p' = plate }
+fn it_works_the_designers_own_elements_for_an_exit_or_a_walled_in_lamp() {
+    let head = "legend { 'd' = door; 'p' = plate; 'l' = lamp }
         element plate { properties = indestructible }
         element door {
             properties = indestructible
             when player presses plate: change to empty_space
         }";
     solved(&level(head, "p  @ d E"));
+    solved(&level(head, "p @  dl/##E####"));
 }
 
 #[test]
@@ -78,12 +80,6 @@ fn it_solves_one_sokoban_room_after_another() {
         "######################################E#",
     ];
     solved(&level(&format!("time = 0\n{PIECES}"), &rows.join("/")));
-}
-
-#[test]
-fn the_same_level_gives_the_same_tape() {
-    let level = level("gems_needed = 1", "#o#../@..../. .Y /.nE  ");
-    assert_eq!(solved(&level), solved(&level));
 }
 
 #[test]

@@ -15,31 +15,20 @@ fn reason(head: &str, rows: &str) -> Option<Reason> {
 }
 
 #[test]
-fn a_sealed_exit() {
-    let sealed = Some(Reason::SealedExit { exit: Pos::new(4, 0) });
-    assert_eq!(reason("", "@.o=E"), sealed);
-    assert_eq!(reason("", "@!B#E"), sealed);
-}
-
-#[test]
-fn too_few_gems() {
-    let at_most = |at_most| Some(Reason::TooFewGems { needed: 6, at_most });
-    assert_eq!(reason("gems_needed = 6", "@*DnE"), at_most(5));
-    assert_eq!(reason("gems_needed = 6", "D#*@E/D#..."), at_most(1));
-}
-
-#[test]
-fn a_key_behind_its_own_gate() {
-    let (key, at, gate) = (Element::KEY_2, Pos::new(5, 0), Pos::new(4, 0));
-    assert_eq!(reason("", "@15.62E"), Some(Reason::KeyBehindItsGate { key, at, gate }));
-}
-
-#[test]
-fn a_missing_key_exit_or_player() {
-    let (key, gate) = (Element::KEY_1, Pos::new(3, 0));
-    assert_eq!(reason("", "1#@5E"), Some(Reason::KeyOutOfReach { key, gate }));
-    assert_eq!(reason("", "@.*"), Some(Reason::NoExit));
-    assert_eq!(reason("", "..E"), Some(Reason::NoPlayer));
+fn each_reason_is_found() {
+    let (at, six) = (|x| Pos::new(x, 0), "gems_needed = 6");
+    for (head, rows, expected) in [
+        ("", "@.o=E", Reason::SealedExit { exit: at(4) }),
+        ("", "@!B#E", Reason::SealedExit { exit: at(4) }),
+        (six, "@*DnE", Reason::TooFewGems { needed: 6, at_most: 5 }),
+        (six, "D#*@E/D#...", Reason::TooFewGems { needed: 6, at_most: 1 }),
+        ("", "@15.62E", Reason::KeyBehindItsGate { key: Element::KEY_2, at: at(5), gate: at(4) }),
+        ("", "1#@5E", Reason::KeyOutOfReach { key: Element::KEY_1, gate: at(3) }),
+        ("", "@.*", Reason::NoExit),
+        ("", "..E", Reason::NoPlayer),
+    ] {
+        assert_eq!(reason(head, rows), Some(expected), "{rows}");
+    }
 }
 
 #[test]

@@ -31,22 +31,9 @@ fn a_tape_that_loses_in_the_game_fails_the_check() {
 }
 
 #[test]
-fn the_headless_fault_is_not_blamed_on_the_level() {
-    let run = verify_with("echo 'SDLGetNativeSurface() failed' >&2; exit 1", "");
-    assert_eq!(run.status, 2);
-    assert!(run.stderr.contains("a fault of game 4.4.2.x"));
-}
-
-#[test]
-fn silence_is_no_verdict() {
-    let run = verify_with("echo hello", "");
-    assert_eq!(run.status, 2);
-    assert!(run.stderr.contains("gave no verdict") && run.stderr.contains("hello"));
-}
-
-#[test]
-fn a_game_that_hangs_is_stopped() {
-    let run = verify_with("exec sleep 600", "--game-timeout 1");
-    assert_eq!(run.status, 2);
-    assert!(run.stderr.contains("finished no tape in 1 s"));
+fn a_game_that_fails_says_nothing_or_hangs_is_not_blamed_on_the_level() {
+    let headless = "echo 'SDLGetNativeSurface() failed' >&2; exit 1";
+    verify_with(headless, "").says(2, &["a fault of game 4.4.2.x"]);
+    verify_with("echo hello", "").says(2, &["gave no verdict", "hello"]);
+    verify_with("exec sleep 600", "--game-timeout 1").says(2, &["finished no tape in 1 s"]);
 }

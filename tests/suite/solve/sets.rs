@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::wins;
 use crate::support::Folder;
 
-const ENDS: &str = "
+pub const ENDS: &str = "
 chunk foot {
     role = start
     |##.##|
@@ -50,8 +50,7 @@ pub fn project(chunks: &str, head: &str, select: &str) -> Folder {
 #[track_caller]
 fn build(folder: &Folder, flags: &str) -> (Vec<Value>, String) {
     let run = folder.ok(format!("build tower.toml -o out --json {flags}").trim());
-    let report = run.json();
-    (report["levels"].as_array().unwrap().clone(), run.stderr)
+    (run.json()["levels"].as_array().unwrap().clone(), run.stderr)
 }
 
 fn has_winning_tape(set: &Path, number: usize) -> bool {
@@ -104,9 +103,9 @@ fn an_unsolved_draw_is_drawn_again_and_can_be_pinned() {
 
 #[test]
 fn a_pin_without_a_floor_is_refused() {
-    let run = project(SHAFT, "draws = [1, 2]", "seeded").run("build tower.toml -o out");
-    assert_eq!(run.status, 2);
-    assert!(run.stderr.contains("more numbers than the set has floors"));
+    project(SHAFT, "draws = [1, 2]", "seeded")
+        .run("build tower.toml -o out")
+        .says(2, &["more numbers than the set has floors"]);
 }
 
 #[test]
@@ -148,10 +147,9 @@ fn a_shaft_that_a_rock_seals_is_refused_at_its_line() {
     for select in ["seeded", "random"] {
         let folder = project(&format!("{sealed}{SHAFT}"), "", select);
         for command in ["build tower.toml -o out --no-tapes", "verify tower.toml"] {
-            let run = folder.run(command);
             let words =
                 ["error: `sealed` can never be drawn", "a.chunk:1:7", "stopped at the rock"];
-            assert!(run.status == 1 && words.iter().all(|it| run.stderr.contains(it)), "{run:?}");
+            folder.run(command).says(1, &words);
         }
     }
 }

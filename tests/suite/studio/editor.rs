@@ -94,8 +94,7 @@ fn the_player_and_the_exit_give_the_roles() {
             "chunks = ['rooms.rnd']\n[tower]\nchunks_per_row = 1\nchunks_per_column = 3",
         ),
     ]);
-    let report = folder.ok("build tower.toml -o out --json").stdout;
-    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    let report = folder.ok("build tower.toml -o out --json").json();
     let rooms = report["levels"][0]["rooms"].as_array().unwrap().iter();
     let rooms: Vec<_> = rooms.map(|room| format!("{} {}", room["chunk"], room["kind"])).collect();
     assert_eq!(rooms, [r#""rooms-2" "exit""#, r#""rooms-1" "path""#, r#""rooms-3" "start""#]);
@@ -129,8 +128,7 @@ fn clashing(copier: &str) -> Folder {
 
 /// The level that `folder` builds, and the top left cell of its play area.
 fn built(folder: &Folder) -> (Level, Pos) {
-    let report = folder.ok("build tower.toml -o out --json").stdout;
-    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    let report = folder.ok("build tower.toml -o out --json").json();
     let at = |index: usize| report["levels"][0]["play_area"][index].as_i64().unwrap() as i32;
     (folder.level("out/001.level"), Pos::new(at(0), at(1)))
 }
@@ -222,8 +220,7 @@ fn no_cell_holds_a_reference_or_a_group_that_contains_itself() {
             folder.refuses("build tower.toml -o out", words);
         }
     }
-    let folder = Folder::with(&[]);
-    folder.ok("new . --layout stitch");
+    let folder = Folder::starter("stitch");
     folder.edit("rooms.json", "\"diamond\"", "\"next_ce_1\"");
     folder.refuses("build tower.toml -o out", "a change page only");
 }

@@ -1,20 +1,13 @@
 //! What the shipped examples promise: they build cleanly, can be won, and are no stroll.
 
-use rndtower::Manifest;
-use rndtower::diag::Diagnostics;
-use rndtower::verify::{Difficulty, FloorReport, Verdict, VerifyOptions, verify};
+use rndtower::verify::{Difficulty, FloorReport, Verdict};
 
-use crate::support::{project, shipped};
+use crate::support::{Folder, project, shipped, verified};
 
 /// Each floor of the manifest at `path`, over `seeds` seeds. It has to give no warning.
 fn floors(path: &str, seeds: u32) -> Vec<FloorReport> {
-    let mut warnings = Diagnostics::new();
-    let manifest = Manifest::load(&project(path), &mut warnings).unwrap();
-    let mut options = VerifyOptions::default();
-    options.seeds = seeds;
-    let report = verify(&manifest, &options, &|_| {}, &mut warnings).unwrap();
-    assert!(report.ok, "{report}");
-    assert_eq!(warnings.to_string(), "");
+    let (report, warnings) = verified(&project(path), |it| it.seeds = seeds);
+    assert_eq!(warnings, "");
     report.floors
 }
 
@@ -49,8 +42,21 @@ fn every_room_of_the_puzzle_shaft_takes_more_than_walking() {
     assert!(difficulty(&shaft).rooms_beyond_walking > difficulty(&shaft).rooms - 0.5, "{shaft}");
 }
 
+/// It uses all that a room can bring along.
 #[test]
-fn the_tower_starter_is_proved() {
-    let (set, warnings) = shipped("starters/tower/tower.toml");
-    assert_eq!((set.levels[0].winnable.verdict, &*warnings), (Verdict::Proved, ""));
+fn the_keep_builds_without_a_warning_and_wakes_within_a_second() {
+    // Its two towers require a proof.
+    let (set, warnings) = shipped("levels/keep.toml");
+    assert_eq!(warnings, "");
+    let frames = Vec::from_iter(set.levels.iter().map(|it| it.ready_frame));
+    assert_eq!(frames, [Some(27), Some(29), Some(0), Some(0)]);
+    assert!(set.levels.iter().all(|it| it.tape.is_some()));
+}
+
+#[test]
+fn a_new_tower_is_proved_and_is_not_overwritten() {
+    let folder = Folder::starter("tower");
+    let build = folder.ok("build tower.toml -o out");
+    assert!(build.stdout.contains("\n  proved") && build.stderr.is_empty(), "{build:?}");
+    folder.refuses("new .", "exists already");
 }

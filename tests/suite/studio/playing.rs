@@ -1,11 +1,9 @@
 //! `play`, with a script for the game and a throw-away home folder.
 
-use std::process::Command;
-
 use rndtower::element::Element;
 
 use super::Folder;
-use crate::support::Run;
+use crate::support::{Run, places};
 
 const DATA: &str = if cfg!(target_os = "macos") {
     "home/Documents/Rocks'n'Diamonds"
@@ -21,16 +19,8 @@ impl Folder {
 
     /// Runs the command for a user whose home is `home` and whose `PATH` is `bin`.
     pub(super) fn as_user(&self, command: &str, variables: &[(&str, &str)]) -> Run {
-        let output = (Command::new(env!("CARGO_BIN_EXE_rndtower")).current_dir(self.path("")))
-            .env_clear()
-            .envs([("HOME", self.path("home")), ("PATH", self.path("bin"))])
-            .envs(variables.iter().copied())
-            .args(command.split(' '))
-            .output()
-            .unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        let status = output.status.code().unwrap();
-        Run { status, stdout: text(output.stdout), stderr: text(output.stderr) }
+        let user = [("HOME", self.path("home")), ("PATH", self.path("bin"))];
+        Run::of(self.command(command).env_clear().envs(user).envs(variables.iter().copied()))
     }
 
     fn play(&self, options: &str) -> Run {
@@ -58,8 +48,7 @@ fn the_game_is_found_by_flag_then_variable_then_path_then_place() {
         let run = folder.as_user(&format!("play tower.toml{options}"), variables);
         assert_eq!((run.status, folder.text("home/started").trim()), (0, game), "{run:?}");
     }
-    let run = folder.play("--game nowhere");
-    assert!(run.status == 2 && run.stderr.contains("there is no game at nowhere"), "{run:?}");
+    folder.play("--game nowhere").says(2, &["there is no game at nowhere"]);
 }
 
 #[test]
@@ -84,16 +73,14 @@ fn nobodys_work_is_overwritten() {
     let folder = project();
     let theirs = format!("{DATA}/levels/rndtower_my_tower/002.level");
     folder.write(&theirs, "theirs");
-    let run = folder.play("");
-    assert!(run.status == 2 && run.stderr.contains("--as NAME"), "{run:?}");
+    folder.play("").says(2, &["--as NAME"]);
     assert!(!folder.path("home/started").exists());
     assert_eq!(folder.path(&theirs).parent().unwrap().read_dir().unwrap().count(), 1);
 
     assert_eq!(folder.play("--as other").status, 0);
     let edited = format!("{DATA}/levels/rndtower_other/001.level");
     folder.write(&edited, "edited in the game");
-    let run = folder.play("--as other");
-    assert!(run.status == 2 && run.stderr.contains("has been changed"), "{run:?}");
+    folder.play("--as other").says(2, &["has been changed"]);
     assert_eq!(folder.text(&edited), "edited in the game");
 }
 
@@ -104,14 +91,9 @@ fn one_chunk_comes_with_a_player_an_exit_and_the_key_that_it_lacks() {
     assert_eq!(folder.play("--chunk gate").status, 0);
     let level = folder.level(&format!("{DATA}/levels/rndtower_my_tower_chunk/001.level"));
     for element in [Element::PLAYER_1, Element::EXIT_CLOSED, Element::KEY_4, Element::GATE_4] {
-        assert_eq!(
-            level.map.cells().iter().filter(|&&cell| cell == element).count(),
-            1,
-            "{element}"
-        );
+        assert_eq!(places(&level.map, element).len(), 1, "{element}");
     }
-    let run = folder.play("--chunk gat");
-    assert!(run.status == 2 && run.stderr.contains("did you mean `gate`?"), "{run:?}");
+    folder.play("--chunk gat").says(2, &["did you mean `gate`?"]);
 }
 
 #[test]

@@ -45,8 +45,7 @@ fn a_png_shows_the_frame_and_the_cells_that_are_asked_for() {
 
 #[test]
 fn a_machines_level_file_shows_the_same_tower_as_its_manifest() {
-    let folder = Folder::with(&[]);
-    folder.ok("new .");
+    let folder = Folder::starter("tower");
     folder.ok("build tower.toml -o out");
     let tower = picture(&folder, "tower.toml --seed 5");
     assert_eq!(tower.size(), Size::new(42 * 16, 34 * 16));

@@ -3,9 +3,10 @@
 use rndtower::element::Element;
 use rndtower::format;
 use rndtower::tape::Tape;
-use rndtower::{Manifest, chunk_trial, diag::Diagnostics};
+use rndtower::{chunk_trial, diag::Diagnostics};
 
 use super::Folder;
+use crate::support::places;
 
 const MANIFEST: &str = "name = \"T\"\nchunks = [\"rooms.chunk\"]\n\
     [tower]\nchunks_per_row = 1\nchunks_per_column = 3\nselect = \"seeded\"\n";
@@ -51,9 +52,8 @@ fn project(settings: &str) -> Folder {
 }
 
 fn trial(folder: &Folder, name: &str) -> rndtower::level::Level {
-    let warnings = &mut Diagnostics::new();
-    let manifest = Manifest::load(&folder.path("tower.toml"), warnings).unwrap();
-    chunk_trial(&manifest, name, None, warnings).unwrap().levels[0].level().unwrap()
+    let set = chunk_trial(&folder.manifest(), name, None, &mut Diagnostics::new());
+    set.unwrap().levels[0].level().unwrap()
 }
 
 #[track_caller]
@@ -154,9 +154,7 @@ fn a_crossing_is_listed_with_what_it_needs_and_can_be_watched() {
 #[test]
 fn a_trial_offers_the_dynamite_that_a_tower_may_bring() {
     let folder = project("");
-    let count = || {
-        trial(&folder, "vault").map.cells().iter().filter(|&&it| it == Element::DYNAMITE).count()
-    };
+    let count = || places(&trial(&folder, "vault").map, Element::DYNAMITE).len();
     assert_eq!(count(), 0);
     folder.edit("rooms.chunk", "..@..", ".!@..");
     assert_eq!(count(), 3);

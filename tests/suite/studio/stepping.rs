@@ -44,8 +44,7 @@ fn a_wrong_cell_and_its_cause_are_found_by_keyboard_alone() {
 #[test]
 #[ignore = "needs Chromium"]
 fn it_opens_on_the_play_area_and_a_reload_keeps_the_view() {
-    let folder = Folder::with(&[]);
-    folder.ok("new .");
+    let folder = Folder::starter("tower");
     let mut page = open(&folder, "tower.toml");
     assert_eq!(page.text("regions"), "library / play area");
     let zoom = |page: &mut Browser| page.eval("zoom").as_f64().unwrap();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rndtower::element::Element;
 use rndtower::grid::{Direction, Grid, Pos, Rect, Size};
 
-use super::{OPEN_ROOMS, big_room, reach, room};
+use super::{big_room, reach, room};
 use crate::support::Folder;
 
 /// The slots of each copy of a big room, counted from the top left. Checks that each is whole.
@@ -30,7 +30,7 @@ fn copies(tower: &Grid<Element>, letter: char, (columns, rows): (i32, i32)) -> V
 
 fn project(rooms: &[String], keys: &str) -> Folder {
     let small: String = "abc".chars().map(|letter| room(letter, "")).collect();
-    Folder::project(&format!("{OPEN_ROOMS}{small}{}", rooms.concat()), &format!("[tower]\n{keys}"))
+    Folder::tower(&format!("{small}{}", rooms.concat()), keys)
 }
 
 #[test]

@@ -1,22 +1,15 @@
 //! `new`, `build` and `verify` as a designer runs them.
 
+use rndtower::element::Element;
+use rndtower::level::Speed;
+
 use super::{OPEN_ROOMS, room};
-use crate::support::{Folder, rndtower};
+use crate::support::Folder;
 
 const SMALL: &str = "[tower]\nchunks_per_row = 2\nchunks_per_column = 2\n";
 
 fn project(manifest: &str) -> Folder {
     Folder::project(&[OPEN_ROOMS, &room('a', ""), &room('b', "weight = 3")].concat(), manifest)
-}
-
-#[test]
-fn a_new_project_builds_and_is_not_overwritten() {
-    let folder = Folder::with(&[]);
-    assert_eq!(rndtower(&folder.path(""), ["new", "my tower"]).status, 0);
-    let build = rndtower(&folder.path(""), ["build", "my tower/tower.toml", "-o", "out"]);
-    assert_eq!((build.status, build.stderr.as_str()), (0, ""));
-    assert!(folder.path("out/001.level").exists());
-    assert_eq!(rndtower(&folder.path(""), ["new", "my tower"]).status, 2);
 }
 
 #[test]
@@ -33,36 +26,6 @@ fn reports() {
 }
 
 #[test]
-fn a_failed_build_leaves_earlier_output_untouched() {
-    let project = project(SMALL);
-    project.ok("build tower.toml -o out");
-    let before = project.files("out");
-    project.write(
-        "tower.toml",
-        "chunks = 'rooms.chunk'\n[tower]\n[[floor]]\n[[floor]]\ntower.chunks_per_row = 99",
-    );
-    assert_eq!(project.run("build tower.toml -o out").status, 2);
-    assert_eq!(project.files("out"), before);
-}
-
-#[test]
-fn a_build_replaces_its_own_files_and_no_others() {
-    let project = project(&format!("levels = 3\n{SMALL}"));
-    project.ok("build tower.toml -o out");
-    project.write("out/notes.txt", "mine");
-    project.write("out/001.level", "changed in the editor");
-    project.write("tower.toml", &format!("chunks = 'rooms.chunk'\nlevels = 2\n{SMALL}"));
-    let refused = project.run("build tower.toml -o out");
-    assert!(
-        refused.status == 2 && refused.stderr.contains("has been changed since"),
-        "{refused:?}"
-    );
-    project.ok("build tower.toml -o out --force");
-    let names: Vec<_> = project.files("out").into_keys().filter(|it| !it.contains('/')).collect();
-    assert_eq!(names, [".rndtower", "001.level", "002.level", "levelinfo.conf", "notes.txt"]);
-}
-
-#[test]
 fn floors_override_the_manifest_key_by_key() {
     let manifest = "name = 'Set'\n[tower]\nchunks_per_row = 2\n[level]\ntime = 70\ngravity = true\n[set]\nsort_priority = 7\n\
         [[floor]]\nfile = 'intro.rnd'\n\
@@ -75,7 +38,10 @@ fn floors_override_the_manifest_key_by_key() {
         let settings = built.level().unwrap().settings;
         format!(
             "{} {} {} {}",
-            built.name, built.play_area.size, settings.time, settings.players[0].gravity
+            built.name,
+            built.play_area.size,
+            settings.time,
+            settings.players.iter().all(|it| it.gravity)
         )
     };
     let levels: Vec<_> = set.levels.iter().map(summary).collect();
@@ -144,8 +110,22 @@ fn a_hand_built_machine_is_checked_cell_by_cell() {
 fn an_envelope_takes_its_message_from_the_manifest() {
     let set = project(&format!("{SMALL}[level]\nenvelope_2 = 'Mind the café.'")).build(1);
     assert_eq!(set.levels[0].level().unwrap().envelopes[1].text, "Mind the café.");
-    assert_eq!(
-        project(&format!("{SMALL}[level]\nenvelope_2 = '→'")).run("build tower.toml -o out").status,
-        2
-    );
+    let arrow = project(&format!("{SMALL}[level]\nenvelope_2 = '→'"));
+    arrow.refuses("build tower.toml -o out", "→");
+}
+
+#[test]
+fn a_manifest_has_the_settings_of_the_text_form() {
+    let with = |keys: &str| project(&format!("{SMALL}[level]\n{keys}"));
+    let keys =
+        "time = 0\ncount_steps = true\nplayer_2.speed = 'fast'\nandroid_clones = ['rock', 'nut']";
+    let settings = with(keys).first_level().settings;
+    assert_eq!((settings.time, settings.count_steps), (0, true));
+    assert_eq!(settings.players.map(|it| it.speed == Speed::Fast), [false, true, false, false]);
+    assert_eq!(settings.android_clones, [Element::ROCK, Element::NUT]);
+    for (time, words) in
+        [("40000", "from 0 to 32767, found 40000"), ("1.5", "1.5"), ("''", "`time`")]
+    {
+        with(&format!("time = {time}")).refuses("build tower.toml -o out", words);
+    }
 }

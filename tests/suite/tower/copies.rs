@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rndtower::element::Element;
 use rndtower::grid::Grid;
 
-use super::{OPEN_ROOMS, room};
+use super::room;
 use crate::support::Folder;
 
 /// The only way through is by its teleporter.
@@ -41,8 +41,8 @@ fn vault(spare: usize, settings: &str) -> String {
 
 #[test]
 fn each_copy_of_a_teleporter_keeps_to_itself() {
-    let keys = "[tower]\nselect = 'random'\nchunks_per_row = 1\nchunks_per_column = 8";
-    let project = Folder::project(&format!("{OPEN_ROOMS}{JUMP}"), keys);
+    let keys = "select = 'random'\nchunks_per_row = 1\nchunks_per_column = 8";
+    let project = Folder::tower(JUMP, keys);
     for tower in project.towers(10) {
         assert_eq!(BTreeSet::from_iter(customs(&tower)).len(), 3 * 2);
     }
@@ -54,8 +54,7 @@ fn a_room_may_fill_the_tower_or_keep_to_its_limit() {
     for (rooms, copies) in
         [(vault(1, ""), 14), (vault(1, "appears = at most 3; weight = 99") + &room('a', ""), 3)]
     {
-        let project =
-            Folder::project(&format!("{OPEN_ROOMS}{rooms}"), "[tower]\nselect = 'random'");
+        let project = Folder::tower(&rooms, "select = 'random'");
         for tower in project.towers(10) {
             assert_eq!(BTreeSet::from_iter(customs(&tower)).len(), 2 * copies);
         }
@@ -66,11 +65,10 @@ fn a_room_may_fill_the_tower_or_keep_to_its_limit() {
 #[test]
 fn the_build_tells_when_the_custom_elements_limit_the_copies() {
     let rooms = vault(30, "weight = 999") + &room('a', "");
-    let project = Folder::project(&format!("{OPEN_ROOMS}{rooms}"), "[tower]\nselect = 'random'");
-    let run = project.run("build tower.toml -o out --no-tapes");
-    for words in ["`vault` is drawn at most 4 times", "each copy takes 34 custom elements"] {
-        assert!(run.status == 0 && run.stderr.contains(words), "{run:?}");
-    }
+    let project = Folder::tower(&rooms, "select = 'random'");
+    project
+        .run("build tower.toml -o out --no-tapes")
+        .says(0, &["`vault` is drawn at most 4 times", "each copy takes 34 custom elements"]);
     for tower in project.towers(10) {
         let all = customs(&tower);
         assert_eq!((all.len(), BTreeSet::from_iter(&all).len()), (8, 8));
@@ -81,7 +79,6 @@ fn the_build_tells_when_the_custom_elements_limit_the_copies() {
 fn copies_that_cannot_disturb_each_other_are_stored_once() {
     let crumbling = "chunk a { element c { when touched by player: change to sand }
         legend { 'c' = c }\n|#c.##|\n|.....|\n|##.##|\n}";
-    let project =
-        Folder::project(&format!("{OPEN_ROOMS}{crumbling}"), "[tower]\nselect = 'random'");
+    let project = Folder::tower(crumbling, "select = 'random'");
     assert_eq!(project.build(1).levels[0].budget.stored_chunks, 3);
 }

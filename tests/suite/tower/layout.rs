@@ -74,9 +74,7 @@ fn the_way_up_is_whole_where_openings_differ() {
 #[test]
 fn a_mirror_image_turns_directional_elements() {
     let chunks = "legend { '<' = bug.left; 'L' = tube_left_up }\nchunk a {\n|@.<L#E|\n}";
-    let level = Folder::project(chunks, "[tower]\nrows = [['a mirrored']]").build(1).levels[0]
-        .level()
-        .unwrap();
+    let level = Folder::project(chunks, "[tower]\nrows = [['a mirrored']]").first_level();
     let row: Vec<_> =
         level.map.rows().nth(1).unwrap()[1..7].iter().map(|cell| cell.token()).collect();
     assert_eq!(row, ["exit_closed", "steelwall", "tube_right_up", "bug.right", "sand", "player_1"]);
@@ -106,9 +104,8 @@ fn a_row_without_filler_lies_on_the_way_from_end_to_end() {
 
 #[test]
 fn a_seed_gives_the_same_rooms_on_every_machine() {
-    let chunks =
-        [OPEN_ROOMS, &room('a', ""), &room('b', "weight = 2"), &room('c', "role = side")].concat();
-    let project = Folder::project(&chunks, "[tower]\nchunks_per_row = 3\nchunks_per_column = 2");
+    let chunks = [room('a', ""), room('b', "weight = 2"), room('c', "role = side")].concat();
+    let project = Folder::tower(&chunks, "chunks_per_row = 3\nchunks_per_column = 2");
     let rooms = |seed| {
         let set = project.build(seed);
         set.levels[0]

@@ -1,12 +1,10 @@
 //! What the copiers write, compared here with the drawings themselves.
 
-use rndtower::diag::Diagnostics;
 use rndtower::element::Element;
 use rndtower::grid::{Grid, Pos};
 use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
 use rndtower::text;
-use rndtower::verify::{VerifyOptions, verify};
 
 use super::{OPEN_ROOMS, look, places, reach, room};
 use crate::support::{Folder, shipped};
@@ -130,60 +128,31 @@ fn the_game_draws_weighted_cells_by_their_weights() {
 
 #[test]
 fn every_way_of_choosing_works_with_both_copiers() {
-    let chunks =
-        [OPEN_ROOMS, &room('a', "mirror = true"), &room('b', "appears = at most once")].concat();
-    for (select, copier) in ["seeded", "manual", "random"]
-        .into_iter()
-        .flat_map(|select| [(select, "classic"), (select, "lanes")])
-    {
-        for columns in [1, 3] {
-            let keys = format!(
-                "[tower]\nchunks_per_row = {columns}\nchunks_per_column = 3\nselect = '{select}'\ncopier = '{copier}'"
-            );
-            let mut options = VerifyOptions::default();
-            options.solve = 0;
-            options.seeds = 6;
-            let report = verify(
-                &Folder::project(&chunks, &keys).manifest(),
-                &options,
-                &|_| {},
-                &mut Diagnostics::new(),
-            )
-            .unwrap();
-            report.check().unwrap_or_else(|error| panic!("{keys}\n{error}"));
-            assert!(report.floors[0].distinct > 1, "{keys}");
+    let chunks = room('a', "mirror = true") + &room('b', "appears = at most once");
+    for select in ["seeded", "manual", "random"] {
+        for (copier, columns) in [("classic", 1), ("classic", 3), ("lanes", 1), ("lanes", 3)] {
+            let shape = format!("chunks_per_row = {columns}\nchunks_per_column = 3");
+            let keys = format!("{shape}\nselect = '{select}'\ncopier = '{copier}'");
+            assert!(Folder::tower(&chunks, &keys).checked(6, 1).distinct > 1, "{keys}");
         }
     }
 }
 
 #[test]
 fn every_way_up_turns_up_among_seeds_that_share_their_low_bits() {
-    let keys = "[tower]\nchunks_per_row = 2\nchunks_per_column = 3\nselect = 'random'";
-    let project = Folder::project(&(OPEN_ROOMS.to_owned() + &room('a', "")), keys);
-    let manifest = project.manifest();
-    let mut options = VerifyOptions::default();
-    options.solve = 0;
-    (options.seeds, options.seed_step) = (200, (1 << 24).try_into().unwrap());
-    let ways = verify(&manifest, &options, &|_| {}, &mut Diagnostics::new()).unwrap().floors[0]
-        .ways
-        .unwrap();
+    let keys = "chunks_per_row = 2\nchunks_per_column = 3\nselect = 'random'";
+    let ways = Folder::tower(&room('a', ""), keys).checked(200, 1 << 24).ways.unwrap();
     // Either column for the start, for each of the two climbs, and for the exit.
     assert_eq!((ways.seen, ways.possible), (16, 16));
 }
 
 #[test]
 fn compiled_levels_read_as_they_did() {
-    let chunks =
-        [OPEN_ROOMS, &room('a', "appears = at most once"), &room('b', "weight = 2")].concat();
+    let chunks = room('a', "appears = at most once") + &room('b', "weight = 2");
     for (select, copier) in [("seeded", "baked"), ("manual", "classic"), ("random", "lanes")] {
-        let keys = format!(
-            "[tower]\nchunks_per_row = 2\nchunks_per_column = 2\nselect = '{select}'\ncopier = '{copier}'"
-        );
-        let set = Folder::project(&chunks, &keys).build(1);
-        insta::assert_snapshot!(
-            format!("{select}_{copier}"),
-            text::print(&set.levels[0].level().unwrap())
-        );
+        let keys = format!("select = '{select}'\ncopier = '{copier}'\nchunks_per_row = 2");
+        let level = Folder::tower(&chunks, &(keys + "\nchunks_per_column = 2")).first_level();
+        insta::assert_snapshot!(format!("{select}_{copier}"), text::print(&level));
     }
 }
 

@@ -1,16 +1,6 @@
 //! The examples in the manual's pages on chunks and manifests.
 
-use crate::support::{Folder, project};
-
-/// The fenced blocks of `page` that are in `language`.
-fn examples(page: &str, language: &str) -> Vec<String> {
-    let text = std::fs::read_to_string(project(page)).unwrap().replace('\r', "");
-    let fenced = text.split("```").skip(1).step_by(2);
-    let found: Vec<_> =
-        fenced.filter_map(|block| block.strip_prefix(language)).map(str::to_owned).collect();
-    assert!(!found.is_empty(), "{page} has examples");
-    found
-}
+use crate::support::{Folder, examples};
 
 /// All chunks of the manual, which make one library.
 fn library() -> String {
@@ -21,8 +11,7 @@ fn library() -> String {
 fn every_chunk_is_drawn() {
     let project = Folder::project(&library(), "[tower]\nselect = 'random'\nchunks_per_column = 7");
     project.assert_proved();
-    let report = project.run("verify tower.toml --seeds 100 --solve 0 --json").stdout;
-    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    let report = project.run("verify tower.toml --seeds 100 --solve 0 --json").json();
     let chunks = report["floors"][0]["chunks"].as_array().unwrap();
     assert_eq!(chunks.len(), library().matches("\nchunk ").count());
     assert!(chunks.iter().all(|it| it["drawn"] != 0), "{chunks:?}");

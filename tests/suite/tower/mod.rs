@@ -17,12 +17,13 @@ mod way_odds;
 mod ways;
 
 use rndtower::element::Element;
-use rndtower::grid::{Grid, Pos};
+use rndtower::grid::{Direction, Grid, Pos};
 use rndtower::level::Level;
 use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
+use rndtower::verify::{FloorReport, VerifyOptions};
 
-use crate::support::Folder;
+use crate::support::{Folder, flood, places, verified};
 
 /// Rooms of 5 × 3 that are open on all sides. A letter in the top left corner tells them apart.
 const OPEN_ROOMS: &str = "
@@ -39,7 +40,7 @@ const OPEN_ROOMS: &str = "
 ";
 
 /// An open room that is marked with `letter` and has `settings`.
-fn room(letter: char, settings: &str) -> String {
+pub fn room(letter: char, settings: &str) -> String {
     format!(
         "chunk {letter} {{ {settings}
             legend {{ '%' = char_{letter} }}
@@ -63,6 +64,11 @@ fn big_room(letter: char, (columns, rows): (usize, usize), settings: &str) -> St
 }
 
 impl Folder {
+    /// A project of the open rooms and `more`, whose `[tower]` has `keys`.
+    pub fn tower(more: &str, keys: &str) -> Self {
+        Self::project(&format!("{OPEN_ROOMS}{more}"), &format!("[tower]\n{keys}"))
+    }
+
     /// Checks that the tower is proved without a warning, and that `verify` wins all of 40 seeds.
     #[track_caller]
     fn assert_proved(&self) {
@@ -70,6 +76,14 @@ impl Folder {
         assert!(build.stdout.contains("proved") && build.stderr.is_empty(), "{build:?}");
         let verify = self.run("verify tower.toml --seeds 40");
         assert_eq!(verify.status, 0, "{verify:?}");
+    }
+
+    /// What `verify` finds over `seeds` seeds that lie `step` apart, without solving any.
+    fn checked(&self, seeds: u32, step: u32) -> FloorReport {
+        let set = |it: &mut VerifyOptions| {
+            (it.seeds, it.seed_step, it.solve) = (seeds, step.try_into().unwrap(), 0)
+        };
+        verified(&self.path("tower.toml"), set).0.floors.remove(0)
     }
 
     /// The play areas of `count` towers as they wake, whether the compiler chooses or the game.
@@ -98,40 +112,15 @@ fn look(level: &Level, element: Element) -> Element {
     level.custom(element).and_then(|custom| custom.graphic.get()).unwrap_or(element)
 }
 
-/// The cells of `tower` that hold `element`.
-fn places(tower: &Grid<Element>, element: Element) -> Vec<Pos> {
-    tower.iter().filter(|(_, cell)| **cell == element).map(|(pos, _)| pos).collect()
-}
-
 /// What the player can get to by walking and digging, with the gates shut until their key is reached.
 fn reach(tower: &Grid<Element>) -> Vec<Element> {
-    let mut found = Vec::new();
-    loop {
-        let is_open = |cell: Element| match cell {
-            Element::GATE_1 => found.contains(&Element::KEY_1),
-            _ => [
-                Element::SAND,
-                Element::EMPTY_SPACE,
-                Element::EMERALD,
-                Element::KEY_1,
-                Element::PLAYER_1,
-            ]
-            .contains(&cell),
-        };
-        let mut seen = tower.map(|_| false);
-        let mut pending = places(tower, Element::PLAYER_1);
-        let mut met = Vec::new();
-        while let Some(pos) = pending.pop() {
-            if seen.get_mut(pos).is_some_and(|seen| !std::mem::replace(seen, true)) {
-                met.push(tower[pos]);
-                if is_open(tower[pos]) {
-                    pending.extend(rndtower::grid::Direction::ALL.map(|way| pos.step(way)));
-                }
-            }
-        }
-        if met.len() == found.len() {
-            return met;
-        }
-        found = met;
-    }
+    let open = [Element::SAND, Element::EMPTY_SPACE, Element::EMERALD, Element::KEY_1];
+    let met = |open: &[Element]| {
+        let walked = flood(tower, |pos| open.contains(&tower[pos]));
+        let is_near =
+            |pos: Pos| Direction::ALL.iter().any(|&it| walked.get(pos.step(it)) == Some(&true));
+        Vec::from_iter(tower.iter().filter(|it| is_near(it.0)).map(|it| *it.1))
+    };
+    let gate = met(&open).contains(&Element::KEY_1).then_some(Element::GATE_1);
+    met(&[&open, gate.as_slice()].concat())
 }

@@ -1,5 +1,7 @@
 //! The rules of chunks hold whether the compiler chooses or the game.
 
+use std::collections::BTreeSet;
+
 use rndtower::element::Element;
 use rndtower::grid::Grid;
 
@@ -8,11 +10,8 @@ use crate::support::Folder;
 
 /// Towers of 3 × 3 from the open rooms and `more`: some from the compiler, and many from the game.
 fn towers(more: &[String], keys: &str) -> Vec<Grid<Element>> {
-    let chunks = OPEN_ROOMS.to_owned() + &more.concat();
-    let project = |select| {
-        let shape = "chunks_per_row = 3\nchunks_per_column = 3";
-        Folder::project(&chunks, &format!("[tower]\n{shape}\nselect = '{select}'\n{keys}"))
-    };
+    let keys = format!("chunks_per_row = 3\nchunks_per_column = 3\n{keys}");
+    let project = |select| Folder::tower(&more.concat(), &format!("select = '{select}'\n{keys}"));
     [project("seeded").towers(15), project("random").towers(100)].concat()
 }
 
@@ -35,14 +34,8 @@ fn weights_set_how_often_a_chunk_is_drawn() {
 fn a_chunk_keeps_to_its_rows() {
     let towers = towers(&[room('a', "rows = ..2"), room('b', "rows = 2..")], "");
     let rows = |letter| {
-        let mut rows: Vec<_> = towers
-            .iter()
-            .flat_map(|tower| places(tower, letter))
-            .map(|pos| 3 - pos.y / 3)
-            .collect();
-        rows.sort_unstable();
-        rows.dedup();
-        rows
+        let cells = towers.iter().flat_map(|tower| places(tower, letter));
+        Vec::from_iter(BTreeSet::from_iter(cells.map(|pos| 3 - pos.y / 3)))
     };
     assert_eq!((rows(Element::CHAR_A), rows(Element::CHAR_B)), (vec![1, 2], vec![2, 3]));
 }
@@ -96,34 +89,13 @@ fn a_key_comes_before_its_gate() {
     let shaft = |name: &str, middle: char, weight: u32| {
         format!("chunk {name} {{ weight = {weight}\n|##.##|\n|##{middle}##|\n|##.##|\n}}\n")
     };
-    let chunks =
-        [OPEN_ROOMS, &shaft("plain", '.', 1), &shaft("key", '1', 1), &shaft("gate", '5', 5)]
-            .concat();
+    let chunks = [shaft("plain", '.', 1), shaft("key", '1', 1), shaft("gate", '5', 5)].concat();
     for select in ["seeded", "random"] {
-        let keys =
-            format!("[tower]\nchunks_per_row = 1\nchunks_per_column = 5\nselect = '{select}'");
-        let towers = Folder::project(&chunks, &keys).towers(30);
+        let keys = format!("chunks_per_row = 1\nchunks_per_column = 5\nselect = '{select}'");
+        let towers = Folder::tower(&chunks, &keys).towers(30);
         assert!(towers.iter().all(|tower| reach(tower).contains(&Element::EXIT_CLOSED)));
         assert_eq!(range(&towers, Element::GATE_1), (0, 2), "{select}");
     }
-}
-
-#[test]
-fn needs_and_gives_order_any_chunks() {
-    let chunks = [
-        OPEN_ROOMS,
-        &room('a', ""),
-        &room('b', "gives = lever"),
-        &room('c', "needs = lever; weight = 9"),
-    ]
-    .concat();
-    let keys = "[tower]\nchunks_per_row = 1\nchunks_per_column = 5\nselect = 'random'";
-    let towers = Folder::project(&chunks, keys).towers(40);
-    let lowest = |tower, letter| places(tower, letter).last().map(|pos| pos.y);
-    assert!(towers.iter().any(|tower| lowest(tower, Element::CHAR_C).is_some()));
-    assert!(
-        towers.iter().all(|tower| lowest(tower, Element::CHAR_C) <= lowest(tower, Element::CHAR_B))
-    );
 }
 
 #[test]
@@ -154,12 +126,9 @@ fn floors_and_difficulty_follow_the_set() {
 #[test]
 fn a_share_of_gems_is_of_those_that_the_tower_has() {
     let rich = room('b', "").replace("..*..", "*****");
-    let chunks = [OPEN_ROOMS, &room('a', ""), &rich].concat();
     let needed = |keys: &str| {
-        Folder::project(&chunks, &format!("[tower]\n{keys}\n[level]\ngems_needed = '50%'"))
-            .build(1)
-            .levels[0]
-            .gems_range
+        let keys = format!("{keys}\n[level]\ngems_needed = '50%'");
+        Folder::tower(&(room('a', "") + &rich), &keys).build(1).levels[0].gems_range
     };
     assert_eq!(needed("select = 'random'"), [14 / 2, 70 / 2]);
     assert_eq!(needed("rows = [['exit', 'b'], ['start', 'b']]"), [10 / 2; 2]);

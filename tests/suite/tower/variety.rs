@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rndtower::element::Element;
 use rndtower::grid::{Grid, Pos};
 
-use super::{OPEN_ROOMS, room};
+use super::room;
 use crate::support::Folder;
 
 /// The letter of each room, by its column and its row from the top.
@@ -15,11 +15,8 @@ fn letters(tower: &Grid<Element>) -> BTreeMap<(i32, i32), Element> {
 }
 
 fn towers(rooms: &[String], keys: &str) -> Vec<Grid<Element>> {
-    let chunks = OPEN_ROOMS.to_owned() + &rooms.concat();
-    let of = |select| {
-        Folder::project(&chunks, &format!("[tower]\nselect = '{select}'\n{keys}")).towers(25)
-    };
-    ["seeded", "random"].into_iter().flat_map(of).collect()
+    let of = |select| Folder::tower(&rooms.concat(), &format!("select = '{select}'\n{keys}"));
+    [of("seeded").towers(25), of("random").towers(25)].concat()
 }
 
 #[test]
@@ -37,13 +34,8 @@ fn a_chunk_appears_as_often_as_its_limit_and_no_more() {
 
 #[test]
 fn no_chunk_lies_next_to_itself() {
-    let rooms = [
-        room('a', "weight = 9; mirror = true"),
-        room('b', ""),
-        room('c', ""),
-        room('d', ""),
-        room('e', ""),
-    ];
+    let rooms =
+        [room('a', "weight = 9; mirror = true"), ('b'..='e').map(|it| room(it, "")).collect()];
     for tower in towers(&rooms, "identical_neighbours = false") {
         let letters = letters(&tower);
         assert_eq!(letters.len(), 14);
@@ -83,6 +75,6 @@ fn a_descent_under_gravity_is_proved() {
 fn verify_tells_apart_chunks_that_look_the_same() {
     let twins =
         ["a", "b", "c"].map(|name| format!("chunk {name} {{\n|##.##|\n|..*..|\n|##.##|\n}}\n"));
-    let keys = "[tower]\nselect = 'random'\nidentical_neighbours = false";
-    Folder::project(&(OPEN_ROOMS.to_owned() + &twins.concat()), keys).assert_proved();
+    Folder::tower(&twins.concat(), "select = 'random'\nidentical_neighbours = false")
+        .assert_proved();
 }

@@ -6,7 +6,7 @@ use rndtower::level::{Event, Level};
 use rndtower::sim::Simulation;
 use rndtower::tape::Keys;
 
-use super::{OPEN_ROOMS, look, room};
+use super::{look, room};
 use crate::support::Folder;
 
 const MACHINES: [&str; 3] =
@@ -14,9 +14,8 @@ const MACHINES: [&str; 3] =
 
 /// A tower of 2 × 2 chunks, and the frame in which it wakes.
 fn tower(chunks: &str, keys: &str) -> (Level, Option<u32>) {
-    let manifest = format!("[tower]\nchunks_per_row = 2\nchunks_per_column = 2\n{keys}");
-    let built =
-        Folder::project(&(chunks.to_owned() + OPEN_ROOMS), &manifest).build(1).levels.remove(0);
+    let keys = format!("chunks_per_row = 2\nchunks_per_column = 2\n{keys}");
+    let built = Folder::tower(chunks, &keys).build(1).levels.remove(0);
     (built.level().unwrap(), built.ready_frame)
 }
 
@@ -92,7 +91,7 @@ fn the_menus_preview_shows_nothing_of_the_chunks() {
 
 #[test]
 fn build_prints_the_program_and_costs_that_add_up_to_the_budget() {
-    let project = Folder::project(&(room('a', "") + OPEN_ROOMS), "[tower]\nselect = 'random'");
+    let project = Folder::tower(&room('a', ""), "select = 'random'");
     let budget = project.build(1).levels[0].budget;
     let printed = project.run("build tower.toml -o out --no-tapes --program").stdout;
     assert!(printed.contains("copy chunk to ") && printed.contains("\nlottery "), "{printed}");

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use rndtower::diag::Diagnostics;
 use rndtower::element::Element;
 use rndtower::grid::Grid;
-use rndtower::verify::{FloorReport, VerifyOptions, verify};
 
 use super::{OPEN_ROOMS, places, room};
 use crate::support::Folder;
@@ -16,15 +14,6 @@ fn tower(size: usize, select: &str) -> String {
 
 fn letter(letter: char) -> Element {
     Element::from_token(&format!("char_{letter}")).unwrap()
-}
-
-fn checked(project: &Folder, seeds: u32) -> FloorReport {
-    let mut options = VerifyOptions::default();
-    (options.seeds, options.solve) = (seeds, 0);
-    let mut report =
-        verify(&project.manifest(), &options, &|_| {}, &mut Diagnostics::new()).unwrap();
-    report.check().unwrap_or_else(|error| panic!("{error}"));
-    report.floors.remove(0)
 }
 
 /// The letters of `tower`, from the bottom row of chunks up.
@@ -107,5 +96,5 @@ fn required_chunks_leave_every_way_that_is_long_enough() {
         room('a', "appears = exactly once") + &room('b', "appears = exactly once; rows = 1");
     let project = Folder::project(&(required + &room('z', "") + OPEN_ROOMS), &tower(2, "random"));
     // Only the two ways through all four slots have room for both.
-    assert_eq!(checked(&project, 40).ways.map(|ways| (ways.seen, ways.possible)), Some((2, 2)));
+    assert_eq!(project.checked(40, 1).ways.map(|ways| (ways.seen, ways.possible)), Some((2, 2)));
 }

@@ -4,7 +4,7 @@ mod imports;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::support::project;
+use crate::support::{files_under, project};
 use imports::{Dependencies, dependencies, module_of};
 
 /// A folder may use only those before it. `cli` is the binary.
@@ -38,12 +38,9 @@ const FORBIDDEN: [(&str, &str); 2] = [("layout", "sim"), ("layout", "solve")];
 fn crate_dependencies() -> Dependencies {
     let src = project("src");
     let mut sources = BTreeMap::new();
-    for entry in walkdir::WalkDir::new(&src) {
-        let path = entry.unwrap().into_path();
-        if path.extension().is_some_and(|it| it == "rs") && path != src.join("main.rs") {
-            let name = path.strip_prefix(&src).unwrap().to_string_lossy().replace('\\', "/");
-            sources.insert(name, std::fs::read_to_string(path).unwrap());
-        }
+    for path in files_under(&src, ".rs").into_iter().filter(|it| *it != src.join("main.rs")) {
+        let name = path.strip_prefix(&src).unwrap().to_string_lossy().replace('\\', "/");
+        sources.insert(name, std::fs::read_to_string(path).unwrap());
     }
     let found = dependencies(&sources);
     let count: usize = found.values().map(BTreeSet::len).sum();
