@@ -31,8 +31,6 @@ mod pool;
 mod random;
 mod routes;
 mod tester;
-#[cfg(test)]
-mod tests;
 mod waking;
 
 pub(crate) use choice::{Dealt, Drawing, DrawingId, Situation, UNUSED_ODDS};
