@@ -7,6 +7,10 @@ use super::{Rng, wild};
 const WIDTH: usize = 7;
 const HEIGHT: usize = 5;
 
+/// The row and column of the door at the top, the bottom, the left and the right.
+const DOORS: [(usize, usize); 4] =
+    [(0, WIDTH / 2), (HEIGHT - 1, WIDTH / 2), (HEIGHT / 2, 0), (HEIGHT / 2, WIDTH - 1)];
+
 const HEAD: &str = "
 legend {
     '^' = sp_port_up; '>' = sp_port_right; '<' = sp_port_left; '+' = sp_port_any
@@ -19,6 +23,7 @@ legend {
     'H' = ladder; 'l' = lever; 'X' = bars; 'C' = crumble; 'T' = pad; 't' = landing
     'r' = drifter; 'K' = crate; 'M' = shuttle; 'V' = blinker; 'J' = spikes
     'W' = switchgate_switch_up; 'Z' = switchgate_closed
+    '(' = far_lever; ')' = far_bars; '[' = female_connector; ']' = male_connector
 }
 element ladder { properties = walkable inside, reachable despite gravity }
 element lever { when switched by player: change to wall }
@@ -62,10 +67,23 @@ const THEMES: [(&str, &str); 22] = [
     ("**A ", "      "),
 ];
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Tower,
+    /// A tower with a lever in one room, and its door in another. The next two may have one as well.
+    Levers,
+    Stitch,
+    Dungeon,
+}
+
+impl Kind {
+    pub const ALL: [Self; 4] = [Self::Tower, Self::Levers, Self::Stitch, Self::Dungeon];
+}
+
 /// A chunk file and a manifest, which names the file `rooms.chunk`.
-pub fn library(rng: &mut Rng) -> (String, String) {
+pub fn library(kind: Kind, rng: &mut Rng) -> (String, String) {
     let themes: Vec<_> = (0..1 + rng.below(3)).map(|_| THEMES[rng.below(THEMES.len())]).collect();
-    let gravity = rng.below(5) == 0;
+    let gravity = rng.below(5) == 0 && kind != Kind::Dungeon;
     let mut inside: String = themes.iter().map(|theme| theme.0).collect();
     let mut doors: String = themes.iter().map(|theme| theme.1).chain(["...."]).collect();
     if gravity {
@@ -74,29 +92,79 @@ pub fn library(rng: &mut Rng) -> (String, String) {
     }
     let wall = if rng.below(3) == 0 { '=' } else { '#' };
     let (columns, rows) = [(1, 3), (1, 4), (1, 4), (1, 5), (2, 2), (4, 1)][rng.below(6)];
-    let sides = [rows > 1, rows > 1, columns > 1, columns > 1];
+    let sides = if kind <= Kind::Levers {
+        [rows > 1, rows > 1, columns > 1, columns > 1]
+    } else {
+        [true; 4]
+    };
     let style = Style { inside, doors, wall, gaps: rng.below(4), sides };
 
-    let mut chunks = HEAD.to_owned() + &wild::elements(rng);
+    let has_lever = kind == Kind::Levers || (kind > Kind::Levers && rng.below(3) == 0);
+    let mut chunks = HEAD.to_owned() + &wild::elements(rng) + &wild::lever(rng);
     let paths = (0..2 + rng.below(3)).map(|_| "path");
-    let side = (columns > 1 && rows > 1).then_some("side");
+    let side = (kind > Kind::Levers || (columns > 1 && rows > 1)).then_some("side");
     let roles: Vec<_> = ["start", "exit"].into_iter().chain(paths).chain(side).collect();
+    let (giver, needer) = ([0, 2, 3][rng.below(3)], [1, 1, roles.len() - 1][rng.below(3)]);
     for (index, role) in roles.into_iter().enumerate() {
         let mirror = rng.below(4) == 0;
         _ = writeln!(chunks, "chunk room_{index} {{ role = {role}; mirror = {mirror}");
-        // Sparse ends and one plain room let most libraries have a tower.
+        // Sparse ends and one plain room let most libraries have a level.
         let density = [2, 2, 1].get(index).copied().unwrap_or(3 + rng.below(5));
-        for row in style.room(role, density, rng) {
-            _ = writeln!(chunks, "|{}|", String::from_iter(row));
+        let mut cells = style.room(role, density, rng);
+        if has_lever && giver != needer && [giver, needer].contains(&index) {
+            let (symbol, key) = if index == giver { ('(', "gives") } else { (')', "needs") };
+            _ = writeln!(chunks, "{key} = power");
+            let free = cells[1..HEIGHT - 1].iter_mut().flat_map(|row| &mut row[1..WIDTH - 1]);
+            let free = free.filter(|it| !"@E".contains(**it)).skip(rng.below(12));
+            free.step_by(5).take(if index == giver { 1 } else { 3 }).for_each(|it| *it = symbol);
         }
+        if kind == Kind::Stitch {
+            let female = (role != "start").then(|| rng.below(4));
+            for (side, (y, x)) in DOORS.into_iter().enumerate() {
+                let is_male = !["exit", "side"].contains(&role) && rng.below(3) > 0;
+                cells[y][x] = if Some(side) == female {
+                    '['
+                } else if is_male {
+                    ']'
+                } else {
+                    wall
+                };
+            }
+        }
+        cells.iter().for_each(|row| _ = writeln!(chunks, "|{}|", String::from_iter(row)));
         chunks += "}\n";
     }
 
-    let gems = ["0", "0", "1", "3", "\"50%\"", "\"100%\""][rng.below(6)];
-    let time = [0, 0, 100, 12, 8][rng.below(5)];
+    let mut one_of = |options: &[&'static str]| options[rng.below(options.len())];
+    let layout = match kind {
+        Kind::Tower | Kind::Levers => format!(
+            "[tower]\nselect = 'random'\nchunks_per_row = {columns}\nchunks_per_column = {rows}"
+        ),
+        Kind::Stitch => format!(
+            "[stitch]\nrooms = {}\nrotate = true\ntypes.boss = {{ least = 1, most = 1 }}\n\
+             search_limit = 100000\nfloor = '{}'\noutside = '{}'",
+            columns * rows + 2,
+            one_of(&["sand", "empty_space"]),
+            one_of(&["steelwall", "steelwall", "wall", "sand", "wall_slippery"]),
+        ),
+        Kind::Dungeon => {
+            chunks += "element boss { properties = collectible; count = 0 }\n";
+            format!(
+                "[dungeon]\nselect = '{}'\nwalls = '{}'\nrooms = 6\nbuilt_in = false\n\
+                 grid = [{WIDTH}, {HEIGHT}]\nblock = [1, 1]",
+                one_of(&["seeded", "random"]),
+                one_of(&["stone", "steel"]),
+            )
+        }
+    };
+    let gems = one_of(&["0", "0", "1", "3", "'50%'", "'100%'"]);
+    let time = if kind <= Kind::Levers {
+        one_of(&["0", "0", "100", "12", "8"])
+    } else {
+        one_of(&["0", "0", "100", "30"])
+    };
     let manifest = format!(
-        "chunks = ['rooms.chunk']\n[tower]\nselect = 'random'\nchunks_per_row = {columns}\n\
-         chunks_per_column = {rows}\n[level]\ngravity = {gravity}\ngems_needed = {gems}\ntime = {time}\n{}",
+        "chunks = ['rooms.chunk']\n{layout}\n[level]\ngravity = {gravity}\ngems_needed = {gems}\ntime = {time}\n{}",
         wild::settings(rng)
     );
     (chunks, manifest)
@@ -130,10 +198,9 @@ impl Style {
             let (y, x) = ([0, HEIGHT - 1][rng.below(2)], [2, 4][rng.below(2)]);
             cells[y][x] = one_of("   .o**", rng);
         }
-        let doors =
-            [(0, WIDTH / 2), (HEIGHT - 1, WIDTH / 2), (HEIGHT / 2, 0), (HEIGHT / 2, WIDTH - 1)];
+
         let is_sealed = role == "side" && rng.below(2) == 0;
-        for ((y, x), _) in doors.into_iter().zip(self.sides).filter(|it| it.1 && !is_sealed) {
+        for ((y, x), _) in DOORS.into_iter().zip(self.sides).filter(|it| it.1 && !is_sealed) {
             cells[y][x] = if density < 3 { one_of(".. ", rng) } else { one_of(&self.doors, rng) };
         }
         let (y, x) = anywhere(rng);

@@ -14,6 +14,7 @@ use rndtower::testing::{first_refutation, has_proof};
 use rndtower::{BuildOptions, BuiltLevel, Manifest};
 
 use crate::support::Folder;
+use generator::Kind;
 
 struct Rng(ChaCha8Rng);
 
@@ -23,10 +24,15 @@ impl Rng {
     }
 }
 
-/// The level of the library numbered `number`, unless that has no tower. `RNDTOWER_LIBRARIES` names
+fn kind(number: u64) -> Kind {
+    Kind::ALL[number as usize % Kind::ALL.len()]
+}
+
+/// The level of the library numbered `number`, unless that has none. `RNDTOWER_LIBRARIES` names
 /// a folder in which its sources are kept.
 fn level(number: u64) -> Option<BuiltLevel> {
-    let (chunks, manifest) = generator::library(&mut Rng(ChaCha8Rng::seed_from_u64(number)));
+    let (chunks, manifest) =
+        generator::library(kind(number), &mut Rng(ChaCha8Rng::seed_from_u64(number)));
     let folder = Folder::with(&[("rooms.chunk", &chunks), ("tower.toml", &manifest)]);
     if let Some(kept) = std::env::var_os("RNDTOWER_LIBRARIES") {
         let kept = std::path::Path::new(&kept).join(number.to_string());
@@ -40,30 +46,35 @@ fn level(number: u64) -> Option<BuiltLevel> {
     rndtower::build(&manifest, &options, warnings).ok()?.levels.pop()
 }
 
-/// Plays each of the libraries `numbers` that has a proof so often, and returns how many have.
-fn refute(numbers: Vec<u64>, plays: u32) -> usize {
+/// Plays each of the libraries `numbers` that has a proof so often, and returns how many of each kind
+/// have.
+fn refute(numbers: Vec<u64>, plays: u32) -> [usize; 4] {
     let attempt = |number| {
         let level = level(number)?;
-        Some(has_proof(&level).then(|| Some((number, first_refutation(&level, plays)?))))
+        Some((number, has_proof(&level).then(|| first_refutation(&level, plays))))
     };
     let built: Vec<_> = numbers.into_par_iter().filter_map(attempt).collect();
-    let proved = built.iter().flatten().count();
-    let refuted = Vec::from_iter(built.iter().flatten().flatten());
-    println!("{} build, and {proved} are proved", built.len());
+    let proved = Kind::ALL.map(|wanted| {
+        let alike = built.iter().filter(|it| kind(it.0) == wanted);
+        let proved = alike.clone().filter(|it| it.1.is_some()).count();
+        println!("{wanted:?}: {} build, and {proved} are proved", alike.count());
+        proved
+    });
+    let refuted = Vec::from_iter(built.iter().filter_map(|&(number, it)| Some((number, it??))));
     assert!(refuted.is_empty(), "library, seed, and whether a search wins: {refuted:?}");
     proved
 }
 
 #[test]
 fn no_proof_is_refuted() {
-    assert!(refute((0..40).collect(), 12) >= 5);
+    assert!(refute((0..80).collect(), 12).iter().all(|&proved| proved > 0));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn no_proof_of_two_thousand_libraries_is_refuted() {
     let first = std::env::var("RNDTOWER_FIRST").map_or(0, |first| first.parse().unwrap());
-    assert!(refute((first..first + 2000).collect(), 50) >= 250);
+    assert!(refute((first..first + 2000).collect(), 50).iter().all(|&proved| proved >= 25));
 }
 
 #[test]

@@ -89,6 +89,22 @@ pub fn elements(rng: &mut Rng) -> String {
     lines.join("\n")
 }
 
+/// `far_lever`, and `far_bars`, which reacts to it from anywhere.
+pub fn lever(rng: &mut Rng) -> String {
+    let pulled = one_of("wall/wall/far_lever/empty_space", rng);
+    let cause = one_of("change of/change of/player switches/player touches", rng);
+    let opens = "change to empty_space/change to empty_space/change to sand/change to far_gap";
+    let effect = filled(if rng.below(3) > 0 { opens } else { EFFECTS }, rng);
+    let then =
+        one_of("when change of far_lever: change to far_bars/after 8 frames: change to $", rng);
+    format!(
+        "element far_lever {{ when switched by player: change to {pulled} }}
+         element far_bars {{ when {cause} far_lever: {effect} }}
+         element far_gap {{ properties = walkable over; {} }}\n",
+        filled(then, rng)
+    )
+}
+
 /// Lines for `[level]`. Any check box, duration, content or setting of the player may be among them.
 pub fn settings(rng: &mut Rng) -> String {
     let usual = format!("{:#?}", Settings::default());

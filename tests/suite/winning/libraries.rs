@@ -57,5 +57,5 @@ fn puzzles_are_ways_up() {
 fn a_lever_opens_a_door_in_its_own_room_or_in_another() {
     judged("lever/tower").is(Proved).has_no_warning();
     judged("lever/fixed").is(Proved).has_no_warning();
-    judged("lever/needs").is(Sampled).has_no_warning().draws(&["lever_room", "door_room"]);
+    judged("lever/needs").is(Proved).has_no_warning().draws(&["lever_room", "door_room"]);
 }

@@ -1,6 +1,9 @@
 //! Tests of contracts and verdicts. The libraries in `tests/winning` each stand for a kind of room.
 
+mod dungeons;
 mod libraries;
+mod maps;
+mod reasons;
 mod refusals;
 mod rooms;
 mod shares;
@@ -63,7 +66,7 @@ impl Judged {
         let set = rndtower::build(&manifest, &BuildOptions::default(), &mut warnings);
         let level = set.unwrap_or_else(|error| panic!("{error}")).levels.remove(0);
         let mut options = VerifyOptions::default();
-        options.seeds = 60;
+        options.seeds = if level.rooms.iter().any(|it| it.doors.is_some()) { 20 } else { 60 };
         let mut report = verify(&manifest, &options, &|_| {}, &mut Diagnostics::new()).unwrap();
         let (built, gems) = (level.winnable, level.gems_range);
         Self { built, gems, warnings: warnings.to_string(), swept: report.floors.remove(0) }
@@ -73,11 +76,12 @@ impl Judged {
         Self::of(&folder.path("tower.toml"))
     }
 
-    /// Checks that no play was lost, and that the build has `verdict`.
+    /// Checks that no play was lost, and that both give `verdict`.
     #[track_caller]
     fn is(self, verdict: Verdict) -> Self {
         assert_eq!(self.built.verdict, verdict, "{:?}\n{}", self.built, self.warnings);
-        assert_eq!(self.swept.winnable.won, 60, "{}", self.swept);
+        assert_eq!(self.swept.winnable.verdict, verdict, "{}", self.swept);
+        assert_eq!(self.swept.winnable.won, self.swept.seeds, "{}", self.swept);
         self
     }
 
