@@ -1,8 +1,11 @@
 //! What the project's own tests ask of a built level beyond the public interface. It is no part of
 //! that. With these, the tests that need the whole compiler share one build of it.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use crate::BuiltLevel;
-use crate::check::{Expected, check_level};
+use crate::check::{CopiedTower, Expected, check_level};
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::driver::winning::LevelSolver;
 use crate::layout::tower::{ODDS_RANGE, Selection, Step};
@@ -36,11 +39,16 @@ pub fn shelves(built: &BuiltLevel) -> &[Rect] {
 
 /// Makes the sources of `built` say that each room can be entered, whatever its machine does.
 pub fn promise_all_rooms(built: &mut BuiltLevel) {
-    if let Expected::Copied(tower, _) = &mut built.expected
-        && let Selection::Game(plan) = &mut tower.selection
+    if let Some(mut program) = tower(built).cloned()
+        && let Selection::Game(plan) = &mut program.tower.selection
     {
         plan.reachable_side_rooms = true;
+        built.expected = Expected::Built(Arc::new(program));
     }
+}
+
+fn tower(built: &BuiltLevel) -> Option<&CopiedTower> {
+    (built.expected.program()? as &dyn Any).downcast_ref()
 }
 
 /// A step of a random tower's way.
@@ -57,7 +65,7 @@ pub struct Odds {
 
 /// The steps at each fork of the level's random tower.
 pub fn forks(built: &BuiltLevel) -> Vec<Vec<Odds>> {
-    let Some(Selection::Game(plan)) = built.tower().map(|it| &it.selection) else {
+    let Some(Selection::Game(plan)) = tower(built).map(|it| &it.tower.selection) else {
         return Vec::new();
     };
     let odds = |fork, (index, step): (usize, &Step)| Odds {

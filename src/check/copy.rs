@@ -146,7 +146,7 @@ impl<'a> CopyCheck<'a> {
             drawings: placed.variants().map(|it| (it.chunk.name.clone(), it.mirrored)).collect(),
             rooms: placed.rooms().map(|(block, _)| place(tower.shape.area(block))).collect(),
             fingerprint: fingerprint(&picks),
-            way,
+            way: fingerprint(&way),
             map: Some(Box::new(move || tower.map(&picks))),
         }
     }

@@ -7,9 +7,11 @@
 use std::collections::BTreeSet;
 
 use super::copy::cannot_follow;
+use super::program::{Chooser, Program};
 use super::start_forms::StartForms;
 use super::tracker::{Fault, WrongCell, describe, with_waiting};
 use super::woken::{Check, Drawn, Woken};
+use crate::backend::Machine;
 use crate::backend::dungeon::Generator;
 use crate::contracts::Play;
 use crate::diag::{Diagnostic, Diagnostics};
@@ -50,13 +52,32 @@ struct PaintedRoom {
 /// What a cell first was that is no part of the machine, and in which frame.
 type Settled = Grid<Option<(Element, u32)>>;
 
+#[derive(Debug)]
+pub(crate) struct GeneratedDungeon {
+    pub stock: Stock,
+    pub generator: Generator,
+}
+
+impl Program for GeneratedDungeon {
+    fn machine(&self) -> &Machine {
+        &self.generator.machine
+    }
+
+    fn chooser(&self) -> Chooser {
+        Chooser::Game
+    }
+
+    fn check(&self, level: Level) -> Result<Box<dyn Check<'_> + '_>, Diagnostic> {
+        Ok(Box::new(DungeonCheck::new(level, &self.stock, &self.generator)?))
+    }
+
+    fn made(&self) -> Vec<Element> {
+        self.stock.elements().chain(self.generator.walls.all()).collect()
+    }
+}
+
 impl<'a> DungeonCheck<'a> {
-    /// `level` is what the game will read from the file.
-    pub fn new(
-        level: Level,
-        stock: &'a Stock,
-        generator: &'a Generator,
-    ) -> Result<Self, Diagnostic> {
+    fn new(level: Level, stock: &'a Stock, generator: &'a Generator) -> Result<Self, Diagnostic> {
         let fills: Vec<Fill> = stock.elements().map(Fill::One).collect();
         Ok(Self {
             start: Simulation::new(&level, 1)?,
@@ -99,7 +120,7 @@ impl<'a> Check<'a> for DungeonCheck<'a> {
             drawings: rooms.iter().map(|it| (it.chunk.clone(), it.mirrored)).chain(waves).collect(),
             fingerprint: fingerprint(VecSet::from_iter(rooms.iter().map(|room| room.grid))),
             rooms: rooms.iter().map(|it| it.rect).collect(),
-            way: Vec::new(),
+            way: 0,
             map: Some(Box::new(move || drawn.graph(stock))),
         };
         Ok(Woken { play: Play { game: sim, tape: opening }, drawn, warnings })

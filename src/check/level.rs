@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::copy::{CopyCheck, cannot_follow};
-use super::dungeon::DungeonCheck;
+use super::copy::cannot_follow;
+use super::program::{Chooser, Program};
 use super::tracker::{Fault, WrongCell, describe};
 use super::woken::Check;
 use crate::backend::Machine;
@@ -27,50 +27,30 @@ pub(crate) enum Expected {
     Finished,
     /// These cells, in that part of the level, from the start.
     Baked(Rect, Grid<Element>),
-    /// A tower, once the machine has built it.
-    Copied(Box<Tower>, Box<Machine>),
-    /// A dungeon, once the machine has generated it.
-    Generated(Arc<Stock>, Arc<Generator>),
-}
-
-/// Who settles the rooms of a play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Chooser {
-    Compiler,
-    Game,
-    Player,
+    /// What a machine builds.
+    Built(Arc<dyn Program>),
 }
 
 impl Expected {
+    pub fn program(&self) -> Option<&dyn Program> {
+        let Self::Built(program) = self else { return None };
+        Some(&**program)
+    }
+
     pub fn chooser(&self) -> Chooser {
-        match self {
-            Self::Copied(tower, _) => match tower.selection {
-                Selection::Fixed(_) => Chooser::Compiler,
-                Selection::Game(_) => Chooser::Game,
-                Selection::Player => Chooser::Player,
-            },
-            Self::Generated(..) => Chooser::Game,
-            Self::Finished | Self::Baked(..) => Chooser::Compiler,
-        }
+        self.program().map_or(Chooser::Compiler, Program::chooser)
     }
 
     /// What starts the plays of `level`, which is what the game will read from the file.
     pub fn check(&self, level: Level) -> Result<Box<dyn Check<'_> + '_>, Diagnostic> {
-        Ok(match self {
-            Self::Copied(tower, machine) => Box::new(CopyCheck::new(level, tower, machine)?),
-            Self::Generated(stock, generator) => {
-                Box::new(DungeonCheck::new(level, stock, generator)?)
-            }
-            Self::Finished | Self::Baked(..) => Box::new(level),
-        })
+        match self.program() {
+            Some(program) => program.check(level),
+            None => Ok(Box::new(level)),
+        }
     }
 
     pub fn machine(&self) -> Option<&Machine> {
-        match self {
-            Self::Copied(_, machine) => Some(machine),
-            Self::Generated(_, generator) => Some(&generator.machine),
-            Self::Finished | Self::Baked(..) => None,
-        }
+        self.program().map(Program::machine)
     }
 }
 

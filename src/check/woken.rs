@@ -36,8 +36,8 @@ pub(crate) struct Drawn<'a> {
     pub rooms: Vec<Rect>,
     /// Tells one choice of rooms from another.
     pub fingerprint: u64,
-    /// The rooms of a tower's way up, where the game has drawn one.
-    pub way: Vec<Block>,
+    /// Tells one way to the exit from another.
+    pub way: u64,
     /// Most checks never need it.
     pub map: Option<Box<dyn Fn() -> Map + 'a>>,
 }

@@ -47,4 +47,4 @@ pub(crate) use room::MOST_BROUGHT;
 pub(crate) use stage::Site;
 pub(crate) use terms::{Room, Terms, Use, usual_supply};
 pub(crate) use tools::Tools;
-pub(crate) use visits::{RoomPlayer, Visit};
+pub(crate) use visits::{RoomPlayer, Tamed, Visit};

@@ -119,8 +119,8 @@ impl RoomPlayer {
     }
 
     /// Takes the creatures out of `chunk` that roam or fire by chance, unless they are penned. No
-    /// witness would hold among them. Returns the first, and its cell.
-    pub fn tame(&self, chunk: &mut Chunk) -> Option<(Element, Pos)> {
+    /// witness would hold among them. Returns the first.
+    pub fn tame(&self, chunk: &mut Chunk) -> Option<Tamed> {
         let Floor { level, tools, .. } = &self.floor;
         let (contents, traits) = (Contents::of(chunk, level), &tools.traits);
         let is_random = |&it: &Element| {
@@ -141,7 +141,11 @@ impl RoomPlayer {
         let free = Vec::from_iter(free.filter(|it| !is_penned(it.0)));
         let &(first, creature) = free.first()?;
         self.remove(chunk, |it| free.iter().any(|wild| wild.0 == it));
-        Some((creature, contents.origins[&first]))
+        Some(Tamed {
+            creature,
+            name: contents.names(level).get(&creature).cloned(),
+            cell: contents.origins[&first],
+        })
     }
 
     /// Takes all creatures out of `chunk`, and tells whether it had any.
@@ -155,4 +159,13 @@ impl RoomPlayer {
         let cells = chunk.cells.cells_mut().iter_mut().filter(|cell| holds(&cell.fill));
         cells.map(|cell| cell.fill = Fill::One(Element::EMPTY_SPACE)).count() > 0
     }
+}
+
+/// A free creature that a room is played without.
+#[derive(Clone, Debug)]
+pub(crate) struct Tamed {
+    pub creature: Element,
+    /// Its description, if it is a CE.
+    pub name: Option<String>,
+    pub cell: Pos,
 }

@@ -1,13 +1,14 @@
 //! The level in which one room of any kind is tried.
 
-use super::assemble::{Assembler, Theme};
+use super::assemble::Assembler;
 use super::compiler::fitted;
 use super::outlined::Outlined;
 use super::rooms::{FloorRooms, Listing};
 use super::trial::{Trial, most_needed};
-use super::{BuiltLevel, LevelSet, dungeon};
+use super::{BuiltLevel, LevelSet};
 use crate::contracts::{self, Terms};
 use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::layout::Theme;
 use crate::layout::lone_room::{Form, Presence};
 use crate::layout::{Area, alone};
 use crate::model::element::Element;
@@ -86,9 +87,9 @@ impl FloorRooms<'_> {
     ) -> Result<BuiltLevel, Error> {
         let (settings, envelopes) =
             (self.chunks.terms().settings.clone(), &self.generated.level.envelopes);
-        let assembler = Assembler { author, settings, gems: None, envelopes, definitions };
-        let theme = alone::walls(&self.generated.layout).map_or(Theme::default(), dungeon::theme);
-        assembler.baked(name, Area { cells, ..Area::default() }, theme)
+        let theme = Theme::of(&self.generated.layout);
+        let assembler = Assembler { author, settings, gems: None, envelopes, definitions, theme };
+        assembler.baked(name, Area { cells, ..Area::default() })
     }
 
     pub fn set(&self, levels: Vec<BuiltLevel>) -> Result<LevelSet, Error> {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::BuiltLevel;
 use crate::artwork::Looks;
 use crate::backend::{self, Machine};
-use crate::check::Expected;
+use crate::check::{Expected, Program};
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
-use crate::layout::Area;
 use crate::layout::tower::{Selection, Tower};
+use crate::layout::{Area, Theme};
 use crate::map::{GapReason, Goal};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos, Rect};
@@ -18,17 +18,6 @@ use crate::source::chunk::{Definitions, Fill, gem_value};
 use crate::source::manifest::Gems;
 use crate::source::manifest::dungeon::Walls;
 
-/// The artwork and the message that a kind of floor brings with it.
-#[derive(Default)]
-pub(super) struct Theme {
-    /// A dungeon's, whose artwork the set then carries.
-    pub walls: Option<Walls>,
-    /// The element whose graphic is shown for plain empty space.
-    pub ground: Option<Element>,
-    /// The first envelope's message, unless the manifest gives one.
-    pub envelope: Option<Envelope>,
-}
-
 /// What the levels of one floor have in common.
 #[derive(Clone)]
 pub(super) struct Assembler<'a> {
@@ -37,6 +26,7 @@ pub(super) struct Assembler<'a> {
     pub gems: Option<&'a Spanned<Gems>>,
     pub envelopes: &'a [Option<String>; 4],
     pub definitions: &'a Definitions,
+    pub theme: Theme,
 }
 
 /// `cells` in a steel frame, and their place in it.
@@ -54,33 +44,8 @@ pub(super) fn framed(cells: &Grid<Element>) -> (Grid<Element>, Rect) {
 }
 
 impl Assembler<'_> {
-    /// The level of `tower`, with a machine if it needs one.
-    pub fn tower(
-        &self,
-        name: String,
-        mut tower: Tower,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<BuiltLevel, Error> {
-        let definitions = tower.separate_copies(self.definitions)?;
-        let assembler = Assembler {
-            definitions: definitions.as_ref().unwrap_or(self.definitions),
-            ..self.clone()
-        };
-        let (Some(cells), Selection::Fixed(picks)) = (tower.baked_cells(), &tower.selection) else {
-            return assembler.copied(name, tower, diagnostics);
-        };
-        let map = Some((tower.map(picks), Goal { gems: tower.gems.least, gaps: tower.gaps }));
-        let area = Area { cells, rooms: tower.rooms, definitions: None, map };
-        let built = assembler.baked(name, area, Theme::default())?;
-        Ok(BuiltLevel {
-            usage: tower.usage,
-            suspicion: tower.suspicion.or(built.suspicion),
-            ..built
-        })
-    }
-
     /// A level that holds `area` in a steel frame.
-    pub fn baked(&self, name: String, area: Area, theme: Theme) -> Result<BuiltLevel, Error> {
+    pub fn baked(&self, name: String, area: Area) -> Result<BuiltLevel, Error> {
         let definitions = area.definitions.as_ref().unwrap_or(self.definitions);
         let (map, play_area) = framed(&area.cells);
         let cells = area.cells.cells().iter().copied();
@@ -88,7 +53,7 @@ impl Assembler<'_> {
             cells.clone().map(|element| gem_value(&Fill::One(element), definitions)).sum();
         let gems_needed = area.map.as_ref().map_or(0, |(_, goal)| goal.gems);
         let (mut level, taken) = self.level(name, map, gems_needed, definitions, cells);
-        self.dress(&mut level, &theme);
+        self.dress(&mut level);
         let mut built = BuiltLevel::new(&level, play_area, Expected::Baked(play_area, area.cells))?;
         built.origins = Some(definitions.origins());
         built.place_rooms(area.rooms);
@@ -96,85 +61,33 @@ impl Assembler<'_> {
             (built.map, built.gaps) = (Some(Arc::new(map)), goal.gaps);
         }
         built.suspicion = self.too_few_gems(present);
-        (built.walls, built.looks) = (theme.walls, Looks::new(definitions, &taken));
+        (built.walls, built.looks) = (self.theme.walls.clone(), Looks::new(definitions, &taken));
         Ok(built)
     }
 
-    /// A level whose machine builds `tower`.
-    fn copied(
-        &self,
-        name: String,
-        mut tower: Tower,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<BuiltLevel, Error> {
-        let shelves = tower.shelves();
-        let cells = shelves.iter().flat_map(|shelf| shelf.cells.cells());
-        let used = cells.flat_map(|cell| cell.fill.choices());
-        let (mut level, taken) =
-            self.level(name, Grid::default(), tower.gems.least, self.definitions, used);
-        let without_machine = Some(Arc::new(level.clone()));
-        let machine = backend::install(&mut level, &tower, &taken, diagnostics);
-        let machine = machine.map_err(|error| error.or_at(&tower.span))?;
-
-        let mut built = self.with_machine(&level, &machine, self.definitions, &taken)?;
-        built.place_rooms(std::mem::take(&mut tower.rooms));
-        (built.flaw, built.suspicion) = self.gem_troubles(&tower);
-        built.suspicion = tower.suspicion.take().or(built.suspicion);
-        (built.gaps, built.usage) = (tower.gaps.clone(), tower.usage.clone());
-        built.gems_range = [tower.gems.least, tower.gems.most];
-        built.expected = Expected::Copied(Box::new(tower), Box::new(machine));
-        Ok(BuiltLevel { without_machine, ..built })
-    }
-
-    /// Why some draw of `tower` has too few gems, and why one may have too few within reach.
-    fn gem_troubles(&self, tower: &Tower) -> (Option<Diagnostic>, Option<Diagnostic>) {
-        let plan = match &tower.selection {
-            Selection::Fixed(picks) => {
-                return (None, self.too_few_gems(tower.placed(picks).gems()));
-            }
-            Selection::Player => return (None, None),
-            Selection::Game(plan) => plan,
-        };
-        let poorest = plan.poorest_draw(&tower.variants).map(|it| tower.placed(&it.picks));
-        let flaw = poorest.and_then(|placed| {
-            let error = self.too_few_gems(placed.gems())?;
-            Some(error.note(format!("the game can draw this tower: {}", placed.as_rows())).note(
-                "poor towers are left out where others remain and the rules for that fit into the level",
-            ))
-        });
-        let suspicion = tower
-            .gaps
-            .iter()
-            .find(|gap| matches!(gap.reason, GapReason::Gems { .. } | GapReason::Share));
-        let suspicion = suspicion.zip(self.gems).map(|(gap, gems)| {
-            let hint = "ask for fewer gems, or for a share such as \"50%\"";
-            Diagnostic::error(format!("a play is lost, and {gap}")).at(&gems.span).hint(hint)
-        });
-        (flaw, suspicion)
-    }
-
-    /// `level` with what its `machine` reports. `taken` are the elements of `definitions` in it.
+    /// `level`, whose machine is `program`. `taken` are the elements of `definitions` in it.
     pub fn with_machine(
         &self,
         level: &Level,
-        machine: &Machine,
+        program: Arc<dyn Program>,
         definitions: &Definitions,
         taken: &VecSet<Element>,
     ) -> Result<BuiltLevel, Diagnostic> {
-        let mut built = BuiltLevel::new(level, machine.play_area, Expected::Finished)?;
-        (built.ready_frame, built.budget) = (machine.ready_frame, machine.budget);
-        built.looks = Looks::new(definitions, taken);
+        let &Machine { play_area, ready_frame, budget, .. } = program.machine();
+        let mut built = BuiltLevel::new(level, play_area, Expected::Built(program))?;
+        (built.ready_frame, built.budget) = (ready_frame, budget);
+        (built.walls, built.looks) = (self.theme.walls.clone(), Looks::new(definitions, taken));
         let own = definitions.origins().into_iter().filter(|(it, _)| taken.contains(it));
         built.origins = Some(own.collect());
         Ok(built)
     }
 
-    /// Gives `level` the ground and the message of `theme`.
-    pub fn dress(&self, level: &mut Level, theme: &Theme) {
-        if let Some(ground) = theme.ground {
+    /// Gives `level` the ground and the message of the theme.
+    pub fn dress(&self, level: &mut Level) {
+        if let Some(ground) = self.theme.ground {
             level.empty_spaces[0].graphic = OptionalElement::on(ground);
         }
-        if let (Some(envelope), None) = (&theme.envelope, &self.envelopes[0]) {
+        if let (Some(envelope), None) = (&self.theme.envelope, &self.envelopes[0]) {
             level.envelopes[0] = envelope.clone();
         }
     }

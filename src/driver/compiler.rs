@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::assemble::{Assembler, Theme};
+use super::assemble::Assembler;
+use super::layouts::Job;
 use super::solutions::Solutions;
-use super::tower::TowerJob;
-use super::{BuiltLevel, dead_pages, dungeon, random_dungeon};
+use super::{BuiltLevel, dead_pages};
 use crate::check::Expected;
 use crate::contracts::{Cache, Terms};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
 use crate::format::fit_name;
+use crate::layout::Theme;
 use crate::layout::{self, FloorContext, Recipes};
 use crate::model::grid::Direction;
 use crate::model::level::Level;
@@ -193,6 +194,7 @@ impl<'a> Compiler<'a> {
             gems,
             envelopes: &generated.level.envelopes,
             definitions: &library.definitions,
+            theme: Theme::of(&generated.layout),
         };
         let guides = |chunk: &Chunk, way_in: Direction, diagnostics: &mut Diagnostics| {
             let terms =
@@ -211,46 +213,15 @@ impl<'a> Compiler<'a> {
             cache: &self.cache,
             guides: &guides,
         };
-        let levels = match &generated.layout {
-            Layout::Tower(spec) => {
-                let wants_proof =
-                    floor.require.as_ref().is_some_and(|it| it.value == Requirement::Proved);
-
-                let job = TowerJob {
-                    spec,
-                    assembler: &assembler,
-                    attempt: draw.attempt,
-                    wants_proof,
-                    is_played: self.plays || self.requires_plays(index),
-                    seed: generated.seed,
-                };
-                vec![job.level(fitted(name, &number, diagnostics), context, diagnostics)?]
-            }
-            Layout::Dungeon(spec @ DungeonSpec { places: Some(places), .. }) => {
-                let stock = layout::dungeon::prepare(spec, *places, &context, diagnostics)?;
-                let name = fitted(name, &number, diagnostics);
-                vec![random_dungeon::level(&assembler, &name, stock)?]
-            }
-            Layout::Dungeon(spec) => {
-                let tiles = layout::dungeon::lay_out(spec, context, diagnostics)?;
-                let (area, theme) = dungeon::finish(tiles)?;
-                let name = fitted(name, &number, diagnostics);
-                vec![assembler.baked(name, area, theme)?]
-            }
-            Layout::Stitch(spec) => {
-                let areas = layout::stitch::lay_out(spec, context, diagnostics)?;
-                let parts = areas.len();
-                let level = |(part, area)| {
-                    let part = if parts > 1 { format!(", part {part}") } else { String::new() };
-                    assembler.baked(
-                        fitted(name, &format!("{number}{part}"), diagnostics),
-                        area,
-                        Theme::default(),
-                    )
-                };
-                (1..).zip(areas).map(level).collect::<Result<_, _>>()?
-            }
+        let job = Job {
+            assembler: &assembler,
+            name: (name, number),
+            attempt: draw.attempt,
+            wants_proof: floor.require.as_ref().is_some_and(|it| it.value == Requirement::Proved),
+            is_played: self.plays || self.requires_plays(index),
+            seed: generated.seed,
         };
+        let levels = job.levels(&generated.layout, context, diagnostics)?;
         diagnostics.check().map(|()| levels)
     }
 }

@@ -15,7 +15,7 @@ pub(super) fn warn(floor: &Generated, library: &Library, diagnostics: &mut Diagn
     let all = || Element::customs().chain(Element::groups());
     let cells = library.chunks.iter().flat_map(|chunk| chunk.cells.cells());
     let mut placed: Vec<_> = cells.flat_map(|cell| cell.fill.choices()).collect();
-    if !matches!(floor.layout, Layout::Tower(_)) {
+    if !floor.layout.needs_chunks() {
         // Layouts, waves, colours and recipes can place any element that has a shared name.
         placed.extend(all().filter(|&it| !definitions.is_private(it)));
     }

@@ -5,16 +5,15 @@ mod assemble;
 pub(crate) mod chunks;
 mod compiler;
 mod dead_pages;
-mod defaults;
-mod dungeon;
+mod layouts;
 mod origins;
 pub(crate) mod outlined;
-mod random_dungeon;
+
 pub(crate) mod rooms;
 pub(crate) mod set;
 mod solutions;
 pub(crate) mod sources;
-mod tower;
+
 mod transcript;
 mod trial;
 pub(crate) mod winning;

@@ -24,24 +24,15 @@ impl BuiltLevel {
     /// The room that the cell at `pos` belongs to, in words, with the place where its chunk draws it.
     /// None outside the rooms, and where they are chosen during play.
     pub fn drawn_at(&self, pos: Pos) -> Option<String> {
-        let describe = |name: &str, cell: Option<&Cell>| {
-            let line = cell.and_then(|it| it.span.as_ref()).map(|span| format!(" ({span})"));
-            Some(format!("chunk `{name}`{}", line.unwrap_or_default()))
+        let (name, cell) = match self.expected.program() {
+            Some(program) => program.source_of(pos)?,
+            None => {
+                let (chunk, cell) = self.map.as_ref()?.cell(self.play_area.local(pos))?;
+                (chunk.name.clone(), cell.clone())
+            }
         };
-        let in_map = |map: &Map| {
-            let (chunk, cell) = map.cell(self.play_area.local(pos))?;
-            describe(&chunk.name, Some(cell))
-        };
-        let Some(tower) = self.tower() else { return in_map(self.map.as_ref()?) };
-        let mut shelves = self.shelves().iter().zip(tower.shelves());
-        match (shelves.find(|(rect, _)| rect.contains(pos)), &tower.selection) {
-            (Some((rect, shelf)), _) => describe(
-                &tower.variants[shelf.variant].chunk.name,
-                shelf.cells.get(rect.local(pos)),
-            ),
-            (None, Selection::Fixed(picks)) => in_map(&tower.map(picks)),
-            (None, _) => None,
-        }
+        let line = cell.span.map(|span| format!(" ({span})"));
+        Some(format!("chunk `{name}`{}", line.unwrap_or_default()))
     }
 
     /// Where its library holds each chunk; nowhere without a machine.

@@ -1,7 +1,7 @@
 //! A furnished room of any outline, and a path that leads to each of its doors.
 
-use super::dungeon;
 use super::trial::within_path;
+use crate::backend::dungeon;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::lone_room::{Cells, Furnish, Furnished};
 use crate::model::element::{Element, Property};
@@ -32,7 +32,7 @@ impl Outlined {
         let (cells, definitions) = match cells {
             Cells::Elements(cells, definitions) => (cells, definitions),
             Cells::Tiles(tiles) => {
-                let (area, _) = dungeon::finish(*tiles)?;
+                let area = dungeon::lower(*tiles)?;
                 (area.cells.map(|&element| Some(element)), area.definitions.unwrap_or_default())
             }
         };

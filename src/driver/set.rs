@@ -79,13 +79,16 @@ pub struct BuiltLevel {
     /// The game's seed, if the level has one for all its plays.
     #[serde(skip)]
     pub(crate) only_seed: Option<u32>,
+    /// Whether another of the compiler's draws can give another level.
+    #[serde(skip)]
+    pub(crate) has_other_draws: bool,
     /// Why some play of it cannot be won.
     #[serde(skip)]
     pub(crate) flaw: Option<Diagnostic>,
     /// The likely cause, if a play of it is lost.
     #[serde(skip)]
     pub(crate) suspicion: Option<Diagnostic>,
-    /// Its settings and elements, before a tower's machine was added.
+    /// Its settings and elements, before a machine was added.
     #[serde(skip)]
     pub(crate) without_machine: Option<Arc<Level>>,
     /// Its rooms, where they need no machine.
@@ -156,6 +159,7 @@ impl BuiltLevel {
             gems_needed: level.settings.gems_needed,
             gems_range: [level.settings.gems_needed; 2],
             only_seed: Some(level.settings.random_seed).filter(|&seed| seed > 0),
+            has_other_draws: false,
             flaw: None,
             suspicion: None,
             without_machine: None,
@@ -182,21 +186,10 @@ impl BuiltLevel {
         matches!(self.expected, Expected::Finished)
     }
 
-    /// The tower that its machine builds.
-    pub(crate) fn tower(&self) -> Option<&Tower> {
-        match &self.expected {
-            Expected::Copied(tower, _) => Some(tower),
-            _ => None,
-        }
-    }
-
     /// Takes `rooms` from the play area's coordinates to the level's.
     pub(crate) fn place_rooms(&mut self, mut rooms: Vec<Room>) {
-        rooms.iter_mut().for_each(|room| room.rect.origin = self.play_area.at(room.rect.origin));
-        let stitched = rooms.iter_mut().filter(|room| room.turns.is_some());
-        for [x, y] in stitched.flat_map(|room| room.doors.iter_mut().flatten()) {
-            (*x, *y) = (*x + self.play_area.origin.x, *y + self.play_area.origin.y);
-        }
+        rooms.iter_mut().for_each(|room| room.shift(self.play_area.origin));
+        self.has_other_draws |= !rooms.is_empty();
         self.rooms = rooms;
     }
 

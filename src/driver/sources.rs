@@ -23,12 +23,7 @@ fn read_sources(path: &Path, run: &Diagnostics) {
                     libraries.push(&floor.chunks);
                     _ = Library::load(&floor.chunks, &[], ignored);
                 }
-                if let Layout::Stitch(spec) = &floor.layout
-                    && let Some(map) = &spec.map
-                {
-                    let definitions = &mut Default::default();
-                    painted::sheet(map, spec.name.as_ref(), &spec.meanings, definitions, ignored);
-                }
+                floor.layout.read_files(ignored);
             }
         }
     }

@@ -2,10 +2,11 @@
 
 use enumset::EnumSet;
 
-use super::assemble::{Assembler, Theme};
+use super::assemble::Assembler;
 use crate::contracts::{self, Kit, MOST_BROUGHT, Room, Terms};
 use crate::diag::{Diagnostic, Error};
 use crate::layout::Area;
+use crate::layout::Theme;
 use crate::model::element::{Element, Key, Property};
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::Level;
@@ -77,8 +78,9 @@ impl<'a> Trial<'a> {
         let Terms { settings, definitions, .. } = self.terms;
         let (author, settings, envelopes) = (String::new(), settings.clone(), &Default::default());
         let area = Area { cells: self.cells.clone(), ..Area::default() };
-        let assembler = Assembler { author, settings, gems: None, envelopes, definitions };
-        Ok(assembler.baked(String::new(), area, Theme::default())?.level()?)
+        let theme = Theme::default();
+        let assembler = Assembler { author, settings, gems: None, envelopes, definitions, theme };
+        Ok(assembler.baked(String::new(), area)?.level()?)
     }
 
     /// A game of `level` in which the player is about to come in by `port`, with `kit`.

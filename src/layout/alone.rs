@@ -40,11 +40,3 @@ pub(crate) fn heading(layout: &Layout) -> Direction {
         Layout::Dungeon(_) | Layout::Stitch(_) => Direction::Up,
     }
 }
-
-/// The walls of a layout that brings its own artwork.
-pub(crate) fn walls(layout: &Layout) -> Option<&Walls> {
-    match layout {
-        Layout::Dungeon(spec) => Some(&spec.walls),
-        Layout::Tower(_) | Layout::Stitch(_) => None,
-    }
-}

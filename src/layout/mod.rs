@@ -19,10 +19,11 @@ use crate::contracts::{Cache, Guide, RoomPlayer, Terms};
 use crate::diag::{Diagnostic, Diagnostics, Error, Source};
 use crate::map::{Goal, Map};
 use crate::model::element::Element;
-use crate::model::grid::{Direction, Grid, Rect};
-use crate::model::level::Settings;
+use crate::model::grid::{Direction, Grid, Pos, Rect};
+use crate::model::level::{Envelope, Settings};
 use crate::model::rng::Rng;
 use crate::source::chunk::{Chunk, Definitions, Library};
+use crate::source::manifest::dungeon::Walls;
 use crate::source::manifest::{Gems, Generated, Layout};
 
 /// The inputs for laying out one floor.
@@ -106,6 +107,36 @@ pub struct Room {
     /// or left cell of each door that is joined to another room.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doors: Option<Vec<[i32; 2]>>,
+}
+
+impl Room {
+    /// Moves it by `offset`, with the doors that are cells.
+    pub(crate) fn shift(&mut self, offset: Pos) {
+        self.rect.origin = self.rect.origin.offset(offset.x, offset.y);
+        for [x, y] in self.doors.iter_mut().flatten().filter(|_| self.grid.is_none()) {
+            (*x, *y) = (*x + offset.x, *y + offset.y);
+        }
+    }
+}
+
+/// The artwork and the message that a layout brings with it.
+#[derive(Clone, Default)]
+pub(crate) struct Theme {
+    /// A dungeon's, whose artwork the set then carries.
+    pub walls: Option<Walls>,
+    /// The element whose graphic is shown for plain empty space.
+    pub ground: Option<Element>,
+    /// The first envelope's message, unless the manifest gives one.
+    pub envelope: Option<Envelope>,
+}
+
+impl Theme {
+    pub fn of(layout: &Layout) -> Self {
+        match layout {
+            Layout::Dungeon(spec) => dungeon::theme(spec),
+            Layout::Tower(_) | Layout::Stitch(_) => Self::default(),
+        }
+    }
 }
 
 /// The chunk files that come with `layout`. The designer's own definitions override them.

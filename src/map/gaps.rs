@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use super::carried::Demand;
-use crate::contracts::{Channel, Contract, Doubt, Miss, Outlet, loose_signals};
+use crate::contracts::{Channel, Contract, Doubt, Miss, Outlet, Tamed, loose_signals};
 use crate::diag::{Diagnostic, Span};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Pos;
@@ -134,6 +134,13 @@ impl Subject<'_> {
     pub fn doubt_at(self, doubt: Doubt, cell: Option<Pos>) -> Gap {
         let name = doubt.element().map(|it| self.name(it, cell)).unwrap_or_default();
         self.gap(GapReason::Doubt(doubt.explain(&name)), cell)
+    }
+
+    pub fn roamed_by(self, Tamed { creature, name, cell }: &Tamed) -> Gap {
+        let name = name.as_ref().map_or(creature.to_string(), |name| format!("`{name}`"));
+        let text =
+            Doubt::Creature(*creature).explain(&format!("the {name} at {}", self.drawn(*cell)));
+        self.gap(GapReason::Doubt(text), Some(*cell))
     }
 
     /// Something can pass out of it and into the room `into`, or else into whatever lies there.

@@ -60,9 +60,7 @@ impl Map {
             let it = subject(index);
             let unmet = it.contract.condition.filter(|_| !route.enters(index));
             gaps.extend(unmet.map(|condition| it.unmet(condition)));
-            gaps.extend(
-                room.tamed.map(|(creature, pos)| it.doubt_at(Doubt::Creature(creature), Some(pos))),
-            );
+            gaps.extend(room.tamed.as_ref().map(|creature| it.roamed_by(creature)));
             let doubts = stops(index)
                 .flat_map(|stop| [stop.doubt, stop.contract.doubt])
                 .chain([it.contract.doubt]);
@@ -95,11 +93,13 @@ impl Map {
 }
 
 /// The gap that `filler` makes if it does anything at all.
-fn restless_filler(MapRoom { chunk, contract, tamed, .. }: &MapRoom) -> Option<Gap> {
-    let presses = contract.footprint.outlet().is_some();
-    let is_quiet =
-        contract.is_dormant && contract.signals.ears.is_empty() && contract.doubt.is_none();
-    let element = tamed.map(|it| it.0).or(contract.origins.keys().next().copied())?;
-    (presses || !is_quiet || tamed.is_some())
-        .then(|| Subject { chunk, contract }.doubt_at(Doubt::Element(element), None))
+fn restless_filler(filler: &MapRoom) -> Option<Gap> {
+    let (it, contract) = (filler.subject(), &filler.contract);
+    let is_quiet = contract.is_dormant
+        && contract.signals.ears.is_empty()
+        && contract.doubt.is_none()
+        && contract.footprint.outlet().is_none();
+    let restless = contract.origins.keys().next().filter(|_| !is_quiet);
+    let roaming = filler.tamed.as_ref().map(|creature| it.roamed_by(creature));
+    roaming.or(restless.map(|&element| it.doubt_at(Doubt::Element(element), None)))
 }

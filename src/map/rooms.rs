@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::gaps::Subject;
-use crate::contracts::{Contract, Ends, Guide, RoomPlayer, Site, Visit};
+use crate::contracts::{Contract, Ends, Guide, RoomPlayer, Site, Tamed, Visit};
 use crate::model::element::Element;
 use crate::model::grid::{Pos, Rect};
 use crate::source::chunk::{Cell, Chunk, Port};
@@ -40,8 +40,7 @@ pub(crate) struct MapRoom {
     /// For a tour: a cell of each door that is joined, and the designer's solutions.
     pub doors: Vec<Port>,
     pub guides: Vec<Guide>,
-    /// A free creature that it is played without, and its cell.
-    pub tamed: Option<(Element, Pos)>,
+    pub tamed: Option<Tamed>,
 }
 
 impl MapRoom {

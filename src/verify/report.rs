@@ -7,9 +7,8 @@ use serde::Serialize;
 
 use super::solving::{Attempt, Solving};
 use super::{Failure, Winnable};
+use crate::check::Program;
 use crate::diag::{Diagnostic, Error, ErrorKind};
-use crate::layout::tower::{Block, Selection, Tower};
-use crate::model::rng::Rng;
 
 /// The failures of a floor that are explained in full.
 const MOST_EXPLAINED: usize = 3;
@@ -104,19 +103,19 @@ pub(crate) struct Sample {
     pub chunks: Vec<String>,
     /// Tells one choice of chunks from another.
     pub fingerprint: u64,
-    pub way: Vec<Block>,
+    pub way: u64,
     /// Its seed and the search for its tapes, if there was one.
     pub attempt: Option<(u64, Attempt)>,
 }
 
 impl FloorReport {
-    /// `tower` is the floor's machine-built tower, where the game's seed was varied.
+    /// `program` is the floor's machine, where the game's seed was varied.
     pub(crate) fn new(
         floor: usize,
         name: String,
         varied: Varied,
         results: Vec<Result<Sample, Failure>>,
-        tower: Option<&Tower>,
+        program: Option<&dyn Program>,
     ) -> Self {
         let seeds = results.len();
         let (mut samples, mut failures) = (Vec::new(), Vec::new());
@@ -127,19 +126,16 @@ impl FloorReport {
         for chunk in samples.iter().flat_map(|sample| &sample.chunks) {
             *drawn.entry(chunk).or_default() += 1;
         }
-        let expected = tower.map(|tower| expected(tower, samples.len())).unwrap_or_default();
+        let forecast = program.and_then(|it| it.forecast(samples.len()));
+        let seen = samples.iter().map(|sample| sample.way).collect::<HashSet<_>>().len();
+        let ways = forecast.as_ref().map(|it| Ways { seen, possible: it.ways });
+        let expected = forecast.map(|it| it.chunks).unwrap_or_default();
         expected.keys().for_each(|chunk| _ = drawn.entry(chunk).or_default());
         let frequency = |(chunk, drawn): (&str, usize)| {
             let (weight, expected) = expected.get(chunk).copied().unzip();
             Frequency { chunk: chunk.to_owned(), weight, drawn, expected }
         };
-        let ways = tower.and_then(|tower| match &tower.selection {
-            Selection::Game(plan) => {
-                let seen = samples.iter().map(|sample| &sample.way).collect::<HashSet<_>>().len();
-                Some(Ways { seen, possible: plan.count_ways() })
-            }
-            _ => None,
-        });
+
         let distinct =
             samples.iter().map(|sample| sample.fingerprint).collect::<HashSet<_>>().len();
         Self {
@@ -161,29 +157,6 @@ impl FloorReport {
     pub(crate) fn all_failures(&self) -> impl Iterator<Item = &Failure> {
         self.failures.iter().chain(self.solving.iter().flat_map(|solving| &solving.failures))
     }
-}
-
-/// Each chunk's weight, and its count in `towers` towers as the compiler would draw them.
-///
-/// Chunks that appear once make the slots depend on each other, so this is a sample, and a much
-/// larger one than it is compared with.
-fn expected(tower: &Tower, towers: usize) -> BTreeMap<&str, (u32, f64)> {
-    let Selection::Game(plan) = &tower.selection else { return BTreeMap::new() };
-    let draws = (10 * towers).clamp(2000, 100_000);
-    let mut counts = vec![0_u32; tower.variants.len()];
-    let mut rng = Rng::new(0, 0);
-    for drawn in (0..draws).filter_map(|_| plan.draw(&tower.variants, &mut rng).ok()) {
-        drawn.picks.iter().for_each(|&pick| counts[pick] += 1);
-    }
-    let mut expected = BTreeMap::new();
-    for (variant, count) in tower.variants.iter().zip(counts) {
-        let entry =
-            expected.entry(variant.chunk.name.as_str()).or_insert((variant.chunk.weight, 0.0));
-        entry.1 += f64::from(count) / variant.extent.slot_count() as f64;
-    }
-    let scaled = |count: f64| (count * towers as f64 / draws as f64 * 10.0).round() / 10.0;
-    expected.values_mut().for_each(|(_, count)| *count = scaled(*count));
-    expected
 }
 
 impl Report {

@@ -17,7 +17,7 @@ use crate::driver::set::REPORT_FORMAT;
 use crate::driver::winning::{
     FULL_BUDGET, LevelSolver, Purpose, SolvedFloor, judge, refusal, solve_with_retries,
 };
-use crate::driver::{BuiltLevel, BuiltTape, Compiler, Draw, LevelSet};
+use crate::driver::{BuiltLevel, BuiltTape, Compiler, LevelSet};
 use crate::files::output::Overwrite;
 use crate::format::write_level;
 use crate::layout::Recipes;
@@ -129,7 +129,8 @@ pub fn verify(
         advance: &|| progress(checks),
         kept: Mutex::default(),
     };
-    let compiled = all.map(|floor| compiler.floor(floor, Draw::default(), diagnostics));
+    let compiled =
+        all.map(|floor| compiler.floor(floor, compiler.first_draw(floor, None), diagnostics));
     let compiled: Vec<_> = compiled.collect::<Result<_, _>>()?;
     refusal::settle(refusal::faulty_rooms(compiled.iter().flatten()), false, diagnostics)?;
     let floors =
@@ -173,11 +174,11 @@ impl Sweep<'_> {
         diagnostics: &mut Diagnostics,
     ) -> Result<FloorReport, Error> {
         let name = levels.first().map_or(String::new(), |level| level.name.clone());
-        let report = |varied, mut results: Vec<Result<Sample, Failure>>, tower, gaps: &[Gap]| {
+        let report = |varied, mut results: Vec<Result<Sample, Failure>>, program, gaps: &[Gap]| {
             let samples = results.iter_mut().flatten();
             let attempts: Vec<_> = samples.filter_map(|sample| sample.attempt.take()).collect();
             let solving = Solving::new(&attempts, self.options.referee.as_ref(), self.advance)?;
-            let report = FloorReport::new(index + 1, name, varied, results, tower);
+            let report = FloorReport::new(index + 1, name, varied, results, program);
             let lost: BTreeSet<u64> = solving.failures.iter().map(|failure| failure.seed).collect();
             let plays = (solving.tried - lost.len(), solving.tried + report.failures.len());
             let blamed = attempts.iter().filter_map(|(_, it)| it.last_loss.as_ref()?.chunk.clone());
@@ -195,6 +196,13 @@ impl Sweep<'_> {
         if let [built] = levels
             && built.expected.chooser() != Chooser::Compiler
         {
+            // The level that a build keeps, which may be a later draw.
+            let (draw, purpose) =
+                (self.compiler.first_draw(index, None), self.compiler.purpose(index));
+            let kept = (self.options.solve > 0 && draw.may_be_replaced(levels)).then(|| {
+                solve_with_retries(self.compiler, index, (draw, levels.to_vec()), purpose)
+            });
+            let built = kept.as_ref().map_or(built, |it| &it.levels[0]);
             let solver = LevelSolver::of(built)?;
             let results = self.game_samples(index, &solver, diagnostics)?;
             let only_play = built.only_seed.filter(|_| self.options.first_seed.is_none());
@@ -203,7 +211,8 @@ impl Sweep<'_> {
                 &solver,
                 only_play.and_then(|_| solver.win_first().ok()).as_ref(),
             );
-            return Ok(self.probed(report(Varied::Game, results, built.tower(), &gaps)?, &solver));
+            return Ok(self
+                .probed(report(Varied::Game, results, built.expected.program(), &gaps)?, &solver));
         }
         let (varied, seeds) = match self.compiler.seed(index) {
             Some(own) => (Varied::Compiler, self.options.seeds_from(own)),
@@ -319,7 +328,7 @@ impl Sweep<'_> {
         let sample = Sample {
             chunks: rooms().map(|room| room.chunk.clone()).collect(),
             fingerprint: fingerprint(choice),
-            way: Vec::new(),
+            way: 0,
             attempt: None,
         };
         let solves = depth >= Depth::Solved;

@@ -112,16 +112,7 @@ fn shown_as_themselves(mut level: Level, expected: &Expected, is_dungeon: bool) 
     }
     let mut all: VecSet<_> = level.elements().collect();
     all.extend(level.defined_customs().map(|(element, _)| element));
-    // A machine makes these from their numbers.
-    match expected {
-        Expected::Generated(stock, generator) => {
-            all.extend(stock.elements().chain(generator.walls.all()))
-        }
-        Expected::Copied(_, machine) => {
-            all.extend(machine.stand_ins.values().flat_map(|it| it.choices()))
-        }
-        _ => {}
-    }
+    all.extend(expected.program().into_iter().flat_map(|it| it.made()));
     let borrowed = VecSet::from_iter(level.customs.iter().filter_map(|it| it.graphic.get()));
     all.retain(|&it| {
         let has_other_look = level.custom(it).is_some_and(|it| it.graphic.enabled);

@@ -19,7 +19,8 @@ mod walk;
 pub(crate) use machine::{Generator, install};
 
 use crate::diag::Diagnostic;
-use crate::layout::dungeon::{Frame, Joins, Tile, TileMap, sleeper};
+use crate::layout::Area;
+use crate::layout::dungeon::{Dungeon, Frame, Joins, Tile, TileMap, sleeper};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
 use crate::model::level::CustomElement;
@@ -67,8 +68,15 @@ impl WallSet {
     }
 }
 
+/// The play area of `dungeon`, in elements.
+pub(crate) fn lower(dungeon: Dungeon) -> Result<Area, Diagnostic> {
+    let Dungeon { spec, map, rooms, graph, mut definitions } = dungeon;
+    let cells = elements(&map, &spec, &mut definitions)?;
+    Ok(Area { cells, rooms, definitions: Some(definitions), map: graph })
+}
+
 /// The elements of `map`. The CEs that it makes for them are added to `definitions`.
-pub(crate) fn lower(
+fn elements(
     map: &TileMap,
     spec: &DungeonSpec,
     definitions: &mut Definitions,

@@ -54,7 +54,11 @@ pub(crate) fn hopeless(level: &BuiltLevel) -> Option<Loss> {
         return None;
     }
     let is_doomed = |probe: &Probe<'_>| probe.played(|solver| solver.check_hope()).err();
-    level.flaw.clone().map(Loss::from).or_else(|| Probe::worst(level).iter().find_map(is_doomed))
+    level
+        .flaw
+        .clone()
+        .map(Loss::from)
+        .or_else(|| Probe::draws(level, false).iter().find_map(is_doomed))
 }
 
 /// What keeps `level` from being proved, given a `tape` that wins it.

@@ -41,6 +41,13 @@ impl Compiler<'_> {
     }
 }
 
+impl Draw {
+    /// Whether another draw may take the place of this one, which has given `levels`.
+    pub fn may_be_replaced(self, levels: &[BuiltLevel]) -> bool {
+        !self.is_pinned && levels.iter().any(|it| it.has_other_draws)
+    }
+}
+
 /// A floor's levels as they go into the set, each with its verdict and its tape if it has one.
 pub(crate) struct SolvedFloor {
     pub levels: Vec<BuiltLevel>,
@@ -65,10 +72,7 @@ pub(crate) fn solve_with_retries(
     let first_loss = kept.losses.iter().flatten().next().cloned();
     let mut is_played_out = first_loss.is_none();
     let mut suffices = is_played_out && kept.suffices(purpose);
-    let is_redrawn = |level: &BuiltLevel| {
-        !level.rooms.is_empty() || level.tower().is_some_and(|it| it.gems.counts_side_rooms())
-    };
-    let is_final = draw.is_pinned || !kept.levels.iter().any(is_redrawn);
+    let is_final = !draw.may_be_replaced(&kept.levels);
     let bytes = |levels: &[BuiltLevel]| Vec::from_iter(levels.iter().map(|it| it.bytes.clone()));
     let mut tried = vec![bytes(&kept.levels)];
     for attempt in (1..DRAWS).take_while(|_| !is_final) {

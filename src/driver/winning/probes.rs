@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::Loss;
-use crate::check::Expected;
+use crate::check::{Expected, Possible};
 use crate::diag::Diagnostic;
 use crate::driver::BuiltLevel;
 use crate::driver::assemble::framed;
@@ -27,53 +27,35 @@ const MOST_SHOWN: usize = 3;
 #[derive(Clone)]
 pub(super) struct Probe<'a> {
     built: &'a BuiltLevel,
-    /// The rooms, where a machine copies them.
-    drawn: Option<Assignment>,
+    /// The rooms, where a machine places them.
+    drawn: Option<Arc<Possible>>,
     /// Which outcome each cell has, counted round from its worst.
     outcome: usize,
 }
 
 impl<'a> Probe<'a> {
-    /// The worst that `built` can turn out to be, for the gems and for the clock.
-    pub fn worst(built: &'a BuiltLevel) -> Vec<Self> {
-        let draws = match &built.expected {
-            Expected::Finished | Expected::Baked(..) => vec![None],
-            Expected::Generated(..) => Vec::new(),
-            Expected::Copied(tower, _) => match &tower.selection {
-                Selection::Player => Vec::new(),
-                Selection::Fixed(picks) => {
-                    vec![Some(Assignment { picks: picks.clone(), kinds: Vec::new() })]
-                }
-                Selection::Game(plan) => {
-                    plan.extreme_draws(&tower.variants).into_iter().map(Some).collect()
-                }
-            },
+    /// The worst that `built` can turn out to be, for the gems and for the clock. With `covering`,
+    /// also enough others to meet each room and doubt.
+    pub fn draws(built: &'a BuiltLevel, covering: bool) -> Vec<Self> {
+        let draws = match built.expected.program() {
+            None => vec![None],
+            Some(program) => {
+                program.hard_draws(covering).into_iter().map(Arc::new).map(Some).collect()
+            }
         };
         draws.into_iter().map(|drawn| Self { built, drawn, outcome: 0 }).collect()
     }
 
-    /// Those, and enough others to meet each room, outcome and doubt. None if nothing is left to
-    /// chance. `level` is what `built` holds.
+    /// Those with each outcome. None if nothing is left to chance. `level` is what `built` holds.
     pub fn all(built: &'a BuiltLevel, level: &Level) -> Vec<Self> {
-        let mut layouts = Self::worst(built);
-        if let Some(tower @ Tower { selection: Selection::Game(plan), .. }) = built.tower() {
-            let covering = tower.covering_draws(plan).into_iter();
-            layouts.extend(covering.map(|it| Self { built, drawn: Some(it), outcome: 0 }));
-        }
-        let mut seen = VecSet::new();
-        layouts.retain(|it| seen.insert(it.drawn.as_ref().map(|drawn| drawn.picks.clone())));
         let mut probes = Vec::new();
-        for layout in layouts {
+        for layout in Self::draws(built, true) {
             let most = layout.outcomes(level).cells().iter().map(Vec::len).max().unwrap_or(1);
             probes.extend((0..most).map(|outcome| Self { outcome, ..layout.clone() }));
         }
         probes.sort_by_key(|probe| probe.outcome);
         probes.truncate(if probes.len() == 1 { 0 } else { MOST_PROBES });
         probes
-    }
-
-    fn tower(&self) -> Option<(&'a Tower, &Assignment)> {
-        self.built.tower().zip(self.drawn.as_ref())
     }
 
     /// What each cell can be, from the most obstructive and the poorest.
@@ -89,8 +71,8 @@ impl<'a> Probe<'a> {
             };
             VecSet::from_iter(choices.flat_map(members).map(rank)).iter().map(|it| it.2).collect()
         };
-        match self.tower() {
-            Some((tower, drawn)) => tower.cells(&drawn.picks).map(|it| of(&mut it.fill.choices())),
+        match &self.drawn {
+            Some(drawn) => drawn.cells.map(|it| of(&mut it.fill.choices())),
             None => level.map.map(|&element| of(&mut [element].into_iter())),
         }
     }
@@ -102,51 +84,42 @@ impl<'a> Probe<'a> {
     /// It as a level without a machine.
     pub fn level(&self) -> Result<BuiltLevel, Diagnostic> {
         let built = self.built;
-        let (Some((tower, drawn)), Some(plain)) = (self.tower(), &built.without_machine) else {
+        let (Some(drawn), Some(plain)) = (&self.drawn, &built.without_machine) else {
             let level = built.level()?;
             let level = Level { map: self.cells(&level), ..level };
             let probe = BuiltLevel::new(&level, built.play_area, Expected::Finished)?;
             return Ok(BuiltLevel { map: built.map.clone(), gaps: built.gaps.clone(), ..probe });
         };
-        let (mut level, placed) = (Level::clone(plain), tower.placed(&drawn.picks));
-        let play_area;
-        (level.map, play_area) = framed(&self.cells(plain));
-        let kind = |block: Block| drawn.kinds.get(tower.shape.index(block.first));
-        level.settings.gems_needed =
-            tower.gems.of_draw(&placed, |it| kind(it) != Some(&Role::Side));
-        let map = Some(Arc::new(tower.map(&drawn.picks)));
+        let (map, play_area) = framed(&self.cells(plain));
+        let mut level = Level { map, ..Level::clone(plain) };
+        level.settings.gems_needed = drawn.gems;
+        let map = Some(Arc::new(drawn.map.clone()));
         Ok(BuiltLevel { map, ..BuiltLevel::new(&level, play_area, Expected::Finished)? })
     }
 
     /// Adds to `loss` which of the level's draws this is.
     pub fn explain(&self, mut loss: Loss) -> Loss {
-        let (Some((tower, drawn)), Some(plain)) = (self.tower(), &self.built.without_machine)
-        else {
+        let (Some(drawn), Some(plain)) = (&self.drawn, &self.built.without_machine) else {
             let is_by_chance = self.built.budget.groups > 0;
             loss.diagnostic
                 .notes
                 .extend(is_by_chance.then(|| "that is with some draws of its groups".into()));
             return loss;
         };
-        let (cells, mut shown) = (tower.cells(&drawn.picks), Vec::new());
-        let outcomes = self.outcomes(plain);
-        let weighted = outcomes.iter().filter(|(_, all)| all.len() > 1);
-        for (pos, all) in weighted {
-            let is_blamed = |name: &String| *name == tower.room_at(&drawn.picks, pos).chunk.name;
-            if let Some(span) = cells[pos].span.as_ref().filter(|it| !shown.contains(it))
-                && loss.chunk.as_ref().is_none_or(is_blamed)
+        let (outcomes, mut shown) = (self.outcomes(plain), Vec::new());
+        for (pos, all) in outcomes.iter().filter(|(_, all)| all.len() > 1) {
+            if let Some(span) = drawn.cells[pos].span.as_ref().filter(|it| !shown.contains(it))
+                && let Some((room, _)) = drawn.map.cell(pos)
+                && loss.chunk.as_ref().is_none_or(|name| *name == room.name)
                 && shown.len() < MOST_SHOWN
             {
-                let room = &tower.room_at(&drawn.picks, pos).chunk.name;
-                let label = format!("`{room}` has drawn {} here", all[self.outcome % all.len()]);
+                let label =
+                    format!("`{}` has drawn {} here", room.name, all[self.outcome % all.len()]);
                 loss.diagnostic = loss.diagnostic.related(span, label);
                 shown.push(span);
             }
         }
-        if matches!(tower.selection, Selection::Game(_)) {
-            let rows = tower.placed(&drawn.picks).as_rows();
-            loss.diagnostic = loss.diagnostic.note(format!("the game can draw this tower: {rows}"));
-        }
+        loss.diagnostic.notes.extend(drawn.note.clone());
         loss
     }
 }

@@ -59,7 +59,7 @@ impl Duties {
         let shared_turn = duties.0.len() + 1;
         let last_first = duties.0.iter_mut().rev().filter(|it| it.room == RoomKind::Combat);
         for (later, duty) in last_first.enumerate().take_while(can_wait) {
-            duty.patience = spec.rooms_of(RoomKind::Combat) - 1 - later;
+            duty.patience = RoomKind::Combat.count_among(spec.rooms) - 1 - later;
             duty.turn = shared_turn;
         }
         Ok(duties)
@@ -108,12 +108,12 @@ impl Duties {
     }
 
     fn has_space(&self, kind: RoomKind, spec: &DungeonSpec) -> bool {
-        self.queue(kind).count() < spec.rooms_of(kind)
+        self.queue(kind).count() < kind.count_among(spec.rooms)
     }
 
     fn check_count(&self, spec: &DungeonSpec) -> Result<(), Diagnostic> {
-        for kind in enumset::EnumSet::all() {
-            let (rooms, has) = (spec.rooms, spec.rooms_of(kind));
+        for kind in enumset::EnumSet::<RoomKind>::all() {
+            let (rooms, has) = (spec.rooms, kind.count_among(spec.rooms));
             let Some(extra) = self.queue(kind).nth(has) else { continue };
             let names = Vec::from_iter(self.queue(kind).map(|it| format!("`{}`", it.drawing.name)));
             let (count, names) = (names.len(), names.join(", "));
@@ -148,7 +148,7 @@ impl Duties {
 
     /// Checks that all are done in every walk, since the game cannot start over.
     pub fn check_every_walk(&self, spec: &DungeonSpec) -> Result<(), Diagnostic> {
-        let combat_rooms = spec.rooms_of(RoomKind::Combat);
+        let combat_rooms = RoomKind::Combat.count_among(spec.rooms);
         let too_choosy = |duty: &Duty| {
             let fault = format!(
                 "has to appear, and not every walk has a {} room of its difficulty left",

@@ -50,7 +50,7 @@ use crate::diag::{Diagnostic, Diagnostics, Error, Source};
 use crate::map::{Goal, Map};
 use crate::model::element::Element;
 use crate::model::grid::Direction;
-use crate::model::level::{OptionalElement, Settings};
+use crate::model::level::{Envelope, OptionalElement, Settings};
 use crate::model::rng::Rng;
 use crate::source::chunk::{Definitions, Library};
 use crate::source::manifest::dungeon::DungeonSpec;
@@ -211,4 +211,24 @@ fn generate(
         it.drawing.map_or((Drawing::bare(), false), |it| (Drawing::of(it.pattern), it.mirrored))
     };
     Ok(Generated { rooms, drawings: assignments.iter().map(drawn).collect(), map })
+}
+
+/// What the envelope in the start room says.
+const WELCOME: &str = "The drop key throws a bolt.\n\n\
+    Gems open the exit. Kill the boss, or take its keys, to pass the gates before it.\n\n\
+    Your score is your money. Walk into a ware to buy it.";
+
+pub(super) fn theme(spec: &DungeonSpec) -> super::Theme {
+    let text = WELCOME.to_owned();
+    super::Theme {
+        walls: Some(spec.walls.clone()),
+        ground: Some(Paving::Flagstone.element()),
+        envelope: Some(Envelope {
+            text,
+            width: 28,
+            height: 10,
+            autowrap: true,
+            ..Envelope::default()
+        }),
+    }
 }

@@ -333,7 +333,7 @@ mod tests {
         let pieces = drawings.map(|it| {
             Piece::new(it, &settings, definitions, &mut Default::default(), diagnostics).unwrap()
         });
-        let catalog = Catalog::new(pieces.collect(), settings, definitions);
+        let catalog = Catalog::new(pieces.collect(), settings, definitions, None);
 
         let mut log = SearchLog::default();
         let rooms = find(&catalog, &mut Rng::new(1, 0), &mut log).ok().unwrap();

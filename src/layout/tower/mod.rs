@@ -215,12 +215,6 @@ impl Tower {
         Map { supply: self.contracts.supply, ..self.placed(picks).map() }
     }
 
-    /// The room at `pos` of the play area, in the tower that has `picks`.
-    pub fn room_at(&self, picks: &[usize], pos: Pos) -> &Variant {
-        let slot = self.shape.slots().position(|slot| self.shape.rect(slot).contains(pos));
-        &self.variants[picks[slot.unwrap_or(0)]]
-    }
-
     /// The play area of the tower that has `picks`.
     pub fn cells(&self, picks: &[usize]) -> Grid<&Cell> {
         let (mut cells, mut uses) = (Grid::filled(self.shape.size(), None), Vec::new());

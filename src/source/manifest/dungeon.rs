@@ -6,7 +6,7 @@ use super::wall_sheet::WallSheet;
 use crate::diag::{Diagnostic, Span};
 use crate::model::grid::{Pos, Rect, Size};
 use crate::model::level::Level;
-use crate::source::pattern::RoomKind;
+
 use crate::source::table::{Table, Value};
 
 /// A dungeon needs a start, and three dead ends for the boss, the treasure and the shop.
@@ -120,11 +120,6 @@ impl DungeonSpec {
             built_in,
         };
         spec.check().map_err(|error| table.report(error)).ok().map(|()| spec)
-    }
-
-    /// How many of the rooms are of `kind`.
-    pub fn rooms_of(&self, kind: RoomKind) -> usize {
-        if kind == RoomKind::Combat { self.rooms - LEAST_ROOMS } else { 1 }
     }
 
     /// A room without its walls.

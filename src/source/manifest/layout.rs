@@ -4,7 +4,8 @@ use super::dungeon::DungeonSpec;
 use super::gems::Gems;
 use super::stitch::StitchSpec;
 use super::tower::TowerSpec;
-use crate::diag::Spanned;
+use crate::diag::{Diagnostics, Spanned};
+use crate::source::chunk::painted;
 use crate::source::table::Table;
 
 /// A manifest's `[tower]`, `[dungeon]` or `[stitch]`.
@@ -30,8 +31,22 @@ impl Layout {
         layout
     }
 
+    /// Whether its rooms are chunks and nothing else.
     pub fn needs_chunks(&self) -> bool {
         matches!(self, Self::Tower(_))
+    }
+
+    /// Reads the files that its table names.
+    pub fn read_files(&self, diagnostics: &mut Diagnostics) {
+        if let Self::Stitch(spec @ StitchSpec { map: Some(map), .. }) = self {
+            painted::sheet(
+                map,
+                spec.name.as_ref(),
+                &spec.meanings,
+                &mut Default::default(),
+                diagnostics,
+            );
+        }
     }
 
     /// What the exit asks for where `[level]` does not say.

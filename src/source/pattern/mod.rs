@@ -29,6 +29,13 @@ pub(crate) enum RoomKind {
     Shop,
 }
 
+impl RoomKind {
+    /// How many of a dungeon's `rooms` are of this kind: one, or else all that are left.
+    pub fn count_among(self, rooms: usize) -> usize {
+        if self == Self::Combat { rooms + 1 - EnumSet::<Self>::all().len() } else { 1 }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum PatternKind {

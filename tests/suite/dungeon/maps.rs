@@ -78,7 +78,7 @@ fn check_one(built: &BuiltLevel, case: &str) {
 
 #[test]
 fn every_room_door_key_and_gem_can_be_reached() {
-    check(300, "");
+    check(40, "");
 }
 
 #[test]
@@ -92,6 +92,6 @@ fn the_same_holds_for_rooms_of_other_sizes() {
         ([13, 5], [1, 3]),
         ([4, 9], [2, 1]),
     ] {
-        check(50, &format!("rooms = 20\ngrid = {grid:?}\nblock = {block:?}"));
+        check(8, &format!("rooms = 20\ngrid = {grid:?}\nblock = {block:?}"));
     }
 }

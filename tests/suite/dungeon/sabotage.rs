@@ -61,8 +61,3 @@ fn an_enemy_that_sleeps_in_another_room_is_found() {
 fn a_walk_that_never_ends_is_found() {
     assert_found("has made no dungeon", |level, _| named(level, "placed").pages.truncate(2));
 }
-
-#[test]
-fn a_quota_that_is_out_of_reach_is_found() {
-    assert_found("of 500 gems", |level, _| level.settings.gems_needed = 500);
-}

@@ -62,7 +62,10 @@ fn assert_same_reports(folder: &crate::support::Folder) {
         for report in run.stdout.lines().filter_map(|line| serde_json::from_str(line).ok()) {
             describe(&report, "", &mut fields);
         }
-        let lost: Vec<_> = lines.filter(|field| !fields.contains(*field)).collect();
+        // A level that has since gained a proof has no reasons to list.
+        let is_proved = run.stdout.contains(r#""verdict":"proved""#);
+        let is_kept = |it: &str| fields.contains(it) || (is_proved && it.contains(".reasons[]"));
+        let lost: Vec<_> = lines.filter(|field| !is_kept(field)).collect();
         assert!(lost.is_empty(), "`{command}` no longer reports {lost:#?}");
     }
 }

@@ -50,7 +50,11 @@ fn a_slip_is_refused_with_its_place() {
         ),
         (tower(""), "[dungeon]".into(), &["`start` is 3 × 2", "27 × 14"]),
         (sealed, SMALL.into(), &["no door leads into chunk `vault`"]),
-        (dead_end, format!("{SMALL}\nselect = 'random'"), &["`vault` is in the way"]),
+        (
+            dead_end,
+            format!("{SMALL}\nselect = 'random'"),
+            &["`vault` does not let the player through"],
+        ),
         (walled, SMALL.into(), &["the cell at 1,0 lies in the dungeon's own wall"]),
         (block("layout wide {", &["R.R.RR"]), SMALL.into(), &["`wide` is 6 × 1"]),
         (block("wave crowd {", &["SSSSS"]), SMALL.into(), &["5 enemies", "holds 4"]),

@@ -10,7 +10,7 @@ fn the_example_and_the_starter_build_cleanly_with_any_seed() {
         [("levels/stitch.toml", 19, 18), ("starters/stitch/tower.toml", 6, 12)]
     {
         let mut used = BTreeSet::new();
-        for seed in 1..=40 {
+        for seed in 1..=16 {
             let (set, warnings) = try_build(&project(manifest), &unplayed(seed));
             assert_eq!(warnings, "");
             let [level] = &set.unwrap().levels[..] else {

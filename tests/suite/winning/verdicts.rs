@@ -31,7 +31,9 @@ fn a_required_proof_that_is_missing_is_an_error_that_names_the_room() {
     require(&folder, "proved");
     let run = folder.run("build tower.toml -o out");
     assert_eq!(run.status, 1);
-    for words in ["expected the verdict `proved`, found `sampled`", "`free`: its robot is free"] {
+    for words in
+        ["expected the verdict `proved`, found `sampled`", "`free`: the robot at 1,1 is free"]
+    {
         assert!(run.stderr.contains(words), "{}", run.stderr);
     }
     assert!(!folder.path("out").exists());

@@ -92,7 +92,7 @@ impl Stock {
     pub fn least_gems(&self) -> u32 {
         let least = |kind| {
             let layouts = self.layouts.iter().filter(|it| it.drawing.rooms.contains(kind));
-            self.spec.rooms_of(kind) as u32 * layouts.map(|it| it.gems).min().unwrap_or(0)
+            kind.count_among(self.spec.rooms) as u32 * layouts.map(|it| it.gems).min().unwrap_or(0)
         };
         enumset::EnumSet::all().iter().map(least).sum()
     }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::Stock;
 use super::layer::Layer;
-use crate::contracts::{Doubt, Kit, Seam};
+use crate::contracts::{Kit, Seam};
 use crate::map::{Demand, Gap, MapRoom, Subject, shortfall};
 use crate::model::grid::Direction;
 use crate::model::level::Settings;
@@ -53,9 +53,7 @@ impl Stock {
         let mut gaps = Vec::new();
         for (layer, room) in all.clone() {
             let (it, contract) = (room.subject(), &room.contract);
-            gaps.extend(
-                room.tamed.map(|(creature, pos)| it.doubt_at(Doubt::Creature(creature), Some(pos))),
-            );
+            gaps.extend(room.tamed.as_ref().map(|creature| it.roamed_by(creature)));
             gaps.extend(contract.doubt.map(|doubt| it.doubt(doubt)));
             gaps.extend(contract.footprint.outlet().map(|outlet| it.leak(outlet, None)));
             gaps.extend(
@@ -95,7 +93,7 @@ impl Stock {
                 .reduce(|a, b| Ok(a?.or(b?)));
             match worst {
                 Some(Ok(Worst { gems, time, rest })) => {
-                    let count = self.spec.rooms_of(kind) as u32;
+                    let count = kind.count_among(self.spec.rooms) as u32;
                     sum = Worst {
                         gems: sum.gems + count * gems,
                         time: sum.time + count * time,

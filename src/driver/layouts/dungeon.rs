@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::BuiltLevel;
-use super::assemble::Assembler;
 use crate::backend::dungeon::{self, Generator};
-use crate::check::Expected;
+use crate::check::GeneratedDungeon;
 use crate::diag::{Diagnostic, Error};
+use crate::driver::BuiltLevel;
+use crate::driver::assemble::Assembler;
 use crate::layout::dungeon::Stock;
 use crate::model::element::Element;
 use crate::model::grid::Grid;
@@ -46,14 +46,13 @@ pub(super) fn level(
             (install(stock).map_err(refusal)?, stock.clone())
         }
     };
-    let theme = super::dungeon::theme(&stock.spec.walls);
-    assembler.dress(&mut level, &theme);
-    let mut built =
-        assembler.with_machine(&level, &generator.machine, &stock.definitions, &taken)?;
-    (built.walls, built.room_grid) = (theme.walls, Some(stock.room_grid(built.play_area.origin)));
+    assembler.dress(&mut level);
+    let program = Arc::new(GeneratedDungeon { stock, generator });
+    let stock = &program.stock;
+    let mut built = assembler.with_machine(&level, program.clone(), &stock.definitions, &taken)?;
+    built.room_grid = Some(stock.room_grid(built.play_area.origin));
     built.gaps = stock.gaps(built.gems_needed, &assembler.settings);
     built.flaw = assembler.too_few_gems(stock.least_gems());
-    built.expected = Expected::Generated(Arc::new(stock), Arc::new(generator));
     Ok(built)
 }
 

@@ -1,10 +1,10 @@
 //! Compiling a floor that is a tower: its rooms' contracts, its layout, and its level.
 
-use super::assemble::Assembler;
-use super::solutions::Solutions;
-use super::{BuiltLevel, defaults};
+use super::{Job, defaults};
 use crate::contracts::{self, Room, Terms};
 use crate::diag::{Diagnostics, Error, ErrorKind};
+use crate::driver::BuiltLevel;
+use crate::driver::solutions::Solutions;
 use crate::layout::FloorContext;
 use crate::layout::tower::{self, Candidates, Caution, Goals, Variant};
 use crate::source::manifest::Gems;
@@ -13,51 +13,35 @@ use crate::source::manifest::tower::{Select, TowerSpec};
 /// The compiler's draws that keep to the usual rules. Later ones pass over poor and slow ways.
 const USUAL_DRAWS: u32 = 4;
 
-pub(super) struct TowerJob<'a> {
-    pub spec: &'a TowerSpec,
-    pub assembler: &'a Assembler<'a>,
-
-    /// Counts the compiler's draws, from 0.
-    pub attempt: u32,
-    pub wants_proof: bool,
-    /// Whether the level is going to be played.
-    pub is_played: bool,
-    /// The manifest's own, with which `play --chunk` draws weighted cells.
-    pub seed: u64,
-}
-
-impl TowerJob<'_> {
-    pub fn level(
+impl Job<'_> {
+    pub(super) fn tower(
         &self,
+        spec: &TowerSpec,
         name: String,
         context: FloorContext<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Result<BuiltLevel, Error> {
-        let is_chosen = self.spec.rows.is_none() && self.attempt == 0;
-        self.compile(name, &context, diagnostics).map_err(|error| match error.kind() {
+        let is_chosen = spec.rows.is_none() && self.attempt == 0;
+        self.compile_tower(spec, name, &context, diagnostics).map_err(|error| match error.kind() {
             ErrorKind::CheckFailed if is_chosen => {
                 let has_tower = |spec: &TowerSpec| {
-                    let job = TowerJob { spec, ..*self };
-                    job.compile(String::new(), &context, &mut Diagnostics::new()).is_ok()
+                    self.compile_tower(spec, String::new(), &context, &mut Diagnostics::new())
+                        .is_ok()
                 };
-                Error::check_failed(defaults::blame(
-                    error.into_first(),
-                    self.spec,
-                    &context,
-                    has_tower,
-                ))
+                Error::check_failed(defaults::blame(error.into_first(), spec, &context, has_tower))
             }
             _ => error,
         })
     }
 
-    fn compile(
+    fn compile_tower(
         &self,
+        spec: &TowerSpec,
         name: String,
         context: &FloorContext<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Result<BuiltLevel, Error> {
-        let Self { spec, assembler, .. } = *self;
+        let assembler = self.assembler;
         let mut candidates = Candidates::gather(spec, context, diagnostics)?;
         let gems = context.gems;
         let terms = Terms {
