@@ -63,8 +63,8 @@ fn a_return_finds_the_room_as_it_was_left() {
         let rooms = [["fork", "appears = exactly once", fork], nook, LAIR];
         let folder = map(&rooms, "rooms = 4\n[level]\ngems = '100%'");
         let trap =
-            "element trap { properties = walkable over; when left by player: change to steelwall }
-            legend { 'T' = trap }\n";
+            "element slam { properties = walkable over; when left by player: change to steelwall }
+            legend { 'T' = slam }\n";
         folder.write("rooms.chunk", &(trap.to_owned() + &folder.text("rooms.chunk")));
         Judged::folder(&folder).is(Proved).gems
     };
@@ -118,7 +118,7 @@ fn a_lever_in_another_room_is_proved_if_it_latches() {
 #[test]
 fn under_gravity_no_way_leads_up_through_the_air() {
     let shaft = ["shaft", "", "##M##/## ##/## ##/F  ##/#####"];
-    let top = ["top", "role = exit", "#####/#E..#/##F##"];
+    let top = ["top", "role = exit", "######/##..E#/##F###"];
     Judged::folder(&map(&[shaft, top], "rooms = 3")).is(Proved);
     let falling = map(&[shaft, top], "rooms = 3\n[level]\ngravity = true");
     refused(&falling.path("tower.toml"), &["is impossible", "`shaft`"]);
