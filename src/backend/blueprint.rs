@@ -72,7 +72,8 @@ pub(super) fn assemble<B: Blueprint>(
 ) -> Result<(Machine, Ports, B::Parts), Diagnostic> {
     let (plain, (fewest, mut lanes)) = (level.clone(), blueprint.lanes().into_inner());
     loop {
-        let mut builder = Builder::new(level, taken, B::PRODUCT);
+        let mut builder = Builder::new(level, taken);
+        builder.product = B::PRODUCT;
         let works = blueprint.install(&mut builder, lanes)?;
         let waiting = finish(blueprint, &mut builder, &works.copier);
         if !builder.is_short() || lanes <= fewest {

@@ -47,13 +47,13 @@ impl Signal {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(level: &'a mut Level, taken: &VecSet<Element>, product: Product) -> Self {
+    pub fn new(level: &'a mut Level, taken: &VecSet<Element>) -> Self {
         let free: Vec<_> = Element::customs().filter(|element| !taken.contains(element)).collect();
         let mut builder = Self {
             level,
             circuit: Vec::new(),
             costs: Costs::new("copier"),
-            product,
+            product: Product::Tower,
             own: Element::CUSTOM_COUNT - free.len(),
             free,
             used: 0,
