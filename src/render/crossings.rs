@@ -5,7 +5,7 @@ use crate::contracts::{Cache, Contract, Crossing};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::driver::rooms::{self, FloorRooms};
 use crate::layout::Recipes;
-use crate::layout::alone::Form;
+use crate::layout::lone_room::Form;
 use crate::model::element::Element;
 use crate::model::grid::Direction;
 use crate::model::sorted::VecMap;
@@ -21,12 +21,11 @@ impl Scene {
     /// If `manifest` has no such chunk, or the chunk no such crossing.
     pub fn of_crossing(
         manifest: &Manifest,
-        name: &str,
-        floor: Option<usize>,
+        (name, floor): (&str, Option<usize>),
         crossing: &str,
+        recipes: &Recipes,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
-        let recipes = &Recipes::default();
         let room = rooms::find(manifest, (name, floor), recipes, diagnostics)?;
         if room.form != Form::Chunk {
             let error = Diagnostic::error(format!("`{name}` is no chunk, so it has no crossings"));
@@ -92,16 +91,18 @@ fn side_name(port: Port) -> &'static str {
     match port {
         Port::Start => "start",
         Port::Exit => "exit",
-        Port::Door(Direction::Up, _) => "top",
-        Port::Door(Direction::Down, _) => "bottom",
-        Port::Door(Direction::Left, _) => "left",
-        Port::Door(Direction::Right, _) => "right",
+        Port::Door(side, _) | Port::Inset(side, _) => match side {
+            Direction::Up => "top",
+            Direction::Down => "bottom",
+            Direction::Left => "left",
+            Direction::Right => "right",
+        },
     }
 }
 
 fn full_name(port: Port) -> String {
     match port {
         Port::Door(_, at) => format!("{}{}", side_name(port), at + 1),
-        Port::Start | Port::Exit => side_name(port).to_owned(),
+        _ => side_name(port).to_owned(),
     }
 }

@@ -4,43 +4,11 @@ use std::ops::Range;
 
 use enumset::EnumSet;
 
-use super::{Cell, Definitions, Fill, gem_value, is_exit};
+use super::{Cell, Definitions, Fill, Port, gem_value, is_exit};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Size};
 use crate::model::passage::{Ground, Passage};
 use crate::model::sorted::{VecMap, VecSet};
-
-/// Where a walk through a chunk begins or ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Port {
-    /// The player's cell.
-    Start,
-    /// An exit.
-    Exit,
-    /// The border cell on a side, counted from the top or the left.
-    Door(Direction, i32),
-}
-
-impl Port {
-    pub fn side(self) -> Option<Direction> {
-        match self {
-            Self::Door(side, _) => Some(side),
-            Self::Start | Self::Exit => None,
-        }
-    }
-}
-
-impl std::fmt::Display for Port {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match *self {
-            Self::Start => f.write_str("the player"),
-            Self::Exit => f.write_str("the exit"),
-            Self::Door(Direction::Up, at) => write!(f, "the top opening in column {}", at + 1),
-            Self::Door(Direction::Down, at) => write!(f, "the bottom opening in column {}", at + 1),
-            Self::Door(side, at) => write!(f, "the {side} opening in row {}", at + 1),
-        }
-    }
-}
 
 /// What a walk from one port to another takes and yields.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -197,7 +165,7 @@ impl<'a> Terrain<'a> {
             // Of several players, the game keeps the last.
             Port::Start => (self.cells.iter().filter(|(_, cell)| cell.fill.is_player()).last())
                 .map(|(pos, _)| (pos, Direction::Down)),
-            Port::Exit => None,
+            Port::Exit | Port::Inset(..) => None,
         }
     }
 
@@ -232,7 +200,7 @@ impl<'a> Terrain<'a> {
             Port::Exit => self.exits.iter().any(|exit| {
                 Direction::ALL.into_iter().any(|way| leaves(exit.step(way.opposite()), way))
             }),
-            Port::Start => false,
+            Port::Start | Port::Inset(..) => false,
         }
     }
 
@@ -262,20 +230,20 @@ impl<'a> Terrain<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diag::{Diagnostics, Source};
-    use crate::source::chunk::Library;
+    use crate::source::syntax::DEFAULT_SYMBOLS;
     use Direction::*;
 
-    fn flood(rows: &str) -> Crossings {
-        let legend = "legend { 'k' = key_1; 'G' = gate_1; '>' = sp_port_right }";
-        let source = Source::new("test", &format!("{legend}\nchunk a {{\n{rows}\n}}"));
-        let library = Library::parse(&[source], &mut Diagnostics::new()).unwrap();
-        Crossings::flood(&library.chunks[0].cells, &library.definitions)
+    fn flood(rows: &[&str]) -> Crossings {
+        let symbols = [DEFAULT_SYMBOLS, &[('>', Element::SP_PORT_RIGHT)]].concat();
+        let cell = |it| Cell::of(symbols.iter().find(|known| known.0 == it).unwrap().1);
+        let size = Size::new(rows[0].len() as i32, rows.len() as i32);
+        let cells = Grid::from_cells(size, rows.concat().chars().map(cell).collect());
+        Crossings::flood(&cells.unwrap(), &Definitions::default())
     }
 
     #[test]
     fn openings_connect_only_through_open_cells() {
-        let crossings = flood("|#  ###|\n|.*.#..|\n|####E#|");
+        let crossings = flood(&["#  ###", ".*.#..", "####E#"]);
         assert_eq!(crossings.opening_at(Up, 2).unwrap().cells, 1..3);
         assert_eq!(crossings.between(Port::Door(Left, 1), Port::Door(Up, 2)).unwrap().gems, 1);
         assert_eq!(crossings.between(Port::Door(Left, 1), Port::Door(Right, 1)), None);
@@ -284,14 +252,14 @@ mod tests {
 
     #[test]
     fn a_port_leads_one_way() {
-        let crossings = flood("|###|\n|.>.|\n|###|");
+        let crossings = flood(&["###", ".>.", "###"]);
         assert!(crossings.between(Port::Door(Left, 1), Port::Door(Right, 1)).is_some());
         assert_eq!(crossings.between(Port::Door(Right, 1), Port::Door(Left, 1)), None);
     }
 
     #[test]
     fn a_gate_needs_a_key_from_outside_only_if_its_own_is_behind_it() {
-        let crossings = flood("|####|\n|kG..|\n|####|");
+        let crossings = flood(&["####", "15..", "####"]);
         let key = VecSet::from([Element::KEY_1]);
         let rightwards = crossings.between(Port::Door(Left, 1), Port::Door(Right, 1)).unwrap();
         assert_eq!((&rightwards.needs, &rightwards.gives), (&VecSet::new(), &key));

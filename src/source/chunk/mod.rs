@@ -12,6 +12,7 @@ mod images;
 mod legend;
 mod library;
 mod messages;
+mod outline;
 pub(crate) mod painted;
 mod parse;
 mod passage;
@@ -25,15 +26,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use belts::Belts;
-pub(crate) use crossings::{Crossings, Opening, Port};
+pub(crate) use crossings::{Crossings, Opening};
 pub(crate) use definitions::Definitions;
 pub(crate) use legend::Legend;
 pub(crate) use library::Library;
+pub(crate) use outline::{Outline, Port};
 pub(crate) use parse::{Setter, appears, block_name, range, setting, words};
 pub(crate) use passage::{gem_value, is_exit};
+pub(crate) use symmetry::Orientation;
 pub(crate) use walkthrough::{Begins, Walkthrough};
 
 use crate::diag::{Diagnostic, Span, Spanned};
+use crate::model::defaults::with_defaults;
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Size};
 use crate::model::level::Envelope;
@@ -61,6 +65,9 @@ pub(crate) struct Chunk {
     /// Where each of its keys is set.
     pub lines: BTreeMap<String, Span>,
     pub cells: Grid<Cell>,
+    pub outline: Outline,
+    /// How its cells lie, compared with its drawing.
+    pub orientation: Orientation,
     /// The elements and groups that it declares, of which each copy has its own.
     pub private: Vec<Element>,
     pub messages: Vec<Message>,
@@ -82,6 +89,8 @@ impl Chunk {
             rules: Rules::default(),
             lines: BTreeMap::new(),
             cells,
+            outline: Outline::default(),
+            orientation: Orientation::default(),
             private: Vec::new(),
             messages: Vec::new(),
             walkthroughs: Vec::new(),
@@ -120,33 +129,22 @@ pub(crate) enum Role {
     Exit,
 }
 
-/// The conditions under which a layout may pick a chunk.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Rules {
-    /// The set's floors, from 1.
-    pub floors: RangeInclusive<u32>,
-    /// The tower's rows, from 1 at the bottom.
-    pub rows: RangeInclusive<u32>,
-    pub tags: BTreeSet<String>,
-    pub appears: Appears,
-    pub difficulty: Option<u32>,
-    /// Items that an earlier chunk on the path must give, besides the keys of this chunk's gates.
-    pub needs: BTreeSet<String>,
-    /// Items that it gives to later chunks on the path, besides its keys.
-    pub gives: BTreeSet<String>,
-}
-
-impl Default for Rules {
-    fn default() -> Self {
-        Self {
-            floors: 1..=u32::MAX,
-            rows: 1..=u32::MAX,
-            tags: BTreeSet::new(),
-            appears: Appears::Often,
-            difficulty: None,
-            needs: BTreeSet::new(),
-            gives: BTreeSet::new(),
-        }
+with_defaults! {
+    /// The conditions under which a layout may pick a chunk.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub(crate) struct Rules {
+        /// The set's floors, from 1.
+        pub floors: RangeInclusive<u32> = 1..=u32::MAX,
+        /// The tower's rows, from 1 at the bottom.
+        pub rows: RangeInclusive<u32> = 1..=u32::MAX,
+        pub tags: BTreeSet<String>,
+        pub appears: Appears = Appears::Often,
+        pub difficulty: Option<u32>,
+        /// Items that an earlier chunk on the path must give, besides the keys of this chunk's
+        /// gates.
+        pub needs: BTreeSet<String>,
+        /// Items that it gives to later chunks on the path, besides its keys.
+        pub gives: BTreeSet<String>,
     }
 }
 
