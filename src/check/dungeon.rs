@@ -20,12 +20,12 @@ use crate::layout::dungeon::{
 };
 use crate::model::element::{Element, Property};
 use crate::model::fingerprint::fingerprint;
-use crate::model::grid::{Grid, Pos, Rect};
+use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::model::sorted::VecSet;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Outcome, Simulation};
-use crate::source::chunk::{Appears, Fill};
+use crate::source::chunk::{Appears, Cell, Chunk, Fill};
 
 /// The machine has stalled if it is this many frames late.
 const STALL_FRAMES: u32 = 1000;
@@ -71,6 +71,18 @@ impl Program for GeneratedDungeon {
         Ok(Box::new(DungeonCheck::new(level, &self.stock, &self.generator)?))
     }
 
+    fn rooms(&self) -> Vec<Chunk> {
+        let room = |layer: &Layer| {
+            let (drawing, cells) = (&layer.drawing, Vec::from_iter(layer.elements().map(Cell::of)));
+            let cells =
+                Grid::from_cells(Size::new(cells.len() as i32, 1), cells).unwrap_or_default();
+            let mut chunk = Chunk::new(drawing.name.clone(), drawing.span.clone(), cells);
+            chunk.rules.appears = drawing.appears;
+            chunk
+        };
+        self.stock.layers().map(room).collect()
+    }
+
     fn made(&self) -> Vec<Element> {
         self.stock.elements().chain(self.generator.walls.all()).collect()
     }
@@ -100,7 +112,8 @@ impl<'a> Check<'a> for DungeonCheck<'a> {
         }
         let painted = self.painted_rooms(&sim)?;
         let walk: Vec<Pos> = painted.iter().map(|room| room.place).collect();
-        let plan = DungeonPlan::of_walk(&walk, self.stock.places).map_err(broken_rule)?;
+        let plan = DungeonPlan::of_walk(&walk, self.stock.places, &self.stock.walk)
+            .map_err(broken_rule)?;
         let picks = painted.iter().zip(&plan.rooms).map(|(it, room)| self.picks(it, room.into()));
         let readings: Vec<Vec<Picks<'_>>> = picks.collect::<Result<_, _>>()?;
         let picks = lawful(&readings, &self.stock.duties, Dealt::default(), &mut BTreeSet::new())?;

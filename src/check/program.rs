@@ -11,7 +11,7 @@ use crate::map::Map;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos};
 use crate::model::level::Level;
-use crate::source::chunk::Cell;
+use crate::source::chunk::{Cell, Chunk};
 
 /// A machine, with what it is compiled to build.
 pub(crate) trait Program: Any + Debug + Send + Sync {
@@ -30,6 +30,14 @@ pub(crate) trait Program: Any + Debug + Send + Sync {
     fn hard_draws(&self, _covering: bool) -> Vec<Possible> {
         Vec::new()
     }
+
+    /// All its draws, unless there are more than `most` or only seeds can bring them about.
+    fn all_draws(&self, _most: usize) -> Option<Vec<Possible>> {
+        None
+    }
+
+    /// The rooms that it draws from.
+    fn rooms(&self) -> Vec<Chunk>;
 
     /// The room and the cell that `pos` of the level shows, if that is the same in every play.
     fn source_of(&self, _pos: Pos) -> Option<(String, Cell)> {

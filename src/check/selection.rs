@@ -53,7 +53,7 @@ pub(super) fn check(
             let Shelf { variant: index, copy, part, .. } = shelves[first];
             let variant = &variants[index];
             let holds = |(slot, shelf)| candidates[shape.index(slot)].contains(&shelf);
-            plan.pools[step.map_or(plan.fillers[slot.column], |step| step.pool)].contains(&index)
+            plan.pools[step.map_or(plan.filler(slot, &steps), |step| step.pool)].contains(&index)
                 && told.get(&slot) == Some(&first)
                 && (part == Slot::default() && block.slots().zip(first..).all(holds))
                 && (variant.copies == 1 || !copies.contains(&(variant.family, copy)))

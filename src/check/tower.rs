@@ -13,12 +13,27 @@ use crate::model::grid::Pos;
 use crate::model::level::Level;
 use crate::model::rng::Rng;
 use crate::model::sorted::VecSet;
-use crate::source::chunk::{Cell, Role};
+use crate::source::chunk::{Cell, Chunk, Role};
 
 #[derive(Clone, Debug)]
 pub(crate) struct CopiedTower {
     pub tower: Tower,
     pub machine: Machine,
+}
+
+impl CopiedTower {
+    fn possible(&self, Assignment { picks, kinds }: &Assignment) -> Possible {
+        let (tower, placed) = (&self.tower, self.tower.placed(picks));
+        let is_on_way =
+            |block: Block| kinds.get(tower.shape.index(block.first)) != Some(&Role::Side);
+        Possible {
+            cells: tower.cells(picks).map(|&it| it.clone()),
+            map: tower.map(picks),
+            gems: tower.gems.of_draw(&placed, is_on_way),
+            note: (self.chooser() == Chooser::Game)
+                .then(|| format!("the game can draw this tower: {}", placed.as_rows())),
+        }
+    }
 }
 
 impl Program for CopiedTower {
@@ -54,19 +69,24 @@ impl Program for CopiedTower {
         };
         let mut seen = VecSet::new();
         draws.retain(|it| seen.insert(it.picks.clone()));
-        let possible = |Assignment { picks, kinds }: &Assignment| {
-            let placed = tower.placed(picks);
-            let is_on_way =
-                |block: Block| kinds.get(tower.shape.index(block.first)) != Some(&Role::Side);
-            Possible {
-                cells: tower.cells(picks).map(|&it| it.clone()),
-                map: tower.map(picks),
-                gems: tower.gems.of_draw(&placed, is_on_way),
-                note: (self.chooser() == Chooser::Game)
-                    .then(|| format!("the game can draw this tower: {}", placed.as_rows())),
-            }
-        };
-        draws.iter().map(possible).collect()
+        draws.iter().map(|it| self.possible(it)).collect()
+    }
+
+    fn all_draws(&self, most: usize) -> Option<Vec<Possible>> {
+        match &self.tower.selection {
+            Selection::Player => None,
+            Selection::Fixed(_) => Some(self.hard_draws(false)),
+            Selection::Game(plan) => Some(
+                plan.all_draws(&self.tower.variants, most)?
+                    .iter()
+                    .map(|it| self.possible(it))
+                    .collect(),
+            ),
+        }
+    }
+
+    fn rooms(&self) -> Vec<Chunk> {
+        self.tower.variants.iter().map(|it| it.chunk.clone()).collect()
     }
 
     fn source_of(&self, pos: Pos) -> Option<(String, Cell)> {

@@ -3,7 +3,6 @@
 use super::tracker::Fault;
 use crate::contracts::Play;
 use crate::diag::{Diagnostic, Diagnostics};
-use crate::layout::tower::Block;
 use crate::map::Map;
 use crate::model::grid::Rect;
 use crate::model::level::Level;

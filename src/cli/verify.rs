@@ -19,6 +19,7 @@ use super::{print, values};
 #[command(after_help = "\
 Examples:
   rndtower verify tower.toml --seeds 1000
+  rndtower verify tower.toml --traps
   rndtower verify tower.toml --game ~/games/rocksndiamonds/rocksndiamonds
   rndtower verify tower.toml --snapshot snapshots --update
   rndtower verify ~/.rocksndiamonds/levels/my_set
@@ -62,6 +63,9 @@ struct Seeds {
     /// How many of the seeds to solve as well, from the first; 0 for none
     #[arg(long, value_name = "N", default_value_t = VerifyOptions::default().solve)]
     solve: u32,
+    /// Also look for plays that leave the player alive and unable to win
+    #[arg(long)]
+    traps: bool,
     /// Write a level set here, with a level for each seed and each tape found
     #[arg(long, value_name = "DIR", group = "writing")]
     keep: Option<PathBuf>,
@@ -117,10 +121,10 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
 
 fn seeds(args: &Args, manifest: &Manifest, warnings: &mut Diagnostics) -> Result<(), Error> {
     let mut options = VerifyOptions::default();
-    let Seeds { seeds, first_seed, seed_step, solve, ref keep, ref game, game_timeout } =
+    let Seeds { seeds, first_seed, seed_step, solve, traps, ref keep, ref game, game_timeout } =
         args.seeds;
     (options.seeds, options.first_seed, options.seed_step) = (seeds, first_seed, seed_step);
-    (options.solve, options.keep) = (solve, keep.clone());
+    (options.solve, options.traps, options.keep) = (solve, traps, keep.clone());
     options.overwrite = values::overwrite(args.force);
     if let Some(program) = game {
         if solve == 0 {
@@ -144,10 +148,11 @@ fn seeds(args: &Args, manifest: &Manifest, warnings: &mut Diagnostics) -> Result
 }
 
 fn set(args: &Args, warnings: &mut Diagnostics) -> Result<(), Error> {
-    let (Seeds { seeds, first_seed, seed_step, solve, keep, game, .. }, usual) =
+    let (Seeds { seeds, first_seed, seed_step, solve, traps, keep, game, .. }, usual) =
         (&args.seeds, VerifyOptions::default());
     let names_more = [keep, game, &args.snapshot].into_iter().any(Option::is_some);
     if names_more
+        || *traps
         || (*seeds, *first_seed, *seed_step, *solve)
             != (usual.seeds, None, usual.seed_step, usual.solve)
     {

@@ -9,8 +9,13 @@ use super::tools::Tools;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Pos};
 use crate::model::passage::Ground;
+use crate::model::tape::Keys;
 use crate::sim::{Outcome, Simulation};
 use crate::solve::witness::Move;
+use crate::source::chunk::THRESHOLD;
+
+/// The frames in which all that the player has loosened comes to lie.
+const FALLING_FRAMES: u32 = 200;
 
 /// One run of one witness.
 #[derive(Clone)]
@@ -23,6 +28,8 @@ pub(super) struct Check<'a> {
     /// The states that play can be in.
     games: Vec<Simulation>,
     record: Record,
+    /// The creatures have been taken out of the games.
+    is_vague: bool,
 }
 
 /// What a witness was seen to do.
@@ -45,7 +52,7 @@ impl<'a> Check<'a> {
         start: &'a Simulation,
     ) -> Self {
         let (games, record) = (vec![start.clone()], Record::new(view));
-        Self { tools, view, goal, luck, start, games, record }
+        Self { tools, view, goal, luck, start, games, record, is_vague: false }
     }
 
     pub fn run(mut self, witness: &Witness) -> Result<Checked, Failure> {
@@ -65,7 +72,7 @@ impl<'a> Check<'a> {
         if seam != Seam::Slide {
             let mut patient = self.clone();
             let stood =
-                patient.stand().and_then(|rest| patient.leave(cell, out, Seam::Stand, rest));
+                patient.linger().and_then(|rest| patient.leave(cell, out, Seam::Stand, rest));
             if stood.is_ok() {
                 return stood;
             }
@@ -142,6 +149,31 @@ impl<'a> Check<'a> {
         self.require(|game| game.player() == place).map(|()| rest.frames)
     }
 
+    /// As [`Check::stand`], for a player who is about to leave.
+    fn linger(&mut self) -> Result<u32, Failure> {
+        let place = self.games[0].player();
+        let is_sheltered = place.and_then(|it| self.games[0].element(it)) == Some(THRESHOLD);
+        let rest = if is_sheltered { self.calm_down()? } else { self.rest()? };
+        self.require(|game| game.player() == place).map(|()| rest.frames)
+    }
+
+    /// As [`Check::rest`], once the player is out of the creatures' reach. Those that cannot get out
+    /// and can set nothing off need not come to run in a cycle.
+    fn calm_down(&mut self) -> Result<Rest, Failure> {
+        let before = self.games.clone();
+        let failure = match self.rest() {
+            Err(failure @ Failure::Unknown(Doubt::Restless)) => failure,
+            other => return other,
+        };
+        let runs_on =
+            |game: &mut Simulation| (0..FALLING_FRAMES).all(|_| game.step(Keys::NONE).is_ok());
+        let games = self.luck.advance(before, runs_on)?;
+        let bare =
+            games.iter().map(|game| self.view.without_creatures(game)).collect::<Option<_>>();
+        (self.games, self.is_vague) = (bare.ok_or(failure)?, true);
+        self.keeps_pens().map(|()| Rest { frames: FALLING_FRAMES, ..Rest::default() })
+    }
+
     /// Steps out of the door `cell`, and watches what the room does after that.
     fn leave(
         mut self,
@@ -159,8 +191,8 @@ impl<'a> Check<'a> {
             game.stand_player(WINGS);
             set(game, porch, Element::STEELWALL);
         }
-        let rest = self.rest()?;
-        let after = Rest { games: self.games, ..rest };
+        let rest = self.calm_down()?;
+        let after = Rest { games: self.games, is_vague: self.is_vague, ..rest };
         Ok(Checked { effect, record: self.record, has_specials, after })
     }
 

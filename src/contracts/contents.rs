@@ -3,7 +3,7 @@
 use enumset::EnumSet;
 
 use super::contract::{Channel, Doubt, Signals};
-use super::traits::{Trait, Traits, products};
+use super::traits::{Trait, Traits};
 use crate::model::element::{Element as E, Family, Property};
 use crate::model::grid::Pos;
 use crate::model::level::{ActionKind, Argument, ChoiceMode, Event, EventKind, Level, Page};
@@ -164,7 +164,7 @@ impl Contents {
             }
             None => {
                 matches!(element.family(), Some(Family::Amoeba | Family::MagicBall))
-                    || !element.properties().is_disjoint(Property::Belt | Property::CanGrow)
+                    || !element.properties().is_disjoint(Property::BeltActive | Property::CanGrow) || element.starts_belt()
                     || (element == E::TIME_ORB_FULL && level.settings.use_time_orb_bug)
                     || (E::DYNABOMB_INCREASE_NUMBER..=E::DYNABOMB_INCREASE_POWER).contains(&element)
                     // The game makes a stone block part of a pool by what lies beside it.
@@ -199,7 +199,7 @@ pub(super) fn offspring(elements: impl Iterator<Item = E>, level: &Level) -> Vec
     while let Some(element) = pending.pop() {
         let mut next = level.outcomes(element);
         next.retain(|&it| it != element);
-        let changed = pages(element, level).filter(|page| page.can_change).flat_map(products);
+        let changed = pages(element, level).filter(|page| page.can_change).flat_map(Page::products);
         next.extend(changed.map(|it| it.resolved(element)).chain(remains(element, level)));
         pending.extend(next.into_iter().filter(|&it| made.insert(it)));
     }
@@ -303,7 +303,7 @@ fn acts_on_level(owner: E, page: &Page, level: &Level) -> bool {
         | ActionKind::SetSpeed => is_players_doing,
         _ => false,
     };
-    let mut made = products(page).filter(|_| page.can_change).flat_map(|it| level.outcomes(it));
+    let mut made = page.products().filter(|_| page.can_change).flat_map(|it| level.outcomes(it));
     let is_foreign = |it: E| {
         let is_player = it.has(Property::Player) || it == E::TRIGGER_PLAYER;
         if is_player { !is_players_doing } else { it.resolved(owner).is_reference() }

@@ -6,7 +6,7 @@
 use enumset::{EnumSet, EnumSetType};
 
 use super::traits::{Trait, Traits};
-use crate::model::element::Element;
+use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::source::chunk::Outline;
 
@@ -72,7 +72,9 @@ pub(super) fn marks_of(
     if element == Element::STEELWALL {
         return own.contains(Trait::Slippery).then_some(Mark::Slippery).into_iter().collect();
     }
-    let slides = |it: Element| traits.has(it, Trait::Slippery);
+    let slides = |it: Element| {
+        traits.has(it, Trait::Slippery) || it.has(Property::Belt) || it.has(Property::BeltActive)
+    };
     let falls_out = own.contains(Trait::Falls)
         && (side == Direction::Down || (side.is_horizontal() && ground().is_none_or(slides)));
     let marks = [

@@ -2,11 +2,13 @@
 
 use super::contract::Ends;
 use super::footprint::{Footprint, Mark, Marks, marks_of};
+use super::rest::{Luck, settle};
 use super::scene::Scene;
 use super::stage::Site;
 use super::traits::{Trait, Traits};
-use crate::model::element::Element;
-use crate::model::grid::{Direction, Pos};
+use crate::model::element::{Element, Property};
+use crate::model::flood::Flood;
+use crate::model::grid::{Direction, Grid, Pos};
 use crate::model::sorted::VecSet;
 use crate::sim::Simulation;
 use crate::source::chunk::Port;
@@ -67,6 +69,31 @@ impl View<'_> {
                 false => (marks, element),
             }
         }
+    }
+
+    /// `game` without the room's creatures, if those can never change anything but their places.
+    pub fn without_creatures(&self, game: &Simulation) -> Option<Simulation> {
+        let (rect, traits) = (self.site.rect, self.traits);
+        let cells = Grid::from_fn(rect.size, |pos| self.element(game, pos));
+        let is_creature = |it: Element| traits.has(it, Trait::Pennable) || it == Element::BLOCKED;
+        let is_free = |it: Element| is_creature(it) || it.has(Property::EmptySpace);
+        let creatures =
+            Vec::from_iter(cells.iter().filter(|(_, it)| is_creature(**it)).map(|it| it.0));
+        let reach = Flood::over(rect.size, creatures.iter().copied(), |pos| is_free(cells[pos]));
+        let is_inside =
+            |pos: Pos| pos.neighbours().iter().all(|&it| self.site.contains(rect.at(it)));
+        let is_quiet = |&it: &Element| {
+            let acts =
+                Trait::Roams | Trait::Erratic | Trait::Spreads | Trait::Reaches | Trait::Changes;
+            (is_creature(it) && !traits.has(it, Trait::Erratic)) || traits.get(it).is_disjoint(acts)
+        };
+        (reach.cells().all(is_inside) && cells.cells().iter().all(is_quiet)).then_some(())?;
+        let mut bare = game.clone();
+        bare.place(creatures.iter().map(|&pos| (rect.at(pos), Element::EMPTY_SPACE)));
+        let before = bare.map();
+        let rest = settle(vec![bare], Luck::Every, &mut |_| {}).ok()?;
+        let is_still = rest.period == 0 && rest.games.iter().all(|it| it.map() == before);
+        rest.games.into_iter().next().filter(|_| is_still)
     }
 
     pub fn has_opened_pen(&self, game: &Simulation) -> bool {

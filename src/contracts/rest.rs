@@ -75,6 +75,8 @@ pub(super) struct Rest {
     pub frames: u32,
     /// The longest cycle in which one of them runs; 0 if all are still.
     pub period: u32,
+    /// The games lack the creatures that run on, so they say nothing of a later visit.
+    pub is_vague: bool,
 }
 
 /// Plays `games` without keys until each outcome is still or in a cycle. `watch` sees each frame.

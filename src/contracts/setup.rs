@@ -177,7 +177,8 @@ impl Floor {
             let mut passed =
                 crossings.map(|it| self.replay(&rest.games, site, it, (view, luck), &mut record));
             let before = rest.games[0].frame();
-            rest = passed.find_map(Result::ok).ok_or(Failure::Lost)?;
+            let first = passed.next().ok_or(Failure::Lost)?;
+            rest = first.or_else(|failure| passed.find_map(Result::ok).ok_or(failure))?;
             wait = rest.games.iter().map(|it| it.frame().saturating_sub(before)).max().unwrap_or(0);
         }
         for crossing in earlier {
@@ -209,7 +210,16 @@ impl Floor {
             };
             let check =
                 |witness| Check::new(&self.tools, view, goal, luck, &start).run(witness).ok();
-            let checked = crossing.direct.witnesses.iter().find_map(check).ok_or(Failure::Lost)?;
+            let doubt = crossing.direct.doubt.filter(|_| luck == Luck::Every);
+            let checked = crossing
+                .direct
+                .witnesses
+                .iter()
+                .find_map(check)
+                .ok_or(doubt.map_or(Failure::Lost, Failure::Unknown))?;
+            if checked.after.is_vague {
+                return Err(Failure::Unknown(Doubt::Restless));
+            }
             record.merge(&checked.record);
             all.games.extend(checked.after.games);
             all.frames = all.frames.max(checked.after.frames);

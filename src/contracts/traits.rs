@@ -148,7 +148,7 @@ fn custom_traits(custom: &CustomElement, roams: bool, level: &Level) -> (EnumSet
     let hears = |events: EnumSet<Event>| pages().any(|page| !page.events.is_disjoint(events));
     let makes_player = |page: &Page| {
         let is_player = |it: E| it.has(Property::Player) || it == E::TRIGGER_PLAYER;
-        products(page).flat_map(|it| level.outcomes(it)).any(is_player)
+        page.products().flat_map(|it| level.outcomes(it)).any(is_player)
     };
     let digs = custom.digs != E::EMPTY_SPACE;
     let traits = set_of([
@@ -181,12 +181,6 @@ fn runs_alike_anywhere(custom: &CustomElement) -> bool {
         }
         _ => false,
     }
-}
-
-/// What a page that changes its element writes.
-pub(super) fn products(page: &Page) -> impl Iterator<Item = E> {
-    let area = page.content.into_iter().flatten().filter(|_| page.use_content);
-    area.chain((!page.use_content).then_some(page.target))
 }
 
 fn set_of<const N: usize>(flags: [(Trait, bool); N]) -> EnumSet<Trait> {

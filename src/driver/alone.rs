@@ -1,16 +1,16 @@
 //! The level in which one room of any kind is tried.
 
 use super::assemble::Assembler;
-use super::compiler::fitted;
+use super::assemble::fitted;
 use super::outlined::Outlined;
 use super::rooms::{FloorRooms, Listing};
 use super::trial::{Trial, most_needed};
 use super::{BuiltLevel, LevelSet};
 use crate::contracts::{self, Terms};
 use crate::diag::{Diagnostic, Diagnostics, Error};
+use crate::layout::Area;
 use crate::layout::Theme;
 use crate::layout::lone_room::{Form, Presence};
-use crate::layout::{Area, alone};
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::source::chunk::{Chunk, Definitions};

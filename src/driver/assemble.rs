@@ -4,19 +4,17 @@ use std::sync::Arc;
 
 use super::BuiltLevel;
 use crate::artwork::Looks;
-use crate::backend::{self, Machine};
+use crate::backend::Machine;
 use crate::check::{Expected, Program};
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
-use crate::layout::tower::{Selection, Tower};
+use crate::format::fit_name;
 use crate::layout::{Area, Theme};
-use crate::map::{GapReason, Goal};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::{Envelope, Level, OptionalElement, Settings};
 use crate::model::sorted::VecSet;
 use crate::source::chunk::{Definitions, Fill, gem_value};
 use crate::source::manifest::Gems;
-use crate::source::manifest::dungeon::Walls;
 
 /// What the levels of one floor have in common.
 #[derive(Clone)]
@@ -47,8 +45,9 @@ impl Assembler<'_> {
     /// A level that holds `area` in a steel frame.
     pub fn baked(&self, name: String, area: Area) -> Result<BuiltLevel, Error> {
         let definitions = area.definitions.as_ref().unwrap_or(self.definitions);
-        let (map, play_area) = framed(&area.cells);
-        let cells = area.cells.cells().iter().copied();
+        let (mut map, play_area) = framed(&area.cells);
+        area.warden.inspect(|&it| map[Pos::new(0, 0)] = it);
+        let cells = area.cells.cells().iter().copied().chain(area.warden);
         let present =
             cells.clone().map(|element| gem_value(&Fill::One(element), definitions)).sum();
         let gems_needed = area.map.as_ref().map_or(0, |(_, goal)| goal.gems);
@@ -130,4 +129,17 @@ impl Assembler<'_> {
             .hint("ask for fewer or for a share such as \"50%\", or add gems to the poorest chunks")
         })
     }
+}
+
+/// `text` and then `suffix`, as a level can hold them. The suffix is never cut.
+pub(super) fn fitted(text: &str, suffix: &str, diagnostics: &mut Diagnostics) -> String {
+    let kept: String = fit_name(text).chars().take(Level::MAX_NAME_LENGTH - suffix.len()).collect();
+    if kept != text {
+        diagnostics.push(
+            Diagnostic::warning(format!("{text:?} is written into the level as {kept:?}"))
+                .note("a level's name, with its number, and its author are each one line of 32 Latin-1 characters")
+                .hint("reword it, if that is not good enough"),
+        );
+    }
+    kept + suffix
 }

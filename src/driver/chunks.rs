@@ -1,5 +1,6 @@
 //! A floor's chunks on their own: their crossings, and a play of each.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::solutions::Solutions;
@@ -40,7 +41,9 @@ pub(crate) struct Demonstration {
 impl FloorChunks {
     pub fn of(floor: &Generated, diagnostics: &mut Diagnostics) -> Result<Self, Error> {
         let built_in = layout::built_in_files(&floor.layout);
-        let library = Library::load(&floor.chunks, &built_in, diagnostics)?;
+        let mut library = Cow::Owned(Library::load(&floor.chunks, &built_in, diagnostics)?);
+        layout::add_thresholds(&floor.layout, &mut library);
+        let library = library.into_owned();
         let usual = layout::default_settings(&floor.layout, &library.definitions);
         let settings = floor.level.settings(usual, &library.definitions, diagnostics);
         let heading = layout::alone::heading(&floor.layout);

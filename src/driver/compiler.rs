@@ -2,22 +2,20 @@
 
 use std::sync::Arc;
 
-use super::assemble::Assembler;
+use super::assemble::{Assembler, fitted};
 use super::layouts::Job;
 use super::solutions::Solutions;
-use super::{BuiltLevel, dead_pages};
+use super::{BuiltLevel, dead_pages, softlocks};
 use crate::check::Expected;
 use crate::contracts::{Cache, Terms};
-use crate::diag::{Diagnostic, Diagnostics, Error, Source, Spanned};
-use crate::format::fit_name;
+use crate::diag::{Diagnostics, Error, Source, Spanned};
 use crate::layout::Theme;
 use crate::layout::{self, FloorContext, Recipes};
 use crate::model::grid::Direction;
 use crate::model::level::Level;
 use crate::model::rng::Rng;
 use crate::source::chunk::{Chunk, Library, LibraryPath};
-use crate::source::manifest::dungeon::DungeonSpec;
-use crate::source::manifest::{Content, Floor, Gems, Generated, Layout, Manifest, Requirement};
+use crate::source::manifest::{Content, Floor, Gems, Generated, Manifest, Requirement};
 use crate::source::text;
 
 /// A manifest with its files read, from which any floor can be compiled with any seed.
@@ -145,18 +143,30 @@ impl<'a> Compiler<'a> {
         draw: Draw,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<BuiltLevel>, Error> {
-        let levels =
-            diagnostics.reading_into(&self.manifest.inputs, |it| self.compile(index, draw, it));
+        let levels = diagnostics.reading_into(&self.manifest.inputs, |diagnostics| {
+            let compile = |banned: &[String], retry, it: &mut Diagnostics| {
+                self.compile(index, draw, (banned, retry), it)
+            };
+            match &self.floors[index].1 {
+                FloorSource::Generated(
+                    Generated { softlocks: Some(Spanned { value: false, span }), .. },
+                    _,
+                ) => softlocks::avoid(compile, span, diagnostics),
+                _ => compile(&[], 0, diagnostics),
+            }
+        });
         match self.floors.len() {
             1 => levels,
             _ => levels.map_err(|error| error.note(&format!("this is floor {}", index + 1))),
         }
     }
 
+    /// `retry` counts the draws that have been passed over for a softlock.
     fn compile(
         &self,
         index: usize,
         draw: Draw,
+        (banned, retry): (&[String], u32),
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<BuiltLevel>, Error> {
         let (floor, source) = &self.floors[index];
@@ -175,7 +185,7 @@ impl<'a> Compiler<'a> {
         };
         let place = (index as u32 + 1, self.floors.len() as u32);
         let library = &*layout::library_of(generated, library, place)?;
-        let stream = (index as u64) << 32 | u64::from(draw.attempt);
+        let stream = u64::from(retry) << 48 | (index as u64) << 32 | u64::from(draw.attempt);
 
         let settings = layout::default_settings(&generated.layout, &library.definitions);
         let settings = generated.level.settings(settings, &library.definitions, diagnostics);
@@ -211,6 +221,7 @@ impl<'a> Compiler<'a> {
             settings: &assembler.settings,
             gems: gems.map_or(Gems::Count(0), |it| it.value),
             cache: &self.cache,
+            banned,
             guides: &guides,
         };
         let job = Job {
@@ -224,17 +235,4 @@ impl<'a> Compiler<'a> {
         let levels = job.levels(&generated.layout, context, diagnostics)?;
         diagnostics.check().map(|()| levels)
     }
-}
-
-/// `text` and then `suffix`, as a level can hold them. The suffix is never cut.
-pub(super) fn fitted(text: &str, suffix: &str, diagnostics: &mut Diagnostics) -> String {
-    let kept: String = fit_name(text).chars().take(Level::MAX_NAME_LENGTH - suffix.len()).collect();
-    if kept != text {
-        diagnostics.push(
-            Diagnostic::warning(format!("{text:?} is written into the level as {kept:?}"))
-                .note("a level's name, with its number, and its author are each one line of 32 Latin-1 characters")
-                .hint("reword it, if that is not good enough"),
-        );
-    }
-    kept + suffix
 }

@@ -7,7 +7,7 @@ use crate::model::element::Element;
 use crate::model::grid::{Grid, Size};
 use crate::model::level::Level;
 use crate::source::chunk::Library;
-use crate::source::manifest::{Generated, Layout};
+use crate::source::manifest::Generated;
 
 /// Warns of each page that runs in no level of `floor`, whichever rooms are drawn.
 pub(super) fn warn(floor: &Generated, library: &Library, diagnostics: &mut Diagnostics) {

@@ -11,6 +11,7 @@ pub(crate) mod outlined;
 
 pub(crate) mod rooms;
 pub(crate) mod set;
+mod softlocks;
 mod solutions;
 pub(crate) mod sources;
 

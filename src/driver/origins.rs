@@ -2,10 +2,7 @@
 
 use super::BuiltLevel;
 use crate::diag::Diagnostic;
-use crate::layout::tower::Selection;
-use crate::map::Map;
 use crate::model::grid::{Pos, Rect};
-use crate::source::chunk::Cell;
 use crate::source::text::Names;
 
 impl BuiltLevel {

@@ -17,7 +17,7 @@ use crate::files::output::{self, Overwrite, Protection};
 use crate::format::{LevelInfo, read_level, write_level, write_tape};
 use crate::layout::Room;
 use crate::layout::dungeon::RoomGrid;
-use crate::layout::tower::{Tower, Usage};
+use crate::layout::tower::Usage;
 use crate::map::{Gap, GapReason, Map};
 use crate::model::grid::Rect;
 use crate::model::level::Level;

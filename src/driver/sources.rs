@@ -5,8 +5,8 @@ use std::path::Path;
 use crate::artwork::artwork_files;
 use crate::diag::{Diagnostics, Inputs};
 use crate::files::input::has_extension;
-use crate::source::chunk::{Library, painted};
-use crate::source::manifest::{Content, Layout, Manifest};
+use crate::source::chunk::Library;
+use crate::source::manifest::{Content, Manifest};
 use crate::source::text;
 
 /// Reads the manifest at `path` and all that it names, as far as their faults allow.

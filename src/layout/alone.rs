@@ -6,7 +6,6 @@ use crate::diag::{Diagnostics, Error};
 use crate::model::grid::Direction;
 use crate::source::chunk::{Chunk, Library};
 use crate::source::manifest::Layout;
-use crate::source::manifest::dungeon::Walls;
 
 /// All rooms in the files of one of so many `floors`, whether or not they appear there. The
 /// chunks come first, in the library's order.

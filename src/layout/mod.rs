@@ -38,6 +38,8 @@ pub(crate) struct FloorContext<'a> {
     pub settings: &'a Settings,
     pub gems: Gems,
     pub cache: &'a Arc<Cache>,
+    /// The rooms that it has to do without.
+    pub banned: &'a [String],
     /// Plays the solutions of a chunk that is usually entered from a side.
     pub guides: &'a (dyn Fn(&Chunk, Direction, &mut Diagnostics) -> Vec<Guide> + Sync),
 }
@@ -63,6 +65,8 @@ pub(crate) struct Area {
     pub definitions: Option<Definitions>,
     /// None for cells that are no rooms.
     pub map: Option<(Map, Goal)>,
+    /// A CE that works from anywhere, and takes a corner of the frame.
+    pub warden: Option<Element>,
 }
 
 /// The first that `draw` gives and that `has_route`, or else the very first. Only plays can vouch for that.
@@ -148,7 +152,7 @@ pub(crate) fn built_in_files(layout: &Layout) -> Vec<Source> {
 }
 
 /// `library` as one of so many `floors` has it: with the envelopes shared out among the chunks that
-/// may appear, and with the elements of a tower's mirror images.
+/// may appear, and with a tower's thresholds and the elements of its mirror images.
 pub(crate) fn library_of<'a>(
     generated: &Generated,
     library: &'a Library,
@@ -165,10 +169,18 @@ pub(crate) fn library_of<'a>(
     let mirrored = library.chunks.iter().filter(|it| may_appear(it) && spec.may_mirror(it));
     let drawn = mirrored.flat_map(|it| it.cells.cells()).flat_map(|cell| cell.fill.choices());
     let own = Vec::from_iter(drawn.filter(|it| it.is_custom() || it.is_group()));
+    add_thresholds(&generated.layout, &mut library);
     if !own.is_empty() {
         library.to_mut().definitions.add_images(own.into_iter()).map_err(|it| it.at(&spec.span))?;
     }
     Ok(library)
+}
+
+/// Gives the chunks of `library` their thresholds, if `layout` copies them with any.
+pub(crate) fn add_thresholds(layout: &Layout, library: &mut Cow<'_, Library>) {
+    if matches!(layout, Layout::Tower(spec) if spec.thresholds) {
+        library.to_mut().chunks.iter_mut().for_each(Chunk::add_thresholds);
+    }
 }
 
 /// A level's settings before `[level]` applies. A compiled level has no time limit.

@@ -11,6 +11,7 @@ mod rooms;
 mod route;
 mod stop;
 mod tour;
+mod walks;
 mod way;
 
 pub(crate) use carried::{Carried, Demand};
@@ -18,3 +19,5 @@ pub(crate) use gaps::{Gap, GapReason, Subject, shortfall};
 pub(crate) use proof::Goal;
 pub(crate) use rooms::{Map, MapRoom, Tours};
 pub(crate) use route::Route;
+
+pub(crate) use walks::{Spot, Walks, is_one_way};

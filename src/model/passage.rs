@@ -7,7 +7,8 @@ use enumset::EnumSet;
 use super::element::{Element as E, Key, Property};
 use super::grid::Direction;
 use super::level::{CustomElement, Speed};
-use crate::model::level::ActionKind;
+use crate::model::element::Family;
+use crate::model::level::{ActionKind, EventKind, Page, ReplaceRule};
 
 /// What it takes to get past an element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +74,38 @@ pub(crate) fn leads_out(element: E, custom: Option<&CustomElement>) -> bool {
     let mut pages = custom.iter().flat_map(|custom| &custom.pages);
     pages.any(|page| page.has_action && page.action.kind == ActionKind::ExitPlayer)
         || element.exit_states().is_some()
+}
+
+/// Whether `element`, which is defined by `custom` if it is a CE, can blow up or replace what is beside it.
+pub(crate) fn is_explosive(element: E, custom: Option<&CustomElement>) -> bool {
+    use Property::*;
+    let blasts = CanExplode | ExplodesByFire | ExplodesSmashed | ExplodesImpact | ActiveBomb;
+    let Some(custom) = custom else {
+        let is_fuel = matches!(element.family(), Some(Family::Dynamite | Family::Landmine))
+            || matches!(
+                element,
+                E::LAMP | E::LAMP_ACTIVE | E::EXPLOSION | E::DYNABOMB_INCREASE_NUMBER
+            );
+        let is_creature = element.has(CanMove) && element.undirected() != E::SPRING;
+        return !element.has(Player)
+            && (is_fuel || is_creature || !element.properties().is_disjoint(blasts));
+    };
+    let clears = |page: &Page| {
+        page.can_change
+            && (page.explode || (page.use_content && page.replace != ReplaceRule::Empty))
+    };
+    !custom.properties.is_disjoint(blasts) || custom.pages.iter().any(clears)
+}
+
+/// Whether `element` is a shut door that something elsewhere opens.
+pub(crate) fn is_worked_from_afar(element: E, custom: Option<&CustomElement>) -> bool {
+    let hears = |page: &Page| {
+        page.can_change && page.events.iter().any(|it| it.kind() == EventKind::Indirect)
+    };
+    match Passage::of(element, custom).ground {
+        Ground::Solid | Ground::Brittle => custom.is_some_and(|it| it.pages.iter().any(hears)),
+        ground => ground == Ground::Door,
+    }
 }
 
 /// The properties of `custom` that have an effect. With no speed, it does not move.

@@ -6,9 +6,11 @@ use std::collections::VecDeque;
 use super::node::Node;
 use super::search::{Line, STEP, Search};
 use super::witness::Move;
-use crate::model::element::{Element, Property};
+use crate::model::element::Element;
 use crate::model::grid::{Direction, Pos, Rect};
-use crate::model::level::{CustomElement, Event, Level};
+use crate::model::level::{CustomElement, Level};
+use crate::model::passage::Ground;
+use crate::sim::Simulation;
 
 /// The turns that it tries in all, and those that it can go back by.
 const MOST_TURNS: usize = 6000;
@@ -23,6 +25,9 @@ const MOST_THROWS: u32 = 16;
 
 /// The frames between two throws, if the level does not tell.
 const USUAL_RELOAD: u32 = 24;
+
+/// The frames that it waits for doors to open behind the last enemy.
+const OPENING_FRAMES: u32 = 60;
 
 /// What is to be done in one room.
 #[derive(Clone, Copy)]
@@ -45,6 +50,8 @@ struct Turn {
     throws: u32,
     /// The frame in which it last got to a goal.
     progressed: u32,
+    /// The enemies that were awake when it last hunted.
+    hunted: usize,
 }
 
 /// A position, and what has not been tried in it.
@@ -62,7 +69,15 @@ pub(super) fn run(
     search: &mut Search,
 ) -> Option<Line> {
     let progressed = start.game.frame();
-    let turn = Turn { errand, play: start, route: Vec::new(), loaded: 0, throws: 0, progressed };
+    let turn = Turn {
+        errand,
+        play: start,
+        route: Vec::new(),
+        loaded: 0,
+        throws: 0,
+        progressed,
+        hunted: 0,
+    };
     let mut forks = VecDeque::from([Fork { turn, others: None }]);
     for _ in 0..MOST_TURNS {
         let Fork { turn, others } = forks.back_mut()?;
@@ -111,13 +126,9 @@ impl Turn {
     fn choose(&mut self, level: &Level, search: &mut Search) -> Option<Vec<Move>> {
         let game = &self.play.game;
         let Some(player) = game.player() else { return Some(vec![Move::Wait(STEP)]) };
-        let has_enemy = |&way: &Direction| {
-            let line = std::iter::successors(Some(player.step(way)), |pos| Some(pos.step(way)));
-            let mut seen = line.take(RANGE).map_while(|pos| game.element(pos));
-            let first = seen.find(|&it| it != Element::EMPTY_SPACE && it != Element::BLOCKED);
-            first.and_then(|it| level.custom(it)).is_some_and(is_mortal)
-        };
-        if let Some(way) = Direction::ALL.into_iter().find(has_enemy)
+
+        if let Some(way) =
+            Direction::ALL.into_iter().find(|&way| has_enemy(level, game, player, way))
             && self.throws < MOST_THROWS
         {
             if game.frame() < self.loaded {
@@ -137,22 +148,34 @@ impl Turn {
         let way_to = |route: &[Pos]| {
             Direction::ALL.into_iter().find(|&way| route.last() == Some(&player.step(way)))
         };
-        if way_to(&self.route).is_none() {
-            self.route = route(Node::of(self.play.clone(), search), self.errand)?;
+        let is_barred = |route: &[Pos]| {
+            route
+                .iter()
+                .filter_map(|&pos| game.element(pos))
+                .any(|it| it.is_custom() && game.passage(it).ground == Ground::Solid)
+        };
+        if way_to(&self.route).is_none() || is_barred(&self.route) {
+            let node = Node::of(self.play.clone(), search);
+            let planned = route(&node, self.errand);
+            if planned.as_deref().is_none_or(is_barred) {
+                // The doors may be shut for as long as an enemy lives, and a moment longer.
+                let (enemies, way) = hunt(level, &node);
+                if enemies != std::mem::replace(&mut self.hunted, enemies) {
+                    self.progressed = game.frame();
+                }
+                if enemies > 0 || game.frame() < self.progressed + OPENING_FRAMES {
+                    self.route.clear();
+                    return Some(vec![way_to(way.as_slice()).map_or(Move::Wait(STEP), Move::Step)]);
+                }
+            }
+            self.route = planned?;
         }
         Some(vec![way_to(&self.route).map_or(Move::Wait(STEP), Move::Step)])
     }
 }
 
-/// Whether it moves, and a hit does something to it.
-fn is_mortal(custom: &CustomElement) -> bool {
-    let hit = Event::HitBy | Event::HitBySomething;
-    custom.properties.contains(Property::CanMove)
-        && custom.pages.iter().any(|page| !page.events.is_disjoint(hit))
-}
-
 /// The way to the nearest gem or key that is still needed, or else to the door or the exit, from its end.
-fn route(Node { play, snapshot, reach }: Node<'_>, errand: Option<Errand>) -> Option<Vec<Pos>> {
+fn route(Node { play, snapshot, reach }: &Node<'_>, errand: Option<Errand>) -> Option<Vec<Pos>> {
     let is_wanted = |&cell: &usize| {
         let class = snapshot.class(cell);
         let lacks_gems = play.game.gems_needed() > errand.map_or(0, |it| it.gems_needed);
@@ -168,4 +191,28 @@ fn route(Node { play, snapshot, reach }: Node<'_>, errand: Option<Errand>) -> Op
     };
     let way = reach.way_back(nearest.or(end)?);
     Some(way.filter(|&cell| cell != snapshot.player).map(|cell| snapshot.pos(cell)).collect())
+}
+
+/// The enemies that are awake, and the first step to the nearest cell from which one can be hit.
+fn hunt(level: &Level, Node { play, snapshot, reach }: &Node<'_>) -> (usize, Option<Pos>) {
+    let game = &play.game;
+    let mortals =
+        Vec::from_iter(level.defined_customs().filter(|(_, it)| it.is_mortal()).map(|it| it.0));
+    let enemies = mortals.iter().map(|&it| game.count(it)).sum();
+    let near = reach.order.iter().copied().filter(|&it| it != snapshot.player);
+    let aims = |&cell: &usize| {
+        Direction::ALL.into_iter().any(|way| has_enemy(level, game, snapshot.pos(cell), way))
+    };
+    let stand = near.filter(|_| enemies > 0).find(aims);
+    let way =
+        stand.and_then(|cell| reach.way_back(cell).filter(|&it| it != snapshot.player).last());
+    (enemies, way.map(|cell| snapshot.pos(cell)))
+}
+
+/// Whether a throw from `pos` would fly at an enemy.
+fn has_enemy(level: &Level, game: &Simulation, pos: Pos, way: Direction) -> bool {
+    let line = std::iter::successors(Some(pos.step(way)), |pos| Some(pos.step(way)));
+    let mut seen = line.take(RANGE).map_while(|pos| game.element(pos));
+    let first = seen.find(|&it| it != Element::EMPTY_SPACE && it != Element::BLOCKED);
+    first.and_then(|it| level.custom(it)).is_some_and(CustomElement::is_mortal)
 }

@@ -12,6 +12,7 @@ mod snapshot;
 mod snapshot_diff;
 mod solving;
 mod sweep;
+mod traps;
 
 use serde::Serialize;
 
@@ -27,6 +28,7 @@ pub use snapshot::{Difference, Snapshot};
 use solving::Attempt;
 pub use solving::{Blame, Replays, Solving};
 pub use sweep::{VerifyOptions, verify};
+pub use traps::{Cause, Trap, TrapSearch};
 
 use crate::diag::Diagnostic;
 pub use crate::driver::winning::{Verdict, Winnable};

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::solving::{Attempt, Solving};
+use super::traps::{Trap, TrapSearch};
 use super::{Failure, Winnable};
 use crate::check::Program;
 use crate::diag::{Diagnostic, Error, ErrorKind};
@@ -51,6 +52,12 @@ pub struct FloorReport {
     pub lost_draw: Option<Diagnostic>,
     /// Whether it can be won.
     pub winnable: Winnable,
+    /// The plays that strand a living player, if they were looked for. They are no failures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traps: Option<Vec<Trap>>,
+    /// How far that search went.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trap_search: Option<TrapSearch>,
 }
 
 fn some_message<S: serde::Serializer>(
@@ -149,6 +156,8 @@ impl FloorReport {
             chunks: drawn.into_iter().map(frequency).collect(),
             solving: None,
             lost_draw: None,
+            traps: None,
+            trap_search: None,
             winnable: Winnable::default(),
         }
     }
@@ -212,7 +221,12 @@ impl fmt::Display for FloorReport {
             let more = if failing.next().is_some() { ", …" } else { "" };
             writeln!(f, "  failing seeds: {}{more}", listed.join(", "))?;
         }
-        writeln!(f, "  {}", self.winnable)
+        writeln!(f, "  {}", self.winnable)?;
+        if let Some((traps, search)) = self.traps.as_ref().zip(self.trap_search) {
+            writeln!(f, "  traps: {} found in {search}; there may be others", traps.len())?;
+            traps.iter().try_for_each(|trap| writeln!(f, "    {trap}"))?;
+        }
+        Ok(())
     }
 }
 

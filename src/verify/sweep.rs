@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{
     Attempt, Effort, Failure, FloorReport, Referee, Report, Sample, Solving, Varied, Verdict,
-    Winnable,
+    Winnable, traps,
 };
 use crate::check::Chooser;
 use crate::diag::{Diagnostic, Diagnostics, Error};
@@ -38,6 +38,8 @@ pub struct VerifyOptions {
     pub seed_step: NonZeroU32,
     /// How many of them, from the first, are also solved.
     pub solve: u32,
+    /// Whether to look for plays that strand a living player.
+    pub traps: bool,
     /// The game that is to replay the tapes.
     pub referee: Option<Referee>,
     /// Where to write a level set that has a level for each seed, and each tape found.
@@ -80,6 +82,7 @@ impl Default for VerifyOptions {
             first_seed: None,
             seed_step: NonZeroU32::MIN,
             solve: 500,
+            traps: false,
             referee: None,
             keep: None,
             overwrite: Overwrite::Own,
@@ -133,8 +136,9 @@ pub fn verify(
         all.map(|floor| compiler.floor(floor, compiler.first_draw(floor, None), diagnostics));
     let compiled: Vec<_> = compiled.collect::<Result<_, _>>()?;
     refusal::settle(refusal::faulty_rooms(compiled.iter().flatten()), false, diagnostics)?;
-    let floors =
-        (0..).zip(&compiled).map(|(floor, levels)| sweep.floor(floor, levels, diagnostics));
+    let floors = (0..).zip(&compiled).map(|(floor, levels)| {
+        sweep.with_traps(floor, levels, sweep.floor(floor, levels, diagnostics)?)
+    });
     let floors: Vec<_> = floors.collect::<Result<_, _>>()?;
     if let Some(folder) = &options.keep {
         let kept = sweep.kept.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -196,13 +200,8 @@ impl Sweep<'_> {
         if let [built] = levels
             && built.expected.chooser() != Chooser::Compiler
         {
-            // The level that a build keeps, which may be a later draw.
-            let (draw, purpose) =
-                (self.compiler.first_draw(index, None), self.compiler.purpose(index));
-            let kept = (self.options.solve > 0 && draw.may_be_replaced(levels)).then(|| {
-                solve_with_retries(self.compiler, index, (draw, levels.to_vec()), purpose)
-            });
-            let built = kept.as_ref().map_or(built, |it| &it.levels[0]);
+            let kept = (self.options.solve > 0).then(|| self.as_built(index, levels));
+            let built = kept.as_ref().map_or(built, |it| &it[0]);
             let solver = LevelSolver::of(built)?;
             let results = self.game_samples(index, &solver, diagnostics)?;
             let only_play = built.only_seed.filter(|_| self.options.first_seed.is_none());
@@ -227,6 +226,36 @@ impl Sweep<'_> {
         let first = results.iter().flatten().find_map(|it| it.attempt.as_ref());
         let gaps = first.map(|(_, it)| it.gaps.clone()).unwrap_or_default();
         report(varied, results, None, &gaps)
+    }
+
+    /// The levels that a build keeps of a floor whose first draw has `levels`.
+    fn as_built(&self, index: usize, levels: &[BuiltLevel]) -> Vec<BuiltLevel> {
+        let (draw, purpose) = (self.compiler.first_draw(index, None), self.compiler.purpose(index));
+        match draw.may_be_replaced(levels) {
+            true => {
+                solve_with_retries(self.compiler, index, (draw, levels.to_vec()), purpose).levels
+            }
+            false => levels.to_vec(),
+        }
+    }
+
+    /// `report` with the traps of the floor's first level, if they are asked for.
+    fn with_traps(
+        &self,
+        index: usize,
+        levels: &[BuiltLevel],
+        report: FloorReport,
+    ) -> Result<FloorReport, Error> {
+        if !self.options.traps {
+            return Ok(report);
+        }
+        let built = &self.as_built(index, levels)[0];
+        let seeds = match built.expected.chooser() {
+            Chooser::Compiler => vec![built.only_seed.unwrap_or(1).into()],
+            Chooser::Game | Chooser::Player => self.options.game_seeds(built)?,
+        };
+        let (traps, search) = traps::find(&LevelSolver::of(built)?, &seeds);
+        Ok(FloorReport { traps: Some(traps), trap_search: Some(search), ..report })
     }
 
     /// `report` with a lost draw that its seeds have not met, if there is one.

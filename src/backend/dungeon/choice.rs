@@ -56,8 +56,13 @@ impl Wanted {
         move |at| (roles.at(at) / role % 2, levels.at(at) / level % 2)
     }
 
-    /// An index into the layouts of `stock`.
-    pub fn layout(&self, program: &mut Program, stock: &Stock) -> Result<Register, Diagnostic> {
+    /// An index into the layouts of `stock`, for the walk's `room`.
+    pub fn layout(
+        &self,
+        program: &mut Program,
+        stock: &Stock,
+        room: Register,
+    ) -> Result<Register, Diagnostic> {
         let layouts = &stock.layouts;
         let (unit, total) = scale(layouts, "layouts")?;
         let boost = UNUSED_ODDS.min((TICKETS / total) as u32);
@@ -67,7 +72,9 @@ impl Wanted {
         let mut table = |name: &str, entry: &dyn Fn(&Drawing) -> usize| {
             program.table(name, layouts.iter().map(|it| entry(&it.drawing)).chain(none))
         };
-        let odds = |it: &Drawing, copies| (it.odds_after(copies, boost) / unit) as usize;
+        let odds = |it: &Drawing, copies| {
+            it.station.map_or((it.odds_after(copies, boost) / unit) as usize, |_| 0)
+        };
         let again = table("used_odds", &|it| odds(it, u32::from(copies.counter(it) > 0)));
         let fresh = table("unused_odds", &|it| odds(it, 0));
         let counter = table("counter", &|it| copies.counter(it));
@@ -80,7 +87,14 @@ impl Wanted {
         let needs = Vec::from_iter(needs);
         let given = (!needs.is_empty()).then(|| program.array("given", words.needed.len() + 1, 1));
         given.inspect(|&given| program.store(given, 0, 1));
-        let due = self.due(program, stock, &copies);
+        let stationed = |room| {
+            layouts.iter().position(|it| it.drawing.station == Some(room)).map_or(0, |at| at + 1)
+        };
+        let station = (!stock.walk.stations.is_empty()).then(|| {
+            let stations = program.table("stations", (0..stock.spec.rooms).map(stationed));
+            program.local("station", stations.at(room))
+        });
+        let due = self.due(program, stock, &copies, station);
 
         let matches =
             self.matches(program, "layout", layouts.iter().map(|it| bits(it.situations())));
@@ -101,6 +115,9 @@ impl Wanted {
             let (is_none, last) = (layout.equals(layouts.len()), layouts.len() - 1);
             layout = program.local("layout_or_bare", select(is_none, bare, layout.min(last)));
         }
+        if let Some(station) = station {
+            layout = program.local("layout_here", select(station.min(1), station - 1, layout));
+        }
         let more = (copies.array.at(counter.at(layout)) + 1).min(copies.most);
         program.store(copies.array, counter.at(layout), more);
         given.inspect(|&given| words.give(program, given, layout));
@@ -108,7 +125,13 @@ impl Wanted {
     }
 
     /// The turn whose missing drawings the room has to choose from, or 0. None if there are no duties.
-    fn due(&self, program: &mut Program, stock: &Stock, copies: &Copies<'_>) -> Option<Register> {
+    fn due(
+        &self,
+        program: &mut Program,
+        stock: &Stock,
+        copies: &Copies<'_>,
+        station: Option<Register>,
+    ) -> Option<Register> {
         let last_first = Vec::from_iter(stock.duties.0.iter().rev());
         if last_first.is_empty() {
             return None;
@@ -133,6 +156,7 @@ impl Wanted {
             program.set(due, select(waits, is_due * turn.at(at), due));
         });
         let is_combat = self.role_bit.equals(1 << RoomKind::Combat as usize);
+        let is_combat = station.into_iter().fold(is_combat, |it, station| it & station.equals(0));
         program.set(passed, (passed + is_combat).min(stock.spec.rooms));
         Some(due)
     }

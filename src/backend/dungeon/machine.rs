@@ -51,7 +51,7 @@ pub(crate) fn install(
     if let Some(threshold) = level.custom_mut(threshold) {
         // It keeps the tag of its room.
         threshold.use_last_value = true;
-        threshold.pages.push(vanishing());
+        threshold.pages.extend(stock.warden.is_none().then(vanishing));
     }
     let drawn = stock.elements().collect();
     for layer in stock.layers() {
@@ -64,6 +64,7 @@ pub(crate) fn install(
     taken.extend(define_walls(level, stock, &walls, &taken)?);
     let generating = Generating { stock, walls, threshold, palette: Palette::of(stock) };
     let (machine, _, Parts { layers, sleepers, .. }) = assemble(&generating, level, &taken)?;
+    stock.warden.inspect(|&it| level.map[machine.play_area.grown(1).origin] = it);
     let is_scaffolding = |it: &Element| !taken.contains(it) && !sleepers.contains(it);
     let scaffolding = level.defined_customs().map(|(it, _)| it).filter(is_scaffolding).collect();
     let Generating { walls, palette, .. } = generating;

@@ -23,7 +23,7 @@ use crate::layout::Area;
 use crate::layout::dungeon::{Dungeon, Frame, Joins, Tile, TileMap, sleeper};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
-use crate::model::level::CustomElement;
+use crate::model::level::{CustomElement, RandomRange};
 use crate::model::sorted::VecMap;
 use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::{DungeonSpec, Walls};
@@ -70,9 +70,9 @@ impl WallSet {
 
 /// The play area of `dungeon`, in elements.
 pub(crate) fn lower(dungeon: Dungeon) -> Result<Area, Diagnostic> {
-    let Dungeon { spec, map, rooms, graph, mut definitions } = dungeon;
+    let Dungeon { spec, map, rooms, graph, mut definitions, warden } = dungeon;
     let cells = elements(&map, &spec, &mut definitions)?;
-    Ok(Area { cells, rooms, definitions: Some(definitions), map: graph })
+    Ok(Area { cells, rooms, definitions: Some(definitions), map: graph, warden })
 }
 
 /// The elements of `map`. The CEs that it makes for them are added to `definitions`.
@@ -104,7 +104,15 @@ fn elements(
             }
             _ => definitions.custom(check_threshold(definitions)?).cloned().unwrap_or_default(),
         };
-        scripted.insert(tile, definitions.add_custom(custom)?);
+        let element = definitions.add_custom(custom)?;
+        if let Some(threshold) = definitions
+            .custom_mut(element)
+            .filter(|_| spec.shut_doors && matches!(tile, Tile::Threshold(_)))
+        {
+            // A door opens into the element whose number it has kept.
+            threshold.value = RandomRange::fixed(element.index() as u16);
+        }
+        scripted.insert(tile, element);
     }
     if !is_steel {
         add_walls(definitions)?;

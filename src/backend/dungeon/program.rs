@@ -58,7 +58,7 @@ pub(super) fn program(
         skip_enemies: program.signal("skip_enemies"),
         enemies: program.signal("enemies"),
     };
-    let walk = Walk::declare(&mut program, stock.places, stock.spec.rooms);
+    let walk = Walk::declare(&mut program, stock.places, stock.spec.rooms, &stock.walk);
     let next_stage = program.state("next_stage", FINISH);
 
     program.part("walk");
@@ -115,7 +115,7 @@ fn copy_layer(
     let takes_wave = program.array("takes_wave", stock.spec.rooms, 1);
     program.part("layouts");
     program.when(stage.equals(LAYOUTS), |program| {
-        let layout = wanted.layout(program, stock)?;
+        let layout = wanted.layout(program, stock, room)?;
         let takes =
             program.table("hosts", stock.layouts.iter().map(|it| it.drawing.takes_wave().into()));
         program.store(takes_wave, room, takes.at(layout));
@@ -146,7 +146,11 @@ fn specialize(
 ) -> Expr {
     let (rooms, farthest) = (stock.spec.rooms, (stock.places.width + stock.places.height) as usize);
     let sum = program.local("sum", walk.sum(place));
-    let rank = (distance.min(farthest) * rooms + room) * walk::is_leaf(sum);
+    let (distance, farthest) = match stock.walk.last_part {
+        0 => (distance.min(farthest), farthest),
+        first => (distance.min(farthest) + room.above(first - 1) * farthest, 2 * farthest),
+    };
+    let rank = (distance * rooms + room) * walk::is_leaf(sum);
     let rank = program.local("rank", rank);
     let [boss, treasure, shop] =
         ["boss", "treasure", "shop"].map(|name| program.state(name, (farthest + 1) * rooms));

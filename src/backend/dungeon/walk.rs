@@ -4,7 +4,8 @@
 //! Such a place is reached from one room and one side, so all of them are equally likely. The
 //! program draws among them at once, and so never wastes a frame.
 
-use crate::backend::ir::{Array, Expr, MAX, Program, Register, TICKETS, Term, select};
+use crate::backend::ir::{Array, Expr, MAX, Program, Register, TICKETS, Table, Term, select};
+use crate::layout::dungeon::WalkRules;
 use crate::model::grid::{Direction, Size};
 
 /// A place's number is the sum of what lies in and around it. A room next to it counts this much,
@@ -36,12 +37,35 @@ pub(super) struct Walk {
     /// The place of each room, in the order of the walk. Places are numbered in reading order.
     pub order: Array,
     pub start: Register,
+    joinings: Option<Joinings>,
+}
+
+/// The rules on where a room may join, for a dungeon with locks.
+struct Joinings {
+    /// The number of the room at each place, indexed like the sums.
+    numbers: Array,
+    least_parent: Table,
+    /// For each room and each entry of the one before, a bit for each side that it may be entered by.
+    entries: Table,
+    last_entry: Register,
 }
 
 impl Walk {
-    pub fn declare(program: &mut Program, places: Size, rooms: usize) -> Self {
+    pub fn declare(program: &mut Program, places: Size, rooms: usize, rules: &WalkRules) -> Self {
         let bordered = Size::new(places.width + 1, places.height + 2).area();
+        let entries = rules.joinings.iter().flat_map(|it| it.entries);
+        let joinings = (!rules.joinings.is_empty()).then(|| Joinings {
+            numbers: program.array("numbers", bordered, rooms - 1),
+            least_parent: program
+                .table("least_parent", rules.joinings.iter().map(|it| it.least_parent)),
+            entries: program.table(
+                "entries",
+                entries.map(|sides| sides.iter().map(|it| 1 << it as usize).sum()),
+            ),
+            last_entry: program.state("last_entry", NEIGHBOUR - 1),
+        });
         Self {
+            joinings,
             places,
             rooms,
             sums: program.array("sums", bordered, (MOST_FAILED + 1) * PER_WALK - 1),
@@ -92,14 +116,41 @@ impl Walk {
         let roll = program.random("start_roll", TICKETS);
         let nth = program.local("inner_place", roll % inner.area());
         let inner_place = nth + nth / inner.width as usize * 2 + (self.across() + 1);
-        let next = program.draw("next", self.places.area(), |_, it| is_open(self.sum(it)));
+        let (pitch, steps) = (self.across() + 1, self.steps(program));
+        let rule = self.joinings.as_ref().map(|it| {
+            let entries =
+                program.local("may_enter", it.entries.at(placed * NEIGHBOUR + it.last_entry));
+            (
+                it.numbers,
+                program.local("earliest", it.least_parent.at(placed)),
+                entries,
+                program.table("side_bits", [1, 2, 4, 8]),
+            )
+        });
+        let admits = |program: &mut Program, name: &str, place: Register| {
+            let Some((numbers, earliest, entries, bits)) = rule else {
+                return is_open(self.sum(place));
+            };
+            let sum = program.local(&format!("{name}_sum"), self.sum(place));
+            let parent = numbers.at(self.bordered(place) + steps.at(sum % NEIGHBOUR) - pitch);
+            is_open(sum.into())
+                & earliest.at_most(parent)
+                & (entries / bits.at(sum % NEIGHBOUR) % 2)
+        };
+        let next =
+            program.draw("next", self.places.area(), |program, it| admits(program, "offered", it));
         let place = program.local("new_place", select(is_first, inner_place, next));
-        let is_stuck = program.local("is_stuck", !is_first & !is_open(self.sum(place)));
+        let is_admitted = admits(program, "drawn", place);
+        let is_stuck = program.local("is_stuck", !is_first & !is_admitted);
+        if let Some(Joinings { numbers, last_entry, .. }) = self.joinings {
+            program.set(last_entry, self.sum(place) % NEIGHBOUR);
+            program.store(numbers, self.bordered(place), placed);
+        }
 
         program.when(is_first, |program| program.set(self.start, place));
         program.store(self.order, placed, place);
         program.set(leaves, (leaves + !is_first).min(self.rooms));
-        self.mark(program, place, select(is_first, START, ROOM), leaves);
+        self.mark(program, place, select(is_first, START, ROOM), (leaves, steps));
 
         let is_last = program.local("is_last", is_stuck | placed.equals(self.rooms - 1));
         let has_leaves = leaves.above(LEAST_LEAVES - 1);
@@ -113,8 +164,23 @@ impl Walk {
         is_done
     }
 
+    /// For each side, what leads from an index of the sums to its neighbour there, plus one row.
+    fn steps(&self, program: &mut Program) -> Table {
+        let step = |side: Direction| {
+            let (dx, dy) = side.delta();
+            ((dy + 1) * (self.across() + 1) as i32 + dx) as usize
+        };
+        program.table("steps", Direction::ALL.map(step))
+    }
+
     /// Adds a room to the sums of its place and its neighbours. Its parent is no leaf any more.
-    fn mark(&self, program: &mut Program, place: Register, counts: Expr, leaves: Register) {
+    fn mark(
+        &self,
+        program: &mut Program,
+        place: Register,
+        counts: Expr,
+        (leaves, steps): (Register, Table),
+    ) {
         let pitch = self.across() + 1;
         let add = |program: &mut Program, index: Register, sum: Expr| {
             program.store(self.sums, index, sum.min(PER_WALK - 1) + self.failed * PER_WALK);
@@ -122,11 +188,6 @@ impl Walk {
         let index = program.local("index", self.bordered(place));
         add(program, index, self.sum_at(index) + counts);
 
-        let step = |side: Direction| {
-            let (dx, dy) = side.delta();
-            ((dy + 1) * pitch as i32 + dx) as usize
-        };
-        let steps = program.table("steps", Direction::ALL.map(step));
         let seen = Direction::ALL.map(|side| NEIGHBOUR + side.opposite() as usize);
         let seen = program.table("seen_from_there", seen);
         program.repeat("side", Direction::ALL.len(), |program, side| {

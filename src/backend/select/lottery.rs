@@ -20,7 +20,7 @@ pub(super) struct Lottery<'a> {
     plan: &'a Plan,
     variants: &'a [Variant],
     pools: Vec<VecSet<Candidate>>,
-    /// For each column, the number of the pool of its slots off the way.
+    /// The number of each of the plan's fillers.
     pub fillers: Vec<usize>,
     /// The smallest whole numbers in the proportions of the variants' weights.
     weights: Vec<usize>,

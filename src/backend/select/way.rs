@@ -41,6 +41,9 @@ pub(super) fn climb(
     let fillers = (lottery.fillers.iter().any(|&pool| pool > 0))
         .then(|| program.table("filler_of", lottery.fillers.iter().copied()));
 
+    // Where the fillers of this row begin in their table.
+    let walls = turns.first_filler.map(|table| (program.state("first_filler", columns), table));
+
     program.part("way");
     program.when(READY, |program| {
         let outwards = select(leftmost.above(0), leftmost - 1, filled);
@@ -52,7 +55,8 @@ pub(super) fn climb(
         };
         let share = share.map(|it| (it, program.local("takes_step", takes_step.clone())));
         program.set(column, next);
-        program.set(pool, fillers.map_or(0.into(), |pools| pools.at(column)));
+        let filler = walls.map_or(column.into(), |(first, _)| column + first);
+        program.set(pool, fillers.map_or(0.into(), |pools| pools.at(filler)));
         program.when(takes_step, |program| {
             let (choice, turn) = turns.draw(program, junction, stage);
             program.raise(taken, choice);
@@ -61,7 +65,9 @@ pub(super) fn climb(
             program.set(on_way, turns.stays_in_row.at(turn));
             program.set(column, turns.column.at(turn));
             program.set(pool, turns.pool.at(turn));
-            skip.inspect(|&(skip, rows)| program.set(skip, rows.at(turn)));
+            skip.into_iter()
+                .chain(walls)
+                .for_each(|(state, table)| program.set(state, table.at(turn)));
         });
 
         let draw = |program: &mut Program| {
@@ -129,6 +135,8 @@ struct Turns {
     stays_in_row: Table,
     /// None if no turn leads past a row.
     skipped_rows: Option<Table>,
+    /// None if no row is walled up.
+    first_filler: Option<Table>,
     column: Table,
     pool: Table,
 }
@@ -149,6 +157,7 @@ impl Turns {
                 step.block.first.column,
                 lottery.pool_of(step),
                 next_row.saturating_sub(step.row() + 1),
+                usize::from(step.is_walled) * plan.shape.columns,
             ]
         };
         let list_of: Vec<usize> = (turns.iter().enumerate())
@@ -162,9 +171,11 @@ impl Turns {
             std::array::from_fn(|at| {
                 program.table(names[at], lists.iter().flatten().map(|it| it[at]))
             });
-        let skipped = || lists.iter().flatten().map(|it| it[names.len()]);
-        let skipped_rows =
-            skipped().any(|it| it > 0).then(|| program.table("skipped_rows", skipped()));
+        let [skipped_rows, first_filler] =
+            [(0, "skipped_rows"), (1, "first_fillers")].map(|(at, name)| {
+                let entries = lists.iter().flatten().map(|it| it[names.len() + at]);
+                entries.clone().any(|it| it > 0).then(|| program.table(name, entries))
+            });
         let word = |set: &crate::model::sorted::VecSet<usize>, from: usize| -> usize {
             let stages = set.iter().filter(|it| (from..from + STAGES_PER_WORD).contains(it));
             stages.map(|stage| 1 << (stage - from)).sum()
@@ -186,6 +197,7 @@ impl Turns {
             advance,
             stays_in_row,
             skipped_rows,
+            first_filler,
             column,
             pool,
         }

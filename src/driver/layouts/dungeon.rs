@@ -29,7 +29,8 @@ pub(super) fn level(
     stock: Stock,
 ) -> Result<BuiltLevel, Error> {
     let install = |stock: &Stock| {
-        let used = stock.elements().chain([named(&stock.definitions, "threshold")]);
+        let used =
+            stock.elements().chain([named(&stock.definitions, "threshold")]).chain(stock.warden);
         let gems = assembler.gems.map_or(0, |gems| gems.value.needed(stock.least_gems()));
         let (mut level, taken) =
             assembler.level(name.to_owned(), Grid::default(), gems, &stock.definitions, used);

@@ -6,8 +6,7 @@ mod tower;
 mod tower_level;
 
 use super::BuiltLevel;
-use super::assemble::Assembler;
-use super::compiler::fitted;
+use super::assemble::{Assembler, fitted};
 use crate::backend;
 use crate::diag::{Diagnostics, Error};
 use crate::layout::{self, FloorContext};

@@ -67,7 +67,8 @@ impl Job<'_> {
                 .for_each(|room| room.uses.clear());
         }
         let contracts = contracts::find(&rooms, terms, context.cache);
-        for ((room, solutions), contract) in rooms.iter().zip(&solutions).zip(&contracts.rooms) {
+        let played = rooms.iter().zip(&solutions).zip(&contracts.rooms).zip(&candidates.variants);
+        for (((room, solutions), contract), _) in played.filter(|(_, it)| !it.is_walled) {
             diagnostics.extend(solutions.warnings(*room, contract, terms));
         }
         candidates.adopt(&contracts, diagnostics);

@@ -29,7 +29,7 @@ impl Assembler<'_> {
             return assembler.copied(name, tower, diagnostics);
         };
         let map = Some((tower.map(picks), Goal { gems: tower.gems.least, gaps: tower.gaps }));
-        let area = Area { cells, rooms: tower.rooms, definitions: None, map };
+        let area = Area { cells, rooms: tower.rooms, map, ..Area::default() };
         let built = assembler.baked(name, area)?;
         Ok(BuiltLevel {
             usage: tower.usage,

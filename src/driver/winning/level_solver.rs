@@ -118,7 +118,7 @@ impl<'a> LevelSolver<'a> {
         self.conclude(Answer::Unsolvable(reason), self.built.map.as_deref(), None).map(drop)
     }
 
-    fn map(&self, woken: &Woken<'_>) -> Option<Arc<Map>> {
+    pub fn map(&self, woken: &Woken<'_>) -> Option<Arc<Map>> {
         woken.drawn.map.as_ref().map(|make| Arc::new(make())).or(self.built.map.clone())
     }
 

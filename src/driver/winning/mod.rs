@@ -6,7 +6,7 @@ mod probes;
 pub(crate) mod refusal;
 mod verdict;
 
-pub(crate) use level_solver::{FULL_BUDGET, LevelSolver, Loss};
+pub(crate) use level_solver::{FULL_BUDGET, LevelSolver, Loss, QUICK_BUDGET};
 pub use verdict::{Verdict, Winnable};
 
 use self::judge::{Judgement, hopeless, judge};

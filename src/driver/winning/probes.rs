@@ -10,13 +10,11 @@ use crate::check::{Expected, Possible};
 use crate::diag::Diagnostic;
 use crate::driver::BuiltLevel;
 use crate::driver::assemble::framed;
-use crate::layout::tower::{Assignment, Block, Selection, Tower};
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::level::{ChoiceMode, Level};
 use crate::model::passage::Passage;
 use crate::model::sorted::VecSet;
-use crate::source::chunk::Role;
 
 /// The most that are played for one level.
 const MOST_PROBES: usize = 128;

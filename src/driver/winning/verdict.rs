@@ -71,7 +71,12 @@ impl fmt::Display for Winnable {
         const MOST_LISTED: usize = 3;
         let Self { verdict, tried, won, .. } = *self;
         match verdict {
-            Verdict::Proved => return write!(f, "{verdict}: every play can be won"),
+            Verdict::Proved => {
+                return write!(
+                    f,
+                    "{verdict}: every play can be won from its start; a wrong move may still lose it"
+                );
+            }
             Verdict::Unchecked if tried == 0 => return write!(f, "{verdict}: it was not played"),
             Verdict::Unchecked => return write!(f, "{verdict}: the solver does not win it"),
             Verdict::Sampled => write!(f, "{verdict}: {won} of {tried} plays won, but no proof")?,

@@ -93,8 +93,14 @@ fn furnish(
     let mut doors = Vec::from_iter(room.door_cells());
     doors.sort_by_key(|&(_, side)| side != Direction::Down);
     let (spec, definitions) = (spec.clone(), definitions.clone());
-    let cells =
-        Cells::Tiles(Box::new(Dungeon { spec, map, rooms: Vec::new(), graph: None, definitions }));
+    let cells = Cells::Tiles(Box::new(Dungeon {
+        spec,
+        map,
+        rooms: Vec::new(),
+        graph: None,
+        definitions,
+        warden: None,
+    }));
     Ok(Furnished { cells, doors, path: Element::EMPTY_SPACE, outside: Element::STEELWALL })
 }
 

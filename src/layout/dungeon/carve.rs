@@ -23,11 +23,12 @@ pub(super) fn carve(rooms: &[PlacedRoom], patterns: &[FloorPattern], rng: &mut R
 }
 
 /// Phase 8: opens the walls between neighbours, and sets a frame on both sides of each opening.
-/// The doorways of a room with enemies are thresholds, and so are all that the game makes.
+/// The doorways of a room with enemies are thresholds, and so are all that the game makes
+/// or that shut.
 pub(super) fn open_doors(map: &mut TileMap, rooms: &[PlacedRoom], spec: &DungeonSpec) {
     for room in rooms {
         let has_enemies = room.floor.positions().any(|pos| matches!(map[pos], Tile::Sleeper(..)));
-        let guarded = has_enemies || spec.places.is_some();
+        let guarded = has_enemies || spec.places.is_some() || spec.shut_doors;
         let doorway =
             if guarded { Tile::Threshold(room.index) } else { Tile::Floor(Element::EMPTY_SPACE) };
         for (pos, side) in room.door_cells() {

@@ -25,12 +25,14 @@ pub(crate) struct Situation {
     /// One of its doors. It matters to the boss's room, which has no other.
     pub door: Direction,
     pub difficulty: u32,
+    /// Its number in the walk, if that is kept for one drawing.
+    pub station: Option<usize>,
 }
 
 impl From<&PlannedRoom> for Situation {
     fn from(room: &PlannedRoom) -> Self {
         let door = room.doors.iter().next().unwrap_or(Direction::Left);
-        Self { kind: room.kind, door, difficulty: room.difficulty() }
+        Self { kind: room.kind, door, difficulty: room.difficulty(), station: room.station }
     }
 }
 
@@ -46,6 +48,7 @@ pub(crate) struct Drawing {
     pub is_built_in: bool,
     pub rooms: EnumSet<RoomKind>,
     pub difficulties: VecSet<u32>,
+    pub station: Option<usize>,
     pub odds: u32,
     pub appears: Appears,
     pub needs: BTreeSet<String>,
@@ -69,6 +72,7 @@ impl Drawing {
                 .filter(|level| pattern.difficulty.contains(level))
                 .collect(),
             odds: pattern.weight * if is_built_in { 1 } else { OWN_ODDS },
+            station: pattern.station,
             appears: pattern.appears,
             needs: pattern.needs.clone(),
             gives: pattern.gives.clone(),
@@ -85,13 +89,15 @@ impl Drawing {
         (self.kind, &self.name)
     }
 
-    /// A chunk has its own enemies.
+    /// A chunk has its own enemies, and a station has no others either.
     pub fn takes_wave(&self) -> bool {
-        self.kind != Some(PatternKind::Chunk)
+        self.kind != Some(PatternKind::Chunk) && self.station.is_none()
     }
 
     pub fn suits(&self, room: Situation) -> bool {
-        self.rooms.contains(room.kind) && self.difficulties.contains(&room.difficulty)
+        self.station == room.station
+            && (room.station.is_some()
+                || (self.rooms.contains(room.kind) && self.difficulties.contains(&room.difficulty)))
     }
 
     /// Whether a room that it suits can have it, whatever the earlier rooms have.

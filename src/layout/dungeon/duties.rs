@@ -35,7 +35,13 @@ impl Duties {
         parts: impl IntoIterator<Item = &'a Drawing>,
         spec: &DungeonSpec,
     ) -> Result<Self, Diagnostic> {
-        let drawings = merged(parts);
+        let (stationed, mut drawings): (Vec<_>, Vec<_>) =
+            merged(parts).into_iter().partition(|it| it.station.is_some());
+        // Every station comes before the boss's room.
+        for boss in drawings.iter_mut().filter(|it| it.rooms == RoomKind::Boss) {
+            boss.needs.retain(|word| !stationed.iter().any(|it| it.gives.contains(word)));
+        }
+        let spec = &DungeonSpec { rooms: spec.rooms - stationed.len(), ..spec.clone() };
         let (rounds, given) = rounds(&drawings);
         let mut required: Vec<_> = drawings.iter().filter(|it| is_required(it)).collect();
         if let Some(drawing) = required.iter().find(|it| !rounds.contains_key(&it.id())) {
@@ -147,8 +153,8 @@ impl Duties {
     }
 
     /// Checks that all are done in every walk, since the game cannot start over.
-    pub fn check_every_walk(&self, spec: &DungeonSpec) -> Result<(), Diagnostic> {
-        let combat_rooms = RoomKind::Combat.count_among(spec.rooms);
+    pub fn check_every_walk(&self, spec: &DungeonSpec, stations: usize) -> Result<(), Diagnostic> {
+        let combat_rooms = RoomKind::Combat.count_among(spec.rooms - stations);
         let too_choosy = |duty: &Duty| {
             let fault = format!(
                 "has to appear, and not every walk has a {} room of its difficulty left",
@@ -175,6 +181,9 @@ impl Duties {
                 return Err((duty.drawing.error("needs", &fault))
                     .note("only the start is sure to come before a dead end, and one combat room of difficulty 1 before the boss")
                     .hint("give the word in an earlier kind of room, or use select = \"seeded\""));
+            }
+            if stations > 0 && duty.room != RoomKind::Start && !suits_any_level(&duty.drawing) {
+                return Err(too_choosy(duty));
             }
             let distances = match duty.room {
                 RoomKind::Combat => continue,

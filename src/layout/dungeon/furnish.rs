@@ -147,7 +147,9 @@ impl<'a> Furnisher<'a> {
         let size = self.room.floor.size;
         let clearance = CLEARANCE.min(size.width.min(size.height) / 2 + 1);
         let doors: Vec<_> = self.room.door_cells().map(|(pos, _)| pos).collect();
-        let is_fair = |pos| doors.iter().all(|&door| distance(door, pos) >= clearance);
+        let in_reach = self.room.reach(self.map, self.definitions);
+        let is_fair =
+            |pos| in_reach(pos) && doors.iter().all(|&door| distance(door, pos) >= clearance);
         let pos = self.free_cell(near, is_fair);
         pos.inspect(|&pos| self.map[pos] = Tile::Sleeper(self.room.index, enemy)).is_some()
     }

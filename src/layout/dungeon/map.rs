@@ -4,8 +4,11 @@ use super::joins::Joins;
 use super::plan::{DungeonPlan, PlannedRoom};
 use crate::layout::Room;
 use crate::model::element::Element;
+use crate::model::flood::Flood;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
+use crate::source::chunk::Definitions;
 use crate::source::manifest::dungeon::DungeonSpec;
+use crate::source::pattern::ElementClass;
 
 pub(crate) type TileMap = Grid<Tile>;
 
@@ -39,6 +42,7 @@ pub(super) struct PlacedRoom {
     /// The middle block of the floor, counted from the floor's corner. The doors are in line with
     /// it.
     middle: Rect,
+    shuts_doors: bool,
 }
 
 impl PlacedRoom {
@@ -48,7 +52,13 @@ impl PlacedRoom {
             let (column, row) = (room.place.x - corner.x, room.place.y - corner.y);
             let origin = Pos::new(column * pitch.width + 1, row * pitch.height + 1);
             let floor = Rect::new(origin, spec.floor_size());
-            Self { index, plan: room.clone(), floor, middle: spec.middle() }
+            Self {
+                index,
+                plan: room.clone(),
+                floor,
+                middle: spec.middle(),
+                shuts_doors: spec.shut_doors,
+            }
         };
         plan.rooms.iter().enumerate().map(place).collect()
     }
@@ -86,6 +96,29 @@ impl PlacedRoom {
             Direction::Right => Rect::new(Pos::new(floor.right(), y), upright),
             Direction::Up => Rect::new(Pos::new(x, floor.origin.y - 1), level),
             Direction::Down => Rect::new(Pos::new(x, floor.bottom()), level),
+        }
+    }
+
+    /// Whether an enemy may stand in a cell of `map`. Behind doors that shut, the player has to be
+    /// able to come next to it.
+    pub fn reach(&self, map: &TileMap, definitions: &Definitions) -> impl Fn(Pos) -> bool + use<> {
+        let is_passed = |pos| {
+            self.floor.contains(pos)
+                && match map[pos] {
+                    Tile::Wall(_) | Tile::Frame(_) => false,
+                    Tile::Object(it) => {
+                        ElementClass::of(it, definitions) <= ElementClass::Breakable
+                    }
+                    _ => true,
+                }
+        };
+        let flood = self
+            .shuts_doors
+            .then(|| Flood::over(map.size(), self.door_cells().map(|it| it.0), is_passed));
+        move |pos| {
+            flood
+                .as_ref()
+                .is_none_or(|it| pos.neighbours().into_iter().any(|near| it.reaches(near)))
         }
     }
 

@@ -19,6 +19,7 @@ pub(super) mod alone;
 mod autotile;
 mod carve;
 mod choice;
+mod doors;
 mod duties;
 mod fixtures;
 mod floor;
@@ -30,6 +31,7 @@ mod plan;
 mod pool;
 mod random;
 mod routes;
+mod stations;
 mod tester;
 mod waking;
 
@@ -38,7 +40,7 @@ pub(crate) use duties::{Duties, Duty};
 pub(crate) use floor::Paving;
 pub(crate) use joins::Joins;
 pub(crate) use map::{Frame, Tile, TileMap};
-pub(crate) use plan::DungeonPlan;
+pub(crate) use plan::{DungeonPlan, WalkRules};
 pub use random::RoomGrid;
 pub(crate) use random::{Depth, DrawnDungeon, Layer, Paint, Picks, Stock, prepare};
 pub(crate) use waking::{sleeper, vanishing};
@@ -93,6 +95,8 @@ pub(crate) struct Dungeon {
     pub graph: Option<(Map, Goal)>,
     /// Those of the library, and the private elements of each further copy of a chunk.
     pub definitions: Definitions,
+    /// What shuts its doors, if anything does. It can lie anywhere.
+    pub warden: Option<Element>,
 }
 
 /// The result of the eight phases.
@@ -132,15 +136,18 @@ pub(crate) fn lay_out(
     context: FloorContext<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Dungeon, Error> {
-    let pool = &PatternPool::read(context.library, spec, context.floor, diagnostics)?;
+    let mut pool =
+        PatternPool::read(context.library, spec, (context.floor, context.banned), diagnostics)?;
     let tester =
-        &RoomTester::new((spec, pool), pool.definitions.clone(), &[], &context, diagnostics)?;
+        &RoomTester::new((spec, &pool), pool.definitions.clone(), &[], &context, diagnostics)?;
+    pool.walk = stations::assign(&mut pool, spec, tester, &context)?;
+    let pool = &pool;
     pool.rooms.iter().for_each(|pattern| _ = diagnostics.keep(check_doors(pattern, tester)));
     diagnostics.check()?;
     let rng = &mut context.rng.clone();
     let draw = || {
         let mut dungeon = generate(spec, (pool, tester), rng, diagnostics)?;
-        let definitions = dungeon.separate_copies(context.library, pool.definitions.clone())?;
+        let mut definitions = dungeon.separate_copies(context.library, pool.definitions.clone())?;
         let Generated { rooms, drawings, map } = dungeon;
         let enemy =
             |tile: &Tile| if let Tile::Sleeper(_, enemy) = tile { Some(*enemy) } else { None };
@@ -161,7 +168,13 @@ pub(crate) fn lay_out(
         let goal = graph.goal(context.gems, context.settings);
         let rooms =
             rooms.iter().zip(drawings).map(|(room, (it, mirrored))| room.report(it.name, mirrored));
+        let awake =
+            |tile: &Tile| if let Tile::Object(element) = tile { Some(*element) } else { None };
+        let holders = doors::holders(copied, map.cells().iter().filter_map(awake), &definitions);
+        let warden = spec.shut_doors.then(|| doors::shut(&mut definitions, &holders, false));
+        let warden = warden.transpose().map_err(|error| error.at(&spec.span))?;
         Ok(Dungeon {
+            warden,
             spec: spec.clone(),
             map,
             rooms: rooms.collect(),

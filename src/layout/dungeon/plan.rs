@@ -19,6 +19,53 @@ pub(crate) struct PlannedRoom {
     pub place: Pos,
     pub kind: RoomKind,
     pub doors: EnumSet<Direction>,
+    /// The side on which the room lies that it has joined.
+    entry: Direction,
+    /// Its number in the walk, if that is kept for one drawing.
+    pub station: Option<usize>,
+}
+
+/// What the locks of a dungeon ask of its walk. By default that is nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct WalkRules {
+    /// For each room, in the order of the walk.
+    pub joinings: Vec<Joining>,
+    pub stations: VecSet<usize>,
+    /// The first room behind the last chokepoint. It and the later ones count as the farthest.
+    pub last_part: usize,
+}
+
+/// Where a new room may join the walk.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Joining {
+    /// The earliest room that it may join.
+    pub least_parent: usize,
+    /// For each side by which the room before it is entered, the sides by which it may be.
+    pub entries: [EnumSet<Direction>; 4],
+}
+
+impl Default for Joining {
+    fn default() -> Self {
+        Self { least_parent: 0, entries: [EnumSet::all(); 4] }
+    }
+}
+
+impl WalkRules {
+    /// Whether the walk gives the room at `station` only doors that its lock lies between.
+    pub fn is_chokepoint(&self, station: Option<usize>) -> bool {
+        station.is_some_and(|room| self.joinings[room + 1].entries != Joining::default().entries)
+    }
+
+    /// Has all later rooms lie behind `room`, which leads from each side to the sides `onwards`.
+    pub fn close_behind(&mut self, room: usize, onwards: [EnumSet<Direction>; 4]) {
+        let usable: EnumSet<_> =
+            Direction::ALL.into_iter().filter(|&it| !onwards[it as usize].is_empty()).collect();
+        self.joinings[room].entries.iter_mut().for_each(|it| *it &= usable);
+        self.joinings[room + 1].entries =
+            onwards.map(|it| it.iter().map(Direction::opposite).collect());
+        self.joinings[room + 2..].iter_mut().for_each(|it| it.least_parent = room + 1);
+        self.last_part = room + 1;
+    }
 }
 
 /// The difficulty of a room at `distance` from the start.
@@ -49,15 +96,16 @@ pub(crate) struct DungeonPlan {
     /// The smallest rectangle of places that holds them.
     pub bounds: Rect,
     taken: VecSet<Pos>,
+    rules: WalkRules,
 }
 
 impl DungeonPlan {
     /// Runs the four phases, and retries until a walk has `rooms` rooms and three leaves. If none
     /// does, the error is the largest number of rooms that a walk placed.
-    pub fn draw(rooms: usize, span: Size, rng: &mut Rng) -> Result<Self, usize> {
+    pub fn draw(rooms: usize, span: Size, rules: &WalkRules, rng: &mut Rng) -> Result<Self, usize> {
         let mut most = 0;
         for _ in 0..MAX_ROOMS_TRIED / rooms {
-            let mut plan = Self::start();
+            let mut plan = Self { rules: rules.clone(), ..Self::start() };
             plan.expand(rooms, span, rng);
             if plan.rooms.len() == rooms && plan.specialize() {
                 plan.connect();
@@ -69,21 +117,24 @@ impl DungeonPlan {
     }
 
     /// Whether one walk as the game makes it, from a start off the edge of `places`, gives a plan.
-    pub fn walk_succeeds(rooms: usize, places: Size, rng: &mut Rng) -> bool {
+    pub fn walk_succeeds(rooms: usize, places: Size, rules: &WalkRules, rng: &mut Rng) -> bool {
         let mut inner = |length: i32| 1 + rng.below(length as usize - 2) as i32;
-        let mut plan = Self::start_at(Pos::new(inner(places.width), inner(places.height)), places);
+        let mut plan =
+            Self::start_at(Pos::new(inner(places.width), inner(places.height)), places, rules);
         plan.expand(rooms, places, rng);
         plan.rooms.len() == rooms && plan.specialize()
     }
 
     /// The plan of a `walk` over a grid of `places`, or the rule that it breaks.
-    pub fn of_walk(walk: &[Pos], places: Size) -> Result<Self, String> {
+    pub fn of_walk(walk: &[Pos], places: Size, rules: &WalkRules) -> Result<Self, String> {
         let &start = walk.first().ok_or("it has no start")?;
-        let mut plan = Self::start_at(start, places);
+        let mut plan = Self::start_at(start, places, rules);
         for (number, step) in (2..).zip(&walk[1..]) {
             let place = step.offset(-start.x, -start.y);
             if !plan.admits(place, places) {
-                return Err(format!("room {number} at place {step} does not touch exactly one"));
+                return Err(format!(
+                    "room {number} at place {step} does not touch exactly one that it may join"
+                ));
             }
             plan.add(place);
         }
@@ -102,15 +153,26 @@ impl DungeonPlan {
     }
 
     /// Phase 1 at `start` of a grid of `places`, which are the bounds from then on.
-    fn start_at(start: Pos, places: Size) -> Self {
-        Self { bounds: Rect::new(Pos::new(-start.x, -start.y), places), ..Self::start() }
+    fn start_at(start: Pos, places: Size, rules: &WalkRules) -> Self {
+        Self {
+            rules: rules.clone(),
+            bounds: Rect::new(Pos::new(-start.x, -start.y), places),
+            ..Self::start()
+        }
     }
 
     /// Phase 1: a safe room at 0,0.
     pub fn start() -> Self {
         let place = Pos::new(0, 0);
         Self {
-            rooms: vec![PlannedRoom { place, kind: RoomKind::Start, doors: EnumSet::empty() }],
+            rooms: vec![PlannedRoom {
+                place,
+                kind: RoomKind::Start,
+                doors: EnumSet::empty(),
+                entry: Direction::Left,
+                station: None,
+            }],
+            rules: WalkRules::default(),
             bounds: Rect::new(place, Size::new(1, 1)),
             taken: [place].into(),
         }
@@ -127,6 +189,10 @@ impl DungeonPlan {
             if self.admits(place, span) {
                 active.push(self.rooms.len());
                 self.add(place);
+                if !self.rules.joinings.is_empty() {
+                    // A room that the last could not join may be open to the next.
+                    active = (0..self.rooms.len()).collect();
+                }
             } else if !Direction::ALL.iter().any(|&side| self.admits(parent.step(side), span)) {
                 active.swap_remove(pick);
             }
@@ -135,7 +201,9 @@ impl DungeonPlan {
 
     fn add(&mut self, place: Pos) {
         let (kind, doors) = (RoomKind::Combat, EnumSet::empty());
-        self.rooms.push(PlannedRoom { place, kind, doors });
+        let entry = self.occupied_sides(place).iter().next().unwrap_or(Direction::Left);
+        let station = Some(self.rooms.len()).filter(|it| self.rules.stations.contains(it));
+        self.rooms.push(PlannedRoom { place, kind, doors, entry, station });
         self.bounds = self.bounds.including(place);
         self.taken.insert(place);
     }
@@ -145,7 +213,9 @@ impl DungeonPlan {
     pub fn specialize(&mut self) -> bool {
         let is_leaf = |&index: &usize| self.occupied_sides(self.rooms[index].place).len() == 1;
         let mut leaves: Vec<usize> = (1..self.rooms.len()).filter(is_leaf).collect();
-        leaves.sort_by_key(|&index| Reverse((self.rooms[index].distance(), index)));
+        leaves.sort_by_key(|&index| {
+            Reverse((index >= self.rules.last_part, self.rooms[index].distance(), index))
+        });
         let [boss, treasure, shop, ..] = leaves[..] else { return false };
         self.rooms[boss].kind = RoomKind::Boss;
         self.rooms[treasure].kind = RoomKind::Treasure;
@@ -167,6 +237,20 @@ impl DungeonPlan {
         (width <= span.width && height <= span.height)
             && !self.taken.contains(&place)
             && self.occupied_sides(place).len() == 1
+            && self
+                .occupied_sides(place)
+                .iter()
+                .all(|entry| self.may_join(place.step(entry), entry))
+    }
+
+    /// Whether the next room may join the one at `parent`, which lies on its side `entry`.
+    fn may_join(&self, parent: Pos, entry: Direction) -> bool {
+        self.rules.joinings.get(self.rooms.len()).zip(self.rooms.last()).is_none_or(
+            |(rule, last)| {
+                rule.entries[last.entry as usize].contains(entry)
+                    && self.rooms[rule.least_parent..].iter().any(|it| it.place == parent)
+            },
+        )
     }
 
     fn occupied_sides(&self, place: Pos) -> EnumSet<Direction> {
@@ -193,7 +277,11 @@ mod tests {
         let mut plan = DungeonPlan::start();
         plan.expand(12, Size::new(2, 2), &mut Rng::new(1, 0));
         assert_eq!(plan.rooms.len(), 3);
-        assert_eq!(DungeonPlan::draw(500, Size::new(2, 2), &mut Rng::new(1, 0)).map(drop), Err(3));
+        assert_eq!(
+            DungeonPlan::draw(500, Size::new(2, 2), &WalkRules::default(), &mut Rng::new(1, 0))
+                .map(drop),
+            Err(3)
+        );
     }
 
     #[test]
@@ -210,7 +298,7 @@ mod tests {
     fn a_walk_that_breaks_a_rule_is_no_plan() {
         let fault = |walk: &[(i32, i32)]| {
             let walk: Vec<Pos> = walk.iter().map(|&(x, y)| Pos::new(x, y)).collect();
-            DungeonPlan::of_walk(&walk, SPAN).err().unwrap_or_default()
+            DungeonPlan::of_walk(&walk, SPAN, &WalkRules::default()).err().unwrap_or_default()
         };
         assert_eq!(fault(&[(1, 1), (0, 1), (2, 1), (1, 0)]), "");
         assert!(fault(&[(1, 1), (0, 1), (1, 0), (0, 0)]).contains("room 4 at place 0,0"));
@@ -223,7 +311,8 @@ mod tests {
         for seed in 0..5000 {
             let count = 4 + seed as usize % 14;
             let DungeonPlan { rooms, bounds, .. } =
-                DungeonPlan::draw(count, SPAN, &mut Rng::new(seed, 0)).unwrap();
+                DungeonPlan::draw(count, SPAN, &WalkRules::default(), &mut Rng::new(seed, 0))
+                    .unwrap();
             assert_eq!((rooms.len(), rooms[0].place), (count, Pos::new(0, 0)));
             assert!(bounds.size.width <= SPAN.width && bounds.size.height <= SPAN.height);
             let apart = |a: &PlannedRoom, b: &PlannedRoom| {

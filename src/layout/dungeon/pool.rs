@@ -3,7 +3,7 @@
 use super::choice::{Dealt, Drawing, DrawingId, Situation};
 use super::duties::{self, Duties};
 use super::map::PlacedRoom;
-use super::plan::DungeonPlan;
+use super::plan::{DungeonPlan, WalkRules};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::model::rng::Rng;
@@ -21,6 +21,7 @@ pub(super) struct PatternPool {
     pub waves: Vec<Pattern>,
     /// Those of the library, and the elements of the mirror images.
     pub definitions: Definitions,
+    pub walk: WalkRules,
 }
 
 /// A pattern that was chosen for a room, and whether it is flipped.
@@ -42,7 +43,7 @@ impl PatternPool {
     pub fn read(
         library: &Library,
         spec: &DungeonSpec,
-        floor: u32,
+        (floor, banned): (u32, &[String]),
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
         let parse = |block| Pattern::parse(block, &library.definitions, diagnostics);
@@ -74,7 +75,7 @@ impl PatternPool {
             let drawings = Vec::from_iter(patterns.iter().map(Drawing::of));
             diagnostics.extend(duties::never_drawn(&drawings));
         }
-        patterns.retain(|it| is_offered(it, spec, floor));
+        patterns.retain(|it| is_offered(it, spec, floor) && !banned.contains(&it.name));
         let mut definitions = library.definitions.clone();
         let mirrored = patterns.iter().filter(|it| it.mirror).flat_map(|it| it.cells.cells());
         let images = definitions.add_images(mirrored.flat_map(|cell| cell.fill.choices()));
@@ -90,7 +91,7 @@ impl PatternPool {
         diagnostics.check()?;
         let (waves, rooms) =
             patterns.into_iter().partition(|pattern| pattern.kind == PatternKind::Wave);
-        Ok(Self { rooms, waves, definitions })
+        Ok(Self { rooms, waves, definitions, walk: WalkRules::default() })
     }
 
     /// Walks until a dungeon has all the rooms that must appear, and chooses the patterns of each.
@@ -106,7 +107,7 @@ impl PatternPool {
         let duties = Duties::new(&layouts, spec)?;
         let mut failed = 0;
         loop {
-            let plan = DungeonPlan::draw(spec.rooms, spec.span_in_rooms(), rng)
+            let plan = DungeonPlan::draw(spec.rooms, spec.span_in_rooms(), &self.walk, rng)
                 .map_err(|most| Error::check_failed(spec.too_tight(most)))?;
             let (rooms, mut dealt) = (PlacedRoom::all(&plan, spec), Dealt::default());
             // Each failure makes the duties due a room earlier, for chunks that fit few doors.
@@ -127,9 +128,13 @@ impl PatternPool {
                 };
                 let [drawing, wave] = [drawn, wave].map(|it| it.map(|(chosen, _)| chosen));
                 assignments.push(Assignment { drawing, wave });
-                combat_rooms += usize::from(room.plan.kind == RoomKind::Combat);
+                combat_rooms +=
+                    usize::from(room.plan.kind == RoomKind::Combat && room.plan.station.is_none());
             }
-            let Some(missing) = duties.missing(&dealt) else { return Ok((rooms, assignments)) };
+            let stationed = layouts.iter().find(|it| it.station.is_some() && dealt.copies(it) == 0);
+            let Some(missing) = stationed.or(duties.missing(&dealt)) else {
+                return Ok((rooms, assignments));
+            };
             failed += 1;
             if failed == MOST_WALKS {
                 let fault =

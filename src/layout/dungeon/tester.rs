@@ -6,12 +6,13 @@ use enumset::EnumSet;
 
 use super::carve::{carve, open_doors};
 use super::choice::DrawingId;
+use super::doors;
 use super::furnish::Furnisher;
 use super::map::{PlacedRoom, Tile, TileMap};
 use super::plan::DungeonPlan;
 use super::pool::{Assignment, ChosenPattern, PatternPool};
 use super::waking::{sleeper, vanishing};
-use crate::contracts::{Contract, Ends, Guide, RoomPlayer, Visit};
+use crate::contracts::{Contract, Ends, Guide, RoomPlayer, Tamed, Visit};
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::layout::FloorContext;
 use crate::map::{Gap, Map, MapRoom, Tours};
@@ -64,7 +65,7 @@ impl RoomTester {
         enemies.dedup();
         let mut threshold =
             definitions.custom(named(&definitions, "threshold")).cloned().unwrap_or_default();
-        threshold.pages.extend(spec.places.map(|_| vanishing()));
+        threshold.pages.extend(spec.places.filter(|_| !spec.shut_doors).map(|_| vanishing()));
         let stone = CustomElement {
             properties: Property::Indestructible.into(),
             ..CustomElement::default()
@@ -146,10 +147,23 @@ impl RoomTester {
             let guide = if mirrored { guide.mirrored(source.cells.size()) } else { guide.clone() };
             if is_walled_in { guide.walled_in(offset) } else { guide }
         };
+        let played =
+            MapRoom::played(chunk, rect.origin, room.plan.kind == RoomKind::Boss, &self.player);
+        // It is played with its doors open, which they stay only without such an enemy.
+        let holder = |pos| {
+            let Tile::Sleeper(_, enemy) = tiles[pos] else { return None };
+            let creature = *doors::holders([enemy], [], &self.definitions).first()?;
+            let name = self.definitions.custom(creature)?.description.clone();
+            Some(Tamed { creature, name, cell: rect.local(pos) })
+        };
         MapRoom {
             doors: room.plan.doors.iter().map(|side| Port::Door(side, offset(side))).collect(),
             guides: guides.iter().map(guide).collect(),
-            ..MapRoom::played(chunk, rect.origin, room.plan.kind == RoomKind::Boss, &self.player)
+            tamed: played
+                .tamed
+                .clone()
+                .or_else(|| rect.positions().filter(|_| self.spec.shut_doors).find_map(holder)),
+            ..played
         }
     }
 

@@ -21,7 +21,7 @@ pub(crate) fn sleeper(
     }
 }
 
-/// The page that a threshold gets where the game lays the dungeon out. No bolt passes a threshold, so
+/// The page that a threshold gets where the game lays the dungeon out and no door shuts. No bolt passes a threshold, so
 /// an enemy that waited before a narrow one would shut the door for good.
 pub(crate) fn vanishing() -> Page {
     Page::default().when(Event::LeftByPlayer).change_to(Element::EMPTY_SPACE)

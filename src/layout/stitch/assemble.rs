@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::RoomCanvas;
 use super::catalog::Entry;
 use super::door::Door;
+use super::locks::{Zoned, wall_off};
 use super::partial::Placement;
 use super::recipes::RecipeSet;
 use super::rooms::{Cells, RoomMaker};
@@ -17,13 +18,14 @@ use crate::layout::{Area, FloorContext, Room};
 use crate::map::{Map, MapRoom, Tours};
 use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::model::rng::Rng;
-use crate::source::chunk::{Cell, Chunk, Connector, Definitions};
+use crate::source::chunk::{Barriers, Cell, Chunk, Connector, Definitions};
 
 pub(super) struct AreaAssembler<'a> {
     pub maker: RoomMaker<'a>,
     pub rooms: &'a [Placement],
     pub context: &'a FloorContext<'a>,
     pub recipe_set: &'a RecipeSet<'a>,
+    pub barriers: Barriers<'a>,
 }
 
 impl AreaAssembler<'_> {
@@ -48,12 +50,21 @@ impl AreaAssembler<'_> {
             ..Area::default()
         };
         let (mut definitions, library) = (self.maker.definitions.clone(), self.context.library);
-        let (joined, mut chunks) = (self.joined(level.clone()), Vec::new());
+        let (joined, mut chunks, mut furnished) =
+            (self.joined(level.clone()), Vec::new(), Vec::new());
         for (room, joined) in level.clone().zip(&joined) {
-            let (placed, shape) = (&self.rooms[room], self.shape(room));
-            let rect =
-                Rect::new(placed.origin.offset(-extent.origin.x, -extent.origin.y), shape.size());
+            let origin = self.rooms[room].origin.offset(-extent.origin.x, -extent.origin.y);
             let cells = self.furnish(room, joined, room == exit_room, rng, diagnostics)?;
+            furnished.push(Zoned {
+                rect: Rect::new(origin, cells.size()),
+                cells,
+                passed: self.passed(room),
+            });
+        }
+        wall_off(&mut furnished, self.maker.materials.outside, self.barriers);
+        for ((room, joined), Zoned { rect, cells, .. }) in level.clone().zip(&joined).zip(furnished)
+        {
+            let (placed, shape) = (&self.rooms[room], self.shape(room));
             let drawing = &self.maker.catalog.pieces[shape.piece].drawing;
             let written = library.position(&drawing.name).filter(|_| drawing.painted.is_none());
             let numbers = written.map(|index| definitions.place(&library.chunks[index]));
@@ -114,6 +125,18 @@ impl AreaAssembler<'_> {
         }
     }
 
+    /// The chokepoints before each cell of `room`.
+    fn passed(&self, room: usize) -> Grid<u32> {
+        let (catalog, entry, shape) = (self.maker.catalog, self.entry(room), self.shape(room));
+        let guards = |pos| {
+            let drawn = shape.orientation.drawn_pos(pos, shape.size());
+            catalog
+                .lock(entry.piece)
+                .is_some_and(|it| it.guards(&catalog.pieces[entry.piece], entry.door, drawn))
+        };
+        Grid::from_fn(shape.size(), |pos| self.rooms[room].passed + u32::from(guards(pos)))
+    }
+
     fn entry(&self, room: usize) -> &Entry {
         &self.maker.catalog.entries[self.rooms[room].entry]
     }
@@ -126,7 +149,9 @@ impl AreaAssembler<'_> {
     fn is_usable(&self, room: usize, door: usize) -> bool {
         let entry = self.entry(room);
         let is_entrance = self.maker.catalog.pieces[entry.piece].entrances.contains(&door);
-        entry.door != Some(door) && (is_entrance || entry.exits.iter().any(|it| it.door == door))
+        self.maker.catalog.lock(entry.piece).is_none()
+            && entry.door != Some(door)
+            && (is_entrance || entry.exits.iter().any(|it| it.door == door))
     }
 
     /// The joined doors of each room of a level.
@@ -148,12 +173,18 @@ impl AreaAssembler<'_> {
                 }
             }
         }
-        for (room, door, male) in males.into_iter().filter(|_| self.maker.catalog.settings.loops) {
+        let catalog = self.maker.catalog;
+        let has_loops =
+            catalog.settings.loops && !catalog.locks.iter().any(|it| it.keeps_distance());
+        for (room, door, male) in males.into_iter().filter(|_| has_loops) {
             let Some(&(other, female)) = within.get(&male.mate()) else { continue };
             let kind = self.entry(room).kind;
             let makes_row = kind == self.entry(other).kind
                 && self.maker.catalog.kinds[kind].rule.in_a_row.is_some();
-            if self.rooms[room].distance.abs_diff(self.rooms[other].distance) <= 1 && !makes_row {
+            if self.rooms[room].distance.abs_diff(self.rooms[other].distance) <= 1
+                && !makes_row
+                && self.rooms[room].passed == self.rooms[other].passed
+            {
                 joined[room - level.start].push(door);
                 joined[other - level.start].push(female);
             }

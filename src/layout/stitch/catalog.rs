@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::door::Door;
 use super::holdings::Holdings;
+use super::locks::Lock;
 use super::piece::Piece;
 use super::shape::PieceShape;
 use crate::contracts::Kit;
@@ -29,6 +30,7 @@ pub(super) struct Catalog {
     pub sockets: Vec<Socket>,
     /// The pieces that must appear.
     pub required: Vec<usize>,
+    pub locks: Vec<Lock>,
     /// The units of work for testing one room at a connector. It grows with the rooms' height, so
     /// that work stays proportional to time.
     pub fitting_work: u64,
@@ -80,6 +82,7 @@ pub(super) struct Socket {
 impl Catalog {
     pub fn new(
         pieces: Vec<Piece>,
+        locks: Vec<Lock>,
         settings: StitchSettings,
         definitions: &Definitions,
         supply: Option<Element>,
@@ -98,6 +101,7 @@ impl Catalog {
             required: (0..pieces.len()).filter(required).collect(),
             settings,
             pieces,
+            locks,
             shapes,
             entries: Vec::new(),
             roots: Vec::new(),
@@ -112,6 +116,10 @@ impl Catalog {
     pub fn withdraw(&mut self, entry: usize) {
         let lists = self.sockets.iter_mut().map(|it| &mut it.entries).chain([&mut self.roots]);
         lists.for_each(|list| list.retain(|&it| it != entry));
+    }
+
+    pub fn lock(&self, piece: usize) -> Option<&Lock> {
+        self.locks.iter().find(|it| it.piece == piece)
     }
 
     /// The female connector of an entry that is not a root.
@@ -132,7 +140,10 @@ impl Catalog {
             let gives = unplayed.and(Kit::of(cells, supply).into());
             let females = piece.entrances.iter().copied();
             let share = shape_counts[shape.piece] * females.len().max(1) as u32;
-            for door in females.map(Some).chain(piece.start.is_some().then_some(None)) {
+            let lock = self.locks.iter().find(|it| it.piece == shape.piece);
+            let needs = lock.map_or(drawing.rules.needs.clone(), |_| drawing.chunk().wants());
+            let doors = females.map(Some).chain(piece.start.is_some().then_some(None));
+            for door in doors.filter(|&door| lock.is_none_or(|it| it.takes(piece, door))) {
                 if door.is_none() {
                     self.roots.push(self.entries.len());
                 }
@@ -142,7 +153,7 @@ impl Catalog {
                     kind: self.kinds.partition_point(|kind| kind.name < drawing.kind),
                     door,
                     exits: Vec::new(),
-                    needs: Holdings::of_words(&drawing.rules.needs, &needed),
+                    needs: Holdings::of_words(&needs, &needed),
                     gives,
                     unplayed,
                     weight: (drawing.weight * 1024 / share).max(1),
@@ -196,7 +207,11 @@ impl Catalog {
                     needs: Kit::default(),
                 })
             };
-            entry.exits = (0..self.shapes[entry.shape].doors.len()).filter_map(exit).collect();
+            let (piece, lock) =
+                (&self.pieces[entry.piece], self.locks.iter().find(|it| it.piece == entry.piece));
+            let doors = (0..piece.doors.len())
+                .filter(|&to| lock.is_none_or(|it| it.leads(piece, entry.door, to)));
+            entry.exits = doors.filter_map(exit).collect();
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::{Area, FloorContext, first_with_a_route};
 use crate::map::Gap;
 use crate::model::rng::Rng;
-use crate::source::chunk::{Chunk, Definitions};
+use crate::source::chunk::{Barriers, Chunk, Definitions};
 
 /// The rooms in the way that an error names.
 const MOST_NAMED: usize = 3;
@@ -25,6 +25,7 @@ pub(super) struct Drawer<'a> {
     pub materials: &'a Materials,
     pub recipe_set: &'a RecipeSet<'a>,
     pub player: &'a RoomPlayer,
+    pub barriers: Barriers<'a>,
     /// Each piece as it is drawn.
     pub drawings: &'a [Chunk],
     pub explain: &'a dyn Fn(&Catalog, &SearchFailure, &SearchLog) -> Diagnostic,
@@ -42,8 +43,8 @@ impl Drawer<'_> {
     ) -> Result<Vec<Area>, Error> {
         let draw = || {
             let rooms = &self.search(rng, diagnostics)?;
-            let Self { context, recipe_set, .. } = self;
-            AreaAssembler { maker: self.maker(), rooms, context, recipe_set }
+            let Self { context, recipe_set, barriers, .. } = self;
+            AreaAssembler { maker: self.maker(), rooms, context, recipe_set, barriers }
                 .areas(rng, diagnostics)
         };
         first_with_a_route(draw, |areas| {

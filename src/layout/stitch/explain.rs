@@ -134,6 +134,12 @@ impl Explainer<'_> {
                     error = error.maybe_at(self.rule_spans[kind]);
                     format!("the rule {}", self.rule(kind))
                 }
+                Unmet::Piece(piece) if self.catalog.lock(piece).is_some() => {
+                    format!(
+                        "the rule for the lock of `{}`",
+                        self.catalog.pieces[piece].drawing.name
+                    )
+                }
                 Unmet::Piece(piece) => {
                     format!(
                         "`appears = exactly once` of `{}`",
@@ -161,6 +167,8 @@ impl Explainer<'_> {
             (Rejection::Locked, _) => {
                 format!("{count} would need a key, dynamite or a word that no earlier room gives")
             }
+            (Rejection::Bypass, _) => format!("{count} would lie before a chokepoint"),
+            (Rejection::KeyDistance, _) => format!("{count} would break a `key_distance`"),
             (Rejection::Used, _) => format!("{count} would repeat a room"),
             (Rejection::Reserved, _) => format!("{count} would take a place that a `least` needs"),
             _ => format!("{count} would overlap"),
@@ -257,7 +265,7 @@ impl Rejection {
     fn kind(self) -> Option<usize> {
         match self {
             Self::Most(kind) | Self::InARow(kind) | Self::Distance(kind) => Some(kind),
-            Self::Overlap | Self::Edge | Self::Used | Self::Locked | Self::Reserved => None,
+            _ => None,
         }
     }
 }

@@ -26,11 +26,13 @@ pub(super) struct Heuristic {
     /// Whether to place required rooms as early as possible, rather than spread over the map.
     eager: bool,
     required_rooms: u32,
+    lock_percent: u32,
 }
 
 impl Heuristic {
-    pub fn new(map: &PartialMap<'_>, eager: bool, rng: &mut Rng) -> Self {
-        let mut heuristic = Self { goal: None, eager, required_rooms: map.required_rooms() };
+    pub fn new(map: &PartialMap<'_>, (eager, lock_percent): (bool, u32), rng: &mut Rng) -> Self {
+        let mut heuristic =
+            Self { goal: None, eager, lock_percent, required_rooms: map.required_rooms() };
         let remaining = map.remaining();
         let lacking = (0..map.counts.len()).filter(|&kind| map.lacking(kind) > 0);
         let deepest = map.open.iter().map(|opening| opening.distance).max().unwrap_or(0);
@@ -54,7 +56,13 @@ impl Heuristic {
     pub fn opening(&self, map: &PartialMap<'_>, rng: &mut Rng) -> usize {
         let count = map.open.len();
         let from = rng.below(count);
-        let mut order = (from..count).chain(0..from).filter(|&it| map.is_unlocked(map.open[it]));
+        let order = (from..count).chain(0..from).filter(|&it| map.is_unlocked(map.open[it]));
+        let (passed, lead) = (map.chokepoints(), |it: usize| map.lead_of(map.open[it]));
+        if let Some(dead) = (0..count).find(|&it| map.open[it].passed < passed) {
+            return dead;
+        }
+        let best = if map.catalog.locks.is_empty() { None } else { order.clone().map(lead).max() };
+        let mut order = order.filter(|&it| best.is_none_or(|best| lead(it) == best));
         let Some(goal) = self.goal.map(|kind| &map.catalog.kinds[kind]) else {
             return order.next().unwrap_or(from);
         };
@@ -74,7 +82,12 @@ impl Heuristic {
         let must_grow =
             map.remaining() > 1 && (map.open.len() < 2 || self.goal.is_some_and(climbing));
         let wanted = self.goal == Some(entry.kind) || map.missing().any(|it| it == entry.piece);
-        if self.is_held_back(map, entry.kind)
+        if let Some(is_due) = map
+            .is_time_for(entry.piece, self.lock_percent)
+            .filter(|_| !map.catalog.kinds[entry.kind].is_boss)
+        {
+            if is_due { Rank::Wanted } else { Rank::Early }
+        } else if self.is_held_back(map, entry.kind)
             || (!self.eager && count >= rule.least && rule.most.is_some_and(ahead))
         {
             Rank::Early

@@ -117,7 +117,7 @@ impl Teacher<'_> {
                 return Err(subject.lacking(item.token()));
             }
             let goes_on =
-                player.seams_into(maker.materials.floor).contains(crossing.direct.effect.seam);
+                player.seams_into(maker.materials.door).contains(crossing.direct.effect.seam);
             goes_on.then(|| crossing.clone()).ok_or_else(|| subject.unreached(ends.to))
         };
         let mut bare = chunk.clone();

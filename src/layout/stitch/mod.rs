@@ -16,6 +16,7 @@ mod explain;
 mod heuristic;
 mod holdings;
 mod lessons;
+mod locks;
 mod occupancy;
 mod partial;
 mod piece;
@@ -30,11 +31,12 @@ use std::collections::BTreeSet;
 pub use canvas::RoomCanvas;
 pub use recipes::Recipes;
 
+use self::locks::Lock;
 use super::{Area, FloorContext};
 use crate::diag::{Diagnostic, Diagnostics, Error, Span};
 use crate::model::grid::Direction;
 use crate::source::chunk::painted::{self, PaintedMap, SPAWN};
-use crate::source::chunk::{Belts, Definitions, Library};
+use crate::source::chunk::{Barriers, Belts, Chunk, Definitions, Library};
 use crate::source::manifest::stitch::{Recipe, StitchSpec};
 use crate::source::manifest::stitch_settings::StitchSettings;
 use catalog::Catalog;
@@ -119,6 +121,7 @@ pub(crate) fn lay_out(
     let cells = mirrored.flat_map(|it| it.cells.cells()).flatten();
     let images = definitions.add_images(cells.flat_map(|cell| cell.fill.choices()));
     images.map_err(|error| error.at(&spec.span))?;
+    let drawings = drawings.into_iter().filter(|it| !context.banned.contains(&it.name)).collect();
     let mut pieces = pieces(spec, drawings, &settings, &definitions, diagnostics)?;
     for Piece { drawing, doors, entrances, added, .. } in &mut pieces {
         added.extend(drawing.create.iter().flat_map(|it| recipe_set.sure_elements(&it.value)));
@@ -135,8 +138,16 @@ pub(crate) fn lay_out(
             catalog.kinds.iter().map(|kind| rule_span(spec, recipe, &kind.name)).collect();
         Explainer { catalog, span: &spec.span, rule_spans }.explain(failure, log)
     };
+    let filled = pieces
+        .iter()
+        .filter_map(|it| it.drawing.create.as_ref())
+        .flat_map(|it| recipe_set.possible_elements(&it.value));
+    let drawn = drawings.iter().flat_map(Chunk::drawn).chain(filled).chain([materials.outside]);
+    let barriers = Barriers::new(drawn, &definitions, context.settings);
+    let locks = Lock::all(&pieces, barriers, &definitions)?;
     let drawer = Drawer {
-        catalog: Catalog::new(pieces, settings, &definitions, player.supply()),
+        catalog: Catalog::new(pieces, locks, settings, &definitions, player.supply()),
+        barriers,
         context: &context,
         definitions: &definitions,
         materials: &materials,

@@ -23,6 +23,8 @@ pub(super) struct Placement {
     pub exit_room: usize,
     /// What it and the level's earlier rooms give, less what their ways use up.
     pub held: Holdings,
+    /// The chokepoints before it.
+    pub passed: u32,
 }
 
 /// A male connector of a placed room.
@@ -35,6 +37,8 @@ pub(super) struct OpenConnector {
     pub distance: u32,
     /// What it takes to get there.
     pub needs: Kit,
+    /// The chokepoints before it.
+    pub passed: u32,
 }
 
 /// Why a room with the right connector cannot be placed. A number is the index of a room type.
@@ -45,6 +49,9 @@ pub(super) enum Rejection {
     Used,
     /// No earlier room gives what the room or the way to it needs.
     Locked,
+    /// It would lie before a chokepoint that the exit has to lie behind.
+    Bypass,
+    KeyDistance,
     Most(usize),
     InARow(usize),
     Distance(usize),
@@ -103,6 +110,10 @@ impl<'a> PartialMap<'a> {
 
     pub fn entry_of(&self, room: usize) -> &'a Entry {
         &self.catalog.entries[self.rooms[room].entry]
+    }
+
+    pub fn has(&self, piece: usize) -> bool {
+        self.uses[piece] > 0
     }
 
     fn held(&self) -> Holdings {
@@ -173,16 +184,29 @@ impl<'a> PartialMap<'a> {
             extent: shape.cells.rect(),
             exit_room: room,
             held: entry.gives,
+            passed: parent.map_or(self.chokepoints(), |it| it.passed),
         };
+        let lock = catalog.lock(entry.piece);
         if let Some(opening) = parent {
             let last = &self.rooms[room - 1];
             placed.origin = self.male(opening).origin_for(catalog.female(entry));
             placed.distance = opening.distance;
             placed.held = last.held.without(opening.needs).and(entry.gives);
             placed.extent = bounding_rect(last.extent, Rect::new(placed.origin, shape.size()));
-            let claim = |entry: &Entry, distance| (catalog.kinds[entry.kind].is_boss, distance);
-            let held = claim(self.entry_of(last.exit_room), self.rooms[last.exit_room].distance);
-            if claim(entry, placed.distance) < held {
+            let claim = |passed, entry: &Entry, distance| {
+                (passed, catalog.kinds[entry.kind].is_boss, distance)
+            };
+            let held = claim(
+                self.passed_to_exit_in(last.exit_room),
+                self.entry_of(last.exit_room),
+                self.rooms[last.exit_room].distance,
+            );
+            if claim(
+                placed.passed + u32::from(lock.is_some_and(|it| it.has_exit())),
+                entry,
+                placed.distance,
+            ) < held
+            {
                 placed.exit_room = last.exit_room;
             }
             self.rooms[opening.room].children.push(room);
@@ -190,13 +214,17 @@ impl<'a> PartialMap<'a> {
             self.occupancies.push(Occupancy::new());
         }
         let distance = placed.distance + 1;
-        let exits = entry.exits.iter();
+        let (exits, passed) = (
+            entry.exits.iter(),
+            placed.passed + u32::from(lock.is_some_and(|it| it.is_chokepoint())),
+        );
         self.open.extend(exits.map(|&WayOn { door, socket, needs }| OpenConnector {
             room,
             door,
             socket,
             distance,
             needs,
+            passed,
         }));
         self.counts[entry.kind] += u32::from(parent.is_some() || room == 0);
         self.uses[entry.piece] += 1;

@@ -158,6 +158,15 @@ fn kind_of(chunk: &Chunk, settings: &StitchSettings) -> String {
 }
 
 impl Piece {
+    pub fn is_boss(&self) -> bool {
+        self.drawing.kind == BOSS
+    }
+
+    /// Whether its drawing, which is `chunk`, or its recipe has `word`.
+    pub fn offers(&self, chunk: &Chunk, word: &str) -> bool {
+        chunk.offers(word) || self.added.iter().any(|it| it.token() == word)
+    }
+
     pub fn new(
         drawing: Drawing,
         settings: &StitchSettings,

@@ -149,6 +149,12 @@ impl<'a> RecipeSet<'a> {
         fillings.filter(|it| it.chance.is_none()).flat_map(copies).collect()
     }
 
+    /// All that it may put there.
+    pub fn possible_elements(&self, name: &str) -> Vec<Element> {
+        let fillings = self.written.get(name).into_iter().flat_map(|it| &it.fill);
+        fillings.map(|it| self.elements[it.element.value.as_str()]).collect()
+    }
+
     /// Runs a room's `create`.
     pub fn fill(&self, name: &str, room: &mut RoomCanvas<'_>, diagnostics: &mut Diagnostics) {
         match (self.written.get(name), self.closures.rooms.get(name)) {

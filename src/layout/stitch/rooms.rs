@@ -8,12 +8,13 @@ use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos};
 use crate::source::chunk::painted::{element_named, is_floor, is_open};
-use crate::source::chunk::{Cell, Chunk, Definitions, Fill, Outline, Port, is_exit};
+use crate::source::chunk::{Cell, Chunk, Definitions, Fill, Outline, Port, THRESHOLD, is_exit};
 use crate::source::manifest::stitch::MaterialNames;
 
 /// The elements for joined connectors, unused connectors and the space between rooms.
 pub(super) struct Materials {
     pub floor: Element,
+    pub door: Element,
     /// If `None`, an unused connector copies the wall beside it.
     wall: Option<Element>,
     pub outside: Element,
@@ -38,8 +39,10 @@ impl Materials {
             }
             Some(element)
         };
+        let floor = named(&names.floor, true).unwrap_or(Element::EMPTY_SPACE);
         Self {
-            floor: named(&names.floor, true).unwrap_or(Element::EMPTY_SPACE),
+            floor,
+            door: if names.thresholds { THRESHOLD } else { floor },
             wall: named(&names.wall, false),
             outside: named(&names.outside, false).unwrap_or(Element::STEELWALL),
         }
@@ -87,7 +90,7 @@ impl RoomMaker<'_> {
         let mut anchors = Vec::from_iter(start);
         for (index, &door) in shape.doors.iter().enumerate() {
             let is_joined = joined.contains(&index);
-            let element = if is_joined { floor } else { self.wall(shape, door) };
+            let element = if is_joined { self.materials.door } else { self.wall(shape, door) };
             door.cells().for_each(|pos| cells[pos] = Some(element));
             anchors.extend(door.cells().filter(|_| is_joined));
         }

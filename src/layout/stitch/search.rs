@@ -73,8 +73,18 @@ pub(super) fn find(
         let eager = log.tries % 4 >= 2;
         log.tries += 1;
         let map = PartialMap::new(catalog);
-        let mut attempt =
-            SearchRun { map, choices: Vec::new(), one_level, eager, met_edge: false, rng, log };
+        let lock_percent =
+            if catalog.locks.is_empty() || eager { 0 } else { 20 + rng.below(55) as u32 };
+        let mut attempt = SearchRun {
+            map,
+            lock_percent,
+            choices: Vec::new(),
+            one_level,
+            eager,
+            met_edge: false,
+            rng,
+            log,
+        };
         let end = attempt.run(steps, limit);
         if end == RunEnd::Found {
             return Ok(attempt.map.rooms);
@@ -139,6 +149,8 @@ struct SearchRun<'a> {
     one_level: bool,
     eager: bool,
     met_edge: bool,
+    /// How far into its share of the rooms each lock is due.
+    lock_percent: u32,
     rng: &'a mut Rng,
     log: &'a mut SearchLog,
 }
@@ -174,7 +186,11 @@ impl SearchRun<'_> {
     fn unmet(&self) -> Option<Unmet> {
         let map = &self.map;
         let remaining = map.remaining();
-        if let Some(piece) = map.missing().nth(remaining as usize) {
+        if let Some(piece) = map
+            .missing()
+            .nth(remaining as usize)
+            .or_else(|| map.bypassed().filter(|_| remaining == 0))
+        {
             return Some(Unmet::Piece(piece));
         }
         let (required_rooms, exit) = (map.required_rooms(), map.exit_distance()?);
@@ -199,7 +215,9 @@ impl SearchRun<'_> {
         let hit_edge = self.choices.last().is_some_and(|choice| choice.hit_edge);
         if !self.map.open.is_empty() {
             self.branch_at_connector(hit_edge);
-        } else if self.map.rooms.is_empty() || (hit_edge && !self.one_level) {
+        } else if self.map.rooms.is_empty()
+            || (hit_edge && !self.one_level && self.map.bypassed().is_none())
+        {
             let roots = self.map.catalog.roots.iter();
             let untried =
                 roots.map(|&root| Alternative { entry: Some(root), rank: Rank::Usual }).collect();
@@ -213,7 +231,7 @@ impl SearchRun<'_> {
     }
 
     fn branch_at_connector(&mut self, mut hit_edge: bool) {
-        let heuristic = Heuristic::new(&self.map, self.eager, self.rng);
+        let heuristic = Heuristic::new(&self.map, (self.eager, self.lock_percent), self.rng);
         let index = heuristic.opening(&self.map, self.rng);
         let opening = self.map.open.swap_remove(index);
         let (map, catalog) = (&self.map, self.map.catalog);
@@ -223,7 +241,9 @@ impl SearchRun<'_> {
             .collect();
         let rejection = |entry: usize| {
             let entry = &catalog.entries[entry];
-            rejected[entry.kind].or_else(|| map.rejects_entry(entry, male))
+            rejected[entry.kind]
+                .or_else(|| map.rejects_for_locks(entry, opening))
+                .or_else(|| map.rejects_entry(entry, male))
         };
 
         let entries = &catalog.sockets[opening.socket].entries;
@@ -237,7 +257,10 @@ impl SearchRun<'_> {
                 }
                 Some(rejection) => {
                     hit_edge |= rejection == Rejection::Edge;
-                    self.log.met_lock |= rejection == Rejection::Locked;
+                    self.log.met_lock |= matches!(
+                        rejection,
+                        Rejection::Locked | Rejection::Bypass | Rejection::KeyDistance
+                    );
                 }
             }
         }
@@ -333,7 +356,7 @@ mod tests {
         let pieces = drawings.map(|it| {
             Piece::new(it, &settings, definitions, &mut Default::default(), diagnostics).unwrap()
         });
-        let catalog = Catalog::new(pieces.collect(), settings, definitions, None);
+        let catalog = Catalog::new(pieces.collect(), Vec::new(), settings, definitions, None);
 
         let mut log = SearchLog::default();
         let rooms = find(&catalog, &mut Rng::new(1, 0), &mut log).ok().unwrap();

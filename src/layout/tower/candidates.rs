@@ -5,12 +5,13 @@ use std::sync::Arc;
 use enumset::EnumSet;
 use rustc_hash::FxHashMap;
 
+use super::chokepoints::Mason;
 use super::{Extent, Shape, Variant, fixed, misses};
 use crate::contracts::{self, Contracts, Use};
 use crate::diag::{Diagnostic, Diagnostics, Error, Spanned};
 use crate::layout::FloorContext;
 use crate::model::grid::{Direction, Size};
-use crate::source::chunk::{Belts, Chunk, Definitions, Library, Role, is_exit};
+use crate::source::chunk::{Barriers, Belts, Chunk, Definitions, Library, Role, is_exit};
 use crate::source::manifest::tower::{Select, TowerSpec, unmirrored};
 
 /// The crossings between each two openings of a chunk are played.
@@ -31,7 +32,7 @@ impl Candidates {
         context: &FloorContext<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
-        let candidates = match &spec.rows {
+        let mut candidates = match &spec.rows {
             Some(rows) => named(spec, rows, context.library, diagnostics)?,
             None => admitted(spec, context, diagnostics)?,
         };
@@ -42,7 +43,45 @@ impl Candidates {
                 belts.add(&chunk.name, &chunk.cells, variant.mirrored, &library.definitions);
             added.map_err(|error| chunk.explain(error))?;
         }
+        candidates.place_locks(spec, context)?;
         Ok(candidates)
+    }
+
+    fn place_locks(
+        &mut self,
+        spec: &TowerSpec,
+        context: &FloorContext<'_>,
+    ) -> Result<(), Diagnostic> {
+        let Self { shape, variants, named } = self;
+        let Some(lock) = variants.iter().map(|it| &it.chunk).find(|it| it.rules.places_lock())
+        else {
+            return Ok(());
+        };
+        if spec.select == Select::Manual {
+            let key = if lock.rules.chokepoint { "chokepoint" } else { "key_distance" };
+            let fault =
+                format!("has `{key}`, and the player who chooses the rooms can put it anywhere");
+            return Err(lock.fault_at(key, &fault).hint("let the compiler or the game choose"));
+        }
+        let (chunks, definitions) =
+            (variants.iter().map(|it| &it.chunk), &context.library.definitions);
+        let barriers =
+            Barriers::new(chunks.clone().flat_map(Chunk::drawn), definitions, context.settings);
+        chunks.clone().try_for_each(Chunk::check_key_distance)?;
+        barriers.check_bypasses(chunks)?;
+        let mason = Mason { shape: *shape, barriers, definitions };
+        variants
+            .iter_mut()
+            .filter(|it| it.chunk.rules.chokepoint)
+            .try_for_each(|it| mason.guard(it))?;
+        match named {
+            Some(named) => mason.wall_named(variants, named)?,
+            None if shape.columns > 1 && variants.iter().any(Variant::closes_row) => {
+                mason.add_walled(variants, spec.select == Select::Random)
+            }
+            None => {}
+        }
+        Ok(())
     }
 
     /// What to find contracts for.
@@ -80,6 +119,9 @@ impl Candidates {
         {
             (variant.room, variant.contract) = (room, Arc::clone(contract));
             variant.gems = variant.gems.min(contract.gems);
+            if variant.is_walled {
+                continue;
+            }
             let misses = misses::surprising(variant, contracts.gait);
             // A mirror image follows its chunk, and mostly fails in the same way.
             if self.named.is_none() && (!variant.mirrored || misses.len() > as_drawn) {
@@ -100,7 +142,7 @@ fn admitted(
     let hardest = spec.hardest(chunks, context.floor, context.floors);
     let mut variants = Vec::new();
     for (family, chunk) in chunks.iter().enumerate() {
-        if !spec.admits(chunk, context.floor, hardest) {
+        if !spec.admits(chunk, context.floor, hardest) || context.banned.contains(&chunk.name) {
             continue;
         }
         let mut plain = Variant::new(family, chunk, false, definitions);

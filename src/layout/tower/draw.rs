@@ -63,7 +63,7 @@ impl Plan {
         for (block, step) in wanted {
             let slot = block.first;
             let (pool, on_way) =
-                step.map_or((self.fillers[slot.column], false), |step| (step.pool, step.on_way));
+                step.map_or((self.filler(slot, steps), false), |step| (step.pool, step.on_way));
             let ends = step.and_then(Step::ends_on_way);
             let left = self.candidates(variants, pool, slot.row).filter(|&index| {
                 self.has_room_for(&variants[index], block, &filled)
@@ -93,6 +93,28 @@ impl Plan {
             order.extend(columns.into_iter().map(|column| Slot { row, column }));
         }
         order
+    }
+
+    /// Every tower that can be drawn, unless there are more than `most`.
+    pub fn all_draws(&self, variants: &[Variant], most: usize) -> Option<Vec<Assignment>> {
+        // Each choice that the last draw has made, with the number of its options.
+        let (mut choices, mut draws) = (Vec::<(usize, usize)>::new(), Vec::new());
+        for _ in 0..most {
+            let mut made = 0;
+            let mut choose = |options: usize| {
+                choices.extend((made == choices.len()).then_some((0, options)));
+                made += 1;
+                choices[made - 1].0
+            };
+            let mut step = |fork: usize| self.forks[fork].get(choose(self.forks[fork].len()));
+            let way = Vec::from_iter(std::iter::successors(step(0), |it| step(it.next?)));
+            draws
+                .extend(self.fill(variants, &way, |left, _| left.get(choose(left.len())).copied()));
+            while choices.pop_if(|(taken, options)| *taken + 1 >= *options).is_some() {}
+            let Some((taken, _)) = choices.last_mut() else { return Some(draws) };
+            *taken += 1;
+        }
+        None
     }
 
     pub(super) fn draw_step(&self, fork: usize, rng: &mut Rng) -> Option<&Step> {

@@ -10,6 +10,7 @@ use enumset::EnumSet;
 
 use super::branches::Branches;
 use super::keys::{OptionalKeys, needed};
+use super::leads::KeyDistances;
 use super::tally::{BigRooms, Tally};
 use super::tracking::{Chooser, Tracking};
 use super::way_state::{Baggage, Marks, Transition, WayState};
@@ -64,6 +65,7 @@ struct Wanted {
     baggage: Baggage,
     /// The sides on which a chunk off the way lies.
     exposed: EnumSet<Direction>,
+    is_walled: bool,
 }
 
 pub(super) struct Explorer<'a> {
@@ -72,10 +74,13 @@ pub(super) struct Explorer<'a> {
     chooser: Chooser,
     /// Sets of indices into the variants.
     pub pools: Vec<Vec<usize>>,
-    /// For each column, the pool of its slots off the way.
+    /// As in [`Plan::fillers`](super::Plan::fillers).
     pub fillers: Vec<usize>,
-    /// For each row, whether all of those pools serve it.
-    pub has_filler: Vec<bool>,
+    /// For each row, whether the pools of all columns serve it; and the same once it is walled up.
+    pub has_filler: Vec<[bool; 2]>,
+    /// Whether rows have to be walled up around chokepoints.
+    has_walls: bool,
+    key_distances: KeyDistances,
     big_rooms: BigRooms,
     branches: Option<Branches>,
     /// The families that must appear. They have the lowest bits of the marks.
@@ -121,6 +126,8 @@ impl<'a> Explorer<'a> {
             pools: Vec::new(),
             fillers: Vec::new(),
             has_filler: Vec::new(),
+            has_walls: shape.columns > 1 && variants.iter().any(Variant::closes_row),
+            key_distances: KeyDistances::of(variants)?,
             big_rooms: BigRooms::new(shape, variants, rules.identical_neighbours),
             branches,
             required: tracking.groups.concat(),
@@ -148,7 +155,9 @@ impl<'a> Explorer<'a> {
     }
 
     fn find_fillers(&mut self) {
-        for column in 0..self.shape.columns {
+        let columns = self.shape.columns;
+        for index in 0..columns * (1 + usize::from(self.has_walls)) {
+            let (column, is_walled) = (index % columns, index >= columns);
             let block = Extent::ONE.at(Slot { row: 0, column });
             let fills = |variant: &Variant| {
                 matches!(variant.chunk.role, Role::Path | Role::Side)
@@ -156,15 +165,25 @@ impl<'a> Explorer<'a> {
                     && !variant.is_required()
                     && variant.chunk.rules.needs.is_empty()
                     && variant.contract.condition.is_none()
-                    && may_lie_anywhere(variant)
+                    && self.may_lie_off_the_way(variant, is_walled)
                     && self.branches.is_none_or(|it| it.run_through(variant, block))
             };
             let pool = self
                 .pool((0..self.variants.len()).filter(|&it| fills(&self.variants[it])).collect());
             self.fillers.push(pool);
         }
-        let is_served = |row| self.fillers.iter().all(|&pool| self.serves(pool, row));
+        let (open, walled) = self.fillers.split_at(columns);
+        let is_served =
+            |row| [open, walled].map(|pools| pools.iter().all(|&pool| self.serves(pool, row)));
         self.has_filler = (0..self.shape.rows).map(is_served).collect();
+    }
+
+    /// Whether `variant` can be given any neighbours, in a row that `is_walled` or not.
+    fn may_lie_off_the_way(&self, variant: &Variant, is_walled: bool) -> bool {
+        variant.guarded.is_empty()
+            && variant.rival.is_none()
+            && !self.key_distances.has_key(variant)
+            && if is_walled { variant.is_closed } else { !variant.is_walled }
     }
 
     /// The marks of a way that has placed every required chunk.
@@ -176,8 +195,8 @@ impl<'a> Explorer<'a> {
     pub fn explore(&mut self) -> Result<BTreeMap<WayState, Vec<Transition>>, Diagnostic> {
         let starts = (0..self.shape.columns).map(|column| Slot { row: 0, column });
         let carried = Carried { gait: self.rules.gait, ..Carried::default() };
-        let brought = (0, Baggage { carried, bans: 0 }, Tally::default());
-        let first = |slot| self.arrival(slot, Port::Start, brought);
+        let brought = (0, Baggage { carried, ..Baggage::default() }, Tally::default());
+        let first = |slot| self.arrival(slot, Port::Start, brought, false);
         let mut pending: BTreeSet<WayState> = starts.filter_map(first).collect();
         let is_counting = self.rules.counted != Demand::default();
         let (mut states, mut count) = (BTreeMap::new(), 0);
@@ -189,8 +208,13 @@ impl<'a> Explorer<'a> {
                     continue;
                 }
             }
-            let mut transitions = self.side_steps(state);
-            transitions.extend(self.onward_steps(state));
+            let mut transitions = Vec::new();
+            for is_walled in
+                [false, true].map(Some).into_iter().filter(|&it| state.is_walled.or(it) == it)
+            {
+                transitions.extend(self.side_steps(WayState { is_walled, ..state }));
+                transitions.extend(self.onward_steps(WayState { is_walled, ..state }));
+            }
             pending.extend(transitions.iter().filter_map(|step| step.next));
             count += transitions.len();
             states.insert(state, transitions);
@@ -265,11 +289,6 @@ impl<'a> Explorer<'a> {
     fn pool(&mut self, members: Vec<usize>) -> usize {
         number_in(&mut self.pools, members)
     }
-}
-
-/// Whether `variant` can be given any neighbours.
-fn may_lie_anywhere(variant: &Variant) -> bool {
-    variant.guarded.is_empty() && variant.rival.is_none()
 }
 
 fn too_complex(what: String) -> Diagnostic {

@@ -1,6 +1,7 @@
 //! The draws of a random tower that are most likely to be lost, however rarely the game makes them.
 
 use super::draw::Assignment;
+use super::shape::Slot;
 use super::{Plan, Step, Tower, Variant};
 use crate::contracts::Ends;
 use crate::model::grid::Direction;
@@ -32,7 +33,9 @@ impl Plan {
             costs.min().unwrap_or(0)
         };
         let slots = self.shape.slots();
-        let fillers = Vec::from_iter(slots.map(|it| least(self.fillers[it.column], it.row, None)));
+        let pools = |column| self.fillers.iter().skip(column).step_by(self.shape.columns);
+        let cheapest = |it: Slot| pools(it.column).map(|&pool| least(pool, it.row, None)).min();
+        let fillers = Vec::from_iter(slots.filter_map(cheapest));
         let mut best: Vec<Option<(i64, &Step)>> = vec![None; self.forks.len()];
         for (fork, steps) in self.forks.iter().enumerate().rev() {
             let total = |step: &Step| {

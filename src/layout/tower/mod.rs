@@ -8,6 +8,7 @@ mod apart;
 mod branches;
 mod candidates;
 
+mod chokepoints;
 mod choose;
 mod copies;
 mod draw;
@@ -18,6 +19,7 @@ mod goals;
 mod hard_draws;
 mod junctions;
 mod keys;
+mod leads;
 mod left_out;
 mod lenient;
 mod misses;
@@ -36,6 +38,7 @@ mod unfit;
 mod variants;
 mod way;
 mod way_state;
+mod weights;
 
 pub(crate) use candidates::{Candidates, MOST_OPENINGS, covers_slots};
 
@@ -63,7 +66,7 @@ use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics, Error, Span};
 use crate::map::{Gap, GapReason, Goal, Map};
 use crate::model::element::Element;
-use crate::model::grid::{Grid, Pos};
+use crate::model::grid::Grid;
 use crate::model::rng::Rng;
 use crate::source::chunk::{Cell, Definitions, Fill, Role, gem_value};
 use crate::source::manifest::tower::{Copier, Select, TowerSpec};

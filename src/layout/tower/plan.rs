@@ -16,7 +16,8 @@ pub(crate) struct Plan {
     pub forks: Vec<Vec<Step>>,
     /// Sorted indices into the variants. A draw also keeps to each variant's rows.
     pub pools: Vec<Vec<usize>>,
-    /// For each column, the pool of the slots that no step settles.
+    /// For each column, the pool of the slots that no step settles. With chokepoints, the same follows
+    /// for the rows that are walled up.
     pub fillers: Vec<usize>,
     /// A draw also keeps to these.
     pub keys: OptionalKeys,
@@ -47,6 +48,12 @@ impl Plan {
         };
         variant.limit().is_none_or(|limit| covered() / block.extent.slot_count() < limit as usize)
             && (self.identical_neighbours || !block.slots().any(touches_copy))
+    }
+
+    /// The pool of `slot` off a way that takes `steps`.
+    pub fn filler(&self, slot: Slot, steps: &[&Step]) -> usize {
+        let is_walled = steps.iter().any(|it| it.is_walled && it.row() == slot.row);
+        self.fillers[slot.column + usize::from(is_walled) * self.shape.columns]
     }
 
     /// The optional keys that `variant` needs and gives when `step` draws it.

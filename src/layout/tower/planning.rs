@@ -6,18 +6,13 @@ use super::explore::{Explorer, WayRules};
 use super::junctions::Junctions;
 use super::stages::numberings;
 use super::tracking::{Chooser, Tracking};
-use super::way_state::{Transition, WayState};
-use super::{Extent, ODDS_RANGE, Plan, Shape, Step, Variant, first_shelves, unfit};
+use super::way_state::WayState;
+use super::weights::{States, Weighed, weighed};
+use super::{ODDS_RANGE, Plan, Shape, Step, Variant, first_shelves, unfit};
 use crate::diag::{Diagnostic, Error};
 use crate::model::level::Level;
 use crate::model::rng::Rng;
 use crate::model::sorted::VecSet;
-use crate::source::chunk::Port;
-
-/// A transition that leads to an exit, and its share of all the ways that do.
-type Weighed<'a> = (&'a Transition, f64);
-
-type States = BTreeMap<WayState, Vec<Transition>>;
 
 /// Why a tracking gives no plan.
 enum Failure {
@@ -98,23 +93,9 @@ impl Plan {
         rules: WayRules<'_>,
         chooser: Chooser,
     ) -> Option<Self> {
-        // Each step is weighed by the ways that go on from it, which makes all ways about as likely.
-        let mut whole: BTreeMap<WayState, Vec<Weighed<'_>>> = BTreeMap::new();
-        for (&state, transitions) in states.iter().rev() {
-            let ways_after = |step: &Transition| match step.next {
-                Some(next) => whole.get(&next).map(|fork| fork.iter().map(|(_, ways)| ways).sum()),
-                None => (!step.marks & explorer.all_required() == 0).then_some(1.0),
-            };
-            let fork: Vec<Weighed<'_>> =
-                transitions.iter().filter_map(|step| Some((step, ways_after(step)?))).collect();
-            if !fork.is_empty() {
-                whole.insert(state, shared_by_weight(explorer, &fork));
-            }
-        }
-
-        let is_start = |state: &WayState| state.entry == Port::Start && !state.follows_side_chunk();
+        let mut whole = weighed(explorer, states);
         let first: Vec<_> =
-            whole.extract_if(.., |state, _| is_start(state)).flat_map(|(_, fork)| fork).collect();
+            whole.extract_if(.., |state, _| state.is_start()).flat_map(|(_, fork)| fork).collect();
         let mut weighed = vec![Some(first).filter(|first| !first.is_empty())?];
         let mut numbers = BTreeMap::new();
         let mut pending: BTreeSet<WayState> = BTreeSet::new();
@@ -190,30 +171,6 @@ fn words_that_fit(shape: Shape, shelves: usize) -> usize {
     Level::MAX_SIZE.area().saturating_sub(taken) / CELLS_PER_WORD
 }
 
-/// Transitions in one direction are one way between them, which they share by their pools' weights.
-/// A big room's is a further way, which counts as much as its weight does beside theirs.
-fn shared_by_weight<'a>(explorer: &Explorer<'_>, fork: &[Weighed<'a>]) -> Vec<Weighed<'a>> {
-    let weight = |(step, _): &Weighed<'_>| -> f64 {
-        explorer.members(step.pool, step.block.first.row).map(|it| f64::from(it.weight)).sum()
-    };
-    let weights: Vec<f64> = fork.iter().map(weight).collect();
-    let alike = |step: &Transition| -> f64 {
-        let is_alike = |it: &Transition| (it.heading, it.block) == (step.heading, step.block);
-        fork.iter().zip(&weights).filter(|((it, _), _)| is_alike(it)).map(|it| it.1).sum()
-    };
-    let heaviest = || fork.iter().map(|(step, _)| alike(step)).fold(0.0, f64::max);
-    let shared = |(&(step, ways), weight): (&Weighed<'a>, &f64)| {
-        if step.block.extent == Extent::ONE {
-            return (step, ways * (weight / alike(step)));
-        }
-        // In each row that a tall room takes the way past, it could have gone on from any column.
-        let passed = step.heading.map_or(0, |_| step.block.extent.rows - 1);
-        let forgone: f64 = (0..passed).map(|_| explorer.shape.columns as f64).product();
-        (step, ways * forgone * (weight / heaviest()))
-    };
-    fork.iter().zip(&weights).map(shared).collect()
-}
-
 fn steps(fork: &[Weighed<'_>], numbers: &BTreeMap<WayState, usize>) -> Vec<Step> {
     let step = |(at, (step, ways)): (usize, &Weighed<'_>)| {
         let rest: f64 = fork[at..].iter().map(|(_, ways)| ways).sum();
@@ -222,6 +179,7 @@ fn steps(fork: &[Weighed<'_>], numbers: &BTreeMap<WayState, usize>) -> Vec<Step>
             block: step.block,
             pool: step.pool,
             on_way: step.heading.is_some(),
+            is_walled: step.is_walled,
             ends: step.ends,
             odds: if at + 1 == fork.len() { ODDS_RANGE } else { odds.clamp(1, ODDS_RANGE - 1) },
             next: step.next.map(|next| numbers[&next]),

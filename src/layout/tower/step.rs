@@ -13,6 +13,8 @@ pub(crate) struct Step {
     pub pool: usize,
     /// False for a side chunk.
     pub on_way: bool,
+    /// Whether its row is walled up around a chokepoint.
+    pub is_walled: bool,
     /// The crossing that the player makes in it, if any.
     pub ends: Option<Ends>,
     /// Its chance out of [`ODDS_RANGE`], once the fork's earlier steps have been passed over. The

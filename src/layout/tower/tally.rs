@@ -54,6 +54,10 @@ impl Tally {
             .chain([Self { pause: self.pause, ..none }, Self { fence: self.fence, ..none }])
     }
 
+    pub fn has_fence(self) -> bool {
+        self.fence.is_some()
+    }
+
     /// Whether no side room stands in the way of a room that begins in this row.
     pub fn is_free(self, block: Block) -> bool {
         let columns = block.columns();

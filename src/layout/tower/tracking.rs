@@ -132,9 +132,11 @@ fn grouped<'a, 'v>(
 }
 
 fn have_the_same_rules(first: &Variant, second: &Variant) -> bool {
-    let is_as_large = first.extent == second.extent;
+    let is_as_large = (first.extent, first.is_closed) == (second.extent, second.is_closed);
     let (first, second) = (&first.chunk, &second.chunk);
     is_as_large
+        && !first.rules.places_lock()
+        && !second.rules.places_lock()
         && (first.role, &first.rules.rows, &first.rules.needs, &first.rules.gives)
             == (second.role, &second.rules.rows, &second.rules.needs, &second.rules.gives)
 }

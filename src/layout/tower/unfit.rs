@@ -54,6 +54,8 @@ fn what_is_missing(
     .maybe_at(chunk.span.as_ref())
     .note(match chunk.role {
         Role::Side => "a required side chunk goes beside the way, one to a row",
+        _ if chunk.rules.key_distance.is_some() => "its key has to lie on the way, as many doors before it as `key_distance` says",
+        _ if variant.closes_row() => "a chokepoint comes after its key and before the last row, and the other rooms of its row are walled up",
         _ if variant.extent != Extent::ONE => BIG_ROOMS,
         _ => "a required chunk lies on the way, so the way has to cross it",
     })
@@ -70,7 +72,7 @@ fn dead_end(explorer: &Explorer<'_>, states: &BTreeMap<WayState, Vec<Transition>
         return Diagnostic::error("no slot can hold the start");
     };
     let slot = state.slot();
-    if shape.columns > 1 && !explorer.has_filler[slot.row] {
+    if shape.columns > 1 && !explorer.has_filler[slot.row][0] {
         return Diagnostic::error(format!(
             "no chunk fits the slots off the way in row {} from the {}",
             slot.row + 1,

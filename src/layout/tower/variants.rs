@@ -19,6 +19,10 @@ pub(crate) struct Variant {
     pub family: usize,
     pub mirrored: bool,
     pub extent: Extent,
+    /// Whether its side towards the next row has been walled up, for a chokepoint's row.
+    pub is_walled: bool,
+    /// Whether that side is shut, by those walls or as it is drawn.
+    pub is_closed: bool,
     /// How often a machine's library stores it, each time with its own private elements.
     pub copies: usize,
     /// The cells of those copies from the second on, once their elements have numbers.
@@ -48,6 +52,8 @@ impl Variant {
             family,
             mirrored: flip,
             extent: Extent::ONE,
+            is_walled: false,
+            is_closed: false,
             copies: 1,
             later_copies: Vec::new(),
             weight: 2 * chunk.weight,

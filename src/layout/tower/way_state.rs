@@ -2,6 +2,7 @@
 
 use std::mem::take;
 
+use super::leads::Leads;
 use super::tally::Tally;
 use super::{Block, Slot};
 use crate::contracts::{Ends, Kit};
@@ -28,6 +29,8 @@ pub(super) struct WayState {
     /// The door by which the next crossing has to visit a side chunk.
     pub via: Option<Port>,
     pub tally: Tally,
+    /// Whether this row is walled up around a chokepoint. None until its first step has settled that.
+    pub is_walled: Option<bool>,
 }
 
 /// What a way brings into a slot besides its marks, as far as some room of the floor cares.
@@ -37,6 +40,7 @@ pub(super) struct Baggage {
     pub carried: Carried,
     /// The number of the set of rooms that must not come next.
     pub bans: usize,
+    pub leads: Leads,
 }
 
 /// What a way has placed and gathered so far.
@@ -46,6 +50,7 @@ pub(super) struct Stage {
     pub kit: Kit,
     pub gems: u32,
     pub tally: Tally,
+    pub leads: Leads,
 }
 
 impl WayState {
@@ -57,8 +62,22 @@ impl WayState {
     pub fn split(mut self) -> (Self, Stage) {
         let Carried { kit, gems, .. } = &mut self.baggage.carried;
         let (marks, tally) = (take(&mut self.marks), take(&mut self.tally));
-        let stage = Stage { marks, kit: take(kit), gems: take(gems), tally };
+        let stage = Stage {
+            marks,
+            kit: take(kit),
+            gems: take(gems),
+            tally,
+            leads: take(&mut self.baggage.leads),
+        };
         (self, stage)
+    }
+
+    pub fn is_walled(self) -> bool {
+        self.is_walled == Some(true)
+    }
+
+    pub fn is_start(self) -> bool {
+        self.entry == Port::Start && !self.follows_side_chunk()
     }
 
     pub fn follows_side_chunk(self) -> bool {
@@ -81,6 +100,8 @@ pub(super) struct Transition {
     /// The crossing of that chunk, if it is entered.
     pub ends: Option<Ends>,
     pub marks: Marks,
+    /// Whether its row is walled up around a chokepoint.
+    pub is_walled: bool,
     /// None at the exit.
     pub next: Option<WayState>,
 }

@@ -9,6 +9,7 @@ use super::{
 use crate::model::defaults::with_defaults;
 use crate::model::element::{Element, Property};
 use crate::model::grid::Direction;
+use crate::model::level::Event;
 
 with_defaults! {
     /// A custom element (CE).
@@ -177,4 +178,19 @@ pub struct EmptySpace {
     pub graphic: OptionalElement,
     /// Fields from a newer game.
     pub unknown: Vec<UnknownField>,
+}
+
+impl CustomElement {
+    /// Its pages that bring the player to its cell.
+    pub(crate) fn teleports(&self) -> impl Iterator<Item = &Page> {
+        let is_player = |it: Element| it.has(Property::Player) || it == Element::TRIGGER_PLAYER;
+        self.pages.iter().filter(move |page| page.can_change && page.products().any(is_player))
+    }
+
+    /// Whether it moves, and a hit does something to it.
+    pub(crate) fn is_mortal(&self) -> bool {
+        let hit = Event::HitBy | Event::HitBySomething;
+        self.properties.contains(Property::CanMove)
+            && self.pages.iter().any(|page| !page.events.is_disjoint(hit))
+    }
 }

@@ -155,3 +155,12 @@ impl FromIterator<usize> for PageSet {
         Self(indices.into_iter().fold(0, |bits, index| bits | Self::only(index).0))
     }
 }
+
+impl Page {
+    /// What it writes if it changes its element.
+    pub(crate) fn products(&self) -> impl Iterator<Item = Element> + use<> {
+        let uses_content = self.use_content;
+        let area = self.content.into_iter().flatten().filter(move |_| uses_content);
+        area.chain((!uses_content).then_some(self.target))
+    }
+}

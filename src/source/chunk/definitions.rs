@@ -65,6 +65,10 @@ impl Definitions {
         self.customs.get(element.custom_number()? - 1)
     }
 
+    pub fn custom_mut(&mut self, element: Element) -> Option<&mut CustomElement> {
+        self.customs.get_mut(element.custom_number()? - 1)
+    }
+
     pub fn group(&self, element: Element) -> Option<&Group> {
         self.groups.get(element.group_number()? - 1)
     }

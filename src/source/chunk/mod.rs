@@ -11,6 +11,7 @@ mod family;
 mod images;
 mod legend;
 mod library;
+mod locks;
 mod messages;
 mod outline;
 pub(crate) mod painted;
@@ -30,6 +31,7 @@ pub(crate) use crossings::{Crossings, Opening};
 pub(crate) use definitions::Definitions;
 pub(crate) use legend::Legend;
 pub(crate) use library::Library;
+pub(crate) use locks::{Barriers, Parts, THRESHOLD};
 pub(crate) use outline::{Outline, Port};
 pub(crate) use parse::{Setter, appears, block_name, range, setting, words};
 pub(crate) use passage::{gem_value, is_exit};
@@ -145,6 +147,21 @@ with_defaults! {
         pub needs: BTreeSet<String>,
         /// Items that it gives to later chunks on the path, besides its keys.
         pub gives: BTreeSet<String>,
+        /// Whether every way to the exit has to pass its lock.
+        pub chokepoint: bool,
+        /// The doors between it and the room that has its key or lever.
+        pub key_distance: Option<RangeInclusive<u32>>,
+    }
+}
+
+impl Rules {
+    /// Whether it says where its lock goes. Such a room appears exactly once.
+    pub fn places_lock(&self) -> bool {
+        self.chokepoint || self.key_distance.is_some()
+    }
+
+    fn settle_count(&mut self, appears: Appears) {
+        self.appears = if self.places_lock() { Appears::ExactlyOnce } else { appears };
     }
 }
 

@@ -22,7 +22,17 @@ const KEYS: &[(&str, Setter<Chunk>)] = &[
     ("floors", |it, at, _| range(at).map(|floors| it.rules.floors = floors)),
     ("rows", |it, at, _| range(at).map(|rows| it.rules.rows = rows)),
     ("tags", |it, at, _| words(at).map(|tags| it.rules.tags = tags)),
-    ("appears", |it, at, _| appears(at).map(|count| it.rules.appears = count)),
+    ("appears", |it, at, _| appears(at).map(|count| it.rules.settle_count(count))),
+    ("chokepoint", |it, at, _| {
+        it.rules.chokepoint = at.boolean()?;
+        it.rules.settle_count(it.rules.appears);
+        Ok(())
+    }),
+    ("key_distance", |it, at, _| {
+        it.rules.key_distance = Some(range(at)?);
+        it.rules.settle_count(it.rules.appears);
+        Ok(())
+    }),
     ("difficulty", |it, at, _| at.number(1..=99).map(|level| it.rules.difficulty = Some(level))),
     ("needs", |it, at, _| words(at).map(|needs| it.rules.needs = needs)),
     ("gives", |it, at, _| words(at).map(|gives| it.rules.gives = gives)),

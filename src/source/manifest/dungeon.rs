@@ -44,6 +44,8 @@ pub(crate) struct DungeonSpec {
     pub walls: Walls,
     /// Whether the built-in layouts and waves are drawn besides the designer's.
     pub built_in: bool,
+    /// Whether a room holds the player until its enemies are beaten.
+    pub shut_doors: bool,
 }
 
 /// What the walls are made of.
@@ -99,6 +101,7 @@ impl DungeonSpec {
         let rooms = table.number("rooms", 0..=usize::from(u16::MAX)).unwrap_or(12);
         let walls = table.value("walls").and_then(|value| walls(table, &value));
         let built_in = table.plain("built_in").unwrap_or(true);
+        let shut_doors = table.plain("shut_doors").unwrap_or(false);
         let places = match (select, table.value("places")) {
             (Select::Random, _) => Some(size(table, "places", usual_places(rooms))?),
             (Select::Seeded, None) => None,
@@ -118,6 +121,7 @@ impl DungeonSpec {
             floors: if floors.is_empty() { FloorPattern::USUAL.into() } else { floors },
             walls: walls.unwrap_or(Walls::Stone),
             built_in,
+            shut_doors,
         };
         spec.check().map_err(|error| table.report(error)).ok().map(|()| spec)
     }

@@ -55,6 +55,8 @@ pub(crate) struct Generated {
     pub chunks: Vec<LibraryPath>,
     pub layout: Layout,
     pub level: LevelTable,
+    /// Whether a layout may strand the player.
+    pub softlocks: Option<Spanned<bool>>,
 }
 
 pub(super) fn read_all(root: &Table<'_, '_>) -> Vec<Floor> {
@@ -106,7 +108,7 @@ fn read_entry<'a, 'd>(root: &Table<'a, 'd>, entry: &Table<'a, 'd>) -> Option<Flo
     let content = match entry.value("file") {
         Some(file) => file.path().map(Content::File),
         None => {
-            for key in ["seed", "chunks", "level"] {
+            for key in ["seed", "chunks", "level", "softlocks"] {
                 entry.value(key);
             }
             let layout = layout_name(entry).or_else(|| layout_name(root));
@@ -142,6 +144,7 @@ fn generated(table: &Table<'_, '_>, layout: Option<&str>, used: bool) -> Option<
     let listed = table.list("chunks");
     let chunks = listed.iter().filter_map(library_path).collect();
     let level = table.table("level").map(|level| LevelTable::read(&level)).unwrap_or_default();
+    let softlocks = table.get("softlocks");
     let Some(name) = layout else {
         if used {
             let error = Diagnostic::error("this floor has no layout").at(table.span());
@@ -156,7 +159,7 @@ fn generated(table: &Table<'_, '_>, layout: Option<&str>, used: bool) -> Option<
             error.hint("list files or folders above the first table: chunks = [\"chunks\"]"),
         );
     }
-    Some(Content::Generated(Box::new(Generated { seed, chunks, layout, level })))
+    Some(Content::Generated(Box::new(Generated { seed, chunks, layout, level, softlocks })))
 }
 
 /// `"path"`, or `{ file = "rooms.level", grid = [10, 8] }`.

@@ -29,6 +29,8 @@ pub(crate) struct MaterialNames {
     pub wall: Option<Spanned<String>>,
     /// What lies between the rooms.
     pub outside: Option<Spanned<String>>,
+    /// Whether joined connectors let the player pass and nothing else.
+    pub thresholds: bool,
 }
 
 /// The generation settings that one table gives.
@@ -96,6 +98,7 @@ impl StitchSpec {
                 floor: table.get("floor"),
                 wall: table.get("wall"),
                 outside: table.get("outside"),
+                thresholds: table.plain("thresholds").unwrap_or(false),
             }),
             meanings,
             recipes: recipes.into_iter().map(|(name, recipe)| (name.value, recipe)).collect(),

@@ -24,6 +24,8 @@ pub(crate) struct TowerSpec {
     pub identical_neighbours: bool,
     /// Whether the player has to be able to get into each room off the way.
     pub reachable_side_rooms: bool,
+    /// Whether the openings let the player pass and nothing else.
+    pub thresholds: bool,
     /// The `mirror` of the chunks that have none of their own.
     pub mirror: bool,
     /// A fixed choice by name, top row first.
@@ -133,6 +135,7 @@ impl TowerSpec {
             heading: heading(table, copier),
             identical_neighbours: table.plain("identical_neighbours").unwrap_or(true),
             reachable_side_rooms: table.plain("reachable_side_rooms").unwrap_or(false),
+            thresholds: table.plain("thresholds").unwrap_or(false),
             mirror: table.plain("mirror").unwrap_or(false),
             include: names(table.list("include")),
             exclude: names(table.list("exclude")),

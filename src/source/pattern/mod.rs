@@ -62,6 +62,8 @@ pub(crate) struct Pattern {
     /// Where each of its keys is set.
     pub lines: BTreeMap<String, Span>,
     pub paving: Option<FloorPattern>,
+    /// The one room of the walk that has it, if a lock has settled that.
+    pub station: Option<usize>,
     /// Whether a space stands between every two symbols.
     pub is_spaced: bool,
     pub cells: Grid<PatternCell>,
@@ -158,6 +160,7 @@ impl Pattern {
             gives: BTreeSet::new(),
             lines: BTreeMap::new(),
             paving: None,
+            station: None,
             is_spaced: false,
             cells: Grid::default(),
         }

@@ -60,11 +60,12 @@ impl Layer {
     pub fn situations(&self) -> impl Iterator<Item = Situation> {
         let rooms =
             self.drawing.rooms.iter().flat_map(|kind| self.doors.iter().map(move |it| (kind, it)));
-        rooms.flat_map(|(kind, door)| {
+        rooms.flat_map(move |(kind, door)| {
             self.drawing.difficulties.iter().map(move |&difficulty| Situation {
                 kind,
                 door,
                 difficulty,
+                station: self.drawing.station,
             })
         })
     }

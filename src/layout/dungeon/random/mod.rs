@@ -21,6 +21,7 @@ pub(crate) use prepare::prepare;
 use super::duties::Duties;
 use super::map::TileMap;
 use super::tester::RoomTester;
+use crate::layout::dungeon::WalkRules;
 use crate::model::element::Element;
 use crate::model::grid::{Pos, Rect, Size};
 use crate::source::chunk::Definitions;
@@ -54,6 +55,9 @@ pub(crate) struct Stock {
     /// Those of the library, and a group for each weighted symbol.
     pub definitions: Arc<Definitions>,
     pub tester: Arc<RoomTester>,
+    pub walk: WalkRules,
+    /// What shuts its doors, if anything does. It can lie anywhere.
+    pub warden: Option<Element>,
     /// The walks that it takes, but in one play of ten million.
     pub walks: usize,
 }
@@ -91,10 +95,15 @@ impl Stock {
     /// The gems that can be fetched in the poorest draw.
     pub fn least_gems(&self) -> u32 {
         let least = |kind| {
-            let layouts = self.layouts.iter().filter(|it| it.drawing.rooms.contains(kind));
-            kind.count_among(self.spec.rooms) as u32 * layouts.map(|it| it.gems).min().unwrap_or(0)
+            let layouts = self
+                .layouts
+                .iter()
+                .filter(|it| it.drawing.rooms.contains(kind) && it.drawing.station.is_none());
+            kind.count_among(self.spec.rooms - self.walk.stations.len()) as u32
+                * layouts.map(|it| it.gems).min().unwrap_or(0)
         };
-        enumset::EnumSet::all().iter().map(least).sum()
+        let stationed = self.layouts.iter().filter(|it| it.drawing.station.is_some());
+        enumset::EnumSet::all().iter().map(least).chain(stationed.map(|it| it.gems)).sum()
     }
 
     /// The same with one built-in layer fewer, for a level that has no room for all. Mirror images

@@ -5,6 +5,7 @@ use enumset::EnumSet;
 use super::layer::{Depth, Layer, Paint};
 
 use crate::diag::{Diagnostic, Diagnostics};
+use crate::layout::dungeon::WalkRules;
 use crate::layout::dungeon::autotile::autotile;
 use crate::layout::dungeon::carve::{carve, open_doors};
 use crate::layout::dungeon::choice::Drawing;
@@ -35,6 +36,7 @@ pub(super) struct Painter<'a> {
     pub spec: &'a DungeonSpec,
     pub definitions: &'a Definitions,
     pub tester: &'a RoomTester,
+    pub walk: &'a WalkRules,
     /// The most that are worth fetching in one room.
     pub gems: u32,
     pub rng: Rng,
@@ -104,7 +106,7 @@ impl Painter<'_> {
 
         let mut layer = layer(drawing, self.paints(&room, &map, paving.map(|_| Depth::Paving)));
         (layer.drawing.rooms, layer.doors) = (kind.into(), doors);
-        if let Some(chosen) = drawing
+        if let Some(chosen) = drawing.filter(|it| !self.walk.is_chokepoint(it.pattern.station))
             && let Err(gap) = self.tester.fits(chosen, (kind, doors), None)
         {
             let error = Diagnostic::error(format!(
@@ -200,12 +202,15 @@ impl Painter<'_> {
         floor: Option<Depth>,
     ) -> Grid<Option<Paint>> {
         let is = |element, name| element == named(self.definitions, name);
+        // No enemy may replace what lies where the player could not beat it.
+        let in_reach = room.reach(map, self.definitions);
         Grid::from_fn(room.floor.size, |pos| {
             let tile = match map[room.floor.at(pos)] {
                 Tile::Floor(Element::EMPTY_SPACE) => Tile::Floor(Paving::Flagstone.element()),
                 tile => tile,
             };
             let depth = match tile {
+                Tile::Floor(_) | Tile::Object(_) if !in_reach(room.floor.at(pos)) => Depth::Fixed,
                 Tile::Floor(_) => floor?,
                 Tile::Object(it) if LOOSE.iter().any(|name| is(it, name)) => Depth::Loose,
                 Tile::Sleeper(_, enemy) if is(enemy, "boss") => Depth::Boss,

@@ -12,6 +12,7 @@ use crate::layout::dungeon::duties::Duties;
 use crate::layout::dungeon::plan::DungeonPlan;
 use crate::layout::dungeon::pool::PatternPool;
 use crate::layout::dungeon::tester::RoomTester;
+use crate::layout::dungeon::{Tile, WalkRules, doors, stations};
 use crate::layout::{FloorContext, arrival};
 use crate::model::element::Element;
 use crate::model::grid::Size;
@@ -38,19 +39,23 @@ pub(crate) fn prepare(
     context: &FloorContext<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Stock, Error> {
-    let mut pool = PatternPool::read(context.library, spec, context.floor, diagnostics)?;
+    let mut pool =
+        PatternPool::read(context.library, spec, (context.floor, context.banned), diagnostics)?;
     let mut definitions = std::mem::take(&mut pool.definitions);
     leave_draws_to_the_game(pool.rooms.iter_mut().chain(&mut pool.waves), &mut definitions)?;
     let mirrored = pool.rooms.iter().chain(&pool.waves).filter(|it| it.mirror);
     let drawn = mirrored.flat_map(|it| it.cells.cells()).flat_map(|cell| cell.fill.choices());
     definitions.add_images(drawn).map_err(|error| error.at(&spec.span))?;
-    let walks = walks(spec, places).map_err(Error::check_failed)?;
+
     let tester = RoomTester::new((spec, &pool), definitions.clone(), &[], context, diagnostics)?;
+    let walk = stations::assign(&mut pool, spec, &tester, context)?;
+    let walks = walks(spec, places, &walk).map_err(Error::check_failed)?;
     // No seed has a part in it, so a play that is lost cannot be hidden by another draw.
     let mut painter = Painter {
         spec,
         definitions: &definitions,
         tester: &tester,
+        walk: &walk,
         gems: context.gems.wanted(),
         rng: Rng::new(0, 0),
         diagnostics,
@@ -67,7 +72,7 @@ pub(crate) fn prepare(
         layouts.extend(pattern.rooms.iter().flat_map(|kind| painter.layouts(Some(pattern), kind)));
     }
     let duties = Duties::new(layouts.iter().map(|it| &it.drawing), spec)?;
-    duties.check_every_walk(spec)?;
+    duties.check_every_walk(spec, walk.stations.len())?;
     let mut waves: Vec<Layer> =
         pool.waves.iter().flat_map(|it| painter.waves(it, &layouts)).collect();
     for layers in [&mut layouts, &mut waves] {
@@ -77,6 +82,14 @@ pub(crate) fn prepare(
     let floors = spec.floors.iter().map(|&pattern| painter.floor(pattern)).collect();
     let shell = painter.shell();
     diagnostics.check()?;
+    let tiles = || layouts.iter().chain(&waves).flat_map(Layer::paints).map(|it| it.tile);
+    let sleepers =
+        tiles().filter_map(|it| if let Tile::Sleeper(_, enemy) = it { Some(enemy) } else { None });
+    let awake =
+        tiles().filter_map(|it| if let Tile::Object(element) = it { Some(element) } else { None });
+    let holders = doors::holders(sleepers, awake, &definitions);
+    let warden = spec.shut_doors.then(|| doors::shut(&mut definitions, &holders, true));
+    let warden = warden.transpose().map_err(|error| error.at(&spec.span))?;
     let (spec, definitions) = (spec.clone(), Arc::new(definitions));
     let stock = Stock {
         spec,
@@ -88,7 +101,9 @@ pub(crate) fn prepare(
         duties,
         definitions,
         tester: Arc::new(tester),
+        walk,
         walks,
+        warden,
     };
     for start in stock.layouts.iter().filter(|it| it.drawing.rooms == RoomKind::Start) {
         arrival::check(&stock.room(start, None, EnumSet::all()).chunk, &stock.definitions)?;
@@ -97,9 +112,9 @@ pub(crate) fn prepare(
 }
 
 /// The value of [`Stock::walks`].
-fn walks(spec: &DungeonSpec, places: Size) -> Result<usize, Diagnostic> {
+fn walks(spec: &DungeonSpec, places: Size, rules: &WalkRules) -> Result<usize, Diagnostic> {
     let mut rng = Rng::new(0, 0);
-    let fails = |_: &usize| !DungeonPlan::walk_succeeds(spec.rooms, places, &mut rng);
+    let fails = |_: &usize| !DungeonPlan::walk_succeeds(spec.rooms, places, rules, &mut rng);
     let failures = (0..TRIAL_WALKS).filter(fails).count() as f64;
     if failures > MOST_FAILURES * TRIAL_WALKS as f64 {
         return Err(spec.too_many_walks(places, TRIAL_WALKS - failures as usize, TRIAL_WALKS));

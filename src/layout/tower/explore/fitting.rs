@@ -24,10 +24,12 @@ impl Explorer<'_> {
         for (index, variant) in self.variants.iter().enumerate() {
             if variant.extent == wanted.extent
                 && let Some((marks, carried)) = self.crosses(variant, wanted)
+                && let Some(leads) =
+                    self.key_distances.after(wanted.baggage.leads, variant, wanted.ends.to.side())
             {
                 let banned = wanted.ends.to.side().and_then(|side| variant.keeps_from.get(&side));
                 let bans = banned.map_or(0, |banned| number_in(&mut self.bans, banned.clone()));
-                alike.entry((marks, Baggage { carried, bans })).or_default().push(index);
+                alike.entry((marks, Baggage { carried, bans, leads })).or_default().push(index);
             }
         }
         let fit = |((marks, baggage), members): (_, Vec<usize>)| {
@@ -51,7 +53,13 @@ impl Explorer<'_> {
             (_, Port::Exit) => role == Role::Exit && variant.players() == 0,
             _ => role == Role::Path,
         };
-        let is_welcome = variant.rival.is_none()
+        let suits_row = match (wanted.is_walled, ends.to.side() == Some(self.shape.heading)) {
+            (true, true) => variant.closes_row(),
+            (true, false) => variant.is_closed,
+            (false, _) => !(variant.is_walled || (self.has_walls && variant.closes_row())),
+        };
+        let is_welcome = suits_row
+            && variant.rival.is_none()
             && variant.guarded.is_disjoint(exposed)
             && !self.bans[baggage.bans].contains(&variant.room);
         let crossing = variant.contract.crossing(ends).filter(|_| suits && is_welcome)?;

@@ -18,23 +18,40 @@ struct Departure {
 }
 
 impl Explorer<'_> {
-    /// The state of a way that comes into `slot` at `entry`, if it may.
+    /// The state of a way that comes into `slot` at `entry`, if it may. The row that it comes from `is_walled` or not.
     pub(super) fn arrival(
         &self,
         Slot { row, column }: Slot,
         entry: Port,
         (marks, baggage, tally): (Marks, Baggage, Tally),
+        is_walled: bool,
     ) -> Option<WayState> {
         let to_the_right = self.shape.columns - 1 - column;
         let widest = self.big_rooms.extents.iter().map(|it| it.columns).max().unwrap_or(1);
         let progress = match entry {
             Port::Door(Left, _) => column,
             Port::Door(Right, _) => to_the_right,
-            _ if self.has_filler[row] || column.min(to_the_right) < widest => 0,
+            _ if self.has_filler[row][0] || column.min(to_the_right) < widest => 0,
             _ => return None,
         };
         let (barred, via) = (None, None);
-        Some(WayState { row, progress, barred, column, entry, marks, baggage, via, tally })
+        let is_walled = match entry {
+            Port::Door(Left | Right, _) => Some(is_walled),
+            _ => (!self.has_walls || tally.has_fence() || row + 1 == self.shape.rows)
+                .then_some(false),
+        };
+        Some(WayState {
+            row,
+            progress,
+            barred,
+            column,
+            entry,
+            marks,
+            baggage,
+            via,
+            tally,
+            is_walled,
+        })
     }
 
     pub(super) fn onward_steps(&mut self, state: WayState) -> Vec<Transition> {
@@ -72,7 +89,9 @@ impl Explorer<'_> {
             shape.has_neighbour(block, side) && (row, Some(side)) != (state.row, state.entry.side())
         };
         // A row without filler has to lie on the way from end to end.
-        let may_leave = |row: usize, side| self.has_filler[row] || !is_unfilled(row, side);
+        let may_leave = |row: usize, side| {
+            self.has_filler[row][usize::from(state.is_walled())] || !is_unfilled(row, side)
+        };
         let is_done = |row| may_leave(row, Left) && may_leave(row, Right);
         let doors = |side| {
             let slots = shape.edge(block, side).filter(move |slot| slot.row == last);
@@ -123,7 +142,8 @@ impl Explorer<'_> {
             shape.has_neighbour(block, side) && !faces_the_way
         };
         let exposed = Direction::ALL.into_iter().filter(is_exposed).collect();
-        let wanted = Wanted { extent: block.extent, ends, marks, baggage, exposed };
+        let is_walled = state.is_walled();
+        let wanted = Wanted { extent: block.extent, ends, marks, baggage, exposed, is_walled };
         let mut transitions = Vec::new();
         for Fit { pool, sure, marks, baggage } in self.fitting(wanted) {
             let Some(tally) = self.tallied(state.tally, block, [pool, sure]) else { continue };
@@ -131,7 +151,7 @@ impl Explorer<'_> {
                 (Port::Door(side, offset), Some(next)) => {
                     let brought = (marks, baggage, tally.after(next.row - state.row));
                     let Some(next) =
-                        self.arrival(next, Port::Door(side.opposite(), offset), brought)
+                        self.arrival(next, Port::Door(side.opposite(), offset), brought, is_walled)
                     else {
                         continue;
                     };
@@ -141,7 +161,7 @@ impl Explorer<'_> {
             };
             if self.serves(sure, state.row) {
                 let (heading, ends) = (Some(departure.side), Some(ends));
-                transitions.push(Transition { block, heading, pool, ends, marks, next });
+                transitions.push(Transition { block, heading, pool, ends, marks, is_walled, next });
             } else if sure != pool && self.serves(pool, state.row) {
                 let keys =
                     |&index: &usize| self.optional_keys.used_by(&self.variants[index], Some(ends));

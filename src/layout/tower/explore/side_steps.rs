@@ -1,7 +1,7 @@
 //! The side chunks that a way places itself: those that are required, big, or have to be visited for
 //! the exit's sake. Each goes beside the slot at which the way comes into a row.
 
-use super::{Explorer, may_lie_anywhere};
+use super::Explorer;
 use crate::contracts::{Crossing, Ends};
 use crate::layout::tower::way_state::{Marks, Transition, WayState};
 use crate::layout::tower::{Block, Extent, Slot, Variant};
@@ -41,7 +41,8 @@ impl<'a> Explorer<'a> {
             };
             let block = extent.at(Slot { row: state.row, column });
             let fits = self.shape.contains(block) && state.tally.is_free(block);
-            (fits && block.rows().all(|row| self.has_filler[row])).then_some((side, block))
+            (fits && block.rows().all(|row| self.has_filler[row][usize::from(state.is_walled())]))
+                .then_some((side, block))
         };
         let extents = |side| self.big_rooms.extents.iter().map(move |&extent| (side, extent));
         [Left, Right].into_iter().flat_map(extents).filter_map(place).collect()
@@ -70,7 +71,7 @@ impl<'a> Explorer<'a> {
             let is_no_filler = group.is_some() || (block.extent != Extent::ONE && needs_nothing);
             (it.chunk.role, it.extent) == (Role::Side, block.extent)
                 && is_due
-                && may_lie_anywhere(it)
+                && self.may_lie_off_the_way(it, state.is_walled())
                 && self.branches.is_none_or(|branches| branches.run_through(it, block))
                 && match door {
                     Some(_) => visit(it).is_some() && needs_nothing,
@@ -87,7 +88,15 @@ impl<'a> Explorer<'a> {
         let tally = self.tallied(state.tally, block, [pool; 2])?.fenced(block, state.column);
         let ends = door.map(|door| Ends { from: door, via: None, to: door, gait });
         let next = Some(WayState { barred: Some(side), marks, baggage, via, tally, ..state });
-        Some(Transition { block, heading: None, pool, ends, marks, next })
+        Some(Transition {
+            block,
+            heading: None,
+            pool,
+            ends,
+            marks,
+            is_walled: state.is_walled(),
+            next,
+        })
     }
 }
 
