@@ -240,6 +240,10 @@ impl Finder<'_> {
         let waits_outside = !site.contains(before) && !matches!(step, Move::Step(_));
         let reaches_out = match step {
             Move::Snap(way) | Move::Press(way) => !site.contains(before.step(way)),
+            // What is thrown goes into the next cell if that is free, which only the level knows.
+            Move::Drop if game.inventory().last().is_some_and(|it| it.is_custom()) => {
+                !before.neighbours().into_iter().all(|it| site.contains(it))
+            }
             _ => waits_outside && step == Move::Drop,
         };
         if reaches_out || !self.play_within_limits(game, step, was_fussy) {

@@ -80,22 +80,7 @@ impl Follower<'_> {
             match &play {
                 Some(play) if play.game.outcome() == Outcome::Won => return Ok(play.clone()),
                 Some(play) => checkpoints.push(play.clone()),
-                None => {
-                    if std::env::var_os("RT_DEBUG").is_some() {
-                        eprintln!(
-                            "halt patient={} {:?} {:?}\n{:?}",
-                            self.is_patient,
-                            leg.site.rect,
-                            leg.crossing,
-                            checkpoints.last().map(|it| (
-                                it.game.player(),
-                                it.game.gait(),
-                                it.tape.keys_of(crate::model::level::Player::One)
-                            ))
-                        );
-                    }
-                    break;
-                }
+                None => break,
             }
         }
         Err(Halt { checkpoints })

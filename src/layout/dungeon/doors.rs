@@ -106,6 +106,10 @@ pub(super) fn shut(
         custom.pages.retain(|it| !it.events.is_empty());
         custom.pages.push(page);
         custom.use_last_value |= element == door;
+        if element == threshold {
+            // Otherwise the game kills the player under whom it turns into a door.
+            custom.properties |= Property::Protected;
+        }
         if element == calling {
             custom.value = RandomRange::fixed(CALLS);
         }

@@ -198,11 +198,6 @@ impl<'a> Judge<'a> {
     /// Whether no moves win, or take the player more than a step beyond `cells`, or work anything that
     /// acts from afar.
     fn has_no_way_out(&self, start: &Simulation, cells: &VecSet<Pos>, near: &VecSet<Pos>) -> bool {
-        let bounds = near
-            .iter()
-            .fold(Rect::new(start.player().unwrap_or_default(), Size::new(1, 1)), |all, &it| {
-                all.including(it)
-            });
         let look = |game: &Simulation| {
             fingerprint(Vec::from_iter(near.iter().map(|&pos| game.element(pos))))
         };
@@ -246,8 +241,15 @@ impl<'a> Judge<'a> {
                 {
                     return false;
                 }
-                let moment =
-                    (!next.is_still_in(bounds) || !next.player_is_ready()).then(|| next.frame());
+                let is_under_way = |it: Element| {
+                    matches!(next.passage(it).ground, Ground::Fleeting | Ground::Creature)
+                        && !matches!(it, Element::PLAYER_IS_LEAVING | Element::ELEMENT_SNAPPING)
+                };
+                let is_lively = near.iter().filter_map(|&pos| next.element(pos)).any(is_under_way);
+                let moment = (
+                    is_lively.then(|| next.frame()),
+                    game.player().filter(|_| !next.player_is_ready()),
+                );
                 if seen.insert((
                     player,
                     look(&next),

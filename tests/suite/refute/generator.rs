@@ -22,6 +22,8 @@ legend {
     '_' = empty_space 2, rock 1; '&' = bug 1, sand 3; ':' = empty_space 1, sand 1
     'H' = ladder; 'l' = lever; 'X' = bars; 'C' = crumble; 'T' = pad; 't' = landing
     'r' = drifter; 'K' = crate; 'M' = shuttle; 'V' = blinker; 'J' = spikes
+    '{' = conveyor_belt_1_left; '-' = conveyor_belt_1_middle; '}' = conveyor_belt_1_right
+    '/' = conveyor_belt_1_switch_middle
     'W' = switchgate_switch_up; 'Z' = switchgate_closed
     '(' = far_lever; ')' = far_bars; '[' = female_connector; ']' = male_connector
 }
@@ -42,7 +44,10 @@ element spikes { properties = deadly when running into; after 16 frames: change 
 ";
 
 /// The symbols that each theme scatters inside a room, and those that it puts into doors.
-const THEMES: [(&str, &str); 22] = [
+const THEMES: [(&str, &str); 25] = [
+    ("BS    ", ""),
+    ("usUF  o*", ""),
+    ("{}-/o* ", ""),
     ("ooo*n~ ", " "),
     ("oo  ", "   "),
     ("^><+I", "^>< "),
@@ -101,6 +106,7 @@ pub fn library(kind: Kind, rng: &mut Rng) -> (String, String) {
 
     let has_lever = kind == Kind::Levers || (kind > Kind::Levers && rng.below(3) == 0);
     let mut chunks = HEAD.to_owned() + &wild::elements(rng) + &wild::lever(rng);
+    let (has_chokepoint, thresholds) = (rng.below(4) == 0, rng.below(2) == 0);
     let paths = (0..2 + rng.below(3)).map(|_| "path");
     let side = (kind > Kind::Levers || (columns > 1 && rows > 1)).then_some("side");
     let roles: Vec<_> = ["start", "exit"].into_iter().chain(paths).chain(side).collect();
@@ -118,10 +124,19 @@ pub fn library(kind: Kind, rng: &mut Rng) -> (String, String) {
             let free = free.filter(|it| !"@E".contains(**it)).skip(rng.below(12));
             free.step_by(5).take(if index == giver { 1 } else { 3 }).for_each(|it| *it = symbol);
         }
+        if has_chokepoint && index == 2 {
+            cells[1][1] = '2';
+        } else if has_chokepoint && index == 3 {
+            chunks +=
+                ["chokepoint = true\n", "chokepoint = true; key_distance = 1..2\n"][rng.below(2)];
+            cells[0] = ['#', '#', '#', '.', '#', '#', '#'];
+            cells[1] = ['#', '#', '#', '6', '#', '#', '#'];
+        }
         if kind == Kind::Stitch {
-            let female = (role != "start").then(|| rng.below(4));
+            let is_lock = has_chokepoint && index == 3;
+            let female = (role != "start").then(|| rng.below(4).max(is_lock.into()));
             for (side, (y, x)) in DOORS.into_iter().enumerate() {
-                let is_male = !["exit", "side"].contains(&role) && rng.below(3) > 0;
+                let is_male = !["exit", "side"].contains(&role) && (rng.below(3) > 0 || is_lock);
                 cells[y][x] = if Some(side) == female {
                     '['
                 } else if is_male {
@@ -138,11 +153,11 @@ pub fn library(kind: Kind, rng: &mut Rng) -> (String, String) {
     let mut one_of = |options: &[&'static str]| options[rng.below(options.len())];
     let layout = match kind {
         Kind::Tower | Kind::Levers => format!(
-            "[tower]\nselect = 'random'\nchunks_per_row = {columns}\nchunks_per_column = {rows}"
+            "[tower]\nselect = 'random'\nchunks_per_row = {columns}\nchunks_per_column = {rows}\nthresholds = {thresholds}"
         ),
         Kind::Stitch => format!(
             "[stitch]\nrooms = {}\nrotate = true\ntypes.boss = {{ least = 1, most = 1 }}\n\
-             search_limit = 100000\nfloor = '{}'\noutside = '{}'",
+             search_limit = 100000\nthresholds = {thresholds}\nfloor = '{}'\noutside = '{}'",
             columns * rows + 2,
             one_of(&["sand", "empty_space"]),
             one_of(&["steelwall", "steelwall", "wall", "sand", "wall_slippery"]),

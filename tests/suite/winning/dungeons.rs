@@ -54,3 +54,16 @@ fn the_game_gets_no_room_that_it_cannot_count_on() {
     let late = dungeon(&[VAULT, YARD], "random", "built_in = false\n[level]\ntime = 2");
     refused(&late.path("tower.toml"), &[]);
 }
+
+/// A bolt that is thrown in a doorway lands elsewhere than it does before the steel of a stage.
+#[test]
+fn no_witness_throws_in_a_doorway() {
+    let bombs = ["bombs", "legend { 'b' = bomb }", "###.*##/#..b. #/...*. =/#...b #/###.###"];
+    let rooms = [bombs, ["end", "role = exit", "###.###/#.E   #/.      /#     #/###.###"]];
+    let folder = dungeon(&rooms, "seeded", "built_in = false\n[level]\ngems = 0");
+    folder.edit("tower.toml", "[5, 5]", "[7, 5]");
+    let levels = (1..=12).map(|seed| folder.build(seed).levels.remove(0));
+    let proved = Vec::from_iter(levels.filter(rndtower::testing::has_proof));
+    assert!(proved.iter().any(|level| level.rooms.iter().any(|it| it.chunk == "bombs")));
+    assert!(proved.iter().all(|level| rndtower::testing::first_refutation(level, 2).is_none()));
+}

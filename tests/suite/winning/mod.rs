@@ -2,11 +2,15 @@
 
 mod dungeons;
 mod libraries;
+mod locks;
 mod maps;
 mod reasons;
 mod refusals;
 mod rooms;
 mod shares;
+mod shut_doors;
+mod thresholds;
+mod traps;
 mod verdicts;
 
 use std::path::Path;
