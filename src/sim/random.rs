@@ -1,5 +1,7 @@
 //! The game's random number generator.
 
+use std::sync::LazyLock;
+
 use crate::model::level::RandomRange;
 
 const DEGREE: usize = 31;
@@ -23,7 +25,18 @@ struct Dictation {
 }
 
 impl Random {
+    /// Seeding only adds, and multiplies by constants, so each word is linear in the seed.
+    /// That makes it cheap for a page to set the seed in every frame.
     pub fn new(seed: u32) -> Self {
+        static ENDS: LazyLock<[Random; 2]> = LazyLock::new(|| [0, 1].map(Random::warmed_up));
+        let [mut random, one] = ENDS.clone();
+        for (word, next) in random.words.iter_mut().zip(one.words) {
+            *word = next.wrapping_sub(*word).wrapping_mul(seed).wrapping_add(*word);
+        }
+        random
+    }
+
+    fn warmed_up(seed: u32) -> Self {
         let mut words = [seed; DEGREE];
         for index in 1..DEGREE {
             // The textbook multiplier ends in 245. The game's does not.
