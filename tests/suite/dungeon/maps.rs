@@ -39,10 +39,13 @@ fn check_one(built: &BuiltLevel, case: &str) {
     };
     let walked = flood(map, is_open);
     assert!(!walked[exit], "the exit has no gate: {case}");
+    let locks = map.iter().filter(|it| (Element::KEY_1..=Element::GATE_4).contains(it.1));
+    let (keys, gates): (Vec<_>, Vec<_>) = locks.partition(|it| KEYS.contains(it.1));
     for (key, gate) in KEYS.into_iter().zip(GATES) {
-        assert_eq!(places(map, key).len(), places(map, gate).len(), "{case}");
-        assert!(places(map, key).iter().all(|&pos| walked[pos]), "a key is out of reach: {case}");
+        let count = |all: &[(Pos, &Element)], it| all.iter().filter(|cell| *cell.1 == it).count();
+        assert_eq!(count(&keys, key), count(&gates, gate), "{case}");
     }
+    assert!(keys.iter().all(|it| walked[it.0]), "a key is out of reach: {case}");
     let forced = flood(map, |it| is_open(it) || GATES.contains(&map[it]) || names[it] == "crate");
     assert!(forced[exit], "the exit is out of reach: {case}");
     let mut gems = names.iter().filter(|it| ["gem", "jewel"].contains(it.1));

@@ -6,7 +6,7 @@ use super::Folder;
 
 #[test]
 fn a_zip_has_the_form_that_the_game_installs() {
-    let folder = Folder::baked_starter();
+    let folder = Folder::tower("", "rows = [['exit'], ['start']]");
     folder.write("graphics/walls/mine.png", "pixels");
     folder.write("graphics/.thumbnail", "hidden");
     folder.write("music/theme.mod", "notes");

@@ -4,6 +4,7 @@ use rndtower::element::Element;
 
 use super::Folder;
 use crate::support::{Run, places};
+use crate::tower::room;
 
 const DATA: &str = if cfg!(target_os = "macos") {
     "home/Documents/Rocks'n'Diamonds"
@@ -28,15 +29,22 @@ impl Folder {
     }
 }
 
+/// It builds much faster than the starter.
+fn small_tower() -> Folder {
+    let folder = Folder::tower(&room('a', ""), "chunks_per_row = 2\nchunks_per_column = 2\n");
+    folder.edit("tower.toml", "chunks = ", "name = 'My Tower'\nchunks = ");
+    folder
+}
+
 fn project() -> Folder {
-    let folder = Folder::baked_starter();
+    let folder = small_tower();
     folder.add_game("bin/rocksndiamonds");
     folder
 }
 
 #[test]
 fn the_game_is_found_by_flag_then_variable_then_path_then_place() {
-    let folder = Folder::baked_starter();
+    let folder = small_tower();
     let variable = [("RNDTOWER_GAME", "by/variable")];
     for (game, options, variables) in [
         ("home/Games/rocksndiamonds-4.4/rocksndiamonds", "", &[][..]),
@@ -87,7 +95,7 @@ fn nobodys_work_is_overwritten() {
 #[test]
 fn one_chunk_comes_with_a_player_an_exit_and_the_key_that_it_lacks() {
     let folder = project();
-    folder.write("chunks/gate.chunk", "chunk gate {\n|#.#|\n|#8#|\n|#.#|\n}");
+    folder.edit("rooms.chunk", "chunk a", "chunk gate {\n|#.#|\n|#8#|\n|#.#|\n}\nchunk a");
     assert_eq!(folder.play("--chunk gate").status, 0);
     let level = folder.level(&format!("{DATA}/levels/rndtower_my_tower_chunk/001.level"));
     for element in [Element::PLAYER_1, Element::EXIT_CLOSED, Element::KEY_4, Element::GATE_4] {
@@ -101,7 +109,7 @@ fn without_the_game_it_says_where_to_get_it_and_where_the_set_is() {
     let message = rndtower::play::Game::missing().to_string();
     assert!(message.contains("artsoft.org") && message.contains("--game"), "{message}");
     // `--install-only`, because a game in one of this machine's usual places must not be started.
-    let folder = Folder::baked_starter();
+    let folder = small_tower();
     let run = folder.play("--install-only");
     assert!(run.status == 0 && run.stdout.contains("levels/rndtower_my_tower"), "{run:?}");
 }
@@ -122,7 +130,7 @@ fn a_set_with_an_identifier_is_selected_by_it_and_its_trial_by_another() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_flatpak_gets_the_set_in_its_own_folder() {
-    let (folder, name) = (Folder::baked_starter(), "org.artsoft.rocksndiamonds");
+    let (folder, name) = (small_tower(), "org.artsoft.rocksndiamonds");
     folder.script(&format!("home/.local/share/flatpak/exports/bin/{name}"), "exit 1");
     folder.script("bin/flatpak", "echo \"$@\" > \"$HOME/started\"");
     assert_eq!(folder.play(&format!("--game {name}")).status, 0);
@@ -134,7 +142,7 @@ fn the_flatpak_gets_the_set_in_its_own_folder() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_games_folder_is_named_after_its_program_without_the_version() {
-    let folder = Folder::baked_starter();
+    let folder = small_tower();
     std::fs::copy("/bin/true", folder.path("rnd-4.4.1.3")).unwrap();
     let run = folder.play("--install-only --game ./rnd-4.4.1.3");
     assert!(run.stdout.contains("home/.rnd/levels/rndtower_my_tower"), "{run:?}");
@@ -148,7 +156,7 @@ fn the_games_folder_is_named_after_its_program_without_the_version() {
 
 #[test]
 fn a_game_that_needs_a_screen_replays_tapes_on_the_display() {
-    let folder = Folder::baked_starter();
+    let folder = small_tower();
     folder.script(
         "game",
         r#"case "$4 $SDL_VIDEODRIVER" in
