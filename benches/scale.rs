@@ -18,9 +18,17 @@ use rndtower::{BuildOptions, Manifest, Starter, text};
 /// Does so much work in an empty folder.
 type Work = fn(usize, &Path);
 
-const CASES: [(&str, usize, Work); 9] = [
+const CASES: [(&str, usize, Work); 11] = [
     ("chunks in a library", 70, library),
-    ("dungeon floors, with verdicts", 3, floors),
+    ("floors of a random tower", 3, |count, folder| {
+        floors(Starter::Tower, "random", count, folder)
+    }),
+    ("floors of a seeded dungeon", 3, |count, folder| {
+        floors(Starter::Dungeon, "seeded", count, folder)
+    }),
+    ("floors of a random dungeon", 3, |count, folder| {
+        floors(Starter::Dungeon, "random", count, folder)
+    }),
     ("rooms in a stitched map", 30, stitched),
     ("rooms painted in an image", 60, painted),
     ("CEs in a text level", 25, elements),
@@ -56,14 +64,16 @@ fn library(count: usize, folder: &Path) {
     build(&manifest, folder, true);
 }
 
-fn floors(count: usize, folder: &Path) {
-    let seeded = format!("levels = {count}\n[dungeon]\n");
-    let random = "levels = 1            # floors\n\n[dungeon]\nselect = \"random\"";
-    build(&start(Starter::Dungeon, folder, random, &seeded), folder, false);
+fn floors(starter: Starter, select: &str, count: usize, folder: &Path) {
+    start(starter, folder, "levels = 1", &format!("levels = {count}"));
+    let path = folder.join("tower.toml");
+    let text = fs::read_to_string(&path).unwrap();
+    fs::write(&path, text.replacen("\"random\"", &format!("\"{select}\""), 1)).unwrap();
+    build(&Manifest::load(&path, &mut Diagnostics::new()).unwrap(), folder, false);
 }
 
 fn stitched(count: usize, folder: &Path) {
-    build(&start(Starter::Stitch, folder, "= 12", &format!("= {count}")), folder, true);
+    build(&start(Starter::Stitch, folder, "= 12", &format!("= {count}")), folder, false);
 }
 
 fn painted(count: usize, folder: &Path) {

@@ -9,8 +9,11 @@ use rustc_hash::FxHashMap;
 use super::rooms::Map;
 use crate::model::element::{Element as E, Family, Key, Property};
 use crate::model::grid::{Direction, Grid, Pos};
-use crate::model::level::{CustomElement, EventKind, Level};
+use crate::model::level::{CustomElement, Event, EventKind, Level};
 use crate::model::passage::{Ground, Passage, is_explosive, is_worked_from_afar, leads_out};
+
+/// How far a teleporter that works through other CEs is taken to reach, in cells.
+const TELEPORT_RANGE: u32 = 12;
 
 /// A player somewhere in the play area.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,12 +31,13 @@ pub(crate) struct Spot {
 
 pub(crate) struct Walks<'a> {
     cells: &'a Grid<E>,
+    passages: Grid<Passage>,
     level: &'a Level,
     /// Whether players fall at all. Without that, it grants the player every benefit.
     has_falls: bool,
     white_keys: Vec<Pos>,
-    /// Each element that sends the player somewhere, and the cell.
-    teleports: Vec<(E, Pos)>,
+    /// The cells that send the player somewhere, each with where to. None stands for any cell.
+    teleports: Vec<(Option<Pos>, Pos)>,
     /// For each cell, the words that it gives and those that it needs.
     words: Option<Grid<[u8; 2]>>,
 }
@@ -69,12 +73,40 @@ impl<'a> Walks<'a> {
         let mut teleports = Vec::new();
         for (pos, &element) in cells.iter() {
             let pages = level.custom(element).into_iter().flat_map(CustomElement::teleports);
-            let remote =
-                pages.filter(|it| it.events.iter().any(|it| it.kind() == EventKind::Indirect));
-            teleports.extend(remote.flat_map(|it| level.outcomes(it.trigger)).map(|it| (it, pos)));
+            for page in
+                pages.filter(|it| it.events.iter().any(|it| it.kind() == EventKind::Indirect))
+            {
+                let causes = level.outcomes(page.trigger);
+                let mut pads = Vec::from_iter(
+                    cells.iter().filter(|(_, it)| causes.contains(it)).map(|it| it.0),
+                );
+                if pads.is_empty() {
+                    // Other CEs pass the player's step on to it.
+                    let is_near = |it: Pos| {
+                        it != pos
+                            && it.x.abs_diff(pos.x).max(it.y.abs_diff(pos.y)) <= TELEPORT_RANGE
+                    };
+                    let is_stepped_on = |it: E| {
+                        level.custom(it).is_some_and(|it| {
+                            it.pages.iter().any(|page| page.events.contains(Event::EnteredByPlayer))
+                        })
+                    };
+                    pads.extend(
+                        cells
+                            .iter()
+                            .filter(|&(at, &it)| is_near(at) && is_stepped_on(it))
+                            .map(|it| it.0),
+                    );
+                }
+                match has_falls {
+                    true => teleports.extend(pads.into_iter().map(|it| (Some(it), pos))),
+                    false => teleports.push((None, pos)),
+                }
+            }
         }
         Self {
             cells,
+            passages: cells.map(|&it| Passage::of(it, level.custom(it))),
             level,
             has_falls,
             white_keys: white_keys.take(Self::MOST_TRACKED).collect(),
@@ -121,7 +153,7 @@ impl<'a> Walks<'a> {
     }
 
     fn passage(&self, pos: Pos) -> Passage {
-        Passage::of(self.element(pos), self.level.custom(self.element(pos)))
+        self.passages.get(pos).copied().unwrap_or_else(|| Passage::of(E::STEELWALL, None))
     }
 
     /// Whether `pos` has a wall that only an explosion removes.
@@ -167,6 +199,7 @@ impl<'a> Walks<'a> {
         match self.passage(pos).ground {
             _ if is_blown => self.cells.get(pos).is_some(),
             Ground::Port | Ground::Exit => false,
+            Ground::Soft => true,
             _ if is_worked_from_afar(element, self.level.custom(element)) => {
                 spot.words & needs() == needs()
             }
@@ -233,7 +266,7 @@ impl<'a> Walks<'a> {
             next.extend(
                 self.teleports
                     .iter()
-                    .filter(|it| it.0 == element)
+                    .filter(|it| it.0.unwrap_or(spot.pos) == pos)
                     .map(|&(_, pos)| Spot { pos, ..spot }),
             );
         }
@@ -290,7 +323,30 @@ impl<'a> Walks<'a> {
 
     /// Whether the player at `start` can no longer get to the exit, a lamp, or so many `gems`.
     pub fn is_stranded(&self, start: Spot, gems: u32) -> bool {
-        !self.may_win(self.graph(start).spots.into_iter(), gems)
+        // Each cell has the best of all that the player can bring there, and one white key counts as many.
+        let (mut spots, mut best) = (vec![start], self.cells.map(|_| None::<Spot>));
+        let mut pending = vec![start];
+        while let Some(spot) = pending.pop() {
+            for mut next in self.steps(spot) {
+                next.white_keys = if next.taken > 0 { u8::MAX } else { next.white_keys };
+                let known = best[next.pos];
+                let merged = known.map_or(next, |it| Spot {
+                    keys: it.keys | next.keys,
+                    white_keys: it.white_keys.max(next.white_keys),
+                    has_blasts: it.has_blasts || next.has_blasts,
+                    gravity: it.gravity && next.gravity,
+                    taken: it.taken | next.taken,
+                    words: it.words | next.words,
+                    pos: next.pos,
+                });
+                if known != Some(merged) {
+                    best[next.pos] = Some(merged);
+                    spots.extend(known.is_none().then_some(merged));
+                    pending.push(merged);
+                }
+            }
+        }
+        !self.may_win(spots.into_iter(), gems)
     }
 
     /// A cell past which the player can be stranded, who begins at `start` and need not pick up any

@@ -8,7 +8,7 @@ use super::search::{Line, STEP, Search};
 use super::witness::Move;
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Pos, Rect};
-use crate::model::level::{CustomElement, Level};
+use crate::model::level::{CustomElement, Event, Level, Page};
 use crate::model::passage::Ground;
 use crate::sim::Simulation;
 
@@ -23,11 +23,12 @@ const PATIENCE: u32 = 3000;
 const RANGE: usize = 9;
 const MOST_THROWS: u32 = 16;
 
+/// How near it comes to an enemy that it hunts, in cells, and the frames that a throw then takes.
+const HUNTING_RANGE: usize = 4;
+const FLIGHT_FRAMES: u32 = 14;
+
 /// The frames between two throws, if the level does not tell.
 const USUAL_RELOAD: u32 = 24;
-
-/// The frames that it waits for doors to open behind the last enemy.
-const OPENING_FRAMES: u32 = 60;
 
 /// What is to be done in one room.
 #[derive(Clone, Copy)]
@@ -50,8 +51,8 @@ struct Turn {
     throws: u32,
     /// The frame in which it last got to a goal.
     progressed: u32,
-    /// The enemies that were awake when it last hunted.
-    hunted: usize,
+    /// While it hunts, the life that its enemies have left.
+    hunted: i64,
 }
 
 /// A position, and what has not been tried in it.
@@ -127,8 +128,9 @@ impl Turn {
         let game = &self.play.game;
         let Some(player) = game.player() else { return Some(vec![Move::Wait(STEP)]) };
 
-        if let Some(way) =
-            Direction::ALL.into_iter().find(|&way| has_enemy(level, game, player, way))
+        if self.hunted == 0
+            && let Some(way) =
+                Direction::ALL.into_iter().find(|&way| has_enemy(level, game, (player, way), RANGE))
             && self.throws < MOST_THROWS
         {
             if game.frame() < self.loaded {
@@ -148,27 +150,25 @@ impl Turn {
         let way_to = |route: &[Pos]| {
             Direction::ALL.into_iter().find(|&way| route.last() == Some(&player.step(way)))
         };
-        let is_barred = |route: &[Pos]| {
-            route
-                .iter()
-                .filter_map(|&pos| game.element(pos))
-                .any(|it| it.is_custom() && game.passage(it).ground == Ground::Solid)
-        };
+        let is_barred = |route: &[Pos]| route.iter().any(|&pos| is_shut_door(level, game, pos));
         if way_to(&self.route).is_none() || is_barred(&self.route) {
             let node = Node::of(self.play.clone(), search);
-            let planned = route(&node, self.errand);
-            if planned.as_deref().is_none_or(is_barred) {
-                // The doors may be shut for as long as an enemy lives, and a moment longer.
-                let (enemies, way) = hunt(level, &node);
-                if enemies != std::mem::replace(&mut self.hunted, enemies) {
+            let planned = route(&node, self.errand)?;
+            if is_barred(&planned) {
+                // The doors are shut for as long as an enemy lives, and a moment longer.
+                let life = life_of_enemies(level, game);
+                if life != std::mem::replace(&mut self.hunted, life) {
                     self.progressed = game.frame();
                 }
-                if enemies > 0 || game.frame() < self.progressed + OPENING_FRAMES {
-                    self.route.clear();
-                    return Some(vec![way_to(way.as_slice()).map_or(Move::Wait(STEP), Move::Step)]);
-                }
+                self.route.clear();
+                let approach = || {
+                    vec![
+                        way_to(stalk(level, &node).as_slice()).map_or(Move::Wait(STEP), Move::Step),
+                    ]
+                };
+                return Some(sure_throw(level, &self.play, life, search).unwrap_or_else(approach));
             }
-            self.route = planned?;
+            (self.route, self.hunted) = (planned, 0);
         }
         Some(vec![way_to(&self.route).map_or(Move::Wait(STEP), Move::Step)])
     }
@@ -193,26 +193,50 @@ fn route(Node { play, snapshot, reach }: &Node<'_>, errand: Option<Errand>) -> O
     Some(way.filter(|&cell| cell != snapshot.player).map(|cell| snapshot.pos(cell)).collect())
 }
 
-/// The enemies that are awake, and the first step to the nearest cell from which one can be hit.
-fn hunt(level: &Level, Node { play, snapshot, reach }: &Node<'_>) -> (usize, Option<Pos>) {
-    let game = &play.game;
-    let mortals =
-        Vec::from_iter(level.defined_customs().filter(|(_, it)| it.is_mortal()).map(|it| it.0));
-    let enemies = mortals.iter().map(|&it| game.count(it)).sum();
-    let near = reach.order.iter().copied().filter(|&it| it != snapshot.player);
-    let aims = |&cell: &usize| {
-        Direction::ALL.into_iter().any(|way| has_enemy(level, game, snapshot.pos(cell), way))
+/// Whether `pos` has a wall that is going to be floor.
+fn is_shut_door(level: &Level, game: &Simulation, pos: Pos) -> bool {
+    let opens = |page: &Page| {
+        page.can_change
+            && page.events.contains(Event::ChangeOf)
+            && (page.target.is_reference() || game.passage(page.target).ground == Ground::Floor)
     };
-    let stand = near.filter(|_| enemies > 0).find(aims);
-    let way =
-        stand.and_then(|cell| reach.way_back(cell).filter(|&it| it != snapshot.player).last());
-    (enemies, way.map(|cell| snapshot.pos(cell)))
+    let wall = game.element(pos).filter(|&it| game.passage(it).ground == Ground::Solid);
+    wall.and_then(|it| level.custom(it))
+        .is_some_and(|it| it.use_last_value && it.pages.iter().any(opens))
 }
 
-/// Whether a throw from `pos` would fly at an enemy.
-fn has_enemy(level: &Level, game: &Simulation, pos: Pos, way: Direction) -> bool {
+/// A number that falls when an enemy dies, or loses some of its score by a hit.
+fn life_of_enemies(level: &Level, game: &Simulation) -> i64 {
+    let mortals = level.defined_customs().filter(|(_, it)| it.is_mortal());
+    mortals.map(|(it, _)| ((game.count(it) as i64) << 16) + i64::from(game.score(it))).sum()
+}
+
+/// A throw that is seen to leave the enemies with less than `life`.
+fn sure_throw(level: &Level, play: &Line, life: i64, search: &mut Search) -> Option<Vec<Move>> {
+    let throws =
+        Direction::ALL.map(|way| vec![Move::Snap(way), Move::Drop, Move::Wait(FLIGHT_FRAMES)]);
+    throws.into_iter().find(|moves| {
+        let mut after = Line::new(play.game.clone());
+        moves.iter().all(|&step| search.apply(&mut after, step).is_some())
+            && life_of_enemies(level, &after.game) < life
+    })
+}
+
+/// The first step to the nearest other cell from which an enemy can be hit.
+fn stalk(level: &Level, Node { play, snapshot, reach }: &Node<'_>) -> Option<Pos> {
+    let aims = |&cell: &usize| {
+        Direction::ALL
+            .into_iter()
+            .any(|way| has_enemy(level, &play.game, (snapshot.pos(cell), way), HUNTING_RANGE))
+    };
+    let stand = reach.order.iter().copied().filter(|&it| it != snapshot.player).find(aims)?;
+    reach.way_back(stand).filter(|&it| it != snapshot.player).last().map(|cell| snapshot.pos(cell))
+}
+
+/// Whether a throw from `pos` would fly at an enemy within `range` cells.
+fn has_enemy(level: &Level, game: &Simulation, (pos, way): (Pos, Direction), range: usize) -> bool {
     let line = std::iter::successors(Some(pos.step(way)), |pos| Some(pos.step(way)));
-    let mut seen = line.take(RANGE).map_while(|pos| game.element(pos));
+    let mut seen = line.take(range).map_while(|pos| game.element(pos));
     let first = seen.find(|&it| it != Element::EMPTY_SPACE && it != Element::BLOCKED);
     first.and_then(|it| level.custom(it)).is_some_and(CustomElement::is_mortal)
 }

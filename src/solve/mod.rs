@@ -154,11 +154,10 @@ impl Solver {
         tape: &Tape,
         errand: Option<Errand>,
     ) -> Option<(Simulation, Tape)> {
-        let player = &level.settings.players[0];
         let is_weapon = |&it: &_| {
             level.custom(it).is_some_and(|it| it.properties.contains(Property::Throwable))
         };
-        (player.use_inventory && player.inventory.iter().any(is_weapon)).then_some(())?;
+        game.inventory().iter().any(is_weapon).then_some(())?;
         let play =
             fight::run(level, Line::new(game.clone()), errand, &mut self.new_search(u32::MAX))?;
         let mut tape = tape.clone();

@@ -190,6 +190,11 @@ impl<'a> LevelSolver<'a> {
         })
     }
 
+    /// Whether a short search wins from `play`.
+    pub fn can_finish(&self, Play { game, tape }: &Play) -> bool {
+        matches!(self.solver.finish(game.clone(), tape.clone(), QUICK_BUDGET), Answer::Solved(_))
+    }
+
     /// Whether the keys of `tape` also win with another `seed`.
     pub fn wins_again(&self, tape: &Tape, seed: u32) -> bool {
         let game = Simulation::with_rules_of(tape.engine_version, &self.level, seed);

@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 use super::RoomCanvas;
 use super::catalog::Entry;
 use super::door::Door;
-use super::locks::{Zoned, wall_off};
 use super::partial::Placement;
 use super::recipes::RecipeSet;
 use super::rooms::{Cells, RoomMaker};
 use super::shape::PieceShape;
+use super::zones::{Zoned, wall_off};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::{Area, FloorContext, Room};
 use crate::map::{Map, MapRoom, Tours};
@@ -175,7 +175,7 @@ impl AreaAssembler<'_> {
         }
         let catalog = self.maker.catalog;
         let has_loops =
-            catalog.settings.loops && !catalog.locks.iter().any(|it| it.keeps_distance());
+            catalog.settings.loops && !catalog.locks.iter().any(|it| it.distance.is_some());
         for (room, door, male) in males.into_iter().filter(|_| has_loops) {
             let Some(&(other, female)) = within.get(&male.mate()) else { continue };
             let kind = self.entry(room).kind;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::door::Door;
 use super::holdings::Holdings;
-use super::locks::Lock;
+use super::lock::Lock;
 use super::piece::Piece;
 use super::shape::PieceShape;
 use crate::contracts::Kit;

@@ -16,7 +16,8 @@ mod explain;
 mod heuristic;
 mod holdings;
 mod lessons;
-mod locks;
+mod lock;
+mod lock_order;
 mod occupancy;
 mod partial;
 mod piece;
@@ -25,13 +26,14 @@ mod recipes;
 mod rooms;
 mod search;
 mod shape;
+mod zones;
 
 use std::collections::BTreeSet;
 
 pub use canvas::RoomCanvas;
 pub use recipes::Recipes;
 
-use self::locks::Lock;
+use self::lock::Lock;
 use super::{Area, FloorContext};
 use crate::diag::{Diagnostic, Diagnostics, Error, Span};
 use crate::model::grid::Direction;

@@ -116,6 +116,18 @@ impl<'a> PartialMap<'a> {
         self.uses[piece] > 0
     }
 
+    /// The chokepoints that have been placed.
+    pub fn chokepoints(&self) -> u32 {
+        self.catalog.locks.iter().filter(|it| it.is_chokepoint() && self.has(it.piece)).count()
+            as u32
+    }
+
+    /// The chokepoints before an exit that lies in `room`.
+    pub fn passed_to_exit_in(&self, room: usize) -> u32 {
+        let own = self.catalog.lock(self.entry_of(room).piece).is_some_and(|it| it.has_exit());
+        self.rooms[room].passed + u32::from(own)
+    }
+
     fn held(&self) -> Holdings {
         self.rooms.last().map(|it| it.held).unwrap_or_default()
     }

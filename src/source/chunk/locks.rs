@@ -7,8 +7,9 @@ use crate::diag::Diagnostic;
 use crate::model::element::{Element, Property};
 use crate::model::flood::Flood;
 use crate::model::grid::{Grid, Pos};
-use crate::model::level::Settings;
+use crate::model::level::{Page, Settings};
 use crate::model::passage::{Ground, Passage, is_explosive, is_worked_from_afar};
+use crate::model::sorted::VecSet;
 
 /// What an opening is made of if it lets the player pass and nothing else.
 pub(crate) const THRESHOLD: Element = Element::TUBE_ANY;
@@ -33,7 +34,15 @@ impl<'a> Barriers<'a> {
     ) -> Self {
         let player = &settings.players[0];
         let brought = player.inventory.iter().copied().filter(|_| player.use_inventory);
-        let all = definitions.with_references(drawn.chain(brought));
+        let mut all = VecSet::from_iter(drawn.chain(brought));
+        let made = definitions
+            .with_references(all.iter().copied())
+            .into_iter()
+            .flat_map(|it| definitions.outcomes(it));
+        for element in Vec::from_iter(made) {
+            let pages = definitions.custom(element).into_iter().flat_map(|it| &it.pages);
+            all.extend(pages.filter(|it| it.can_change).flat_map(Page::products).chain([element]));
+        }
         Self {
             definitions,
             explosive: all.into_iter().find(|&it| is_explosive(it, definitions.custom(it))),

@@ -85,14 +85,24 @@ impl<'a> Judge<'a> {
         let is_foreseeable = drawn.cells().iter().all(|&it| is_foreseeable(it, level, &mut seen))
             && drawn.cells().iter().filter(|it| it.key() == Some(Key::White)).count()
                 <= Walks::MOST_TRACKED;
-        Self {
+        let mut judge = Self {
             level,
             area,
             patience: longest_wait(level),
             drawn,
             is_foreseeable,
             known: Mutex::default(),
-        }
+        };
+        // A level that is won in spite of it has something that it does not foresee.
+        judge.is_foreseeable &= !judge.is_cut_off(arrival);
+        judge
+    }
+
+    fn is_cut_off(&self, game: &Simulation) -> bool {
+        let cells = cells_of(game, self.area);
+        self.spot(game).is_some_and(|it| {
+            Walks::new(&cells, self.level, false).is_stranded(it, game.gems_needed())
+        })
     }
 
     /// `play` after `step`, if that comes off and the game goes on.
@@ -116,12 +126,7 @@ impl<'a> Judge<'a> {
         is_changed: bool,
         is_thorough: bool,
     ) -> Option<Cause> {
-        let is_cut_off = |game: &Simulation| {
-            self.spot(game).is_some_and(|it| {
-                Walks::new(&cells_of(game, self.area), self.level, false)
-                    .is_stranded(it, game.gems_needed())
-            })
-        };
+        let is_cut_off = |game: &Simulation| self.is_cut_off(game);
         let is_hopeless = (is_changed
             && self.is_foreseeable
             && is_cut_off(game)
@@ -231,14 +236,13 @@ impl<'a> Judge<'a> {
                     watch: |_: &Simulation, _| {},
                 };
                 _ = hands.play(step);
+                if next.outcome() == Outcome::Won {
+                    return false;
+                }
                 let Some(player) = next.player().filter(|_| next.outcome() != Outcome::Lost) else {
                     continue;
                 };
-                if next.outcome() == Outcome::Won
-                    || next.refusal().is_some()
-                    || !is_inside(player)
-                    || seen.len() > MOST_POSITIONS
-                {
+                if next.refusal().is_some() || !is_inside(player) || seen.len() > MOST_POSITIONS {
                     return false;
                 }
                 let is_under_way = |it: Element| {

@@ -74,10 +74,13 @@ pub(super) fn find(solver: &LevelSolver<'_>, seeds: &[u64]) -> (Vec<Trap>, TrapS
             extent.positions += result.positions;
             found.extend(result.traps);
         }
+        found.sort_by_key(|it| (it.trap.cause, it.trap.chunk.clone(), it.play.tape.frames()));
+        found.dedup_by_key(|it| (it.trap.cause, it.trap.chunk.clone()));
     }
     extent.rooms = VecSet::from_iter(searched.iter().map(|it| &it.0)).len();
-    found.sort_by_key(|it| (it.trap.cause, it.trap.chunk.clone(), it.frames));
-    found.dedup_by_key(|it| (it.trap.cause, it.trap.chunk.clone()));
+    // The solver gets a try at each, in case the reasoning has overlooked something.
+    let found: Vec<Found> =
+        found.into_par_iter().filter(|it| !solver.can_finish(&it.play)).collect();
     (found.into_iter().map(|it| it.trap).collect(), extent)
 }
 

@@ -49,7 +49,7 @@ pub(super) struct Entry {
 
 pub(super) struct Found {
     pub trap: Trap,
-    pub frames: u64,
+    pub play: Play,
 }
 
 #[derive(Default)]
@@ -178,7 +178,7 @@ impl<'a> Explorer<'a> {
                     pending.push_back(next);
                     continue;
                 };
-                let mut tape = next.tape;
+                let mut tape = next.tape.clone();
                 tape.push(Keys::NONE, FALL_FRAMES);
                 let trap = Trap {
                     chunk: room.to_owned(),
@@ -186,7 +186,7 @@ impl<'a> Explorer<'a> {
                     seed: tape.seed,
                     keys: tape.keys_of(Player::One),
                 };
-                searched.traps.push(Found { trap, frames: tape.frames() });
+                searched.traps.push(Found { trap, play: next });
             }
         }
     }

@@ -50,6 +50,7 @@ fn gets_to(
         properties.contains(Property::Indestructible)
             && !properties.contains(Property::WalkableOver)
             && !goal(it)
+            && !it.token().contains("gate")
     };
     let reached = flood(map, |pos| {
         level.play_area.contains(pos) && !is_steel(map[pos]) && !gates.contains(&map[pos])

@@ -17,7 +17,7 @@ fn shaft(rows: &str, height: u32, thresholds: bool) -> Folder {
 
 #[test]
 fn a_creature_on_a_fixed_course_is_proved_only_behind_thresholds() {
-    for rows in ["### ###/#B    #/#     #/### ###", "###.###/#U   F#/# .o. #/###.###"] {
+    for rows in ["### ###/#B    #/#     #/### ###", "###.###/#U ..o#/#  ...#/###.###"] {
         Judged::folder(&shaft(rows, 4, true)).is(Proved).has_no_warning();
     }
     let open = shaft("### ###/#B    #/#     #/### ###", 4, false);
@@ -36,7 +36,7 @@ fn a_creature_that_moves_by_chance_is_not() {
 #[test]
 fn a_mechanism_is_proved_where_only_one_room_can_hold_it() {
     for rows in [
-        "###.###/# o ..#/#---.L#/###.###",
+        "###.###/#o ...#/#--..L#/###.###",
         "###t###/#.....#/#T....#/###.###",
         "###.###/#o...o#/#m.. m#/###.###",
     ] {

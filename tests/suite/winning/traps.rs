@@ -73,7 +73,7 @@ fn traps_of_the_layout_are_found() {
 
 #[test]
 fn traps_of_a_room_are_found() {
-    for rows in ["###.###/###=###/#..!..#/###.###", "###.###/#.o...#/#..##.#/###..##"] {
+    for rows in ["###.###/###=###/#..!..#/###.###", "###.###/#...o.#/#.....#/###.###"] {
         let folder = column(&room("snare", "", rows), 3, "");
         assert_eq!(traps(&folder), one("snare", Cause::Room), "{rows}");
     }
