@@ -65,10 +65,10 @@ fn library(count: usize, folder: &Path) {
 }
 
 fn floors(starter: Starter, select: &str, count: usize, folder: &Path) {
-    start(starter, folder, "levels = 1", &format!("levels = {count}"));
-    let path = folder.join("tower.toml");
-    let text = fs::read_to_string(&path).unwrap();
-    fs::write(&path, text.replacen("\"random\"", &format!("\"{select}\""), 1)).unwrap();
+    let path = starter.write(folder).unwrap();
+    let text = fs::read_to_string(&path).unwrap().replace("levels = 1", "");
+    let text = text.replacen("\"random\"", &format!("\"{select}\""), 1);
+    fs::write(&path, format!("levels = {count}\n{text}")).unwrap();
     build(&Manifest::load(&path, &mut Diagnostics::new()).unwrap(), folder, false);
 }
 

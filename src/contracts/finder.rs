@@ -241,7 +241,7 @@ impl Finder<'_> {
         let reaches_out = match step {
             Move::Snap(way) | Move::Press(way) => !site.contains(before.step(way)),
             // What is thrown goes into the next cell if that is free, which only the level knows.
-            Move::Drop if game.inventory().last().is_some_and(|it| it.is_custom()) => {
+            Move::Drop if game.inventory().last().is_none_or(|it| it.is_custom()) => {
                 !before.neighbours().into_iter().all(|it| site.contains(it))
             }
             _ => waits_outside && step == Move::Drop,

@@ -82,10 +82,7 @@ pub(crate) fn is_explosive(element: E, custom: Option<&CustomElement>) -> bool {
     let blasts = CanExplode | ExplodesByFire | ExplodesSmashed | ExplodesImpact | ActiveBomb;
     let Some(custom) = custom else {
         let is_fuel = matches!(element.family(), Some(Family::Dynamite | Family::Landmine))
-            || matches!(
-                element,
-                E::LAMP | E::LAMP_ACTIVE | E::EXPLOSION | E::DYNABOMB_INCREASE_NUMBER
-            );
+            || matches!(element, E::LAMP | E::LAMP_ACTIVE | E::EXPLOSION);
         let is_creature = element.has(CanMove) && element.undirected() != E::SPRING;
         return !element.has(Player)
             && (is_fuel || is_creature || !element.properties().is_disjoint(blasts));

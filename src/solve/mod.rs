@@ -157,7 +157,9 @@ impl Solver {
         let is_weapon = |&it: &_| {
             level.custom(it).is_some_and(|it| it.properties.contains(Property::Throwable))
         };
-        game.inventory().iter().any(is_weapon).then_some(())?;
+        // A machine hands out the level's inventory itself, and an endless supply is in no stack.
+        (game.can_drop() && level.settings.players[0].inventory.iter().any(is_weapon))
+            .then_some(())?;
         let play =
             fight::run(level, Line::new(game.clone()), errand, &mut self.new_search(u32::MAX))?;
         let mut tape = tape.clone();

@@ -4,7 +4,6 @@ use crate::backend::builder::Builder;
 use crate::backend::circuit::{Tile, ZERO};
 use crate::backend::ir::parse::parse;
 use crate::backend::lower::lower;
-use crate::backend::product::Product;
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::level::{ActionKind, Argument, Choice, Event, Level, Page};
@@ -44,7 +43,7 @@ fn the_example_becomes_the_cells_that_the_page_shows() {
     let page = include_str!("../../../docs/internals/machine.md").replace('\r', "");
     let program = parse(page.split("```program").nth(1).unwrap().split("```").next().unwrap());
     let mut level = Level::new(Grid::default());
-    let mut builder = Builder::new(&mut level, &VecSet::new(), Product::Tower);
+    let mut builder = Builder::new(&mut level, &VecSet::new());
     lower(&mut builder, &program).unwrap();
     let rows: Vec<_> = builder.circuit.iter().map(|&tile| row(builder.level, tile)).collect();
     let shown = page.lines().skip_while(|line| !line.starts_with("| `boot`"));

@@ -71,7 +71,7 @@ pub(super) fn find(solver: &LevelSolver<'_>, seeds: &[u64]) -> (Vec<Trap>, TrapS
             .chain([walked])
             .collect::<Vec<_>>()
         {
-            extent.positions += result.positions;
+            extent.positions += result.seen.len();
             found.extend(result.traps);
         }
         found.sort_by_key(|it| (it.trap.cause, it.trap.chunk.clone(), it.play.tape.frames()));
@@ -94,6 +94,6 @@ impl fmt::Display for Trap {
 impl fmt::Display for TrapSearch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { seeds, rooms, positions } = self;
-        write!(f, "{positions} positions, of {seeds} plays and {rooms} rooms")
+        write!(f, "{positions} positions (seeds: {seeds}, rooms: {rooms})")
     }
 }

@@ -55,7 +55,18 @@ pub(super) struct Found {
 #[derive(Default)]
 pub(super) struct Searched {
     pub traps: Vec<Found>,
-    pub positions: usize,
+    /// The keys of the positions that it has looked at.
+    pub seen: FxHashSet<u64>,
+}
+
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    within: Rect,
+    most: usize,
+    /// Tells the positions apart.
+    key: &'a dyn Fn(&Simulation) -> u64,
+    /// Whether the player also drops things, and waits for what they do.
+    meddles: bool,
 }
 
 impl<'a> Explorer<'a> {
@@ -98,8 +109,7 @@ impl<'a> Explorer<'a> {
 
     /// Walks to every cell by the shortest way, and returns the first way into each side of each room.
     pub fn walk(&self) -> (Searched, Vec<Entry>) {
-        let (mut entries, mut searched, mut seen) =
-            (Vec::<Entry>::new(), Searched::default(), FxHashSet::default());
+        let (mut entries, mut searched) = (Vec::<Entry>::new(), Searched::default());
         let key = |game: &Simulation| fingerprint((game.player(), game.keys(), game.gait()));
         for start in &self.starts {
             let mut note = |play: &Play| {
@@ -117,14 +127,12 @@ impl<'a> Explorer<'a> {
                     entries.push(Entry { room: room.to_owned(), side, rect, play: play.clone() });
                 }
             };
-            let most = LEVEL_POSITIONS.max(searched.positions + 1);
+            let most = LEVEL_POSITIONS.max(searched.seen.len() + 1);
             self.explore(
                 start,
-                (self.area, most),
-                (&key, &mut seen),
+                Scope { within: self.area, most, key: &key, meddles: false },
                 &mut note,
                 &mut searched,
-                false,
             );
         }
         (searched, entries)
@@ -138,37 +146,33 @@ impl<'a> Explorer<'a> {
         let mut searched = Searched::default();
         self.explore(
             play,
-            (*rect, ROOM_POSITIONS),
-            (&key, &mut FxHashSet::default()),
+            Scope { within: *rect, most: ROOM_POSITIONS, key: &key, meddles: true },
             &mut |_| {},
             &mut searched,
-            true,
         );
         searched
     }
 
-    /// Looks at positions `within` a rectangle whose `key` is new, until `searched` has the `most`. If
-    /// it `meddles`, the player also drops things and waits for what they do.
+    /// Looks at the new positions that `start` leads to, and tells `note` of each.
     fn explore(
         &self,
         start: &Play,
-        (within, most): (Rect, usize),
-        (key, seen): (&dyn Fn(&Simulation) -> u64, &mut FxHashSet<u64>),
+        scope: Scope<'_>,
         note: &mut dyn FnMut(&Play),
         searched: &mut Searched,
-        meddles: bool,
     ) {
+        let Scope { within, most, key, meddles } = scope;
         let mut pending = VecDeque::from([start.clone()]);
-        while let Some(play) = pending.pop_front().filter(|_| searched.positions < most) {
+        while let Some(play) = pending.pop_front().filter(|_| searched.seen.len() < most) {
             note(&play);
             let from = play.game.player().unwrap_or_default();
             for step in moves(&play.game, within, meddles) {
                 let Some(next) = self.judge.after(&play, step) else { continue };
                 let to = next.game.player().unwrap_or_default();
-                if !within.contains(to) || !seen.insert(key(&next.game)) {
+                if !within.contains(to) || !searched.seen.insert(key(&next.game)) {
                     continue;
                 }
-                searched.positions += 1;
+
                 let (room, rect) = self.room_at(Pos::new((from.x + to.x) / 2, (from.y + to.y) / 2));
                 let has_leapt = from != to && !from.neighbours().contains(&to);
                 let is_changed =

@@ -129,7 +129,7 @@ fn a_lock_that_cannot_be_kept_is_refused_at_its_line() {
         ("chokepoint = true", "##..###/##.5###/......./#.....#/###.###", "has no lock"),
         (
             "chokepoint = true",
-            "###.###/===5===/..!..../#.....#/###.###",
+            "###.###/#.....#/===5===/..!..../###.###",
             "only walls that cannot be blown up",
         ),
         ("chokepoint = true; role = side", GATE, "has to lie on the way"),

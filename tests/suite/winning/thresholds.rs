@@ -37,7 +37,7 @@ fn a_creature_that_moves_by_chance_is_not() {
 fn a_mechanism_is_proved_where_only_one_room_can_hold_it() {
     for rows in [
         "###.###/#o ...#/#--..L#/###.###",
-        "###t###/#.....#/#T....#/###.###",
+        "###.###/#t....#/#T....#/###.###",
         "###.###/#o...o#/#m.. m#/###.###",
     ] {
         Judged::folder(&shaft(rows, 3, true)).is(Proved);

@@ -46,7 +46,8 @@ fn pit() -> Folder {
 fn traps(folder: &Folder) -> Vec<(String, Cause)> {
     let (mut report, _) =
         verified(&folder.path("tower.toml"), |it| (it.traps, it.seeds) = (true, 8));
-    let (level, traps) = (folder.first_level(), report.floors.remove(0).traps.unwrap());
+    folder.ok("build tower.toml -o out");
+    let (level, traps) = (folder.level("out/001.level"), report.floors.remove(0).traps.unwrap());
     assert!(report.ok);
     for Trap { seed, keys, .. } in &traps {
         let tape = Tape::from_keys(keys, *seed, level.game_version).unwrap();
@@ -73,8 +74,10 @@ fn traps_of_the_layout_are_found() {
 
 #[test]
 fn traps_of_a_room_are_found() {
-    for rows in ["###.###/###=###/#..!..#/###.###", "###.###/#...o.#/#.....#/###.###"] {
-        let folder = column(&room("snare", "", rows), 3, "");
+    let wasted_dynamite = "#######/#  E  #/###=###/#.@!..#/#.....#/#######";
+    let falling_rock = "#######/#.o#.E#/#..#..#/##..@.#/#######";
+    for rows in [wasted_dynamite, falling_rock] {
+        let folder = tower(&room("snare", "role = start", rows), (1, 1), "");
         assert_eq!(traps(&folder), one("snare", Cause::Room), "{rows}");
     }
 }
