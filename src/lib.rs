@@ -61,6 +61,7 @@ pub mod verify;
 pub mod watch;
 
 pub use backend::Budget;
+pub use backend::stitch::StoredMap;
 pub use driver::{BuildOptions, BuiltLevel, BuiltTape, LevelSet, build, chunk_trial, room_trial};
 /// The set of properties, events, directions or players.
 #[doc(no_inline)]

@@ -4,6 +4,7 @@
 //! another element on each floor, so each artwork gets a number that nothing else in the set shows,
 //! and its elements get that as their `graphic`. The game's sounds follow the `graphic` too.
 
+use crate::source::chunk::Renumbering;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -44,6 +45,12 @@ impl Looks {
         let shown = named.iter().filter_map(|&it| definitions.custom(it)?.graphic.get());
         let artworks = shown.filter_map(|it| Some((it, details(&it)?.artwork.clone()?)));
         Self { artworks: artworks.collect(), numbered }
+    }
+
+    /// Adds those of `other`, whose elements have `numbers` here.
+    pub(crate) fn adopt(&mut self, other: &Self, numbers: &Renumbering) {
+        self.artworks.extend(other.artworks.iter().map(|(&it, artwork)| (it, Arc::clone(artwork))));
+        self.numbered.extend(other.numbered.iter().map(|&it| numbers.get(it)));
     }
 
     pub(crate) fn is_empty(&self) -> bool {

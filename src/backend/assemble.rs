@@ -43,7 +43,8 @@ impl Job<'_> {
         diagnostics: &mut Diagnostics,
     ) -> Result<(Machine, Ports), Error> {
         ir::check(&self.program).map_err(super::beyond_the_machine)?;
-        let kinds = stand_ins::kinds(level, &self.pieces, diagnostics)?;
+        let kinds =
+            stand_ins::kinds(level, self.pieces.iter().flat_map(|it| it.cells()), diagnostics)?;
         let (machine, ports, (_, stand_ins)) =
             blueprint::assemble(&Copying { job: self, kinds }, level, taken)?;
         let stand_ins = stand_ins.into_iter().map(|(fill, it)| (it, fill.clone())).collect();
@@ -58,9 +59,11 @@ struct Copying<'a> {
 }
 
 impl<'a> Blueprint for Copying<'a> {
-    const PRODUCT: Product = Product::Tower;
-
     type Parts = (WriteSpawners, VecMap<&'a Fill, Element>);
+
+    fn product(&self) -> Product {
+        Product::Tower
+    }
 
     fn lanes(&self) -> RangeInclusive<usize> {
         1..=if self.job.copier == Copier::Lanes { lanes::most(&self.job.program.canvas) } else { 1 }

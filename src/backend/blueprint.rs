@@ -15,15 +15,15 @@ use super::{Budget, InstalledCopier, Machine};
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::grid::Grid;
-use crate::model::level::{Action, ActionKind, Argument, Level, Operator, Page};
+use crate::model::level::{ActionKind, Level};
 use crate::model::sorted::VecSet;
 
 /// What sets one kind of machine apart.
 pub(super) trait Blueprint {
-    const PRODUCT: Product;
-
     /// The CEs that its play area and its shelves are made of.
     type Parts;
+
+    fn product(&self) -> Product;
 
     /// The fewest lanes that it may have, and the most that are of use.
     fn lanes(&self) -> RangeInclusive<usize>;
@@ -73,7 +73,7 @@ pub(super) fn assemble<B: Blueprint>(
     let (plain, (fewest, mut lanes)) = (level.clone(), blueprint.lanes().into_inner());
     loop {
         let mut builder = Builder::new(level, taken);
-        builder.product = B::PRODUCT;
+        builder.product = blueprint.product();
         let works = blueprint.install(&mut builder, lanes)?;
         let waiting = finish(blueprint, &mut builder, &works.copier);
         if !builder.is_short() || lanes <= fewest {
@@ -93,7 +93,7 @@ fn finish(
     builder.costs.charge_to("waiting");
     let hall = blueprint.lamps();
     let lamps = hall.iter().flat_map(|it| it.install(builder, &copier.ports)).collect();
-    let waiting_room = || WaitingRoom::new(builder, copier.launches, copier.spawners.called);
+    let waiting_room = || WaitingRoom::new(builder, copier.launches, copier.library.called());
     let room = hall.is_none().then(waiting_room);
     let sign = Sign::new(builder);
     waiting::withhold_inventory(builder);
@@ -101,9 +101,7 @@ fn finish(
         waiting::withhold_gravity(builder);
     }
     if let Some(goal) = blueprint.gem_goal() {
-        let set = Action::new(ActionKind::SetGems, Operator::Set, Argument::CeScoreOfActionElement);
-        let action_element = copier.ports.register(goal);
-        builder.before_wake(Page { action_element, ..Page::default().run(set) });
+        builder.set_at_wake(ActionKind::SetGems, copier.ports.register(goal));
     }
     builder.finish_with(copier.level_load_trigger, copier.run_out);
     Waiting { lamps, room, sign }
@@ -119,10 +117,10 @@ fn place<B: Blueprint>(
     plain: Budget,
 ) -> Result<Machine, Diagnostic> {
     let needs = Needs {
-        product: B::PRODUCT,
+        product: builder.product,
         canvas: &program.canvas,
         tiles: builder.circuit.len(),
-        heading: copier.heading,
+        library: &copier.library,
         has_hall: room.is_none(),
         is_disguised: room.is_some() && matches!(copier.looks, Looks::Steel),
     };
@@ -133,9 +131,9 @@ fn place<B: Blueprint>(
     builder.costs.add(needs.library_cells(), 0);
 
     let mut map = Grid::filled(plan.size, Element::STEELWALL);
-    plan.draw_library(&mut map, &copier.spawners, lamps.first().copied());
-    blueprint.draw(&mut map, &plan, parts);
+    plan.draw_library(&mut map, &copier.library, lamps.first().copied());
     room.iter().for_each(|room| room.draw(&mut map, plan.play_area, &sign));
+    blueprint.draw(&mut map, &plan, parts);
     plan.hall.iter().for_each(|&hall| sign.draw_at_hall(&mut map, hall));
     builder.finish_map(map, &plan.tiles);
     Ok(Machine {
@@ -143,7 +141,7 @@ fn place<B: Blueprint>(
         ready_frame: room.map(|_| copier.ready_frame as u32),
         budget: Budget {
             playfield: [plan.size.width, plan.size.height],
-            stored_chunks: plan.shelves.len(),
+            stored_chunks: program.canvas.shelves,
             machine_ces,
             stand_in_ces,
             free_ces: plain.free_ces - builder.used(),

@@ -31,6 +31,8 @@ pub(super) struct Builder<'a> {
     boot: Element,
     /// The level load trigger in its last frames.
     pub wake: Element,
+    /// In a run, what the circuit is made of during play.
+    pub asleep: Option<Element>,
 }
 
 /// An event that a cell of the circuit raises.
@@ -62,6 +64,7 @@ impl<'a> Builder<'a> {
             greatest: 0,
             boot: Element::EMPTY_SPACE,
             wake: Element::EMPTY_SPACE,
+            asleep: None,
         };
         builder.boot = builder.new_part("boot").page(below().change_to(Element::STEELWALL)).id();
         builder.push(builder.boot);
@@ -128,10 +131,20 @@ impl<'a> Builder<'a> {
         Part { element, custom, greatest: &mut self.greatest }
     }
 
-    /// A part that becomes steel when the tower wakes, and so costs the game nothing during play.
+    /// A part that becomes steel when the play area wakes, and so costs the game nothing during play.
+    /// In a run it sleeps instead, with its own number as its value.
     pub fn new_unit(&mut self, name: &str) -> Part<'_> {
-        let vanish = self.at_wake().change_to(Element::STEELWALL);
-        self.new_part(name).page(vanish)
+        let Some(asleep) = self.asleep else { return self.new_store(name) };
+        let sleep = self.at_wake().change_to(asleep);
+        let part = self.new_part(name);
+        let number = part.element.index();
+        part.run(sleep, [VALUE.set(number)])
+    }
+
+    /// The same for a part whose cells hold data. In a run it stays as it is.
+    pub fn new_store(&mut self, name: &str) -> Part<'_> {
+        let vanish = self.asleep.is_none().then(|| self.at_wake().change_to(Element::STEELWALL));
+        vanish.into_iter().fold(self.new_part(name), Part::page)
     }
 
     /// Ends the circuit with `trigger`, which wakes the tower `run_out` frames after it changes.
@@ -144,15 +157,21 @@ impl<'a> Builder<'a> {
             self.push(clock);
         }
         self.push(trigger);
-        let wake = self.wake;
+        let (wake, spent) = (self.wake, self.asleep.map_or(Element::STEELWALL, |_| trigger));
         (self.part(wake).value(1))
             .run(Page::default().after_frames(run_out as u16), [VALUE.set(0)])
-            .page(when(Event::ValueGetsZero).change_to(Element::STEELWALL));
+            .page(when(Event::ValueGetsZero).change_to(spent));
     }
 
     /// Runs `page`'s action just before the tower wakes. It must be called before `finish_with`.
     pub fn before_wake(&mut self, page: Page) {
         self.part(self.wake).page(page.when(Event::ValueGetsZero));
+    }
+
+    /// Sets the level's gems or time to the score of `register` just before the play area wakes.
+    pub fn set_at_wake(&mut self, kind: ActionKind, register: Element) {
+        let set = Action::new(kind, Operator::Set, Argument::CeScoreOfActionElement);
+        self.before_wake(Page { action_element: register, ..Page::default().run(set) });
     }
 
     /// Notes that a register has to hold `number`, where no page says so.

@@ -4,6 +4,7 @@
 //! only while it cools down, or in the frame in which it is primed again.
 
 use super::builder::{Builder, Signal};
+use super::floor_plan::Library;
 use super::ir::{self, Canvas, Program, Register, Term};
 use super::lower::lower;
 use super::part::{LIMIT, SCORE, VALUE, spawning, when, when_other};
@@ -79,7 +80,7 @@ impl Queue {
         let missing = program.state_from("chunks_missing", chunks_per_row, chunks_per_row);
         let turn = program.state("lines_called", measures.lines_per_row());
 
-        let copy = |program: &mut Program, shelf, site: ir::Expr| {
+        let copy = |program: &mut Program, ir::Order { shelf, site, .. }| {
             program.store(queued, site % chunks_per_row, shelf);
             program.set(missing, missing - 1);
             program.raise(queue.picked, 0);
@@ -152,10 +153,9 @@ pub(super) fn install(
         measures.chunks_per_row + lines_per_row * (2 * measures.chunk_width + 3) + 1;
     let copier = InstalledCopier {
         ports,
-        heading: Right,
         // It takes long enough to be watched.
         looks: Looks::SteelUntil(pipeline.write_head_primed),
-        spawners,
+        library: Library::Shelves { heading: Right, spawners },
         launches: lines_per_row * measures.chunks_per_column,
         level_load_trigger,
         run_out: 0,

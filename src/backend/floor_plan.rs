@@ -3,6 +3,7 @@
 //! The tower stands in the top left corner, with steel around it as far as the player can see.
 //! The library's shelves fill what is left from the top, and the circuit comes last.
 
+use super::builder::Signal;
 use super::circuit::Tile;
 use super::ir::Canvas;
 use super::product::Product;
@@ -29,6 +30,24 @@ const SHAFT: i32 = 3;
 /// What a hall adds above each band of shelves: a wall, a corridor, and a lid with the lamps.
 const CORRIDOR: i32 = 3;
 
+/// How a machine stores what it copies.
+pub(super) enum Library {
+    /// As rectangles, through which heads travel.
+    Shelves { heading: Direction, spawners: Spawners },
+    /// As the circuit's tiles from `first` on, which have to lie below the play area.
+    Ribbon { first: usize, cells: usize, called: Signal },
+}
+
+impl Library {
+    /// What is raised when a copy starts.
+    pub fn called(&self) -> Signal {
+        match self {
+            Self::Shelves { spawners, .. } => spawners.called,
+            Self::Ribbon { called, .. } => *called,
+        }
+    }
+}
+
 pub(super) struct FloorPlan {
     pub size: Size,
     pub play_area: Rect,
@@ -36,7 +55,6 @@ pub(super) struct FloorPlan {
     pub shelves: Vec<Rect>,
     /// The top cell of each of the circuit's tiles.
     pub tiles: Vec<Pos>,
-    heading: Direction,
     /// The walls of the hall, where the player walks among the shelves.
     pub hall: Option<Rect>,
 }
@@ -46,7 +64,7 @@ pub(super) struct Needs<'a> {
     pub product: Product,
     pub canvas: &'a Canvas,
     pub tiles: usize,
-    pub heading: Direction,
+    pub library: &'a Library,
     pub has_hall: bool,
     /// Whether the library looks like steel throughout, so that it may come into view.
     pub is_disguised: bool,
@@ -73,12 +91,8 @@ impl FloorPlan {
 
     /// The spawners, the cells for the heads, and the hall with its lamps and its player, on a `map`
     /// of steel.
-    pub fn draw_library(
-        &self,
-        map: &mut Grid<Element>,
-        spawners: &Spawners,
-        lamp: Option<Element>,
-    ) {
+    pub fn draw_library(&self, map: &mut Grid<Element>, library: &Library, lamp: Option<Element>) {
+        let Library::Shelves { heading, spawners } = library else { return };
         if let Some(hall) = self.hall {
             let corridor = |shelf: &Rect| shelf.origin.y - CORRIDOR + 1;
             let (left, top) = (hall.origin.x + 1, hall.origin.y + 1);
@@ -99,7 +113,7 @@ impl FloorPlan {
             map.fill(column(left), Element::EMPTY_SPACE);
             map.fill(column(right), Element::EMPTY_SPACE);
             // A shelf's spawners are also the wall that stops its neighbour's heads.
-            let x = if self.heading == Direction::Left { right + 1 } else { left - 1 };
+            let x = if *heading == Direction::Left { right + 1 } else { left - 1 };
             spawners.draw(map, column(x));
         }
         for (pos, lamp) in self.lamps().into_iter().zip(lamp.into_iter().cycle()) {
@@ -121,7 +135,11 @@ impl Needs<'_> {
 
     pub fn library_cells(&self) -> usize {
         let piece = self.canvas.piece;
-        self.canvas.shelves * Size::new(piece.width + SHELF_ENDS, piece.height).area()
+        self.shelves() * Size::new(piece.width + SHELF_ENDS, piece.height).area()
+    }
+
+    fn shelves(&self) -> usize {
+        if matches!(self.library, Library::Shelves { .. }) { self.canvas.shelves } else { 0 }
     }
 
     /// From the one that keeps the machine farthest away.
@@ -158,7 +176,7 @@ impl Needs<'_> {
     fn plan(&self, view: View, width: i32, top: i32) -> Option<FloorPlan> {
         let left_at = |end: Pos, y: i32| if y < end.y { end.x } else { 0 };
         let (inset, corridor) = if self.has_hall { (SHAFT, CORRIDOR) } else { (0, 0) };
-        let Canvas { piece, shelves: count, .. } = *self.canvas;
+        let (piece, count) = (self.canvas.piece, self.shelves());
         let (pitch, play_area) = (piece.width + SHELF_ENDS, self.play_area());
 
         let mut shelves = Vec::new();
@@ -175,16 +193,21 @@ impl Needs<'_> {
         let hall = Rect::new(Pos::new(left, top), Size::new(width - left, y - top));
 
         // The circuit's timing relies on the game's having visited both the library and the tower.
-        let rows = (y.max(play_area.bottom())..).step_by(Tile::HEIGHT as usize);
+        let (first_row, anywhere) = match *self.library {
+            Library::Shelves { .. } => (y.max(play_area.bottom()), 0),
+            Library::Ribbon { first, .. } => (top, first),
+        };
+        let rows = (first_row..).step_by(Tile::HEIGHT as usize);
         let row = |y| (left_at(view.of_circuit, y)..width).map(move |x| Pos::new(x, y));
-        let tiles: Vec<Pos> = rows.flat_map(row).take(self.tiles).collect();
+        let mut places = rows.flat_map(row);
+        let mut tiles = Vec::from_iter(places.by_ref().take(anywhere));
+        tiles.extend(places.skip_while(|it| it.y < play_area.bottom()).take(self.tiles - anywhere));
         let height = (tiles.last()?.y + Tile::HEIGHT).max(WaitingRoom::place(play_area).bottom());
         Some(FloorPlan {
             size: Size::new(width, height),
             play_area,
             shelves,
             tiles,
-            heading: self.heading,
             hall: self.has_hall.then_some(hall),
         })
     }
@@ -200,10 +223,14 @@ impl Needs<'_> {
             ),
             None => format!("a chunk of {piece} is too wide for a shelf in a playfield of {most}"),
         };
-        let (library, circuit) = (self.library_cells(), self.tiles * Tile::HEIGHT as usize);
+        let tiles = self.tiles * Tile::HEIGHT as usize;
+        let (library, circuit) = match *self.library {
+            Library::Shelves { .. } => (self.library_cells(), tiles),
+            Library::Ribbon { cells, .. } => (cells, tiles - cells),
+        };
         Diagnostic::error(message)
             .note(format!("the {product} is {area}, and what can be seen of the machine keeps {} cells away from it", SIGHTS[1] + SCROLL_DELAY))
             .note(format!("its {shelves} stored {pieces} take {library} cells, and its circuit {circuit}"))
-            .hint(format!("{}, or let the compiler choose with {}", product.shrinking(), product.without_machine()))
+            .hint(format!("{}, or do without the machine with {}", product.shrinking(), product.without_machine()))
     }
 }

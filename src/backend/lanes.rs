@@ -6,7 +6,8 @@
 //! up without any numbering.
 
 use super::builder::Builder;
-use super::ir::{Canvas, Program, Register, Signal, Term, select};
+use super::floor_plan::Library;
+use super::ir::{Canvas, Order, Program, Register, Signal, Term, select};
 use super::lower::{Ports, lower};
 use super::part::{Op, Operand, SCORE, VALUE, spawning, when, when_other, where_empty};
 use super::spawners::{Calls, Spawners};
@@ -69,7 +70,7 @@ impl Lanes {
         let shelf_calls = Calls::declare(&mut program, "shelf", shelves);
         let site_calls = Calls::declare(&mut program, "site", sites);
         let finished = program.signal("finished");
-        let copy = |program: &mut Program, shelf, site| {
+        let copy = |program: &mut Program, Order { shelf, site, .. }| {
             shelf_calls.call(program, shelf);
             site_calls.call(program, site);
             program.set(lane, (lane + 1) % lanes);
@@ -121,9 +122,8 @@ pub(super) fn install(
     let copier = InstalledCopier {
         level_load_trigger: lanes.level_load_trigger(builder),
         ports: lanes.ports,
-        heading: HEADING,
         looks: Looks::Steel,
-        spawners: lanes.readers,
+        library: Library::Shelves { heading: HEADING, spawners: lanes.readers },
         launches: sites,
         run_out: width,
         ready_frame: last_launch + width + 1,

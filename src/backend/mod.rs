@@ -1,4 +1,4 @@
-//! The custom elements (CEs) that build a tower inside the game. `docs/internals/machine.md` has the
+//! The custom elements (CEs) that build a level inside the game. `docs/internals/machine.md` has the
 //! overview.
 //!
 //! A program (`ir`) says which chunk goes where: `select` has one for each way of choosing. A copier
@@ -17,24 +17,28 @@ mod floor_plan;
 mod ir;
 mod lanes;
 mod lower;
+pub(crate) mod painted;
 mod part;
 mod product;
 mod select;
+mod sites;
 mod spawners;
 mod stand_ins;
 mod starts;
+pub(crate) mod stitch;
 #[cfg(test)]
 mod tests;
 mod waiting;
 
 use serde::Serialize;
 
+pub(crate) use select::MOST_GEMS;
 pub(crate) use stand_ins::stands_for;
 
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::tower::Tower;
 use crate::model::element::Element;
-use crate::model::grid::{Direction, Pos, Rect};
+use crate::model::grid::{Pos, Rect};
 use crate::model::level::Level;
 use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::Fill;
@@ -102,11 +106,8 @@ impl Budget {
 /// What a copier adds to the level besides its CEs.
 struct InstalledCopier {
     ports: Ports,
-    /// The way in which its heads travel.
-    heading: Direction,
     looks: stand_ins::Looks,
-    /// Those of the library.
-    spawners: Spawners,
+    library: floor_plan::Library,
     /// How often it sets read heads off, in all.
     launches: usize,
     /// Changes into [`Builder::wake`](builder::Builder::wake) when the rest of the copy is only a matter of time.

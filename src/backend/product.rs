@@ -7,6 +7,8 @@ use crate::diag::Diagnostic;
 pub(super) enum Product {
     Tower,
     Dungeon,
+    Map,
+    Run,
 }
 
 impl Product {
@@ -17,6 +19,8 @@ impl Product {
         error.hint(match self {
             Self::Tower => "use fewer and larger chunks, or copier = \"baked\"",
             Self::Dungeon => "ask for fewer `rooms` or `places`, or use select = \"seeded\"",
+            Self::Map => "use fewer or smaller rooms, or select = \"seeded\"",
+            Self::Run => "make its floors smaller or more alike, or use run = false",
         })
     }
 
@@ -24,7 +28,8 @@ impl Product {
     pub fn without_machine(self) -> &'static str {
         match self {
             Self::Tower => "copier = \"baked\"",
-            Self::Dungeon => "select = \"seeded\"",
+            Self::Dungeon | Self::Map => "select = \"seeded\"",
+            Self::Run => "run = false",
         }
     }
 
@@ -32,6 +37,7 @@ impl Product {
     pub fn pieces(self) -> &'static str {
         match self {
             Self::Tower => "chunks",
+            Self::Map | Self::Run => "rooms",
             Self::Dungeon => "floors, layouts and waves",
         }
     }
@@ -41,6 +47,12 @@ impl Product {
         match self {
             Self::Tower => "use a smaller tower, fewer chunks or fewer mirror images",
             Self::Dungeon => "use a smaller `grid`, fewer `places`, or fewer layouts and waves",
+            Self::Map => {
+                "ask for fewer `rooms`, lower `level_width` and `level_height`, or draw fewer or smaller rooms"
+            }
+            Self::Run => {
+                "use fewer rooms or mirror images, smaller floors, or fewer floors that differ in size, tags or difficulty"
+            }
         }
     }
 }

@@ -30,6 +30,11 @@ impl Calls {
         }
     }
 
+    /// The event of a call, and what the distances are taken modulo.
+    pub fn ring(&self, ports: &Ports) -> (Signal, usize) {
+        (ports.signal(self.signal), self.ring)
+    }
+
     /// `address` counts from 0. A spawner can answer once in a frame.
     pub fn call(&self, program: &mut Program, address: Expr) {
         let name = format!("next_{}", program.signals[self.signal.0].name);

@@ -9,8 +9,7 @@ use super::part::{LIMIT, Operand, Part, SCORE, VALUE, when, when_other};
 use super::starts::{self, Samples};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::element::{Element, Property};
-use crate::model::grid::Grid;
-use crate::model::level::Event::{Touching, ValueGetsZero};
+use crate::model::level::Event::{Touching, ValueChanges, ValueGetsZero};
 use crate::model::level::{Action, ActionKind, Argument, CustomElement, Level, Operator, Page};
 use crate::model::sorted::{VecMap, VecSet};
 use crate::source::chunk::{Cell, Fill};
@@ -44,15 +43,15 @@ pub(crate) fn stands_for(custom: &CustomElement) -> Option<Element> {
 /// A weighted stand-in has two pages for each choice, and two more.
 const MOST_CHOICES: usize = (CustomElement::MAX_PAGES - 2) / 2;
 
-/// Each kind of cell in `pieces`, in the order in which they wake. Those that look around when they
+/// Each kind of cell among `cells`, in the order in which they wake. Those that look around when they
 /// start come after the others, and the player comes last, into a finished tower.
 pub(super) fn kinds<'a>(
     level: &Level,
-    pieces: &[&'a Grid<Cell>],
+    cells: impl Iterator<Item = &'a Cell>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<&'a Fill>, Error> {
     let mut firsts: VecMap<&Fill, &Cell> = VecMap::new();
-    for cell in pieces.iter().flat_map(|piece| piece.cells()) {
+    for cell in cells {
         firsts.entry(&cell.fill).or_insert(cell);
     }
     let mut kinds = Vec::from_iter(firsts.keys().copied());
@@ -97,6 +96,15 @@ pub(super) fn define(
     .id()
 }
 
+/// A stand-in for `element`, which inherits twice the value that the stand-in was written with.
+pub(super) fn tagged(builder: &mut Builder<'_>, element: Element) -> Element {
+    let (at_wake, name) = (builder.at_wake(), starts::name(builder.level, element));
+    (builder.new_part(&format!("{DORMANT}{name}")).looks_like(Element::STEELWALL).keeps_value())
+        .run(at_wake, [VALUE.times(2)])
+        .page(when(ValueChanges).change_to(element))
+        .id()
+}
+
 /// Also returns what `element` looks like.
 fn plain<'a>(
     builder: &'a mut Builder<'_>,
@@ -122,7 +130,7 @@ fn plain<'a>(
     let count_down =
         if must_be_deaf { at_wake.clone().change_to(part.element) } else { at_wake.clone() };
     let part = part.run(at_wake, form.map(|number| SCORE.set(number)));
-    (part.run(count_down, [VALUE.minus(1)]).page(wake), look)
+    (part.run(count_down, [VALUE.minus(LIMIT)]).page(wake), look)
 }
 
 /// Each cell draws a ticket as its value. The choices then take their shares off it in turn, and

@@ -48,6 +48,11 @@ impl Samples {
         Self(forms)
     }
 
+    /// Has `element` start as the one whose number is the score of `holder`.
+    pub fn vary(&mut self, element: Element, holder: Element) {
+        self.0.insert(element, holder);
+    }
+
     /// The number of what `element` starts as, if that is another element.
     pub fn form(&self, element: Element) -> Option<Operand> {
         self.0.get(&element).map(|&holder| holder.into())

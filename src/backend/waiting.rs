@@ -2,10 +2,10 @@
 //! up, or in the hall of a manual tower. Either way the player carries nothing.
 
 use super::builder::{Builder, Signal};
-use super::part::{SCORE, VALUE, below, spawning, when, where_empty};
+use super::part::{Part, SCORE, VALUE, below, spawning, when, where_empty};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
-use crate::model::level::Event::{ScoreChanges, ValueGetsZero};
+use crate::model::level::Event::{ChangeOf, ScoreChanges, ValueGetsZero};
 use crate::model::level::{Action, ActionKind, Argument, Operator, Page, ReplaceRule};
 
 const MOST_LAMPS: usize = 9;
@@ -68,8 +68,16 @@ impl WaitingRoom {
         Rect::new(Pos::new(x.max(0), play_area.bottom() + 1), size)
     }
 
-    /// Its lamps are all lit once `launched` has been raised so often. All of it becomes steel when the tower wakes.
+    /// The player's cell.
+    pub fn seat(play_area: Rect) -> Pos {
+        Self::place(play_area).at(Pos::new(Sign::SIZE.width, 1))
+    }
+
+    /// A run shows the floor's number instead of the lamps. Those are all lit once `launched` has been raised so often. All of it becomes steel when the tower wakes.
     pub fn new(builder: &mut Builder<'_>, launches: usize, launched: Signal) -> Self {
+        if builder.asleep.is_some() {
+            return Self { lamp: Element::STEELWALL, lamps: 0 };
+        }
         let lamps = launches.min(MOST_LAMPS);
         // The lamps number themselves with the launches that they wait for; the last, for all.
         let (per_lamp, head_start) = (launches / lamps, launches % lamps);
@@ -85,7 +93,7 @@ impl WaitingRoom {
     }
 
     pub fn draw(&self, map: &mut Grid<Element>, play_area: Rect, sign: &Sign) {
-        let middle = Self::place(play_area).at(Pos::new(Sign::SIZE.width, 0));
+        let middle = Self::seat(play_area).offset(0, -1);
         sign.draw(map, middle.offset(1, 0));
         let lamps = Size::new(self.lamps as i32, 1);
         map.fill(Rect::new(middle.offset(-lamps.width / 2, 0), lamps), self.lamp);
@@ -108,16 +116,28 @@ pub(super) fn withhold_inventory(builder: &mut Builder<'_>) {
         // The designer's own pages go back to the level's list, so that has to stay. The player
         // acts before any CE, and so has it for the first frame.
         let empty = below().run(edit(Operator::Subtract, Argument::RemoveAll));
-        let emptier = builder.new_unit("inventory held").page(empty).id();
+        let vanish = builder.at_wake().change_to(Element::STEELWALL);
+        let emptier = builder.new_part("inventory held").page(vanish).page(empty).id();
         builder.push(emptier);
-        return builder
-            .before_wake(Page::default().run(edit(Operator::Set, Argument::ResetInventory)));
+        let reset = Page::default().run(edit(Operator::Set, Argument::ResetInventory));
+        return hand_over(builder, vec![reset]);
     }
     player.use_inventory = false;
-    for action_element in player.inventory.clone() {
-        let give = Page::default().run(edit(Operator::Add, Argument::ActionElement));
-        builder.before_wake(Page { action_element, ..give });
+    let give = Page::default().run(edit(Operator::Add, Argument::ActionElement));
+    let give = |&action_element| Page { action_element, ..give.clone() };
+    let pages = Vec::from_iter(player.inventory.iter().map(give));
+    hand_over(builder, pages);
+}
+
+/// Runs the actions of `pages` when the play area wakes for the first time.
+fn hand_over(builder: &mut Builder<'_>, pages: Vec<Page>) {
+    if builder.asleep.is_none() {
+        return pages.into_iter().for_each(|page| builder.before_wake(page));
     }
+    let (wake, last) = (builder.wake, builder.at_wake().change_to(Element::STEELWALL));
+    let pages = pages.into_iter().map(|page| page.when_other(ChangeOf, wake)).chain([last]);
+    let giver = pages.fold(builder.new_part("first inventory"), Part::page).id();
+    builder.push(giver);
 }
 
 /// Switches the level's gravity on only when the tower wakes, since a hall cannot be walked with it.

@@ -4,16 +4,15 @@
 //! checked twice: dormant, in the frame before it wakes, which works for any element; and awake.
 
 use super::lamps::LampPicker;
-use super::selection::{self, GameDraw, Told};
+use super::selection::{self, Told};
 use super::start_forms::StartForms;
 use super::tracker::{AreaTracker, Fault, WrongCell, describe, rows_of, with_waiting};
-use super::woken::{Check, Drawn, Woken};
+use super::woken::{Check, Woken};
 use crate::backend::Machine;
 use crate::contracts::Play;
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::layout::tower::{Selection, Shelf, Slot, Tower};
 use crate::model::element::Element;
-use crate::model::fingerprint::fingerprint;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::Level;
 use crate::model::sorted::{VecMap, VecSet};
@@ -134,23 +133,16 @@ impl<'a> Check<'a> for CopyCheck<'a> {
                 format!("the tower wakes in frame {}, and not in frame {expected}", sim.frame());
             return Err(Diagnostic::error(message).into());
         }
-        Ok(Woken { play: Play { game: sim, tape: opening }, drawn: self.describe(drawn), warnings })
+        Ok(Woken {
+            play: Play { game: sim, tape: opening },
+            drawn: drawn.describe(self.tower, self.machine.play_area.origin),
+            warnings,
+            stairs: None,
+        })
     }
 }
 
 impl<'a> CopyCheck<'a> {
-    fn describe(&self, GameDraw { picks, way }: GameDraw) -> Drawn<'a> {
-        let (tower, placed) = (self.tower, self.tower.placed(&picks));
-        let place = |rect: Rect| Rect { origin: self.machine.play_area.at(rect.origin), ..rect };
-        Drawn {
-            drawings: placed.variants().map(|it| (it.chunk.name.clone(), it.mirrored)).collect(),
-            rooms: placed.rooms().map(|(block, _)| place(tower.shape.area(block))).collect(),
-            fingerprint: fingerprint(&picks),
-            way: fingerprint(&way),
-            map: Some(Box::new(move || tower.map(&picks))),
-        }
-    }
-
     /// The shelves that each slot should hold. Where the game chooses, those that it is most like.
     fn candidates(
         &self,

@@ -116,7 +116,7 @@ impl<'a> Check<'a> for DungeonCheck<'a> {
             .map_err(broken_rule)?;
         let picks = painted.iter().zip(&plan.rooms).map(|(it, room)| self.picks(it, room.into()));
         let readings: Vec<Vec<Picks<'_>>> = picks.collect::<Result<_, _>>()?;
-        let picks = lawful(&readings, &self.stock.duties, Dealt::default(), &mut BTreeSet::new())?;
+        let picks = lawful_picks(&readings, self.stock)?;
         let mut drawn = DrawnDungeon::new(self.stock, &plan, &picks);
         drawn.rooms.iter_mut().for_each(|room| room.rect.origin = area.at(room.rect.origin));
 
@@ -126,17 +126,8 @@ impl<'a> Check<'a> for DungeonCheck<'a> {
 
         let mut opening = Tape::new(seed, self.level.game_version);
         opening.push(Keys::NONE, sim.frame());
-        // A wave's images are not told apart.
-        let waves = picks.iter().filter_map(|it| Some((it.wave?.drawing.name.clone(), false)));
-        let (rooms, stock) = (&drawn.rooms, self.stock);
-        let drawn = Drawn {
-            drawings: rooms.iter().map(|it| (it.chunk.clone(), it.mirrored)).chain(waves).collect(),
-            fingerprint: fingerprint(VecSet::from_iter(rooms.iter().map(|room| room.grid))),
-            rooms: rooms.iter().map(|it| it.rect).collect(),
-            way: 0,
-            map: Some(Box::new(move || drawn.graph(stock))),
-        };
-        Ok(Woken { play: Play { game: sim, tape: opening }, drawn, warnings })
+        let drawn = describe_draw(drawn, &picks, self.stock);
+        Ok(Woken { play: Play { game: sim, tape: opening }, drawn, warnings, stairs: None })
     }
 
     fn rare_drawings(&self) -> Vec<(String, bool)> {
@@ -316,6 +307,31 @@ impl<'a> DungeonCheck<'a> {
             _ => describe(&self.level, self.generator.walls.element(tile).unwrap_or_default()),
         }
     }
+}
+
+pub(super) fn describe_draw<'a>(
+    drawn: DrawnDungeon<'a>,
+    picks: &[Picks<'a>],
+    stock: &'a Stock,
+) -> Drawn<'a> {
+    // A wave's images are not told apart.
+    let waves = picks.iter().filter_map(|it| Some((it.wave?.drawing.name.clone(), false)));
+    let rooms = &drawn.rooms;
+    Drawn {
+        drawings: rooms.iter().map(|it| (it.chunk.clone(), it.mirrored)).chain(waves).collect(),
+        fingerprint: fingerprint(VecSet::from_iter(rooms.iter().map(|room| room.grid))),
+        rooms: rooms.iter().map(|it| it.rect).collect(),
+        way: 0,
+        map: Some(Box::new(move || drawn.graph(stock))),
+    }
+}
+
+/// One of the `readings` of each room, such that the dungeon keeps the rules of its drawings.
+pub(super) fn lawful_picks<'a>(
+    readings: &[Vec<Picks<'a>>],
+    stock: &Stock,
+) -> Result<Vec<Picks<'a>>, Diagnostic> {
+    lawful(readings, &stock.duties, Dealt::default(), &mut BTreeSet::new())
 }
 
 fn broken_rule(how: String) -> Diagnostic {

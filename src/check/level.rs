@@ -64,7 +64,9 @@ pub(crate) fn check_level(
     let started = match expected.machine() {
         None => Simulation::new(&level, seed),
         Some(_) => {
-            let woken = expected.check(level)?.run(seed).map_err(|fault| fault.diagnostic)?;
+            let check = expected.check(level)?;
+            let woken = check.run(seed).map_err(|fault| fault.diagnostic)?;
+            check.other_floors(&woken, warnings).map_err(|fault| fault.diagnostic)?;
             warnings.extend(woken.warnings);
             Ok(woken.play.game)
         }

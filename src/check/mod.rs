@@ -2,10 +2,13 @@
 
 mod copy;
 mod dungeon;
+mod floors;
 mod lamps;
 mod level;
+mod painted;
 mod program;
 mod selection;
+mod stairs;
 mod start_forms;
 mod tower;
 pub(crate) mod tracker;
@@ -13,6 +16,7 @@ mod woken;
 
 pub(crate) use dungeon::GeneratedDungeon;
 pub(crate) use level::{Expected, check_level};
+pub(crate) use painted::PaintedLevel;
 pub(crate) use program::{Chooser, Possible, Program};
 pub(crate) use tower::CopiedTower;
 pub(crate) use woken::{Check, Woken};

@@ -1,9 +1,12 @@
 //! Checking the chunks that the game has drawn against the tower's rules.
 
+use super::woken::Drawn;
 use crate::diag::Diagnostic;
 use crate::layout::tower::{
     Block, Extent, Placed, Plan, Selection, Shelf, Slot, Step, Tower, unreachable_room, way_up,
 };
+use crate::model::fingerprint::fingerprint;
+use crate::model::grid::{Pos, Rect};
 use crate::model::sorted::{VecMap, VecSet};
 
 /// What a tower was made of.
@@ -13,6 +16,28 @@ pub(crate) struct GameDraw {
     pub picks: Vec<usize>,
     /// The rooms of the way up, in order, where the game chose it.
     pub way: Vec<Block>,
+}
+
+impl GameDraw {
+    /// The gems that the exit of `tower` has to ask for.
+    pub(super) fn gem_goal(&self, tower: &Tower) -> u16 {
+        tower.gems.of_draw(&tower.placed(&self.picks), |it| self.way.contains(&it))
+    }
+
+    /// For a tower whose top left cell is at `corner`.
+    pub(super) fn describe(self, tower: &Tower, corner: Pos) -> Drawn<'_> {
+        let (Self { picks, way }, shape) = (self, tower.shape);
+        let placed = tower.placed(&picks);
+        let place =
+            |rect: Rect| Rect { origin: corner.offset(rect.origin.x, rect.origin.y), ..rect };
+        Drawn {
+            drawings: placed.variants().map(|it| (it.chunk.name.clone(), it.mirrored)).collect(),
+            rooms: placed.rooms().map(|(block, _)| place(shape.area(block))).collect(),
+            fingerprint: fingerprint(&picks),
+            way: fingerprint(&way),
+            map: Some(Box::new(move || tower.map(&picks))),
+        }
+    }
 }
 
 /// One copy, as the machine tells it.
@@ -96,7 +121,7 @@ pub(super) fn check_gem_goal(
     drawn: &GameDraw,
     found: u32,
 ) -> Result<(), Diagnostic> {
-    match u32::from(tower.gems.of_draw(&tower.placed(&drawn.picks), |it| drawn.way.contains(&it))) {
+    match u32::from(drawn.gem_goal(tower)) {
         goal if goal == found || tower.gems.share().is_none() => Ok(()),
         goal => {
             Err(Diagnostic::error(format!("the exit asks for {found} gems, and not for {goal}")))

@@ -98,7 +98,13 @@ fn summary(level: &BuiltLevel) -> String {
     let (file, name, budget) = (&level.file, &level.name, level.budget);
     let ready = match level.ready_frame {
         Some(0) => String::new(),
-        Some(frame) if level.room_grid.is_some() => format!(", ready by frame {frame}"),
+        Some(frame)
+            if level.room_grid.is_some()
+                || level.stored_map.is_some()
+                || level.floors.is_some() =>
+        {
+            format!(", ready by frame {frame}")
+        }
         Some(frame) => format!(", ready in frame {frame}"),
         None => ", chosen by the player".to_owned(),
     };
@@ -111,7 +117,16 @@ fn summary(level: &BuiltLevel) -> String {
         && least < most
     {
         text +=
-            &format!("\n  the exit asks for {least} to {most} gems, by the tower that is drawn");
+            &format!("\n  the exit asks for {least} to {most} gems, by the rooms that are drawn");
+    }
+    if let Some(floors) = level.floors {
+        text += &format!("\n  a run of {floors} floors");
+    }
+    if let Some(stored) = level.stored_map {
+        text += &format!(
+            "\n  {} of {} searches found no map, and took the stored one",
+            stored.plays, stored.of
+        );
     }
     if let Some(draw) = level.draw.filter(|&draw| draw > 1) {
         text += &format!("\n  this is draw {draw}; `draws` in the manifest pins it");

@@ -26,8 +26,8 @@ pub struct Args {
     /// Play only this room, with a path around it: a chunk, a painted room, a layout or a wave
     #[arg(long, value_name = "NAME")]
     chunk: Option<String>,
-    /// The floor to try that room on [default: one on which it appears]
-    #[arg(long, value_name = "N", requires = "chunk")]
+    /// The floor to begin a run on, or to try that room on [default: one on which it appears]
+    #[arg(long, value_name = "N")]
     floor: Option<usize>,
     /// Open on this level, in place of the one last played
     #[arg(long, value_name = "N", conflicts_with_all = ["chunk", "install_only"])]
@@ -51,6 +51,7 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     let manifest = Manifest::load(&args.manifest, warnings)?;
     let mut options = BuildOptions::default();
     (options.seed, options.require_nothing) = (args.build_seed, true);
+    options.first_floor = args.floor.filter(|_| args.chunk.is_none());
     let (set, name) = match &args.chunk {
         Some(chunk) => (
             room_trial(&manifest, chunk, args.floor, &options, warnings)?,

@@ -183,11 +183,12 @@ impl<'a> Prover<'a> {
     /// Plays the room without the player.
     pub fn idle(&self) -> Idling {
         let traits = &self.floor.tools.traits;
-        let new = |doubt| Idling { footprint: self.blank_footprint(), gems: u32::MAX, doubt };
+        // A stand-in may be worth more than the other outcomes of its cell.
+        let least = |pos: Pos| self.outcomes[pos].iter().map(|&it| traits.gems(it)).min();
+        let gems = self.outcomes.rect().positions().filter_map(least).sum();
+        let new = |doubt| Idling { footprint: self.blank_footprint(), gems, doubt };
         let watch = |idling: &mut Idling, version, scene: &Scene| {
             let ready = self.ready(version, scene, Arrival::Later)?;
-            // A stand-in may be worth more than the other outcomes of its cell.
-            let least = |pos: Pos| self.outcomes[pos].iter().map(|&it| traits.gems(it)).min();
             let surplus = |&pos: &Pos| traits.gems(scene.cells[pos]) - least(pos).unwrap_or(0);
             let at_rest =
                 scene.stand_ins.iter().filter(|pos| !ready.record.disturbed.contains(pos));

@@ -61,6 +61,7 @@ impl Assembler<'_> {
         }
         built.suspicion = self.too_few_gems(present);
         (built.walls, built.looks) = (self.theme.walls.clone(), Looks::new(definitions, &taken));
+        built.own = taken;
         Ok(built)
     }
 
@@ -77,7 +78,7 @@ impl Assembler<'_> {
         (built.ready_frame, built.budget) = (ready_frame, budget);
         (built.walls, built.looks) = (self.theme.walls.clone(), Looks::new(definitions, taken));
         let own = definitions.origins().into_iter().filter(|(it, _)| taken.contains(it));
-        built.origins = Some(own.collect());
+        (built.origins, built.own) = (Some(own.collect()), taken.clone());
         Ok(built)
     }
 

@@ -10,6 +10,8 @@ mod origins;
 pub(crate) mod outlined;
 
 pub(crate) mod rooms;
+mod run;
+mod run_limits;
 pub(crate) mod set;
 mod softlocks;
 mod solutions;
@@ -46,6 +48,8 @@ pub struct BuildOptions {
     pub no_tapes: bool,
     /// Builds floors that cannot be won or that leave a faulty room out, and only warns of them.
     pub require_nothing: bool,
+    /// The floor of a run that its plays begin on, from 1.
+    pub first_floor: Option<usize>,
     /// Closures that stitched maps can name.
     pub recipes: Recipes,
     contracts: Arc<Cache>,
@@ -63,7 +67,8 @@ pub fn build(
 ) -> Result<LevelSet, Error> {
     let compiler = Compiler::new(manifest, &options.recipes, diagnostics)?
         .with_cache(&options.contracts)
-        .with_plays(!options.no_tapes);
+        .with_plays(!options.no_tapes)
+        .starting_on(options.first_floor)?;
     let mut floors = Vec::new();
     let mut count = 0;
     for index in 0..compiler.floor_count() {

@@ -1,5 +1,8 @@
 //! What a build produces.
 
+use crate::backend::stitch::StoredMap;
+use crate::model::element::Element;
+use crate::model::sorted::VecSet;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -57,7 +60,7 @@ pub struct BuiltLevel {
     /// The cells inside the steel frame.
     pub play_area: Rect,
     /// The frame in which the play area wakes and the player arrives: 0 without a machine, and none
-    /// where the player chooses the chunks. A random dungeon is ready by then, and mostly earlier.
+    /// where the player chooses the chunks. A random dungeon or map is ready by then, and mostly earlier.
     pub ready_frame: Option<u32>,
     /// The gems that the exit asks for; the fewest, where that differs from play to play.
     pub gems_needed: u16,
@@ -70,6 +73,12 @@ pub struct BuiltLevel {
     /// Where the game can put the rooms of a random dungeon.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub room_grid: Option<RoomGrid>,
+    /// How often a play of a random map gets the one that the level stores.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stored_map: Option<StoredMap>,
+    /// The floors of a run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub floors: Option<usize>,
     /// The compiler's draw that was kept, from 1; none for a finished level.
     pub draw: Option<u32>,
     /// The tape that wins it, if one was found.
@@ -100,6 +109,9 @@ pub struct BuiltLevel {
     /// What its layout has made of the rooms that it may use.
     #[serde(skip)]
     pub(crate) usage: Usage,
+    /// The custom elements and groups that are no part of its machine.
+    #[serde(skip)]
+    pub(crate) own: VecSet<Element>,
     /// None for a finished level.
     #[serde(skip)]
     pub(crate) origins: Option<Origins>,
@@ -166,6 +178,9 @@ impl BuiltLevel {
             budget: Budget::plain(level),
             rooms: Vec::new(),
             room_grid: None,
+            stored_map: None,
+            floors: None,
+            own: VecSet::new(),
             draw: None,
             tape: None,
             winnable: Winnable::default(),

@@ -3,16 +3,19 @@
 pub(crate) mod alone;
 mod arrival;
 pub(crate) mod dungeon;
+mod layered;
 pub(crate) mod lone_room;
 pub(crate) mod slips;
 pub(crate) mod stitch;
 pub(crate) mod tower;
 
+use crate::source::manifest::tower::Select;
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Serialize;
 
+pub(crate) use layered::{Layered, Patch};
 pub(crate) use stitch::Recipes;
 
 use crate::contracts::{Cache, Guide, RoomPlayer, Terms};
@@ -22,7 +25,7 @@ use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect};
 use crate::model::level::{Envelope, Settings};
 use crate::model::rng::Rng;
-use crate::source::chunk::{Chunk, Definitions, Library};
+use crate::source::chunk::{Chunk, Definitions, Library, Rules};
 use crate::source::manifest::dungeon::Walls;
 use crate::source::manifest::{Gems, Generated, Layout};
 
@@ -40,6 +43,8 @@ pub(crate) struct FloorContext<'a> {
     pub cache: &'a Arc<Cache>,
     /// The rooms that it has to do without.
     pub banned: &'a [String],
+    /// The rules of a painted room on this floor, given that its limit may count over all floors.
+    pub share_out: &'a (dyn Fn(&str, &mut Rules) + Sync),
     /// Plays the solutions of a chunk that is usually entered from a side.
     pub guides: &'a (dyn Fn(&Chunk, Direction, &mut Diagnostics) -> Vec<Guide> + Sync),
 }
@@ -157,14 +162,20 @@ pub(crate) fn library_of<'a>(
     generated: &Generated,
     library: &'a Library,
     (floor, floors): (u32, u32),
+    is_run: bool,
 ) -> Result<Cow<'a, Library>, Diagnostic> {
     let reserved = generated.reserved_envelopes();
+    // The floors of a run have one set of envelopes, and so share them out alike.
+    let numbers = if is_run { 1..=floors } else { floor..=floor };
     let Layout::Tower(spec) = &generated.layout else {
-        let may_appear = |chunk: &Chunk| chunk.weight > 0 && chunk.rules.floors.contains(&floor);
+        let may_appear = |chunk: &Chunk| {
+            chunk.weight > 0 && numbers.clone().any(|it| chunk.rules.floors.contains(&it))
+        };
         return library.with_envelopes(may_appear, &reserved);
     };
-    let hardest = spec.hardest(&library.chunks, floor, floors);
-    let may_appear = |chunk: &Chunk| spec.admits(chunk, floor, hardest);
+    let numbers = Vec::from_iter(numbers.map(|it| (it, spec.hardest(&library.chunks, it, floors))));
+    let may_appear =
+        |chunk: &Chunk| numbers.iter().any(|&(floor, hardest)| spec.admits(chunk, floor, hardest));
     let mut library = library.with_envelopes(may_appear, &reserved)?;
     let mirrored = library.chunks.iter().filter(|it| may_appear(it) && spec.may_mirror(it));
     let drawn = mirrored.flat_map(|it| it.cells.cells()).flat_map(|cell| cell.fill.choices());
@@ -174,6 +185,29 @@ pub(crate) fn library_of<'a>(
         library.to_mut().definitions.add_images(own.into_iter()).map_err(|it| it.at(&spec.span))?;
     }
     Ok(library)
+}
+
+/// Whether the game draws two of so many `floors` with `layout` from the same rooms.
+pub(crate) fn draws_alike(
+    layout: &Layout,
+    library: &Library,
+    [a, b]: [u32; 2],
+    floors: u32,
+) -> bool {
+    let chunks = &library.chunks;
+    let is_shared_out = |it: &Chunk| it.rules.run_limit.is_some();
+    let is_on_both = |it: &Chunk| it.rules.floors.contains(&a) == it.rules.floors.contains(&b);
+    match layout {
+        _ if chunks.iter().any(is_shared_out) => false,
+        Layout::Tower(spec) if spec.select == Select::Random => {
+            let [on_a, on_b] = [a, b].map(|it| spec.hardest(chunks, it, floors));
+            chunks.iter().all(|it| spec.admits(it, a, on_a) == spec.admits(it, b, on_b))
+        }
+        Layout::Stitch(spec) => {
+            spec.is_random && library.settings.is_empty() && chunks.iter().all(is_on_both)
+        }
+        _ => false,
+    }
 }
 
 /// Gives the chunks of `library` their thresholds, if `layout` copies them with any.

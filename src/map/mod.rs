@@ -16,7 +16,7 @@ mod way;
 
 pub(crate) use carried::{Carried, Demand};
 pub(crate) use gaps::{Gap, GapReason, Subject, shortfall};
-pub(crate) use proof::Goal;
+pub(crate) use proof::{Goal, restless_filler};
 pub(crate) use rooms::{Map, MapRoom, Tours};
 pub(crate) use route::Route;
 

@@ -93,7 +93,7 @@ impl Map {
 }
 
 /// The gap that `filler` makes if it does anything at all.
-fn restless_filler(filler: &MapRoom) -> Option<Gap> {
+pub(crate) fn restless_filler(filler: &MapRoom) -> Option<Gap> {
     let (it, contract) = (filler.subject(), &filler.contract);
     let is_quiet = contract.is_dormant
         && contract.signals.ears.is_empty()

@@ -33,7 +33,7 @@ impl<'a> Floors<'a> {
         Ok(Self { manifest, options, compiler })
     }
 
-    /// How many there are.
+    /// How many there are. A run counts as one, and shows the floor that it is begun on.
     pub fn count(&self) -> usize {
         self.compiler.floor_count()
     }
@@ -114,7 +114,10 @@ impl<'a> Floors<'a> {
         seed: Option<u64>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<BuiltLevel>, Error> {
-        if !(1..=self.count()).contains(&floor) {
+        if self.compiler.is_run() {
+            let compiler = self.compiler.clone().starting_on(Some(floor))?;
+            return compiler.floor(0, compiler.first_draw(0, seed), diagnostics);
+        } else if !(1..=self.count()).contains(&floor) {
             let error = Diagnostic::error(format!("there is no floor {floor}"));
             return Err(error.hint(format!("this set has floors 1 to {}", self.count())).into());
         }

@@ -27,6 +27,9 @@ const MOST_THROWS: u32 = 16;
 const HUNTING_RANGE: usize = 4;
 const FLIGHT_FRAMES: u32 = 14;
 
+/// The frames without a hit after which it tries other steps too.
+const STALKING_FRAMES: u32 = 300;
+
 /// The frames between two throws, if the level does not tell.
 const USUAL_RELOAD: u32 = 24;
 
@@ -161,10 +164,14 @@ impl Turn {
                     self.progressed = game.frame();
                 }
                 self.route.clear();
+                // An enemy that mirrors the hunter's steps, or hides, is met by a stray step.
+                let stray = Direction::ALL[search.rng.below(Direction::ALL.len())];
+                let stray = Some(stray).filter(|&way| search.may_step(game, way));
+                let strays =
+                    game.frame() > self.progressed + STALKING_FRAMES && search.rng.below(2) == 0;
                 let approach = || {
-                    vec![
-                        way_to(stalk(level, &node).as_slice()).map_or(Move::Wait(STEP), Move::Step),
-                    ]
+                    let way = if strays { stray } else { way_to(stalk(level, &node).as_slice()) };
+                    vec![way.map_or(Move::Wait(STEP), Move::Step)]
                 };
                 return Some(sure_throw(level, &self.play, life, search).unwrap_or_else(approach));
             }

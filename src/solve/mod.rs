@@ -51,6 +51,9 @@ use crate::model::rng::Rng;
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{self, Refusal, Simulation};
 
+/// The times that a fight is begun, each with other stray steps.
+const FIGHTS: u64 = 3;
+
 /// The units of work in one unit of [`Options::budget`].
 const MILLION: u64 = 1_000_000;
 
@@ -160,8 +163,11 @@ impl Solver {
         // A machine hands out the level's inventory itself, and an endless supply is in no stack.
         (game.can_drop() && level.settings.players[0].inventory.iter().any(is_weapon))
             .then_some(())?;
-        let play =
-            fight::run(level, Line::new(game.clone()), errand, &mut self.new_search(u32::MAX))?;
+        let attempt = |stream| {
+            let mut search = Search { rng: Rng::new(0, stream), ..self.new_search(u32::MAX) };
+            fight::run(level, Line::new(game.clone()), errand, &mut search)
+        };
+        let play = (0..FIGHTS).find_map(attempt)?;
         let mut tape = tape.clone();
         play.keys.into_iter().for_each(|(keys, frames)| tape.push(keys, frames));
         Some((play.game, tape))

@@ -282,6 +282,8 @@ impl Sweep<'_> {
             self.keep(floor, seed, || Ok(vec![pinned(built, seed as u32, None)?]))?;
             let woken = solver.check.run(seed as u32).map_err(|fault| fault.diagnostic)?;
             let won = (depth >= Depth::Solved).then(|| solver.play_on(&woken, FULL_BUDGET));
+            let whole =
+                solver.check.other_floors(&woken, warnings).map_err(|fault| fault.diagnostic)?;
             warnings.extend(woken.warnings);
             if let Some(Ok(tape)) = &won {
                 self.keep(floor, seed, || Ok(vec![pinned(built, seed as u32, Some(tape))?]))?;
@@ -291,9 +293,9 @@ impl Sweep<'_> {
             let effort = |tape| Effort::of(solver.level(), built.play_area, &drawn.rooms, tape);
             let efforts = measured.filter_map(effort).collect();
             let attempt = won.map(|won| Attempt { efforts, ..Attempt::of_play(&bytes, won) });
-            let chunks = drawn.drawings.into_iter().map(|(name, _)| name).collect();
+            let chunks = whole.drawings.into_iter().map(|(name, _)| name).collect();
             let sample =
-                Sample { chunks, fingerprint: drawn.fingerprint, way: drawn.way, attempt: None };
+                Sample { chunks, fingerprint: whole.fingerprint, way: whole.way, attempt: None };
             Ok(self.with_attempt(sample, seed, attempt))
         }))
     }

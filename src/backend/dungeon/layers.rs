@@ -5,19 +5,106 @@
 //! layers have arrived, each cell becomes the element of its code.
 
 use super::palette::Palette;
-use super::program::Cues;
+use super::program::{self, LAYOUTS, Turn, WAVES};
 use crate::backend::builder::{Builder, Signal};
 use crate::backend::circuit::{DIGITS, ZERO, digit};
+use crate::backend::ir::{self, Canvas, Program, Register, Term};
 use crate::backend::lanes::{HEADING, Lanes};
 use crate::backend::part::{
     LIMIT, Operand, Part, SCORE, VALUE, below, beside, spawning, when, when_other,
 };
 use crate::backend::spawners::Spawners;
+use crate::diag::Diagnostic;
+use crate::layout::dungeon::Stock;
 use crate::model::element::Element;
 use crate::model::level::Event::{
     Digging, PlayerEnters, ScoreChanges, ValueGetsZero, ValueGetsZeroOf,
 };
 use crate::model::level::{Level, Speed};
+
+/// The frames from [`Cues::masonry`] until the walls need the painted floors no more.
+const MASONRY_FRAMES: usize = 4;
+
+/// The program's ties to the CEs in the play area.
+#[derive(Clone, Copy)]
+pub(super) struct Cues {
+    /// The number of the room that a copy has just been started for, from 1.
+    pub room: Register,
+    /// All layers have arrived.
+    pub masonry: ir::Signal,
+    /// Carries the number of the element that the palette's next code stands for.
+    pub decode: ir::Signal,
+    /// The next codes are the enemies', which are to wait until the others are done.
+    pub skip_enemies: ir::Signal,
+    /// Only enemies are left.
+    pub enemies: ir::Signal,
+}
+
+/// A floor, a layout and a wave.
+const PASSES: usize = 3;
+
+/// The frame in which the player arrives, unless it takes more walks than `stock` reckons with.
+pub(super) fn ready_frame(stock: &Stock, lanes: usize) -> usize {
+    let (rooms, width) = (stock.spec.rooms, stock.spec.floor_size().width as usize);
+    let later_copies = PASSES * rooms - 1;
+    let first_copy = 2 + stock.walks * rooms;
+    let last_copy = first_copy + later_copies / lanes * width + later_copies % lanes;
+    last_copy + width + MASONRY_FRAMES + 1
+}
+
+/// `elements` has the number of the element for each code of `palette` that is no enemy's.
+pub(super) fn program(
+    stock: &Stock,
+    palette: &Palette,
+    elements: &[usize],
+) -> Result<(Program, Cues), Diagnostic> {
+    let (piece, shelves) = (stock.spec.floor_size(), stock.layers().count());
+    let sites = stock.sites().map(|(_, floor)| floor.origin).collect();
+    let mut program = Program::new(Canvas { area: stock.area(), shelves, piece, sites });
+    let cues = Cues {
+        room: program.state("room_tag", stock.spec.rooms),
+        masonry: program.signal("masonry"),
+        decode: program.signal("decode"),
+        skip_enemies: program.signal("skip_enemies"),
+        enemies: program.signal("enemies"),
+    };
+    program::generate(
+        &mut program,
+        stock,
+        PASSES,
+        |program, Turn { pass, room, place, drawn, .. }| {
+            let before = pass.above(LAYOUTS - 1) * stock.floors.len()
+                + pass.equals(WAVES) * stock.layouts.len();
+            let shelf = program.local("shelf", drawn + before);
+            program
+                .when(shelf.below(shelves), |program| program.copy(shelf.min(shelves - 1), place));
+            program.set(cues.room, room + 1);
+        },
+    )?;
+    program.part("palette");
+    let (arrived, built) = (piece.width as usize, piece.width as usize + MASONRY_FRAMES);
+    let waited = program.state("waited", built);
+    program.each_frame(waited.below(built - 1), |program| {
+        program.set(waited, (waited + 1).min(built));
+        program.when(waited.equals(arrived), |program| program.raise(cues.masonry, 0));
+    });
+    let (below, above) = elements.split_at(palette.enemy_codes().start);
+    decode(&mut program, "below_enemies", below, cues);
+    program.raise(cues.skip_enemies, 0);
+    decode(&mut program, "above_enemies", above, cues);
+    program.raise(cues.enemies, 0);
+    program.wake();
+    Ok((program, cues))
+}
+
+/// Has the next codes turned into `elements`.
+fn decode(program: &mut Program, name: &str, elements: &[usize], cues: Cues) {
+    // A signal carries 1 more.
+    let table = program.table(name, elements.iter().map(|number| number - 1));
+    program.repeat(&format!("code_{name}"), elements.len(), |program, code| {
+        program.raise(cues.decode, table.at(code));
+    });
+}
 
 /// What the play area and the library are made of.
 pub(super) struct Layers {
@@ -86,13 +173,7 @@ impl Layers {
         let names = palette.enemies().map(|_| "sleeping enemy".to_owned());
         let sleepers = builder.new_parts(names);
         for (&sleeper, enemy) in sleepers.iter().zip(palette.enemies()) {
-            let look = look_of(builder.level, enemy);
-            // The value comes to 0 if it is the threshold's, and is then restored.
-            let (tags, tag) = (palette.tags, Operand::TriggerValue);
-            let compare = [VALUE.plus(tags), VALUE.minus(tag), VALUE.modulo(tags), VALUE.plus(tag)];
-            (builder.part(sleeper).looks_like(look).indestructible().keeps_value())
-                .run(when_other(PlayerEnters, threshold), compare)
-                .page(when(ValueGetsZero).change_to(enemy));
+            make_sleeper(builder, sleeper, enemy, (threshold, palette.tags));
         }
         let sleeper_of_code = [
             SCORE.set(VALUE),
@@ -143,6 +224,21 @@ fn reads<'a>(
         .run(dug.clone(), [VALUE.set(Operand::TriggerNumber), VALUE.minus(ZERO - 1)])
         .run(dug.clone(), further.into_iter().filter(|_| has_further_symbols))
         .run(dug, announce)
+}
+
+/// Makes `sleeper` become `enemy` when the player enters a `threshold` with its value, which is below `tags`.
+pub(super) fn make_sleeper(
+    builder: &mut Builder<'_>,
+    sleeper: Element,
+    enemy: Element,
+    (threshold, tags): (Element, usize),
+) {
+    let (look, tag) = (look_of(builder.level, enemy), Operand::TriggerValue);
+    // The value comes to 0 if it is the threshold's, and is then restored.
+    let compare = [VALUE.plus(tags), VALUE.minus(tag), VALUE.modulo(tags), VALUE.plus(tag)];
+    (builder.part(sleeper).looks_like(look).indestructible().keeps_value())
+        .run(when_other(PlayerEnters, threshold), compare)
+        .page(when(ValueGetsZero).change_to(enemy));
 }
 
 /// What `enemy` looks like; for a group, its first member that can be seen.

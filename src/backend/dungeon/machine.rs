@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::layers::Layers;
+use super::layers::{self, Layers};
 use super::masonry::Masonry;
 use super::palette::Palette;
-use super::{WALL_TILES, WallSet, check_threshold, program, wall_element};
+use super::{WALL_TILES, WallSet, check_threshold, wall_element};
 use crate::backend::blueprint::{Blueprint, Works, assemble};
 use crate::backend::builder::Builder;
-use crate::backend::floor_plan::FloorPlan;
+use crate::backend::floor_plan::{FloorPlan, Library};
 use crate::backend::lanes::{self, HEADING, Lanes};
 use crate::backend::part::SCORE;
 use crate::backend::product::Product;
@@ -110,9 +110,11 @@ struct Parts {
 }
 
 impl Blueprint for Generating<'_> {
-    const PRODUCT: Product = Product::Dungeon;
-
     type Parts = Parts;
+
+    fn product(&self) -> Product {
+        Product::Dungeon
+    }
 
     fn lanes(&self) -> RangeInclusive<usize> {
         FEWEST_LANES..=lanes::most_of(self.stock.spec.floor_size())
@@ -131,7 +133,7 @@ impl Blueprint for Generating<'_> {
         let stand_in_ces = builder.used() - before;
 
         builder.costs.charge_to("copier");
-        let (program, cues) = program::program(stock, palette, &elements)?;
+        let (program, cues) = layers::program(stock, palette, &elements)?;
         ir::check(&program).map_err(|invalid| Product::Dungeon.beyond_the_machine(invalid))?;
         let lanes = Lanes::new(builder, program.clone(), count)?;
         let solid = self.walls.element(Tile::Wall(Joins::SOLID)).unwrap_or_default();
@@ -145,14 +147,13 @@ impl Blueprint for Generating<'_> {
 
         let copier = InstalledCopier {
             ports: lanes.ports,
-            heading: HEADING,
             looks: Looks::Plain,
-            spawners: lanes.readers,
+            library: Library::Shelves { heading: HEADING, spawners: lanes.readers },
             // Each room has a floor and a layout.
             launches: 2 * stock.spec.rooms,
             level_load_trigger,
             run_out: 0,
-            ready_frame: program::ready_frame(stock, count),
+            ready_frame: layers::ready_frame(stock, count),
         };
         Ok(Works { program, copier, stand_in_ces, parts: Parts { layers, masonry, sleepers } })
     }

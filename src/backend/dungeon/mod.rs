@@ -7,6 +7,7 @@
 //! | `program`, `choice` | Give each room its kind, and draw its floor, its layout and its wave |
 //! | `layers`, `palette` | Lay those over each other, and turn the result into elements |
 //! | `masonry` | Joins the walls, and opens the doors |
+//! | `shelves` | Has a painter lay the rooms instead, in a run |
 
 mod choice;
 mod layers;
@@ -14,9 +15,11 @@ mod machine;
 mod masonry;
 mod palette;
 mod program;
+mod shelves;
 mod walk;
 
 pub(crate) use machine::{Generator, install};
+pub(crate) use shelves::DungeonShelves;
 
 use crate::diag::Diagnostic;
 use crate::layout::Area;

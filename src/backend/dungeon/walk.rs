@@ -93,6 +93,16 @@ impl Walk {
         self.sum_at(self.bordered(place))
     }
 
+    /// A bit for each side on which the room at `place` has a neighbour.
+    pub fn doors(&self, program: &mut Program, place: Register) -> Expr {
+        let (index, pitch) = (program.local("index", self.bordered(place)), self.across() + 1);
+        let door = |side: Direction| {
+            let sum = self.sum_at(index + self.step_to(side) - pitch);
+            sum.above(ROOM - 1) * (1 << side as usize)
+        };
+        Direction::ALL.map(door).into_iter().fold(0.into(), |all: Expr, it| it + all)
+    }
+
     /// The Manhattan distance of `place` from the start.
     pub fn distance(&self, program: &mut Program, place: Register) -> Register {
         let mut apart = |name: &str, of: &dyn Fn(Register) -> Expr| {
@@ -116,7 +126,8 @@ impl Walk {
         let roll = program.random("start_roll", TICKETS);
         let nth = program.local("inner_place", roll % inner.area());
         let inner_place = nth + nth / inner.width as usize * 2 + (self.across() + 1);
-        let (pitch, steps) = (self.across() + 1, self.steps(program));
+        let (pitch, steps) =
+            (self.across() + 1, program.table("steps", Direction::ALL.map(|it| self.step_to(it))));
         let rule = self.joinings.as_ref().map(|it| {
             let entries =
                 program.local("may_enter", it.entries.at(placed * NEIGHBOUR + it.last_entry));
@@ -164,13 +175,10 @@ impl Walk {
         is_done
     }
 
-    /// For each side, what leads from an index of the sums to its neighbour there, plus one row.
-    fn steps(&self, program: &mut Program) -> Table {
-        let step = |side: Direction| {
-            let (dx, dy) = side.delta();
-            ((dy + 1) * (self.across() + 1) as i32 + dx) as usize
-        };
-        program.table("steps", Direction::ALL.map(step))
+    /// What leads from an index of the sums to its neighbour on `side`, plus one row.
+    fn step_to(&self, side: Direction) -> usize {
+        let (dx, dy) = side.delta();
+        ((dy + 1) * (self.across() + 1) as i32 + dx) as usize
     }
 
     /// Adds a room to the sums of its place and its neighbours. Its parent is no leaf any more.

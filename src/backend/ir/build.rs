@@ -1,24 +1,55 @@
 //! Writing a program in Rust, one statement after another.
 
 use super::{
-    Array, ArrayType, Canvas, Declared, Expr, Loop, Program, READY, Register, Signal, Statement,
-    Storage, Table,
+    Array, ArrayType, Canvas, Declared, Expr, Loop, Order, Procedure, Program, READY, Register,
+    Signal, Stack, StackType, Statement, Storage, Table,
 };
 
-fn declare<T>(list: &mut Vec<Declared<T>>, name: &str, what: T) -> usize {
-    list.push(Declared { name: name.to_owned(), what });
+fn declare<T>(name: String, list: &mut Vec<Declared<T>>, what: T) -> usize {
+    list.push(Declared { name, what });
     list.len() - 1
 }
 
 impl Program {
     pub fn new(canvas: Canvas) -> Self {
         let ready = Declared { name: "ready".to_owned(), what: Storage::Input { max: 1 } };
-        let (tables, arrays, signals, body) = Default::default();
-        Self { canvas, registers: vec![ready], tables, arrays, signals, body }
+        let (tables, arrays, signals, stacks, procedures, body) = Default::default();
+        Self { canvas, registers: vec![ready], tables, arrays, signals, stacks, procedures, body }
+    }
+
+    /// `name`, with a number if it is taken.
+    fn unused(&self, name: &str) -> String {
+        fn has<T>(list: &[Declared<T>], name: &str) -> bool {
+            list.iter().any(|it| it.name == name)
+        }
+        let is_taken = |it: &String| {
+            has(&self.registers, it)
+                || has(&self.tables, it)
+                || has(&self.arrays, it)
+                || has(&self.signals, it)
+        };
+        let mut names =
+            [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name}_{number}")));
+        names.find(|it| !is_taken(it)).unwrap_or_default()
+    }
+
+    /// The one of `values` at the index `which`. It costs nothing if they are all the same.
+    pub fn one_of(
+        &mut self,
+        name: &str,
+        which: &Expr,
+        values: impl IntoIterator<Item = usize>,
+    ) -> Expr {
+        let values = Vec::from_iter(values);
+        match self.tables.iter().position(|it| it.what == values) {
+            _ if values.iter().all(|&it| it == values[0]) => values[0].into(),
+            Some(known) => Table(known).at(which.clone()),
+            None => self.table(name, values).at(which.clone()),
+        }
     }
 
     pub fn register(&mut self, name: &str, storage: Storage) -> Register {
-        Register(declare(&mut self.registers, name, storage))
+        Register(declare(self.unused(name), &mut self.registers, storage))
     }
 
     /// A state that starts at 0.
@@ -35,15 +66,69 @@ impl Program {
     }
 
     pub fn table(&mut self, name: &str, entries: impl IntoIterator<Item = usize>) -> Table {
-        Table(declare(&mut self.tables, name, entries.into_iter().collect()))
+        Table(declare(self.unused(name), &mut self.tables, entries.into_iter().collect()))
     }
 
     pub fn array(&mut self, name: &str, length: usize, max: usize) -> Array {
-        Array(declare(&mut self.arrays, name, ArrayType { length, max }))
+        Array(declare(
+            self.unused(name),
+            &mut self.arrays,
+            ArrayType { length, max, is_row: false },
+        ))
+    }
+
+    pub fn row(&mut self, name: &str, length: usize, max: usize) -> Array {
+        Array(declare(self.unused(name), &mut self.arrays, ArrayType { length, max, is_row: true }))
+    }
+
+    pub fn stack(&mut self, name: &str, depth: usize, states: Vec<Register>) -> Stack {
+        Stack(declare(self.unused(name), &mut self.stacks, StackType { depth, states }))
+    }
+
+    pub fn procedure(&mut self, name: &str, write: impl FnOnce(&mut Self)) -> Procedure {
+        let (body, ()) = self.block(write);
+        Procedure(declare(self.unused(name), &mut self.procedures, body))
+    }
+
+    /// The greatest number of a state or an input.
+    pub fn max_of(&self, register: Register) -> usize {
+        match self.registers[register.0].what {
+            Storage::State { max, .. } | Storage::Input { max } => max,
+            Storage::Local => 0,
+        }
+    }
+
+    pub fn scan(&mut self, name: &str, row: Array, index: impl Into<Expr>) -> Register {
+        let result = self.register(name, Storage::Local);
+        self.body.push(Statement::Scan { result, row, index: index.into() });
+        result
+    }
+
+    /// Runs `pass` once in each frame, for as long as `condition` holds.
+    pub fn each_frame<T>(
+        &mut self,
+        condition: impl Into<Expr>,
+        pass: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (body, result) = self.block(pass);
+        self.body.push(Statement::While(condition.into(), body));
+        result
+    }
+
+    pub fn call(&mut self, procedure: Procedure) {
+        self.body.push(Statement::Call(procedure));
+    }
+
+    pub fn push(&mut self, stack: Stack) {
+        self.body.push(Statement::Push(stack));
+    }
+
+    pub fn pop(&mut self, stack: Stack) {
+        self.body.push(Statement::Pop(stack));
     }
 
     pub fn signal(&mut self, name: &str) -> Signal {
-        Signal(declare(&mut self.signals, name, ()))
+        Signal(declare(self.unused(name), &mut self.signals, ()))
     }
 
     pub fn part(&mut self, name: &str) {
@@ -103,7 +188,17 @@ impl Program {
     }
 
     pub fn copy(&mut self, shelf: impl Into<Expr>, site: impl Into<Expr>) {
-        self.body.push(Statement::Copy { shelf: shelf.into(), site: site.into() });
+        self.copy_layers(shelf, site, 0);
+    }
+
+    pub fn copy_layers(
+        &mut self,
+        shelf: impl Into<Expr>,
+        site: impl Into<Expr>,
+        layers: impl Into<Expr>,
+    ) {
+        let order = Order { shelf: shelf.into(), site: site.into(), layers: layers.into() };
+        self.body.push(Statement::Copy(order));
     }
 
     pub fn wake(&mut self) {
@@ -118,13 +213,14 @@ impl Program {
     }
 
     /// Puts a copier's own statements in place of [`READY`], `copy` and `wake`. What is added after
-    /// this runs even when the program has had its last frame.
+    /// this runs even while the program is stopped. Returns the state that says so.
     pub fn expand(
         &mut self,
         ready: Expr,
-        copy: &dyn Fn(&mut Self, Expr, Expr),
+        copy: &dyn Fn(&mut Self, Order),
         wake: &dyn Fn(&mut Self),
-    ) {
+    ) -> Register {
+        self.flatten();
         let body = std::mem::take(&mut self.body);
         let stopped = self.state("stopped", 1);
         let stop = |program: &mut Self| {
@@ -136,13 +232,14 @@ impl Program {
         self.body.push(Statement::Let(READY, ready));
         self.when(!stopped, |it| it.expand_block(body, &mut "program".to_owned(), copy, &stop));
         self.part("copier");
+        stopped
     }
 
     fn expand_block(
         &mut self,
         block: Vec<Statement>,
         part: &mut String,
-        copy: &dyn Fn(&mut Self, Expr, Expr),
+        copy: &dyn Fn(&mut Self, Order),
         wake: &dyn Fn(&mut Self),
     ) {
         for statement in block {
@@ -152,9 +249,9 @@ impl Program {
                 Statement::If(condition, body) => {
                     self.when(condition, |program| program.expand_block(body, part, copy, wake));
                 }
-                Statement::Copy { shelf, site } => {
+                Statement::Copy(order) => {
                     self.part("copier");
-                    self.when(READY, |program| copy(program, shelf, site));
+                    self.when(READY, |program| copy(program, order));
                 }
                 Statement::Wake => {
                     self.part("copier");

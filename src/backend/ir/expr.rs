@@ -53,7 +53,16 @@ impl Operator {
     }
 
     pub fn of(self, left: impl Into<Expr>, right: impl Into<Expr>) -> Expr {
-        Expr::Binary(self, Box::new([left.into(), right.into()]))
+        match (self, left.into(), right.into()) {
+            (Self::Add, left, Expr::Number(0))
+            | (Self::Multiply | Self::Divide, left, Expr::Number(1)) => left,
+            (
+                Self::Add | Self::Subtract | Self::Multiply,
+                Expr::Number(left),
+                Expr::Number(right),
+            ) => self.apply(left, right).into(),
+            (_, left, right) => Expr::Binary(self, Box::new([left, right])),
+        }
     }
 }
 
@@ -75,7 +84,11 @@ impl<'a> Values<'a> {
         Self {
             registers: program.registers.iter().map(|it| initial(it.what)).collect(),
             tables: program.tables.iter().map(|it| &it.what[..]).collect(),
-            arrays: program.arrays.iter().map(|it| vec![0; it.what.length]).collect(),
+            arrays: program
+                .arrays
+                .iter()
+                .map(|it| vec![it.what.is_row.into(); it.what.length])
+                .collect(),
         }
     }
 
@@ -86,7 +99,10 @@ impl<'a> Values<'a> {
             Expr::Entry(table, index) => self.tables[table.0][self.of(index)],
             Expr::Item(array, index) => self.arrays[array.0][self.of(index)],
             Expr::Not(condition) => 1 - self.of(condition),
-            Expr::Binary(operator, sides) => operator.apply(self.of(&sides[0]), self.of(&sides[1])),
+            Expr::Binary(operator, sides) => match (operator, self.of(&sides[0])) {
+                (Operator::Multiply | Operator::And, 0) => 0,
+                (_, left) => operator.apply(left, self.of(&sides[1])),
+            },
             Expr::Select(parts) => self.of(&parts[2 - self.of(&parts[0])]),
         }
     }
@@ -135,7 +151,11 @@ pub(in crate::backend) fn select(
     then: impl Into<Expr>,
     otherwise: impl Into<Expr>,
 ) -> Expr {
-    Expr::Select(Box::new([condition.into(), then.into(), otherwise.into()]))
+    match condition.into() {
+        Expr::Number(0) => otherwise.into(),
+        Expr::Number(1) => then.into(),
+        condition => Expr::Select(Box::new([condition, then.into(), otherwise.into()])),
+    }
 }
 
 /// The operators for which Rust has no sign that can be overloaded.

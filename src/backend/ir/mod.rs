@@ -1,18 +1,19 @@
 //! The language that the machine is programmed in. `docs/internals/machine.md` teaches it.
 //!
-//! A [`Program`] is a block of statements that runs once in every frame. Numbers are whole, from 0
-//! to [`MAX`], and subtraction stops at 0. A number's type is its [`Range`], which [`check`] works
+//! A [`Program`] is a block of statements that starts anew in the frame after its end. Numbers are
+//! whole, from 0 to [`MAX`], and subtraction stops at 0. A number's type is its [`Range`], which [`check`] works
 //! out. `interpret` says what a program means, and [`lower`](super::lower) makes CEs that do that.
 
 mod build;
 mod check;
 mod expr;
-#[cfg(test)]
+mod flatten;
 pub(super) mod interpret;
 #[cfg(test)]
 pub(super) mod parse;
 mod print;
 mod range;
+mod record;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ pub(super) use check::check;
 pub(super) use expr::{Expr, Operator, Term, Values, select};
 pub(super) use range::Range;
 pub(super) use range::Ranges;
+pub(super) use record::Records;
 
 use crate::model::grid::{Pos, Size};
 
@@ -28,6 +30,9 @@ pub(super) const MAX: usize = 9998;
 
 /// The greatest entry of a table, which a level stores as two letters out of 80.
 pub(super) const MAX_ENTRY: usize = 80 * 80 - 1;
+
+/// The layers of a shelf that a [`Statement::Copy`] can switch on.
+pub(super) const LAYERS: usize = 12;
 
 /// The tickets of a [`Statement::Draw`]. Weights that add up to more lose the rest.
 pub(super) const TICKETS: usize = 4999;
@@ -47,6 +52,9 @@ pub(super) struct Program {
     pub arrays: Vec<Declared<ArrayType>>,
     /// Events for CEs outside the program.
     pub signals: Vec<Declared<()>>,
+    pub stacks: Vec<Declared<StackType>>,
+    /// Each may call only later ones.
+    pub procedures: Vec<Declared<Vec<Statement>>>,
     pub body: Vec<Statement>,
 }
 
@@ -60,8 +68,15 @@ pub(super) struct Canvas {
     /// The size of each.
     pub piece: Size,
     /// The top left corners of the places that a copy can go to, in reading order. They can be
-    /// anywhere in the play area, but must not overlap. A site keeps the first copy that it gets.
+    /// anywhere in the play area, but must not overlap. If there are none, each cell of the area is
+    /// a site. A cell keeps the first copy that it gets.
     pub sites: Vec<Pos>,
+}
+
+impl Canvas {
+    pub fn site_count(&self) -> usize {
+        if self.sites.is_empty() { self.area.area() } else { self.sites.len() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,12 +96,27 @@ pub(super) enum Storage {
     Local,
 }
 
-/// A list that is kept from frame to frame. It starts with zeros.
+/// A list that is kept from frame to frame. It starts with its least number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct ArrayType {
     pub length: usize,
     pub max: usize,
+    /// Its numbers are from 1, and one loop reads them with [`Statement::Scan`].
+    pub is_row: bool,
 }
+
+/// Room for so many sets of the numbers of some states.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct StackType {
+    pub depth: usize,
+    pub states: Vec<Register>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Stack(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Procedure(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Register(pub usize);
@@ -117,6 +147,12 @@ pub(super) enum Statement {
         among: Loop,
         weight: Expr,
     },
+    /// Reads a row at no cost. Over the passes of its loop, `index` has to rise through the whole row.
+    Scan {
+        result: Register,
+        row: Array,
+        index: Expr,
+    },
     Set(Register, Expr),
     Store {
         array: Array,
@@ -126,14 +162,40 @@ pub(super) enum Statement {
     /// The condition only switches the block's effects on. Its random numbers are drawn either way.
     If(Expr, Vec<Statement>),
     For(Loop),
+    /// A loop with one pass in each frame.
+    While(Expr, Vec<Statement>),
+    /// Runs a procedure. What follows runs in the frame after its end.
+    Call(Procedure),
+    /// Saves the stack's states, unless it is full.
+    Push(Stack),
+    /// Brings back the numbers that were saved last, if there are any.
+    Pop(Stack),
     Raise(Signal, Expr),
-    /// Starts a copy, if the copier is [`READY`].
-    Copy {
-        shelf: Expr,
-        site: Expr,
-    },
-    /// Makes this frame the program's last. The play area wakes when its copies have arrived.
+    /// Starts a copy, if the copier is [`READY`]. Of several in one frame, the last counts.
+    Copy(Order),
+    /// Stops the program after this frame. The play area wakes when its copies have arrived. In a
+    /// run, the program goes on when the player takes the stairs.
     Wake,
+}
+
+/// What to copy, and where to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Order {
+    pub shelf: Expr,
+    pub site: Expr,
+    /// A bit for each of the shelf's [`LAYERS`] that is to lie on top of it.
+    pub layers: Expr,
+}
+
+impl Statement {
+    /// Whether the program can leave it in a later frame than it has come to it.
+    fn spans_frames(&self) -> bool {
+        match self {
+            Self::While(..) | Self::Call(_) => true,
+            Self::If(_, body) => body.iter().any(Self::spans_frames),
+            _ => false,
+        }
+    }
 }
 
 /// Runs `body` for each `index` below `count`, all in one frame.

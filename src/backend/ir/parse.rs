@@ -3,8 +3,8 @@
 use strum::IntoEnumIterator;
 
 use super::{
-    Array, Canvas, Declared, Expr, Loop, Operator, Program, Register, Signal, Statement, Storage,
-    Table, select,
+    Array, Canvas, Declared, Expr, Loop, Operator, Order, Procedure, Program, Register, Signal,
+    Stack, Statement, Storage, Table, select,
 };
 use crate::model::grid::{Pos, Size};
 
@@ -33,7 +33,11 @@ pub(in crate::backend) fn parse(text: &str) -> Program {
     let cell = Size::new(1, 1);
     let canvas = Canvas { area: cell, shelves: 1, piece: cell, sites: vec![Pos::default()] };
     let mut program = Program::new(canvas);
-    let mut parser = Parser(tokens(text).into_iter().peekable());
+    let tokens = tokens(text);
+    for pair in tokens.windows(2).filter(|it| it[0] == "procedure") {
+        program.procedure(pair[1], |_| {});
+    }
+    let mut parser = Parser(tokens.into_iter().peekable());
     while parser.0.peek().is_some() {
         parser.statement(&mut program);
     }
@@ -110,12 +114,24 @@ impl<'a> Parser<'a> {
             }
             "table" => _ = program.table(self.word(), self.after("=").list(Self::number)),
             "array" => {
-                program.array(
-                    self.word(),
-                    self.after("[").number(),
-                    self.after("]: 0..=").number(),
-                );
+                let (name, length) = (self.word(), self.after("[").number());
+                let declare =
+                    if self.after("]:").number() == 1 { Program::row } else { Program::array };
+                declare(program, name, length, self.after("..=").number());
             }
+            "stack" => {
+                let (name, depth) = (self.word(), self.after("[").number());
+                let names = self.after("] of").list(Self::word);
+                let states = names.into_iter().map(|it| Self::register(program, it)).collect();
+                program.stack(name, depth, states);
+            }
+            "procedure" => {
+                let index = find(&program.procedures, self.word()).unwrap();
+                program.procedures[index].what = self.block(program, "}");
+            }
+            "call" => program.call(Procedure(find(&program.procedures, self.word()).unwrap())),
+            "push" => program.push(Stack(find(&program.stacks, self.word()).unwrap())),
+            "pop" => program.pop(Stack(find(&program.stacks, self.word()).unwrap())),
             "state" => {
                 let (name, max) = (self.word(), self.after(": 0..=").number());
                 program.register(name, Storage::State { max, initial: self.after("=").number() });
@@ -136,6 +152,13 @@ impl<'a> Parser<'a> {
                 let result = Self::register(program, self.word());
                 if self.after("=").eat("random") {
                     Statement::Random(result, self.number())
+                } else if self.eat("scan") {
+                    let row = Array(find(&program.arrays, self.word()).expect("a row"));
+                    Statement::Scan {
+                        result,
+                        row,
+                        index: self.after("[").expr_before(program, "]"),
+                    }
                 } else if self.eat("draw") {
                     let among = self.repeat(program, "weight");
                     Statement::Draw { result, among, weight: self.expr_before(program, "}") }
@@ -144,15 +167,17 @@ impl<'a> Parser<'a> {
                 }
             }
             "if" => Statement::If(self.expr(program, 0), self.block(program, "}")),
+            "while" => Statement::While(self.expr(program, 0), self.block(program, "}")),
             "for" => Statement::For(self.repeat(program, "}")),
             "raise" => {
                 let signal = Signal(find(&program.signals, self.word()).expect("a signal"));
                 Statement::Raise(signal, self.after("(").expr_before(program, ")"))
             }
-            "copy" => Statement::Copy {
+            "copy" => Statement::Copy(Order {
                 shelf: self.expr_before(program, "to"),
                 site: self.expr(program, 0),
-            },
+                layers: if self.eat("with") { self.expr(program, 0) } else { 0.into() },
+            }),
             "wake" => Statement::Wake,
             name => match find(&program.arrays, name) {
                 Some(array) => Statement::Store {

@@ -2,7 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Canvas, Expr, Loop, Operator, Program, Range, Register, Statement, Storage};
+use super::{
+    ArrayType, Canvas, Declared, Expr, Loop, Operator, Order, Program, Range, Register, Statement,
+    Storage,
+};
 
 /// Long lists are broken after this many items.
 const ITEMS_PER_LINE: usize = 20;
@@ -90,8 +93,9 @@ impl Display for Program {
             )?;
         }
         for array in &self.arrays {
-            let range = Range::up_to(array.what.max);
-            writeln!(f, "array {}[{}]: {range}", array.name, array.what.length)?;
+            let ArrayType { length, max, is_row } = array.what;
+            let range = Range { min: is_row.into(), max };
+            writeln!(f, "array {}[{length}]: {range}", array.name)?;
         }
         // The first is `ready`, which every program has.
         for register in &self.registers[1..] {
@@ -106,8 +110,17 @@ impl Display for Program {
             }
         }
         self.signals.iter().try_for_each(|signal| writeln!(f, "signal {}", signal.name))?;
+        for Declared { name, what } in &self.stacks {
+            let states = what.states.iter().map(|it| self.registers[it.0].name.clone());
+            writeln!(f, "stack {name}[{}] of {}", what.depth, list(states))?;
+        }
         writeln!(f)?;
-        self.write_block(f, &self.body, "")
+        self.write_block(f, &self.body, "")?;
+        self.procedures.iter().try_for_each(|Declared { name, what }| {
+            writeln!(f, "procedure {name} {{")?;
+            self.write_block(f, what, "    ")?;
+            writeln!(f, "}}")
+        })
     }
 }
 
@@ -134,8 +147,17 @@ impl Program {
                 Statement::Store { array, index, value } => {
                     write!(f, "{}[{}] = {}", self.arrays[array.0].name, shown(index), shown(value))
                 }
-                Statement::If(condition, body) => {
-                    writeln!(f, "if {} {{", shown(condition))?;
+                Statement::Scan { result, row, index } => {
+                    let row = &self.arrays[row.0].name;
+                    write!(f, "let {} = scan {row}[{}]", name(result), shown(index))
+                }
+                Statement::Call(it) => write!(f, "call {}", self.procedures[it.0].name),
+                Statement::Push(it) => write!(f, "push {}", self.stacks[it.0].name),
+                Statement::Pop(it) => write!(f, "pop {}", self.stacks[it.0].name),
+                Statement::If(condition, body) | Statement::While(condition, body) => {
+                    let keyword =
+                        if matches!(statement, Statement::If(..)) { "if" } else { "while" };
+                    writeln!(f, "{keyword} {} {{", shown(condition))?;
                     self.write_block(f, body, &inner)?;
                     write!(f, "{indent}}}")
                 }
@@ -147,8 +169,11 @@ impl Program {
                 Statement::Raise(signal, number) => {
                     write!(f, "raise {}({})", self.signals[signal.0].name, shown(number))
                 }
-                Statement::Copy { shelf, site } => {
-                    write!(f, "copy {} to {}", shown(shelf), shown(site))
+                Statement::Copy(Order { shelf, site, layers }) => {
+                    let has_layers = *layers != Expr::Number(0);
+                    let layers =
+                        if has_layers { format!(" with {}", shown(layers)) } else { String::new() };
+                    write!(f, "copy {} to {}{layers}", shown(shelf), shown(site))
                 }
                 Statement::Wake => f.write_str("wake"),
             }?;

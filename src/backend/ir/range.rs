@@ -81,7 +81,10 @@ impl<'a> Ranges<'a> {
                     self.program.tables[table.0].what.iter().copied().take(max + 1).skip(min),
                 )
             }
-            Expr::Item(array, _) => Range::up_to(self.program.arrays[array.0].what.max),
+            Expr::Item(array, _) => {
+                let array = self.program.arrays[array.0].what;
+                Range { min: array.is_row.into(), max: array.max }
+            }
             Expr::Not(condition) => {
                 Range::after(Operator::Subtract, Range { min: 1, max: 1 }, self.of(condition))
             }

@@ -1,16 +1,16 @@
 //! Small programs, each with what it does or with what is wrong with it.
 
-use super::interpret::{Effect, run_frame};
+use super::interpret::{Effect, Interpreter};
 use super::parse::parse;
-use super::{READY, Values, check};
+use super::{READY, check};
 
 /// The numbers that `text` raises in each of `frames`. Every random number is the greatest.
 fn raised(text: &str, frames: usize) -> Vec<usize> {
     let program = parse(&format!("signal out\n{text}"));
     check(&program).unwrap();
-    let mut values = Values::initial(&program);
-    values.registers[READY.0] = 1;
-    let effects = (0..frames).flat_map(|_| run_frame(&program, &mut values, &mut |end| end - 1));
+    let mut interpreter = Interpreter::new(&program);
+    interpreter.values.registers[READY.0] = 1;
+    let effects = (0..frames).flat_map(|_| interpreter.run_frame(&mut |end| end - 1));
     effects
         .filter_map(|it| if let Effect::Raise(_, number) = it { Some(number) } else { None })
         .collect()
@@ -18,7 +18,23 @@ fn raised(text: &str, frames: usize) -> Vec<usize> {
 
 #[test]
 fn programs_mean_what_they_say() {
-    let cases: [(&str, usize, &[usize]); 7] = [
+    let cases: [(&str, usize, &[usize]); 11] = [
+        (
+            "state n: 0..=2 = 0 while n < 2 { raise out(n) n = min(n + 1, 2) } raise out(9)",
+            3,
+            &[0, 1, 9],
+        ),
+        ("raise out(1) call p raise out(3) call p procedure p { raise out(2) }", 2, &[1, 2, 3, 2]),
+        (
+            "state n: 0..=9 = 4 stack s[1] of [n] push s n = 5 push s n = 6 pop s raise out(n) n = 7 pop s raise out(n)",
+            1,
+            &[4, 7],
+        ),
+        (
+            "array r[2]: 1..=9 r[1] = 8 for i < 4 { let x = scan r[i / 2] raise out(x) }",
+            1,
+            &[1, 1, 8, 8],
+        ),
         ("raise out(2 + 3 * 4) raise out(2 - 3) raise out(7 / 2 % 2)", 1, &[14, 0, 1]),
         ("raise out(select(2 <= 2 & !(1 == 2), min(4, 5), 9))", 1, &[4]),
         ("state n: 0..=2 = 1 raise out(n) n = (n + 1) % 3", 4, &[1, 2, 0, 1]),
@@ -51,6 +67,18 @@ fn faulty_programs_are_refused() {
         ("if ready + 1 { }", "`ready + 1` is in 1..=2, and must be below 2"),
         ("let a = 1 let a = 2", "`a` is declared twice"),
         ("ready = 1", "`ready` is set, but is no state"),
+        ("let a = 1 while ready { let b = a }", "`a` is read before it is written in the frame"),
+        ("for i < 2 { while ready { } }", "`while` cannot be in a loop"),
+        ("procedure p { call p }", "`p` is called from below"),
+        ("array r[2]: 1..=9", "no loop scans `r`"),
+        (
+            "array r[2]: 1..=9 for i < 2 { let x = scan r[1 - i] }",
+            "`r` has to be a row that one loop scans from end to end",
+        ),
+        (
+            "array r[2]: 1..=9 for i < 2 { let x = scan r[i] r[0] = x }",
+            "`r` is used in the loop that scans it",
+        ),
         ("for i < 2 { copy 0 to 0 }", "`copy` cannot be in a loop"),
         (
             "copy 0 to 0 copy 0 to 0",

@@ -27,7 +27,9 @@ pub(super) fn allocate(variables: &[Variable], cells: &[Cell<'_>]) -> Vec<Var> {
     let mut shared: Vec<Shared> = Vec::new();
     for Cell { target, action, .. } in cells {
         let kind = &variables[target.0];
-        if homes[target.0].is_some() || matches!(kind, Variable::Own(_) | Variable::Signal(_)) {
+        if homes[target.0].is_some()
+            || matches!(kind, Variable::Own(_) | Variable::Signal(_) | Variable::Row(_))
+        {
             continue;
         }
         let (pages, alive) = (action.ops().len(), || lifetimes[target.0].iter().cloned().flatten());

@@ -4,7 +4,7 @@
 //! and `x % 0` is 0. Comparisons are made of those facts.
 
 use super::code::{Memory, Op, Operand, Var, Variable, Work, score, value};
-use super::memory::array_address;
+use super::memory::locate;
 use super::select::Selector;
 use crate::backend::ir::{Expr, MAX_ENTRY, Operator};
 use crate::backend::part::LIMIT;
@@ -56,8 +56,10 @@ impl<'a> Selector<'a> {
                 self.fetch(Memory::Tables, address, &unpack[usize::from(field.unit == 1)..])
             }
             Expr::Item(array, index) => {
-                let address = self.plus(index, array_address(self.program, *array));
-                self.fetch(Memory::Arrays, address, &[value(Subtract, 1)])
+                let (memory, first) = locate(self.program, *array);
+                let address = self.plus(index, first);
+                let unpack = [value(Subtract, 1)];
+                self.fetch(memory, address, &unpack[usize::from(memory != Memory::Arrays)..])
             }
             Expr::Not(condition) => {
                 [self.ops(condition), vec![value(Add, 1), value(Modulo, 2)]].concat()
@@ -86,6 +88,7 @@ impl<'a> Selector<'a> {
     /// A fetch searches the playfield several times, so it is left out while nothing can come of it.
     fn fetch(&mut self, memory: Memory, address: Vec<Op>, unpack: &[Op]) -> Vec<Op> {
         let address = self.unless_off(address);
+        self.code.fetched.push(memory);
         let (port, target) =
             (self.declare(Variable::Port(memory)), self.declare(Variable::Temporary));
         let ops = [&[value(Set, Var::FETCHED)], unpack, &[score(Set, Operand::Value)]].concat();

@@ -4,7 +4,7 @@
 //! cell's own value, and can read any score, but can write only its own.
 
 use super::memory::Tables;
-use crate::backend::ir::{Expr, Register};
+use crate::backend::ir::{Array, Expr, Register};
 use crate::backend::part::{self, SCORE, VALUE};
 use crate::model::level::{CustomElement, Operator};
 
@@ -18,6 +18,8 @@ pub(super) enum Variable {
     Own(String),
     /// The same, and each of its cells raises an event unless it leaves the value at 0.
     Signal(String),
+    /// The cells of a row, each of which shows its number in turn.
+    Row(Array),
     /// A signal that one instruction raises, with an address.
     Port(Memory),
     /// One instruction of the program computes it.
@@ -38,7 +40,9 @@ impl Variable {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Memory {
     Tables,
+    /// All arrays but the rows.
     Arrays,
+    Row(Array),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,6 +105,8 @@ pub(super) enum Work<'a> {
     Fetch { memory: Memory, port: Var, address: Vec<Op>, ops: Vec<Op> },
     /// An expression of loop indices and tables, which the compiler works out.
     Literal(&'a Expr),
+    /// The cell of a row that such an expression is the index of.
+    Scan(&'a Expr),
 }
 
 #[derive(Clone, Debug)]
@@ -119,6 +125,8 @@ pub(super) struct Code<'a> {
     /// For each draw, the variable that adds up the weights, and the signal that carries its ticket.
     pub draws: Vec<(Var, Var)>,
     pub tables: Tables,
+    /// Where words are fetched from.
+    pub fetched: Vec<Memory>,
 }
 
 /// The variables through which tables and arrays are reached. `memory` tells how.

@@ -15,6 +15,7 @@ use crate::model::sorted::VecMap;
 
 struct Emitter<'a, 'b> {
     builder: &'a mut Builder<'b>,
+    program: &'a Program,
     variables: &'a [Variable],
     homes: &'a [Var],
     elements: VecMap<Var, Element>,
@@ -31,7 +32,7 @@ pub(super) fn emit(
 ) -> Ports {
     let (elements, instructions) = Default::default();
     let mut emitter =
-        Emitter { builder, variables: &code.variables, homes, elements, instructions };
+        Emitter { builder, program, variables: &code.variables, homes, elements, instructions };
     cells.iter().for_each(|cell| emitter.cell(cell));
     for &(tally, ticket) in &code.draws {
         let (tally, ticket) = (emitter.element(tally), Signal(emitter.element(ticket)));
@@ -42,7 +43,7 @@ pub(super) fn emit(
             .run(ticket.raised(), is_past)
             .run(ticket.raised(), [SCORE.plus(VALUE)]);
     }
-    emitter.memory(program, code);
+    emitter.memory(code);
 
     let mut registers = Vec::new();
     for (var, register) in code.registers.iter().zip(&program.registers) {
@@ -72,6 +73,7 @@ impl Emitter<'_, '_> {
                 let name = if *memory == Memory::Tables { "read table" } else { "use array" };
                 self.builder.new_unit(&format!("{name} {number}")).run(below(), raise)
             }
+            Variable::Row(row) => self.builder.new_store(&self.program.arrays[row.0].name).value(1),
             Variable::Temporary => self.builder.new_unit(&format!("temporary {number}")),
             Variable::Literal => self.builder.new_unit(&format!("literal {number}")).loads(SCORE),
         };
@@ -134,23 +136,36 @@ impl Emitter<'_, '_> {
         part::Op(register, operator, operand)
     }
 
-    fn memory(&mut self, program: &Program, code: &Code<'_>) {
-        let [table_ports, array_ports] = [Memory::Tables, Memory::Arrays].map(|memory| {
-            let ports = self.elements.iter();
-            let ports = ports.filter(|(var, _)| self.variables[var.0] == Variable::Port(memory));
-            ports.map(|(_, &element)| Signal(element)).collect::<Vec<_>>()
-        });
-        if !table_ports.is_empty() {
+    fn ports(&self, memory: Memory) -> Vec<Signal> {
+        let ports = self.elements.iter();
+        let ports = ports.filter(|(var, _)| self.variables[var.0] == Variable::Port(memory));
+        ports.map(|(_, &element)| Signal(element)).collect()
+    }
+
+    fn memory(&mut self, code: &Code<'_>) {
+        let ports = self.ports(Memory::Tables);
+        if !ports.is_empty() {
             self.builder.costs.charge_to("tables");
             let fetched = self.present(Var::FETCHED);
-            code.tables.install(self.builder, &table_ports, fetched);
+            code.tables.install(self.builder, &ports, fetched);
         }
-        if !array_ports.is_empty() {
+        let rows = self.elements.iter().filter_map(|(var, &word)| match self.variables[var.0] {
+            Variable::Row(row) => Some((Memory::Row(row), Some(word))),
+            _ => None,
+        });
+        for (memory, word) in Vec::from_iter([(Memory::Arrays, None)].into_iter().chain(rows)) {
+            let ports = self.ports(memory);
+            if ports.is_empty() {
+                continue;
+            }
             self.builder.costs.charge_to("arrays");
-            let fetched = self.present(Var::FETCHED);
-            let writers = (self.elements.contains_key(&Var::TO_STORE))
-                .then(|| [Var::TO_STORE, Var::TO_ERASE].map(|var| self.element(var)));
-            memory::install_arrays(self.builder, program, &array_ports, fetched, writers);
+            let fetched = code.fetched.contains(&memory).then(|| self.present(Var::FETCHED));
+            let word = word.unwrap_or_else(|| memory::install_arrays(self.builder, self.program));
+            memory::address(self.builder, word, &ports, fetched);
+            if self.elements.contains_key(&Var::TO_STORE) {
+                let writers = [Var::TO_STORE, Var::TO_ERASE].map(|var| self.element(var));
+                memory::make_writable(self.builder, word, writers);
+            }
         }
         self.builder.costs.charge_to("copier");
     }

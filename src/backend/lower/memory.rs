@@ -3,9 +3,10 @@
 //! To reach a word, a signal hands the row's CE an address as its score, and each cell subtracts 1
 //! in turn. The cell that reaches 0 raises an event, which carries its value.
 
+use super::code::Memory;
 use crate::backend::builder::{Builder, Signal};
 use crate::backend::circuit::Tile;
-use crate::backend::ir::{Array, MAX_ENTRY, Program, Table};
+use crate::backend::ir::{Array, ArrayType, Declared, MAX_ENTRY, Program, Table};
 use crate::backend::part::{LIMIT, Operand, SCORE, VALUE, below, when, when_other};
 use crate::model::element::Element;
 use crate::model::level::Event::{ScoreGetsZero, ScoreGetsZeroOf};
@@ -57,49 +58,63 @@ impl Tables {
 
     /// Each word reads its letters in the first frame.
     pub fn install(&self, builder: &mut Builder<'_>, ports: &[Signal], fetched: Element) {
-        let word = row(builder, "table word", ports, fetched);
+        let word = builder.new_store("table word").keeps_value().id();
+        address(builder, word, ports, Some(fetched));
         let new =
             builder.new_part("table word (new)").loads(VALUE).page(below().change_to(word)).id();
         self.words.iter().for_each(|&number| builder.push(Tile::numbered(new, number)));
     }
 }
 
-/// The address of the first item of `array`.
-pub(super) fn array_address(program: &Program, array: Array) -> usize {
-    1 + program.arrays[..array.0].iter().map(|array| array.what.length).sum::<usize>()
+/// Where `array` is, and the address of its first item.
+pub(super) fn locate(program: &Program, array: Array) -> (Memory, usize) {
+    match program.arrays[array.0].what.is_row {
+        true => (Memory::Row(array), 1),
+        false => (Memory::Arrays, 1 + words(&program.arrays[..array.0])),
+    }
 }
 
-/// The cell that is reached subtracts `to_erase` and adds `to_store`. The game then tells all the
-/// other cells that the score has reached 0, but by then those two have been cleared.
-pub(super) fn install_arrays(
-    builder: &mut Builder<'_>,
-    program: &Program,
-    ports: &[Signal],
-    fetched: Element,
-    writers: Option<[Element; 2]>,
-) {
-    let word = row(builder, "array word", ports, fetched);
-    if let Some([to_store, to_erase]) = writers {
-        builder.part(word).run(when(ScoreGetsZero), [VALUE.minus(to_erase), VALUE.plus(to_store)]);
-        for writer in [to_store, to_erase] {
-            builder.part(writer).run(when_other(ScoreGetsZeroOf, word), [SCORE.set(0)]);
-        }
-    }
-    let words = array_address(program, Array(program.arrays.len())) - 1;
+fn words(arrays: &[Declared<ArrayType>]) -> usize {
+    arrays.iter().filter(|it| !it.what.is_row).map(|it| it.what.length).sum()
+}
+
+/// Adds the cells of all arrays but the rows, and returns their CE.
+pub(super) fn install_arrays(builder: &mut Builder<'_>, program: &Program) -> Element {
+    let (word, words) =
+        (builder.new_store("array word").keeps_value().id(), words(&program.arrays));
     builder.must_count_to(words);
     // They all start alike, so their order does not matter, and they can fill whole tiles.
     for _ in 0..words.min(LIMIT).div_ceil(Tile::HEIGHT as usize) {
         builder.push(Tile { above: word, unit: word, below: word });
     }
+    word
 }
 
-fn row(builder: &mut Builder<'_>, name: &str, ports: &[Signal], fetched: Element) -> Element {
-    let word = builder.new_unit(name).keeps_value().id();
+/// The cell that is reached subtracts `to_erase` and adds `to_store`. The game then tells all the
+/// other cells that the score has reached 0, but by then those two have been cleared.
+pub(super) fn make_writable(
+    builder: &mut Builder<'_>,
+    word: Element,
+    [to_store, to_erase]: [Element; 2],
+) {
+    builder.part(word).run(when(ScoreGetsZero), [VALUE.minus(to_erase), VALUE.plus(to_store)]);
+    for writer in [to_store, to_erase] {
+        builder.part(writer).run(when_other(ScoreGetsZeroOf, word), [SCORE.set(0)]);
+    }
+}
+
+/// Lets `ports` reach the cells of `word`, and has `fetched` hear what they hold.
+pub(super) fn address(
+    builder: &mut Builder<'_>,
+    word: Element,
+    ports: &[Signal],
+    fetched: Option<Element>,
+) {
     for port in ports {
         builder.part(word).run(port.raised(), [SCORE.set(Signal::CARRIED), SCORE.minus(1)]);
     }
-    builder
-        .part(fetched)
-        .run(when_other(ScoreGetsZeroOf, word), [SCORE.set(Operand::TriggerValue)]);
-    word
+    if let Some(fetched) = fetched {
+        let hear = [SCORE.set(Operand::TriggerValue)];
+        builder.part(fetched).run(when_other(ScoreGetsZeroOf, word), hear);
+    }
 }

@@ -3,7 +3,7 @@
 use super::code::{
     Code, Instruction, Item, Memory, Op, Operand, Var, Variable, Work, score, value,
 };
-use super::memory::{Tables, array_address};
+use super::memory::{Tables, locate};
 use crate::backend::ir::{
     DRAWS_PER_TICKET, Expr, Loop, Program, Ranges, Register, Statement, Storage, TICKETS,
 };
@@ -40,11 +40,13 @@ pub(super) fn select<'a>(program: &'a Program, ranges: Ranges<'a>) -> Code<'a> {
         .collect();
     let signals =
         program.signals.iter().map(|it| declare(Variable::Signal(it.name.clone()))).collect();
+    let rows = program.arrays.iter().filter(|it| it.what.is_row).count();
     let mut selector = Selector {
         program,
         ranges,
         places: registers.iter().map(|var| var.map(Operand::Score)).collect(),
-        pages: VecMap::new(),
+        // What is to be stored has a page for each row, on which it is cleared.
+        pages: VecMap::from_iter([(Var::TO_STORE, rows)]),
         code: Code {
             items: Vec::new(),
             variables,
@@ -52,6 +54,7 @@ pub(super) fn select<'a>(program: &'a Program, ranges: Ranges<'a>) -> Code<'a> {
             signals,
             draws: Vec::new(),
             tables: Tables::default(),
+            fetched: Vec::new(),
         },
         off: None,
         part: "program",
@@ -114,19 +117,26 @@ impl<'a> Selector<'a> {
             Statement::Draw { result, among, weight } => {
                 self.places[result.0] = Some(self.draw(*result, among, weight));
             }
+            Statement::Scan { result, row, index } => {
+                let cells = self.declare(Variable::Row(*row));
+                self.push(cells, Work::Scan(index));
+                self.places[result.0] = Some(cells.into());
+            }
             Statement::Set(state, expr) => self.set(*state, expr),
             Statement::Store { array, index, value } => {
                 // An array holds each number plus 1, so that 0 can mean "store nothing".
-                let number = self.plus(value, 1);
+                let (memory, first) = locate(self.program, *array);
+                let number =
+                    if memory == Memory::Arrays { self.plus(value, 1) } else { self.ops(value) };
                 let mut number = self.unless_off(number);
-                let address = self.plus(index, array_address(self.program, *array));
+                let address = self.plus(index, first);
                 let address = self.unless_off(address);
                 number.push(score(Set, Operand::Value));
                 let number = self.within_pages(Var::TO_STORE, number);
                 self.push(Var::TO_STORE, Work::Effect(number));
                 let erase = vec![score(Set, Var::TO_STORE), score(Multiply, LIMIT)];
                 self.push(Var::TO_ERASE, Work::Effect(erase));
-                let port = self.declare(Variable::Port(Memory::Arrays));
+                let port = self.declare(Variable::Port(memory));
                 self.push(port, Work::Effect(address));
             }
             Statement::If(condition, body) => {
@@ -143,7 +153,12 @@ impl<'a> Selector<'a> {
                 let number = self.plus(number, 1);
                 self.raise(self.code.signals[signal.0], number);
             }
-            Statement::Copy { .. } | Statement::Wake => unreachable!("a copier has expanded these"),
+            Statement::Copy(_)
+            | Statement::Wake
+            | Statement::While(..)
+            | Statement::Call(_)
+            | Statement::Push(_)
+            | Statement::Pop(_) => unreachable!("a copier has expanded these"),
         }
     }
 

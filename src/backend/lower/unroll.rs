@@ -3,8 +3,11 @@
 //! An instruction is left out of a pass if nothing that it reads has changed since it last ran. So
 //! a loop over a sorted table costs little more than the entries that differ from their neighbours.
 
-use super::code::{Action, Cell, Code, Instruction, Item, Memory, Op, Var, Variable, Work};
+use super::code::{
+    Action, Cell, Code, Instruction, Item, Memory, Op, Operand, Var, Variable, Work, score,
+};
 use crate::backend::ir::{Program, Values};
+use crate::model::level::Operator;
 use crate::model::sorted::VecSet;
 
 pub(super) fn unroll<'a>(program: &Program, code: &Code<'a>) -> Vec<Cell<'a>> {
@@ -28,10 +31,10 @@ fn inputs(work: &Work<'_>) -> Vec<Var> {
     match work {
         Work::Pure(ops) | Work::Effect(ops) => ops.iter().copied().filter_map(Op::reads).collect(),
         Work::Fetch { memory, address, .. } => {
-            let stores = (*memory == Memory::Arrays).then_some(Var::TO_STORE);
+            let stores = (*memory != Memory::Tables).then_some(Var::TO_STORE);
             address.iter().copied().filter_map(Op::reads).chain(stores).collect()
         }
-        Work::Literal(_) => Vec::new(),
+        Work::Literal(_) | Work::Scan(_) => Vec::new(),
     }
 }
 
@@ -41,7 +44,7 @@ fn find_needed(items: &[Item<'_>], needed: &mut VecSet<Var>) {
         match item {
             Item::Loop { body, .. } => find_needed(body, needed),
             Item::Instruction(Instruction { target, work, .. }) => {
-                if matches!(work, Work::Effect(_)) || needed.contains(target) {
+                if matches!(work, Work::Effect(_) | Work::Scan(_)) || needed.contains(target) {
                     needed.extend(inputs(work).into_iter().chain([*target]));
                 }
             }
@@ -77,7 +80,7 @@ impl<'a> Unroller<'a, '_> {
 
     fn instruction(&mut self, &Instruction { target, ref work, part }: &Instruction<'a>) {
         let now = Some(match work {
-            Work::Literal(expr) => vec![self.indices.of(expr)],
+            Work::Literal(expr) | Work::Scan(expr) => vec![self.indices.of(expr)],
             _ => inputs(work).iter().map(|input| self.writes[input.0]).collect(),
         });
         let is_idle = !matches!(work, Work::Effect(_)) && self.last_inputs[target.0] == now;
@@ -104,6 +107,7 @@ impl<'a> Unroller<'a, '_> {
                 }
                 Action::Run(ops.clone())
             }
+            Work::Scan(_) => Action::Run(vec![score(Operator::Set, Operand::Value)]),
             Work::Literal(expr) => Action::Load(self.indices.of(expr)),
         };
         self.cells.push(Cell { target, action, part });

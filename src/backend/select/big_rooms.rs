@@ -3,8 +3,8 @@
 //! A wide room's first row is laid at once, from the left. Each piece of a tall room leaves word of
 //! the next one in its column, which is then laid in place of a filler.
 
+use super::towers::Piece;
 use crate::backend::ir::{Array, Expr, Program, Register, Table, Term, select};
-use crate::layout::tower::{Shelf, Tower};
 
 pub(super) struct Pieces {
     /// The shelf that was copied last.
@@ -19,18 +19,17 @@ pub(super) struct Pieces {
 }
 
 impl Pieces {
-    pub fn new(program: &mut Program, tower: &Tower, shelves: &[Shelf]) -> Self {
-        let extent = |shelf: &Shelf| tower.variants[shelf.variant].extent;
+    pub fn new(program: &mut Program, columns: usize, shelves: &[Piece]) -> Self {
         let goes_on =
-            |it: &Shelf| usize::from(it.part.row == 0 && it.part.column + 1 < extent(it).columns);
-        let due = |(index, it): (usize, &Shelf)| {
-            if it.part.row + 1 < extent(it).rows { index + extent(it).columns + 1 } else { 0 }
+            |it: &Piece| usize::from(it.part.row == 0 && it.part.column + 1 < it.extent.columns);
+        let due = |(index, it): (usize, &Piece)| {
+            if it.part.row + 1 < it.extent.rows { index + it.extent.columns + 1 } else { 0 }
         };
         Self {
             shelf: program.state("chunk", shelves.len() - 1),
             goes_on: program.state("goes_on", 1),
             goes_on_after: program.table("goes_on_after", shelves.iter().map(goes_on)),
-            due: program.array("due", tower.shape.columns, shelves.len()),
+            due: program.array("due", columns, shelves.len()),
             due_after: program.table("due_after", shelves.iter().enumerate().map(due)),
             last_shelf: shelves.len() - 1,
         }

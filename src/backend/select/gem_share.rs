@@ -6,7 +6,18 @@ use crate::diag::Diagnostic;
 use crate::layout::tower::{Share, Shelf, Slot, Tower};
 
 /// An action cannot set the level's gems to more.
-const MOST_SET: u16 = 999;
+pub(crate) const MOST_GEMS: usize = 999;
+
+/// `percent` of `gems`, in two parts so that no product outgrows a register.
+pub(in crate::backend) fn share_of(gems: Register, percent: Expr) -> Expr {
+    gems / 100 * percent.clone() + gems % 100 * percent / 100
+}
+
+/// The gems that `shelf` of `tower` adds to those of which a share is asked.
+pub(super) fn gems_of(tower: &Tower, shelf: &Shelf) -> usize {
+    let share = tower.gems.share().filter(|_| shelf.part == Slot::default());
+    share.map_or(0, |it| it.gems_of(&tower.variants[shelf.variant], true) as usize)
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct GemShare {
@@ -25,19 +36,16 @@ impl GemShare {
         tower: &Tower,
         shelves: &[Shelf],
     ) -> Result<Option<Self>, Diagnostic> {
-        let Some(share @ &Share { percent, is_of_all_rooms, .. }) = tower.gems.share() else {
+        let Some(&Share { percent, is_of_all_rooms, .. }) = tower.gems.share() else {
             return Ok(None);
         };
-        if tower.gems.most > MOST_SET {
+        if usize::from(tower.gems.most) > MOST_GEMS {
             let most = tower.gems.most;
             let reason =
-                format!("its gem goal can be {most}, and the game sets {MOST_SET} at most");
+                format!("its gem goal can be {most}, and the game sets {MOST_GEMS} at most");
             return Err(beyond_the_machine(reason).hint("ask for a smaller share, or for a number"));
         }
-        let of_shelf = |shelf: &Shelf| match shelf.part == Slot::default() {
-            true => share.gems_of(&tower.variants[shelf.variant], true) as usize,
-            false => 0,
-        };
+        let of_shelf = |shelf: &Shelf| gems_of(tower, shelf);
         let richest = shelves.iter().map(of_shelf).max().unwrap_or(0);
         let most = (richest * tower.shape.slot_count()).min(MAX.saturating_sub(richest));
         let gems_of = program.table("gems_of", shelves.iter().map(of_shelf));
@@ -56,9 +64,8 @@ impl GemShare {
         program.set(self.gems, (self.gems + self.gems_of.at(shelf) * counts).min(self.most));
     }
 
-    /// Takes the share, in two parts so that no product outgrows a register.
     pub fn settle(self, program: &mut Program) {
         let Self { gems, percent, most, .. } = self;
-        program.set(gems, (gems / 100 * percent + gems % 100 * percent / 100).min(most));
+        program.set(gems, share_of(gems, percent.into()).min(most));
     }
 }

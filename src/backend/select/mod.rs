@@ -6,9 +6,17 @@ mod big_rooms;
 mod gem_share;
 mod lamps;
 mod lottery;
+mod painting;
+mod towers;
 mod way;
 
+use crate::source::chunk::Renumbering;
+pub(crate) use gem_share::MOST_GEMS;
+pub(super) use gem_share::share_of;
 pub(super) use lamps::Lamps;
+pub(super) use painting::paint_tower;
+pub(super) use towers::Towers;
+pub(super) use way::Climb;
 
 use self::gem_share::GemShare;
 use super::ir::{Canvas, Expr, Program, READY, Register, Signal, Term};
@@ -37,8 +45,18 @@ pub(super) fn selector(tower: &Tower, shelves: &[Shelf]) -> Result<Selector, Dia
     match &tower.selection {
         Selection::Fixed(picks) => fixed(&mut program, shape, &tower.shelves_for(picks)),
         Selection::Player => lamps = Some(Lamps::select(&mut program, shape, share)),
-        Selection::Game(plan) => {
-            step = Some(way::climb(&mut program, plan, tower, shelves, share)?)
+        Selection::Game(_) => {
+            let add = |it: &mut Program, shelf: Register, is_on_way: Register| {
+                share.inspect(|share| share.add(it, shelf, is_on_way));
+            };
+            let outlets = way::Outlets {
+                site: &|from_top, column| from_top * shape.columns + column,
+                add_gems: share.is_some().then_some(&add),
+                finish: &|program| finish(program, share),
+            };
+            let numbers = Renumbering::default();
+            let towers = Towers::new([(tower, &numbers)].into_iter());
+            step = Some(way::climb(&mut program, &towers, &0.into(), outlets)?.step);
         }
     }
     Ok(Selector { program, lamps, step, gem_goal: share.map(|it| it.gems) })

@@ -1,29 +1,62 @@
 //! The game draws a way up, a step in each frame, and fills each row when the way has left it.
 
-use super::GemShare;
+use super::Towers;
 use super::big_rooms::Pieces;
 use super::lottery::Lottery;
-use crate::backend::ir::{Expr, Program, READY, Register, Signal, Table, Term, select};
+use crate::backend::ir::{Array, Expr, Program, READY, Register, Signal, Table, Term, select};
 use crate::diag::Diagnostic;
-use crate::layout::tower::{Junctions, Plan, STAGES_PER_WORD, Shape, Shelf, Tower, Turn};
+use crate::layout::tower::{Plan, STAGES_PER_WORD, Turn};
+use crate::model::grid::Direction;
 use crate::model::number_in;
 
-/// Returns the signals that tell which of a junction's turns the way has taken, and the shelf drawn.
+/// What a climb does with the rooms that it draws.
+pub(super) struct Outlets<'a> {
+    /// The site of a slot, by its row from the top and its column.
+    pub site: &'a dyn Fn(Expr, Expr) -> Expr,
+    /// Gets each shelf, and whether that is on the way.
+    pub add_gems: Option<AddGems<'a>>,
+    pub finish: &'a dyn Fn(&mut Program),
+}
+
+type AddGems<'a> = &'a dyn Fn(&mut Program, Register, Register);
+
+pub(in crate::backend) struct Climb {
+    /// The signals that tell which of a junction's turns the way has taken, and the shelf drawn.
+    pub step: [Signal; 2],
+    /// The counts that go on from floor to floor.
+    pub lasting: Option<Array>,
+}
+
+/// One step in the tower with the index `which`.
 pub(super) fn climb(
     program: &mut Program,
-    plan: &Plan,
-    tower: &Tower,
-    shelves: &[Shelf],
-    share: Option<GemShare>,
-) -> Result<[Signal; 2], Diagnostic> {
-    let (Shape { columns, rows, .. }, variants) = (plan.shape, &tower.variants);
-    let mut lottery = Lottery::new(plan, variants);
-    let turns = Turns::store(program, plan, &mut lottery);
+    towers: &Towers<'_>,
+    which: &Expr,
+    outlets: Outlets<'_>,
+) -> Result<Climb, Diagnostic> {
+    let plans = Vec::from_iter(towers.all.iter().map(|it| it.1));
+    let most = |of: fn(&Plan) -> usize| plans.iter().map(|it| of(it)).max().unwrap_or(1);
+    let (columns, rows) = (most(|it| it.shape.columns), most(|it| it.shape.rows));
+    let (junctions, stages) = (most(|it| it.junctions.turns.len()), most(|it| it.junctions.stages));
+    let mut lottery = Lottery::new(towers, rows);
+    let turns = Turns::store(program, &plans, &lottery);
     lottery.check_weights()?;
 
+    program.part("way");
+    let mut of = |name, value: &dyn Fn(usize) -> usize| towers.of(program, name, which, value);
+    let before =
+        |at: usize, count: fn(&Plan) -> usize| plans[..at].iter().map(|it| count(it)).sum();
+    let own_columns = of("columns", &|it| plans[it].shape.columns);
+    let own_rows = of("rows", &|it| plans[it].shape.rows);
+    let own_stages = of("stages", &|it| plans[it].junctions.stages);
+    let is_climbed = of("is_climbed", &|it| (plans[it].shape.heading == Direction::Up).into());
+    let keeps_apart = of("keeps_apart", &|it| (!plans[it].identical_neighbours).into());
+    let first_junction = of("first_junction", &|it| before(it, |plan| plan.junctions.turns.len()));
+    let own_fillers = of("own_fillers", &|it| before(it, |plan| plan.fillers.len()));
+
     let (taken, drawn) = (program.signal("taken"), program.signal("drawn"));
-    let junction = program.state("junction", plan.junctions.turns.len() - 1);
-    let stage = program.state("stage", plan.junctions.stages - 1);
+    let junction = program.state("junction", junctions - 1);
+    let stage = program.state("stage", stages - 1);
     let on_way = program.state_from("way_is_in_row", 1, 1);
     let (row, column) = (program.state("row", rows - 1), program.state("column", columns - 1));
     let pool = program.state("pool", lottery.pool_count() - 1);
@@ -32,10 +65,16 @@ pub(super) fn climb(
     let leftmost = program.state_from("leftmost", columns - 1, columns - 1);
 
     // The family of the chunk that each column got last, counted from 1.
-    let families = variants.iter().map(|it| it.family + 1).max().unwrap_or(0);
-    let latest = (!plan.identical_neighbours).then(|| program.array("latest", columns, families));
+    let variants = towers.all.iter().flat_map(|it| &it.0.variants);
+    let families = variants.map(|it| it.family + 1).max().unwrap_or(0);
+    let latest =
+        (keeps_apart != Expr::Number(0)).then(|| program.array("latest", columns, families));
 
-    let pieces = tower.has_big_rooms().then(|| Pieces::new(program, tower, shelves));
+    let pieces = towers
+        .all
+        .iter()
+        .any(|it| it.0.has_big_rooms())
+        .then(|| Pieces::new(program, columns, &towers.shelves));
     // The rows after this one in which the way takes no step, since it is inside a tall room.
     let skip = turns.skipped_rows.map(|table| (program.state("rows_to_skip", rows), table));
     let fillers = (lottery.fillers.iter().any(|&pool| pool > 0))
@@ -44,7 +83,6 @@ pub(super) fn climb(
     // Where the fillers of this row begin in their table.
     let walls = turns.first_filler.map(|table| (program.state("first_filler", columns), table));
 
-    program.part("way");
     program.when(READY, |program| {
         let outwards = select(leftmost.above(0), leftmost - 1, filled);
         let (next, takes_step) = match &pieces {
@@ -53,15 +91,17 @@ pub(super) fn climb(
             }
             None => (outwards, on_way.into()),
         };
-        let share = share.map(|it| (it, program.local("takes_step", takes_step.clone())));
+        let share =
+            outlets.add_gems.map(|it| (it, program.local("takes_step", takes_step.clone())));
         program.set(column, next);
         let filler = walls.map_or(column.into(), |(first, _)| column + first);
+        let filler = (filler + own_fillers).min(lottery.fillers.len() - 1);
         program.set(pool, fillers.map_or(0.into(), |pools| pools.at(filler)));
         program.when(takes_step, |program| {
-            let (choice, turn) = turns.draw(program, junction, stage);
+            let (choice, turn) = turns.draw(program, junction + first_junction, stage);
             program.raise(taken, choice);
-            program.set(junction, (junction + turns.ahead.at(turn)) % plan.junctions.turns.len());
-            program.set(stage, (stage + turns.advance.at(turn)) % plan.junctions.stages);
+            program.set(junction, (junction + turns.ahead.at(turn)) % junctions);
+            program.set(stage, (stage + turns.advance.at(turn)) % own_stages);
             program.set(on_way, turns.stays_in_row.at(turn));
             program.set(column, turns.column.at(turn));
             program.set(pool, turns.pool.at(turn));
@@ -75,10 +115,15 @@ pub(super) fn climb(
                 let beside =
                     select(column.below(leftmost), (column + 1).min(columns - 1), column - 1);
                 let beside = program.local("column_beside", beside);
-                let behind = program.local("family_behind", latest.at(column));
-                vec![behind, program.local("family_beside", latest.at(beside) * filled.above(0))]
+                let behind =
+                    program.local("family_behind", latest.at(column) * keeps_apart.clone());
+                vec![
+                    behind,
+                    program
+                        .local("family_beside", latest.at(beside) * keeps_apart * filled.above(0)),
+                ]
             });
-            let (chunk, family) = lottery.draw(program, pool, row, &barred);
+            let (chunk, family) = lottery.draw(program, (which, pool), row, &barred);
             if let Some((latest, family)) = latest.zip(family) {
                 program.store(latest, column, family);
             }
@@ -95,13 +140,15 @@ pub(super) fn climb(
         };
         program.part("way");
         program.raise(drawn, chunk);
-        share.inspect(|&(share, is_on_way)| share.add(program, chunk, is_on_way));
-        program.copy(chunk, super::site(plan.shape, row, column));
+        share.inspect(|&(add, is_on_way)| add(program, chunk, is_on_way));
+        let last_row = own_rows.clone() - 1;
+        let from_top = select(is_climbed, last_row.clone() - row, row);
+        program.copy(chunk, (outlets.site)(from_top, column.into()));
         program.set(leftmost, Term::min(leftmost, column));
-        program.set(filled, (filled + 1) % columns);
+        program.set(filled, (filled + 1) % own_columns);
         program.when(filled.equals(0), |program| {
-            program.when(row.equals(rows - 1), |it| super::finish(it, share.map(|it| it.0)));
-            program.set(row, (row + 1) % rows);
+            program.when(row.equals(last_row), outlets.finish);
+            program.set(row, (row + 1) % own_rows);
             program.set(leftmost, columns - 1);
             program.set(on_way, 1);
             if let Some((skip, _)) = skip {
@@ -113,7 +160,7 @@ pub(super) fn climb(
             }
         });
     });
-    Ok([taken, drawn])
+    Ok(Climb { step: [taken, drawn], lasting: lottery.lasting })
 }
 
 /// The tables of all junctions' turns. Junctions with the same turns share them, as those of a
@@ -142,10 +189,11 @@ struct Turns {
 }
 
 impl Turns {
-    fn store(program: &mut Program, plan: &Plan, lottery: &mut Lottery<'_>) -> Self {
-        let Junctions { stages, ref turns, .. } = plan.junctions;
+    fn store(program: &mut Program, plans: &[&Plan], lottery: &Lottery) -> Self {
+        let stages = plans.iter().map(|it| it.junctions.stages).max().unwrap_or(1);
         let (mut sets, mut lists) = (Vec::new(), Vec::new());
-        let mut fields = |junction: usize, turn: &Turn| {
+        let mut fields = |tower: usize, junction: usize, turn: &Turn| {
+            let plan = plans[tower];
             let step = &plan.forks[turn.example.0][turn.example.1];
             let next_row = step.next.map_or(plan.shape.rows, |next| plan.forks[next][0].row());
             [
@@ -155,16 +203,18 @@ impl Turns {
                 turn.advance,
                 (next_row == step.row()).into(),
                 step.block.first.column,
-                lottery.pool_of(step),
+                lottery.pools_of[tower][&turn.example],
                 next_row.saturating_sub(step.row() + 1),
                 usize::from(step.is_walled) * plan.shape.columns,
             ]
         };
-        let list_of: Vec<usize> = (turns.iter().enumerate())
-            .map(|(at, turns)| {
-                number_in(&mut lists, Vec::from_iter(turns.iter().map(|it| fields(at, it))))
-            })
-            .collect();
+        let mut list_of = Vec::new();
+        for (tower, plan) in plans.iter().enumerate() {
+            for (at, turns) in plan.junctions.turns.iter().enumerate() {
+                let list = Vec::from_iter(turns.iter().map(|it| fields(tower, at, it)));
+                list_of.push(number_in(&mut lists, list));
+            }
+        }
 
         let names = ["odds", "open_in", "ahead", "advance", "stays_in_row", "column_of", "pool_of"];
         let [odds, open_in, ahead, advance, stays_in_row, column, pool] =
@@ -205,13 +255,9 @@ impl Turns {
 
     /// Draws among the turns of `junction` that are open in `stage`. Returns which of them it is,
     /// and its index in the tables.
-    fn draw(
-        &self,
-        program: &mut Program,
-        junction: Register,
-        stage: Register,
-    ) -> (Register, Register) {
-        let first = program.local("first", self.first.at(junction));
+    fn draw(&self, program: &mut Program, junction: Expr, stage: Register) -> (Register, Register) {
+        let junction = junction.min(program.tables[self.first.0].what.len() - 1);
+        let first = program.local("first", self.first.at(junction.clone()));
         let others = program.local("others", self.others.at(junction));
         let powers = program.table("powers", (0..STAGES_PER_WORD).map(|bit| 1 << bit));
         let bit = program.local("stage_bit", powers.at(stage % STAGES_PER_WORD));

@@ -3,18 +3,20 @@
 use strum::IntoEnumIterator;
 
 use crate::backend::ir::{
-    Array, Canvas, Expr, Loop, MAX, MAX_ENTRY, Operator, Program, READY, Range, Ranges, Register,
-    Signal, Statement, Storage, TICKETS, Table, Term, select,
+    Array, Canvas, Expr, LAYERS, Loop, MAX, MAX_ENTRY, Operator, Procedure, Program, READY, Range,
+    Ranges, Register, Signal, Stack, Statement, Storage, TICKETS, Table, Term, select,
 };
 use crate::model::grid::{Pos, Size};
 use crate::model::rng::Rng;
 
-/// The frames that a program runs for, at most.
+/// The times that a program gets to its end before it wakes.
 pub const FRAMES: usize = 12;
 
-pub fn program(seed: u64) -> Program {
+/// With `is_painted`, its copies have layers, and can go to any cell.
+pub fn program(seed: u64, is_painted: bool) -> Program {
     let mut rng = Rng::new(seed, 0);
-    let canvas = canvas(&mut rng);
+    let mut canvas = canvas(&mut rng);
+    canvas.sites.retain(|_| !is_painted);
     let mut declared = Program::new(canvas);
     for at in 0..1 + rng.below(4) {
         let max = limit(&mut rng, MAX);
@@ -28,20 +30,37 @@ pub fn program(seed: u64) -> Program {
         declared.array(&format!("a{at}"), 1 + rng.below(5), limit(&mut rng, MAX));
         declared.signal(&format!("out{at}"));
     }
-    let states = (1..declared.registers.len()).map(Register).collect();
+    let states = Vec::from_iter((1..declared.registers.len()).map(Register));
+    let arrays = declared.arrays.len();
+    declared.stack(
+        "saved",
+        1 + rng.below(3),
+        states.iter().copied().filter(|_| rng.below(3) > 0).collect(),
+    );
+    declared.row("row", 1 + rng.below(4), 1 + limit(&mut rng, MAX - 1));
     let known = (0..declared.registers.len()).map(Register).collect();
-    let mut writer = Writer { rng, states, known, locals: Vec::new(), loops: 0 };
+    let mut writer = Writer { rng, states, arrays, known, locals: Vec::new(), loops: 0 };
 
     let mut program = declared;
+    for name in ["first", "second"] {
+        program.procedure(name, |_| {});
+    }
     writer.block(&mut program, 2);
+    writer.scan(&mut program);
+    writer.control(&mut program, 2, 0);
     let frame = program.state("frame", FRAMES - 1);
-    let ends = [program.canvas.shelves, program.canvas.sites.len()];
+    let ends = [program.canvas.shelves, program.canvas.site_count()];
     let [shelf, site] = ends.map(|end| (writer.below(&program, end) + frame) % end);
     let condition = writer.below(&program, 2) | (frame % 4).above(0);
-    program.when(condition, |program| program.copy(shelf, site));
+    let layers = if is_painted { writer.below(&program, 1 << LAYERS) } else { 0.into() };
+    program.when(condition, |program| program.copy_layers(shelf, site, layers));
     writer.block(&mut program, 1);
     program.when(frame.equals(FRAMES - 1), Program::wake);
     program.set(frame, (frame + 1) % FRAMES);
+    for index in 0..program.procedures.len() {
+        writer.forget_locals();
+        program.procedures[index].what = program.block(|it| writer.control(it, 1, index + 1)).0;
+    }
     program
 }
 
@@ -70,6 +89,8 @@ fn limit(rng: &mut Rng, most: usize) -> usize {
 struct Writer {
     rng: Rng,
     states: Vec<Register>,
+    /// How many arrays come before the row.
+    arrays: usize,
     /// The registers that can be read here.
     known: Vec<Register>,
     /// Each local's greatest number.
@@ -119,7 +140,7 @@ impl Writer {
                 Table(table).at(self.bounded(program, depth, program.tables[table].what.len()))
             }
             1 => {
-                let array = self.rng.below(program.arrays.len());
+                let array = self.rng.below(self.arrays);
                 Array(array).at(self.bounded(program, depth, program.arrays[array].what.length))
             }
             2 => !self.bounded(program, depth, 2),
@@ -153,6 +174,54 @@ impl Writer {
         for _ in 0..2 + self.rng.below(2 + 2 * depth) {
             let statement = self.statement(program, depth);
             program.body.push(statement);
+        }
+    }
+
+    fn forget_locals(&mut self) {
+        self.known.retain(|known| self.locals.iter().all(|it| it.0 != *known));
+    }
+
+    /// Writes into the row, raises what it holds, and fetches from it.
+    fn scan(&mut self, program: &mut Program) {
+        let (row, what) = (Array(self.arrays), program.arrays[self.arrays].what);
+        let [index, value, other] =
+            [what.length, what.max, what.length].map(|end| self.below(program, end));
+        program.store(row, index, value + 1);
+        program.repeat("twice", 2 * what.length, |program, pass| {
+            let item = program.scan("item", row, pass / 2);
+            program.raise(Signal(0), item);
+        });
+        program.raise(Signal(0), row.at(other));
+    }
+
+    /// Loops across frames, calls of the procedures from `callable` on, and the stack.
+    fn control(&mut self, program: &mut Program, depth: usize, callable: usize) {
+        for _ in 0..1 + self.rng.below(3) {
+            let statement = self.statement(program, 0);
+            program.body.push(statement);
+            match self.rng.below(if depth > 0 { 6 } else { 4 }) {
+                0 | 1 => program.push(Stack(0)),
+                2 => program.pop(Stack(0)),
+                3 if callable < 2 => {
+                    program.call(Procedure(callable + self.rng.below(2 - callable)))
+                }
+                3 => {}
+                4 => {
+                    let condition = self.below(program, 2);
+                    self.forget_locals();
+                    program.when(condition, |it| self.control(it, depth - 1, callable));
+                }
+                _ => {
+                    let passes = program.state("passes", 2);
+                    program.set(passes, self.rng.below(3));
+                    self.forget_locals();
+                    program.each_frame(passes.above(0), |program| {
+                        program.set(passes, passes - 1);
+                        self.control(program, depth - 1, callable);
+                    });
+                }
+            }
+            self.forget_locals();
         }
     }
 
@@ -191,7 +260,7 @@ impl Writer {
                 Statement::Set(state, self.below(program, self.max_of(program, &state.into()) + 1))
             }
             5 => {
-                let array = self.rng.below(program.arrays.len());
+                let array = self.rng.below(self.arrays);
                 let ends = program.arrays[array].what;
                 let [index, value] =
                     [ends.length, ends.max + 1].map(|end| self.below(program, end));

@@ -2,11 +2,12 @@
 
 mod generate;
 mod manual;
+mod painting;
 
 use super::assemble::Job;
-use super::ir::interpret::{Effect, run_frame};
+use super::ir::interpret::{Effect, Interpreter};
 use super::ir::parse::parse;
-use super::ir::{Program, READY, Register, Signal, Storage, Values};
+use super::ir::{Program, READY, Register, Signal, Storage};
 use super::lower::Ports;
 use super::{Machine, lanes};
 use crate::diag::Diagnostics;
@@ -76,7 +77,7 @@ fn assert_agree(program: &Program, seed: u32) -> (Vec<u8>, usize) {
     let bytes = write_level(&level).unwrap();
     let level = read_level(&bytes, "program", &mut Diagnostics::new()).unwrap();
     let (mut sim, mut random) = (Simulation::new(&level, seed).unwrap(), Random::new(seed));
-    let mut values = Values::initial(program);
+    let mut interpreter = Interpreter::new(program);
     let mut checksums = vec![0; listeners.len()];
     let mut copies = vec![None; program.canvas.sites.len()];
     let (lanes, width) = (lanes::most(&program.canvas), program.canvas.piece.width as u32);
@@ -87,12 +88,11 @@ fn assert_agree(program: &Program, seed: u32) -> (Vec<u8>, usize) {
         // The game ends each frame with a draw of its own.
         random.next();
         sim.step(Keys::NONE).unwrap();
-        values.registers[READY.0] = (sim.frame() >= ready_from).into();
-        for effect in run_frame(program, &mut values, &mut |end| random.below(end as i32) as usize)
-        {
+        interpreter.values.registers[READY.0] = (sim.frame() >= ready_from).into();
+        for effect in interpreter.run_frame(&mut |end| random.below(end as i32) as usize) {
             match effect {
                 Effect::Raise(Signal(at), number) => checksums[at] = heard(checksums[at], number),
-                Effect::Copy { shelf, site } => {
+                Effect::Copy { shelf, site, .. } => {
                     copies[site].get_or_insert(shelf);
                     launches += 1;
                     if launches % lanes == 0 {
@@ -106,7 +106,11 @@ fn assert_agree(program: &Program, seed: u32) -> (Vec<u8>, usize) {
         for (at, register) in program.registers.iter().enumerate() {
             if matches!(register.what, Storage::State { .. }) {
                 let found = sim.score(ports.register(Register(at))) as usize;
-                assert_eq!(found, values.registers[at], "`{}` {context}", register.name);
+                assert_eq!(
+                    found, interpreter.values.registers[at],
+                    "`{}` {context}",
+                    register.name
+                );
             }
         }
         let found: Vec<_> = listeners.iter().map(|&it| sim.score(it) as usize).collect();
@@ -133,7 +137,7 @@ fn assert_agree(program: &Program, seed: u32) -> (Vec<u8>, usize) {
 fn random_programs_do_in_the_simulator_what_they_do_in_the_interpreter() {
     let mut filled = 0;
     for seed in 1..=200 {
-        let (bytes, sites) = assert_agree(&generate::program(seed.into()), seed);
+        let (bytes, sites) = assert_agree(&generate::program(seed.into(), false), seed);
         filled += sites;
         if let Some(folder) = std::env::var_os(KEEP) {
             std::fs::write(std::path::Path::new(&folder).join(format!("{seed:03}.level")), bytes)
@@ -146,7 +150,7 @@ fn random_programs_do_in_the_simulator_what_they_do_in_the_interpreter() {
 #[test]
 fn a_printed_program_reads_back_the_same() {
     for seed in 0..50 {
-        let text = generate::program(seed).to_string();
+        let text = generate::program(seed, seed % 2 == 0).to_string();
         assert_eq!(parse(&text).to_string(), text);
     }
 }

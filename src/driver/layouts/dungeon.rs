@@ -27,7 +27,13 @@ pub(super) fn level(
     assembler: &Assembler<'_>,
     name: &str,
     stock: Stock,
+    percent: usize,
 ) -> Result<BuiltLevel, Error> {
+    let surplus = stock.layers().count() * (100 - percent) / 100;
+    let stock = std::iter::successors(Some(stock), Stock::reduced)
+        .take(surplus + 1)
+        .last()
+        .expect("there is a first");
     let install = |stock: &Stock| {
         let used =
             stock.elements().chain([named(&stock.definitions, "threshold")]).chain(stock.warden);

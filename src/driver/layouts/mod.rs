@@ -2,6 +2,7 @@
 
 mod defaults;
 mod dungeon;
+mod map;
 mod tower;
 mod tower_level;
 
@@ -21,6 +22,8 @@ pub(super) struct Job<'a> {
     /// Counts the compiler's draws, from 0.
     pub attempt: u32,
     pub wants_proof: bool,
+    /// How much of a level's room its mirror images and its built-in drawings may take.
+    pub percent: usize,
     /// Whether the level is going to be played.
     pub is_played: bool,
     /// The manifest's own, with which `play --chunk` draws weighted cells.
@@ -43,13 +46,27 @@ impl Job<'_> {
             }
             Layout::Dungeon(spec @ DungeonSpec { places: Some(places), .. }) => {
                 let stock = layout::dungeon::prepare(spec, *places, &context, diagnostics)?;
-                return Ok(vec![dungeon::level(self.assembler, &name("", diagnostics), stock)?]);
+                return Ok(vec![dungeon::level(
+                    self.assembler,
+                    &name("", diagnostics),
+                    stock,
+                    self.percent,
+                )?]);
             }
             Layout::Dungeon(spec) => vec![backend::dungeon::lower(layout::dungeon::lay_out(
                 spec,
                 context,
                 diagnostics,
             )?)?],
+            Layout::Stitch(spec) if spec.is_random => {
+                let name = name("", diagnostics);
+                return Ok(vec![map::level(
+                    self.assembler,
+                    (&name, spec),
+                    (&context, self.percent),
+                    diagnostics,
+                )?]);
+            }
             Layout::Stitch(spec) => layout::stitch::lay_out(spec, context, diagnostics)?,
         };
         let parts = areas.len();

@@ -86,17 +86,40 @@ impl<'a> LevelSolver<'a> {
         self.play_on(&self.check.run(seed).map_err(|fault| fault.diagnostic)?, budget)
     }
 
-    /// Plays on from where the player has arrived: by witnesses, and by a search where they give out.
-    pub fn play_on(&self, woken: &Woken<'_>, budget: u32) -> Result<Tape, Loss> {
-        let Play { game, tape } = &woken.play;
+    /// Plays on from where the player has arrived, through all floors that are left.
+    pub fn play_on(&self, first: &Woken<'_>, budget: u32) -> Result<Tape, Loss> {
+        let mut later = None;
+        loop {
+            let woken = later.as_ref().unwrap_or(first);
+            let Some(stairs) = &woken.stairs else {
+                return self.win_floor(woken, &woken.play, budget);
+            };
+            let on_floor = |loss: Loss| Loss {
+                diagnostic: loss.diagnostic.note(format!("this is floor {}", stairs.floor + 1)),
+                ..loss
+            };
+            let won =
+                self.win_floor(woken, &stairs.as_exits(&woken.play), budget).map_err(on_floor)?;
+            let play = stairs.climbed(woken.play.clone(), &won).ok_or_else(|| {
+                on_floor(
+                    Diagnostic::error("the keys that would reach an exit do not reach the stairs")
+                        .into(),
+                )
+            })?;
+            later = Some(self.check.next_floor(play, stairs).map_err(|fault| fault.diagnostic)?);
+        }
+    }
+
+    /// Plays the floor of `woken` from `start`: by witnesses, and by a search where they give out.
+    pub fn win_floor(&self, woken: &Woken<'_>, start: &Play, budget: u32) -> Result<Tape, Loss> {
+        let Play { game, tape } = start;
         // No witness holds among enemies, and where the player is armed against them, that is quicker.
-        let fought = (!self.built.gaps.is_empty()).then(|| self.fight(&woken.play, None)).flatten();
+        let fought = (!self.built.gaps.is_empty()).then(|| self.fight(start, None)).flatten();
         if let Some(Play { tape, .. }) = fought {
             return Ok(Tape { solved: true, ..tape });
         }
         let map = self.map(woken);
-        let followed =
-            map.as_ref().ok_or(None).and_then(|map| self.follow(map, &woken.play, budget));
+        let followed = map.as_ref().ok_or(None).and_then(|map| self.follow(map, start, budget));
         followed.or_else(|blamed| {
             let answer = match self.built.expected.machine() {
                 Some(_) => self.solver.finish(game.clone(), tape.clone(), budget),

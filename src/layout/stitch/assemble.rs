@@ -10,15 +10,15 @@ use super::catalog::Entry;
 use super::door::Door;
 use super::partial::Placement;
 use super::recipes::RecipeSet;
-use super::rooms::{Cells, RoomMaker};
+use super::rooms::{Cells, RoomMaker, fills};
 use super::shape::PieceShape;
 use super::zones::{Zoned, wall_off};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::{Area, FloorContext, Room};
 use crate::map::{Map, MapRoom, Tours};
-use crate::model::grid::{Grid, Pos, Rect, Size};
+use crate::model::grid::{Grid, Rect};
 use crate::model::rng::Rng;
-use crate::source::chunk::{Barriers, Cell, Chunk, Connector, Definitions};
+use crate::source::chunk::{Barriers, Chunk, Connector, Definitions};
 
 pub(super) struct AreaAssembler<'a> {
     pub maker: RoomMaker<'a>,
@@ -73,7 +73,7 @@ impl AreaAssembler<'_> {
             for (pos, element) in cells.iter().filter_map(|(pos, &cell)| Some((pos, cell?))) {
                 area.cells[rect.at(pos)] = element;
             }
-            chunks.push(self.maker.chunk(self.entry(room), joined, &cells));
+            chunks.push(self.maker.chunk(self.entry(room), joined, &fills(&cells)));
             let doorways = joined.iter().map(|&door| rect.at(shape.doors[door].first));
             area.rooms.push(Room {
                 chunk: drawing.name.clone(),
@@ -110,17 +110,11 @@ impl AreaAssembler<'_> {
                 ..MapRoom::played(chunk, rooms[index].rect.origin, index == exit, &player)
             }
         };
-        let outside = Grid::filled(Size::new(1, 1), Cell::of(self.maker.materials.outside));
         Map {
             rooms: chunks.into_iter().enumerate().map(room).collect(),
             start: Some(0),
             supply: player.supply(),
-            filler: Some(MapRoom::played(
-                Chunk::new("outside".into(), None, outside),
-                Pos::default(),
-                false,
-                &player,
-            )),
+            filler: Some(self.maker.filler(&player)),
             tours: Some(Tours { player: Arc::clone(&player), exit }),
         }
     }

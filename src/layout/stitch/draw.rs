@@ -14,6 +14,7 @@ use crate::layout::{Area, FloorContext, first_with_a_route};
 use crate::map::Gap;
 use crate::model::rng::Rng;
 use crate::source::chunk::{Barriers, Chunk, Definitions};
+use std::sync::Arc;
 
 /// The rooms in the way that an error names.
 const MOST_NAMED: usize = 3;
@@ -24,7 +25,7 @@ pub(super) struct Drawer<'a> {
     pub definitions: &'a Definitions,
     pub materials: &'a Materials,
     pub recipe_set: &'a RecipeSet<'a>,
-    pub player: &'a RoomPlayer,
+    pub player: &'a Arc<RoomPlayer>,
     pub barriers: Barriers<'a>,
     /// Each piece as it is drawn.
     pub drawings: &'a [Chunk],
@@ -52,13 +53,13 @@ impl Drawer<'_> {
         })
     }
 
-    fn maker(&self) -> RoomMaker<'_> {
+    pub fn maker(&self) -> RoomMaker<'_> {
         let Self { catalog, definitions, materials, player, .. } = self;
         RoomMaker { catalog, definitions, materials, gravity: player.gait.gravity }
     }
 
     /// Rooms that each lead on as the search has taken them to.
-    fn search(
+    pub fn search(
         &mut self,
         rng: &mut Rng,
         diagnostics: &mut Diagnostics,
@@ -81,7 +82,7 @@ impl Drawer<'_> {
     }
 
     /// Plays those of `entries` that are new, and tells whether any turns out otherwise than hoped.
-    fn learn(
+    pub fn learn(
         &mut self,
         mut entries: Vec<usize>,
         diagnostics: &mut Diagnostics,

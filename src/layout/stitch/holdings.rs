@@ -29,6 +29,12 @@ impl Holdings {
         all
     }
 
+    /// A number for each key that is never used up, and for each word.
+    pub fn flags(self) -> impl Iterator<Item = usize> {
+        let words = (0..Self::MOST_WORDS).filter(move |bit| self.words >> bit & 1 == 1);
+        words.chain(self.kit.keys.into_iter().map(|key| Self::MOST_WORDS + key as usize))
+    }
+
     pub fn covers(self, other: Self) -> bool {
         self.kit.covers(other.kit) && self.words & other.words == other.words
     }

@@ -6,12 +6,11 @@ use rayon::prelude::*;
 
 use super::catalog::{Catalog, Entry, WayOn};
 use super::holdings::Holdings;
-use super::rooms::RoomMaker;
+use super::rooms::{RoomMaker, fills};
 use crate::contracts::{Crossing, Ends, Kit, RoomPlayer, Visit};
 use crate::diag::Diagnostic;
 use crate::map::{Gap, Subject};
-use crate::source::chunk::painted::is_open;
-use crate::source::chunk::{Chunk, Fill, Port, is_exit};
+use crate::source::chunk::{Chunk, Port, is_exit};
 
 /// What playing one entry has shown.
 pub(super) struct Lesson {
@@ -94,11 +93,8 @@ impl Teacher<'_> {
     fn cross(self, entry: &Entry, to: Option<usize>) -> Result<Crossing, Gap> {
         let Self { maker, player, .. } = self;
         let joined = Vec::from_iter(entry.door.into_iter().chain(to.filter(|_| to != entry.door)));
-        let worst = |fill: &Fill| {
-            let is_passed = |&it: &_| is_open(&Fill::One(it), maker.definitions);
-            fill.choices().min_by_key(is_passed).unwrap_or_default()
-        };
-        let chunk = maker.chunk(entry, &joined, &maker.cells(entry, &joined, true, worst).0);
+        let (cells, _) = maker.cells(entry, &joined, true, |it| maker.worst(it));
+        let chunk = maker.chunk(entry, &joined, &fills(&cells));
         let port = |door: Option<usize>, or| door.map_or(or, |door| maker.port(entry, door));
         let ends = Ends {
             from: port(entry.door, Port::Start),

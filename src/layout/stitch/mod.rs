@@ -4,7 +4,7 @@
 //! `catalog` indexes those for the `search`, which places rooms. `lessons` plays those, and `draw`
 //! searches again with what that shows. `assemble` turns the placed `rooms`
 //! into levels, and fills each through a `canvas`. If no map is found, `proof` and `explain` say
-//! why.
+//! why. `random` makes the same rooms ready for a search that the game runs.
 
 pub(super) mod alone;
 mod assemble;
@@ -22,6 +22,7 @@ mod occupancy;
 mod partial;
 mod piece;
 mod proof;
+pub(crate) mod random;
 mod recipes;
 mod rooms;
 mod search;
@@ -116,8 +117,25 @@ pub(crate) fn lay_out(
     context: FloorContext<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Area>, Error> {
-    let FloorContext { library, floor, recipes, .. } = context;
-    let (sources, drawings) = read(spec, library, floor, recipes, diagnostics)?;
+    with_drawer(spec, (&context, usize::MAX), diagnostics, |drawer, diagnostics| {
+        drawer.draw(&mut context.rng.clone(), diagnostics)
+    })
+}
+
+/// Reads the floor's rooms, with at most `most_shapes` orientations of them all, for `work`.
+fn with_drawer<T>(
+    spec: &StitchSpec,
+    (context, most_shapes): (&FloorContext<'_>, usize),
+    diagnostics: &mut Diagnostics,
+    work: impl FnOnce(Drawer<'_>, &mut Diagnostics) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let &FloorContext { library, floor, recipes, .. } = context;
+    let (sources, mut drawings) = read(spec, library, floor, recipes, diagnostics)?;
+    for Drawing { name, rules, weight, .. } in drawings.iter_mut().filter(|it| it.painted.is_some())
+    {
+        (context.share_out)(name, rules);
+        *weight *= u32::from(rules.floors.contains(&floor));
+    }
     let Sources { mut definitions, materials, recipe_set, settings, recipe } = sources;
     let mirrored = drawings.iter().filter(|it| it.mirror.unwrap_or(settings.mirror));
     let cells = mirrored.flat_map(|it| it.cells.cells()).flatten();
@@ -125,7 +143,18 @@ pub(crate) fn lay_out(
     images.map_err(|error| error.at(&spec.span))?;
     let drawings = drawings.into_iter().filter(|it| !context.banned.contains(&it.name)).collect();
     let mut pieces = pieces(spec, drawings, &settings, &definitions, diagnostics)?;
-    for Piece { drawing, doors, entrances, added, .. } in &mut pieces {
+    let mut settings_spans = recipe.iter().map(|it| &it.settings).chain([&spec.settings]);
+    if let Some(span) =
+        settings_spans.find_map(|it| it.seeded_only.as_ref()).filter(|_| spec.is_random)
+    {
+        let error = Diagnostic::error("the game's search has no such setting").at(span);
+        return Err(error.hint("remove it, or use select = \"seeded\"").into());
+    }
+    let count = pieces.len();
+    for (index, piece) in pieces.iter_mut().enumerate() {
+        piece.most_shapes =
+            (most_shapes / count).saturating_add((index < most_shapes % count).into()).max(1);
+        let Piece { drawing, doors, entrances, added, .. } = piece;
         added.extend(drawing.create.iter().flat_map(|it| recipe_set.sure_elements(&it.value)));
         if let Some(index) = library.position(&drawing.name).filter(|_| drawing.painted.is_none()) {
             let way_in = entrances.first().map_or(Direction::Down, |&door| doors[door].facing);
@@ -150,7 +179,7 @@ pub(crate) fn lay_out(
     let drawer = Drawer {
         catalog: Catalog::new(pieces, locks, settings, &definitions, player.supply()),
         barriers,
-        context: &context,
+        context,
         definitions: &definitions,
         materials: &materials,
         recipe_set: &recipe_set,
@@ -160,7 +189,7 @@ pub(crate) fn lay_out(
         played: Vec::new(),
         lessons: Vec::new(),
     };
-    drawer.draw(&mut context.rng.clone(), diagnostics)
+    work(drawer, diagnostics)
 }
 
 fn pieces(

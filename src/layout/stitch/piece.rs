@@ -38,6 +38,8 @@ pub(super) struct Piece {
     /// Whether it appears flipped too, and turned.
     pub mirrors: bool,
     pub turns: bool,
+    /// The most orientations of it that the level has room for.
+    pub most_shapes: usize,
     pub doors: Vec<Door>,
     /// The female doors that lead somewhere.
     pub entrances: Vec<usize>,
@@ -224,7 +226,16 @@ impl Piece {
                 entrances.push(index);
             }
         }
-        Ok(Self { drawing, mirrors, turns, doors, entrances, start, added: Vec::new() })
+        Ok(Self {
+            drawing,
+            mirrors,
+            turns,
+            most_shapes: usize::MAX,
+            doors,
+            entrances,
+            start,
+            added: Vec::new(),
+        })
     }
 }
 

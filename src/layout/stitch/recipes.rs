@@ -139,6 +139,11 @@ impl<'a> RecipeSet<'a> {
         }
     }
 
+    /// Whether `name` is the manifest's, and no closure.
+    pub fn is_written(&self, name: &str) -> bool {
+        self.written.contains_key(name)
+    }
+
     /// What the recipe `name` is sure to put into a room.
     pub fn sure_elements(&self, name: &str) -> Vec<Element> {
         let fillings = self.written.get(name).into_iter().flat_map(|it| &it.fill);

@@ -3,15 +3,17 @@
 use super::catalog::{Catalog, Entry};
 use super::door::Door;
 use super::shape::PieceShape;
-use crate::contracts::Guide;
+use crate::contracts::{Guide, RoomPlayer};
 use crate::diag::{Diagnostic, Diagnostics, Spanned};
+use crate::map::MapRoom;
 use crate::model::element::{Element, Property};
-use crate::model::grid::{Grid, Pos};
+use crate::model::grid::{Grid, Pos, Size};
 use crate::source::chunk::painted::{element_named, is_floor, is_open};
 use crate::source::chunk::{Cell, Chunk, Definitions, Fill, Outline, Port, THRESHOLD, is_exit};
 use crate::source::manifest::stitch::MaterialNames;
 
 /// The elements for joined connectors, unused connectors and the space between rooms.
+#[derive(Clone)]
 pub(super) struct Materials {
     pub floor: Element,
     pub door: Element,
@@ -51,6 +53,10 @@ impl Materials {
 
 /// A room's elements; none outside it.
 pub(super) type Cells = Grid<Option<Element>>;
+
+pub(super) fn fills(cells: &Cells) -> Grid<Option<Fill>> {
+    cells.map(|it| it.map(Fill::One))
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct RoomMaker<'a> {
@@ -107,14 +113,31 @@ impl RoomMaker<'_> {
         (cells, anchors)
     }
 
+    /// The outcome of `fill` that is most in the player's way.
+    pub fn worst(&self, fill: &Fill) -> Element {
+        fill.choices()
+            .min_by_key(|&it| is_open(&Fill::One(it), self.definitions))
+            .unwrap_or_default()
+    }
+
+    /// One cell of what lies between the rooms.
+    pub fn filler(&self, player: &RoomPlayer) -> MapRoom {
+        let outside = Grid::filled(Size::new(1, 1), Cell::of(self.materials.outside));
+        MapRoom::played(Chunk::new("outside".into(), None, outside), Pos::default(), false, player)
+    }
+
     /// `cells` as a room that can be played, and that knows where they were drawn.
-    pub fn chunk(&self, entry: &Entry, joined: &[usize], cells: &Cells) -> Chunk {
+    pub fn chunk(&self, entry: &Entry, joined: &[usize], cells: &Grid<Option<Fill>>) -> Chunk {
         let (shape, drawing) =
             (&self.catalog.shapes[entry.shape], &self.catalog.pieces[entry.piece].drawing);
         let cell = |pos| {
             let drawn = drawing.cells[shape.orientation.drawn_pos(pos, cells.size())].as_ref();
             let span = drawn.and_then(|it| it.span.clone());
-            Cell { span, ..Cell::of(cells[pos].unwrap_or(Element::STEELWALL)) }
+            Cell {
+                span,
+                connector: None,
+                fill: cells[pos].clone().unwrap_or(Fill::One(Element::STEELWALL)),
+            }
         };
         let doors = joined.iter().map(|&door| shape.doors[door]);
         let outline = Outline {

@@ -29,6 +29,12 @@ impl PieceShape {
                 }
             }
         }
+        // Each piece keeps other ones, so that there are still doors in all directions.
+        if let Some(kept) = piece.most_shapes.checked_sub(1).filter(|&it| it + 1 < shapes.len()) {
+            let first = index * kept % (shapes.len() - 1);
+            shapes[1..].rotate_left(first);
+            shapes.truncate(kept + 1);
+        }
         shapes
     }
 

@@ -257,7 +257,7 @@ impl<'a> Explorer<'a> {
             return members.count() > 0;
         }
         let limits: VecMap<usize, Option<u32>> =
-            members.map(|it| (it.family, it.limit())).collect();
+            members.map(|it| (it.family, it.supply())).collect();
         // The game draws a slot after the one behind it and one beside it, and may need a third chunk.
         let neighbours = usize::from(row > 0) + usize::from(self.shape.columns > 1);
         let barred = if self.rules.identical_neighbours { 0 } else { neighbours };
@@ -269,7 +269,8 @@ impl<'a> Explorer<'a> {
         // A chunk that appears once and has been barred is used up as well.
         copies.truncate(copies.len() - copies.iter().filter(|&&it| it > 1).count().min(barred));
         // The start and the exit use up no path or side chunk.
-        !copies.is_empty() && copies.iter().sum::<usize>() + 2 >= self.shape.slot_count()
+        copies.iter().any(|&it| it > 0)
+            && copies.iter().sum::<usize>() + 2 >= self.shape.slot_count()
     }
 
     /// The required families that `family` is counted with, and the first of their bits.

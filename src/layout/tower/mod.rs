@@ -46,7 +46,7 @@ pub(crate) use choose::Caution;
 pub(crate) use draw::Assignment;
 pub(crate) use gems::{GemGoal, Share};
 pub(crate) use goals::Goals;
-pub(crate) use junctions::{Junctions, STAGES_PER_WORD, Turn};
+pub(crate) use junctions::{STAGES_PER_WORD, Turn};
 pub(crate) use keys::KeyUse;
 pub(crate) use left_out::Usage;
 pub(crate) use placed::Placed;

@@ -105,7 +105,7 @@ impl BigRooms {
         let mut families = Vec::from_iter(variants);
         families.dedup_by_key(|it| it.family);
         families.into_iter().map(|it| {
-            let limit = it.limit().filter(|_| !it.is_required()).map(|limit| limit as usize);
+            let limit = it.supply().filter(|_| !it.is_required()).map(|limit| limit as usize);
             limit.filter(|&limit| limit < it.most_that_fit(self.shape))
         })
     }

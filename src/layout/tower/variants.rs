@@ -116,6 +116,11 @@ impl Variant {
         self.chunk.rules.appears.limit().filter(|_| !self.is_end())
     }
 
+    /// The copies of it that a tower can count on. Earlier floors may have used up those of a run.
+    pub(super) fn supply(&self) -> Option<u32> {
+        self.chunk.rules.run_limit.map(|_| 0).or(self.limit())
+    }
+
     pub fn players(&self) -> usize {
         self.chunk.cells.cells().iter().filter(|cell| cell.fill.is_player()).count()
     }

@@ -35,6 +35,7 @@ pub(crate) use locks::{Barriers, Parts, THRESHOLD};
 pub(crate) use outline::{Outline, Port};
 pub(crate) use parse::{Setter, appears, block_name, range, setting, words};
 pub(crate) use passage::{gem_value, is_exit};
+pub(crate) use private::Renumbering;
 pub(crate) use symmetry::Orientation;
 pub(crate) use walkthrough::{Begins, Walkthrough};
 
@@ -141,6 +142,8 @@ with_defaults! {
         pub rows: RangeInclusive<u32> = 1..=u32::MAX,
         pub tags: BTreeSet<String>,
         pub appears: Appears = Appears::Often,
+        /// The most copies on all floors together.
+        pub run_limit: Option<u32>,
         pub difficulty: Option<u32>,
         /// Items that an earlier chunk on the path must give, besides the keys of this chunk's
         /// gates.

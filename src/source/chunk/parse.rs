@@ -22,7 +22,12 @@ const KEYS: &[(&str, Setter<Chunk>)] = &[
     ("floors", |it, at, _| range(at).map(|floors| it.rules.floors = floors)),
     ("rows", |it, at, _| range(at).map(|rows| it.rules.rows = rows)),
     ("tags", |it, at, _| words(at).map(|tags| it.rules.tags = tags)),
-    ("appears", |it, at, _| appears(at).map(|count| it.rules.settle_count(count))),
+    ("appears", |it, at, _| {
+        let count = appears(at)?;
+        it.rules.settle_count(count);
+        it.rules.run_limit = count.limit().filter(|_| at.eat("a run"));
+        Ok(())
+    }),
     ("chokepoint", |it, at, _| {
         it.rules.chokepoint = at.boolean()?;
         it.rules.settle_count(it.rules.appears);

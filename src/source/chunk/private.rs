@@ -8,7 +8,7 @@ use crate::model::sorted::VecMap;
 
 /// The elements that take the places of others.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Renumbering(pub(super) VecMap<Element, Element>);
+pub(crate) struct Renumbering(pub VecMap<Element, Element>);
 
 impl Renumbering {
     pub fn get(&self, element: Element) -> Element {

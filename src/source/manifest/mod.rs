@@ -18,7 +18,7 @@ pub(crate) use gems::Gems;
 pub(crate) use layout::Layout;
 pub(crate) use level_table::LevelTable;
 
-use crate::diag::{Diagnostic, Diagnostics, Error, Inputs, Source, Spanned};
+use crate::diag::{Diagnostic, Diagnostics, Error, Inputs, Source, Span, Spanned};
 use crate::format::{LevelInfo, check_set_key};
 use crate::source::table::{Document, Table};
 use crate::source::value;
@@ -37,6 +37,8 @@ pub struct Manifest {
     /// What its paths are relative to.
     pub(crate) folder: PathBuf,
     pub(crate) floors: Vec<Floor>,
+    /// Where it says that all floors are one level.
+    pub(crate) run: Option<Span>,
     /// Further keys for `levelinfo.conf`.
     pub(crate) set: Vec<(Spanned<String>, String)>,
     /// The files that have been read for it so far. Whatever reads more, records into this.
@@ -68,6 +70,7 @@ impl Manifest {
             set: root.table("set").map_or(Vec::new(), |set| set_entries(&set)),
             folder: folder.to_owned(),
             floors: floor::read_all(&root),
+            run: root.get::<bool>("run").filter(|it| it.value).map(|it| it.span),
             inputs: inputs.clone(),
         };
         root.finish();

@@ -15,10 +15,19 @@ pub(crate) struct StitchSpec {
     pub span: Span,
     pub map: Option<Spanned<PathBuf>>,
     pub name: Option<Spanned<String>>,
+    /// Whether the game stitches the map.
+    pub is_random: bool,
     pub settings: Adjustment,
     pub materials: Box<MaterialNames>,
     pub meanings: Meanings,
     pub recipes: BTreeMap<String, Recipe>,
+}
+
+#[derive(PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Select {
+    Seeded,
+    Random,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +54,8 @@ pub(crate) struct Adjustment {
     height: Option<i32>,
     search_limit: Option<u64>,
     types: Vec<(Spanned<String>, RuleKeys)>,
+    /// Where it gives `loops = true` or a `search_limit`, which only the compiler's search has.
+    pub seeded_only: Option<Span>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +104,7 @@ impl StitchSpec {
             span: table.span().clone(),
             map: table.value("map").and_then(|map| map.path()),
             name: table.get("name"),
+            is_random: table.plain("select") == Some(Select::Random),
             settings: Adjustment::read(table),
             materials: Box::new(MaterialNames {
                 floor: table.get("floor"),
@@ -109,12 +121,15 @@ impl StitchSpec {
 impl Adjustment {
     fn read(table: &Table<'_, '_>) -> Self {
         const MOST: u32 = StitchSettings::MOST_ROOMS;
+        let loops = table.get::<bool>("loops");
         Self {
             rooms: table.number("rooms", 1..=MOST),
             rotate: table.plain("rotate"),
             mirror: table.plain("mirror"),
             repeat: table.plain("repeat"),
-            loops: table.plain("loops"),
+            loops: loops.as_ref().map(|it| it.value),
+            seeded_only: (loops.filter(|it| it.value).map(|it| it.span))
+                .or(table.value("search_limit").map(|it| it.span())),
             width: table.number("level_width", StitchSettings::SIDES),
             height: table.number("level_height", StitchSettings::SIDES),
             search_limit: table.number("search_limit", 1..=1_000_000_000_000),

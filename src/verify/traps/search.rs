@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 
 use super::Trap;
 use super::hopeless::Judge;
-use crate::check::Woken;
 use crate::contracts::Play;
 use crate::driver::winning::{LevelSolver, QUICK_BUDGET};
 use crate::map::Map;
@@ -73,14 +72,16 @@ impl<'a> Explorer<'a> {
     /// None if the level does not start with `seed`.
     pub fn new(solver: &'a LevelSolver<'_>, seed: u32) -> Option<Self> {
         let (woken, area) = (solver.check.run(seed).ok()?, solver.built.play_area);
-        let (map, arrival) = (solver.map(&woken), woken.play.clone());
+        let arrival =
+            woken.stairs.as_ref().map_or_else(|| woken.play.clone(), |it| it.as_exits(&woken.play));
+        let map = solver.map(&woken);
         let judge = Judge::new(solver.level(), area, &arrival.game);
         let mut explorer =
             Self { name: &solver.built.name, area, map, judge, starts: vec![arrival.clone()] };
         // A player who hurries past the gems gets behind each puzzle with the least in hand.
         let mut hurried = arrival.clone();
         hurried.game.set_gems_needed(0);
-        let tape = solver.play_on(&Woken { play: hurried, ..woken }, QUICK_BUDGET).ok();
+        let tape = solver.win_floor(&woken, &hurried, QUICK_BUDGET).ok();
         let (mut play, mut last) = (arrival.clone(), explorer.room(&arrival.game).1);
         for input in tape.iter().flat_map(|it| it.inputs()).skip(arrival.tape.frames() as usize) {
             play.tape.push(input, 1);

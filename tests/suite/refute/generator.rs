@@ -157,10 +157,11 @@ pub fn library(kind: Kind, rng: &mut Rng) -> (String, String) {
         ),
         Kind::Stitch => format!(
             "[stitch]\nrooms = {}\nrotate = true\ntypes.boss = {{ least = 1, most = 1 }}\n\
-             search_limit = 100000\nthresholds = {thresholds}\nfloor = '{}'\noutside = '{}'",
+             {search}\nthresholds = {thresholds}\nfloor = '{}'\noutside = '{}'",
             columns * rows + 2,
             one_of(&["sand", "empty_space"]),
             one_of(&["steelwall", "steelwall", "wall", "sand", "wall_slippery"]),
+            search = one_of(&["search_limit = 100000", "select = 'random'"]),
         ),
         Kind::Dungeon => {
             chunks += "element boss { properties = collectible; count = 0 }\n";
