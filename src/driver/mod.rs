@@ -5,6 +5,7 @@ mod assemble;
 pub(crate) mod chunks;
 mod compiler;
 mod dead_pages;
+mod face;
 mod layouts;
 mod origins;
 pub(crate) mod outlined;

@@ -283,9 +283,11 @@ impl LevelSet {
         }
         let own = read_artwork(&manifest.folder, &manifest.inputs)?;
         dungeon_artwork(&mut levels)?;
-        for files in [named_artwork(&mut levels, &own)?, own] {
-            add_artwork(files, levels.iter_mut().map(|level| &mut level.files).collect());
-        }
+        let named = named_artwork(&mut levels, &own)?;
+        add_artwork(named, levels.iter_mut().map(|level| &mut level.files).collect());
+        super::face::paint_all(&mut levels)?;
+        super::face::keep_still(&mut levels);
+        add_artwork(own, levels.iter_mut().map(|level| &mut level.files).collect());
         let mut info = LevelInfo::new(&manifest.name, &manifest.author, levels.len());
         info.set(SKIP_INTROS, true);
         for (number, level) in (1..).zip(&mut levels) {

@@ -239,7 +239,9 @@ impl Scene {
 
     fn ready_frame(&self) -> u32 {
         let arrival = || self.arrival().map(|arrival| arrival.frame);
-        let ready = self.ready_frame.or_else(arrival).unwrap_or(0);
+        // Where the game draws the level, the player may arrive before the frame that is promised.
+        let is_baked = self.ready_frame == Some(0);
+        let ready = (!is_baked).then(arrival).flatten().or(self.ready_frame).unwrap_or(0);
         self.wrong.iter().map(|wrong| wrong.frame).fold(ready, u32::max)
     }
 

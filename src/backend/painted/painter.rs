@@ -85,10 +85,11 @@ impl Painter {
     ) -> Result<Self, Diagnostic> {
         let Canvas { area, piece, shelves, .. } = program.canvas;
         let width = area.width as usize;
-        let band = Band { width, cells: width * piece.height as usize };
-        // Addresses wrap round at this. Those below a site then lie beyond its band too.
-        let round = LIMIT.saturating_sub(band.cells);
-        if 4 * band.cells > LIMIT || area.area() + FIRST_ADDRESS + band.cells > round {
+        let band = Band { width: piece.width as usize, cells: piece.area() };
+        let reach = width * piece.height as usize;
+        // Addresses wrap round at this. Those before a site then lie beyond its reach too.
+        let round = LIMIT.saturating_sub(reach);
+        if 4 * band.cells > LIMIT || area.area() + FIRST_ADDRESS + reach > round {
             let reason = format!("it cannot address rooms of {piece} in a play area of {area}");
             return Err(builder.product.beyond_the_machine(reason));
         }
@@ -139,7 +140,7 @@ impl Painter {
         });
 
         // With its address in the score, a cell works out how far right of the site's rectangle it lies.
-        let (excess, beyond) = (LIMIT - (band.cells - 1), piece.width as usize - 1);
+        let (excess, beyond) = (LIMIT - (reach - 1), piece.width as usize - 1);
         let test = [
             VALUE.plus(shift),
             VALUE.modulo(round),
@@ -157,8 +158,13 @@ impl Painter {
         // A marked cell holds twice its distance from the cursor, plus 1, so that no gap makes it 0.
         let ([run, gap], closed) = (ribbon.tellers(), Signal(closer).raised());
         let written = tag.map_or(Operand::from(1), |it| ports.register(it).into());
+        // The cursor goes through the rectangle alone, and skips the rest of each row. The score is
+        // never 0, at which the game would search the whole playfield.
+        let skipped = |row: usize| [SCORE.set(VALUE), SCORE.over(row), SCORE.times(width - band.width)];
         (builder.part(marked))
-            .run(above(), [VALUE.minus(before), VALUE.times(2), VALUE.minus(1)])
+            .run(above(), [VALUE.minus(before), VALUE.plus(width - 1)])
+            .run(above(), skipped(width))
+            .run(above(), [VALUE.minus(SCORE), VALUE.times(2), VALUE.minus(2 * band.width - 1)])
             .run(when_other(ChangeOf, run), [VALUE.minus(Operand::TriggerValue)])
             .run(
                 when_other(ChangeOf, gap),
@@ -166,7 +172,9 @@ impl Painter {
             )
             .run(when(ValueGetsZero), [SCORE.set(run), VALUE.set(written)])
             .page(when(ValueGetsZero).change_to(Element::CURRENT_CE_SCORE))
-            .run(closed.clone(), [VALUE.plus(1), VALUE.over(2), VALUE.plus(before)])
+            .run(closed.clone(), [VALUE.plus(2 * band.width - 1), VALUE.over(2)])
+            .run(closed.clone(), skipped(band.width))
+            .run(closed.clone(), [VALUE.plus(SCORE), VALUE.minus(width - 1), VALUE.plus(before)])
             .page(closed.change_to(blank));
 
         let tell = Tell { busy, shelf, site: before, layers };

@@ -12,7 +12,7 @@ use crate::model::level::Event::ValueGetsZero;
 use crate::source::chunk::Fill;
 
 /// One tile of a shelf. The painter's cursor starts at the shelf's corner, and each layer takes it
-/// once round the band of rows that a copy can cover.
+/// once round the band.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stroke<'a> {
     /// What follows counts only if the copy's layers have this bit. The base has bit 0.
@@ -23,7 +23,7 @@ pub(super) enum Stroke<'a> {
     End(usize),
 }
 
-/// The cells that a copy can cover, in rows as wide as the play area.
+/// The rectangle that a copy can cover.
 #[derive(Clone, Copy)]
 pub(super) struct Band {
     pub width: usize,
