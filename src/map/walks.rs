@@ -11,6 +11,7 @@ use crate::model::element::{Element as E, Family, Key, Property};
 use crate::model::grid::{Direction, Grid, Pos};
 use crate::model::level::{CustomElement, Event, EventKind, Level};
 use crate::model::passage::{Ground, Passage, is_explosive, is_worked_from_afar, leads_out};
+use crate::model::sorted::VecSet;
 
 /// How far a teleporter that works through other CEs is taken to reach, in cells.
 const TELEPORT_RANGE: u32 = 12;
@@ -36,6 +37,8 @@ pub(crate) struct Walks<'a> {
     /// Whether players fall at all. Without that, it grants the player every benefit.
     has_falls: bool,
     white_keys: Vec<Pos>,
+    /// What some CE of the play area digs through.
+    dug: VecSet<E>,
     /// The cells that send the player somewhere, each with where to. None stands for any cell.
     teleports: Vec<(Option<Pos>, Pos)>,
     /// For each cell, the words that it gives and those that it needs.
@@ -70,7 +73,8 @@ impl<'a> Walks<'a> {
     /// For a play area of `cells`, whose CEs are those of `level`.
     pub fn new(cells: &'a Grid<E>, level: &'a Level, has_falls: bool) -> Self {
         let white_keys = cells.iter().filter(|(_, it)| it.key() == Some(Key::White)).map(|it| it.0);
-        let mut teleports = Vec::new();
+        let (diggers, mut teleports) =
+            (cells.cells().iter().filter_map(|&it| level.custom(it)), Vec::new());
         for (pos, &element) in cells.iter() {
             let pages = level.custom(element).into_iter().flat_map(CustomElement::teleports);
             for page in
@@ -109,6 +113,7 @@ impl<'a> Walks<'a> {
             passages: cells.map(|&it| Passage::of(it, level.custom(it))),
             level,
             has_falls,
+            dug: diggers.flat_map(|it| level.outcomes(it.digs)).collect(),
             white_keys: white_keys.take(Self::MOST_TRACKED).collect(),
             teleports,
             words: None,
@@ -166,6 +171,7 @@ impl<'a> Walks<'a> {
                 .is_disjoint(CanFall | CanMove | CanGrow | Amoeboid | Belt | BeltActive)
             && !matches!(element.family(), Some(Family::Quicksand | Family::MagicWall))
             && element != E::ACID
+            && !self.dug.contains(&element)
             && self
                 .level
                 .custom(element)

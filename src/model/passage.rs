@@ -91,7 +91,9 @@ pub(crate) fn is_explosive(element: E, custom: Option<&CustomElement>) -> bool {
         page.can_change
             && (page.explode || (page.use_content && page.replace != ReplaceRule::Empty))
     };
-    !custom.properties.is_disjoint(blasts) || custom.pages.iter().any(clears)
+    !custom.properties.is_disjoint(blasts)
+        || custom.digs == E::ANY_ELEMENT
+        || custom.pages.iter().any(clears)
 }
 
 /// Whether `element` is a shut door that something elsewhere opens.

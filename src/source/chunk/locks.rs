@@ -7,7 +7,7 @@ use crate::diag::Diagnostic;
 use crate::model::element::{Element, Property};
 use crate::model::flood::Flood;
 use crate::model::grid::{Grid, Pos};
-use crate::model::level::{Page, Settings};
+use crate::model::level::{CustomElement, Page, Settings};
 use crate::model::passage::{Ground, Passage, is_explosive, is_worked_from_afar};
 use crate::model::sorted::VecSet;
 
@@ -57,9 +57,11 @@ impl<'a> Barriers<'a> {
             .properties(element)
             .is_disjoint(CanFall | CanMove | CanGrow | Amoeboid)
             && custom.is_none_or(|it| it.pages.iter().all(|page| !page.can_change));
+        let digs = |it: &CustomElement| self.definitions.outcomes(it.digs).any(|it| it == element);
+        let is_dug = || self.definitions.behaviour().0.iter().any(digs);
         match Passage::of(element, custom).ground {
             Ground::Solid => stays,
-            Ground::Brittle => stays && self.explosive.is_none(),
+            Ground::Brittle => stays && self.explosive.is_none() && !is_dug(),
             _ => false,
         }
     }

@@ -153,3 +153,17 @@ fn without_softlocks_a_map_has_its_valves_only_where_they_do_no_harm() {
     }));
     assert_eq!(traps(&forbid(loose)), []);
 }
+
+#[test]
+fn a_pit_that_a_crate_fills_is_no_point_of_no_return() {
+    let elements = "element pit { properties = deadly when running into }
+        element crate { properties = pushable; push_delay = 4; digs = pit; when digging pit: change to empty_space }
+        legend { 'c' = crate; 'p' = pit }\n";
+    let folder = forbid(column(
+        &(elements.to_owned() + &room("ford", "", "###.###/###p###/###c###/###.###")),
+        3,
+        "",
+    ));
+    folder.edit("tower.toml", "'random'", "'seeded'");
+    assert_eq!(traps(&folder), []);
+}
