@@ -4,6 +4,7 @@ mod build;
 mod compiled;
 mod completions;
 mod convert;
+mod elements;
 mod inspect;
 mod interrupt;
 mod new;
@@ -49,6 +50,7 @@ enum Command {
     Solve(solve::Args),
     Sim(sim::Args),
     Inspect(inspect::Args),
+    Elements(elements::Args),
     Convert(convert::Args),
     Completions(completions::Args),
 }
@@ -64,6 +66,7 @@ pub fn run() -> ExitCode {
         Command::Solve(args) => solve::run(args, &mut warnings),
         Command::Sim(args) => sim::run(args, &mut warnings),
         Command::Inspect(args) => inspect::run(args, &mut warnings),
+        Command::Elements(args) => elements::run(args, &mut warnings),
         Command::Convert(args) => convert::run(args, &mut warnings),
         Command::Completions(args) => completions::run(args),
     };

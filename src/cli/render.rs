@@ -23,6 +23,7 @@ use super::{print, values};
 #[command(after_help = "\
 Examples:
   rndtower render tower.toml -o tower.png
+  rndtower render tower.toml --game ~/games/rocksndiamonds -o tower.png
   rndtower render tower.toml --seeds 12 -o seeds.png
   rndtower render tower.toml --chunks -o chunks.png
   rndtower render tower.toml --chunk landslide --crossing bottom:top -o way.gif
@@ -94,7 +95,10 @@ struct DisplayArgs {
     /// Show custom elements by number, and not as they look in the game
     #[arg(long)]
     numbers: bool,
-    /// Make a cell N times 16 pixels wide
+    /// Draw with the artwork of this game: its program or folder, as for `play`
+    #[arg(long, value_name = "PATH")]
+    game: Option<PathBuf>,
+    /// Make a cell N times 16 pixels wide, or 32 with `--game`
     #[arg(long, value_name = "N", default_value_t = 1,
         value_parser = clap::value_parser!(u8).range(1..=8))]
     scale: u8,
@@ -127,6 +131,7 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
             .hint("name the manifest that lists this file")
             .into());
     }
+    let game = values::game_artwork(args.display.game.as_deref(), warnings)?;
     let bytes = while_busy("drawing", || {
         if args.chunks && values::ends_in(&args.input, &["toml"]) {
             let manifest = Manifest::load(&args.input, warnings)?;
@@ -134,14 +139,16 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
                 &manifest,
                 &Recipes::default(),
                 args.display.scale,
+                game.as_ref(),
                 warnings,
             );
         }
         if args.chunks || is_library {
-            return render::file_chunks(&args.input, args.display.scale, warnings);
+            return render::file_chunks(&args.input, args.display.scale, game.as_ref(), warnings);
         }
         let mut scenes = args.scenes(format, warnings)?;
         for (_, scene) in &mut scenes {
+            scene.game.clone_from(&game);
             args.adjust(scene, format, warnings)?;
         }
         match &scenes[..] {

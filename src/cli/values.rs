@@ -7,6 +7,8 @@ use rndtower::diag::{Diagnostic, Diagnostics};
 use rndtower::format;
 use rndtower::level::Level;
 use rndtower::output::Overwrite;
+use rndtower::play::Game;
+use rndtower::render::GameArtwork;
 use rndtower::tape::Tape;
 
 /// Parses a seed of the game.
@@ -33,6 +35,15 @@ pub fn tape(
     };
     warnings.extend(rndtower::sim::rules_warning(tape.engine_version));
     Ok(tape)
+}
+
+/// The artwork of the game at `path`, if one is named.
+pub fn game_artwork(
+    path: Option<&Path>,
+    warnings: &mut Diagnostics,
+) -> Result<Option<GameArtwork>, Diagnostic> {
+    let read = |path| Game::find(Some(path))?.ok_or_else(Game::missing)?.artwork(warnings);
+    path.map(read).transpose()
 }
 
 /// What a command may replace, with or without `--force`.

@@ -66,6 +66,13 @@ impl<'a> Png<'a> {
         self.0.info().size()
     }
 
+    /// Whether it can have transparent pixels.
+    pub fn has_alpha(&self) -> bool {
+        let info = self.0.info();
+        info.trns.is_some()
+            || matches!(info.color_type, ColorType::Rgba | ColorType::GrayscaleAlpha)
+    }
+
     /// Checks that all of its rows are there, and keeps none.
     pub fn check(mut self) -> Result<(), DecodingError> {
         while self.0.next_row()?.is_some() {}

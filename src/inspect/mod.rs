@@ -1,5 +1,6 @@
-//! Descriptions of levels, tapes and level sets, as text and as JSON.
+//! Descriptions of levels, tapes and level sets, as text and as JSON, and of the game's elements.
 
+mod elements;
 mod level;
 mod set;
 mod tape;
@@ -10,6 +11,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+pub use elements::{ElementEntry, elements};
 pub(crate) use triggers::dead_pages;
 
 use crate::diag::{Diagnostics, Error, Inputs};

@@ -80,19 +80,25 @@ impl Game {
         if read.is_ok() && start != *b"#!" { &self.program } else { Path::new(PROGRAM) }
     }
 
-    /// Runs it until the player quits.
-    ///
-    /// # Errors
-    /// If it does not start, or ends with a failure.
-    pub fn run(&self) -> Result<(), Diagnostic> {
-        let folder = self.program.parent().unwrap_or(Path::new("."));
+    /// What starts it.
+    pub(super) fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         if self.is_flatpak() {
             // This puts the folder that `Home` installs into where the game looks for it.
             command = Command::new("flatpak");
             command.args(["run", &format!("--persist=.{PROGRAM}"), FLATPAK]);
         }
-        let status = command.current_dir(folder).status();
+        command.current_dir(self.program.parent().unwrap_or(Path::new(".")));
+        command
+    }
+
+    /// Runs it until the player quits.
+    ///
+    /// # Errors
+    /// If it does not start, or ends with a failure.
+    pub fn run(&self) -> Result<(), Diagnostic> {
+        let mut command = self.command();
+        let status = command.status();
         let status = status
             .map_err(|error| Diagnostic::io("start", command.get_program().as_ref(), &error))?;
         if status.success() {

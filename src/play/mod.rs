@@ -1,5 +1,7 @@
 //! Getting a set into the user's game: finding the game, installing the set and selecting it.
+//! The game also lends its artwork to pictures.
 
+mod artwork;
 mod game;
 mod home;
 

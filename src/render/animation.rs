@@ -1,14 +1,16 @@
 //! A play as a GIF.
 
 use std::borrow::Cow;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::Scene;
-use super::palette::Colour;
-use super::picture::{Picture, scaled};
-use super::tiles::{self, Tiles};
+use super::painter::Cells;
+use super::palette::{Colour, Palette};
+use super::picture::{pixels, scaled};
 use crate::diag::{Diagnostic, Diagnostics, Error};
-use crate::model::element::Element;
-use crate::model::grid::{Grid, Pos, Rect, Size};
+use crate::model::grid::{Pos, Rect, Size};
 
 /// A frame of the game, in the hundredths of a second that a GIF counts in.
 const FRAME_TIME: u16 = 2;
@@ -22,24 +24,26 @@ impl Scene {
     /// If the level cannot be simulated at all, or the picture would be too large.
     pub fn gif(&self, diagnostics: &mut Diagnostics) -> Result<Vec<u8>, Error> {
         let area = self.area()?;
-        let size = scaled(tiles::pixels(area).size, self.scale)?;
+        let mut painter = self.painter(self.numbers);
+        let size = scaled(pixels(area, painter.side()).size, self.scale)?;
         let (Ok(width), Ok(height)) = (size.width.try_into(), size.height.try_into()) else {
             let error = Diagnostic::error(format!("a GIF cannot have {size} pixels"));
             return Err(error.hint("choose a smaller scale").into());
         };
         let failed = |error| Diagnostic::error(format!("cannot make the GIF: {error}"));
-        let mut encoder = gif::Encoder::new(Vec::new(), width, height, self.artwork.palette.rgb())
-            .map_err(failed)?;
+        let usual = Palette::default();
+        let mut encoder =
+            gif::Encoder::new(Vec::new(), width, height, usual.rgb()).map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
 
-        let mut tiles = self.tiles(self.numbers);
-        let mut shown: Option<Grid<Element>> = None;
+        let mut shown: Option<Cells> = None;
         // A frame is written once it is known how long it stays.
         let mut waiting: Option<gif::Frame<'_>> = None;
         let mut written = Ok(());
-        self.play(self.last_frame(), false, diagnostics, |simulation| {
-            let cells = super::scene::cells(simulation, area);
-            if let Some(frame) = patch(&mut tiles, shown.as_ref(), &cells, self.scale)
+        self.play(self.last_frame(), painter.is_game(), diagnostics, |game| {
+            painter.watch(game);
+            let cells = painter.frame(game, area);
+            if let Some(frame) = patch(shown.as_ref(), &cells, &usual, self.scale)
                 && let Some(done) = waiting.replace(frame)
             {
                 written = encoder.write_frame(&done);
@@ -57,32 +61,48 @@ impl Scene {
     }
 }
 
-/// The GIF frame that turns the picture of `before` into that of `after`, if they differ.
+/// The GIF frame that turns the picture of `before` into that of `after`, if they differ. It has
+/// colours of its own where the `usual` ones do not do.
 fn patch(
-    tiles: &mut Tiles<'_>,
-    before: Option<&Grid<Element>>,
-    after: &Grid<Element>,
+    before: Option<&Cells>,
+    after: &Cells,
+    usual: &Palette,
     scale: u8,
 ) -> Option<gif::Frame<'static>> {
-    let differs = |&pos: &Pos| before.is_none_or(|before| before[pos] != after[pos]);
+    let differs = |&pos: &Pos| before.is_none_or(|it| !Rc::ptr_eq(&it[pos], &after[pos]));
     let changed: Vec<Pos> = after.rect().positions().filter(differs).collect();
-    let first = Rect::new(*changed.first()?, Size::new(1, 1));
-    let bounds = changed.iter().copied().fold(first, Rect::including);
-    let pixels = tiles::pixels(bounds);
-    let mut picture = Picture::new(pixels.size, Colour::UNCHANGED);
-    for pos in changed {
-        let corner = tiles::cell(pos.offset(-bounds.origin.x, -bounds.origin.y)).origin;
-        picture.paste(tiles.get(after[pos]), corner);
+    let first = *changed.first()?;
+    let bounds = changed.iter().copied().fold(Rect::new(first, Size::new(1, 1)), Rect::including);
+    let mut counts: FxHashMap<Colour, usize> = FxHashMap::default();
+    for run in changed.iter().flat_map(|&pos| after[pos].0.cells().chunk_by(Colour::eq)) {
+        *counts.entry(run[0]).or_default() += run.len();
     }
-    let scaled = |length: i32| length as u16 * u16::from(scale);
+    let mut palette = Palette::reduced(&counts);
+
+    let side = after[first].size().width * i32::from(scale);
+    let Rect { origin, size } = pixels(bounds, side);
+    let (mut buffer, mut row) = (vec![Palette::UNCHANGED; size.area()], Vec::new());
+    for pos in changed {
+        let corner = bounds.local(pos);
+        let mut start = (corner.y * size.width + corner.x) as usize * side as usize;
+        for colours in after[pos].0.rows() {
+            row.clear();
+            palette.encode(colours, scale.into(), &mut row);
+            for _ in 0..scale {
+                buffer[start..start + row.len()].copy_from_slice(&row);
+                start += size.width as usize;
+            }
+        }
+    }
     Some(gif::Frame {
-        left: scaled(pixels.origin.x),
-        top: scaled(pixels.origin.y),
-        width: scaled(pixels.size.width),
-        height: scaled(pixels.size.height),
-        transparent: Some(Colour::UNCHANGED.0),
+        left: origin.x as u16,
+        top: origin.y as u16,
+        width: size.width as u16,
+        height: size.height as u16,
+        palette: (palette.rgb() != usual.rgb()).then(|| palette.rgb().to_vec()),
+        transparent: Some(Palette::UNCHANGED),
         dispose: gif::DisposalMethod::Keep,
-        buffer: Cow::Owned(picture.indices(picture.0.rect(), scale)),
+        buffer: Cow::Owned(buffer),
         ..gif::Frame::default()
     })
 }

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Scene;
 use super::crossings::{plain, summary};
+use super::painter::Painter;
 use super::palette::{Colour, Tint};
-use super::picture::{Picture, Sheet, Thumbnail};
-use super::tiles::{self, Tiles};
+use super::picture::{Picture, cell};
+use super::sheet::{Sheet, Thumbnail};
+use super::{GameArtwork, Scene};
 use crate::contracts::{self, Cache, Contract, Kit, Room, opening_of};
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity, Source, Spanned};
 use crate::driver::chunks::FloorChunks;
@@ -31,7 +32,7 @@ const OPENING_TINTS: [Tint; 5] = [Tint::Green, Tint::Orange, Tint::Cyan, Tint::P
 const ROOMS_IN_A_SET: usize = 100;
 
 /// A PNG of each room that `manifest` has, under the floor that it is tried on. A tower's chunks
-/// come with their crossings.
+/// come with their crossings. They have our own tiles, or those of `game`.
 ///
 /// # Errors
 /// If a source is faulty, or there are no rooms.
@@ -39,6 +40,7 @@ pub fn manifest_chunks(
     manifest: &Manifest,
     recipes: &Recipes,
     scale: u8,
+    game: Option<&GameArtwork>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u8>, Error> {
     let (mut sheet, cache) = (Sheet::default(), Cache::default());
@@ -48,7 +50,7 @@ pub fn manifest_chunks(
         all.chunk_by(|(a, _), (b, _)| (a.is_built_in, a.floor) == (b.is_built_in, b.floor))
     {
         let floor = FloorRooms::read(manifest, listed[0].0.floor, recipes, diagnostics)?;
-        add_floor(&mut sheet, &floor, listed, &cache, diagnostics)?;
+        add_floor(&mut sheet, &floor, listed, &cache, game, diagnostics)?;
     }
     finish(&sheet, scale, "a chunk is a block `chunk NAME { … }` in a chunk file")
 }
@@ -60,6 +62,7 @@ pub fn manifest_chunks(
 pub fn file_chunks(
     path: &Path,
     scale: u8,
+    game: Option<&GameArtwork>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u8>, Error> {
     let written = path.display().to_string();
@@ -73,16 +76,17 @@ pub fn file_chunks(
     let rooms = chunks.library.chunks.iter().map(|it| LoneRoom::of_chunk(it, Presence::Appears));
     let mut rooms = Vec::from_iter(rooms.zip(&contracts));
     rooms.sort_by_key(|(room, _)| order(room));
-    let look = Scene::new(level);
-    let mut tiles = look.tiles(false);
+    let mut look = Scene::new(level);
+    look.game = game.cloned();
+    let mut painter = look.painter(false);
     for (room, contract) in rooms {
-        sheet.add(drawn(&room, &chunks, Some(contract), &mut tiles), &look.artwork.palette)?;
+        sheet.add(drawn(&room, &chunks, Some(contract), &mut painter))?;
     }
     finish(&sheet, scale, "for a dungeon's layouts and waves, name the manifest and `--chunks`")
 }
 
 fn finish(sheet: &Sheet, scale: u8, hint: &str) -> Result<Vec<u8>, Error> {
-    if sheet.thumbnails().is_empty() {
+    if sheet.is_empty() {
         return Err(Diagnostic::error("there are no chunks to draw").hint(hint).into());
     }
     Ok(sheet.to_png(scale)?)
@@ -98,6 +102,7 @@ fn add_floor(
     floor: &FloorRooms<'_>,
     listed: &[(Listing, Vec<u32>)],
     cache: &Cache,
+    game: Option<&GameArtwork>,
     diagnostics: &mut Diagnostics,
 ) -> Result<(), Error> {
     let (rooms, chunks) = (floor.rooms(diagnostics)?, &floor.chunks);
@@ -121,19 +126,20 @@ fn add_floor(
         });
         let levels = [floor.level(customs.clone(), &chunks.library.definitions)];
         let set = floor.set(levels.into_iter().chain(own).collect::<Result<_, _>>()?)?;
-        let scenes = Scene::of_set(&set, diagnostics)?;
-        let (mut tiles, mut own) = (scenes[0].tiles(false), scenes[1..].iter());
+        let mut scenes = Scene::of_set(&set, diagnostics)?;
+        scenes.iter_mut().for_each(|scene| scene.game = game.cloned());
+        let (mut painter, mut own) = (scenes[0].painter(false), scenes[1..].iter());
         for (&(index, floors), outlined) in listed.iter().zip(&outlined) {
             let room = &rooms[index];
             let mut thumbnail = match outlined.as_ref().and_then(|it| Some((it, own.next()?))) {
                 Some((outlined, scene)) => placed(room, outlined, scene),
                 None if room.drawing.cells.size().area() == 0 => continue,
-                None => drawn(room, chunks, contracts.get(index).map(Arc::as_ref), &mut tiles),
+                None => drawn(room, chunks, contracts.get(index).map(Arc::as_ref), &mut painter),
             };
             if floors.len() < rooms::floor_count(floor.manifest) as usize {
                 thumbnail.remarks.insert(1, format!("on {}", rooms::in_words(floors)));
             }
-            sheet.add(thumbnail, &scenes[0].artwork.palette)?;
+            sheet.add(thumbnail)?;
         }
     }
     Ok(())
@@ -157,11 +163,13 @@ fn furnished(
 /// `room` as `scene` has it, with a bar before each door.
 fn placed(room: &LoneRoom<'_>, outlined: &Outlined, scene: &Scene) -> Thumbnail {
     let cells = Grid::from_fn(outlined.cells.size(), |pos| scene.level().map[pos.offset(1, 1)]);
-    let mut drawing = scene.tiles(false).picture(&cells);
+    let mut painter = scene.painter(false);
+    let mut drawing = painter.map(&cells);
     for (pos, _) in outlined.cells.iter().filter(|(_, cell)| cell.is_none()) {
-        drawing.0.fill(tiles::cell(pos), Colour::BACKGROUND);
+        drawing.0.fill(cell(pos, painter.side()), Colour::BACKGROUND);
     }
-    let picture = with_bars(&drawing, outlined.doors.iter().map(|&(pos, side)| (pos, side, 0)));
+    let doors = outlined.doors.iter().map(|&(pos, side)| (pos, side, 0));
+    let picture = with_bars(&drawing, painter.side(), doors);
     let remarks = vec![remark(room, &outlined.definitions)];
     Thumbnail { picture, title: room.drawing.name.clone(), remarks }
 }
@@ -171,7 +179,7 @@ fn drawn(
     room: &LoneRoom<'_>,
     chunks: &FloorChunks,
     contract: Option<&Contract>,
-    tiles: &mut Tiles<'_>,
+    painter: &mut Painter<'_>,
 ) -> Thumbnail {
     let (chunk, definitions) = (&*room.drawing, &chunks.library.definitions);
     let mut remarks = vec![remark(room, definitions)];
@@ -181,7 +189,7 @@ fn drawn(
     }
     // Only a path chunk is played from opening to opening.
     let played = contract.filter(|_| chunk.role == Role::Path);
-    let picture = picture(chunk, &openings(chunk, definitions, played), tiles);
+    let picture = picture(chunk, &openings(chunk, definitions, played), painter);
     Thumbnail { picture, title: chunk.name.clone(), remarks }
 }
 
@@ -236,39 +244,44 @@ fn remark(room: &LoneRoom<'_>, definitions: &Definitions) -> String {
     facts.into_iter().flatten().chain(room.facts.iter().cloned()).collect::<Vec<_>>().join(", ")
 }
 
-fn picture(chunk: &Chunk, openings: &[(Opening, usize)], tiles: &mut Tiles<'_>) -> Picture {
+fn picture(chunk: &Chunk, openings: &[(Opening, usize)], painter: &mut Painter<'_>) -> Picture {
     let likeliest = chunk.cells.map(|cell| match &cell.fill {
         Fill::One(element) => *element,
         Fill::Weighted(choices) => {
             choices.iter().max_by_key(|choice| choice.1).map(|choice| choice.0).unwrap_or_default()
         }
     });
-    let mut drawing = tiles.picture(&likeliest);
-    for (pos, cell) in chunk.cells.iter() {
-        if matches!(cell.fill, Fill::Weighted(_)) {
-            drawing.write("?", tiles::cell(pos).origin.offset(5, 3), 2, Tint::Yellow.light());
-        }
+    let mut drawing = painter.map(&likeliest);
+    let width = painter.side();
+    for (pos, _) in chunk.cells.iter().filter(|(_, it)| matches!(it.fill, Fill::Weighted(_))) {
+        let origin = cell(pos, width).origin.offset(5 * width / 16, 3 * width / 16);
+        drawing.write("?", origin, width / 8, Tint::Yellow.light());
     }
     let size = chunk.cells.size();
     let doors = openings.iter().flat_map(|(Opening { side, cells }, group)| {
         cells.clone().map(move |at| (size.border(*side, at), *side, *group))
     });
-    with_bars(&drawing, doors)
+    with_bars(&drawing, width, doors)
 }
 
 /// `drawing` in a margin, with a bar on one side of each of `doors`, in the colour of its group.
-fn with_bars(drawing: &Picture, doors: impl Iterator<Item = (Pos, Direction, usize)>) -> Picture {
+/// Its cells are `width` pixels wide.
+fn with_bars(
+    drawing: &Picture,
+    width: i32,
+    doors: impl Iterator<Item = (Pos, Direction, usize)>,
+) -> Picture {
     let inside = Rect::new(Pos::new(MARGIN, MARGIN), drawing.size());
     let mut picture = Picture::new(inside.grown(MARGIN).size, Colour::BACKGROUND);
     picture.paste(drawing, inside.origin);
-    let (across, along) = (Size::new(MARGIN, tiles::SIDE), Size::new(tiles::SIDE, MARGIN));
+    let (across, along) = (Size::new(MARGIN, width), Size::new(width, MARGIN));
     for (pos, side, group) in doors {
-        let corner = inside.at(tiles::cell(pos).origin);
+        let corner = inside.at(cell(pos, width).origin);
         let bar = match side {
             Direction::Left => Rect::new(corner.offset(-MARGIN, 0), across),
-            Direction::Right => Rect::new(corner.offset(tiles::SIDE, 0), across),
+            Direction::Right => Rect::new(corner.offset(width, 0), across),
             Direction::Up => Rect::new(corner.offset(0, -MARGIN), along),
-            Direction::Down => Rect::new(corner.offset(0, tiles::SIDE), along),
+            Direction::Down => Rect::new(corner.offset(0, width), along),
         };
         picture.0.fill(bar, OPENING_TINTS[group % OPENING_TINTS.len()].plain());
     }

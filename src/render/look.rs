@@ -19,89 +19,107 @@ pub(super) struct Look {
 
 /// The sprites for each word. The first row whose word is part of an element's token applies.
 const BY_TOKEN: &[(&str, &[Layer])] = &[
-    ("switchgate_closed", &[("gate", Stone)]),
-    ("timegate_closed", &[("gate", Stone)]),
-    ("switchgate_open", &[("outline", Stone)]),
-    ("timegate_open", &[("outline", Stone)]),
+    ("switchgate_closed", &[("gate", Purple)]),
+    ("timegate_closed", &[("gate", Moss)]),
+    ("switchgate_open", &[("outline", Purple)]),
+    ("timegate_open", &[("outline", Green)]),
     ("_switch", &[("lever", Red)]),
-    ("exit_open", &[("door", Green)]),
-    ("exit.opening", &[("door", Green)]),
-    ("exit", &[("door", Purple)]),
+    ("em_exit_open", &[("door", Cyan)]),
+    ("em_exit", &[("door", Blue)]),
+    ("exit_open", &[("door", Coal), ("sparkle", Coal)]),
+    ("exit.opening", &[("door", Coal)]),
+    ("sp_exit", &[("door", Orange)]),
+    ("exit", &[("door", Steel)]),
     ("invisible_sand", &[("outline", Earth)]),
     ("invisible", &[("outline", Steel)]),
-    ("acid_pool", &[("block", Steel), ("outline", Lime)]),
-    ("acid_splash", &[("sparkle", Lime)]),
-    ("acid", &[("liquid", Lime)]),
-    ("magic_wall_dead", &[("brick", Purple)]),
-    ("magic_wall", &[("brick", Purple), ("sparkle", Purple)]),
+    ("acid_pool", &[("block", Moss)]),
+    ("acid_splash", &[("sparkle", Orange)]),
+    ("acid", &[("liquid", Orange)]),
+    ("bd_magic_wall", &[("brick", Brick), ("sparkle", Brick)]),
+    ("magic_wall_dead", &[("brick", Cyan)]),
+    ("magic_wall", &[("brick", Cyan), ("sparkle", Cyan)]),
+    ("wall_emerald_yellow", &[("brick", Brick), ("gem", Yellow)]),
+    ("wall_emerald_red", &[("brick", Brick), ("gem", Red)]),
+    ("wall_emerald_purple", &[("brick", Brick), ("gem", Purple)]),
     ("wall_emerald", &[("brick", Brick), ("gem", Green)]),
     ("wall_diamond", &[("brick", Brick), ("diamond", Cyan)]),
-    ("wall_bd_diamond", &[("brick", Brick), ("diamond", Yellow)]),
+    ("wall_bd_diamond", &[("brick", Brick), ("diamond", Blue)]),
     ("steelwall_slippery", &[("round", Steel)]),
     ("slippery", &[("round", Brick)]),
-    ("expandable", &[("brick", Orange)]),
+    ("expandable", &[("brick", Brick), ("outline", Red)]),
     ("steelwall", &[("block", Steel)]),
     ("wall", &[("brick", Brick)]),
     ("sp_hardware_red", &[("block", Steel), ("sparkle", Red)]),
     ("sp_hardware_green", &[("block", Steel), ("sparkle", Green)]),
+    ("sp_hardware_base", &[("block", Moss)]),
     ("mm_wooden_block", &[("block", Orange)]),
     ("mm_wooden_grid", &[("belt", Orange)]),
     ("mm_steel_grid", &[("gate", Stone)]),
     ("df_mine", &[("burst", Red)]),
-    ("sp_chip", &[("round", Stone)]),
+    ("sp_chip", &[("round", Stone), ("outline", Yellow)]),
     ("emerald_yellow", &[("gem", Yellow)]),
     ("emerald_red", &[("gem", Red)]),
     ("emerald_purple", &[("gem", Purple)]),
     ("emerald", &[("gem", Green)]),
-    ("infotron", &[("gem", Pink)]),
-    ("pearl", &[("gem", Stone)]),
-    ("crystal", &[("diamond", Purple)]),
-    ("bd_diamond", &[("diamond", Yellow)]),
-    ("amoeba_dead", &[("blob", Stone)]),
-    ("amoeba", &[("blob", Lime)]),
+    ("infotron", &[("wheel", Pink)]),
+    ("pearl", &[("gem", Blue)]),
+    ("crystal", &[("diamond", Green)]),
+    ("bd_diamond", &[("diamond", Blue)]),
+    ("amoeba_dead", &[("blob", Moss), ("outline", Coal)]),
+    ("amoeba", &[("blob", Moss)]),
     ("game_of_life", &[("blob", Yellow)]),
-    ("biomaze", &[("blob", Cyan)]),
+    ("biomaze", &[("blob", Red)]),
     ("diamond", &[("diamond", Cyan)]),
-    ("_empty", &[("sand", Skin)]),
-    ("quicksand", &[("sand", Skin), ("rock", Stone)]),
+    ("_empty", &[("sand", Earth), ("blob", Earth)]),
+    ("quicksand", &[("sand", Earth), ("rock", Stone)]),
     ("landmine", &[("sand", Earth), ("mine", Red)]),
     ("trap", &[("sand", Earth), ("mine", Red)]),
     ("plant", &[("sand", Earth), ("mine", Red)]),
     ("sand", &[("sand", Earth)]),
-    ("grass", &[("sand", Green)]),
-    ("_base", &[("sand", Green)]),
+    ("grass", &[("sand", Moss)]),
+    ("_base", &[("sand", Moss)]),
     ("rock", &[("rock", Stone)]),
     ("zonk", &[("rock", Stone)]),
-    ("nut", &[("nut", Skin)]),
+    ("nut", &[("nut", Earth)]),
     ("dynamite.active", &[("burst", Red), ("dynamite", Red)]),
     ("dynamite", &[("dynamite", Red)]),
-    ("dynabomb", &[("dynamite", Blue)]),
-    ("sp_disk", &[("bomb", Orange)]),
-    ("black_orb", &[("bomb", Steel)]),
+    ("dynabomb", &[("bomb", Stone)]),
+    ("sp_disk_orange", &[("disk", Blue), ("tab", Orange)]),
+    ("sp_disk_yellow", &[("disk", Blue), ("tab", Yellow)]),
+    ("sp_disk_red", &[("disk", Blue), ("tab", Red)]),
+    ("black_orb", &[("bomb", Coal)]),
     ("bomb", &[("bomb", Red)]),
     ("explo", &[("burst", Red)]),
     ("flames", &[("burst", Red)]),
-    ("bug", &[("bug", Red)]),
-    ("spaceship", &[("ship", Cyan)]),
-    ("sniksnak", &[("ship", Stone)]),
-    ("firefly", &[("bug", Yellow)]),
-    ("butterfly", &[("butterfly", Pink)]),
+    ("bug", &[("bug", Cyan)]),
+    ("spaceship", &[("ship", Stone)]),
+    ("sniksnak", &[("ship", Red)]),
+    ("firefly", &[("butterfly", Red)]),
+    ("butterfly", &[("butterfly", Orange)]),
     ("electron", &[("butterfly", Blue)]),
-    ("dark_yamyam", &[("yamyam", Purple)]),
+    ("dark_yamyam", &[("yamyam", Stone)]),
     ("yamyam", &[("yamyam", Orange)]),
     ("pacman", &[("yamyam", Yellow)]),
     ("wheel", &[("wheel", Orange)]),
-    ("robot", &[("robot", Stone)]),
-    ("android", &[("robot", Cyan)]),
-    ("shield_deadly", &[("shield", Red)]),
-    ("shield", &[("shield", Blue)]),
-    ("time", &[("clock", Yellow)]),
+    ("robot", &[("robot", Green)]),
+    ("android", &[("robot", Stone)]),
+    ("mole", &[("creature", Blue)]),
+    ("penguin", &[("creature", Brick)]),
+    ("pig", &[("creature", Orange)]),
+    ("dragon", &[("creature", Green)]),
+    ("satellite", &[("wheel", Stone)]),
+    ("balloon", &[("nut", Cyan)]),
+    ("speed_pill", &[("nut", Orange)]),
+    ("shield_deadly", &[("shield", Orange)]),
+    ("shield", &[("shield", Yellow)]),
+    ("time_orb", &[("clock", Blue)]),
+    ("time", &[("clock", Stone)]),
     ("envelope", &[("envelope", Red)]),
     ("lamp.active", &[("lamp", Yellow)]),
-    ("lamp", &[("lamp", Steel)]),
+    ("lamp", &[("lamp", Coal)]),
     ("conveyor", &[("belt", Stone)]),
-    ("sokoban_object", &[("block", Orange)]),
-    ("sokoban_field_full", &[("block", Green)]),
+    ("sokoban_object", &[("outline", Coal), ("lamp", Coal)]),
+    ("sokoban_field_full", &[("plate", Stone), ("lamp", Yellow)]),
 ];
 
 impl Look {
@@ -144,14 +162,20 @@ impl Look {
             return Self::labelled(("outline", Pink), format!("G{number}"));
         }
         if let Some((steel, letter)) = token.split_once("char_") {
-            let back = if steel.is_empty() { ("plate", Steel) } else { ("block", Steel) };
+            let back = if steel.is_empty() { ("plate", Cyan) } else { ("block", Steel) };
             return Self::labelled(back, letter_named(letter));
         }
         if is_unseen(element) {
             return Self::default();
         }
-        if element.has(Property::Player) || token == "sp_murphy" {
-            return Self::of(&[("player", Blue)]);
+        if element.has(Property::Player) || element == Element::SP_MURPHY {
+            let tint = match element {
+                Element::PLAYER_2 | Element::SP_MURPHY => Red,
+                Element::PLAYER_3 => Green,
+                Element::PLAYER_4 => Blue,
+                _ => Yellow,
+            };
+            return Self::of(&[("player", tint)]);
         }
         if element.has(Property::Keygate) {
             return Self::of(&[("gate", key_tint(token))]);
@@ -160,10 +184,11 @@ impl Look {
             return Self::of(&[("key", key_tint(token))]);
         }
         if element.has(Property::Tube) || element.has(Property::SpPort) {
-            return Self::labelled(("plate", Cyan), passage_sign(token));
+            let tint = if element.has(Property::Tube) { Blue } else { Red };
+            return Self::labelled(("plate", tint), passage_sign(token));
         }
         if element == Element::SOKOBAN_FIELD_EMPTY {
-            return Self::of(&[("outline", Orange)]);
+            return Self::of(&[("plate", Stone), ("outline", Purple)]);
         }
         let facing = token.rsplit_once('.').and_then(|(_, side)| side.parse().ok());
         match BY_TOKEN.iter().find(|(word, _)| token.contains(word)) {
@@ -187,7 +212,7 @@ fn is_steel(custom: &CustomElement) -> bool {
 }
 
 /// Empty space, and the marks that the game leaves in it around something that moves.
-fn is_unseen(element: Element) -> bool {
+pub(super) fn is_unseen(element: Element) -> bool {
     element.empty_number().is_some()
         || matches!(
             element,
@@ -203,7 +228,7 @@ fn is_unseen(element: Element) -> bool {
 /// The colour of a key or gate. As in the game, a grey gate does not show which key opens it.
 fn key_tint(token: &str) -> Tint {
     let number = token.chars().find_map(|c| c.to_digit(10)).filter(|_| !token.contains("gray"));
-    let tints = [Stone, Red, Yellow, Green, Blue, Cyan, Purple, Orange, Pink];
+    let tints = [Stone, Red, Yellow, Green, Blue, Purple, Cyan, Earth, Brick];
     tints.get(number.unwrap_or(0) as usize).copied().unwrap_or(Stone)
 }
 

@@ -15,18 +15,25 @@ mod animation;
 mod artwork;
 mod chunks;
 mod crossings;
+mod elements;
 mod floors;
 mod font;
 mod look;
+mod painter;
 mod palette;
 mod picture;
 mod scene;
+mod screen;
+mod sheet;
 mod stepper;
 mod tiles;
 
 use std::path::Path;
 
+pub(crate) use artwork::CLASSIC;
+pub use artwork::GameArtwork;
 pub use chunks::{file_chunks, manifest_chunks};
+pub use elements::element_sheet;
 pub use floors::{Floors, preview};
 pub use scene::{Crop, Scene, gallery};
 

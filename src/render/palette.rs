@@ -1,21 +1,29 @@
-//! The colours of a picture. They are few enough for a GIF to hold exactly.
+//! Colours, and the list of them that a file holds.
 
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
 use strum::VariantArray;
 
-/// An index into a [`Palette`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Colour(pub u8);
+/// Red, green and blue.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Colour(pub [u8; 3]);
 
 impl Colour {
-    pub const BLACK: Self = Self(0);
-    pub const WHITE: Self = Self(1);
+    pub const BLACK: Self = Self::hex(0x000000);
+    pub const WHITE: Self = Self::hex(0xf6f4ee);
     /// What lies around the pictures of a sheet.
-    pub const BACKGROUND: Self = Self(2);
-    /// In a GIF, the pixel of the frame before.
-    pub const UNCHANGED: Self = Self(3);
-}
+    pub const BACKGROUND: Self = Self::hex(0x23222e);
 
-const PLAIN: [u32; 4] = [0x0c0b12, 0xf6f4ee, 0x23222e, 0x000000];
+    const fn hex(rgb: u32) -> Self {
+        let [_, red, green, blue] = rgb.to_be_bytes();
+        Self([red, green, blue])
+    }
+
+    fn distance(self, other: Self) -> u32 {
+        self.0.iter().zip(other.0).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+    }
+}
 
 /// A colour in three shades.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
@@ -28,25 +36,26 @@ pub(super) enum Tint {
     Orange,
     Yellow,
     Green,
-    Lime,
+    Moss,
     Cyan,
     Blue,
     Purple,
     Pink,
     Skin,
+    Coal,
 }
 
 impl Tint {
     pub fn dark(self) -> Colour {
-        Colour(PLAIN.len() as u8 + 3 * self as u8)
+        self.shades()[0]
     }
 
     pub fn plain(self) -> Colour {
-        Colour(self.dark().0 + 1)
+        self.shades()[1]
     }
 
     pub fn light(self) -> Colour {
-        Colour(self.dark().0 + 2)
+        self.shades()[2]
     }
 
     /// A bright tint for `number`, which differs from those of the neighbouring numbers.
@@ -55,60 +64,99 @@ impl Tint {
         [Pink, Green, Orange, Blue, Yellow, Purple, Cyan, Red][number % 8]
     }
 
-    fn shades(self) -> [u32; 3] {
-        match self {
-            Self::Steel => [0x323b52, 0x56637f, 0x8794b0],
-            Self::Brick => [0x45262a, 0x84463f, 0xa15f4f],
-            Self::Earth => [0x33261c, 0x463424, 0x5c462f],
-            Self::Stone => [0x66646b, 0xa09da0, 0xd2cfca],
-            Self::Red => [0x821c2a, 0xe03a3e, 0xff8a7a],
-            Self::Orange => [0x844616, 0xe08a2e, 0xffc078],
-            Self::Yellow => [0x8c7012, 0xf2cd30, 0xfff09a],
-            Self::Green => [0x11703f, 0x22c265, 0x8cf5ab],
-            Self::Lime => [0x48690f, 0x8fc91f, 0xd9fa6b],
-            Self::Cyan => [0x1c7694, 0x4fd0f0, 0xb8f3ff],
-            Self::Blue => [0x213a8f, 0x3f74f0, 0x94b8ff],
-            Self::Purple => [0x4c2580, 0x9354e0, 0xcda3ff],
+    fn shades(self) -> [Colour; 3] {
+        let shades = match self {
+            Self::Steel => [0x4e4e52, 0x7e7e83, 0xaaaaaf],
+            Self::Brick => [0x484848, 0xa2a2a2, 0xc6c6c6],
+            Self::Earth => [0x743808, 0x964c0c, 0xb46418],
+            Self::Stone => [0x545250, 0x8e8c88, 0xd0cec8],
+            Self::Red => [0x861014, 0xe01c1c, 0xff8070],
+            Self::Orange => [0xa05008, 0xf08c14, 0xffc060],
+            Self::Yellow => [0x987008, 0xf2c820, 0xfff09a],
+            Self::Green => [0x0c6c1c, 0x1cbc30, 0x8cf590],
+            Self::Moss => [0x063c0c, 0x107818, 0x30a830],
+            Self::Cyan => [0x1c60c8, 0x70b0fa, 0xc8e4ff],
+            Self::Blue => [0x142490, 0x3058e8, 0x88a8ff],
+            Self::Purple => [0x601070, 0xb424c4, 0xe890f0],
             Self::Pink => [0x85265f, 0xe85aa8, 0xffadd9],
             Self::Skin => [0x8a6240, 0xc99b66, 0xffd2a8],
-        }
+            Self::Coal => [0x141414, 0x303030, 0x686868],
+        };
+        shades.map(Colour::hex)
     }
 }
 
-/// The colours that every picture has, and then those of a set's artwork.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Palette(Vec<[u8; 3]>);
+/// Colours by number. By default they are those of our own tiles.
+#[derive(Clone, Debug)]
+pub(super) struct Palette {
+    colours: Vec<[u8; 3]>,
+    numbers: FxHashMap<Colour, usize>,
+}
 
 impl Default for Palette {
     fn default() -> Self {
-        let all = PLAIN.into_iter().chain(Tint::VARIANTS.iter().flat_map(|tint| tint.shades()));
-        Self(all.map(u32::to_be_bytes).map(|[_, rgb @ ..]| rgb).collect())
+        let mut palette = Self::empty();
+        let plain = [Colour::BLACK, Colour::WHITE, Colour::BACKGROUND];
+        for colour in plain.into_iter().chain(Tint::VARIANTS.iter().flat_map(|it| it.shades())) {
+            palette.number(colour);
+        }
+        palette
     }
 }
 
 impl Palette {
+    /// The most colours that a PNG or a GIF can number.
+    pub const MOST: usize = 256;
+    /// The number of no colour. In a GIF it leaves the pixel of the frame before.
+    pub const UNCHANGED: u8 = 0;
+
+    fn empty() -> Self {
+        Self { colours: vec![[0; 3]], numbers: FxHashMap::default() }
+    }
+
+    /// At most [`Palette::MOST`] colours for pixels that come so many times each. Where they are
+    /// more, a rare one gets the number of the nearest that is kept.
+    pub fn reduced(counts: &FxHashMap<Colour, usize>) -> Self {
+        let mut colours = Vec::from_iter(counts.keys().copied());
+        colours.sort_unstable_by_key(|colour| (Reverse(counts[colour]), *colour));
+        let mut palette = Self::default();
+        let added = colours.iter().filter(|it| !palette.numbers.contains_key(it)).count();
+        if palette.len() + added > Self::MOST {
+            palette = Self::empty();
+        }
+        for &colour in &colours {
+            if palette.len() < Self::MOST || palette.numbers.contains_key(&colour) {
+                palette.number(colour);
+                continue;
+            }
+            let distance = |&number: &usize| colour.distance(Colour(palette.colours[number]));
+            let nearest = (1..Self::MOST).min_by_key(distance).unwrap_or(1);
+            palette.numbers.insert(colour, nearest);
+        }
+        palette
+    }
+
+    pub fn len(&self) -> usize {
+        self.colours.len()
+    }
+
     /// Red, green and blue of each colour in turn.
     pub fn rgb(&self) -> &[u8] {
-        self.0.as_flattened()
+        self.colours.as_flattened()
     }
 
-    pub fn get(&self, colour: Colour) -> [u8; 3] {
-        self.0[usize::from(colour.0)]
+    /// The number of `colour`, which is added if it is new.
+    pub fn number(&mut self, colour: Colour) -> usize {
+        *self.numbers.entry(colour).or_insert_with(|| {
+            self.colours.push(colour.0);
+            self.colours.len() - 1
+        })
     }
 
-    /// The colour for `rgb`. The fuller the palette is, the sooner a near one has to do.
-    pub fn colour(&mut self, rgb: [u8; 3]) -> Colour {
-        let distance = |known: &[u8; 3]| -> usize {
-            known.iter().zip(rgb).map(|(a, b)| usize::from(a.abs_diff(b)).pow(2)).sum()
-        };
-        let known = (0..=u8::MAX).zip(&self.0).filter(|&(at, _)| Colour(at) != Colour::UNCHANGED);
-        let (error, nearest) = known.map(|(at, it)| (distance(it), at)).min().unwrap_or_default();
-        match u8::try_from(self.0.len()) {
-            Ok(next) if error > usize::from(next).pow(4) / 4_000_000 => {
-                self.0.push(rgb);
-                Colour(next)
-            }
-            _ => Colour(nearest),
+    /// Adds the number of each of `pixels` to `row`, `scale` times. They have to fit a byte.
+    pub fn encode(&mut self, pixels: &[Colour], scale: usize, row: &mut Vec<u8>) {
+        for run in pixels.chunk_by(Colour::eq) {
+            row.resize(row.len() + run.len() * scale, self.number(run[0]) as u8);
         }
     }
 }

@@ -4,10 +4,11 @@ use std::num::NonZeroU32;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::artwork::Artwork;
+use super::artwork::{Artwork, GameArtwork, Graphics};
+use super::painter::Painter;
 use super::palette::Tint;
-use super::picture::{Picture, Sheet, Thumbnail};
-use super::tiles::{self, Tiles};
+use super::picture::{self, Picture};
+use super::sheet::{Sheet, Thumbnail};
 use crate::check::tracker::WrongCell;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::driver::{BuiltLevel, LevelSet};
@@ -55,13 +56,15 @@ pub struct Scene {
     pub crop: Crop,
     /// Whether custom elements show their numbers in place of their looks.
     pub numbers: bool,
-    /// How many times 16 pixels a cell is wide.
+    /// The game whose artwork is drawn in place of our own tiles.
+    pub game: Option<GameArtwork>,
+    /// How many times 16 pixels a cell is wide, or 32 with the game's artwork.
     pub scale: u8,
     /// How many times slower than the game a GIF runs.
     pub slowdown: u8,
     /// The first frame, if the player is not where the level has it.
     pub(super) start: Option<Simulation>,
-    pub(super) artwork: Arc<Artwork>,
+    pub(super) artwork: Arc<Graphics>,
     /// The designer's, if the level was just compiled.
     pub(super) names: Option<Names>,
     /// The parts of the level that the stepper labels, besides the play area.
@@ -92,6 +95,7 @@ impl Scene {
             frame: None,
             crop: Crop::All,
             numbers: false,
+            game: None,
             scale: 1,
             slowdown: 1,
             start: None,
@@ -109,11 +113,8 @@ impl Scene {
     /// # Errors
     /// If its bytes cannot be read back.
     pub fn of_built(built: &BuiltLevel) -> Result<Self, Diagnostic> {
-        let corners = |it: &Rect| [it.origin, Pos::new(it.right() - 1, it.bottom() - 1)];
-        let shelves = built.shelves();
-        let library =
-            shelves.first().map(|&it| shelves.iter().flat_map(corners).fold(it, Rect::including));
         let rooms = built.rooms.iter().map(|room| (room.chunk.clone(), room.rect));
+        let library = library(built.shelves(), built.play_area).into_iter();
         Ok(Self {
             names: Some(built.names()?),
             regions: rooms.chain(library.map(|rect| ("library".to_owned(), rect))).collect(),
@@ -129,18 +130,18 @@ impl Scene {
     /// # Errors
     /// If a level's bytes cannot be read back.
     pub fn of_set(set: &LevelSet, diagnostics: &mut Diagnostics) -> Result<Vec<Self>, Diagnostic> {
-        let artwork = Arc::new(Artwork::of_set(set, diagnostics));
+        let artwork = Arc::new(Graphics::of_set(set, diagnostics));
         let scene = |built| Ok(Self { artwork: Arc::clone(&artwork), ..Self::of_built(built)? });
         set.levels.iter().map(scene).collect()
     }
 
     /// Draws with the artwork of the level set in `folder`, if that has any.
     pub fn use_artwork_of(&mut self, folder: &Path, diagnostics: &mut Diagnostics) {
-        self.artwork = Arc::new(Artwork::in_folder(folder, diagnostics));
+        self.artwork = Arc::new(Graphics::of_set_in(folder, diagnostics));
     }
 
-    pub(super) fn tiles(&self, numbers: bool) -> Tiles<'_> {
-        Tiles::new(&self.level, &self.artwork.tiles, numbers)
+    pub(super) fn painter(&self, numbers: bool) -> Painter<'_> {
+        Painter::new(&self.level, Artwork { set: &self.artwork, game: self.game.as_ref() }, numbers)
     }
 
     /// The level that it shows.
@@ -180,7 +181,7 @@ impl Scene {
     /// # Errors
     /// If the level cannot be simulated at all, or the picture would be too large.
     pub fn png(&self, diagnostics: &mut Diagnostics) -> Result<Vec<u8>, Error> {
-        Ok(self.still(diagnostics)?.to_png(&self.artwork.palette, self.scale)?)
+        Ok(self.still(diagnostics)?.into_png(self.scale)?)
     }
 
     fn still(&self, diagnostics: &mut Diagnostics) -> Result<Picture, Error> {
@@ -188,17 +189,21 @@ impl Scene {
         diagnostics.extend(self.unseen_wrong_cells(area));
         let frame = self.frame.or(self.tape.as_ref().map(|_| u32::MAX));
         let frame = frame.unwrap_or_else(|| self.ready_frame());
-        let mut tiles = self.tiles(self.numbers);
+        let mut painter = self.painter(self.numbers);
         // Levels that the simulator refuses, such as those for two players, still have a map.
         if frame == 0 && Simulation::new(&self.level, self.seed).is_err() {
-            return Ok(tiles.picture(&Grid::from_fn(area.size, |pos| self.level.map[area.at(pos)])));
+            return Ok(painter.map(&Grid::from_fn(area.size, |pos| self.level.map[area.at(pos)])));
         }
-        let last = self.play(frame, false, diagnostics, |_| true)?;
-        let mut picture = tiles.picture(&cells(&last, area));
+        let last = self.play(frame, painter.is_game(), diagnostics, |game| {
+            painter.watch(game);
+            true
+        })?;
+        let cells = painter.frame(&last, area);
+        let mut picture = painter.joined(&cells);
         for wrong in
             self.wrong.iter().filter(|it| area.contains(it.pos) && it.frame <= last.frame())
         {
-            let rect = tiles::cell(wrong.pos.offset(-area.origin.x, -area.origin.y));
+            let rect = picture::cell(area.local(wrong.pos), painter.side());
             picture.outline(rect, Tint::Red.plain());
         }
         Ok(picture)
@@ -320,13 +325,24 @@ impl Scene {
     }
 }
 
-/// The elements of `area`, with the player among them.
-pub(super) fn cells(simulation: &Simulation, area: Rect) -> Grid<Element> {
-    let player = simulation.player();
-    Grid::from_fn(area.size, |pos| match area.at(pos) {
-        pos if Some(pos) == player => Element::PLAYER_1,
-        pos => simulation.element(pos).unwrap_or_default(),
-    })
+/// Rectangles around `shelves`. Those lie on two sides of `play_area`, so one may not do.
+fn library(shelves: &[Rect], play_area: Rect) -> Vec<Rect> {
+    let is_clear = |rect: Rect| play_area.positions().all(|pos| !rect.contains(pos));
+    let mut parts: Vec<Rect> = Vec::new();
+    // A row of shelves under the play area starts further left than those beside it.
+    for row in shelves.chunk_by(|a, b| a.origin.y == b.origin.y) {
+        let around = |first: Rect| {
+            let corners = |it: &Rect| [it.origin, Pos::new(it.right() - 1, it.bottom() - 1)];
+            row.iter().flat_map(corners).fold(first, Rect::including)
+        };
+        match parts.last_mut() {
+            Some(part) if is_clear(around(*part)) => {
+                *part = around(*part);
+            }
+            _ => parts.push(around(row[0])),
+        }
+    }
+    parts
 }
 
 /// A PNG of `scenes` side by side, each with its caption, at the scale of the first.
@@ -340,10 +356,7 @@ pub fn gallery(
     let mut sheet = Sheet::default();
     for (title, scene) in scenes {
         let picture = scene.still(diagnostics)?;
-        sheet.add(
-            Thumbnail { picture, title: title.clone(), remarks: Vec::new() },
-            &scene.artwork.palette,
-        )?;
+        sheet.add(Thumbnail { picture, title: title.clone(), remarks: Vec::new() })?;
     }
     Ok(sheet.to_png(scenes.first().map_or(1, |(_, scene)| scene.scale))?)
 }

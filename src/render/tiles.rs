@@ -1,19 +1,21 @@
-//! The picture of each element, and of a map of them.
+//! Our own picture of each element, or the one that its set gives it.
 
+use std::rc::Rc;
 use std::sync::LazyLock;
 
+use super::artwork::Artwork;
 use super::font;
 use super::look::{Layer, Look};
 use super::palette::{Colour, Tint};
 use super::picture::Picture;
 use crate::model::element::Element;
-use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
+use crate::model::grid::{Direction, Grid, Pos, Size};
 use crate::model::level::Level;
 use crate::model::sorted::VecMap;
 
 /// A tile's width and height in pixels.
 pub(super) const SIDE: i32 = 16;
-pub(super) const TILE: Size = Size::new(SIDE, SIDE);
+const TILE: Size = Size::new(SIDE, SIDE);
 
 static SPRITES: LazyLock<VecMap<&str, Grid<u8>>> = LazyLock::new(|| {
     let mut sprites = VecMap::new();
@@ -37,37 +39,34 @@ static SPRITES: LazyLock<VecMap<&str, Grid<u8>>> = LazyLock::new(|| {
 pub(super) struct Tiles<'a> {
     level: &'a Level,
     /// The set's own pictures.
-    artwork: &'a VecMap<Element, Picture>,
+    artwork: Artwork<'a>,
     /// Whether a custom element shows its number, and not what it looks like in the game.
     numbers: bool,
-    drawn: VecMap<Element, Picture>,
+    drawn: Vec<Option<Rc<Picture>>>,
 }
 
 impl<'a> Tiles<'a> {
-    pub fn new(level: &'a Level, artwork: &'a VecMap<Element, Picture>, numbers: bool) -> Self {
-        Self { level, artwork, numbers, drawn: VecMap::new() }
+    pub fn new(level: &'a Level, artwork: Artwork<'a>, numbers: bool) -> Self {
+        Self { level, artwork, numbers, drawn: vec![None; Element::COUNT] }
     }
 
-    pub fn get(&mut self, element: Element) -> &Picture {
-        self.drawn.entry(element).or_insert_with(|| {
-            let empty = element.empty_number().map(|number| &self.level.empty_spaces[number]);
-            let shown = self.artwork.get(&graphic_of(self.level, element));
-            if let Some(tile) = shown.filter(|_| !(self.numbers && element.is_custom())) {
-                return tile.clone();
-            }
-            draw(&match self.level.custom(element).filter(|_| !self.numbers) {
-                Some(custom) => Look::custom(element, custom),
-                None => Look::builtin(empty.and_then(|it| it.graphic.get()).unwrap_or(element)),
-            })
-        })
+    pub fn get(&mut self, element: Element) -> Rc<Picture> {
+        let tile =
+            self.drawn[element.index()].take().unwrap_or_else(|| Rc::new(self.draw(element)));
+        Rc::clone(self.drawn[element.index()].insert(tile))
     }
 
-    pub fn picture(&mut self, cells: &Grid<Element>) -> Picture {
-        let mut picture = Picture::new(pixels(cells.rect()).size, Colour::BLACK);
-        for (pos, &element) in cells.iter() {
-            picture.paste(self.get(element), cell(pos).origin);
+    fn draw(&self, element: Element) -> Picture {
+        let shown = self.artwork.animation(graphic_of(self.level, element).token());
+        let shown = shown.filter(|_| !(self.numbers && element.is_custom()));
+        if let Some(tile) = shown.and_then(|it| it.cut(0, SIDE)) {
+            return Picture(tile.map(|pixel| pixel.over(Colour::BLACK)));
         }
-        picture
+        let empty = element.empty_number().map(|number| &self.level.empty_spaces[number]);
+        draw(&match self.level.custom(element).filter(|_| !self.numbers) {
+            Some(custom) => Look::custom(element, custom),
+            None => Look::builtin(empty.and_then(|it| it.graphic.get()).unwrap_or(element)),
+        })
     }
 }
 
@@ -77,17 +76,6 @@ fn graphic_of(level: &Level, element: Element) -> Element {
     let of_empty = element.empty_number().map(|number| level.empty_spaces[number].graphic);
     let graphic = level.custom(element).map(|custom| custom.graphic).or(of_empty);
     graphic.and_then(|it| it.get()).unwrap_or(element)
-}
-
-/// The pixels of a rectangle of cells.
-pub(super) fn pixels(Rect { origin, size }: Rect) -> Rect {
-    let origin = Pos::new(origin.x * SIDE, origin.y * SIDE);
-    Rect::new(origin, Size::new(size.width * SIDE, size.height * SIDE))
-}
-
-/// The pixels of one cell.
-pub(super) fn cell(pos: Pos) -> Rect {
-    pixels(Rect::new(pos, Size::new(1, 1)))
 }
 
 fn draw(look: &Look) -> Picture {
@@ -135,24 +123,25 @@ fn paint(tile: &mut Picture, (name, tint): Layer, facing: Direction) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::render::artwork::Graphics;
     use crate::source::syntax::DEFAULT_SYMBOLS;
 
     #[test]
     fn every_element_has_a_tile_and_few_are_blank() {
-        let (level, artwork) = (Level::default(), VecMap::new());
-        let mut tiles = Tiles::new(&level, &artwork, false);
-        let blank = tiles.get(Element::EMPTY_SPACE).clone();
-        let blanks = Element::all().filter(|&element| *tiles.get(element) == blank).count();
+        let (level, artwork) = (Level::default(), Graphics::default());
+        let mut tiles = Tiles::new(&level, Artwork { set: &artwork, game: None }, false);
+        let blank = tiles.get(Element::EMPTY_SPACE);
+        let blanks = Element::all().filter(|&element| tiles.get(element) == blank).count();
         assert_eq!(blanks, Element::EMPTY_COUNT + 6);
     }
 
     #[test]
     fn the_default_legend_and_all_custom_elements_can_be_told_apart() {
-        let (level, artwork) = (Level::default(), VecMap::new());
-        let mut tiles = Tiles::new(&level, &artwork, false);
+        let (level, artwork) = (Level::default(), Graphics::default());
+        let mut tiles = Tiles::new(&level, Artwork { set: &artwork, game: None }, false);
         let mut seen = Vec::new();
         for element in DEFAULT_SYMBOLS.iter().map(|symbol| symbol.1).chain(Element::customs()) {
-            let tile = tiles.get(element).clone();
+            let tile = tiles.get(element);
             assert!(!seen.contains(&tile), "{element} looks like another");
             seen.push(tile);
         }

@@ -4,13 +4,30 @@ let playing = 0;
 // Where the pointer is in the window, while it is over the level.
 let pointer = null;
 
+// Whether the held cell was chosen as the player's, so that the view goes on following.
+let heldAtPlayer = false;
+// Where the player was when the view last followed.
+let followed = null;
+
+// The place that the view follows, if any. A player who waits for the machine is not worth a look.
+function toFollow() {
+  const { seen } = frames[frame];
+  if (!$("follow").checked || (held && !heldAtPlayer) || cellAt(seen) < 0) return null;
+  return isWithin(seen, data.home) || `${seen}` !== `${frames[0].seen}` ? seen : null;
+}
+
+function followPlayer() {
+  const place = toFollow();
+  if (place && `${place}` !== followed) reveal(place);
+  followed = place && `${place}`;
+}
+
 function goTo(target) {
-  const before = `${frames[frame].player}`;
   seek(target);
   $("scrub").value = frame;
   if (document.activeElement !== $("frame")) $("frame").value = frame;
-  const { player } = frames[frame];
-  if ($("follow").checked && !held && cellAt(player) >= 0 && `${player}` !== before) reveal(player);
+  followPlayer();
+  showLabels();
   draw();
   describeFrame();
   describeCell();
@@ -43,7 +60,7 @@ function stopAt(target) {
 }
 
 function choose(cell, holds) {
-  [chosen, held] = [cell, holds && cell >= 0];
+  [chosen, held, heldAtPlayer] = [cell, holds && cell >= 0, false];
   describeCell();
   remember();
 }
@@ -52,6 +69,11 @@ function hold(cell) {
   if (cell < 0) return;
   choose(cell, true);
   reveal(placeAt(cell));
+}
+
+function holdPlayer() {
+  hold(cellAt(frames[frame].seen));
+  heldAtPlayer = held;
 }
 
 const cellUnder = (spot) => spot ? cellAt(toLevel(spot).map(Math.floor)) : -1;
@@ -81,7 +103,7 @@ function toCause() {
   const index = latest[chosen];
   const cells = causesOf(index).map(({ place }) => cellAt(place));
   hold(cells.find((cell) => cell >= 0 && cell !== chosen) ?? chosen);
-  stopAt(changes.frame[index]);
+  if (changes.frame[index] > 0) stopAt(changes.frame[index]);
 }
 
 function toWrong(forwards) {
@@ -93,10 +115,13 @@ function toWrong(forwards) {
   stopAt(wrong.get(cell).since);
 }
 
-// The point under `spot` stays where it is. Without one, the held cell comes to the middle.
+// The point under `spot` stays where it is. Without one, the player comes to the middle if the view
+// is following, or else the held cell.
 function zoomBy(factor, spot) {
-  const cell = held && !spot && placeAt(chosen).map((n) => n + 0.5);
-  show(cell || toLevel(spot ?? middle()), zoom * factor, spot);
+  const player = toFollow();
+  const place = player && isInView(player) ? player : held && placeAt(chosen);
+  show(place && !spot ? place.map((n) => n + 0.5) : toLevel(spot ?? middle()), zoom * factor, spot);
+  followed = null;
   point();
   remember();
 }
@@ -140,11 +165,16 @@ $("back").onclick = () => stopAt(frame - 1);
 $("forth").onclick = () => stopAt(frame + 1);
 $("scrub").oninput = () => stopAt(+$("scrub").value);
 $("frame").oninput = () => { if ($("frame").value) stopAt(Math.floor($("frame").value)); };
+// The frame that Esc returns to.
+let frameBefore = 0;
+$("frame").onfocus = () => { pause(); frameBefore = frame; };
 $("frame").onblur = () => { $("frame").value = frame; };
 $("zoom-in").onclick = () => zoomBy(1.5);
 $("zoom-out").onclick = () => zoomBy(1 / 1.5);
 $("fit").onclick = () => fitTo(data.home);
 $("fit-all").onclick = () => fitTo(data.area);
+$("follow").onchange = () => { followed = null; followPlayer(); };
+$("labels").onchange = () => { $("regions").hidden = !$("labels").checked; placeLabels(); };
 $("numbers").onchange = draw;
 $("next-wrong").onclick = (event) => toWrong(!event.shiftKey);
 
@@ -193,10 +223,10 @@ const KEYS = [
   ["Space", "play", { " ": toggle }],
   ["← →", "step", { arrowleft: (n) => stopAt(frame - n), arrowright: (n) => stopAt(frame + n) }],
   ["Home End", "first, last", { home: () => stopAt(0), end: () => stopAt(lastFrame) }],
-  ["G", "go to frame", { g: () => { pause(); $("frame").focus(); $("frame").select(); } }],
+  ["G", "go to frame", { g: () => { $("frame").focus(); $("frame").select(); } }],
   [", .", "speed", { ",": () => changeSpeed(-1), ".": () => changeSpeed(1) }],
   ["W A S D", "choose a cell", fourWays("wasd", moveCell)],
-  ["H", "the player's cell", { h: () => hold(cellAt(frames[frame].player)) }],
+  ["H", "the player's cell", { h: holdPlayer }],
   ["Esc", "let go", { escape: () => choose(cellUnder(pointer), false) }],
   ["P N", "previous, next change", { p: () => toChange(false), n: () => toChange(true) }],
   ["C", "cause", { c: toCause }],
@@ -206,6 +236,7 @@ const KEYS = [
   ["F", "fit", { f: $("fit").onclick }],
   ["O", "fit all", { o: $("fit-all").onclick }],
   ["M", "follow", { m: () => $("follow").click() }],
+  ["B", "labels", { b: () => $("labels").click() }],
   ["U", "CE numbers", { u: () => $("numbers").click() }],
   ["Shift", "ten at a time", {}],
 ];
@@ -215,20 +246,26 @@ for (const [keys, words] of KEYS) {
   add(entry, "kbd", keys);
   entry.append(` ${words}`);
 }
+const TAKES_SPACE = "button, select, [type=checkbox]";
 document.onkeydown = (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target === $("frame")) {
     if (!["Enter", "Escape", " "].includes(event.key)) return;
+    if (event.key === "Escape") stopAt(frameBefore);
     $("frame").blur();
     if (event.key !== " ") return;
   }
+  if (event.key === " " && event.target.matches(TAKES_SPACE)) return;
   const action = actions.get(event.key.toLowerCase());
   if (!action) return;
   event.preventDefault();
   action(event.shiftKey ? 10 : 1);
 };
-// Some browsers press the focused button when Space comes up.
-document.onkeyup = (event) => { if (event.key === " ") event.preventDefault(); };
+// A control that the pointer has worked lets go of the focus, so that Space plays again.
+let byPointer = false;
+document.onpointerdown = () => { byPointer = true; };
+document.addEventListener("keydown", () => { byPointer = false; }, true);
+document.onclick = ({ target }) => { if (byPointer && target.matches("button, [type=checkbox]")) target.blur(); };
 
 $("scrub").max = $("frame").max = $("last").textContent = lastFrame;
 $("numbers").checked = data.numbers;

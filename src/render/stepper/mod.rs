@@ -1,5 +1,6 @@
 //! A play as one web page that steps through it.
 
+mod atlas;
 mod recording;
 
 use std::collections::BTreeMap;
@@ -7,17 +8,18 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::Scene;
-use super::picture::Picture;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::element::Element;
 use crate::model::grid::{Pos, Rect};
 use crate::sim::Outcome;
 use crate::source::text::{Names, page_line};
-use recording::{Digits, Recording};
+use atlas::Atlas;
+use recording::Recording;
 
 const SCRIPT: &str = concat!(
     include_str!("page.js"),
     include_str!("view.js"),
+    include_str!("labels.js"),
     include_str!("panel.js"),
     include_str!("controls.js"),
 );
@@ -32,14 +34,19 @@ impl Scene {
         diagnostics.extend(self.unseen_wrong_cells(area));
         let names = self.names.clone().unwrap_or_else(|| Names::of(&self.level));
         let mut recording = Recording::new(area, &names);
+        let (mut painter, mut atlas) = (self.painter(false), Atlas::default());
         let mut outcome = None;
         let last = self.play(self.last_frame(), true, diagnostics, |game| {
             if let (None, Some(words)) = (&outcome, in_words(game.outcome())) {
                 outcome = Some(json!({ "frame": game.frame(), "words": words }));
             }
-            recording.add(game)
+            if painter.is_game() {
+                painter.watch(game);
+                atlas.add(painter.frame(game, area));
+            }
+            recording.add(game) && !atlas.is_full()
         })?;
-        if recording.is_full() {
+        if recording.is_full() || atlas.is_full() {
             diagnostics.push(
                 Diagnostic::warning(format!("the page ends at frame {}", last.frame()))
                     .note("more changes than that would make a browser slow")
@@ -47,7 +54,7 @@ impl Scene {
             );
         }
 
-        let (mut looks, mut numbers) = (self.tiles(false), self.tiles(true));
+        let mut numbers = self.painter(true);
         let describe = |&element: &Element| {
             let custom = self.level.custom(element);
             let pages = (1..).zip(custom.iter().flat_map(|custom| &custom.pages));
@@ -58,8 +65,8 @@ impl Scene {
             let description = json!({
                 "name": names.get(element),
                 "token": element.token(),
-                "tile": digits(looks.get(element)),
-                "numbered": custom.map(|_| digits(numbers.get(element))),
+                "tile": atlas.number(&painter.tile(element)),
+                "numbered": custom.map(|_| atlas.number(&numbers.tile(element))),
                 "mark": custom.and_then(|custom| mark(custom.description.as_deref()?)),
                 "pages": pages.collect::<Vec<_>>(),
             });
@@ -82,7 +89,10 @@ impl Scene {
             "home": Some(play_area.grown(1)).filter(is_shown).unwrap_or(area),
             "regions": regions.collect::<Vec<_>>(),
             "outcome": outcome,
-            "palette": self.artwork.palette.rgb(),
+            "side": painter.side(),
+            "palette": atlas.palette.rgb(),
+            "tiles": atlas.tiles,
+            "screens": atlas.screens.0,
             "player": Element::PLAYER_1.number(),
             "elements": elements,
             "frames": recording.frames.0,
@@ -110,12 +120,6 @@ fn in_words(outcome: Outcome) -> Option<&'static str> {
         Outcome::Restarted => Some("Restarted by a CE"),
         Outcome::EndlessLoop => Some("Stopped in an endless loop of events"),
     }
-}
-
-fn digits(tile: &Picture) -> String {
-    let mut digits = Digits::default();
-    tile.0.cells().iter().for_each(|colour| digits.push(colour.0.into()));
-    digits.0
 }
 
 /// The highlight for a copier's part. It goes by the CE's description, so that it works for

@@ -2,7 +2,7 @@
 const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
 const [left, top_, width, height] = data.area;
-const SIDE = 16;
+const SIDE = data.side;
 const MARKS = {
   read: ["read head", "#4fd0f0"],
   write: ["write head", "#f2cd30"],
@@ -68,7 +68,17 @@ for (let input = reader(data.frames), index = 0; !input.done(); ) {
     if (latest[cell] >= 0) changes.next[latest[cell]] = index;
     latest[cell] = index;
   }
-  frames.push({ player, gems, end: index });
+  // `seen` is where the player is, or was before the end.
+  frames.push({ player, seen: player ?? frames.at(-1)?.seen, gems, end: index });
+}
+// With the game's artwork, each cell's tile is recorded too. atlas.rs describes its form.
+const screen_ = data.screens && { tiles: new Uint32Array(width * height), changes: [], ends: [] };
+for (const input = reader(data.screens); !input.done(); ) {
+  for (let count = input.next(), cell = 0; count > 0; count--) {
+    cell += input.next();
+    screen_.changes.push(cell, screen_.tiles[cell], screen_.tiles[cell] = input.next());
+  }
+  screen_.ends.push(screen_.changes.length);
 }
 const causes = numbers(data.causes);
 data.wrong.sort((a, b) => a[2] - b[2]);
@@ -86,16 +96,20 @@ const pixels = new Uint32Array(image.data.buffer);
 const drawn = new Int32Array(width * height).fill(-1);
 const tiles = new Map();
 
+// A look is the number of a tile, and of the border around it: none, a mark's, or a wrong cell's.
+const BORDERS = [null, ...Object.values(MARKS).map(([, colour]) => colour), "#ff2030"];
+const WRONG = BORDERS.length - 1;
+for (const element of Object.values(data.elements)) element.border = Object.keys(MARKS).indexOf(element.mark) + 1;
+
 function tile(look) {
   if (tiles.has(look)) return tiles.get(look);
-  const element = data.elements[look >> 2];
   const bytes = new Uint8Array(SIDE * SIDE * 4).fill(255);
-  const border = look & 2 ? "#ff2030" : MARKS[element.mark]?.[1];
+  const border = BORDERS[look & 7];
   const rgb = border && [1, 3, 5].map((at) => parseInt(border.substr(at, 2), 16));
-  numbers((look & 1 && element.numbered) || element.tile).forEach((colour, at) => {
+  numbers(data.tiles[look >> 3]).forEach((colour, at) => {
     const [x, y] = [at % SIDE, Math.floor(at / SIDE)];
-    const crossed = look & 2 && (x === y || x + y === SIDE - 1);
-    const marked = rgb && (crossed || Math.min(x, y) < 2 || Math.max(x, y) >= SIDE - 2);
+    const crossed = (look & 7) === WRONG && (x === y || x + y === SIDE - 1);
+    const marked = rgb && (crossed || Math.min(x, y) < SIDE / 8 || Math.max(x, y) >= SIDE - SIDE / 8);
     bytes.set(marked ? rgb : data.palette.slice(3 * colour, 3 * colour + 3), 4 * at);
   });
   tiles.set(look, new Uint32Array(bytes.buffer));
@@ -104,11 +118,12 @@ function tile(look) {
 
 function draw() {
   const player = cellAt(frames[frame].player);
-  const numbered = $("numbers").checked ? 1 : 0;
+  const numbered = $("numbers").checked;
   let [x0, y0, x1, y1] = [width, height, -1, -1];
   for (let cell = 0; cell < drawn.length; cell++) {
-    const element = cell === player ? data.player : changes.element[latest[cell]];
-    const look = element << 2 | (wrong.size && wrong.get(cell)?.since <= frame ? 2 : 0) | numbered;
+    const element = data.elements[cell === player ? data.player : changes.element[latest[cell]]];
+    const shown = (numbered ? element.numbered : null) ?? (screen_ ? screen_.tiles[cell] : element.tile);
+    const look = shown << 3 | (wrong.size && wrong.get(cell)?.since <= frame ? WRONG : element.border);
     if (drawn[cell] === look) continue;
     drawn[cell] = look;
     const [x, y, source] = [cell % width, Math.floor(cell / width), tile(look)];
@@ -127,5 +142,10 @@ function seek(target) {
   const [from, to] = [frames[frame].end, frames[target].end];
   for (let index = from; index < to; index++) latest[changes.cell[index]] = index;
   for (let index = from - 1; index >= to; index--) latest[changes.cell[index]] = changes.previous[index];
+  if (screen_) {
+    const { tiles, changes, ends } = screen_;
+    for (let at = ends[frame]; at < ends[target]; at += 3) tiles[changes[at]] = changes[at + 2];
+    for (let at = ends[frame] - 3; at >= ends[target]; at -= 3) tiles[changes[at]] = changes[at + 1];
+  }
   frame = target;
 }

@@ -6,7 +6,7 @@ let held = false;
 
 function stateOf(index) {
   const element = data.elements[changes.element[index]];
-  return element.numbered ? `${element.name}, CE value ${changes.value[index]}` : element.name;
+  return element.numbered !== null ? `${element.name}, CE value ${changes.value[index]}` : element.name;
 }
 
 // A link to a frame, or to a cell. controls.js follows them.

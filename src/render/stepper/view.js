@@ -34,26 +34,31 @@ function show(point, pixelsPerCell, spot) {
   $("field").style.imageRendering = zoom < SIDE ? "auto" : "";
   const [[x, y], [toX, toY]] = [toWindow(point), spot ?? middle()];
   view.scrollBy(x - toX, y - toY);
+  placeLabels();
 }
 
 function fit([x, y, columns, rows]) {
   const room = view.getBoundingClientRect();
-  const size = Math.min(48, (room.width - 20) / columns, (room.height - 20) / rows);
+  const size = Math.min(48, (room.width - 20) / columns, (room.height - 36) / rows);
   show([x + columns / 2, y + rows / 2], size);
 }
 
-// Scrolls just enough to show the cell at `place` with a few cells around it.
-function reveal(place) {
-  const [at, centre] = [toWindow(place.map((n) => n + 0.5)), middle()];
-  const excess = (axis, length) => {
-    const [away, most] = [at[axis] - centre[axis], Math.max(0, length / 2 - 3 * zoom)];
-    return away - Math.max(-most, Math.min(most, away));
-  };
-  view.scrollBy(excess(0, view.clientWidth), excess(1, view.clientHeight));
+const isWithin = ([x, y], [fromX, fromY, columns, rows]) =>
+  x >= fromX && x < fromX + columns && y >= fromY && y < fromY + rows;
+
+function isInView(place) {
+  const box = view.getBoundingClientRect();
+  return isWithin(toWindow(place.map((n) => n + 0.5)), [box.left, box.top, view.clientWidth, view.clientHeight]);
 }
 
-for (const [name, rect] of data.regions) {
-  const region = add($("regions"), "div");
-  add(region, "span", name);
-  cover(region, rect);
+// Scrolls just enough to show the cell at `place` with a few cells around it. Those beyond the play
+// area do not count, so that one that fits the view stays there.
+function reveal(place) {
+  const bounds = isWithin(place, data.home) ? data.home : data.area;
+  const first = toWindow(place.map((n, axis) => Math.max(n - 3, bounds[axis])));
+  const last = toWindow(place.map((n, axis) => Math.min(n + 4, bounds[axis] + bounds[axis + 2])));
+  const [at, centre] = [toWindow(place.map((n) => n + 0.5)), middle()];
+  const excess = (axis, length) => last[axis] - first[axis] > length ? at[axis] - centre[axis]
+    : Math.min(0, first[axis] - centre[axis] + length / 2) + Math.max(0, last[axis] - centre[axis] - length / 2);
+  view.scrollBy(excess(0, view.clientWidth), excess(1, view.clientHeight));
 }

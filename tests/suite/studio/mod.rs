@@ -5,7 +5,10 @@ mod alone;
 mod browser;
 mod debugging;
 mod editor;
+mod elements;
 mod examples;
+#[cfg(unix)]
+mod game_artwork;
 mod packaging;
 #[cfg(unix)]
 mod playing;

@@ -6,16 +6,40 @@ use rndtower::grid::{Grid, Pos, Rect, Size};
 
 use super::Folder;
 
-/// Each pixel's index into the palette.
-type Pixels = Grid<u8>;
+/// Red, green and blue.
+pub(super) type Pixels = Grid<[u8; 3]>;
 
 const FALL: &str = "map {\n|o#@|\n| #E|\n| ##|\n}";
 
-fn decode(bytes: &[u8]) -> Pixels {
-    let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let info = reader.next_frame(&mut pixels).unwrap();
-    Grid::from_cells(Size::new(info.width as i32, info.height as i32), pixels).unwrap()
+pub(super) fn decode(bytes: &[u8]) -> Pixels {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info().unwrap();
+    let mut samples = vec![0; reader.output_buffer_size().unwrap()];
+    let info = reader.next_frame(&mut samples).unwrap();
+    let size = Size::new(info.width as i32, info.height as i32);
+    Grid::from_cells(size, samples.as_chunks().0.to_vec()).unwrap()
+}
+
+/// What a GIF shows after each of its frames, and from which hundredth of a second on.
+pub(super) fn gif_screens(bytes: &[u8]) -> Vec<(u16, Pixels)> {
+    let mut gif = gif::Decoder::new(Cursor::new(bytes)).unwrap();
+    let usual = gif.global_palette().unwrap().to_vec();
+    let mut screen = Grid::filled(Size::new(gif.width().into(), gif.height().into()), [0; 3]);
+    let (mut screens, mut time) = (Vec::new(), 0);
+    while let Some(frame) = gif.read_next_frame().unwrap() {
+        let size = Size::new(frame.width.into(), frame.height.into());
+        let rect = Rect::new(Pos::new(frame.left.into(), frame.top.into()), size);
+        let colours = frame.palette.as_ref().unwrap_or(&usual).as_chunks().0;
+        for (pos, &pixel) in rect.positions().zip(frame.buffer.iter()) {
+            if Some(pixel) != frame.transparent {
+                screen[pos] = colours[usize::from(pixel)];
+            }
+        }
+        screens.push((time, screen.clone()));
+        time += frame.delay;
+    }
+    screens
 }
 
 pub(super) fn picture(folder: &Folder, arguments: &str) -> Pixels {
@@ -23,7 +47,7 @@ pub(super) fn picture(folder: &Folder, arguments: &str) -> Pixels {
     decode(&folder.read("picture.png"))
 }
 
-fn tile(picture: &Pixels, x: i32, y: i32) -> Vec<u8> {
+fn tile(picture: &Pixels, x: i32, y: i32) -> Vec<[u8; 3]> {
     let rect = Rect::new(Pos::new(16 * x, 16 * y), Size::new(16, 16));
     rect.positions().map(|pos| picture[pos]).collect()
 }
@@ -88,18 +112,11 @@ fn openings_that_lead_to_each_other_share_a_colour() {
 fn a_gif_keeps_the_games_time_and_ends_as_the_png_does() {
     let folder = Folder::with(&[("a.rnd", FALL)]);
     folder.ok("render a.rnd --frame 30 --slow 3 -o a.gif");
-    let mut gif = gif::Decoder::new(Cursor::new(folder.read("a.gif"))).unwrap();
-    let (mut screen, mut time) = (Grid::filled(Size::new(48, 48), 0), 0);
-    while let Some(frame) = gif.read_next_frame().unwrap() {
-        let size = Size::new(frame.width.into(), frame.height.into());
-        let rect = Rect::new(Pos::new(frame.left.into(), frame.top.into()), size);
-        for (pos, &pixel) in rect.positions().zip(frame.buffer.iter()) {
-            screen[pos] = if Some(pixel) == frame.transparent { screen[pos] } else { pixel };
-        }
-        assert!(screen == picture(&folder, &format!("a.rnd --frame {}", time / 6)), "at {time}");
-        time += frame.delay;
+    let screens = gif_screens(&folder.read("a.gif"));
+    for (time, screen) in &screens {
+        assert!(*screen == picture(&folder, &format!("a.rnd --frame {}", time / 6)), "at {time}");
     }
-    assert!(screen == picture(&folder, "a.rnd --frame 30"));
+    assert!(screens.last().unwrap().1 == picture(&folder, "a.rnd --frame 30"));
 }
 
 #[test]
@@ -158,13 +175,24 @@ fn pictures_use_the_sets_own_artwork() {
         ("tower.toml --chunk a", (40, 40)),
     ];
     for (arguments, (x, y)) in views {
-        let index = usize::from(picture(&folder, arguments)[Pos::new(x, y)]);
-        let reader =
-            png::Decoder::new(Cursor::new(folder.read("picture.png"))).read_info().unwrap();
-        assert_eq!(
-            reader.info().palette.as_ref().unwrap()[3 * index..][..3],
-            [1, 200, 3],
-            "{arguments}"
-        );
+        assert_eq!(picture(&folder, arguments)[Pos::new(x, y)], [1, 200, 3], "{arguments}");
+    }
+}
+
+#[test]
+fn our_own_tiles_have_the_games_hues() {
+    let level = "legend { 'd' = sp_disk_orange; 'a' = acid }\nmap {\n|=dB.a@|\n}";
+    let tiles = picture(&Folder::with(&[("a.rnd", level)]), "a.rnd");
+    let mean = |x| {
+        [0, 1, 2].map(|at| tile(&tiles, x, 0).iter().map(|it| i32::from(it[at])).sum::<i32>() / 256)
+    };
+    let [red, green, blue] = mean(0);
+    assert!(red.abs_diff(green) < 8 && red.abs_diff(blue) < 8, "a wall is grey");
+    for x in [1, 2] {
+        assert!(mean(x)[2] > mean(x)[0] + 20, "disks and bugs are blue: {:?}", mean(x));
+    }
+    for x in [3, 4, 5] {
+        let [red, green, blue] = mean(x);
+        assert!(red > green && green > blue + 20, "sand, acid and the player are warm: {x}");
     }
 }
