@@ -3,7 +3,7 @@
 
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Grid, Pos};
-use crate::model::level::Level;
+use crate::model::level::{Event, Level, Page};
 use crate::model::sorted::VecMap;
 use crate::model::tape::Keys;
 use crate::sim::{Cause, Change, Effect, Simulation};
@@ -91,6 +91,9 @@ impl Poses {
     pub fn at_start(level: &Level, game: &Simulation) -> Self {
         let drawn = |pos| level.map.get(pos).copied().unwrap_or_default();
         let mut poses = Self::at_rest(&Grid::from_fn(game.size(), drawn));
+        for pose in poses.cells.cells_mut() {
+            pose.since = first_delay(level, pose.element);
+        }
         poses.scores = Element::customs().map(|it| (it, game.score(it))).collect();
         poses
     }
@@ -99,7 +102,8 @@ impl Poses {
     pub fn watch(&mut self, level: &Level, game: &Simulation) {
         self.frame = game.frame();
         self.watch_player(level, game);
-        for change in game.changes() {
+        let field = self.cells.rect();
+        for change in game.changes().iter().filter(|it| field.contains(it.cell)) {
             match (change.effect, change.causes().next()) {
                 (Effect::Score { to, .. }, Some(Cause::Page { element, .. })) => {
                     self.scores.insert(element, to);
@@ -113,7 +117,7 @@ impl Poses {
 
     fn watch_player(&mut self, level: &Level, game: &Simulation) {
         let before = self.player.take();
-        let Some(at) = game.player() else { return };
+        let Some(at) = game.player().filter(|&it| self.cells.get(it).is_some()) else { return };
         let (was_at, mut pose) = before.unwrap_or((at, Pose::default()));
         if let Some(heading) = direction(was_at, at) {
             pose.former = self.cells[at].element;
@@ -126,7 +130,13 @@ impl Poses {
                 () if properties.contains(Property::Pushable) => Action::Pushing,
                 () => Action::Moving,
             };
-            if pose.step.is_none() || pose.heading != Some(heading) {
+            // A walk goes on around corners, and a push starts when the player comes to a stop.
+            let was_pushing = pose.action == Action::Pushing;
+            let goes_on = match action {
+                Action::Pushing => pose.heading == Some(heading),
+                _ => pose.step.is_some() && !was_pushing,
+            };
+            if !goes_on {
                 pose.since = self.frame;
             }
             let frames = Some(game.gait().step_frames.into());
@@ -144,7 +154,7 @@ impl Poses {
     fn start_move(&mut self, change: &Change, game: &Simulation) {
         let from = mover(change, game).and_then(|it| Some((it, direction(it, change.cell)?)));
         let Some((from, heading)) = from else { return };
-        let pose = &mut self.cells[from];
+        let Some(pose) = self.cells.get_mut(from) else { return };
         let goes_on = pose.arrival.is_some_and(|it| self.frame - it < MOMENTUM);
         if !goes_on || pose.heading != Some(heading) {
             pose.since = self.frame;
@@ -164,7 +174,8 @@ impl Poses {
 
     fn replace(&mut self, level: &Level, change: &Change, from: Element, to: Element) {
         let (old, cause) = (self.cells[change.cell], change.causes().next());
-        let mut new = Pose { element: to, floor: old.floor, since: self.frame, ..Pose::default() };
+        let since = self.frame + first_delay(level, to);
+        let mut new = Pose { element: to, floor: old.floor, since, ..Pose::default() };
         if let Some(named) = self.named_by_page(level, change) {
             new.heading = heading_of(named);
             if to == Element::EMPTY_SPACE && named.empty_number().is_some() {
@@ -176,8 +187,7 @@ impl Poses {
                 _ => old,
             };
             new.former = if centre.element == to { centre.former } else { centre.element };
-            // Its animation starts with its first turn.
-            (new.action, new.since) = (Action::Exploding, self.frame + 1);
+            new.action = Action::Exploding;
         } else if from == Element::BLOCKED {
             (new.heading, new.since, new.arrival) = (old.heading, old.since, Some(self.frame));
         } else if (from, to) == (Element::EXPLOSION, Element::EMPTY_SPACE) {
@@ -258,6 +268,21 @@ impl Poses {
             }
         }
     }
+}
+
+/// The frames until the animation of a new `element` starts. For some, that is at their first turn.
+fn first_delay(level: &Level, element: Element) -> u32 {
+    let counts_down = |page: &Page| page.can_change && page.events.contains(Event::Delay);
+    let waits = match level.custom(element) {
+        Some(custom) => custom.pages.iter().any(counts_down),
+        None => {
+            let plain = element.undirected();
+            plain == Element::EXPLOSION
+                || plain.has(Property::CanChange)
+                || plain.has(Property::ClassicEnemy)
+        }
+    };
+    waits.into()
 }
 
 /// The cell of the element that `change` sets moving. The player takes the place of a pushed one.

@@ -36,7 +36,7 @@ fn descriptions_agree_with_the_elements_properties() {
         ("an enemy", Property::CanMove),
         ("falls and", Property::CanFall),
         ("be pushed", Property::Pushable),
-        ("gem that counts", Property::Gem),
+        ("gem that counts", Property::CollectibleOnly),
         ("a door that needs", Property::Keygate),
     ] {
         for entry in elements(words).unwrap() {

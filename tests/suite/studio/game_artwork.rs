@@ -65,7 +65,7 @@ pub(super) fn with_game(level: &str) -> Folder {
 }
 
 fn shot(folder: &Folder, arguments: &str) -> Pixels {
-    picture(folder, &format!("a.rnd --game game {arguments}").trim_end())
+    picture(folder, format!("a.rnd --game game {arguments}").trim_end())
 }
 
 /// The middle of each cell of the first row.
@@ -165,11 +165,11 @@ fn no_key_of_a_set_makes_it_fail() {
 #[test]
 fn a_gif_shows_each_frame_as_its_png_does() {
     let folder = with_game("map {\n|o.@|\n| ##|\n}");
-    folder.ok("render a.rnd --game game --keys L8.4 -o a.gif");
+    folder.ok("render a.rnd --game game --keys L12 -o a.gif");
     let screens = gif_screens(&folder.read("a.gif"));
     assert!(screens.len() > 8);
     for (time, screen) in screens {
-        assert!(screen == shot(&folder, &format!("--keys L8.4 --frame {}", time / 2)), "at {time}");
+        assert!(screen == shot(&folder, &format!("--keys L12 --frame {}", time / 2)), "at {time}");
     }
 }
 

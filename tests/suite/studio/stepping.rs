@@ -4,7 +4,7 @@ use super::Folder;
 use super::browser::Browser;
 use super::game_artwork::with_game;
 use super::previews::picture;
-use crate::support::assert_has;
+use crate::support::{assert_has, project};
 
 /// The head turns to sand in frame 11, and so makes the copy of the wall at 0,0 a rock.
 const MACHINE: &str = "name = \"</script><img src=x>\"
@@ -115,12 +115,10 @@ const BOXES: &str = "var boxes = (selector) => [...document.querySelectorAll(sel
 #[ignore = "needs Chromium"]
 fn labels_keep_clear_of_each_other_and_of_the_heads_and_can_be_switched_off() {
     let folder = Folder::starter("tower");
-    // A low tower has shelves both beside and under it.
-    folder.write(
-        "low.toml",
-        "chunks = ['chunks']\n[tower]\nchunks_per_row = 2\nchunks_per_column = 2",
-    );
-    for manifest in ["tower.toml", "low.toml"] {
+    // With the example's many rooms, there are shelves both beside and under the tower.
+    let example = format!("chunks = [{:?}]\n[tower]\nselect = 'random'\n", project("chunks/tower"));
+    folder.write("many.toml", &(example + "chunks_per_row = 4\nchunks_per_column = 4"));
+    for manifest in ["tower.toml", "many.toml"] {
         let mut page = open(&folder, manifest);
         page.eval(BOXES);
         page.press("o");
@@ -247,7 +245,7 @@ fn the_button_for_wrong_cells_is_easy_to_read() {
 #[ignore = "needs Chromium"]
 fn a_page_with_the_games_artwork_shows_each_frame_as_its_png_does() {
     let folder = with_game("map {\n|o.@.|\n| ..E|\n| ###|\n}");
-    let play = "a.rnd --game game --keys L8.20";
+    let play = "a.rnd --game game --keys L28";
     let mut page = open(&folder, play);
     for frame in [3, 28, 12, 0] {
         page.eval(&format!("stopAt({frame})"));
