@@ -22,13 +22,6 @@ pub(crate) struct Stairs {
 }
 
 impl Stairs {
-    /// `play` with exits in their place, so that the floor can be won as a level is.
-    pub fn as_exits(&self, play: &Play) -> Play {
-        let mut play = play.clone();
-        play.game.place(self.cells.iter().map(|&pos| (pos, Element::EXIT_CLOSED)));
-        play
-    }
-
     /// `play` after the keys by which `won` goes on from it, if they lead up the stairs.
     pub fn climbed(&self, mut play: Play, won: &Tape) -> Option<Play> {
         let keys = won.inputs().skip(play.tape.frames() as usize);

@@ -4,6 +4,7 @@ pub(super) use super::stairs::Stairs;
 use super::tracker::Fault;
 use crate::contracts::Play;
 use crate::diag::{Diagnostic, Diagnostics};
+use crate::element::Element;
 use crate::map::Map;
 use crate::model::fingerprint::fingerprint;
 use crate::model::grid::Rect;
@@ -57,6 +58,16 @@ pub(crate) struct Woken<'a> {
     pub warnings: Diagnostics,
     /// None unless another floor follows.
     pub stairs: Option<Stairs>,
+}
+
+impl Woken<'_> {
+    /// Its play with exits in place of stairs, so that the floor can be won as a level is.
+    pub fn alone(&self) -> Play {
+        let (mut play, stairs) = (self.play.clone(), self.stairs.iter());
+        stairs
+            .for_each(|it| play.game.place(it.cells.iter().map(|&it| (it, Element::EXIT_CLOSED))));
+        play
+    }
 }
 
 /// What a machine has built. It is empty for a level without one.

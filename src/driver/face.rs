@@ -6,9 +6,6 @@
 
 use std::cmp::Reverse;
 
-use super::BuiltLevel;
-use crate::diag::Diagnostic;
-use crate::format::write_level;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::model::level::{ChoiceMode, Group, Level, OptionalElement};
@@ -19,31 +16,23 @@ use crate::sim::Simulation;
 /// The cells that the menu shows at first, from the level's top left corner.
 const WINDOW: Size = Size::new(66, 34);
 
-/// Keeps the menu from scrolling on to the machine.
-const KEEP_STILL: &str = "\npreview.anim_mode: none\n";
+/// A key of `graphicsinfo.conf` that keeps the menu from scrolling on to the machine.
+pub(super) const KEEP_STILL: &str = "\npreview.anim_mode: none\n";
 
-/// Gives each of `levels` that has a machine its face. Their artwork has to be settled.
-pub(super) fn paint_all(levels: &mut [BuiltLevel]) -> Result<(), Diagnostic> {
-    let mut last: Option<(Level, Grid<Element>)> = None;
-    for built in levels {
-        let Some(frames) = built.ready_frame.filter(|&it| it > 0) else { continue };
-        let mut level = built.level()?;
+/// Remembers the last level and its picture, since floors are often alike.
+#[derive(Default)]
+pub(super) struct Faces(Option<(Level, Grid<Element>)>);
+
+impl Faces {
+    /// Paints `area` of `level`, which is ready within `frames`. Returns whether the picture is a new one.
+    pub fn paint(&mut self, level: &mut Level, area: Rect, frames: u32) -> bool {
         let is_alike = |it: &Level| it.map == level.map && it.customs == level.customs;
-        if !last.as_ref().is_some_and(|it| is_alike(&it.0)) {
-            last = sample(&level, built.play_area, frames).map(|it| (level.clone(), it));
+        let is_new = !self.0.as_ref().is_some_and(|it| is_alike(&it.0));
+        if is_new {
+            self.0 = sample(level, area, frames).map(|it| (level.clone(), it));
         }
-        last.iter().for_each(|(_, picture)| paint(&mut level, built.play_area, picture));
-        built.bytes = write_level(&level)?;
-    }
-    Ok(())
-}
-
-/// Only a set that has artwork already gets the key, since a `graphics` folder overrides the player's.
-pub(super) fn keep_still(levels: &mut [BuiltLevel]) {
-    if levels.iter().all(|it| it.expected.machine().is_some()) {
-        let files = levels.iter_mut().flat_map(|it| &mut it.files);
-        let configurations = files.filter(|(path, _)| path == "graphics/graphicsinfo.conf");
-        configurations.for_each(|(_, bytes)| bytes.extend(KEEP_STILL.bytes()));
+        self.0.iter().for_each(|(_, picture)| paint(level, area, picture));
+        is_new && self.0.is_some()
     }
 }
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::face::{Faces, KEEP_STILL};
 use super::sources::sources_in;
 use super::winning::Winnable;
 use crate::artwork::{DungeonArtwork, Looks, SetArtwork, add_artwork, read_artwork};
@@ -273,6 +274,28 @@ fn dungeon_artwork(levels: &mut [BuiltLevel]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Gives those of `levels` that have a machine their picture in the main menu. Their artwork has to be settled.
+fn paint_faces(levels: &mut [BuiltLevel]) -> Result<(), Diagnostic> {
+    let (mut faces, are_all_built) =
+        (Faces::default(), levels.iter().all(|it| it.program().is_some()));
+    for built in levels {
+        if let Some(frames) = built.ready_frame.filter(|&it| it > 0) {
+            let mut level = built.level()?;
+            let is_new = faces.paint(&mut level, built.play_area, frames);
+            built.bytes = write_level(&level)?;
+            if is_new {
+                built.check(&mut Diagnostics::new())?;
+            }
+        }
+        // No set gets a `graphics` folder for this, since that overrides the player's choice of artwork.
+        let configuration = built.files.iter_mut().find(|it| it.0 == "graphics/graphicsinfo.conf");
+        if let Some((_, bytes)) = configuration.filter(|_| are_all_built) {
+            bytes.extend(KEEP_STILL.bytes());
+        }
+    }
+    Ok(())
+}
+
 impl LevelSet {
     /// Numbers `levels` and describes them as `manifest` says.
     pub(crate) fn new(manifest: &Manifest, mut levels: Vec<BuiltLevel>) -> Result<Self, Error> {
@@ -285,8 +308,7 @@ impl LevelSet {
         dungeon_artwork(&mut levels)?;
         let named = named_artwork(&mut levels, &own)?;
         add_artwork(named, levels.iter_mut().map(|level| &mut level.files).collect());
-        super::face::paint_all(&mut levels)?;
-        super::face::keep_still(&mut levels);
+        paint_faces(&mut levels)?;
         add_artwork(own, levels.iter_mut().map(|level| &mut level.files).collect());
         let mut info = LevelInfo::new(&manifest.name, &manifest.author, levels.len());
         info.set(SKIP_INTROS, true);

@@ -212,9 +212,9 @@ impl Folder {
         folder
     }
 
-    /// A new tower project, in which the compiler picks the chunks.
-    pub fn baked_starter() -> Self {
-        let folder = Self::starter("tower");
+    /// The same, in which the compiler picks the rooms.
+    pub fn seeded_starter(layout: &str) -> Self {
+        let folder = Self::starter(layout);
         folder.edit("tower.toml", "select = \"random\"", "select = \"seeded\"");
         folder
     }

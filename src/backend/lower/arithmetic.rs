@@ -3,8 +3,8 @@
 //! The game has `=`, `+`, `-`, `*`, `/` and `%`. Results stay within 0 to [`LIMIT`], `x / 0` is `x`
 //! and `x % 0` is 0. Comparisons are made of those facts.
 
-use super::code::{Memory, Op, Operand, Var, Variable, Work, score, value};
-use super::memory::locate;
+use super::code::{Op, Operand, Var, Variable, Work, score, value};
+use super::memory::{Memory, locate};
 use super::select::Selector;
 use crate::backend::ir::{Expr, MAX_ENTRY, Operator};
 use crate::backend::part::LIMIT;

@@ -3,7 +3,7 @@
 //! A variable will be a CE's score. An instruction will be one cell of that CE: it works in the
 //! cell's own value, and can read any score, but can write only its own.
 
-use super::memory::Tables;
+use super::memory::{Memory, Tables};
 use crate::backend::ir::{Array, Expr, Register};
 use crate::backend::part::{self, SCORE, VALUE};
 use crate::model::level::{CustomElement, Operator};
@@ -35,14 +35,6 @@ impl Variable {
         CustomElement::MAX_PAGES
             - if matches!(self, Self::Signal(_) | Self::Port(_)) { 4 } else { 2 }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Memory {
-    Tables,
-    /// All arrays but the rows.
-    Arrays,
-    Row(Array),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

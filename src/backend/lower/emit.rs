@@ -3,7 +3,8 @@
 //! A CE holds the pages of all its instructions. Each instruction has a letter, and its pages run
 //! in the cells that have this letter above them.
 
-use super::code::{Action, Cell, Code, Memory, Op, Operand, Var, Variable};
+use super::code::{Action, Cell, Code, Op, Operand, Var, Variable};
+use super::memory::Memory;
 use super::{Ports, memory};
 use crate::backend::builder::{Builder, Signal};
 use crate::backend::circuit::{Tile, ZERO, digit};

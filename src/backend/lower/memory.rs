@@ -3,7 +3,6 @@
 //! To reach a word, a signal hands the row's CE an address as its score, and each cell subtracts 1
 //! in turn. The cell that reaches 0 raises an event, which carries its value.
 
-use super::code::Memory;
 use crate::backend::builder::{Builder, Signal};
 use crate::backend::circuit::Tile;
 use crate::backend::ir::{Array, ArrayType, Declared, MAX_ENTRY, Program, Table};
@@ -11,6 +10,14 @@ use crate::backend::part::{LIMIT, Operand, SCORE, VALUE, below, when, when_other
 use crate::model::element::Element;
 use crate::model::level::Event::{ScoreGetsZero, ScoreGetsZeroOf};
 use crate::model::sorted::VecMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Memory {
+    Tables,
+    /// All arrays but the rows.
+    Arrays,
+    Row(Array),
+}
 
 /// The words of the tables that the game has to look things up in. Tables of one length share
 /// their words where the entries are small enough.

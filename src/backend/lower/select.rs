@@ -1,9 +1,7 @@
 //! Choosing the instructions for statements. `arithmetic` does it for expressions.
 
-use super::code::{
-    Code, Instruction, Item, Memory, Op, Operand, Var, Variable, Work, score, value,
-};
-use super::memory::{Tables, locate};
+use super::code::{Code, Instruction, Item, Op, Operand, Var, Variable, Work, score, value};
+use super::memory::{Memory, Tables, locate};
 use crate::backend::ir::{
     DRAWS_PER_TICKET, Expr, Loop, Program, Ranges, Register, Statement, Storage, TICKETS,
 };

@@ -3,9 +3,8 @@
 //! An instruction is left out of a pass if nothing that it reads has changed since it last ran. So
 //! a loop over a sorted table costs little more than the entries that differ from their neighbours.
 
-use super::code::{
-    Action, Cell, Code, Instruction, Item, Memory, Op, Operand, Var, Variable, Work, score,
-};
+use super::code::{Action, Cell, Code, Instruction, Item, Op, Operand, Var, Variable, Work, score};
+use super::memory::Memory;
 use crate::backend::ir::{Program, Values};
 use crate::model::level::Operator;
 use crate::model::sorted::VecSet;

@@ -160,7 +160,8 @@ impl Painter {
         let written = tag.map_or(Operand::from(1), |it| ports.register(it).into());
         // The cursor goes through the rectangle alone, and skips the rest of each row. The score is
         // never 0, at which the game would search the whole playfield.
-        let skipped = |row: usize| [SCORE.set(VALUE), SCORE.over(row), SCORE.times(width - band.width)];
+        let skipped =
+            |row: usize| [SCORE.set(VALUE), SCORE.over(row), SCORE.times(width - band.width)];
         (builder.part(marked))
             .run(above(), [VALUE.minus(before), VALUE.plus(width - 1)])
             .run(above(), skipped(width))

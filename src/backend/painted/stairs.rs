@@ -175,7 +175,7 @@ impl Stairs {
     }
 
     fn landing(&self, builder: &mut Builder<'_>, cues: Cues<Signal>, floors: usize) -> Landing {
-        // Nothing can be dropped on it.
+        // No custom element can be dropped on it.
         let floor = builder.new_part("landing").looks_like(Element::EMPTY_SPACE);
         floor.custom.properties |= Property::WalkableOver;
         let (floor, at_wake) = (floor.id(), builder.at_wake());
@@ -190,7 +190,20 @@ impl Stairs {
             gravity.map(|(cue, to)| act(cue.raised(), ActionKind::SetGravity, Operator::Set, to));
         let moves = [(at_wake, floor), (self.taken(), Element::PLAYER_1)];
         let moves = moves.map(|(event, it)| spawning(event, porter, &[(Direction::Up, it)]));
-        keys.chain(gravity).chain(moves).fold(builder.part(porter), Part::page);
+        // What is lit on the landing is put out, and handed back if it came from the inventory.
+        let put_out = |lit| spawning(beside(Direction::Up, lit), porter, &[(Direction::Up, floor)]);
+        let hand_back = |(lit, action_element)| Page {
+            action_element,
+            ..act(put_out(lit), ActionKind::SetInventory, Operator::Add, Argument::ActionElement)
+        };
+        let fuses = [
+            (Element::DYNAMITE_ACTIVE, Element::DYNAMITE),
+            (Element::EM_DYNAMITE_ACTIVE, Element::EM_DYNAMITE),
+            (Element::SP_DISK_RED_ACTIVE, Element::SP_DISK_RED),
+        ];
+        let fuses =
+            fuses.map(hand_back).into_iter().chain([put_out(Element::DYNABOMB_PLAYER_1_ACTIVE)]);
+        keys.chain(gravity).chain(moves).chain(fuses).fold(builder.part(porter), Part::page);
 
         let scribe = |place: u32| {
             let part =

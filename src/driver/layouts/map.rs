@@ -31,7 +31,7 @@ pub(super) fn level(
     let mut most = all.min(MOST_RUNS / (runs + RUNS_BESIDES)) * percent / 100;
     let mut too_large: Option<Error> = None;
     loop {
-        let mut warnings = Diagnostics::new();
+        let mut warnings = diagnostics.for_part();
         let stitcher =
             random::prepare(spec, (context, most), &mut warnings).and_then(Stitcher::new);
         let is_least = stitcher.as_ref().is_ok_and(|it| most <= it.stock.rooms().len());

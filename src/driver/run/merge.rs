@@ -55,7 +55,7 @@ fn definition(level: &Level, element: Element, numbers: &Renumbering) -> Option<
 fn shared(settings: &Settings) -> VecSet<String> {
     let mut settings =
         Settings { time: 0, gems_needed: 0, instant_relocation: true, ..settings.clone() };
-    settings.players[0].gravity = false;
+    settings.players.iter_mut().for_each(|it| it.gravity = false);
     setting_lines(&settings, &Names::default()).into_iter().collect()
 }
 

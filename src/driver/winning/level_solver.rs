@@ -86,28 +86,36 @@ impl<'a> LevelSolver<'a> {
         self.play_on(&self.check.run(seed).map_err(|fault| fault.diagnostic)?, budget)
     }
 
-    /// Plays on from where the player has arrived, through all floors that are left.
     pub fn play_on(&self, first: &Woken<'_>, budget: u32) -> Result<Tape, Loss> {
         let mut later = None;
         loop {
             let woken = later.as_ref().unwrap_or(first);
-            let Some(stairs) = &woken.stairs else {
-                return self.win_floor(woken, &woken.play, budget);
-            };
-            let on_floor = |loss: Loss| Loss {
-                diagnostic: loss.diagnostic.note(format!("this is floor {}", stairs.floor + 1)),
-                ..loss
-            };
-            let won =
-                self.win_floor(woken, &stairs.as_exits(&woken.play), budget).map_err(on_floor)?;
-            let play = stairs.climbed(woken.play.clone(), &won).ok_or_else(|| {
-                on_floor(
-                    Diagnostic::error("the keys that would reach an exit do not reach the stairs")
-                        .into(),
-                )
-            })?;
-            later = Some(self.check.next_floor(play, stairs).map_err(|fault| fault.diagnostic)?);
+            match self.climb(woken, budget)? {
+                Some(next) => later = Some(next),
+                None => return self.win_floor(woken, &woken.play, budget),
+            }
         }
+    }
+
+    /// The floor after that of `woken`, unless that is the last.
+    fn climb(&self, woken: &Woken<'_>, budget: u32) -> Result<Option<Woken<'a>>, Loss> {
+        let Some(stairs) = &woken.stairs else { return Ok(None) };
+        let on_floor = |loss: Loss| Loss {
+            diagnostic: loss.diagnostic.note(format!("this is floor {}", stairs.floor + 1)),
+            ..loss
+        };
+        let won = self.win_floor(woken, &woken.alone(), budget).map_err(on_floor)?;
+        let play = stairs.climbed(woken.play.clone(), &won).ok_or_else(|| {
+            let message = "the keys that would reach an exit do not reach the stairs";
+            on_floor(Diagnostic::error(message).into())
+        })?;
+        Ok(Some(self.check.next_floor(play, stairs).map_err(|fault| fault.diagnostic)?))
+    }
+
+    /// The floors of the play with `seed`, as far as a short search gets.
+    pub fn floors(&self, seed: u32) -> impl Iterator<Item = Woken<'a>> {
+        let next = |woken: &Woken<'a>| self.climb(woken, QUICK_BUDGET).ok().flatten();
+        std::iter::successors(self.check.run(seed).ok(), next)
     }
 
     /// Plays the floor of `woken` from `start`: by witnesses, and by a search where they give out.
@@ -179,18 +187,16 @@ impl<'a> LevelSolver<'a> {
         }
     }
 
-    /// Whether the plan of a proof wins, with no search.
     pub fn is_won_by_witnesses(&self, seed: u32) -> bool {
-        let Ok(woken) = self.check.run(seed) else { return false };
-        self.map(&woken).is_some_and(|map| {
-            Route::through(&map, self.demand(&woken.play)).is_ok_and(|route| {
-                witnesses_win(
-                    self.tools(&map),
-                    &woken.play,
-                    &route.legs(&map, self.built.play_area.origin),
-                )
+        let is_won = |woken: &Woken<'_>| {
+            let (start, origin) = (woken.alone(), self.built.play_area.origin);
+            self.map(woken).is_some_and(|map| {
+                let route = Route::through(&map, self.demand(&start));
+                route
+                    .is_ok_and(|it| witnesses_win(self.tools(&map), &start, &it.legs(&map, origin)))
             })
-        })
+        };
+        self.floors(seed).take_while(is_won).any(|it| it.stairs.is_none())
     }
 
     /// The tape of `answer`, or else where in `map` the player is held up. Failing a cell that shows

@@ -53,16 +53,18 @@ pub struct TrapSearch {
     pub positions: usize,
 }
 
-/// The most seeds that are walked.
+/// The most seeds that are walked, and about the most floors of theirs.
 const MOST_SEEDS: usize = 40;
+const MOST_FLOORS: usize = 120;
 
 /// The traps of `solver`'s level with the first of `seeds`: of each cause, the shortest in each room.
 pub(super) fn find(solver: &LevelSolver<'_>, seeds: &[u64]) -> (Vec<Trap>, TrapSearch) {
-    let seeds = &seeds[..seeds.len().min(MOST_SEEDS)];
+    let seeds = &seeds
+        [..seeds.len().min(MOST_SEEDS).min(MOST_FLOORS.div_ceil(solver.built.floors.unwrap_or(1)))];
     let (mut found, mut searched) = (Vec::<Found>::new(), VecSet::new());
     let mut extent = TrapSearch { seeds: seeds.len(), ..TrapSearch::default() };
-    for &seed in seeds {
-        let Some(explorer) = Explorer::new(solver, seed as u32) else { continue };
+    for woken in seeds.iter().flat_map(|&seed| solver.floors(seed as u32)) {
+        let explorer = Explorer::new(solver, &woken);
         let (walked, mut entries) = explorer.walk();
         entries.retain(|Entry { room, side, .. }| searched.insert((room.clone(), *side)));
         for result in entries

@@ -1,5 +1,6 @@
 //! Playing towards traps: across a whole level, and within one room.
 
+use crate::check::Woken;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -27,7 +28,7 @@ const LEVEL_POSITIONS: usize = 6000;
 const FALL_FRAMES: u32 = 48;
 const FUSE_FRAMES: u32 = 160;
 
-/// One play of a level, from where the player has arrived.
+/// One floor of a play, from where the player has arrived.
 pub(super) struct Explorer<'a> {
     name: &'a str,
     area: Rect,
@@ -69,19 +70,15 @@ struct Scope<'a> {
 }
 
 impl<'a> Explorer<'a> {
-    /// None if the level does not start with `seed`.
-    pub fn new(solver: &'a LevelSolver<'_>, seed: u32) -> Option<Self> {
-        let (woken, area) = (solver.check.run(seed).ok()?, solver.built.play_area);
-        let arrival =
-            woken.stairs.as_ref().map_or_else(|| woken.play.clone(), |it| it.as_exits(&woken.play));
-        let map = solver.map(&woken);
+    pub fn new(solver: &'a LevelSolver<'_>, woken: &Woken<'_>) -> Self {
+        let (arrival, area, map) = (woken.alone(), solver.built.play_area, solver.map(woken));
         let judge = Judge::new(solver.level(), area, &arrival.game);
         let mut explorer =
             Self { name: &solver.built.name, area, map, judge, starts: vec![arrival.clone()] };
         // A player who hurries past the gems gets behind each puzzle with the least in hand.
         let mut hurried = arrival.clone();
         hurried.game.set_gems_needed(0);
-        let tape = solver.win_floor(&woken, &hurried, QUICK_BUDGET).ok();
+        let tape = solver.win_floor(woken, &hurried, QUICK_BUDGET).ok();
         let (mut play, mut last) = (arrival.clone(), explorer.room(&arrival.game).1);
         for input in tape.iter().flat_map(|it| it.inputs()).skip(arrival.tape.frames() as usize) {
             play.tape.push(input, 1);
@@ -92,7 +89,7 @@ impl<'a> Explorer<'a> {
                 explorer.starts.push(play.clone());
             }
         }
-        Some(explorer)
+        explorer
     }
 
     /// The name and the cells of the room that the player is in.

@@ -179,8 +179,9 @@ pub fn library(kind: Kind, rng: &mut Rng) -> (String, String) {
     } else {
         one_of(&["0", "0", "100", "30"])
     };
+    let run = one_of(&["", "", "", "run = true\nlevels = 2"]);
     let manifest = format!(
-        "chunks = ['rooms.chunk']\n{layout}\n[level]\ngravity = {gravity}\ngems_needed = {gems}\ntime = {time}\n{}",
+        "chunks = ['rooms.chunk']\n{run}\n{layout}\n[level]\ngravity = {gravity}\ngems_needed = {gems}\ntime = {time}\n{}",
         wild::settings(rng)
     );
     (chunks, manifest)

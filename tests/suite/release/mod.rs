@@ -1,6 +1,6 @@
 //! What worked with an earlier release still works. `tests/release-N/README.md` lists its files.
 //!
-//! These tests pin only what `docs/compatibility.md` promises.
+//! These tests pin only what `docs/limits.md` promises.
 
 mod commands;
 mod files;

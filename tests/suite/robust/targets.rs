@@ -200,7 +200,8 @@ fn editor(bytes: &[u8], warnings: &mut Diagnostics) -> Result<(), Error> {
 /// Paths are kept inside the folder, and counts to what is quick.
 fn manifest(bytes: &[u8], warnings: &mut Diagnostics) -> Result<(), Error> {
     let text = String::from_utf8_lossy(bytes).replace(['/', '\\'], "").replace("..", "_");
-    let text = text.to_lowercase().replace("[stitch]", "[stitch]\nsearch_limit = 20000");
+    let limit = if text.contains("\"random\"") { "" } else { "\nsearch_limit = 20000" };
+    let text = text.to_lowercase().replace("[stitch]", &format!("[stitch]{limit}"));
     let files = [
         ("rooms.chunk", ROOMS.as_bytes()),
         ("rooms.json", MAP),

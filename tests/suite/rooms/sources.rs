@@ -47,7 +47,7 @@ fn a_room_from_the_editor_takes_settings_and_keeps_its_text() {
 
 #[test]
 fn a_painted_room_of_a_stitched_map_takes_settings() {
-    let folder = Folder::starter("stitch");
+    let folder = Folder::seeded_starter("stitch");
     let painted = |kind: &str| {
         let rooms = rooms(&folder).into_iter().filter(|room| room["kind"] == kind);
         rooms.map(|room| room["chunk"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
@@ -129,8 +129,7 @@ fn a_stitched_room_lists_its_doors_and_keeps_no_stub() {
 
 #[test]
 fn the_manual_s_rooms_build_without_a_warning() {
-    let pages = ["docs/room-elements.md", "docs/editor-chunks.md"];
-    let examples = pages.map(|page| support::examples(page, "chunk")).concat();
+    let examples = support::examples("docs/rooms.md", "chunk").split_off(4);
     assert_eq!(examples.len(), 7);
     let ends = "chunk s { role = start\n|##.###|\n|#.@..#|\n|######|\n}
         chunk e { role = exit\n|######|\n|#E...#|\n|##.###|\n}";

@@ -1,5 +1,8 @@
 //! What the shipped examples promise: they build cleanly, can be won, and are no stroll.
 
+use std::collections::BTreeSet;
+
+use rndtower::sim::Simulation;
 use rndtower::verify::{Difficulty, FloorReport, Verdict};
 
 use crate::support::{Folder, project, shipped, verified};
@@ -28,10 +31,10 @@ fn the_main_tower_is_proved_and_takes_time() {
 }
 
 #[test]
-fn from_the_third_of_ten_floors_walking_is_not_enough() {
-    let floors = floors("levels/ten-floors.toml", 20);
-    assert_eq!(floors.len(), 10);
-    floors[2..].iter().for_each(|floor| assert!(is_seldom_won_by_walking(floor), "{floor}"));
+fn the_roguelike_is_one_level_that_walking_does_not_win() {
+    let run = floors("levels/roguelike.toml", 10);
+    assert!(run.len() == 1 && difficulty(&run[0]).won_by_walking == 0, "{}", run[0]);
+    assert_eq!(run[0].solving.as_ref().map(|it| it.solved), Some(10));
 }
 
 #[test]
@@ -59,4 +62,27 @@ fn a_new_tower_is_proved_and_is_not_overwritten() {
     let build = folder.ok("build tower.toml -o out");
     assert!(build.stdout.contains("\n  proved") && build.stderr.is_empty(), "{build:?}");
     folder.refuses("new .", "exists already");
+}
+
+#[test]
+fn the_main_menu_shows_a_play_and_the_game_starts_without_it() {
+    for layout in ["tower", "dungeon", "stitch"] {
+        let set = Folder::starter(layout).build(1);
+        let (level, area) = (set.levels[0].level().unwrap(), set.levels[0].play_area);
+        let cells = Vec::from_iter(level.map.iter().filter(|it| area.contains(it.0)));
+        let looks = cells.iter().filter(|it| it.0.y < 34).filter_map(|it| level.group(*it.1));
+        let looks = BTreeSet::from_iter(looks.filter_map(|it| it.graphic.get()));
+        assert!(looks.len() >= 5, "{layout}: {looks:?}");
+
+        let start = Simulation::new(&level, 1).unwrap();
+        assert!(
+            cells.iter().all(|it| start.element(it.0).is_some_and(|it| !looks.contains(&it)
+                || it.token().contains("steel")
+                || it.token().contains("empty"))),
+            "{layout}"
+        );
+        let stays_still =
+            set.files().get("graphics/graphicsinfo.conf").map(|it| it.ends_with(b"none\n"));
+        assert_eq!(stays_still, (layout == "dungeon").then_some(true));
+    }
 }

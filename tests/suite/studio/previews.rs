@@ -80,7 +80,7 @@ fn a_machines_level_file_shows_the_same_tower_as_its_manifest() {
 
 #[test]
 fn a_sheet_of_baked_towers_varies_the_compilers_seed() {
-    let folder = Folder::baked_starter();
+    let folder = Folder::seeded_starter("tower");
     let sheet = picture(&folder, "tower.toml --seeds 2 --seed 8");
     for (seed, left) in [(8, 12), (9, 12 + 42 * 16 + 12)] {
         let alone = picture(&folder, &format!("tower.toml --build-seed {seed}"));
@@ -90,7 +90,7 @@ fn a_sheet_of_baked_towers_varies_the_compilers_seed() {
 
 #[test]
 fn a_manifests_picture_is_of_the_draw_that_a_build_writes() {
-    let folder = Folder::baked_starter();
+    let folder = Folder::seeded_starter("tower");
     let first = picture(&folder, "tower.toml");
     folder.edit("tower.toml", "chunks = ", "draws = [3]\nchunks = ");
     folder.ok("build tower.toml -o out");
@@ -128,7 +128,7 @@ fn only_the_wrong_cells_of_a_copy_are_marked() {
 
 #[test]
 fn what_cannot_be_drawn_is_refused_and_nothing_is_written() {
-    let folder = Folder::baked_starter();
+    let folder = Folder::seeded_starter("tower");
     folder.write("a.rnd", FALL);
     folder.refuses("render a.rnd -o a.jpg", "`.png`, `.gif` or `.html`");
     folder.refuses("render a.rnd --area 2,2,2x1 -o a.png", "do not lie inside the level");

@@ -11,12 +11,13 @@ fn run(folder: &Folder, command: &str) {
 
 #[test]
 fn the_examples_of_previews_and_playing_work() {
-    let folder = Folder::baked_starter();
+    let folder = Folder::seeded_starter("tower");
     folder.edit("tower.toml", "chunks = ", "levels = 2\nchunks = ");
     folder.add_game("bin/rocksndiamonds");
     folder.ok("build tower.toml -o out");
-    for page in ["docs/previews.md", "docs/playing.md"] {
-        let text = std::fs::read_to_string(project(page)).unwrap();
+    for (page, from, to) in [("previews", "#", "\0"), ("commands", "## Playing", "## Why")] {
+        let text = std::fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap();
+        let text = text.split_once(from).unwrap().1.split(to).next().unwrap();
         let examples: Vec<_> = text.lines().filter_map(|it| it.strip_prefix("rndtower ")).collect();
         assert!(examples.len() >= 5);
         examples

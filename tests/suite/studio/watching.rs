@@ -56,7 +56,7 @@ impl Drop for Watch {
 
 #[test]
 fn each_save_is_built_and_a_fault_is_outlived() {
-    let folder = Folder::baked_starter();
+    let folder = Folder::seeded_starter("tower");
     let watch = Watch::start(&folder, "-o out");
     let results = || (folder.read("out/001.level"), folder.read("out.png"));
     let first = results();
@@ -72,7 +72,7 @@ fn each_save_is_built_and_a_fault_is_outlived() {
 
 #[test]
 fn new_and_missing_files_count_and_others_do_not() {
-    let folder = Folder::baked_starter();
+    let folder = Folder::seeded_starter("tower");
     let watch = Watch::start(&folder, "-o chunks/out --no-tapes");
     for unread in ["notes.json", "sketch.png", "chunks/notes.txt", "chunks/.rooms.chunk"] {
         folder.write(unread, "no source");

@@ -13,7 +13,7 @@ use crate::support::{
 };
 
 const CAMP: [&str; 3] = ["camp", "role = start", "##M##/#...#/M.@.M/#...#/##M##"];
-const CROSS: [&str; 3] = ["cross", "tags = hall", "##M##/#.*.#/F...M/#...#/##M##"];
+const CROSS: [&str; 3] = ["cross", "tags = hall", "##M##/#*..#/F...M/#...#/##M##"];
 const BEND: [&str; 3] = ["bend", "tags = hall", "######/F..*.#/####.#/####M#"];
 const KEY: [&str; 3] = ["shrine", "appears = exactly once", "####/F.1#/####"];
 const GATE: &str = "##M##/#...#/##5##/#...#/##F##";

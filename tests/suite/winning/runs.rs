@@ -149,7 +149,7 @@ fn nothing_of_a_restless_floor_is_left_on_the_next() {
     let elements = "element fuse { after 3 frames: explode }
         element counter { score = 5; when touched by player: set CE score - 1 }
         legend { 'f' = fuse; 'c' = counter; 'A' = amoeba_wet; 'T' = tube_any; 'x' = dynamite.active }\n";
-    let wild = room("wild", "", "#o#.#A#/# #T# #/#Bc.#x#/#f#.#5#");
+    let wild = room("wild", "", "#o#.cA#/# #T# #/#B#.#x#/#f#.#5#");
     let folder = run_of(column(&format!("{elements}{wild}"), 3, ""), 3);
     verified(&folder.path("tower.toml"), |it| (it.seeds, it.solve) = (40, 0));
     let built = folder.build(1).levels.remove(0);
