@@ -61,7 +61,9 @@ pub mod verify;
 pub mod watch;
 
 pub use backend::Budget;
-pub use driver::{BuildOptions, BuiltLevel, BuiltTape, LevelSet, build, chunk_trial, room_trial};
+pub use driver::{
+    BuildOptions, BuiltLevel, BuiltTape, LevelSet, build, chunk_trial, draft, room_trial,
+};
 /// The set of properties, events, directions or players.
 #[doc(no_inline)]
 pub use enumset::EnumSet;

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use rndtower::diag::{Diagnostics, Error};
-use rndtower::play::{Game, Home};
-use rndtower::{BuildOptions, Manifest, room_trial};
+use rndtower::play::{Game, Home, cache_file};
+use rndtower::verify::Verdict;
+use rndtower::{BuildOptions, LevelSet, Manifest, draft, room_trial};
 
 use super::interrupt::uninterrupted;
 use super::print;
@@ -12,6 +13,7 @@ use super::progress::while_busy;
 
 /// Build a set, install it among your levels, and start the game on it
 ///
+/// Only the rooms and floors that have changed since the last time are played.
 /// It never replaces a set that it did not write, or a level that has been edited since.
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -56,10 +58,13 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
             room_trial(&manifest, chunk, args.floor, &options, warnings)?,
             format!("{} chunk", manifest.name()),
         ),
-        None => (
-            while_busy("building", || rndtower::build(&manifest, &options, warnings))?,
-            manifest.name().to_owned(),
-        ),
+        None => {
+            let cache = cache_file(&args.manifest);
+            let set =
+                while_busy("building", || draft(&manifest, &options, cache.as_deref(), warnings))?;
+            barely_played(&set).into_iter().try_for_each(print::line)?;
+            (set, manifest.name().to_owned())
+        }
     };
     let (home, name) = (Home::of(game.as_ref())?, args.name.unwrap_or(name));
     let installed = uninterrupted(|| home.install(&set, &name, warnings))?;
@@ -75,4 +80,13 @@ pub fn run(args: Args, warnings: &mut Diagnostics) -> Result<(), Error> {
     print::diagnostics(std::mem::take(warnings).as_slice());
     print::line(format_args!("starting {}; choose \"start game\"", game.program().display()))?;
     Ok(game.run()?)
+}
+
+/// A line that names the levels of which a build may yet lose a play.
+fn barely_played(set: &LevelSet) -> Option<String> {
+    let levels = set.levels.iter().filter(|it| it.winnable.verdict == Verdict::Sampled);
+    let files = Vec::from_iter(levels.filter(|it| it.winnable.tried == 1).map(|it| &it.file[..]));
+    (!files.is_empty()).then(|| {
+        format!("won once, but not proved: {}; `rndtower build` tries more plays", files.join(", "))
+    })
 }

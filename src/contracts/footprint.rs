@@ -5,6 +5,7 @@
 
 use enumset::{EnumSet, EnumSetType};
 
+use super::stored::{Stored, record};
 use super::traits::{Trait, Traits};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Pos, Rect, Size};
@@ -39,6 +40,8 @@ struct Face {
 /// The faces of a room in reading order, side by side in the order of [`Direction::ALL`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Footprint([Vec<Face>; 4]);
+
+record!(Footprint { 0 } Face { cell, marks, culprit });
 
 /// Where something can leave a room. The cell counts from the room's corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -27,13 +27,14 @@ mod room;
 mod scene;
 mod setup;
 mod stage;
+mod stored;
 mod terms;
 mod tools;
 mod traits;
 mod visits;
 mod wanted;
 
-pub(crate) use cache::Cache;
+pub(crate) use cache::{Cache, WonFloor, WonLevel};
 pub(crate) use contract::{
     Channel, Contract, Contracts, Crossing, Doubt, Effect, Ends, Kit, Miss, Seam, Solution,
 };

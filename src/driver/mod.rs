@@ -5,6 +5,7 @@ mod assemble;
 pub(crate) mod chunks;
 mod compiler;
 mod dead_pages;
+mod draft;
 mod layouts;
 mod origins;
 pub(crate) mod outlined;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub(crate) use compiler::{Compiler, Draw};
+pub use draft::draft;
 pub use rooms::{chunk_trial, room_trial};
 pub use set::{BuiltLevel, BuiltTape, LevelSet};
 
@@ -31,7 +33,7 @@ use crate::contracts::Cache;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::Recipes;
 use crate::source::manifest::Manifest;
-use winning::{SolvedFloor, judge, refusal, solve_with_retries};
+use winning::{SolvedFloor, judge, refusal, solve_briefly, solve_with_retries};
 
 /// What a build may do differently from its manifest.
 ///
@@ -49,6 +51,7 @@ pub struct BuildOptions {
     /// Closures that stitched maps can name.
     pub recipes: Recipes,
     contracts: Arc<Cache>,
+    is_draft: bool,
 }
 
 /// Compiles `manifest`, checks each level by simulation, and gives it a verdict and a tape that
@@ -87,6 +90,9 @@ pub fn build(
         let is_hopeless = || is_checked && levels.iter().any(|it| judge::hopeless(it).is_some());
         match options.no_tapes && !compiler.requires_plays(index) && !is_hopeless() {
             true => SolvedFloor::unplayed(levels),
+            false if options.is_draft => {
+                solve_briefly(&compiler, index, (draw, levels), &options.contracts)
+            }
             false => solve_with_retries(&compiler, index, (draw, levels), compiler.purpose(index)),
         }
     };

@@ -1,11 +1,13 @@
 //! Giving each level its verdict and its tape, and drawing again where a play is lost.
 
+mod brief;
 pub(crate) mod judge;
 mod level_solver;
 mod probes;
 pub(crate) mod refusal;
 mod verdict;
 
+pub(crate) use brief::solve_briefly;
 pub(crate) use level_solver::{FULL_BUDGET, LevelSolver, Loss, QUICK_BUDGET};
 pub use verdict::{Verdict, Winnable};
 

@@ -3,7 +3,7 @@
 use rndtower::element::Element;
 
 use super::Folder;
-use crate::support::{Run, places};
+use crate::support::{Run, assert_has, places};
 use crate::tower::room;
 
 const DATA: &str = if cfg!(target_os = "macos") {
@@ -167,4 +167,45 @@ fn a_game_that_needs_a_screen_replays_tapes_on_the_display() {
     );
     let run = folder.as_user("verify tower.toml --seeds 1 --game ./game", &[("DISPLAY", "any")]);
     assert!(run.stdout.contains("the game wins with 1 of 1 tapes"), "{run:?}");
+}
+
+#[test]
+fn what_is_installed_after_an_edit_is_what_a_build_gives() {
+    for layout in ["tower", "stitch"] {
+        let folder = Folder::starter(layout);
+        let installed = || {
+            assert_eq!(folder.play("--install-only --as it").status, 0);
+            folder.files(&format!("{DATA}/levels/rndtower_it"))
+        };
+        let first = installed();
+        assert_eq!(installed(), first);
+        folder.edit("tower.toml", "\nname", "\nseed = 5\nname");
+        folder.ok("build tower.toml -o out");
+        assert_eq!(installed(), folder.files("out"));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_room_that_an_edit_has_blocked_is_noticed_whatever_the_cache_holds() {
+    let folder = Folder::with(&[]);
+    let case = crate::support::project("tests/cases/slow-hopeless-time");
+    for file in ["tower.toml", "r.chunk"] {
+        folder.write(file, &std::fs::read(case.join(file)).unwrap());
+    }
+    let play = || folder.play("--install-only");
+    for _ in 0..2 {
+        assert_has(&play().stderr, "the walk to the exit alone takes 2");
+    }
+    folder.edit("tower.toml", "time=1", "time=2");
+    assert_has(&play().stdout, "won once, but not proved: 001.level");
+    folder.edit("tower.toml", "time=2", "time=100");
+    assert_eq!((play().stdout.lines().count(), play().stderr), (1, String::new()));
+
+    let caches = folder.files("home/.cache/rndtower");
+    let (name, bytes) = caches.first_key_value().unwrap();
+    folder.write(&format!("home/.cache/rndtower/{name}"), &bytes[..bytes.len() / 2]);
+    assert_eq!((play().status, folder.files("home/.cache/rndtower").len()), (0, 1));
+    folder.edit("r.chunk", "|#.*...#|", "|#######|");
+    assert_has(&play().stderr, "cellar");
 }
