@@ -6,7 +6,7 @@
 use super::lamps::LampPicker;
 use super::selection::{self, GameDraw, Told};
 use super::start_forms::StartForms;
-use super::tracker::{AreaTracker, Fault, WrongCell, describe, rows_of, with_waiting};
+use super::tracker::{AreaTracker, Fault, WrongCell, describe, differences, rows_of, with_waiting};
 use super::woken::{Check, Drawn, Woken};
 use crate::backend::Machine;
 use crate::contracts::Play;
@@ -18,7 +18,7 @@ use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::Level;
 use crate::model::sorted::{VecMap, VecSet};
 use crate::model::tape::{Keys, Tape};
-use crate::sim::{Outcome, Refusal, Simulation};
+use crate::sim::{FirstFrame, Outcome, Refusal, Simulation};
 use crate::source::chunk::Fill;
 
 /// A machine has stalled if for this many frames no more cells are written and no lamp is walked
@@ -34,9 +34,13 @@ pub(crate) struct CopyCheck<'a> {
     tower: &'a Tower,
     machine: &'a Machine,
     start: Simulation,
+    /// Where no seed and no key has a part in it.
+    first_frame: Option<FirstFrame>,
     shelves: Vec<Shelf>,
     /// Each shelf as its stand-ins.
     dormant: Vec<Grid<Element>>,
+    /// Each shelf as it wakes, with an element that play never makes for chance and the player.
+    awake: Vec<Grid<Element>>,
     is_stand_in: Vec<bool>,
     start_forms: StartForms,
 }
@@ -47,9 +51,17 @@ impl<'a> CopyCheck<'a> {
         let stand_ins: VecMap<&Fill, Element> =
             machine.stand_ins.iter().map(|(&element, fill)| (fill, element)).collect();
         let shelves = tower.shelves();
+        let awake = |fill: &Fill| match fill {
+            Fill::One(element) if !fill.is_player() => *element,
+            _ => Element::DEFAULT,
+        };
+        let start = Simulation::new(&level, 1)?;
+        let is_manual = matches!(tower.selection, Selection::Player);
         Ok(Self {
-            start: Simulation::new(&level, 1)?,
+            first_frame: if is_manual { None } else { FirstFrame::of(&start) },
+            start,
             dormant: shelves.iter().map(|it| it.cells.map(|cell| stand_ins[&cell.fill])).collect(),
+            awake: shelves.iter().map(|it| it.cells.map(|cell| awake(&cell.fill))).collect(),
             shelves,
             is_stand_in: Element::all()
                 .map(|element| machine.stand_ins.contains_key(&element))
@@ -65,11 +77,17 @@ impl<'a> CopyCheck<'a> {
 impl<'a> Check<'a> for CopyCheck<'a> {
     /// The seed also picks the lamps to light.
     fn run(&self, seed: u32) -> Result<Woken<'a>, Fault> {
-        let mut sim = self.start.restarted(seed).map_err(Diagnostic::from)?;
+        let mut sim = match &self.first_frame {
+            Some(first) => first.with_seed(seed),
+            None => self.start.restarted(seed).map_err(Diagnostic::from)?,
+        };
         let mut picker = LampPicker::new(self.tower, self.machine, seed);
         let mut opening = Tape::new(seed, self.level.game_version);
+        (0..sim.frame()).for_each(|_| opening.push(Keys::NONE, 1));
         let mut tracker = AreaTracker::new(&sim, self.machine.play_area);
-        let (mut changes, mut steps, mut written) = (Vec::new(), Vec::new(), 0);
+        let mut written =
+            tracker.cells.cells().iter().filter(|it| self.is_stand_in[it.index()]).count();
+        let mut steps = Vec::new();
         let (mut stood, mut walked, mut best, mut progressed) = (Pos::default(), 0, (0, 0), 0);
         let refusal = loop {
             let keys = picker.as_mut().map_or(Keys::default(), |player| player.keys(&sim));
@@ -88,13 +106,12 @@ impl<'a> Check<'a> for CopyCheck<'a> {
             if let Some([turn, Some(shelf)]) = told {
                 steps.push(Told { turn, shelf });
             }
-            changes.clear();
-            changes.extend(tracker.changes(&sim));
-            let count = |element: Element| usize::from(self.is_stand_in[element.index()]);
-            let gone: usize =
-                changes.iter().map(|&(index, _)| count(tracker.cells.cells()[index])).sum();
-            let left =
-                written + changes.iter().map(|&(_, element)| count(element)).sum::<usize>() - gone;
+            let changes = tracker.changes(&sim);
+            let (mut left, cells) = (written, tracker.cells.cells());
+            for &(index, element) in &changes {
+                left += usize::from(self.is_stand_in[element.index()]);
+                left -= usize::from(self.is_stand_in[cells[index].index()]);
+            }
             if (written > 0 && left == 0) || refusal.is_some() {
                 break refusal;
             }
@@ -173,8 +190,7 @@ impl<'a> CopyCheck<'a> {
     }
 
     fn most_like(&self, tracker: &AreaTracker, slot: Slot) -> Vec<usize> {
-        let found: Vec<Element> =
-            self.tower.shape.rect(slot).positions().map(|pos| tracker.cells[pos]).collect();
+        let found = Vec::from_iter(tracker.rows(self.tower.shape.rect(slot))).concat();
         let all = 0..self.dormant.len();
         let same: Vec<usize> =
             all.clone().filter(|&index| self.dormant[index].cells() == found).collect();
@@ -187,15 +203,10 @@ impl<'a> CopyCheck<'a> {
         all.min_by_key(differences).into_iter().collect()
     }
 
-    /// Each cell of the tower that has `placed`: its place in the play area, its shelf, and its place in that.
-    fn cells(&self, placed: &'a [usize]) -> impl Iterator<Item = (Pos, usize, Pos)> {
+    /// Each slot's place in the play area, with the shelf that `placed` has for it.
+    fn slots(&self, placed: &'a [usize]) -> impl Iterator<Item = (Rect, usize)> {
         let shape = self.tower.shape;
-        shape.slots().zip(placed).flat_map(move |(slot, &shelf)| {
-            let rect = shape.rect(slot);
-            Rect::new(Pos::default(), rect.size)
-                .positions()
-                .map(move |pos| (rect.at(pos), shelf, pos))
-        })
+        shape.slots().zip(placed).map(move |(slot, &shelf)| (shape.rect(slot), shelf))
     }
 
     fn wrong_cell(
@@ -222,28 +233,33 @@ impl<'a> CopyCheck<'a> {
         now: u32,
         counts: impl Fn(Element) -> bool,
     ) -> Vec<WrongCell> {
-        let wrong = |(pos, shelf, within): (Pos, usize, Pos)| {
-            let found = tracker.cells[pos];
-            (found != self.dormant[shelf][within] && counts(found)).then(|| {
+        let mut wrong = Vec::new();
+        for (rect, shelf) in self.slots(placed) {
+            for (within, found) in differences(tracker.rows(rect), &self.dormant[shelf]) {
+                let pos = rect.at(within);
                 let frame = if self.is_stand_in[found.index()] { tracker.since(pos) } else { now };
-                self.wrong_cell(tracker.rect.at(pos), frame, (shelf, within), found)
-            })
-        };
-        self.cells(placed).filter_map(wrong).collect()
+                let cell = self.wrong_cell(tracker.rect.at(pos), frame, (shelf, within), found);
+                wrong.extend(counts(found).then_some(cell));
+            }
+        }
+        wrong
     }
 
     fn check_awake(&self, sim: &Simulation, placed: &[usize]) -> Result<(), Fault> {
         let area = self.machine.play_area;
-        let mut players = VecSet::new();
-        let wrong = |(pos, shelf, within): (Pos, usize, Pos)| {
-            let (pos, dormant) = (area.at(pos), self.dormant[shelf][within]);
-            let fill = &self.shelves[shelf].cells[within].fill;
-            players.extend(fill.is_player().then_some(pos));
-            let found = sim.element(pos).unwrap_or_default();
-            (found == dormant || !self.start_forms.allows(fill, found))
-                .then(|| self.wrong_cell(pos, sim.frame(), (shelf, within), found))
-        };
-        Fault::of_cells(self.cells(placed).filter_map(wrong).collect())?;
+        let (mut players, mut wrong) = (VecSet::new(), Vec::new());
+        for (rect, shelf) in self.slots(placed) {
+            let rect = Rect { origin: area.at(rect.origin), ..rect };
+            // Most cells are just what is drawn.
+            for (within, found) in differences(rows_of(sim, rect), &self.awake[shelf]) {
+                let (pos, fill) = (rect.at(within), &self.shelves[shelf].cells[within].fill);
+                players.extend(fill.is_player().then_some(pos));
+                if found == self.dormant[shelf][within] || !self.start_forms.allows(fill, found) {
+                    wrong.push(self.wrong_cell(pos, sim.frame(), (shelf, within), found));
+                }
+            }
+        }
+        Fault::of_cells(wrong)?;
         if let Some(gap) = area
             .grown(1)
             .positions()
@@ -267,13 +283,8 @@ impl<'a> CopyCheck<'a> {
         let mut wrong = Vec::new();
         for (index, (&shelf, dormant)) in self.machine.shelves.iter().zip(&self.dormant).enumerate()
         {
-            if !rows_of(sim, shelf).eq(dormant.rows()) {
-                let found = dormant.iter().filter_map(|(pos, cell)| {
-                    Some((pos, sim.element(shelf.at(pos)).filter(|found| found != cell)?))
-                });
-                wrong.extend(found.map(|(pos, found)| {
-                    self.wrong_cell(shelf.at(pos), sim.frame(), (index, pos), found)
-                }));
+            for (pos, found) in differences(rows_of(sim, shelf), dormant) {
+                wrong.push(self.wrong_cell(shelf.at(pos), sim.frame(), (index, pos), found));
             }
         }
         Fault::of_cells(wrong).map_err(|fault| Fault {

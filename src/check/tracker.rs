@@ -26,12 +26,15 @@ impl AreaTracker {
     }
 
     /// Each cell that differs from the last [`AreaTracker::update`]: its index, and what it holds now.
-    pub fn changes<'a>(&'a self, sim: &'a Simulation) -> impl Iterator<Item = (usize, Element)> {
-        let rows = rows_of(sim, self.rect).zip(self.cells.rows()).enumerate();
-        rows.filter(|(_, (new, old))| new != old).flat_map(|(y, (new, old))| {
-            let cells = (y * new.len()..).zip(new.iter().zip(old));
-            cells.filter(|(_, (new, old))| new != old).map(|(index, (new, _))| (index, *new))
-        })
+    pub fn changes(&self, sim: &Simulation) -> Vec<(usize, Element)> {
+        let index = |pos: Pos| (pos.y * self.rect.size.width + pos.x) as usize;
+        let changes = differences(rows_of(sim, self.rect), &self.cells).into_iter();
+        changes.map(|(pos, found)| (index(pos), found)).collect()
+    }
+
+    /// The rows of `rect`, which lies within the rectangle.
+    pub fn rows(&self, rect: Rect) -> impl Iterator<Item = &[Element]> {
+        part_of(self.cells.rows(), rect)
     }
 
     pub fn update(&mut self, changes: &[(usize, Element)], frame: u32) {
@@ -50,8 +53,39 @@ impl AreaTracker {
 
 /// The rows of `rect`, which lies inside the level.
 pub(crate) fn rows_of(sim: &Simulation, rect: Rect) -> impl Iterator<Item = &[Element]> {
-    let rows = sim.rows().skip(rect.origin.y as usize).take(rect.size.height as usize);
+    part_of(sim.rows(), rect)
+}
+
+fn part_of<'a>(
+    rows: impl Iterator<Item = &'a [Element]>,
+    rect: Rect,
+) -> impl Iterator<Item = &'a [Element]> {
+    let rows = rows.skip(rect.origin.y as usize).take(rect.size.height as usize);
     rows.map(move |row| &row[rect.origin.x as usize..rect.right() as usize])
+}
+
+/// The cells of `rows` that are not as in `expected`, each with what it holds.
+pub(super) fn differences<'a>(
+    rows: impl Iterator<Item = &'a [Element]>,
+    expected: &Grid<Element>,
+) -> Vec<(Pos, Element)> {
+    let mut all = Vec::new();
+    for (y, (found, expected)) in (0..).zip(rows.zip(expected.rows())) {
+        if is_same(found, expected) {
+            continue;
+        }
+        for (x, (&found, &expected)) in (0..).zip(found.iter().zip(expected)) {
+            if found != expected {
+                all.push((Pos::new(x, y), found));
+            }
+        }
+    }
+    all
+}
+
+/// Unlike `==` it has no branch for each cell, so the optimiser compares many at once.
+fn is_same(row: &[Element], other: &[Element]) -> bool {
+    row.iter().zip(other).fold(0, |bits, (a, b)| bits | (a.number() ^ b.number())) == 0
 }
 
 /// A cell that does not hold what its source says.

@@ -24,6 +24,7 @@
 mod cause_log;
 mod conditions;
 mod dir_mask;
+mod first_frame;
 mod key;
 mod mechanisms;
 mod playback;
@@ -43,6 +44,7 @@ pub use refusal::{Refusal, Unsupported};
 pub use trace::{Tracer, final_line};
 
 use self::cause_log::CauseLog;
+pub(crate) use self::first_frame::FirstFrame;
 use self::mechanisms::Game;
 pub(crate) use self::random::Random;
 use self::rules::{Rules, Seating};

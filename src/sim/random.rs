@@ -8,7 +8,7 @@ const DEGREE: usize = 31;
 const LAG: usize = 3;
 
 /// An additive generator of degree 31. It differs from glibc's in how it is seeded.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Random {
     words: [u32; DEGREE],
     oldest: usize,
@@ -16,7 +16,7 @@ pub(crate) struct Random {
 }
 
 /// Draws that are dictated in place of the generator's.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Dictation {
     /// The draws to come, as the digits of a number whose radixes are their ranges.
     digits: u64,

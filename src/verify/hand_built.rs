@@ -154,7 +154,7 @@ impl Pending {
     }
 
     fn follow(&mut self, sim: &Simulation) {
-        let changes: Vec<_> = self.tracker.changes(sim).collect();
+        let changes = self.tracker.changes(sim);
         if self.arrived.is_some() || (changes.is_empty() && sim.frame() > 0) {
             return;
         }

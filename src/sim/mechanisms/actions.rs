@@ -1,12 +1,11 @@
 //! What a page does besides changing its cell.
 
-use super::calculations::combine;
 use super::{EMPTY, Game, numbered};
 use crate::model::element::{Element, Key};
 use crate::model::level::{Action, ActionKind as Kind, Argument as Arg, Operator};
 use crate::sim::dir_mask::DirMask;
 use crate::sim::random::Random;
-use crate::sim::rules::{Number, Page, Subject};
+use crate::sim::rules::{Number, Page, Subject, combine};
 use crate::sim::state::{CELL, CellId, PlayerId, Stride, Trigger};
 
 /// The duration of a shield that an action gives, which is in effect unlimited.

@@ -23,7 +23,22 @@ impl Game<'_> {
     }
 
     /// The same for a change page.
+    #[inline(always)]
     pub(super) fn change_into(&mut self, at: CellId, named: Element) {
+        let (old, new) = (self.tile(at), self.traits(named));
+        let &Actor { progress, value, .. } = self.actor(at);
+        let is_still = progress == 0 && !matches!(old, Element::BLOCKED | Element::EXPLOSION);
+        let goes_on = new.is(Property::CanFall) && self.is(old, Property::CanFall);
+        if !(new.is_plain && is_still) || goes_on || self.has_player(at) {
+            return self.change_in_full(at, named);
+        }
+        // This is all that the rules below come to.
+        self.field.renew(at, if new.keeps_value { value } else { new.value.fixed as i16 });
+        self.put(at, named);
+    }
+
+    #[inline(never)]
+    fn change_in_full(&mut self, at: CellId, named: Element) {
         // The change is the cell's turn, unless both elements can fall or both can move.
         // Quirk: a group counts with its own properties, not with its member's.
         let shared = self.traits(self.tile(at)).properties & self.traits(named).properties;

@@ -12,7 +12,7 @@ use crate::sim::rules::{Page, Step};
 use crate::sim::state::{CellId, Mark, PlayerId, Trigger};
 
 /// The game gives up on a chain of events that is nested deeper than this.
-const MAX_DEPTH: u32 = 1280;
+pub(super) const MAX_DEPTH: u32 = 1280;
 
 /// Events can also multiply without nesting that deep, and then hang the game. The simulator gives
 /// up on a frame that runs more events than this.
@@ -223,12 +223,12 @@ impl<'a> Game<'a> {
     fn run_in_all_cells(&mut self, page: &'a Page, occasion: &Occasion, changes: bool) {
         let Some(index) = self.traits(page.owner).cell_index else { return };
         let mut scan = self.scan();
-        while let Some(at) =
-            match self.uniform_calculation(page).filter(|_| !changes && !scan.backwards) {
-                Some(calculation) => self.calculate_in_bulk(page, calculation, index, &mut scan),
-                None => self.field.next_in(index, &mut scan),
+        while let Some(at) = match self.bulk_calculation(page) {
+            Some(calculation) if !changes && !scan.backwards => {
+                self.calculate_in_bulk(page, calculation, index, &mut scan)
             }
-        {
+            _ => self.field.next_in(index, &mut scan),
+        } {
             if !self.is_marked(at, Mark::CHANGED) || self.rules.acts_after_change {
                 self.run_page(at, page, occasion, changes);
                 self.follow_scan_mode(&mut scan);
@@ -245,7 +245,7 @@ impl<'a> Game<'a> {
         }
         self.world.shared.endless_loop = self.depth > MAX_DEPTH;
         self.depth += 1;
-        self.events_run += 1;
+        self.events_run = self.events_run.saturating_add(1);
         if self.events_run > MOST_EVENTS {
             self.world.shared.endless_loop = true;
             self.refuse(at, Unsupported::Avalanche);

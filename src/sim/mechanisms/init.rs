@@ -148,7 +148,10 @@ impl Game<'_> {
     /// The next member of a group, by its choice mode. Any other element is returned as it is.
     #[inline(always)]
     pub(super) fn pick_member(&mut self, at: CellId, element: E) -> E {
-        element.group_number().map_or(element, |number| self.draw_member(at, element, number))
+        match element.group_number() {
+            Some(number) => self.draw_member(at, element, number),
+            None => element,
+        }
     }
 
     fn draw_member(&mut self, at: CellId, element: E, number: usize) -> E {

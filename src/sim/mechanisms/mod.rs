@@ -4,6 +4,7 @@ mod actions;
 mod amoebas;
 mod androids;
 mod arrival;
+mod bulk;
 mod calculations;
 mod changes;
 mod contact;
@@ -106,7 +107,7 @@ impl<'a> Game<'a> {
 
     #[inline]
     fn inside(&self, at: CellId) -> bool {
-        self.tile(at) != OUTSIDE
+        self.field.is_inside(at)
     }
 
     #[inline]

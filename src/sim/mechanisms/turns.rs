@@ -11,7 +11,11 @@ impl Game<'_> {
     #[inline]
     pub(super) fn run_round(&mut self) {
         self.field.start_round(self.world.shared.scan_backwards);
-        while let Some(at) = self.field.next_turn(self.world.shared.scan_backwards) {
+        while let Some(mut at) = self.field.next_turn(self.world.shared.scan_backwards) {
+            if self.traits(self.tile(at)).has_calculators {
+                let Some(next) = self.run_calculators(at) else { return };
+                at = next;
+            }
             let is_stable = self.take_turn(at);
             self.plan_next_turn(at, is_stable);
         }

@@ -3,6 +3,7 @@
 mod arguments;
 mod behaviour;
 mod builtin;
+mod calculators;
 mod groups;
 mod pages;
 mod reactions;
@@ -12,14 +13,16 @@ mod transforms;
 
 pub(super) use arguments::{Number, Subject};
 pub(super) use behaviour::{Aftermath, Behaviour, Footprint, Standing};
+pub(super) use calculators::Calculator;
 use enumset::EnumSet;
 pub(super) use groups::FlatGroup;
 pub(super) use pages::Page;
-pub(super) use steps::{Alert, Calculation, NumberEvents, Operand, Step};
+pub(super) use steps::{Alert, Calculation, NumberEvents, Operand, Step, combine};
 pub(super) use traits::Traits;
 pub(super) use transforms::{Overwrites, Piece, Stamp, Target, Transform};
 
 use super::Unsupported;
+use super::dir_mask::DirMask;
 use super::state::{CellId, Field};
 use super::versions::Switches;
 use crate::format::unread_field;
@@ -78,6 +81,8 @@ pub(super) struct Rules {
     pub map: Field,
     /// The cells of `map` that have to be initialised before play starts.
     pub to_init: Vec<CellId>,
+    /// In reading order.
+    pub calculators: Vec<Calculator>,
 }
 
 impl Rules {
@@ -92,6 +97,11 @@ impl Rules {
         let tracked_customs =
             pages.iter().filter_map(|page| page.owner.custom_number()).max().unwrap_or(0);
         let watches_touches = pages::any_listens(&pages, pages::TOUCH_EVENTS);
+        if !watches_touches && !switches.changes_do_not_halt {
+            for (element, traits) in Element::all().zip(&mut traits) {
+                traits.is_plain = traits.starts_plainly(element);
+            }
+        }
         let aftermath = [
             (Aftermath::Announced, pages::any_listens(&pages, Event::MoveOf.into())),
             (Aftermath::Uncovers, watches_touches),
@@ -123,12 +133,14 @@ impl Rules {
             tracked_customs,
             map: Field::new(level.map.size(), indexes),
             to_init: Vec::new(),
+            calculators: Vec::new(),
         };
         rules.draw_map(level);
         Ok(rules)
     }
 
     fn draw_map(&mut self, level: &Level) {
+        let mut watchers = Vec::new();
         for (pos, &drawn) in level.map.iter().filter(|(_, drawn)| **drawn != Element::EMPTY_SPACE) {
             let at = self.map.at(pos).expect("the field has the map's size");
             let element = builtin::as_played(drawn);
@@ -143,7 +155,14 @@ impl Rules {
             if traits.wants_turn {
                 self.map.wake(at);
             }
+            if traits.watched_sides != DirMask::NONE {
+                watchers.push(at);
+            }
             self.footprints |= traits.footprint;
+        }
+        self.calculators = watchers.into_iter().filter_map(|at| Calculator::of(self, at)).collect();
+        for calculator in &self.calculators {
+            self.traits[calculator.element.index()].has_calculators = true;
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use enumset::EnumSet;
 
-use super::{Number, Operand, Page, Rules, Step, Traits};
+use super::{Number, NumberEvents, Operand, Page, Rules, Step, Traits};
 use crate::model::element::Element;
 use crate::model::level::Event;
 use crate::sim::dir_mask::DirMask;
@@ -60,7 +60,8 @@ impl Reactions {
             || listening.clone().any(|page| page.trigger.is_group())
         {
             let has_conditions = |page: &Page| {
-                names_neighbour || !side.is_straight() || page.players != Page::ALL_PLAYERS
+                !NumberEvents::is_own(event)
+                    && (names_neighbour || !side.is_straight() || page.players != Page::ALL_PLAYERS)
             };
             return Cases { named: 0..0, rest: self.add_steps(listening, has_conditions) };
         }
@@ -123,8 +124,11 @@ impl Rules {
         };
         let cases = &index.by_side[usize::from(by_event[event as usize])]
             [usize::from(SIDE_INDEX[side.index()])];
-        let named =
-            slice(&index.by_neighbour, &cases.named).iter().find(|case| Some(case.0) == other);
-        slice(&index.steps, named.map_or(&cases.rest, |case| &case.1))
+        for (neighbour, steps) in slice(&index.by_neighbour, &cases.named) {
+            if Some(*neighbour) == other {
+                return slice(&index.steps, steps);
+            }
+        }
+        slice(&index.steps, &cases.rest)
     }
 }

@@ -6,6 +6,21 @@ use crate::model::element::Element;
 use crate::model::level::{ActionKind, Event, Operator, Page};
 use crate::sim::state::Register;
 
+/// The arithmetic of all actions. No result is negative or above `most`.
+#[inline(always)]
+pub(in crate::sim) fn combine(old: i32, operator: Operator, operand: i32, most: i32) -> i32 {
+    let new = match operator {
+        Operator::Set => operand,
+        Operator::Add => old.wrapping_add(operand),
+        Operator::Subtract => old.wrapping_sub(operand),
+        Operator::Multiply => old.wrapping_mul(operand),
+        Operator::Divide => old / operand.max(1),
+        Operator::Modulo => old % operand.max(1),
+        _ => old,
+    };
+    new.max(0).min(most)
+}
+
 /// One page, as an instruction.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::sim) struct Step {
@@ -37,7 +52,7 @@ pub(in crate::sim) enum Operand {
 }
 
 /// Which results of a calculation have consequences.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::sim) enum Alert {
     Never,
     OnZero,
@@ -47,7 +62,11 @@ pub(in crate::sim) enum Alert {
 impl Alert {
     #[inline(always)]
     pub fn is_raised(self, old: i32, new: i32) -> bool {
-        self != Self::Never && old != new && (new == 0 || self == Self::OnChange)
+        match self {
+            Self::Never => false,
+            Self::OnZero => new == 0 && old != 0,
+            Self::OnChange => new != old,
+        }
     }
 }
 
@@ -66,11 +85,36 @@ impl NumberEvents {
         changes: [Event::ScoreChanges, Event::ScoreChangesOf],
         gets_zero: [Event::ScoreGetsZero, Event::ScoreGetsZeroOf],
     };
+
+    #[inline(always)]
+    pub fn of(register: Register) -> Self {
+        if register == Register::VALUE { Self::VALUE } else { Self::SCORE }
+    }
+
+    /// Whether `event` is one of these for the CE itself. Those have neither a side nor a player.
+    pub(super) fn is_own(event: Event) -> bool {
+        [Self::VALUE, Self::SCORE]
+            .iter()
+            .any(|it| it.changes[0] == event || it.gets_zero[0] == event)
+    }
 }
 
 impl Calculation {
     /// The greatest result.
     pub const MOST: i32 = 9999;
+
+    #[inline(always)]
+    pub fn apply(&self, old: i32, operand: i32) -> i32 {
+        combine(old, self.operator, operand, Self::MOST)
+    }
+
+    /// Applies it to `result`, and tells whether some page may hear that.
+    #[inline(always)]
+    pub fn run(&self, result: &mut i32, operand: i32) -> bool {
+        let old = *result;
+        *result = self.apply(old, operand);
+        self.alert.is_raised(old, *result)
+    }
 
     pub(super) fn of(
         page: &Page,
@@ -78,16 +122,14 @@ impl Calculation {
         owner: Element,
         traits: &Traits,
     ) -> Option<Self> {
-        let (result, events) = match page.action.kind {
+        let result = match page.action.kind {
             _ if !page.has_action => return None,
-            ActionKind::SetCeValue => (Register::VALUE, NumberEvents::VALUE),
-            ActionKind::SetCeScore => (Register::score_of(owner), NumberEvents::SCORE),
+            ActionKind::SetCeValue => Register::VALUE,
+            ActionKind::SetCeScore => Register::score_of(owner),
             _ => return None,
         };
-        let heard = |[own, broadcast]: [Event; 2]| {
-            traits.listens.contains(own) || traits.broadcasts.contains(broadcast)
-        };
-        let alert = match (heard(events.changes), heard(events.gets_zero)) {
+        let events = NumberEvents::of(result);
+        let alert = match (traits.is_heard(events.changes), traits.is_heard(events.gets_zero)) {
             (true, _) => Alert::OnChange,
             (false, true) => Alert::OnZero,
             (false, false) => Alert::Never,

@@ -37,8 +37,12 @@ with_defaults! {
         pub aftermath: EnumSet<Aftermath>,
         /// A new cell of this element has to be initialised.
         pub needs_init: bool,
+        /// When a page makes it, it gets its value and nothing else happens.
+        pub is_plain: bool,
         /// The sides that its "next to" pages name.
         pub watched_sides: DirMask,
+        /// Some cell of it on the map is a [`Calculator`](super::Calculator).
+        pub has_calculators: bool,
         pub behaviour: Behaviour,
         /// How far it moves in a frame.
         pub speed: u8,
@@ -83,6 +87,12 @@ impl Traits {
     #[inline]
     pub fn has_pages(&self) -> bool {
         self.pages.start != self.pages.end
+    }
+
+    /// Whether a page listens for its `own` event, or for the one that is `announced` to all.
+    #[inline]
+    pub fn is_heard(&self, [own, announced]: [Event; 2]) -> bool {
+        self.listens.contains(own) || self.broadcasts.contains(announced)
     }
 
     fn set(&mut self, property: Property, holds: bool) {
@@ -153,6 +163,19 @@ impl Traits {
             (Aftermath::Digs, self.listens.contains(Event::Digging)),
         ];
         self.aftermath = aftermath.into_iter().filter(|it| it.1).map(|it| it.0).collect();
+    }
+
+    /// Whether a new cell of `element` looks at nothing, draws nothing and is not announced.
+    pub(super) fn starts_plainly(&self, element: Element) -> bool {
+        let acts = Property::Player | Property::CanMove | Property::DontTouch;
+        self.properties.is_disjoint(acts)
+            && !self.broadcasts.contains(Event::CreationOf)
+            && self.start_direction != StartDirection::Previous
+            && if element.is_custom() {
+                self.value.random == 0
+            } else {
+                !self.needs_init && !element.is_group()
+            }
     }
 
     fn time_explosions(&mut self, element: Element, slow: bool) {

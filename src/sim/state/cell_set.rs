@@ -81,6 +81,23 @@ impl CellSet {
         Some(word * 64 + first(bits, backwards))
     }
 
+    pub fn last(&self) -> Option<CellId> {
+        self.past(self.words.len() * 64 - 1, true).map(CellId::from_index)
+    }
+
+    /// How many of `count` members a forward `scan` has yet to come to, and the member after those.
+    pub fn skip(&self, scan: Scan, count: usize) -> (usize, Option<CellId>) {
+        let (mut word, mut passed) = (scan.last / 64, 0);
+        let mut bits = beyond(self.words[word], scan.last % 64, false);
+        while passed + bits.count_ones() as usize <= count {
+            passed += bits.count_ones() as usize;
+            let Some(next) = self.summary.past(word, false) else { return (passed, None) };
+            (word, bits) = (next, self.words[next]);
+        }
+        (passed..count).for_each(|_| bits &= bits - 1);
+        (count, Some(CellId::from_index(word * 64 + first(bits, false))))
+    }
+
     /// The next `wanted` member that a forward `scan` would come to.
     #[inline(always)]
     pub fn find(&self, scan: Scan, mut wanted: impl FnMut(CellId) -> bool) -> Option<CellId> {

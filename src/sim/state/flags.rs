@@ -19,6 +19,8 @@ impl Mark {
     pub const BY_EVENT: Self = Self(4);
     /// Both marks of a change.
     pub const OF_CHANGE: Self = Self(6);
+    /// What a change leaves that is the cell's turn.
+    pub(super) const OF_TURN: Self = Self(3);
     /// The marks above, which last for a frame.
     const OF_FRAME: u8 = 7;
 
@@ -47,6 +49,13 @@ impl Flags {
     #[inline]
     pub fn has(&self, at: CellId, mark: Mark) -> bool {
         self.bytes[at.index()] & mark.0 != 0
+    }
+
+    /// The same for a loop over many cells, in which it spares looking the flags up anew.
+    #[inline(always)]
+    pub(super) fn of_all(&self, mark: Mark) -> impl Fn(CellId) -> bool + Copy {
+        let bytes = &self.bytes[..];
+        move |at| bytes[at.index()] & mark.0 != 0
     }
 
     /// Whether `at` or the cell to its left or right has `mark`.
@@ -92,8 +101,13 @@ impl Flags {
     #[inline]
     pub fn clear(&mut self) {
         if !self.runs.is_empty() {
-            std::mem::take(&mut self.runs)
-                .for_each(|run| self.clear_range(run * 64..run * 64 + 64));
+            let runs = self.bytes.as_chunks_mut::<64>().0;
+            std::mem::take(&mut self.runs).for_each(|run| {
+                for word in runs[run].as_chunks_mut::<8>().0 {
+                    let kept = u64::from_ne_bytes([!Mark::OF_FRAME; 8]);
+                    *word = (u64::from_ne_bytes(*word) & kept).to_ne_bytes();
+                }
+            });
         }
     }
 

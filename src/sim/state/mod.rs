@@ -19,7 +19,7 @@ pub(super) use colonies::Colony;
 pub(super) use field::{Field, OUTSIDE};
 pub(super) use flags::Mark;
 pub(super) use player::{Player, PlayerId, Presence, Trail};
-pub(super) use registers::Register;
+pub(super) use registers::{Register, Registers};
 pub(super) use stride::{Rest, Stride};
 pub(super) use team::{Camera, Team};
 pub(super) use world::{Belt, Shared, Trigger, World};

@@ -44,6 +44,12 @@ impl Trigger {
         score: 0,
     };
 
+    /// All that a page reads which takes the number of the other `element` in an event.
+    #[inline]
+    pub fn of_element(element: Option<Element>) -> Self {
+        Self { fired: true, element, ..Self::NONE }
+    }
+
     /// An event that no player has caused counts as the first player's.
     pub fn player_element(self) -> Element {
         if self.fired { self.player.unwrap_or_default().element() } else { Element::EMPTY_SPACE }

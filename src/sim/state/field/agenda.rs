@@ -73,7 +73,7 @@ impl Field {
     }
 
     /// Wakes the cell if it holds a loose element at rest.
-    #[inline]
+    #[inline(always)]
     pub fn disturb(&mut self, at: CellId) {
         if self.flags.has(at, Mark::RESTING) {
             self.wake(at);

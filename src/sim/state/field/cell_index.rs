@@ -75,11 +75,26 @@ impl CellIndex {
         Some(at)
     }
 
-    /// The cells that a forward `scan` has yet to come to, if they are at hand as a list.
-    #[inline]
-    pub fn ahead(&self, scan: Scan) -> Option<&[CellId]> {
-        let Self::List(list) = self else { return None };
-        Some(&list[rank(list, scan.last + 1)..])
+    /// Two cells between which all lie that a forward `scan` has yet to come to, if it has any.
+    #[inline(always)]
+    pub fn span(&self, mut scan: Scan) -> Option<(CellId, CellId)> {
+        let last = match self {
+            Self::Set(set, _) => set.last(),
+            Self::List(list) => list.last().copied(),
+        };
+        Some((self.next(&mut scan)?, last?))
+    }
+
+    /// How many of `count` cells a forward `scan` has yet to come to, and the cell after those.
+    #[inline(always)]
+    pub fn skip(&self, scan: Scan, count: usize) -> (usize, Option<CellId>) {
+        match self {
+            Self::Set(set, _) => set.skip(scan, count),
+            Self::List(list) => {
+                let ahead = &list[rank(list, scan.last + 1)..];
+                (ahead.len().min(count), ahead.get(count).copied())
+            }
+        }
     }
 
     /// The next `wanted` cell that a forward `scan` would come to.
@@ -88,7 +103,14 @@ impl CellIndex {
         match self {
             Self::Set(set, _) => set.find(scan, wanted),
             Self::List(list) => {
-                list[rank(list, scan.last + 1)..].iter().copied().find(|&at| wanted(at))
+                let mut ahead = &list[rank(list, scan.last + 1)..];
+                while let [at, rest @ ..] = ahead {
+                    if wanted(*at) {
+                        return Some(*at);
+                    }
+                    ahead = rest;
+                }
+                None
             }
         }
     }
@@ -128,7 +150,15 @@ mod tests {
                 |backwards| cell_index.next(&mut Scan { last, backwards }).map(CellId::index);
             assert_eq!(next(false), plain.range(last + 1..).next().copied());
             assert_eq!(next(true), plain.range(..last).next_back().copied());
-            let found = cell_index.find(Scan { last, backwards: false }, |at| at.index() % 9 == 0);
+            let (forwards, count) = (Scan { last, backwards: false }, step % 150);
+            let ahead = Vec::from_iter(plain.range(last + 1..).map(|&it| CellId::from_index(it)));
+            let skipped = (ahead.len().min(count), ahead.get(count).copied());
+            assert_eq!(cell_index.skip(forwards, count), skipped);
+            assert_eq!(
+                cell_index.span(forwards),
+                ahead.first().copied().zip(ahead.last().copied())
+            );
+            let found = cell_index.find(forwards, |at| at.index() % 9 == 0);
             assert_eq!(
                 found.map(CellId::index),
                 plain.range(last + 1..).copied().find(|n| n % 9 == 0)

@@ -9,7 +9,7 @@ use self::agenda::Agenda;
 use self::cell_index::CellIndex;
 use self::pool::Pool;
 use super::flags::Flags;
-use super::{CellId, CellSet, Mark, PlayerId, Scan};
+use super::{Actor, CellId, CellSet, Mark, PlayerId, Scan};
 use crate::model::element::Element;
 use crate::model::grid::{Pos, Rect, Size};
 use crate::sim::dir_mask::DirMask;
@@ -110,6 +110,11 @@ impl Field {
         self.tiles[at.index()]
     }
 
+    #[inline]
+    pub fn is_inside(&self, at: CellId) -> bool {
+        self.tile(at) != OUTSIDE
+    }
+
     /// Replaces the element `old` by `new`, and nothing else.
     #[inline(always)]
     pub fn set_tile(&mut self, at: CellId, old: Element, new: Element) {
@@ -166,41 +171,66 @@ impl Field {
         scan: &mut Scan,
         count: usize,
     ) -> (usize, Option<CellId>) {
-        let (cells, mut seen) = (&self.cell_indexes[usize::from(index)], 0);
-        let stop = match cells.ahead(*scan) {
-            Some(ahead @ &[first, .., last]) if !self.flags.may_be_marked(first, last) => {
-                seen = ahead.len();
-                ahead.get(count).copied()
+        let cells = &self.cell_indexes[usize::from(index)];
+        let (passed, stop) = match cells.span(*scan) {
+            Some((first, last)) if !self.flags.may_be_marked(first, last) => {
+                cells.skip(*scan, count)
             }
-            _ => cells.find(*scan, |at| {
-                seen += usize::from(!self.flags.has(at, Mark::CHANGED));
-                seen > count
-            }),
+            _ => {
+                let mut seen = 0;
+                let stop = cells.find(*scan, |at| {
+                    seen += usize::from(!self.flags.has(at, Mark::CHANGED));
+                    seen > count
+                });
+                (seen.min(count), stop)
+            }
         };
-        scan.last = stop.map_or(scan.last, CellId::index);
-        (seen.min(count), stop)
+        if let Some(at) = stop {
+            scan.last = at.index();
+        }
+        (passed, stop)
     }
 
-    /// Applies `update` to the CE value of each cell of an index that a forward `scan` has not
-    /// passed yet, skipping cells marked as changed. Stops at the first cell for which `update`
-    /// returns `None`, and returns that cell. `update` must not change a value of zero.
+    /// Gives each cell of an index that a forward `scan` has not passed yet the CE value that
+    /// `update` returns for it, skipping cells marked as changed. Stops at the first cell for which
+    /// that is `None`, and returns that cell.
     #[inline(always)]
     pub fn update_values(
         &mut self,
         index: u8,
         scan: &mut Scan,
-        mut update: impl FnMut(i16) -> Option<i16>,
+        mut update: impl FnMut(&Actor) -> Option<i16>,
     ) -> Option<CellId> {
-        let (slot_of, slots, flags) =
-            (&self.pool.slot_of[..], &mut self.pool.slots[..], &self.flags);
-        let declined = self.cell_indexes[usize::from(index)].find(*scan, |at| {
-            !flags.has(at, Mark::CHANGED) && {
-                let value = &mut slots[usize::from(slot_of[at.index()])].actor.value;
-                update(*value).map(|new| *value = new).is_none()
-            }
-        })?;
-        scan.last = declined.index();
-        Some(declined)
+        loop {
+            let (slot_of, slots, flags) = (
+                &self.pool.slot_of[..],
+                &mut self.pool.slots[..],
+                self.flags.of_all(Mark::CHANGED),
+            );
+            // The value of a cell that has no slot for it yet.
+            let mut first_value = None;
+            let at = self.cell_indexes[usize::from(index)].find(
+                *scan,
+                #[inline(always)]
+                |at| {
+                    if flags(at) {
+                        return false;
+                    }
+                    let slot = slot_of[at.index()];
+                    let actor = &mut slots[usize::from(slot)].actor;
+                    let Some(value) = update(actor) else { return true };
+                    if slot == 0 && value != 0 {
+                        first_value = Some(value);
+                        return true;
+                    }
+                    actor.value = value;
+                    false
+                },
+            )?;
+            scan.last = at.index();
+            let Some(value) = first_value else { return Some(at) };
+            self.set_value(at, value);
+        }
     }
 
     /// The next cell with a `wanted` element that `scan` comes to. Unlike `next_in`, this reads

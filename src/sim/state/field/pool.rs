@@ -1,7 +1,7 @@
 //! The state of the few cells that have any besides their element.
 
 use super::Field;
-use crate::sim::state::{Actor, CellId, Colony, Idling, Momentum, Site};
+use crate::sim::state::{Actor, CellId, Colony, Idling, Mark, Momentum, Site};
 
 /// Slots that have become blank are freed once in this many frames.
 const SWEEP_PERIOD: u32 = 64;
@@ -118,6 +118,16 @@ impl Field {
     #[inline(always)]
     pub fn site_mut(&mut self, at: CellId) -> &mut Site {
         &mut self.pool.get_mut(at).site
+    }
+
+    /// Readies the cell for an element with `value`, whose coming is its change and its turn.
+    #[inline(always)]
+    pub fn renew(&mut self, at: CellId, value: i16) {
+        self.end_doze(at);
+        self.flags.mark(at, Mark::OF_TURN);
+        if self.has_state(at) || value != 0 {
+            self.pool.get_mut(at).actor = Actor { value, ..Actor::default() };
+        }
     }
 
     /// Sets a CE value, which a cell can doze through.
