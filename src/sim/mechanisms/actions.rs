@@ -5,7 +5,7 @@ use crate::model::element::{Element, Key};
 use crate::model::level::{Action, ActionKind as Kind, Argument as Arg, Operator};
 use crate::sim::dir_mask::DirMask;
 use crate::sim::random::Random;
-use crate::sim::rules::{Number, Page, Subject, combine};
+use crate::sim::rules::{Calculation, Number, Page, Subject, combine};
 use crate::sim::state::{CELL, CellId, PlayerId, Stride, Trigger};
 
 /// The duration of a shield that an action gives, which is in effect unlimited.
@@ -25,16 +25,16 @@ pub(super) struct Evaluated {
 impl<'a> Game<'a> {
     #[inline(always)]
     pub(super) fn act(&mut self, at: CellId, page: &'a Page) {
-        if page.action.calculation.is_some() {
-            self.calculate_alone(at, page);
+        if let Some(calculation) = &page.action.calculation {
+            self.calculate_alone(at, page, calculation);
         } else if page.spec.has_action {
             self.act_on_level(at, page);
         }
     }
 
     #[inline(never)]
-    fn calculate_alone(&mut self, at: CellId, page: &'a Page) {
-        self.calculate(at, page.owner, std::slice::from_ref(&page.action), None);
+    fn calculate_alone(&mut self, at: CellId, page: &Page, calculation: &Calculation) {
+        self.calculate(at, page.owner, (page.id, calculation), None);
     }
 
     /// The element or group that a page's argument names now.

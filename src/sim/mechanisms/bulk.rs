@@ -9,7 +9,7 @@ use crate::model::element::Element;
 use crate::model::level::Operator;
 use crate::sim::dir_mask::DirMask;
 use crate::sim::rules::{
-    Alert, Calculation, Calculator, Number, NumberEvents, Operand, Page, Step, combine,
+    Alert, Calculation, Calculator, NumberEvents, Operand, Page, Step, combine,
 };
 use crate::sim::state::{Actor, CellId, Delay, Mark, Register, Registers, Scan, Trigger};
 
@@ -62,7 +62,7 @@ impl Game<'_> {
                 return false;
             }
         }
-        let (registers, own) = (&mut world.registers, Register::score_of(calculator.element));
+        let (registers, own) = (&mut world.registers, calculator.score);
         let score = registers[own];
         registers[Register::VALUE] = value.into();
         if !run_unheard(registers, &calculator.steps) {
@@ -80,19 +80,7 @@ impl Game<'_> {
         true
     }
 
-    /// The calculation of a page that a broadcast runs in every cell of its CE, if that can be
-    /// done in bulk.
-    #[inline(always)]
-    pub(super) fn bulk_calculation<'p>(&self, page: &'p Page) -> Option<&'p Calculation> {
-        let calculation = page.action.calculation.as_ref()?;
-        let is_plain = !matches!(page.forms.number, Number::Drawn(_))
-            && !self.has_side_effects(page)
-            && self.cause_log.is_none()
-            && !self.rules.acts_after_change;
-        if is_plain { Some(calculation) } else { None }
-    }
-
-    /// Applies a [`Game::bulk_calculation`] to the cells of `index` that a forward `scan` comes to.
+    /// Applies the `calculation` of `page` to the cells of `index` that a forward `scan` comes to.
     #[inline(always)]
     pub(super) fn calculate_in_bulk(
         &mut self,
@@ -106,14 +94,20 @@ impl Game<'_> {
             _ => (Register::ZERO, self.number(CellId::default(), page, 0)),
         };
         let Calculation { result, operator, alert, .. } = *calculation;
-        if alert == Alert::OnChange || source == Register::VALUE || source == result {
-            return self.calculate_with_answers(
-                page.owner,
-                calculation,
-                (source, constant),
-                index,
-                scan,
-            );
+        if alert == Alert::OnChange {
+            return match self.cells_answer() {
+                true => self.calculate_in_batches(
+                    page.owner,
+                    calculation,
+                    (source, constant),
+                    index,
+                    scan,
+                ),
+                false => self.field.next_in(index, scan),
+            };
+        }
+        if source == Register::VALUE || source == result {
+            return self.run_in_each(page.owner, std::slice::from_ref(&page.action), index, scan);
         }
         let operand = self.world.registers[source].wrapping_add(constant);
         if result != Register::VALUE {
@@ -140,23 +134,38 @@ impl Game<'_> {
     ) -> Option<CellId> {
         let old = self.world.registers[calculation.result];
         let new = calculation.apply(old, operand);
-        // The cells that pass without the score reaching zero, and what each takes off it.
-        let (quiet, each) = match calculation.operator {
-            _ if new == old => return None,
-            Operator::Set if new != 0 || calculation.alert == Alert::Never => (1, old - new),
-            Operator::Subtract if new == old - operand && operand > 0 => {
-                ((old - 1) / operand, operand)
-            }
-            _ => (0, 0),
-        };
+        if new == old {
+            return None;
+        }
+        if calculation.operator == Operator::Subtract && new == old - operand && operand > 0 {
+            return self.count_score_down(calculation.result, operand, index, scan);
+        }
+        let first = self.field.next_unchanged(index, scan)?;
+        if calculation.operator != Operator::Set || calculation.alert.is_raised(old, new) {
+            return Some(first);
+        }
+        (self.world.registers[calculation.result], self.world.changed) = (new, true);
+        None
+    }
+
+    /// Lets the cells take `each` off a score, up to the one that would bring it to zero.
+    #[inline(never)]
+    fn count_score_down(
+        &mut self,
+        score: Register,
+        each: i32,
+        index: u8,
+        scan: &mut Scan,
+    ) -> Option<CellId> {
+        let quiet = (self.world.registers[score] - 1) / each;
         let (passed, stop) = self.field.skip_unchanged(index, scan, quiet as usize);
-        self.world.registers[calculation.result] = old - passed as i32 * each;
+        self.world.registers[score] -= passed as i32 * each;
         self.world.changed |= passed > 0;
-        if calculation.operator == Operator::Set && passed > 0 { None } else { stop }
+        stop
     }
 
     /// For values that each change by the same `operand`.
-    #[inline(never)]
+    #[inline(always)]
     fn change_values(
         &mut self,
         calculation: &Calculation,
@@ -164,54 +173,49 @@ impl Game<'_> {
         index: u8,
         scan: &mut Scan,
     ) -> Option<CellId> {
-        let (stop_at, mut changes) = (if calculation.alert == Alert::Never { -1 } else { 0 }, 0);
         // A loop of its own for each common operator spares a branch in every cell.
-        macro_rules! each {
-            ($operator:expr) => {
-                self.field.update_values(index, scan, |actor| {
-                    let new =
-                        combine(actor.value.into(), $operator, operand, Calculation::MOST) as i16;
-                    if new == stop_at && actor.value != 0 {
-                        return None;
-                    }
-                    changes |= new ^ actor.value;
-                    Some(new)
-                })
-            };
+        let stop_at = if calculation.alert == Alert::Never { -1 } else { 0 };
+        let with = |operator, old| combine(old, operator, operand, Calculation::MOST);
+        match calculation.operator {
+            Operator::Add => self.map_values(index, scan, stop_at, |old| with(Operator::Add, old)),
+            Operator::Subtract => {
+                self.map_values(index, scan, stop_at, |old| with(Operator::Subtract, old))
+            }
+            Operator::Divide => {
+                self.map_values(index, scan, stop_at, |old| with(Operator::Divide, old))
+            }
+            Operator::Modulo => {
+                self.map_values(index, scan, stop_at, |old| with(Operator::Modulo, old))
+            }
+            operator => self.map_values(index, scan, stop_at, |old| with(operator, old)),
         }
-        let stop = match calculation.operator {
-            Operator::Add => each!(Operator::Add),
-            Operator::Subtract => each!(Operator::Subtract),
-            Operator::Modulo => each!(Operator::Modulo),
-            operator => each!(operator),
-        };
-        self.world.changed |= changes != 0;
-        stop
     }
 
-    /// For any calculation, along with those by which the cell itself answers a changed result.
+    /// Goes up to the first cell whose value would change to `stop_at`.
     #[inline(never)]
-    fn calculate_with_answers(
+    fn map_values(
         &mut self,
-        owner: Element,
-        calculation: &Calculation,
-        (source, constant): (Register, i32),
         index: u8,
         scan: &mut Scan,
+        stop_at: i16,
+        map: impl Fn(i32) -> i32,
     ) -> Option<CellId> {
-        let (events, traits) = (NumberEvents::of(calculation.result), self.traits(owner));
-        let [own, announced] = events.changes;
-        let answers = self.rules.reactions(owner, own, DirMask::ANY, None);
-        let is_private = !traits.broadcasts.contains(announced) && self.cells_answer();
-        let zero_is_heard = traits.is_heard(events.gets_zero);
-        self.calculate_in_each(owner, index, scan, |registers, actor| {
-            let operand = registers[source].wrapping_add(constant);
-            !calculation.run(&mut registers[calculation.result], operand)
-                || (is_private
-                    && actor.delay.postponed.is_none()
-                    && run_unheard(registers, answers)
-                    && !(zero_is_heard && registers[calculation.result] == 0))
-        })
+        let mut changes = 0;
+        let stop = self.field.update_values(
+            index,
+            scan,
+            #[inline(always)]
+            |actor| {
+                let new = map(actor.value.into()) as i16;
+                if new == stop_at && new != actor.value {
+                    return None;
+                }
+                changes |= new ^ actor.value;
+                Some(new)
+            },
+        );
+        self.world.changed |= changes != 0;
+        stop
     }
 
     /// Tells the cells of `owner`, which `index` lists, that its score has reached zero.
@@ -226,9 +230,7 @@ impl Game<'_> {
         if scan.backwards || !self.cells_answer() {
             return self.field.next_in(index, scan);
         }
-        self.calculate_in_each(owner, index, scan, |registers, actor| {
-            actor.delay.postponed.is_none() && run_unheard(registers, answers)
-        })
+        self.run_in_each(owner, answers, index, scan)
     }
 
     /// Whether an event of a cell that has not changed runs its pages now, and does no more.
@@ -240,28 +242,33 @@ impl Game<'_> {
             && !self.rules.switches.changed_cells_still_react
     }
 
-    /// `run` gets the registers with each cell's value, and tells whether that cell is done with.
-    #[inline(always)]
-    fn calculate_in_each(
+    /// For any `steps` of `owner`.
+    #[inline(never)]
+    fn run_in_each(
         &mut self,
         owner: Element,
+        steps: &[Step],
         index: u8,
         scan: &mut Scan,
-        run: impl Fn(&mut Registers, &Actor) -> bool,
     ) -> Option<CellId> {
         let (registers, own) = (&mut self.world.registers, Register::score_of(owner));
         let (mut changes, mut cells) = (0, 0);
-        let stop = self.field.update_values(index, scan, |actor| {
-            let (score, value) = (registers[own], i32::from(actor.value));
-            registers[Register::VALUE] = value;
-            if !run(registers, actor) {
-                registers[own] = score;
-                return None;
-            }
-            changes |= (registers[own] ^ score) | (registers[Register::VALUE] ^ value);
-            cells += 1;
-            Some(registers[Register::VALUE] as i16)
-        });
+        let stop = self.field.update_values(
+            index,
+            scan,
+            #[inline(always)]
+            |actor| {
+                let (score, value) = (registers[own], i32::from(actor.value));
+                registers[Register::VALUE] = value;
+                if actor.delay.postponed.is_some() || !run_unheard(registers, steps) {
+                    registers[own] = score;
+                    return None;
+                }
+                changes |= (registers[own] ^ score) | (registers[Register::VALUE] ^ value);
+                cells += 1;
+                Some(registers[Register::VALUE] as i16)
+            },
+        );
         self.world.changed |= changes != 0;
         self.events_run = self.events_run.saturating_add(cells);
         stop

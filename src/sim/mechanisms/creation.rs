@@ -25,16 +25,24 @@ impl Game<'_> {
     /// The same for a change page.
     #[inline(always)]
     pub(super) fn change_into(&mut self, at: CellId, named: Element) {
-        let (old, new) = (self.tile(at), self.traits(named));
+        if !self.change_plainly(at, named) {
+            self.change_in_full(at, named);
+        }
+    }
+
+    /// Does what the rules below come to for a plain element in a quiet cell. False in any other case.
+    #[inline(always)]
+    pub(super) fn change_plainly(&mut self, at: CellId, element: Element) -> bool {
+        let (old, new) = (self.tile(at), self.traits(element));
         let &Actor { progress, value, .. } = self.actor(at);
         let is_still = progress == 0 && !matches!(old, Element::BLOCKED | Element::EXPLOSION);
         let goes_on = new.is(Property::CanFall) && self.is(old, Property::CanFall);
         if !(new.is_plain && is_still) || goes_on || self.has_player(at) {
-            return self.change_in_full(at, named);
+            return false;
         }
-        // This is all that the rules below come to.
         self.field.renew(at, if new.keeps_value { value } else { new.value.fixed as i16 });
-        self.put(at, named);
+        self.put(at, element);
+        true
     }
 
     #[inline(never)]

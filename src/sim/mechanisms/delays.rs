@@ -43,14 +43,26 @@ impl<'a> Game<'a> {
         lifetime.unwrap_or(drawn.wrapping_add(1)) as i16
     }
 
-    /// Runs page `number` because of an event.
-    ///
+    /// Runs `page` because of an event.
+    #[inline(always)]
+    pub(super) fn trigger_change(&mut self, at: CellId, page: &Page) {
+        self.mark(at, Mark::BY_EVENT);
+        if let Some(new) = page.successor
+            && self.tile(at) == page.owner
+            && self.actor(at).delay.postponed.is_none()
+            && !self.is_marked(at, Mark::CHANGED)
+            && self.change_plainly(at, new)
+        {
+            return;
+        }
+        self.trigger_page(at, page.number);
+    }
+
     /// Quirk: it is that page of whatever is in the cell by now. If that has none, the next element
     /// with pages to be put there finds its delay nearly over.
-    #[inline]
-    pub(super) fn trigger_change(&mut self, at: CellId, number: u8) {
+    #[inline(never)]
+    fn trigger_page(&mut self, at: CellId, number: u8) {
         let owner = self.occupant(at);
-        self.mark(at, Mark::BY_EVENT);
         if self.traits(owner).has_pages() {
             self.come_due(at, owner, number, Due::OnEvent);
         } else {
@@ -96,10 +108,12 @@ impl<'a> Game<'a> {
 
     #[inline(always)]
     fn page(&mut self, at: CellId, owner: Element, number: u8) -> Option<&'a Page> {
-        let id = self.traits(owner).pages.clone().nth(number.into());
-        if id.is_none() {
+        let pages = &self.traits(owner).pages;
+        let id = pages.start + u16::from(number);
+        if id >= pages.end {
             self.refuse(at, Unsupported::Undefined(owner, "running a page that it does not have"));
+            return None;
         }
-        Some(&self.rules.pages[usize::from(id?)])
+        Some(&self.rules.pages[usize::from(id)])
     }
 }

@@ -146,24 +146,22 @@ impl<'a> Game<'a> {
             return false;
         }
         let (occasion, mut has_changed) = (Occasion { raised, other }, false);
-        let mut steps = self.rules.reactions(element, raised.event, raised.side, other);
-        while let [step, rest @ ..] = steps {
-            // To be explained, each page has to run by itself.
-            if step.calculation.is_some() && self.cause_log.is_none() {
-                steps = self.calculate(at, element, steps, Some(&occasion));
-                continue;
-            }
-            steps = rest;
-            if !step.conditional || self.applies(step, &occasion) {
-                has_changed |= self.run_own_page(at, step, &occasion, !has_changed);
+        for step in self.rules.reactions(element, raised.event, raised.side, other) {
+            match &step.calculation {
+                _ if step.conditional && !self.applies(step, &occasion) => {}
+                // To be explained, a page has to be entered.
+                Some(calculation) if self.cause_log.is_none() => {
+                    self.calculate(at, element, (step.page, calculation), Some(&occasion))
+                }
+                _ => has_changed |= self.run_own_page(at, step, &occasion, !has_changed),
             }
         }
         self.depth -= 1;
         has_changed
     }
 
-    #[inline(always)]
-    pub(super) fn applies(&self, step: &Step, &Occasion { raised, other }: &Occasion) -> bool {
+    #[inline(never)]
+    fn applies(&self, step: &Step, &Occasion { raised, other }: &Occasion) -> bool {
         let page = &self.rules.pages[usize::from(step.page)];
         let involved = || other.is_some_and(|other| self.rules.matches(other, page.trigger));
         raised.suits(page) && (!Page::names_neighbour(raised.event) || involved())
@@ -185,8 +183,11 @@ impl<'a> Game<'a> {
         changes
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_own_trigger(&mut self, page: &Page, at: CellId, occasion: &Occasion) {
+        if page.trigger_slot.is_none() {
+            return;
+        }
         let RaisedEvent { event, side, .. } = occasion.raised;
         let dir = if Page::names_neighbour(event) { side.opposite() } else { DirMask::NONE };
         self.note_trigger(page, self.step(at, dir), occasion);
@@ -223,8 +224,9 @@ impl<'a> Game<'a> {
     fn run_in_all_cells(&mut self, page: &'a Page, occasion: &Occasion, changes: bool) {
         let Some(index) = self.traits(page.owner).cell_index else { return };
         let mut scan = self.scan();
-        while let Some(at) = match self.bulk_calculation(page) {
-            Some(calculation) if !changes && !scan.backwards => {
+        let in_bulk = page.runs_in_bulk && !changes && self.cause_log.is_none();
+        while let Some(at) = match &page.action.calculation {
+            Some(calculation) if in_bulk && !scan.backwards && !self.has_side_effects(page) => {
                 self.calculate_in_bulk(page, calculation, index, &mut scan)
             }
             _ => self.field.next_in(index, &mut scan),
@@ -289,7 +291,7 @@ impl<'a> Game<'a> {
     fn run_page(&mut self, at: CellId, page: &'a Page, occasion: &Occasion, changes: bool) {
         self.enter_page(at, page, Some(occasion.raised.event), occasion.other);
         if changes {
-            self.trigger_change(at, page.number);
+            self.trigger_change(at, page);
         } else {
             self.act(at, page);
         }

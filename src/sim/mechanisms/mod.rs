@@ -4,6 +4,7 @@ mod actions;
 mod amoebas;
 mod androids;
 mod arrival;
+mod batches;
 mod bulk;
 mod calculations;
 mod changes;

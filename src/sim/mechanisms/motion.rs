@@ -120,13 +120,14 @@ impl Game<'_> {
     }
 
     /// Takes an element that is between two cells off the field. Either cell may be named.
-    #[inline]
+    #[inline(always)]
     pub(super) fn abort_move(&mut self, at: CellId) {
         if self.in_transit(at) {
             self.remove_mover(at);
         }
     }
 
+    #[inline(never)]
     fn remove_mover(&mut self, at: CellId) {
         let Some(Hop { from, to }) = self.hop_through(at) else { return };
         let is_claimed = self.tile(to) == Element::BLOCKED;

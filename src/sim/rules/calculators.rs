@@ -13,6 +13,7 @@ use crate::sim::state::{CellId, Register};
 pub(in crate::sim) struct Calculator {
     pub at: CellId,
     pub element: Element,
+    pub score: Register,
     /// The cells that it watches, as the map has them.
     pub neighbours: Vec<(CellId, Element)>,
     /// Those of all its sides, in order.
@@ -30,8 +31,14 @@ impl Calculator {
         let only_watches = traits.properties.is_disjoint(acts)
             && (traits.delay_page, traits.behaviour) == (None, Behaviour::None);
         let (neighbours, steps, triggers) = Default::default();
-        let mut calculator =
-            only_watches.then_some(Self { at, element, neighbours, steps, triggers })?;
+        let mut calculator = only_watches.then_some(Self {
+            at,
+            element,
+            score: Register::score_of(element),
+            neighbours,
+            steps,
+            triggers,
+        })?;
         for dir in DirMask::AROUND {
             let (side, neighbour) = (dir.opposite(), rules.map.step(at, dir));
             let other = rules.map.tile(neighbour);

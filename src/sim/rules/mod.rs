@@ -135,6 +135,9 @@ impl Rules {
             to_init: Vec::new(),
             calculators: Vec::new(),
         };
+        for id in 0..rules.pages.len() {
+            rules.pages[id].runs_in_bulk = rules.runs_in_bulk(&rules.pages[id]);
+        }
         rules.draw_map(level);
         Ok(rules)
     }
@@ -198,12 +201,17 @@ fn classify_owners(pages: &[Page], traits: &mut [Traits]) -> usize {
     indexes
 }
 
-/// Gives each page its calculation and its place among [`Rules::lasting_triggers`].
+/// Gives each page its calculation, its successor and its place among [`Rules::lasting_triggers`].
 fn compile_actions(pages: &mut [Page], traits: &[Traits]) -> Vec<bool> {
     let mut lasting = Vec::new();
     for page in pages {
         let owner = &traits[page.owner.index()];
         page.action.calculation = Calculation::of(&page.spec, &page.forms, page.owner, owner);
+        if let Some(Transform::Cell(Target::Fixed(new))) = page.transform
+            && !(page.spec.has_action || owner.broadcasts.contains(Event::ChangeOf))
+        {
+            page.successor = Some(new);
+        }
         if page.reads_trigger() {
             let mobile = Property::CanMove | Property::CanFall | Property::Pushable;
             let may_be_postponed =

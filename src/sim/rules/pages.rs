@@ -6,10 +6,14 @@ use std::ops::Range;
 use enumset::{EnumSet, enum_set};
 
 use super::arguments::ArgumentForms;
-use super::{FlatGroup, Number, PageId, Rules, Step, Subject, Traits, Transform, builtin};
+use super::{
+    Alert, Calculation, FlatGroup, Number, Operand, PageId, Rules, Step, Subject, Traits,
+    Transform, builtin,
+};
 use crate::model::element::Element;
 use crate::model::level::{self, ActionKind, CustomElement, Event, Level};
 use crate::sim::dir_mask::DirMask;
+use crate::sim::state::Register;
 
 pub(super) const NEIGHBOUR_EVENTS: EnumSet<Event> =
     enum_set!(Event::NextTo | Event::NextToPlayer | Event::PlayerNextTo);
@@ -33,6 +37,10 @@ pub(in crate::sim) struct Page {
     pub transform: Option<Transform>,
     /// Its action alone.
     pub action: Step,
+    /// A broadcast can run its calculation in many cells at once.
+    pub runs_in_bulk: bool,
+    /// The element that it changes its cell to, if it does no more and no page hears of that.
+    pub successor: Option<Element>,
     /// Where the event that last triggered it is kept, if it ever looks at that.
     pub trigger_slot: Option<u16>,
     pub spec: level::Page,
@@ -62,6 +70,8 @@ impl Page {
             forms: ArgumentForms::of(&spec, owner, &level.settings, traits),
             transform: Transform::of(&spec, owner, traits),
             action: Step { page: id, conditional: false, calculation: None },
+            runs_in_bulk: false,
+            successor: None,
             trigger_slot: None,
             spec,
         }
@@ -191,6 +201,29 @@ impl Page {
 }
 
 impl Rules {
+    /// See [`Page::runs_in_bulk`]. A page may hear each of its results only if that is a score, and
+    /// the cell itself answers by calculating a value.
+    pub(super) fn runs_in_bulk(&self, page: &Page) -> bool {
+        let Some(Calculation { result, alert, .. }) = page.action.calculation else { return false };
+        let only_sets_value = |step: &Step| {
+            step.calculation.is_some_and(|it| {
+                it.result == Register::VALUE
+                    && it.alert != Alert::OnChange
+                    && matches!(it.operand, Operand::Direct(..))
+            })
+        };
+        let is_only_answered = || {
+            result != Register::VALUE
+                && !self.of(page.owner).broadcasts.contains(Event::ScoreChangesOf)
+                && self
+                    .reactions(page.owner, Event::ScoreChanges, DirMask::ANY, None)
+                    .iter()
+                    .all(only_sets_value)
+        };
+        !(self.acts_after_change || matches!(page.forms.number, Number::Drawn(_)))
+            && (alert != Alert::OnChange || is_only_answered())
+    }
+
     /// The pages that listen for `event` happening to `subject`, in order.
     pub fn listeners(&self, subject: Element, event: Event) -> &[PageId] {
         let own = &self.of(subject).routes;

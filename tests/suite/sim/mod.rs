@@ -1,6 +1,7 @@
 //! The simulator against recorded traces.
 
 mod api;
+mod calculations;
 mod cases;
 mod command;
 mod corpus;

@@ -3,7 +3,7 @@
 use crate::sim::state::{CellId, CellSet, Scan};
 
 /// A list is converted to a set when adding or removing a cell would shift more entries than this.
-const LONGEST_SHIFT: usize = 96;
+const LONGEST_SHIFT: usize = 16;
 
 /// The cells of one CE.
 #[derive(Clone, Debug)]
@@ -25,10 +25,17 @@ impl CellIndex {
     #[inline(always)]
     pub fn add(&mut self, at: CellId, cells: usize) {
         if let Self::List(list) = self {
-            match rank(list, at.index()) {
-                rank if list.len() - rank <= LONGEST_SHIFT => return list.insert(rank, at),
-                _ => *self = Self::set_of(list, cells),
+            if is_near_end(list, at) {
+                list.push(at);
+                let (mut place, list) = (list.len() - 1, &mut list[..]);
+                while place > 0 && list[place - 1].index() > at.index() {
+                    list[place] = list[place - 1];
+                    place -= 1;
+                }
+                list[place] = at;
+                return;
             }
+            *self = Self::set_of(list, cells);
         }
         if let Self::Set(set, count) = self {
             set.insert(at);
@@ -39,13 +46,18 @@ impl CellIndex {
     #[inline(always)]
     pub fn remove(&mut self, at: CellId, cells: usize) {
         if let Self::List(list) = self {
-            match rank(list, at.index()) {
-                rank if list.len() - rank <= LONGEST_SHIFT => {
-                    list.remove(rank);
-                    return;
+            if is_near_end(list, at) {
+                // The cells behind it each move up by one, from the last.
+                let Some(mut moved) = list.pop() else { return };
+                let mut earlier = &mut list[..];
+                while let [rest @ .., last] = earlier
+                    && moved != at
+                {
+                    (moved, earlier) = (std::mem::replace(last, moved), rest);
                 }
-                _ => *self = Self::set_of(list, cells),
+                return;
             }
+            *self = Self::set_of(list, cells);
         }
         if let Self::Set(set, count) = self {
             set.remove(at);
@@ -114,6 +126,12 @@ impl CellIndex {
             }
         }
     }
+}
+
+/// Whether few enough cells of `list` lie behind `at` to shift them.
+#[inline(always)]
+fn is_near_end(list: &[CellId], at: CellId) -> bool {
+    list.len() <= LONGEST_SHIFT || list[list.len() - LONGEST_SHIFT].index() <= at.index()
 }
 
 /// The number of cells in `list` before `index`.

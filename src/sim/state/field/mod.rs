@@ -162,6 +162,16 @@ impl Field {
         self.cell_indexes[usize::from(index)].next(scan)
     }
 
+    /// The next cell of an index that a forward `scan` comes to and that is not marked as changed.
+    /// Moves `scan` there.
+    #[inline(always)]
+    pub fn next_unchanged(&self, index: u8, scan: &mut Scan) -> Option<CellId> {
+        let is_changed = self.flags.of_all(Mark::CHANGED);
+        let at = self.cell_indexes[usize::from(index)].find(*scan, |at| !is_changed(at))?;
+        scan.last = at.index();
+        Some(at)
+    }
+
     /// Moves a forward `scan` past up to `count` cells of an index that are not marked as changed,
     /// and on to the next such cell. Returns how many it has passed, and that cell.
     #[inline]
