@@ -11,7 +11,6 @@ use crate::layout::tower::{Assignment, Block, Selection, Tower};
 use crate::model::element::Element;
 use crate::model::grid::Pos;
 use crate::model::level::Level;
-use crate::model::rng::Rng;
 use crate::model::sorted::VecSet;
 use crate::source::chunk::{Cell, Chunk, Role};
 
@@ -103,23 +102,19 @@ impl Program for CopiedTower {
     }
 
     /// Chunks that appear once make the slots depend on each other, so this is a sample of the
-    /// compiler's own draws, and a much larger one than it is compared with.
+    /// compiler's own draws.
     fn forecast(&self, plays: usize) -> Option<Forecast> {
         let Tower { selection: Selection::Game(plan), variants, .. } = &self.tower else {
             return None;
         };
-        let draws = (10 * plays).clamp(2000, 100_000);
-        let (mut counts, mut rng) = (vec![0_u32; variants.len()], Rng::new(0, 0));
-        for drawn in (0..draws).filter_map(|_| plan.draw(variants, &mut rng).ok()) {
-            drawn.picks.iter().for_each(|&pick| counts[pick] += 1);
-        }
+        let counts = plan.mean_copies(variants, plays.clamp(2000, 20_000));
         let mut chunks = BTreeMap::new();
         for (variant, count) in variants.iter().zip(counts) {
             let entry =
                 chunks.entry(variant.chunk.name.clone()).or_insert((variant.chunk.weight, 0.0));
-            entry.1 += f64::from(count) / variant.extent.slot_count() as f64;
+            entry.1 += count;
         }
-        let scaled = |count: f64| (count * plays as f64 / draws as f64 * 10.0).round() / 10.0;
+        let scaled = |count: f64| (count * plays as f64 * 10.0).round() / 10.0;
         chunks.values_mut().for_each(|(_, count)| *count = scaled(*count));
         Some(Forecast { chunks, ways: plan.count_ways() })
     }

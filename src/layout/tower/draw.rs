@@ -24,11 +24,14 @@ impl Plan {
     /// # Errors
     /// The slot for which no chunk was left.
     pub fn draw(&self, variants: &[Variant], rng: &mut Rng) -> Result<Assignment, Slot> {
-        let first = self.draw_step(0, rng);
-        let way = std::iter::successors(first, |step| self.draw_step(step.next?, rng));
-        self.fill(variants, &Vec::from_iter(way), |left, _| {
+        self.fill(variants, &self.draw_way(rng), |left, _| {
             rng.weighted(left.iter().copied(), |&index| variants[index].weight)
         })
+    }
+
+    pub(super) fn draw_way(&self, rng: &mut Rng) -> Vec<&Step> {
+        let first = self.draw_step(0, rng);
+        std::iter::successors(first, |step| self.draw_step(step.next?, rng)).collect()
     }
 
     /// A way on which each step of a fork is as likely as any other.

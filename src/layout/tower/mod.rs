@@ -23,6 +23,7 @@ mod leads;
 mod left_out;
 mod lenient;
 mod misses;
+mod odds;
 mod placed;
 mod plan;
 mod planning;
