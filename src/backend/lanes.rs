@@ -8,7 +8,7 @@
 use super::builder::Builder;
 use super::ir::{Canvas, Program, Register, Signal, Term, select};
 use super::lower::{Ports, lower};
-use super::part::{Op, Operand, SCORE, VALUE, spawning, when, when_other, where_empty};
+use super::part::{Op, Operand, SCORE, VALUE, below, spawning, when, when_other, where_empty};
 use super::spawners::{Calls, Spawners};
 use super::stand_ins::Looks;
 use super::{InstalledCopier, WriteSpawners};
@@ -17,6 +17,7 @@ use crate::model::element::Element;
 use crate::model::grid::{Direction, Size};
 use crate::model::level::Event::{Digging, ValueChangesOf, ValueGetsZero};
 use crate::model::level::Speed;
+use crate::model::sorted::VecSet;
 
 /// Heads that run leftwards can follow each other through one chunk a frame apart, since the game
 /// moves the leading one first.
@@ -110,6 +111,7 @@ pub(super) fn install(
 ) -> Result<(InstalledCopier, WriteSpawners), Diagnostic> {
     let (width, sites) = (program.canvas.piece.width as usize, program.canvas.sites.len());
     let lanes = Lanes::new(builder, program, count)?;
+    stop_circuit_early(builder);
     let writers = Spawners::for_writing(builder, &lanes.ports, &lanes.site_calls);
     (builder.part(writers.idle).run(when(ValueGetsZero), lanes.head_of_lane(&lanes.write_heads)))
         .page(when(ValueGetsZero).change_to(Element::CURRENT_CE_SCORE));
@@ -129,6 +131,18 @@ pub(super) fn install(
         ready_frame: last_launch + width + 1,
     };
     Ok((copier, WriteSpawners::AtSites(writers)))
+}
+
+/// Turns the program's cells to steel a frame after it has ended, rather than when the tower wakes.
+/// The level load trigger changes its value then.
+fn stop_circuit_early(builder: &mut Builder<'_>) {
+    let (wake, late) = (builder.wake, builder.at_wake().change_to(Element::STEELWALL));
+    builder.part(wake).run(below(), [VALUE.set(2)]);
+    for unit in VecSet::from_iter(builder.circuit.iter().map(|tile| tile.unit)).iter() {
+        for page in builder.part(*unit).custom.pages.iter_mut().filter(|page| **page == late) {
+            *page = when_other(ValueChangesOf, wake).change_to(Element::STEELWALL);
+        }
+    }
 }
 
 fn heads(builder: &mut Builder<'_>, read_head: Element, write_head: Element, readers: &Spawners) {
