@@ -3,6 +3,8 @@
 //! The simulator runs the written bytes, and what to expect comes from the chunks. The copy is
 //! checked twice: dormant, in the frame before it wakes, which works for any element; and awake.
 
+use rustc_hash::FxHashMap;
+
 use super::lamps::LampPicker;
 use super::selection::{self, GameDraw, Told};
 use super::start_forms::StartForms;
@@ -14,7 +16,7 @@ use crate::diag::{Diagnostic, Diagnostics};
 use crate::layout::tower::{Selection, Shelf, Slot, Tower};
 use crate::model::element::Element;
 use crate::model::fingerprint::fingerprint;
-use crate::model::grid::{Grid, Pos, Rect};
+use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::model::sorted::{VecMap, VecSet};
 use crate::model::tape::{Keys, Tape};
@@ -39,6 +41,8 @@ pub(crate) struct CopyCheck<'a> {
     shelves: Vec<Shelf>,
     /// Each shelf as its stand-ins.
     dormant: Vec<Grid<Element>>,
+    /// The shelves that have the same stand-ins, by those.
+    twins: FxHashMap<Vec<Element>, Vec<usize>>,
     /// Each shelf as it wakes, with an element that play never makes for chance and the player.
     awake: Vec<Grid<Element>>,
     is_stand_in: Vec<bool>,
@@ -51,6 +55,12 @@ impl<'a> CopyCheck<'a> {
         let stand_ins: VecMap<&Fill, Element> =
             machine.stand_ins.iter().map(|(&element, fill)| (fill, element)).collect();
         let shelves = tower.shelves();
+        let dormant =
+            Vec::from_iter(shelves.iter().map(|it| it.cells.map(|cell| stand_ins[&cell.fill])));
+        let mut twins = FxHashMap::<_, Vec<_>>::default();
+        for (index, shelf) in dormant.iter().enumerate() {
+            twins.entry(shelf.cells().to_vec()).or_default().push(index);
+        }
         let awake = |fill: &Fill| match fill {
             Fill::One(element) if !fill.is_player() => *element,
             _ => Element::DEFAULT,
@@ -60,7 +70,8 @@ impl<'a> CopyCheck<'a> {
         Ok(Self {
             first_frame: if is_manual { None } else { FirstFrame::of(&start) },
             start,
-            dormant: shelves.iter().map(|it| it.cells.map(|cell| stand_ins[&cell.fill])).collect(),
+            dormant,
+            twins,
             awake: shelves.iter().map(|it| it.cells.map(|cell| awake(&cell.fill))).collect(),
             shelves,
             is_stand_in: Element::all()
@@ -77,6 +88,17 @@ impl<'a> CopyCheck<'a> {
 impl<'a> Check<'a> for CopyCheck<'a> {
     /// The seed also picks the lamps to light.
     fn run(&self, seed: u32) -> Result<Woken<'a>, Fault> {
+        // Only the report of a fault needs to know what came before the last dormant frame.
+        let last_dormant = self.machine.ready_frame.map(|frame| frame.saturating_sub(1));
+        last_dormant
+            .and_then(|frame| self.follow(seed, frame).ok())
+            .map_or_else(|| self.follow(seed, 0), Ok)
+    }
+}
+
+impl<'a> CopyCheck<'a> {
+    /// Plays until the tower wakes, and watches the play area from frame `first_watched` on.
+    fn follow(&self, seed: u32, first_watched: u32) -> Result<Woken<'a>, Fault> {
         let mut sim = match &self.first_frame {
             Some(first) => first.with_seed(seed),
             None => self.start.restarted(seed).map_err(Diagnostic::from)?,
@@ -105,6 +127,11 @@ impl<'a> Check<'a> for CopyCheck<'a> {
                 .map(|cells| cells.map(|it| (sim.value(it) as usize).checked_sub(1)));
             if let Some([turn, Some(shelf)]) = told {
                 steps.push(Told { turn, shelf });
+            }
+            if sim.frame() < first_watched && refusal.is_none() && sim.outcome() == Outcome::Playing
+            {
+                progressed = sim.frame();
+                continue;
             }
             let changes = tracker.changes(&sim);
             let (mut left, cells) = (written, tracker.cells.cells());
@@ -153,9 +180,7 @@ impl<'a> Check<'a> for CopyCheck<'a> {
         }
         Ok(Woken { play: Play { game: sim, tape: opening }, drawn: self.describe(drawn), warnings })
     }
-}
 
-impl<'a> CopyCheck<'a> {
     fn describe(&self, GameDraw { picks, way }: GameDraw) -> Drawn<'a> {
         let (tower, placed) = (self.tower, self.tower.placed(&picks));
         let place = |rect: Rect| Rect { origin: self.machine.play_area.at(rect.origin), ..rect };
@@ -191,16 +216,13 @@ impl<'a> CopyCheck<'a> {
 
     fn most_like(&self, tracker: &AreaTracker, slot: Slot) -> Vec<usize> {
         let found = Vec::from_iter(tracker.rows(self.tower.shape.rect(slot))).concat();
-        let all = 0..self.dormant.len();
-        let same: Vec<usize> =
-            all.clone().filter(|&index| self.dormant[index].cells() == found).collect();
-        if !same.is_empty() {
-            return same;
+        if let Some(twins) = self.twins.get(&found) {
+            return twins.clone();
         }
         let differences = |&index: &usize| {
             self.dormant[index].cells().iter().zip(&found).filter(|(a, b)| a != b).count()
         };
-        all.min_by_key(differences).into_iter().collect()
+        (0..self.dormant.len()).min_by_key(differences).into_iter().collect()
     }
 
     /// Each slot's place in the play area, with the shelf that `placed` has for it.
@@ -260,11 +282,16 @@ impl<'a> CopyCheck<'a> {
             }
         }
         Fault::of_cells(wrong)?;
-        if let Some(gap) = area
-            .grown(1)
-            .positions()
-            .find(|&pos| !area.contains(pos) && sim.element(pos) != Some(Element::STEELWALL))
-        {
+        let (frame, corner) = (area.grown(1), Pos::new(area.right(), area.bottom()));
+        let (row, column) = (Size::new(frame.size.width, 1), Size::new(1, frame.size.height));
+        let sides = [
+            Rect::new(frame.origin, row),
+            Rect::new(frame.origin, column),
+            Rect::new(Pos::new(corner.x, frame.origin.y), column),
+            Rect::new(Pos::new(frame.origin.x, corner.y), row),
+        ];
+        let is_open = |&pos: &Pos| sim.element(pos) != Some(Element::STEELWALL);
+        if let Some(gap) = sides.into_iter().flat_map(Rect::positions).find(is_open) {
             return Err(Diagnostic::error(format!(
                 "the steel frame is open at {gap} when the tower wakes"
             ))

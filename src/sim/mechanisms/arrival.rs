@@ -20,8 +20,6 @@ struct Arrival {
     mover: Element,
     /// What counts as having arrived, such as the gem that a magic wall lets out.
     element: Element,
-    /// What the mover has brought along, or had dug out of the cell that it leaves.
-    cargo: Element,
     /// What it has dug out of the cell that it enters.
     dug: Element,
 }
@@ -38,10 +36,11 @@ impl Game<'_> {
         let (drive, cargo, dug) =
             (self.drive(from), self.site(from).cargo, self.site(hop.to).cargo);
         self.actor_mut(from).progress = 0;
-        let element = self.exchange_elements(hop, mover, cargo);
-        let arrival = Arrival { hop, dir, drive, mover, element, cargo, dug };
+        let trail = self.trail_of(from, mover, cargo);
+        let element = self.exchange_elements(hop, mover, cargo, trail.is_some());
+        let arrival = Arrival { hop, dir, drive, mover, element, dug };
         self.hand_over(hop, element);
-        if let Some(trail) = self.trail_of(&arrival) {
+        if let Some(trail) = trail {
             self.put_heir(from, trail, dir);
             self.init_cell(from);
             self.admit_player(from, trail);
@@ -57,6 +56,8 @@ impl Game<'_> {
     }
 
     /// Sets the elements of both cells, and returns the one that counts as having arrived.
+    /// `cargo` is what the mover has brought along, or had dug out of the cell that it leaves. Where
+    /// it `has_trail`, only an explanation shows what that cell holds in between.
     ///
     /// Quirk: `cargo` may have been left by an earlier element, whose acid then takes this one.
     #[inline]
@@ -65,6 +66,7 @@ impl Game<'_> {
         Hop { from, to }: Hop,
         mover: Element,
         cargo: Element,
+        has_trail: bool,
     ) -> Element {
         let (behind, ahead) = match mover {
             _ if cargo == Element::ACID => (EMPTY, Element::ACID),
@@ -79,7 +81,9 @@ impl Game<'_> {
             _ if mover.is_runtime() => return self.finish_sinking(from, to, mover),
             _ => (EMPTY, mover),
         };
-        self.put(from, behind);
+        if !has_trail || self.cause_log.is_some() {
+            self.put(from, behind);
+        }
         self.put(to, ahead);
         ahead
     }
@@ -107,7 +111,7 @@ impl Game<'_> {
 
     /// What the mover leaves behind, if it leaves anything. That can be empty space.
     #[inline]
-    fn trail_of(&self, &Arrival { hop, mover, cargo, .. }: &Arrival) -> Option<Element> {
+    fn trail_of(&self, from: CellId, mover: Element, cargo: Element) -> Option<Element> {
         let traits = self.traits(mover);
         let named = match mover {
             Element::EMC_ANDROID if self.world.shared.androids_clone && cargo != EMPTY => {
@@ -118,7 +122,7 @@ impl Game<'_> {
         };
         match named {
             EMPTY => None,
-            _ if self.has_player(hop.from) && !self.is(named, Property::Walkable) => None,
+            _ if self.has_player(from) && !self.is(named, Property::Walkable) => None,
             Element::TRIGGER_ELEMENT => Some(if cargo == Element::ACID { EMPTY } else { cargo }),
             _ => Some(named),
         }

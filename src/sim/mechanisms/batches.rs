@@ -48,18 +48,21 @@ impl Batch {
             Operator::Subtract => self.apply(Operator::Subtract, operands, is_alert),
             Operator::Multiply => self.apply(Operator::Multiply, operands, is_alert),
             Operator::Divide => self.apply(Operator::Divide, operands, is_alert),
+            Operator::Modulo => self.apply(Operator::Modulo, operands, is_alert),
             operator => self.apply(operator, operands, is_alert),
         }
     }
 
     #[inline(always)]
     fn apply(&mut self, operator: Operator, operands: &[i32], is_alert: bool) {
-        for ((value, is_heard), &operand) in
-            self.values.iter_mut().zip(&mut self.is_heard).zip(operands)
-        {
-            let old = *value;
-            *value = combine(old, operator, operand, Calculation::MOST);
-            *is_heard |= is_alert & (*value == 0) & (old != 0);
+        let (mut cell, cells) = (0, operands.len().min(LARGEST));
+        while cell < cells {
+            let old = self.values[cell];
+            self.values[cell] = combine(old, operator, operands[cell], Calculation::MOST);
+            if is_alert {
+                self.is_heard[cell] |= (self.values[cell] == 0) & (old != 0);
+            }
+            cell += 1;
         }
     }
 }

@@ -39,8 +39,8 @@ impl Game<'_> {
         if self.cause_log.is_some() || self.world.shared.endless_loop {
             return Some(at);
         }
-        for calculator in &all[all.partition_point(|it| it.at.index() < at.index())..] {
-            if calculator.at != at || !self.run_calculator(calculator) {
+        for (cell, calculator) in &all[all.partition_point(|it| it.0.index() < at.index())..] {
+            if *cell != at || !self.run_calculator(at, calculator) {
                 break;
             }
             at = self.field.next_turn(self.world.shared.scan_backwards)?;
@@ -49,15 +49,16 @@ impl Game<'_> {
     }
 
     #[inline(always)]
-    fn run_calculator(&mut self, calculator: &Calculator) -> bool {
-        let (at, field, world) = (calculator.at, &mut *self.field, &mut *self.world);
+    fn run_calculator(&mut self, at: CellId, calculator: &Calculator) -> bool {
+        let (field, world) = (&mut *self.field, &mut *self.world);
         let &Actor { progress, delay, value, .. } = field.actor(at);
         let is_idle =
             progress == 0 && delay == Delay::default() && !field.flags.has(at, Mark::CHANGED);
         if !is_idle || field.tile(at) != calculator.element || field.flags.has_player(at) {
             return false;
         }
-        for &(neighbour, element) in &calculator.neighbours {
+        for &(dir, element) in &calculator.neighbours {
+            let neighbour = field.step(at, dir);
             if field.tile(neighbour) != element || field.actor(neighbour).progress != 0 {
                 return false;
             }
@@ -175,19 +176,21 @@ impl Game<'_> {
     ) -> Option<CellId> {
         // A loop of its own for each common operator spares a branch in every cell.
         let stop_at = if calculation.alert == Alert::Never { -1 } else { 0 };
-        let with = |operator, old| combine(old, operator, operand, Calculation::MOST);
+        let with = move |operator, old| combine(old, operator, operand, Calculation::MOST);
         match calculation.operator {
-            Operator::Add => self.map_values(index, scan, stop_at, |old| with(Operator::Add, old)),
+            Operator::Add => {
+                self.map_values(index, scan, stop_at, move |old| with(Operator::Add, old))
+            }
             Operator::Subtract => {
-                self.map_values(index, scan, stop_at, |old| with(Operator::Subtract, old))
+                self.map_values(index, scan, stop_at, move |old| with(Operator::Subtract, old))
             }
             Operator::Divide => {
-                self.map_values(index, scan, stop_at, |old| with(Operator::Divide, old))
+                self.map_values(index, scan, stop_at, move |old| with(Operator::Divide, old))
             }
             Operator::Modulo => {
-                self.map_values(index, scan, stop_at, |old| with(Operator::Modulo, old))
+                self.map_values(index, scan, stop_at, move |old| with(Operator::Modulo, old))
             }
-            operator => self.map_values(index, scan, stop_at, |old| with(operator, old)),
+            operator => self.map_values(index, scan, stop_at, move |old| with(operator, old)),
         }
     }
 

@@ -138,6 +138,10 @@ impl<'a> Game<'a> {
         raised: RaisedEvent,
         other: Option<Element>,
     ) -> bool {
+        let steps = self.rules.reactions(element, raised.event, raised.side, other);
+        if steps.is_empty() && self.depth <= MAX_DEPTH {
+            return false;
+        }
         let is_deaf = match self.rules.switches.changed_cells_still_react {
             true => self.tile(at) != element,
             false => self.is_marked(at, Mark::CHANGED) || self.actor(at).delay.postponed.is_some(),
@@ -146,7 +150,7 @@ impl<'a> Game<'a> {
             return false;
         }
         let (occasion, mut has_changed) = (Occasion { raised, other }, false);
-        for step in self.rules.reactions(element, raised.event, raised.side, other) {
+        for step in steps {
             match &step.calculation {
                 _ if step.conditional && !self.applies(step, &occasion) => {}
                 // To be explained, a page has to be entered.

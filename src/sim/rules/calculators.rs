@@ -1,52 +1,60 @@
 //! The cells of the map whose turn is nothing but calculations on "next to" events.
 //!
 //! For as long as such a cell keeps its neighbours, its pages are the same in every frame. So they
-//! are looked up once.
+//! are looked up once, for all cells that have the same element and neighbours.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::{Alert, Behaviour, Calculation, Operand, Rules, Step};
 use crate::model::element::{Element, Property};
 use crate::model::level::{Event, Operator};
 use crate::sim::dir_mask::DirMask;
-use crate::sim::state::{CellId, Register};
+use crate::sim::state::{CellId, OUTSIDE, Register};
 
 #[derive(Debug)]
 pub(in crate::sim) struct Calculator {
-    pub at: CellId,
     pub element: Element,
     pub score: Register,
-    /// The cells that it watches, as the map has them.
-    pub neighbours: Vec<(CellId, Element)>,
+    /// What the map has on each side that it watches.
+    pub neighbours: Vec<(DirMask, Element)>,
     /// Those of all its sides, in order.
     pub steps: Vec<Step>,
     /// The trigger slots of the pages that read a neighbour's number, each with that neighbour.
     pub triggers: Vec<(u16, Element)>,
 }
 
-impl Calculator {
-    /// The one at `at` of the map, if that cell is one.
-    pub(super) fn of(rules: &Rules, at: CellId) -> Option<Self> {
+/// Those among the `cells` of the map that are calculators.
+pub(super) fn find(rules: &Rules, cells: &[CellId]) -> Vec<(CellId, Arc<Calculator>)> {
+    let mut known = FxHashMap::default();
+    let calculator = |&at: &CellId| {
         let element = rules.map.tile(at);
+        let around = DirMask::AROUND.map(|dir| {
+            let is_watched = rules.of(element).watched_sides.intersects(dir.opposite());
+            if is_watched { rules.map.tile(rules.map.step(at, dir)) } else { OUTSIDE }
+        });
+        let make = || Calculator::new(rules, element, around).map(Arc::new);
+        Some((at, known.entry((element, around)).or_insert_with(make).clone()?))
+    };
+    cells.iter().filter_map(calculator).collect()
+}
+
+impl Calculator {
+    /// None unless `element` is one, with these neighbours.
+    fn new(rules: &Rules, element: Element, around: [Element; 4]) -> Option<Self> {
         let traits = rules.of(element);
         let acts = Property::CanFall | Property::CanMove | Property::Inactive;
         let only_watches = traits.properties.is_disjoint(acts)
             && (traits.delay_page, traits.behaviour) == (None, Behaviour::None);
-        let (neighbours, steps, triggers) = Default::default();
-        let mut calculator = only_watches.then_some(Self {
-            at,
-            element,
-            score: Register::score_of(element),
-            neighbours,
-            steps,
-            triggers,
-        })?;
-        for dir in DirMask::AROUND {
-            let (side, neighbour) = (dir.opposite(), rules.map.step(at, dir));
-            let other = rules.map.tile(neighbour);
-            if traits.watched_sides.intersects(side) && rules.map.is_inside(neighbour) {
-                calculator.neighbours.push((neighbour, other));
-                for &step in rules.reactions(element, Event::NextTo, side, Some(other)) {
-                    calculator.add(rules, step, other)?;
-                }
+        let ((neighbours, steps, triggers), score) =
+            (Default::default(), Register::score_of(element));
+        let mut calculator =
+            only_watches.then_some(Self { element, score, neighbours, steps, triggers })?;
+        for (dir, other) in DirMask::AROUND.into_iter().zip(around).filter(|it| it.1 != OUTSIDE) {
+            calculator.neighbours.push((dir, other));
+            for &step in rules.reactions(element, Event::NextTo, dir.opposite(), Some(other)) {
+                calculator.add(rules, step, other)?;
             }
         }
         Some(calculator)

@@ -11,6 +11,8 @@ mod steps;
 mod traits;
 mod transforms;
 
+use std::sync::Arc;
+
 pub(super) use arguments::{Number, Subject};
 pub(super) use behaviour::{Aftermath, Behaviour, Footprint, Standing};
 pub(super) use calculators::Calculator;
@@ -82,7 +84,7 @@ pub(super) struct Rules {
     /// The cells of `map` that have to be initialised before play starts.
     pub to_init: Vec<CellId>,
     /// In reading order.
-    pub calculators: Vec<Calculator>,
+    pub calculators: Vec<(CellId, Arc<Calculator>)>,
 }
 
 impl Rules {
@@ -163,8 +165,8 @@ impl Rules {
             }
             self.footprints |= traits.footprint;
         }
-        self.calculators = watchers.into_iter().filter_map(|at| Calculator::of(self, at)).collect();
-        for calculator in &self.calculators {
+        self.calculators = calculators::find(self, &watchers);
+        for (_, calculator) in &self.calculators {
             self.traits[calculator.element.index()].has_calculators = true;
         }
     }

@@ -18,7 +18,8 @@ pub(in crate::sim) fn combine(old: i32, operator: Operator, operand: i32, most: 
         Operator::Modulo => old % operand.max(1),
         _ => old,
     };
-    new.max(0).min(most)
+    // A machine tests numbers by subtracting, so this is as hard to foresee as its tests.
+    std::hint::select_unpredictable(new < 0, 0, new).min(most)
 }
 
 /// One page, as an instruction.

@@ -229,7 +229,9 @@ impl Field {
                     let slot = slot_of[at.index()];
                     let actor = &mut slots[usize::from(slot)].actor;
                     let Some(value) = update(actor) else { return true };
-                    if slot == 0 && value != 0 {
+                    if value == actor.value {
+                        return false;
+                    } else if slot == 0 {
                         first_value = Some(value);
                         return true;
                     }
