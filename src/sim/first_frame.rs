@@ -42,6 +42,8 @@ mod tests {
     fn rock_on(ground: Element) -> Simulation {
         let mut map = Grid::filled(Size::new(3, 3), Element::EMPTY_SPACE);
         (map[Pos::new(1, 0)], map[Pos::new(1, 1)]) = (Element::ROCK, ground);
+        // Without it the map plays by the rules of Boulder Dash, where rocks always roll left.
+        map[Pos::new(1, 2)] = Element::WALL;
         Simulation::new(&Level::new(map), 5).unwrap()
     }
 
