@@ -61,6 +61,7 @@ pub mod verify;
 pub mod watch;
 
 pub use backend::Budget;
+pub use backend::stitch::StoredMap;
 pub use driver::{
     BuildOptions, BuiltLevel, BuiltTape, LevelSet, build, chunk_trial, draft, room_trial,
 };
