@@ -2,8 +2,10 @@
 //! The game also lends its artwork to pictures.
 
 mod artwork;
+mod cache;
 mod game;
 mod home;
 
+pub use cache::cache_file;
 pub use game::Game;
 pub use home::{Home, Installed};

@@ -12,7 +12,7 @@ use crate::sim::rules::{Page, Step};
 use crate::sim::state::{CellId, Mark, PlayerId, Trigger};
 
 /// The game gives up on a chain of events that is nested deeper than this.
-const MAX_DEPTH: u32 = 1280;
+pub(super) const MAX_DEPTH: u32 = 1280;
 
 /// Events can also multiply without nesting that deep, and then hang the game. The simulator gives
 /// up on a frame that runs more events than this.
@@ -138,6 +138,10 @@ impl<'a> Game<'a> {
         raised: RaisedEvent,
         other: Option<Element>,
     ) -> bool {
+        let steps = self.rules.reactions(element, raised.event, raised.side, other);
+        if steps.is_empty() && self.depth <= MAX_DEPTH {
+            return false;
+        }
         let is_deaf = match self.rules.switches.changed_cells_still_react {
             true => self.tile(at) != element,
             false => self.is_marked(at, Mark::CHANGED) || self.actor(at).delay.postponed.is_some(),
@@ -146,24 +150,22 @@ impl<'a> Game<'a> {
             return false;
         }
         let (occasion, mut has_changed) = (Occasion { raised, other }, false);
-        let mut steps = self.rules.reactions(element, raised.event, raised.side, other);
-        while let [step, rest @ ..] = steps {
-            // To be explained, each page has to run by itself.
-            if step.calculation.is_some() && self.cause_log.is_none() {
-                steps = self.calculate(at, element, steps, Some(&occasion));
-                continue;
-            }
-            steps = rest;
-            if !step.conditional || self.applies(step, &occasion) {
-                has_changed |= self.run_own_page(at, step, &occasion, !has_changed);
+        for step in steps {
+            match &step.calculation {
+                _ if step.conditional && !self.applies(step, &occasion) => {}
+                // To be explained, a page has to be entered.
+                Some(calculation) if self.cause_log.is_none() => {
+                    self.calculate(at, element, (step.page, calculation), Some(&occasion))
+                }
+                _ => has_changed |= self.run_own_page(at, step, &occasion, !has_changed),
             }
         }
         self.depth -= 1;
         has_changed
     }
 
-    #[inline(always)]
-    pub(super) fn applies(&self, step: &Step, &Occasion { raised, other }: &Occasion) -> bool {
+    #[inline(never)]
+    fn applies(&self, step: &Step, &Occasion { raised, other }: &Occasion) -> bool {
         let page = &self.rules.pages[usize::from(step.page)];
         let involved = || other.is_some_and(|other| self.rules.matches(other, page.trigger));
         raised.suits(page) && (!Page::names_neighbour(raised.event) || involved())
@@ -185,8 +187,11 @@ impl<'a> Game<'a> {
         changes
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_own_trigger(&mut self, page: &Page, at: CellId, occasion: &Occasion) {
+        if page.trigger_slot.is_none() {
+            return;
+        }
         let RaisedEvent { event, side, .. } = occasion.raised;
         let dir = if Page::names_neighbour(event) { side.opposite() } else { DirMask::NONE };
         self.note_trigger(page, self.step(at, dir), occasion);
@@ -223,12 +228,13 @@ impl<'a> Game<'a> {
     fn run_in_all_cells(&mut self, page: &'a Page, occasion: &Occasion, changes: bool) {
         let Some(index) = self.traits(page.owner).cell_index else { return };
         let mut scan = self.scan();
-        while let Some(at) =
-            match self.uniform_calculation(page).filter(|_| !changes && !scan.backwards) {
-                Some(calculation) => self.calculate_in_bulk(page, calculation, index, &mut scan),
-                None => self.field.next_in(index, &mut scan),
+        let in_bulk = page.runs_in_bulk && !changes && self.cause_log.is_none();
+        while let Some(at) = match &page.action.calculation {
+            Some(calculation) if in_bulk && !scan.backwards && !self.has_side_effects(page) => {
+                self.calculate_in_bulk(page, calculation, index, &mut scan)
             }
-        {
+            _ => self.field.next_in(index, &mut scan),
+        } {
             if !self.is_marked(at, Mark::CHANGED) || self.rules.acts_after_change {
                 self.run_page(at, page, occasion, changes);
                 self.follow_scan_mode(&mut scan);
@@ -245,7 +251,7 @@ impl<'a> Game<'a> {
         }
         self.world.shared.endless_loop = self.depth > MAX_DEPTH;
         self.depth += 1;
-        self.events_run += 1;
+        self.events_run = self.events_run.saturating_add(1);
         if self.events_run > MOST_EVENTS {
             self.world.shared.endless_loop = true;
             self.refuse(at, Unsupported::Avalanche);
@@ -289,7 +295,7 @@ impl<'a> Game<'a> {
     fn run_page(&mut self, at: CellId, page: &'a Page, occasion: &Occasion, changes: bool) {
         self.enter_page(at, page, Some(occasion.raised.event), occasion.other);
         if changes {
-            self.trigger_change(at, page.number);
+            self.trigger_change(at, page);
         } else {
             self.act(at, page);
         }

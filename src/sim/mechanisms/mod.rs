@@ -4,6 +4,8 @@ mod actions;
 mod amoebas;
 mod androids;
 mod arrival;
+mod batches;
+mod bulk;
 mod calculations;
 mod changes;
 mod contact;
@@ -106,7 +108,7 @@ impl<'a> Game<'a> {
 
     #[inline]
     fn inside(&self, at: CellId) -> bool {
-        self.tile(at) != OUTSIDE
+        self.field.is_inside(at)
     }
 
     #[inline]

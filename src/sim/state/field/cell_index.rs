@@ -3,7 +3,7 @@
 use crate::sim::state::{CellId, CellSet, Scan};
 
 /// A list is converted to a set when adding or removing a cell would shift more entries than this.
-const LONGEST_SHIFT: usize = 96;
+const LONGEST_SHIFT: usize = 16;
 
 /// The cells of one CE.
 #[derive(Clone, Debug)]
@@ -25,10 +25,17 @@ impl CellIndex {
     #[inline(always)]
     pub fn add(&mut self, at: CellId, cells: usize) {
         if let Self::List(list) = self {
-            match rank(list, at.index()) {
-                rank if list.len() - rank <= LONGEST_SHIFT => return list.insert(rank, at),
-                _ => *self = Self::set_of(list, cells),
+            if is_near_end(list, at) {
+                list.push(at);
+                let (mut place, list) = (list.len() - 1, &mut list[..]);
+                while place > 0 && list[place - 1].index() > at.index() {
+                    list[place] = list[place - 1];
+                    place -= 1;
+                }
+                list[place] = at;
+                return;
             }
+            *self = Self::set_of(list, cells);
         }
         if let Self::Set(set, count) = self {
             set.insert(at);
@@ -39,13 +46,18 @@ impl CellIndex {
     #[inline(always)]
     pub fn remove(&mut self, at: CellId, cells: usize) {
         if let Self::List(list) = self {
-            match rank(list, at.index()) {
-                rank if list.len() - rank <= LONGEST_SHIFT => {
-                    list.remove(rank);
-                    return;
+            if is_near_end(list, at) {
+                // The cells behind it each move up by one, from the last.
+                let Some(mut moved) = list.pop() else { return };
+                let mut earlier = &mut list[..];
+                while let [rest @ .., last] = earlier
+                    && moved != at
+                {
+                    (moved, earlier) = (std::mem::replace(last, moved), rest);
                 }
-                _ => *self = Self::set_of(list, cells),
+                return;
             }
+            *self = Self::set_of(list, cells);
         }
         if let Self::Set(set, count) = self {
             set.remove(at);
@@ -75,11 +87,26 @@ impl CellIndex {
         Some(at)
     }
 
-    /// The cells that a forward `scan` has yet to come to, if they are at hand as a list.
-    #[inline]
-    pub fn ahead(&self, scan: Scan) -> Option<&[CellId]> {
-        let Self::List(list) = self else { return None };
-        Some(&list[rank(list, scan.last + 1)..])
+    /// Two cells between which all lie that a forward `scan` has yet to come to, if it has any.
+    #[inline(always)]
+    pub fn span(&self, mut scan: Scan) -> Option<(CellId, CellId)> {
+        let last = match self {
+            Self::Set(set, _) => set.last(),
+            Self::List(list) => list.last().copied(),
+        };
+        Some((self.next(&mut scan)?, last?))
+    }
+
+    /// How many of `count` cells a forward `scan` has yet to come to, and the cell after those.
+    #[inline(always)]
+    pub fn skip(&self, scan: Scan, count: usize) -> (usize, Option<CellId>) {
+        match self {
+            Self::Set(set, _) => set.skip(scan, count),
+            Self::List(list) => {
+                let ahead = &list[rank(list, scan.last + 1)..];
+                (ahead.len().min(count), ahead.get(count).copied())
+            }
+        }
     }
 
     /// The next `wanted` cell that a forward `scan` would come to.
@@ -88,10 +115,23 @@ impl CellIndex {
         match self {
             Self::Set(set, _) => set.find(scan, wanted),
             Self::List(list) => {
-                list[rank(list, scan.last + 1)..].iter().copied().find(|&at| wanted(at))
+                let mut ahead = &list[rank(list, scan.last + 1)..];
+                while let [at, rest @ ..] = ahead {
+                    if wanted(*at) {
+                        return Some(*at);
+                    }
+                    ahead = rest;
+                }
+                None
             }
         }
     }
+}
+
+/// Whether few enough cells of `list` lie behind `at` to shift them.
+#[inline(always)]
+fn is_near_end(list: &[CellId], at: CellId) -> bool {
+    list.len() <= LONGEST_SHIFT || list[list.len() - LONGEST_SHIFT].index() <= at.index()
 }
 
 /// The number of cells in `list` before `index`.
@@ -128,7 +168,15 @@ mod tests {
                 |backwards| cell_index.next(&mut Scan { last, backwards }).map(CellId::index);
             assert_eq!(next(false), plain.range(last + 1..).next().copied());
             assert_eq!(next(true), plain.range(..last).next_back().copied());
-            let found = cell_index.find(Scan { last, backwards: false }, |at| at.index() % 9 == 0);
+            let (forwards, count) = (Scan { last, backwards: false }, step % 150);
+            let ahead = Vec::from_iter(plain.range(last + 1..).map(|&it| CellId::from_index(it)));
+            let skipped = (ahead.len().min(count), ahead.get(count).copied());
+            assert_eq!(cell_index.skip(forwards, count), skipped);
+            assert_eq!(
+                cell_index.span(forwards),
+                ahead.first().copied().zip(ahead.last().copied())
+            );
+            let found = cell_index.find(forwards, |at| at.index() % 9 == 0);
             assert_eq!(
                 found.map(CellId::index),
                 plain.range(last + 1..).copied().find(|n| n % 9 == 0)
