@@ -90,7 +90,10 @@ pub(super) fn run(
         }
         let mut turn = turn.clone();
         let moves = match others.as_mut().map(Vec::pop) {
-            Some(Some(other)) => vec![other],
+            Some(Some(other)) => {
+                turn.route.clear();
+                vec![other]
+            }
             Some(None) => {
                 forks.pop_back();
                 continue;
@@ -103,6 +106,10 @@ pub(super) fn run(
                 rest.extend(ways.map(Move::Step));
                 rest.retain(|&other| best != [other]);
                 search.rng.shuffle(&mut rest);
+                // A gem that an enemy guards can be snapped up from the next cell.
+                if let ([Move::Step(way)], [_]) = (&best[..], &turn.route[..]) {
+                    rest.push(Move::Snap(*way));
+                }
                 *others = Some(rest);
                 best
             }

@@ -29,6 +29,9 @@ pub(in crate::backend) const FRAMES_TO_WAKE: usize = 2;
 /// The address of the play area's first cell.
 const FIRST_ADDRESS: usize = 2;
 
+/// More than any element's number, so that a score that is counted from here differs from those.
+const ABOVE_ELEMENTS: usize = 2000;
+
 /// A copy that the painter has started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Copied {
@@ -150,22 +153,38 @@ impl Painter {
             VALUE.minus(beyond),
             VALUE.set(SCORE),
         ];
+        // The cursor goes through the rectangle alone, and skips the rest of each row. So a cell that is
+        // marked works out its place in the rectangle, which the test's last page then stores. It lies
+        // above all addresses, so that the next cell's address is a change of the score.
+        let (skipped, addresses) = (width - band.width, area.area() + FIRST_ADDRESS);
+        let place = [
+            SCORE.minus(before),
+            SCORE.plus(width - 1),
+            VALUE.set(SCORE),
+            VALUE.over(width),
+            VALUE.times(skipped),
+            SCORE.minus(VALUE),
+            SCORE.plus(addresses),
+        ];
         (builder.part(blank).score(0))
             .run(ports.signal(mark).raised(), [SCORE.set(VALUE)])
             .run(when(ScoreChanges), test)
-            .run(when(ValueGetsZero).change_to(marked), [VALUE.set(width - 1)]);
+            .page(when(ValueGetsZero).change_to(marked))
+            .run(when(ValueGetsZero), place);
 
         // A marked cell holds twice its distance from the cursor, plus 1, so that no gap makes it 0.
         let ([run, gap], closed) = (ribbon.tellers(), Signal(closer).raised());
         let written = tag.map_or(Operand::from(1), |it| ports.register(it).into());
-        // The cursor goes through the rectangle alone, and skips the rest of each row. The score is
-        // never 0, at which the game would search the whole playfield.
-        let skipped =
-            |row: usize| [SCORE.set(VALUE), SCORE.over(row), SCORE.times(width - band.width)];
-        (builder.part(marked))
-            .run(above(), [VALUE.minus(before), VALUE.plus(width - 1)])
-            .run(above(), skipped(width))
-            .run(above(), [VALUE.minus(SCORE), VALUE.times(2), VALUE.minus(2 * band.width - 1)])
+        // One that is left over gets its address back while it answers a change of the score, since
+        // only then has it the score to itself. A cell that is painted answers too, to no effect.
+        let address = [
+            VALUE.minus(ABOVE_ELEMENTS),
+            VALUE.over(band.width),
+            VALUE.times(skipped),
+            VALUE.plus(SCORE),
+        ];
+        (builder.part(marked).score(LIMIT))
+            .run(above(), [VALUE.minus(addresses + band.width - 1), VALUE.times(2), VALUE.minus(1)])
             .run(when_other(ChangeOf, run), [VALUE.minus(Operand::TriggerValue)])
             .run(
                 when_other(ChangeOf, gap),
@@ -173,10 +192,11 @@ impl Painter {
             )
             .run(when(ValueGetsZero), [SCORE.set(run), VALUE.set(written)])
             .page(when(ValueGetsZero).change_to(Element::CURRENT_CE_SCORE))
-            .run(closed.clone(), [VALUE.plus(2 * band.width - 1), VALUE.over(2)])
-            .run(closed.clone(), skipped(band.width))
-            .run(closed.clone(), [VALUE.plus(SCORE), VALUE.minus(width - 1), VALUE.plus(before)])
-            .page(closed.change_to(blank));
+            .run(closed.clone(), [VALUE.plus(2 * (band.width + ABOVE_ELEMENTS) - 1), VALUE.over(2)])
+            .run(closed.clone(), [SCORE.set(VALUE)])
+            .run(when(ScoreChanges), address.into_iter().filter(|_| skipped > 0))
+            .run(closed.clone(), [VALUE.minus(ABOVE_ELEMENTS + width - 1), VALUE.plus(before)])
+            .run(closed.change_to(blank), [SCORE.set(LIMIT)]);
 
         let tell = Tell { busy, shelf, site: before, layers };
         let painter = Self { ports, tell, cleared, blank, ribbon, band, called, closer, finished };

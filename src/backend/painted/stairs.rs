@@ -14,6 +14,9 @@ use crate::model::level::Event::{ChangeOf, PlayerEnters, ValueGetsZero};
 use crate::model::level::{Action, ActionKind, Argument, Operator, Page, ReplaceRule};
 use crate::model::sorted::{VecMap, VecSet};
 
+/// The frames that anything burns for before it explodes.
+const FUSE: u16 = 96;
+
 /// The events of a run's program.
 #[derive(Clone, Copy)]
 pub(super) struct Cues<S> {
@@ -44,6 +47,8 @@ pub(super) struct Stairs {
     pub steels: VecMap<Element, Element>,
     wiper: Element,
     cleared: Element,
+    /// Whether the player can light something that no page can name.
+    has_nameless_fuses: bool,
 }
 
 /// What is drawn around the player's cell in the waiting room.
@@ -84,11 +89,15 @@ impl Stairs {
         let steels = elements.iter().copied().filter(|&it| lasting::is_steel(it));
         let steels: VecMap<_, _> =
             steels.map(|it| (it, look_alike(it.token(), it, EnumSet::empty()))).collect();
-        let replace = |it: &mut Element| *it = steels.get(it).copied().unwrap_or(*it);
+        let mut named = elements.clone();
+        let mut replace = |it: &mut Element| {
+            named.insert(*it);
+            *it = steels.get(it).copied().unwrap_or(*it);
+        };
         for &element in own {
             if let Some(custom) = builder.level.custom_mut(element) {
                 let graphic = custom.graphic;
-                custom.elements_mut().for_each(replace);
+                custom.elements_mut().for_each(&mut replace);
                 custom.graphic = graphic;
             }
             builder
@@ -96,9 +105,9 @@ impl Stairs {
                 .group_mut(element)
                 .into_iter()
                 .flat_map(|it| &mut it.members)
-                .for_each(replace);
+                .for_each(&mut replace);
         }
-        builder.level.settings.elements_mut().for_each(replace);
+        builder.level.settings.elements_mut().for_each(&mut replace);
 
         let asleep = when_other(PlayerEnters, open).change_to(Element::CURRENT_CE_VALUE);
         builder.asleep = Some(builder.new_part("circuit (asleep)").page(asleep).id());
@@ -108,7 +117,10 @@ impl Stairs {
         (builder.part(wiper))
             .run(spreading(below(), wiper, wiper, ReplaceRule::Walkable), [VALUE.set(0)])
             .page(spreading(when(ValueGetsZero), cleared, wiper, ReplaceRule::Destructible));
-        Self { closed, open, steels, wiper, cleared }
+        let has_nameless_fuses = [Element::SP_DISK_RED, Element::DYNABOMB_INCREASE_NUMBER]
+            .iter()
+            .any(|it| named.contains(it));
+        Self { closed, open, steels, wiper, cleared, has_nameless_fuses }
     }
 
     fn taken(&self) -> Page {
@@ -191,18 +203,23 @@ impl Stairs {
         let moves = [(at_wake, floor), (self.taken(), Element::PLAYER_1)];
         let moves = moves.map(|(event, it)| spawning(event, porter, &[(Direction::Up, it)]));
         // What is lit on the landing is put out, and handed back if it came from the inventory.
-        let put_out = |lit| spawning(beside(Direction::Up, lit), porter, &[(Direction::Up, floor)]);
+        let put_out = |event| spawning(event, porter, &[(Direction::Up, floor)]);
         let hand_back = |(lit, action_element)| Page {
             action_element,
-            ..act(put_out(lit), ActionKind::SetInventory, Operator::Add, Argument::ActionElement)
+            ..act(
+                put_out(beside(Direction::Up, lit)),
+                ActionKind::SetInventory,
+                Operator::Add,
+                Argument::ActionElement,
+            )
         };
         let fuses = [
             (Element::DYNAMITE_ACTIVE, Element::DYNAMITE),
             (Element::EM_DYNAMITE_ACTIVE, Element::EM_DYNAMITE),
-            (Element::SP_DISK_RED_ACTIVE, Element::SP_DISK_RED),
         ];
-        let fuses =
-            fuses.map(hand_back).into_iter().chain([put_out(Element::DYNABOMB_PLAYER_1_ACTIVE)]);
+        let round =
+            self.has_nameless_fuses.then(|| put_out(Page::default().after_frames(FUSE / 2)));
+        let fuses = fuses.map(hand_back).into_iter().chain(round);
         keys.chain(gravity).chain(moves).chain(fuses).fold(builder.part(porter), Part::page);
 
         let scribe = |place: u32| {

@@ -103,8 +103,11 @@ fn a_free_creature_leaves_the_verdict_at_sampled() {
 #[test]
 fn the_rule_that_is_too_tight_is_named() {
     let nook = ["nook", "tags = loot", "####/F.D#/####"];
-    let folder = random(&[nook], "rooms = 12\ntypes.loot = { least = 4, least_distance = 7 }");
-    refused(&folder.path("tower.toml"), &["may fail in 1 of 100", "of the type `loot`"]);
+    let folder = random(&[nook], "rooms = 12\ntypes.loot = { least = 4, least_distance = 5 }");
+    refused(
+        &folder.path("tower.toml"),
+        &["may fail in 1 of 100", "`least_distance` of the type `loot`"],
+    );
 }
 
 #[test]

@@ -98,8 +98,8 @@ fn floors_differ_as_in_a_set() {
         game.count(Element::NUT) == 6 && game.gems_needed() == 3 && game.time_left() > Some(9000)
     );
 
-    let begun = folder.ok("sim tower.toml --floor 2 --frames 60 --json").json();
-    assert_eq!(begun["gems_needed"], 3, "{begun}");
+    let begun = folder.ok("sim tower.toml --floor 2 --keys .60");
+    assert_has(&begun.stdout, "gems still needed 3");
     folder.refuses("sim tower.toml --floor 4", "this run has floors 1 to 3");
 }
 
