@@ -5,7 +5,6 @@
 
 use enumset::{EnumSet, EnumSetType};
 
-use super::stored::{Stored, record};
 use super::traits::{Trait, Traits};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Pos, Rect, Size};
@@ -30,18 +29,16 @@ pub(super) type Marks = EnumSet<Mark>;
 
 /// One side of a cell on a room's outline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Face {
-    cell: Pos,
-    marks: Marks,
+pub(super) struct Face {
+    pub cell: Pos,
+    pub marks: Marks,
     /// What has first pressed or reached out of it.
-    culprit: Option<Element>,
+    pub culprit: Option<Element>,
 }
 
 /// The faces of a room in reading order, side by side in the order of [`Direction::ALL`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Footprint([Vec<Face>; 4]);
-
-record!(Footprint { 0 } Face { cell, marks, culprit });
+pub(crate) struct Footprint(pub(super) [Vec<Face>; 4]);
 
 /// Where something can leave a room. The cell counts from the room's corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,6 +7,7 @@ use enumset::{EnumSet, EnumSetType};
 use super::contract::{
     Channel, Contract, Crossing, Doubt, Effect, Ends, Kit, Miss, Seam, Signals, Solution, Witness,
 };
+use super::footprint::{Face, Footprint};
 use crate::diag::Diagnostics;
 use crate::format::{read_tape, write_tape};
 use crate::model::element::{Element, Key};
@@ -168,6 +169,8 @@ record! {
     Effect { kit, buries_supply, gait, seam, gems, time, rest }
     Kit { keys, white_keys, supply }
     Signals { sends, ears }
+    Footprint { 0 }
+    Face { cell, marks, culprit }
     Gait { gravity, step_frames }
     Pos { x, y }
 }

@@ -17,7 +17,7 @@ use crate::sim::Simulation;
 const WINDOW: Size = Size::new(66, 34);
 
 /// A key of `graphicsinfo.conf` that keeps the menu from scrolling on to the machine.
-pub(super) const KEEP_STILL: &str = "\npreview.anim_mode: none\n";
+pub(super) const KEEP_STILL: &str = "preview.anim_mode: none\n";
 
 /// Remembers the last level and its picture, since floors are often alike.
 #[derive(Default)]
@@ -67,10 +67,14 @@ fn paint(level: &mut Level, area: Rect, picture: &Grid<Element>) {
     for (pos, &look) in picture.iter().map(|(pos, look)| (area.at(pos), look)) {
         cells.entry((look, level.map[pos])).or_default().push(pos);
     }
-    let mut cells = Vec::from_iter(cells.into_iter().filter(|((look, cell), _)| look != cell));
+    let is_new = |&(look, cell): &(Element, Element)| look != cell && !look.is_runtime();
+    let mut cells = Vec::from_iter(cells.into_iter().filter(|it| is_new(&it.0)));
+    let free = Vec::from_iter(Element::groups().filter(|it| !used.contains(it)));
     cells.sort_by_key(|(_, places)| Reverse(places.len()));
-    let free = Element::groups().filter(|it| !used.contains(it));
-    for (number, ((look, cell), places)) in free.zip(cells) {
+    cells.truncate(free.len());
+    // In this order an edit to a room seldom gives them other numbers.
+    cells.sort_by_key(|it| it.0);
+    for (number, ((look, cell), places)) in free.into_iter().zip(cells) {
         let Some(group) = level.group_mut(number) else { continue };
         *group = Group {
             description: Some("preview".to_owned()),

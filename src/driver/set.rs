@@ -276,9 +276,8 @@ fn dungeon_artwork(levels: &mut [BuiltLevel]) -> Result<(), Diagnostic> {
 
 /// Gives those of `levels` that have a machine their picture in the main menu. Their artwork has to be settled.
 fn paint_faces(levels: &mut [BuiltLevel]) -> Result<(), Diagnostic> {
-    let (mut faces, are_all_built) =
-        (Faces::default(), levels.iter().all(|it| it.program().is_some()));
-    for built in levels {
+    let (mut faces, mut are_all_painted) = (Faces::default(), true);
+    for built in levels.iter_mut() {
         if let Some(frames) = built.ready_frame.filter(|&it| it > 0) {
             let mut level = built.level()?;
             let is_new = faces.paint(&mut level, built.play_area, frames);
@@ -286,13 +285,13 @@ fn paint_faces(levels: &mut [BuiltLevel]) -> Result<(), Diagnostic> {
             if is_new {
                 built.check(&mut Diagnostics::new())?;
             }
-        }
-        // No set gets a `graphics` folder for this, since that overrides the player's choice of artwork.
-        let configuration = built.files.iter_mut().find(|it| it.0 == "graphics/graphicsinfo.conf");
-        if let Some((_, bytes)) = configuration.filter(|_| are_all_built) {
-            bytes.extend(KEEP_STILL.bytes());
+        } else {
+            are_all_painted = false;
         }
     }
+    let still =
+        are_all_painted.then(|| ("graphics/graphicsinfo.conf".to_owned(), KEEP_STILL.into()));
+    add_artwork(still.into_iter().collect(), levels.iter_mut().map(|it| &mut it.files).collect());
     Ok(())
 }
 

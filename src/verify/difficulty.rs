@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::driver::winning::LevelSolver;
 use crate::model::grid::Rect;
 use crate::model::level::Level;
 use crate::model::sorted::VecSet;
@@ -37,6 +38,8 @@ pub struct Difficulty {
     pub rooms_beyond_walking: f64,
     /// The plays that are won by walking to the nearest gems and then to the exit.
     pub won_by_walking: usize,
+    /// The floors of a run. With more than one, there is no one limit, and rooms are not counted.
+    pub floors: usize,
 }
 
 /// What one solution takes.
@@ -48,6 +51,7 @@ pub(crate) struct Effort {
     rooms: usize,
     rooms_beyond_walking: usize,
     is_won_by_walking: bool,
+    floors: usize,
 }
 
 /// The player's stay in one room.
@@ -93,6 +97,22 @@ impl Effort {
             rooms: count(&|_| true),
             rooms_beyond_walking: count(&|stay| !stay.is_a_walk(&walker, rooms[stay.room])),
             is_won_by_walking: walker.wins(start?, play_area),
+            floors: 1,
+        })
+    }
+
+    /// The same for a run with `seed`. Walking has to win each floor by itself.
+    pub fn of_run(solver: &LevelSolver<'_>, floors: usize, tape: &Tape) -> Option<Self> {
+        let (level, play_area) = (solver.level(), solver.built.play_area);
+        let walker = Walker::new(level);
+        let mut walked =
+            solver.floors(tape.seed).take_while(|it| walker.wins(it.alone().game, play_area));
+        let is_won_by_walking = walked.any(|it| it.stairs.is_none());
+        Some(Self {
+            time_limit: None,
+            is_won_by_walking,
+            floors,
+            ..Self::of(level, play_area, &[], tape)?
         })
     }
 }
@@ -123,6 +143,7 @@ impl Difficulty {
             longest: efforts[plays - 1].time,
             time_limit: first.time_limit,
             counts_steps: first.counts_steps,
+            floors: first.floors,
             rooms: mean(|effort| effort.rooms),
             rooms_beyond_walking: mean(|effort| effort.rooms_beyond_walking),
             won_by_walking: efforts.iter().filter(|effort| effort.is_won_by_walking).count(),
@@ -140,6 +161,7 @@ impl fmt::Display for Difficulty {
         }
         match self.time_limit {
             Some(limit) => writeln!(f, ", of {limit} allowed")?,
+            None if self.floors > 1 => writeln!(f, ", for {} floors", self.floors)?,
             None => writeln!(f, ", with no limit")?,
         }
         if rooms > 0.0 {

@@ -290,7 +290,10 @@ impl Sweep<'_> {
             }
             let (drawn, measured) =
                 (woken.drawn, won.iter().flatten().filter(|_| depth == Depth::Measured));
-            let effort = |tape| Effort::of(solver.level(), built.play_area, &drawn.rooms, tape);
+            let effort = |tape| match built.floors {
+                Some(floors) => Effort::of_run(solver, floors, tape),
+                None => Effort::of(solver.level(), built.play_area, &drawn.rooms, tape),
+            };
             let efforts = measured.filter_map(effort).collect();
             let attempt = won.map(|won| Attempt { efforts, ..Attempt::of_play(&bytes, won) });
             let chunks = whole.drawings.into_iter().map(|(name, _)| name).collect();

@@ -165,6 +165,8 @@ impl Painter {
             VALUE.times(skipped),
             SCORE.minus(VALUE),
             SCORE.plus(addresses),
+            // The rest of the test must not bring it to 0 again.
+            VALUE.set(width - 1),
         ];
         (builder.part(blank).score(0))
             .run(ports.signal(mark).raised(), [SCORE.set(VALUE)])
@@ -194,7 +196,7 @@ impl Painter {
             .page(when(ValueGetsZero).change_to(Element::CURRENT_CE_SCORE))
             .run(closed.clone(), [VALUE.plus(2 * (band.width + ABOVE_ELEMENTS) - 1), VALUE.over(2)])
             .run(closed.clone(), [SCORE.set(VALUE)])
-            .run(when(ScoreChanges), address.into_iter().filter(|_| skipped > 0))
+            .run(when(ScoreChanges), address)
             .run(closed.clone(), [VALUE.minus(ABOVE_ELEMENTS + width - 1), VALUE.plus(before)])
             .run(closed.change_to(blank), [SCORE.set(LIMIT)]);
 

@@ -19,31 +19,26 @@ pub(super) fn explain(
     states: &BTreeMap<WayState, Vec<Transition>>,
     needs_retries: bool,
 ) -> Diagnostic {
-    let error = what_is_missing(explorer, states, needs_retries);
+    let error = what_is_missing(explorer, states);
+    let error = match (needs_retries, explorer.rules.identical_neighbours) {
+        (false, _) => error,
+        (true, true) => error.note("the chunks that fit appear at most once, and the game cannot draw again when they have run out"),
+        (true, false) => error.note("without identical neighbours, the game needs one more chunk for a slot than the slot has neighbours drawn before it, or one with `appears = exactly once`"),
+    };
     if explorer.rules.reachable_side_rooms { error.note(BRANCHES) } else { error }
 }
 
 fn what_is_missing(
     explorer: &Explorer<'_>,
     states: &BTreeMap<WayState, Vec<Transition>>,
-    needs_retries: bool,
 ) -> Diagnostic {
     let variants = explorer.variants;
-    if needs_retries && !explorer.rules.identical_neighbours {
-        return dead_end(explorer, states)
-            .note("without identical neighbours, the game needs one more chunk for a slot than the slot has neighbours drawn before it");
-    } else if needs_retries {
-        return dead_end(explorer, states)
-            .note("the chunks that fit appear at most once, and the game cannot draw again when they have run out");
-    }
     let endings = states.values().flatten().filter(|step| step.next.is_none());
-    let Some(best) = endings
-        .map(|step| step.marks)
-        .max_by_key(|marks| (marks & explorer.all_required()).count_ones())
-    else {
-        return dead_end(explorer, states);
-    };
-    let family = explorer.required[best.trailing_ones() as usize];
+    let best =
+        endings.map(|step| step.marks).max_by_key(|it| (it & explorer.all_required()).count_ones());
+    let missing = best.and_then(|it| explorer.required.get(it.trailing_ones() as usize));
+    let Some(&family) = missing else { return dead_end(explorer, states) };
+
     let variant = variants.iter().find(|variant| variant.family == family).unwrap_or(&variants[0]);
     let miss = variant.contract.misses.first().filter(|_| variant.contract.crossings.is_empty());
     let chunk = &variant.chunk;
@@ -56,6 +51,7 @@ fn what_is_missing(
         Role::Side => "a required side chunk goes beside the way, one to a row",
         _ if chunk.rules.key_distance.is_some() => "its key has to lie on the way, as many doors before it as `key_distance` says",
         _ if variant.closes_row() => "a chokepoint comes after its key and before the last row, and the other rooms of its row are walled up",
+        _ if !chunk.rules.needs.is_empty() => "a room that gives what it needs has to lie on the way before it",
         _ if variant.extent != Extent::ONE => BIG_ROOMS,
         _ => "a required chunk lies on the way, so the way has to cross it",
     })

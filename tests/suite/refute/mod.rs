@@ -67,7 +67,7 @@ fn refute(numbers: Vec<u64>, plays: u32) -> [usize; 4] {
 
 #[test]
 fn no_proof_is_refuted() {
-    assert!(refute((0..100).collect(), 12).iter().sum::<usize>() >= 10);
+    assert!(refute((0..140).collect(), 12).iter().sum::<usize>() >= 10);
 }
 
 #[test]

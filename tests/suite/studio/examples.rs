@@ -81,8 +81,6 @@ fn the_main_menu_shows_a_play_and_the_game_starts_without_it() {
                 || it.token().contains("empty"))),
             "{layout}"
         );
-        let stays_still =
-            set.files().get("graphics/graphicsinfo.conf").map(|it| it.ends_with(b"none\n"));
-        assert_eq!(stays_still, (layout == "dungeon").then_some(true));
+        assert!(set.files()["graphics/graphicsinfo.conf"].ends_with(b"anim_mode: none\n"));
     }
 }

@@ -18,7 +18,9 @@ fn the_examples_of_previews_and_playing_work() {
     for (page, from, to) in [("previews", "#", "\0"), ("commands", "## Playing", "## Why")] {
         let text = std::fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap();
         let text = text.split_once(from).unwrap().1.split(to).next().unwrap();
-        let examples: Vec<_> = text.lines().filter_map(|it| it.strip_prefix("rndtower ")).collect();
+        // Those that need a game's artwork have tests of their own.
+        let lines = text.lines().filter(|it| !it.contains("--game ~"));
+        let examples = Vec::from_iter(lines.filter_map(|it| it.strip_prefix("rndtower ")));
         assert!(examples.len() >= 5);
         examples
             .iter()

@@ -1,6 +1,6 @@
 //! The examples in the manual's pages on rooms, layouts, runs and recipes.
 
-use crate::support::{Folder, examples};
+use crate::support::{Folder, Run, examples};
 
 /// The manual's chunks without elements of their own, which make one library.
 fn library() -> String {
@@ -60,8 +60,10 @@ fn the_shop_s_ware_is_only_sold_for_its_price() {
                 |..........|\n|..........|\n|..........|\n|..........|\n}";
     folder.write("chunks/rooms.chunk", &(folder.text("chunks/rooms.chunk") + &shop + till));
     let bought = |keys: &str| {
-        let run = folder.ok(&format!("sim tower.toml --chunk till --explain 2,2 --keys {keys}"));
+        let run =
+            Run::of(folder.command("sim tower.toml --chunk till --explain 2,2 --keys").arg(keys));
+        run.says(0, &[]);
         run.stdout.contains("→ dynamite")
     };
-    assert!(!bought("R32L60") && bought("R48L80"));
+    assert!(!bought("R32 L60") && bought("R48 L80"));
 }

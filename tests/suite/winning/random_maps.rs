@@ -65,7 +65,7 @@ fn types_and_limits_hold_in_every_play() {
 
 #[test]
 fn a_chokepoint_shuts_the_exit_off_and_not_its_key() {
-    for settings in ["chokepoint = true", "chokepoint = true; key_distance = 2..3"] {
+    for settings in ["chokepoint = true", "chokepoint = true; key_distance = 2..6"] {
         let folder = random(&[KEY, ["toll", settings, GATE]], "rooms = 9");
         Judged::folder(&folder).is(Proved).has_no_warning();
         let built = folder.build(1).levels.remove(0);
@@ -96,7 +96,7 @@ fn a_share_is_of_the_map_that_was_drawn_and_a_number_is_always_there() {
 
 #[test]
 fn a_free_creature_leaves_the_verdict_at_sampled() {
-    let den = ["den", "appears = at most once", "#######/F.....#/#.###.#/#. Y .#/#######"];
+    let den = ["den", "appears = at most once", "#######/F     M/#     #/#  Y  #/#######"];
     assert_eq!(Judged::folder(&random(&[den], "rooms = 5")).is(Sampled).built.won, 32);
 }
 

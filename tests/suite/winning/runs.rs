@@ -212,3 +212,16 @@ fn dungeons_make_one_run() {
     let (report, _) = verified(&folder.path("tower.toml"), |it| (it.seeds, it.solve) = (12, 2));
     assert_eq!((report.floors.len(), report.floors[0].winnable.verdict), (1, Sampled));
 }
+
+#[test]
+fn walking_wins_a_run_only_if_it_wins_each_floor() {
+    let walled = room("walled", "floors = 2", "###.###/###=###/#.....#/###!###");
+    for (rooms, walks) in
+        [(PLAIN.to_owned(), 4), (format!("{}{walled}", PLAIN.replace('{', "{ floors = 1")), 0)]
+    {
+        let folder = run_of(column(&rooms, 3, ""), 2);
+        let (report, _) = verified(&folder.path("tower.toml"), |it| (it.seeds, it.solve) = (4, 4));
+        let difficulty = report.floors[0].solving.as_ref().unwrap().difficulty.as_ref().unwrap();
+        assert_eq!((difficulty.won_by_walking, difficulty.floors), (walks, 2));
+    }
+}
