@@ -16,6 +16,8 @@ use crate::sim::Simulation;
 /// The cells that the menu shows at first, from the level's top left corner.
 const WINDOW: Size = Size::new(66, 34);
 
+const DESCRIPTION: &str = "face in the main menu";
+
 /// A key of `graphicsinfo.conf` that keeps the menu from scrolling on to the machine.
 pub(super) const KEEP_STILL: &str = "preview.anim_mode: none\n";
 
@@ -77,7 +79,7 @@ fn paint(level: &mut Level, area: Rect, picture: &Grid<Element>) {
     for (number, ((look, cell), places)) in free.into_iter().zip(cells) {
         let Some(group) = level.group_mut(number) else { continue };
         *group = Group {
-            description: Some("preview".to_owned()),
+            description: Some(DESCRIPTION.to_owned()),
             graphic: OptionalElement::on(look),
             // Choosing at random would use up a random number.
             choice: ChoiceMode::Loop,
@@ -86,4 +88,17 @@ fn paint(level: &mut Level, area: Rect, picture: &Grid<Element>) {
         };
         places.into_iter().for_each(|pos| level.map[pos] = number);
     }
+}
+
+/// `level` without its face. It plays the same.
+pub(crate) fn unpainted(mut level: Level) -> Level {
+    for number in Element::groups() {
+        let is_paint = |it: &&mut Group| it.description.as_deref() == Some(DESCRIPTION);
+        if let Some(Group { members, .. }) =
+            level.group_mut(number).filter(is_paint).map(std::mem::take)
+        {
+            level.map = level.map.map(|&it| if it == number { members[0] } else { it });
+        }
+    }
+    level
 }

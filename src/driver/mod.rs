@@ -6,7 +6,7 @@ pub(crate) mod chunks;
 mod compiler;
 mod dead_pages;
 mod draft;
-mod face;
+pub(crate) mod face;
 mod layouts;
 mod origins;
 pub(crate) mod outlined;

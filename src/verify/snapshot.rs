@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::snapshot_diff::short_diff;
 use crate::diag::{Diagnostic, Diagnostics, Error, Inputs};
+use crate::driver::face::unpainted;
 use crate::driver::set::SKIP_INTROS;
 use crate::driver::sources::sources_in;
 use crate::driver::{BuiltLevel, LevelSet};
@@ -42,14 +43,14 @@ pub struct Difference {
 }
 
 impl Snapshot {
-    /// The text of `set`, from the bytes that it would write.
+    /// The text of `set`, from the bytes that it would write, but for the main menu's pictures.
     pub fn of(set: &LevelSet) -> Result<Self, Diagnostic> {
         let info = set.files()[LevelInfo::FILE_NAME].iter().copied().map(char::from).collect();
         let files = BTreeMap::from([(LevelInfo::FILE_NAME.to_owned(), info)]);
         let mut snapshot = Self { files, ..Self::default() };
         for built in &set.levels {
             let name = built.file.replace(".level", ".rnd");
-            snapshot.files.insert(name.clone(), text::print(&built.level()?));
+            snapshot.files.insert(name.clone(), text::print(&unpainted(built.level()?)));
             snapshot.levels.insert(name, built.clone());
         }
         Ok(snapshot.without_usual_keys())

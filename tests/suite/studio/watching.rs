@@ -97,8 +97,7 @@ fn new_and_missing_files_count_and_others_do_not() {
 
 #[test]
 fn a_picture_outside_the_project_counts() {
-    let (folder, elsewhere) = (Folder::with(&[]), Folder::with(&[]));
-    folder.ok("new . --layout stitch");
+    let (folder, elsewhere) = (Folder::seeded_starter("stitch"), Folder::with(&[]));
     elsewhere.write("far.png", &folder.read("rooms.png"));
     let far = serde_json::to_string(&elsewhere.path("far.png")).unwrap();
     folder.edit("rooms.json", "\"rooms.png\"", &far);

@@ -9,7 +9,7 @@ use rndtower::verify::Verdict::{Proved, Sampled};
 
 use super::random_maps::{arrived, random};
 use super::{Judged, PLAIN, column, room};
-use crate::support::{Folder, assert_has, described, sabotaged, verified};
+use crate::support::{Folder, Run, assert_has, described, sabotaged, verified};
 
 /// Makes the manifest of `folder` a run of so many floors.
 fn run_of(folder: Folder, floors: u32) -> Folder {
@@ -85,9 +85,10 @@ fn the_stairs_wait_for_the_lamps() {
 #[test]
 fn floors_differ_as_in_a_set() {
     let floors = "time = 50\n[[floor]]\n[[floor]]\ntower.chunks_per_column = 5\nlevel = { time = 0, gems_needed = '100%' }\n\
-        [[floor]]\ntower.select = 'seeded'\nlevel.gravity = true";
+        [[floor]]\nchunks = ['ledge.chunk']\ntower = { select = 'seeded', chunks_per_column = 1 }\nlevel.gravity = true";
     let later = room("later", "floors = 2..; weight = 1000", "###.###/#.n.n.#/#..*..#/###.###");
     let folder = run_of(column(&format!("{PLAIN}{later}"), 3, floors), 3);
+    folder.write("ledge.chunk", &room("ledge", "role = start", "#@#####/# #####/#   E.#/#######"));
     Judged::folder(&folder).is(Proved);
     let built = folder.build(1).levels.remove(0);
     let mut game = arrived(&built, 1);
@@ -100,6 +101,9 @@ fn floors_differ_as_in_a_set() {
 
     let begun = folder.ok("sim tower.toml --floor 2 --keys .60");
     assert_has(&begun.stdout, "gems still needed 3");
+    // Only a fall takes the player down from the ledge.
+    let fallen = Run::of(folder.command("sim tower.toml --floor 3 --keys").arg(".60 R60"));
+    assert!(fallen.stdout.starts_with("solved"), "{fallen:?}");
     folder.refuses("sim tower.toml --floor 4", "this run has floors 1 to 3");
 }
 
