@@ -1,6 +1,6 @@
 //! Sharing CEs among the variables that need none of their own.
 
-use super::code::{Cell, Var, Variable};
+use super::code::{Cell, Op, Var, Variable};
 
 /// A CE that variables of one kind share.
 struct Shared {
@@ -8,7 +8,15 @@ struct Shared {
     home: Var,
     /// For each cell, whether its score has to last from there to the next.
     is_busy: Vec<bool>,
-    pages: usize,
+    /// Its different instructions. Equal ones share their pages.
+    instructions: Vec<Vec<Op>>,
+}
+
+impl Shared {
+    /// The pages that it would have with `ops`.
+    fn pages_with(&self, ops: &[Op]) -> usize {
+        self.instructions.iter().filter(|it| *it != ops).map(Vec::len).sum::<usize>() + ops.len()
+    }
 }
 
 /// For each variable, the one in whose CE it lives.
@@ -32,20 +40,27 @@ pub(super) fn allocate(variables: &[Variable], cells: &[Cell<'_>]) -> Vec<Var> {
         {
             continue;
         }
-        let (pages, alive) = (action.ops().len(), || lifetimes[target.0].iter().cloned().flatten());
+        let alive = || lifetimes[target.0].iter().cloned().flatten();
+        let ops = Vec::from_iter(
+            action.ops().iter().map(|it| it.at_home(|var| homes[var.0].unwrap_or(var))),
+        );
         let suits = |it: &Shared| {
             variables[it.home.0] == *kind
-                && it.pages + pages <= kind.pages()
+                && it.pages_with(&ops) <= kind.pages()
                 && !alive().any(|at| it.is_busy[at])
         };
-        let fullest = (0..shared.len()).filter(|&at| suits(&shared[at]));
-        let chosen = fullest.max_by_key(|&at| shared[at].pages).unwrap_or_else(|| {
-            shared.push(Shared { home: *target, is_busy: vec![false; cells.len()], pages: 0 });
+        let merit = |it: &Shared| (it.instructions.contains(&ops), it.pages_with(&ops));
+        let suitable = (0..shared.len()).filter(|&at| suits(&shared[at]));
+        let chosen = suitable.max_by_key(|&at| merit(&shared[at])).unwrap_or_else(|| {
+            let is_busy = vec![false; cells.len()];
+            shared.push(Shared { home: *target, is_busy, instructions: Vec::new() });
             shared.len() - 1
         });
         let chosen = &mut shared[chosen];
         alive().for_each(|at| chosen.is_busy[at] = true);
-        chosen.pages += pages;
+        if !chosen.instructions.contains(&ops) {
+            chosen.instructions.push(ops);
+        }
         homes[target.0] = Some(chosen.home);
     }
     homes.into_iter().enumerate().map(|(var, home)| home.unwrap_or(Var(var))).collect()

@@ -67,6 +67,11 @@ impl Op {
     pub fn reads(self) -> Option<Var> {
         if let Operand::Score(var) = self.2 { Some(var) } else { None }
     }
+
+    /// The same, but it reads the variable in whose CE its operand lives.
+    pub fn at_home(self, home: impl Fn(Var) -> Var) -> Self {
+        Self(self.0, self.1, self.reads().map_or(self.2, |var| home(var).into()))
+    }
 }
 
 /// An action on the value.

@@ -112,9 +112,7 @@ impl Emitter<'_, '_> {
 
     /// The letter that makes a cell of `home` run `ops`.
     fn letter(&mut self, home: Var, ops: &[Op]) -> Element {
-        let at_home =
-            |&op: &Op| Op(op.0, op.1, op.reads().map_or(op.2, |var| self.homes[var.0].into()));
-        let ops: Vec<Op> = ops.iter().map(at_home).collect();
+        let ops = Vec::from_iter(ops.iter().map(|it| it.at_home(|var| self.homes[var.0])));
         let known = self.instructions.entry(home).or_default();
         let found = known.iter().position(|known| *known == ops);
         let letter = digit(Element::CHAR_A.index() - ZERO + found.unwrap_or(known.len()));

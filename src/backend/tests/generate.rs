@@ -196,7 +196,8 @@ impl Writer {
 
     /// Loops across frames, calls of the procedures from `callable` on, and the stack.
     fn control(&mut self, program: &mut Program, depth: usize, callable: usize) {
-        for _ in 0..1 + self.rng.below(3) {
+        // Each jump takes a page of the program counter's CE.
+        for _ in 0..1 + self.rng.below(2) {
             let statement = self.statement(program, 0);
             program.body.push(statement);
             match self.rng.below(if depth > 0 { 6 } else { 4 }) {
