@@ -124,7 +124,7 @@ pub(super) fn write(
     let outside = setting("outside", &|it| store.outsides[it].index());
     let time_of = |stage: usize| usize::from(course.stages[stage].time);
     let timed = (0..course.stages.len()).filter(|&it| time_of(it) > 0).count();
-    let start = |stage| if time_of(stage) == 0 { LIMIT } else { time_of(stage) };
+    let start = |stage| if time_of(stage) == 0 { LIMIT / 2 } else { time_of(stage) };
     let time = (stairs.is_some() && timed > 0).then(|| setting("time", &start));
     let extra_time = (time.is_some() && timed < course.stages.len())
         .then(|| setting("extra_time", &|it| if time_of(it) == 0 { LIMIT / 2 } else { 0 }));
