@@ -39,11 +39,14 @@ const CASES: [(&str, usize, Work); 11] = [
 ];
 
 fn start(starter: Starter, folder: &Path, from: &str, to: &str) -> Manifest {
-    let path = starter.write(folder).unwrap();
-    let text = fs::read_to_string(&path).unwrap();
+    edited(&starter.write(folder).unwrap(), from, to)
+}
+
+fn edited(path: &Path, from: &str, to: &str) -> Manifest {
+    let text = fs::read_to_string(path).unwrap();
     assert!(text.contains(from), "the starter no longer has `{from}`");
-    fs::write(&path, text.replace(from, to)).unwrap();
-    Manifest::load(&path, &mut Diagnostics::new()).unwrap()
+    fs::write(path, text.replace(from, to)).unwrap();
+    Manifest::load(path, &mut Diagnostics::new()).unwrap()
 }
 
 fn build(manifest: &Manifest, folder: &Path, no_tapes: bool) {
@@ -73,11 +76,12 @@ fn floors(starter: Starter, select: &str, count: usize, folder: &Path) {
 }
 
 fn stitched(count: usize, folder: &Path) {
-    build(&start(Starter::Stitch, folder, "= 12", &format!("= {count}")), folder, false);
+    start(Starter::Stitch, folder, "\"random\"", "\"seeded\"");
+    build(&edited(&folder.join("tower.toml"), "= 12", &format!("= {count}")), folder, false);
 }
 
 fn painted(count: usize, folder: &Path) {
-    let manifest = start(Starter::Stitch, folder, "", "");
+    let manifest = start(Starter::Stitch, folder, "\"random\"", "\"seeded\"");
     let json = fs::read_to_string(folder.join("rooms.json")).unwrap();
     let room = |n| format!(r#""{n}": {{ "location": [19, 1, 10, 7], "type": "passage" }},"#);
     let more: String = (6..count).map(room).collect();
