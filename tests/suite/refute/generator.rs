@@ -4,6 +4,9 @@ use std::fmt::Write;
 
 use super::{Rng, wild};
 
+/// The lines of a manifest that make it a run.
+pub const RUN: &str = "run = true\nlevels = 2";
+
 const WIDTH: usize = 7;
 const HEIGHT: usize = 5;
 
@@ -179,7 +182,7 @@ pub fn library(kind: Kind, rng: &mut Rng) -> (String, String) {
     } else {
         one_of(&["0", "0", "100", "30"])
     };
-    let run = one_of(&["", "", "", "run = true\nlevels = 2"]);
+    let run = one_of(&["", "", "", RUN]);
     let manifest = format!(
         "chunks = ['rooms.chunk']\n{run}\n{layout}\n[level]\ngravity = {gravity}\ngems_needed = {gems}\ntime = {time}\n{}",
         wild::settings(rng)

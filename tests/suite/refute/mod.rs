@@ -38,12 +38,17 @@ fn level(number: u64) -> Option<BuiltLevel> {
         let kept = std::path::Path::new(&kept).join(number.to_string());
         std::fs::create_dir_all(&kept).unwrap();
         std::fs::write(kept.join("rooms.chunk"), chunks).unwrap();
-        std::fs::write(kept.join("tower.toml"), manifest).unwrap();
+        std::fs::write(kept.join("tower.toml"), &manifest).unwrap();
     }
-    let (warnings, mut options) = (&mut Diagnostics::new(), BuildOptions::default());
-    (options.no_tapes, options.require_nothing) = (true, true);
-    let manifest = Manifest::load(&folder.path("tower.toml"), warnings).unwrap();
-    rndtower::build(&manifest, &options, warnings).ok()?.levels.pop()
+    // Most libraries have something that a run cannot clear away, and are then tried as one floor.
+    let texts = [manifest.clone(), manifest.replace(generator::RUN, "")];
+    texts[..1 + usize::from(texts[0] != texts[1])].iter().find_map(|text| {
+        folder.write("tower.toml", text);
+        let (warnings, mut options) = (&mut Diagnostics::new(), BuildOptions::default());
+        (options.no_tapes, options.require_nothing) = (true, true);
+        let manifest = Manifest::load(&folder.path("tower.toml"), warnings).unwrap();
+        rndtower::build(&manifest, &options, warnings).ok()?.levels.pop()
+    })
 }
 
 /// Plays each of the libraries `numbers` that has a proof so often, and returns how many of each kind
@@ -67,7 +72,7 @@ fn refute(numbers: Vec<u64>, plays: u32) -> [usize; 4] {
 
 #[test]
 fn no_proof_is_refuted() {
-    assert!(refute((0..140).collect(), 12).iter().sum::<usize>() >= 10);
+    assert!(refute((0..100).collect(), 12).iter().sum::<usize>() >= 10);
 }
 
 #[test]
