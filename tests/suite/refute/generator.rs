@@ -105,7 +105,8 @@ pub fn library(kind: Kind, rng: &mut Rng) -> (String, String) {
     } else {
         [true; 4]
     };
-    let style = Style { inside, doors, wall, gaps: rng.below(4), sides };
+    let may_seal = kind <= Kind::Levers;
+    let style = Style { inside, doors, wall, gaps: rng.below(4), sides, may_seal };
 
     let has_lever = kind == Kind::Levers || (kind > Kind::Levers && rng.below(3) == 0);
     let mut chunks = HEAD.to_owned() + &wild::elements(rng) + &wild::lever(rng);
@@ -132,8 +133,14 @@ pub fn library(kind: Kind, rng: &mut Rng) -> (String, String) {
         } else if has_chokepoint && index == 3 {
             chunks +=
                 ["chokepoint = true\n", "chokepoint = true; key_distance = 1..2\n"][rng.below(2)];
-            cells[0] = ['#', '#', '#', '.', '#', '#', '#'];
-            cells[1] = ['#', '#', '#', '6', '#', '#', '#'];
+            // A dungeon's room may be crossed from any side to any other.
+            let lock: &[&str] = match kind {
+                Kind::Dungeon => &["###.###", "###.###", "...6...", "###.###", "###.###"],
+                _ => &["###.###", "###6###"],
+            };
+            for (row, drawn) in cells.iter_mut().zip(lock) {
+                row.iter_mut().zip(drawn.chars()).for_each(|(cell, symbol)| *cell = symbol);
+            }
         }
         if kind == Kind::Stitch {
             let is_lock = has_chokepoint && index == 3;
@@ -198,6 +205,8 @@ struct Style {
     gaps: usize,
     /// Whether rooms have a door at the top, the bottom, the left and the right.
     sides: [bool; 4],
+    /// Whether a side room may have no door.
+    may_seal: bool,
 }
 
 impl Style {
@@ -219,7 +228,7 @@ impl Style {
             cells[y][x] = one_of("   .o**", rng);
         }
 
-        let is_sealed = role == "side" && rng.below(2) == 0;
+        let is_sealed = self.may_seal && role == "side" && rng.below(2) == 0;
         for ((y, x), _) in DOORS.into_iter().zip(self.sides).filter(|it| it.1 && !is_sealed) {
             cells[y][x] = if density < 3 { one_of(".. ", rng) } else { one_of(&self.doors, rng) };
         }

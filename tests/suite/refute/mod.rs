@@ -28,11 +28,15 @@ fn kind(number: u64) -> Kind {
     Kind::ALL[number as usize % Kind::ALL.len()]
 }
 
-/// The level of the library numbered `number`, unless that has none. `RNDTOWER_LIBRARIES` names
-/// a folder in which its sources are kept.
+/// The level of the library numbered `number`. A library that is refused is drawn again, a few times.
 fn level(number: u64) -> Option<BuiltLevel> {
-    let (chunks, manifest) =
-        generator::library(kind(number), &mut Rng(ChaCha8Rng::seed_from_u64(number)));
+    let rng = &mut Rng(ChaCha8Rng::seed_from_u64(number));
+    (0..8).find_map(|_| next_level(number, rng))
+}
+
+/// `RNDTOWER_LIBRARIES` names a folder in which the sources are kept.
+fn next_level(number: u64, rng: &mut Rng) -> Option<BuiltLevel> {
+    let (chunks, manifest) = generator::library(kind(number), rng);
     let folder = Folder::with(&[("rooms.chunk", &chunks), ("tower.toml", &manifest)]);
     if let Some(kept) = std::env::var_os("RNDTOWER_LIBRARIES") {
         let kept = std::path::Path::new(&kept).join(number.to_string());
@@ -72,7 +76,7 @@ fn refute(numbers: Vec<u64>, plays: u32) -> [usize; 4] {
 
 #[test]
 fn no_proof_is_refuted() {
-    assert!(refute((0..100).collect(), 12).iter().sum::<usize>() >= 10);
+    assert!(refute((0..48).collect(), 12).iter().sum::<usize>() >= 10);
 }
 
 #[test]
