@@ -11,7 +11,7 @@ use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::element::{Element, Property};
 use crate::model::level::Event::{Touching, ValueChanges, ValueGetsZero};
 use crate::model::level::{Action, ActionKind, Argument, CustomElement, Level, Operator, Page};
-use crate::model::sorted::{VecMap, VecSet};
+use crate::model::sorted::{Order, VecMap, VecSet};
 use crate::source::chunk::{Cell, Fill};
 
 /// What the name of every stand-in starts with.
@@ -59,7 +59,7 @@ pub(super) fn kinds<'a>(
     for Cell { fill, span, .. } in firsts.into_values() {
         diagnostics.keep(check(level, fill, &drawn).map_err(|it| it.maybe_at(span.as_ref())));
     }
-    kinds.sort_by_cached_key(|fill| {
+    kinds.order_by_key(|fill| {
         let outcomes = Vec::from_iter(fill.choices().flat_map(|it| level.outcomes(it)));
         let late = outcomes.iter().any(|&it| starts::looks_around(level, it));
         let is_belt = outcomes.iter().any(|it| it.has(Property::Belt));

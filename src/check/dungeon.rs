@@ -22,7 +22,7 @@ use crate::model::element::{Element, Property};
 use crate::model::fingerprint::fingerprint;
 use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::model::level::Level;
-use crate::model::sorted::VecSet;
+use crate::model::sorted::{Order, VecSet};
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Outcome, Simulation};
 use crate::source::chunk::{Appears, Cell, Chunk, Fill};
@@ -167,7 +167,7 @@ impl<'a> DungeonCheck<'a> {
         if count != wanted {
             return Err(broken_rule(format!("it has {count} rooms, and not {wanted}")));
         }
-        rooms.sort_by_key(|room| room.cells.cells()[0].1);
+        rooms.order_by_key(|room| room.cells.cells()[0].1);
         for (number, room) in (1..).zip(&rooms) {
             if let Some((pos, _)) = room.cells.iter().find(|(_, cell)| cell.1 != number) {
                 let pos = room.floor.at(pos);

@@ -16,7 +16,7 @@ use crate::map::Map;
 use crate::model::element::Element;
 use crate::model::fingerprint::fingerprint;
 use crate::model::grid::{Grid, Pos, Rect};
-use crate::model::sorted::VecMap;
+use crate::model::sorted::{Order, VecMap};
 use crate::source::chunk::Cell;
 
 /// What a floor has to be when it wakes. Places count from the play area's corner.
@@ -186,7 +186,7 @@ impl<'a> Floor<'a, '_> {
         let first = rooms[0].origin;
         let mut shapes =
             Vec::from_iter(rooms.iter().map(|it| (it.origin.offset(-first.x, -first.y), it.shape)));
-        shapes.sort_unstable();
+        shapes.order();
         self.wanted.drawn = Drawn {
             drawings: rooms.iter().map(|&it| stock.drawing(it)).collect(),
             rooms: rects,

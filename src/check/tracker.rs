@@ -5,7 +5,7 @@ use crate::diag::{Diagnostic, Span};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::level::{CustomElement, Event, Level};
-use crate::model::sorted::VecMap;
+use crate::model::sorted::{Order, VecMap};
 use crate::sim::Simulation;
 
 /// What a rectangle holds, and since when.
@@ -109,7 +109,7 @@ pub(crate) struct Fault {
 impl Fault {
     /// Reports the first of `wrong` to have gone wrong, if there is any.
     pub(crate) fn of_cells(mut wrong: Vec<WrongCell>) -> Result<(), Self> {
-        wrong.sort_by_key(|cell| (cell.frame, cell.pos));
+        wrong.order_by_key(|cell| (cell.frame, cell.pos));
         let Some(WrongCell { pos, frame, expected, found, span }) = wrong.first() else {
             return Ok(());
         };

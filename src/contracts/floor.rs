@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::cache::Cache;
 use super::contents::Contents;
 use super::contract::{Contract, Contracts, Ends, Leak, Link};
@@ -18,7 +16,8 @@ use super::wanted::Ways;
 use crate::model::fingerprint::fingerprint;
 use crate::model::gait::Gait;
 use crate::model::grid::{Direction, Size};
-use crate::model::sorted::VecSet;
+use crate::model::parallel::par_map;
+use crate::model::sorted::{Order, VecSet};
 use crate::source::chunk::{Opening, Port};
 
 /// The most ways of moving for which rooms are played. Gravity ports and speed pills add them.
@@ -66,8 +65,7 @@ impl FloorSearch<'_> {
             }
             if !std::mem::replace(&mut has_widened, true) {
                 let cures = |index| self.cures(index, &rooms[index]);
-                let cures: Vec<Port> =
-                    (0..rooms.len()).into_par_iter().flat_map_iter(cures).collect();
+                let cures = Vec::from_iter(par_map(0..rooms.len(), cures).into_iter().flatten());
                 cures.iter().for_each(|&door| doors.add(door));
                 if !cures.is_empty() {
                     continue;
@@ -123,8 +121,7 @@ impl FloorSearch<'_> {
                 }
                 (index, (contract, before))
             };
-            let played: Vec<_> = due.par_iter().map(play).collect();
-            played.into_iter().for_each(|(index, result)| done[index] = Some(result));
+            par_map(&due, play).into_iter().for_each(|(index, result)| done[index] = Some(result));
         }
         done.into_iter().flatten().map(|(contract, _)| contract).collect()
     }
@@ -264,7 +261,7 @@ impl FloorSearch<'_> {
         }
         links.retain(|link| !(link.is_private && self.terms.separates_copies));
         // A room's own copies come first: a teleporter is most often sent astray by those.
-        links.sort_by_key(|link| link.sender != link.hearer);
+        links.order_by_key(|link| link.sender != link.hearer);
         let party = |index: usize| (self.rooms[index], &*contracts[index]);
         self.play_pairs(&mut links, |link| {
             let Link { sender, hearer, .. } = *link;
@@ -276,7 +273,7 @@ impl FloorSearch<'_> {
 
     fn play_pairs<T: Send>(&self, pairs: &mut [T], play: impl Fn(&mut T) + Send + Sync) {
         let count = if self.terms.plays_pairs { MOST_PAIRS } else { 0 };
-        pairs.par_iter_mut().take(count).for_each(play);
+        par_map(pairs.iter_mut().take(count), play);
     }
 }
 

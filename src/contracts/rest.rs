@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::contract::Doubt;
+use crate::model::sorted::Order;
 use crate::model::tape::Keys;
 use crate::sim::{Outcome, Simulation};
 
@@ -60,7 +61,7 @@ impl Luck {
 
 pub(super) fn distinct(mut games: Vec<Simulation>) -> Result<Vec<Simulation>, Failure> {
     if games.len() > 1 {
-        games.sort_by_key(|game| std::cmp::Reverse(game.frame()));
+        games.order_by_key(|game| std::cmp::Reverse(game.frame()));
         let mut seen = FxHashSet::default();
         games.retain(|game| seen.insert(game.search_key()));
     }

@@ -13,7 +13,7 @@ use crate::model::grid::{Grid, Pos};
 use crate::model::level::Level;
 use crate::model::passage::Ground;
 use crate::model::rng::Rng;
-use crate::model::sorted::{VecMap, VecSet};
+use crate::model::sorted::{Order, VecMap, VecSet};
 use crate::source::chunk::Chunk;
 
 /// One concrete room.
@@ -44,7 +44,7 @@ pub(super) fn outcomes(chunk: &Chunk, level: &Level, traits: &Traits) -> Grid<Ve
     chunk.cells.map(|cell| {
         let all: VecSet<E> = cell.fill.choices().flat_map(|it| level.outcomes(it)).collect();
         let mut all = Vec::from_iter(all);
-        all.sort_by_key(|&it| {
+        all.order_by_key(|&it| {
             let is_open = matches!(traits.ground(it), Ground::Floor | Ground::Soft | Ground::Port);
             (is_open, !traits.has(it, Trait::Falls), it.gems())
         });
@@ -97,7 +97,7 @@ impl Scenes {
             if cell.len() > 1 && (tells_apart || !cell.iter().all(is_quiet)) {
                 unmatched.push(pos);
             } else {
-                cell.sort_by_key(|&it| {
+                cell.order_by_key(|&it| {
                     let has = |one| !traits.has(it, one);
                     (has(Trait::Falls), has(Trait::Slippery), it.has(Property::Indestructible))
                 });

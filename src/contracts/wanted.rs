@@ -6,6 +6,7 @@ use super::contract::Ends;
 use super::terms::Use;
 use crate::model::gait::Gait;
 use crate::model::grid::{Direction, Size};
+use crate::model::sorted::Order;
 use crate::source::chunk::Port;
 
 /// How the ways of a floor run.
@@ -66,7 +67,7 @@ impl Ways<'_> {
             let possible = pairs.iter().filter(|(from, ..)| index == 0 || *from != Port::Start);
             wanted.extend(possible.map(|&(from, via, to)| Ends { from, via, to, gait }));
         }
-        wanted.sort_unstable();
+        wanted.order();
         wanted
     }
 }

@@ -7,6 +7,7 @@ mod inputs;
 mod render;
 mod source;
 
+use crate::model::sorted::Order;
 use std::fmt;
 use std::io::ErrorKind as Io;
 use std::path::Path;
@@ -215,7 +216,7 @@ impl Diagnostics {
     pub fn check(&mut self) -> Result<(), Error> {
         let mut errors: Vec<_> =
             self.found.extract_if(.., |d| d.severity == Severity::Error).collect();
-        errors.sort_by_cached_key(|error| {
+        errors.order_by_key(|error| {
             error.span.as_ref().map(|span| (span.source().name().to_owned(), span.range().start))
         });
         if errors.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::BadInput, errors)) }

@@ -21,7 +21,8 @@ impl FloorRooms<'_> {
     pub fn with_envelopes_of(mut self, room: &Listing) -> Result<Self, Diagnostic> {
         let is_tried = |chunk: &Chunk| room.form == Form::Chunk && chunk.name == room.name;
         let reserved = self.generated.reserved_envelopes();
-        self.chunks.library = self.chunks.library.with_envelopes(is_tried, &reserved)?.into_owned();
+        self.chunks.library =
+            self.chunks.library.with_envelopes(&is_tried, &reserved)?.into_owned();
         Ok(self)
     }
 

@@ -6,6 +6,7 @@ use crate::layout;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Size};
 use crate::model::level::Level;
+use crate::model::sorted::Order;
 use crate::source::chunk::Library;
 use crate::source::manifest::Generated;
 
@@ -19,7 +20,7 @@ pub(super) fn warn(floor: &Generated, library: &Library, diagnostics: &mut Diagn
         // Layouts, waves, colours and recipes can place any element that has a shared name.
         placed.extend(all().filter(|&it| !definitions.is_private(it)));
     }
-    placed.sort_unstable();
+    placed.order();
     placed.dedup();
     let map = Grid::from_cells(Size::new(placed.len() as i32, 1), placed);
     let mut level = Level::new(map.unwrap_or_default());

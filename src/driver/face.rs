@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos, Rect, Size};
 use crate::model::level::{ChoiceMode, Group, Level, OptionalElement};
-use crate::model::sorted::{VecMap, VecSet};
+use crate::model::sorted::{Order, VecMap, VecSet};
 use crate::model::tape::Keys;
 use crate::sim::Simulation;
 
@@ -72,10 +72,10 @@ fn paint(level: &mut Level, area: Rect, picture: &Grid<Element>) {
     let is_new = |&(look, cell): &(Element, Element)| look != cell && !look.is_runtime();
     let mut cells = Vec::from_iter(cells.into_iter().filter(|it| is_new(&it.0)));
     let free = Vec::from_iter(Element::groups().filter(|it| !used.contains(it)));
-    cells.sort_by_key(|(_, places)| Reverse(places.len()));
+    cells.order_by_key(|(_, places)| Reverse(places.len()));
     cells.truncate(free.len());
     // In this order an edit to a room seldom gives them other numbers.
-    cells.sort_by_key(|it| it.0);
+    cells.order_by_key(|it| it.0);
     for (number, ((look, cell), places)) in free.into_iter().zip(cells) {
         let Some(group) = level.group_mut(number) else { continue };
         *group = Group {

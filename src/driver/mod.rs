@@ -25,8 +25,6 @@ pub(crate) mod winning;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 pub(crate) use compiler::{Compiler, Draw};
 pub use draft::draft;
 pub use rooms::{chunk_trial, room_trial};
@@ -35,6 +33,7 @@ pub use set::{BuiltLevel, BuiltTape, LevelSet};
 use crate::contracts::Cache;
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::layout::Recipes;
+use crate::model::parallel::par_map;
 use crate::source::manifest::Manifest;
 use winning::{SolvedFloor, judge, refusal, solve_briefly, solve_with_retries};
 
@@ -102,7 +101,7 @@ pub fn build(
             false => solve_with_retries(&compiler, index, (draw, levels), compiler.purpose(index)),
         }
     };
-    let solved: Vec<SolvedFloor> = floors.into_par_iter().enumerate().map(solve).collect();
+    let solved = par_map(floors.into_iter().enumerate(), solve);
     let (mut all, mut faults) = (Vec::new(), Vec::new());
     for (floor, SolvedFloor { levels, losses, warnings, .. }) in solved.into_iter().enumerate() {
         diagnostics.extend(warnings);

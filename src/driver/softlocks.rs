@@ -7,6 +7,7 @@ use crate::map::{Map, Spot, Walks, is_one_way};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Grid;
 use crate::model::level::Level;
+use crate::model::sorted::Order;
 use crate::source::chunk::{Appears, Chunk};
 
 /// The compiler's draws that are tried before a room is left out.
@@ -63,7 +64,7 @@ pub(super) fn avoid(
                 break;
             }
         }
-        found.sort_by_key(|it| it.is_required);
+        found.order_by_key(|it| it.is_required);
         found.retain(|it| !banned.contains(&it.room));
         let is_hopeless = found.first().is_none_or(|it| it.is_required);
         left_out.extend(found.into_iter().next());

@@ -12,6 +12,7 @@ use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::Level;
 use crate::model::passage::{Ground, Passage};
 use crate::model::rng::Rng;
+use crate::model::sorted::Order;
 use crate::sim::{Refusal, Simulation};
 use crate::source::chunk::{Chunk, Crossings, Opening, Port};
 
@@ -65,7 +66,7 @@ impl<'a> Trial<'a> {
         let kit = if has_player { Kit::default() } else { most_needed(chunk, terms) };
         let path = cells.rect().positions().filter(|&it| !inside.contains(it));
         let mut path: Vec<Pos> = path.filter(|&it| cells[it] == Element::SAND).collect();
-        path.sort_by_key(|pos| (pos.y.abs_diff(first_row), pos.x));
+        path.order_by_key(|pos| (pos.y.abs_diff(first_row), pos.x));
         for (pos, item) in path.into_iter().zip(kit.items(terms.supply)) {
             cells[pos] = item;
         }

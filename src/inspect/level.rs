@@ -12,7 +12,7 @@ use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::format;
 use crate::model::element::Element;
 use crate::model::level::{CustomElement, EventKind, Level, Page, Version};
-use crate::model::sorted::VecMap;
+use crate::model::sorted::{Order, VecMap};
 use crate::source::text::{self, Names};
 
 #[derive(Debug, Serialize)]
@@ -98,7 +98,7 @@ fn counts(level: &Level) -> Vec<Count> {
     level.map.cells().iter().for_each(|&element| *counts.entry(element).or_insert(0) += 1);
     let mut counts: Vec<_> =
         counts.into_iter().map(|(element, count)| Count { element, count }).collect();
-    counts.sort_by_key(|it| Reverse(it.count));
+    counts.order_by_key(|it| Reverse(it.count));
     counts
 }
 
@@ -142,7 +142,7 @@ fn triggers(level: &Level, analysis: &Analysis<'_>) -> Vec<Trigger> {
             triggers.extend(analysis.sources(it).into_iter().map(edge));
         }
     }
-    triggers.sort();
+    triggers.order();
     triggers
 }
 

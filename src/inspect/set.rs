@@ -11,6 +11,7 @@ use crate::diag::{Diagnostic, Diagnostics, Severity};
 use crate::files::input;
 use crate::format::{self, LevelInfo, SetFolder};
 use crate::model::level::Version;
+use crate::model::sorted::Order;
 
 #[derive(Debug, Serialize)]
 pub(super) struct SetReport {
@@ -45,7 +46,7 @@ pub(super) fn describe(
     let entries = folder.read_dir().map_err(|error| Diagnostic::io("read", folder, &error))?;
     let mut names: Vec<String> =
         entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-    names.sort();
+    names.order();
     let mut files: Vec<(String, u32)> = names
         .iter()
         .filter_map(|name| Some((name.clone(), name.strip_suffix(".level")?.parse().ok()?)))
@@ -61,7 +62,7 @@ pub(super) fn describe(
             files.push((name, number));
         }
     }
-    files.sort_by_key(|file| file.1);
+    files.order_by_key(|file| file.1);
     check(folder, &set, &files, diagnostics)?;
     let mut report = SetReport {
         info: info.entries().map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),

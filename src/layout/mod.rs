@@ -171,12 +171,12 @@ pub(crate) fn library_of<'a>(
         let may_appear = |chunk: &Chunk| {
             chunk.weight > 0 && numbers.clone().any(|it| chunk.rules.floors.contains(&it))
         };
-        return library.with_envelopes(may_appear, &reserved);
+        return library.with_envelopes(&may_appear, &reserved);
     };
     let numbers = Vec::from_iter(numbers.map(|it| (it, spec.hardest(&library.chunks, it, floors))));
     let may_appear =
         |chunk: &Chunk| numbers.iter().any(|&(floor, hardest)| spec.admits(chunk, floor, hardest));
-    let mut library = library.with_envelopes(may_appear, &reserved)?;
+    let mut library = library.with_envelopes(&may_appear, &reserved)?;
     let mirrored = library.chunks.iter().filter(|it| may_appear(it) && spec.may_mirror(it));
     let drawn = mirrored.flat_map(|it| it.cells.cells()).flat_map(|cell| cell.fill.choices());
     let own = Vec::from_iter(drawn.filter(|it| it.is_custom() || it.is_group()));

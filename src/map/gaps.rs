@@ -8,6 +8,7 @@ use crate::contracts::{Channel, Contract, Doubt, Miss, Outlet, Tamed, loose_sign
 use crate::diag::{Diagnostic, Span};
 use crate::model::element::{Element, Property};
 use crate::model::grid::Pos;
+use crate::model::sorted::Order;
 use crate::source::chunk::{Chunk, Port};
 
 /// One reason why there is no proof.
@@ -80,7 +81,7 @@ impl Gap {
     /// `gaps` in order, and one of each kind for each room.
     pub fn tidied(gaps: impl IntoIterator<Item = Self>) -> Vec<Self> {
         let mut gaps = Vec::from_iter(gaps);
-        gaps.sort_by(|a, b| (&a.chunk, &a.reason).cmp(&(&b.chunk, &b.reason)));
+        gaps.order_by(|a, b| (&a.chunk, &a.reason).cmp(&(&b.chunk, &b.reason)));
         gaps.dedup_by_key(|it| (it.chunk.clone(), std::mem::discriminant(&it.reason)));
         gaps
     }

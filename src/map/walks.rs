@@ -11,7 +11,7 @@ use crate::model::element::{Element as E, Family, Key, Property};
 use crate::model::grid::{Direction, Grid, Pos};
 use crate::model::level::{CustomElement, Event, EventKind, Level};
 use crate::model::passage::{Ground, Passage, is_explosive, is_worked_from_afar, leads_out};
-use crate::model::sorted::VecSet;
+use crate::model::sorted::{Order, VecSet};
 
 /// How far a teleporter that works through other CEs is taken to reach, in cells.
 const TELEPORT_RANGE: u32 = 12;
@@ -124,7 +124,7 @@ impl<'a> Walks<'a> {
     pub fn with_levers(self, map: &Map) -> Self {
         let mut needed = Vec::from_iter(map.rooms.iter().flat_map(|it| &it.chunk.rules.needs));
         needed.retain(|word| E::from_token(word).is_none());
-        needed.sort_unstable();
+        needed.order();
         needed.dedup();
         let bits = |words: &std::collections::BTreeSet<String>| {
             (0..Self::MOST_TRACKED)

@@ -7,6 +7,7 @@ pub(crate) mod flood;
 pub(crate) mod gait;
 pub mod grid;
 pub mod level;
+pub(crate) mod parallel;
 pub(crate) mod passage;
 pub(crate) mod rng;
 pub(crate) mod sorted;

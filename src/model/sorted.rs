@@ -1,4 +1,4 @@
-//! Sets and maps that keep their order in a vector.
+//! Sorting, and sets and maps that keep their order in a vector.
 //!
 //! The crate has over a hundred kinds of small ordered collections. As B-trees, each with its own
 //! copy of the tree and of a sort, they took a quarter of the time that it takes to compile.
@@ -6,7 +6,55 @@
 //! stays a B-tree.
 
 use std::borrow::Borrow;
+use std::cmp::Ordering;
 use std::ops::{Deref, Index};
+
+/// Stable sorts that share one instance of the library's, which is 10 KB of code for each use.
+pub(crate) trait Order<T> {
+    fn order_by(&mut self, compare: impl FnMut(&T, &T) -> Ordering);
+
+    fn order_by_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K);
+
+    fn order(&mut self)
+    where
+        T: Ord,
+    {
+        self.order_by(T::cmp);
+    }
+}
+
+impl<T> Order<T> for [T] {
+    fn order_by(&mut self, mut compare: impl FnMut(&T, &T) -> Ordering) {
+        for (a, b) in sorting_swaps(self.len(), &mut |a, b| compare(&self[a], &self[b])) {
+            self.swap(a, b);
+        }
+    }
+
+    fn order_by_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
+        let keys = Vec::from_iter(self.iter().map(key));
+        for (a, b) in sorting_swaps(keys.len(), &mut |a, b| keys[a].cmp(&keys[b])) {
+            self.swap(a, b);
+        }
+    }
+}
+
+/// The swaps that sort `count` items, which are compared by their indices.
+fn sorting_swaps(
+    count: usize,
+    compare: &mut dyn FnMut(usize, usize) -> Ordering,
+) -> Vec<(usize, usize)> {
+    let (mut from, mut swaps) = (Vec::from_iter(0..count), Vec::new());
+    from.sort_by(|&a, &b| compare(a, b));
+    for first in 0..count {
+        let mut at = first;
+        while from[at] != first && from[at] != at {
+            swaps.push((at, from[at]));
+            at = std::mem::replace(&mut from[at], at);
+        }
+        from[at] = at;
+    }
+    swaps
+}
 
 /// A set that reads as a sorted slice.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -264,6 +312,17 @@ collection!(VecMap < K, V > of(K, V));
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_list_of_five_is_ordered_as_by_a_stable_sort() {
+        for number in 0..5_u32.pow(5) {
+            let mut ours = [0, 1, 2, 3, 4].map(|at| (number / 5_u32.pow(at) % 5, at));
+            let mut expected = ours;
+            expected.sort_unstable();
+            ours.order_by_key(|it| it.0);
+            assert_eq!(ours, expected);
+        }
+    }
 
     #[test]
     fn entries_are_sorted_and_the_last_value_of_a_key_stands() {

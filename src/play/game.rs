@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::diag::Diagnostic;
+use crate::model::sorted::Order;
 
 pub(super) const PROGRAM: &str = "rocksndiamonds";
 pub(super) const TITLE: &str = "Rocks'n'Diamonds";
@@ -125,7 +126,7 @@ fn usual_places() -> impl Iterator<Item = PathBuf> {
                 name.replace(['\'', ' '], "").starts_with(PROGRAM)
             };
             let mut paths: Vec<_> = entries.filter(is_game).map(|entry| entry.path()).collect();
-            paths.sort();
+            paths.order();
             paths.into_iter().rev()
         })
 }

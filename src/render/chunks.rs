@@ -19,6 +19,7 @@ use crate::layout::lone_room::{LoneRoom, Presence};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::level::Level;
+use crate::model::sorted::Order;
 use crate::source::chunk::{
     Chunk, Crossings, Definitions, Fill, Library, LibraryPath, Opening, Port, Role, gem_value,
 };
@@ -45,7 +46,7 @@ pub fn manifest_chunks(
 ) -> Result<Vec<u8>, Error> {
     let (mut sheet, cache) = (Sheet::default(), Cache::default());
     let mut all = rooms::each_once(manifest, recipes, diagnostics)?;
-    all.sort_by_key(|(room, _)| (room.is_built_in, room.floor, room.index));
+    all.order_by_key(|(room, _)| (room.is_built_in, room.floor, room.index));
     for listed in
         all.chunk_by(|(a, _), (b, _)| (a.is_built_in, a.floor) == (b.is_built_in, b.floor))
     {
@@ -75,7 +76,7 @@ pub fn file_chunks(
     let contracts = chunks.contracts(&Cache::default(), diagnostics);
     let rooms = chunks.library.chunks.iter().map(|it| LoneRoom::of_chunk(it, Presence::Appears));
     let mut rooms = Vec::from_iter(rooms.zip(&contracts));
-    rooms.sort_by_key(|(room, _)| order(room));
+    rooms.order_by_key(|(room, _)| order(room));
     let mut look = Scene::new(level);
     look.game = game.cloned();
     let mut painter = look.painter(false);
@@ -107,7 +108,7 @@ fn add_floor(
 ) -> Result<(), Error> {
     let (rooms, chunks) = (floor.rooms(diagnostics)?, &floor.chunks);
     let mut listed = Vec::from_iter(listed.iter().map(|(it, floors)| (it.index, floors)));
-    listed.sort_by_key(|&(index, _)| order(&rooms[index]));
+    listed.order_by_key(|&(index, _)| order(&rooms[index]));
     let is_played =
         |room: &LoneRoom<'_>| room.furnish.is_none() && room.presence < Presence::Misfit;
     let contracts: Vec<Arc<Contract>> = match listed.iter().any(|it| is_played(&rooms[it.0])) {

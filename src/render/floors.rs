@@ -2,9 +2,8 @@
 
 use std::num::NonZeroU32;
 
-use rayon::prelude::*;
-
 use super::{Format, Scene, gallery};
+use crate::model::parallel::par_map;
 
 use crate::diag::{Diagnostic, Diagnostics, Error, Severity};
 use crate::driver::winning::solve_with_retries;
@@ -103,7 +102,7 @@ impl<'a> Floors<'a> {
             };
             (scene.map(|scene| (seed, scene)), warnings)
         };
-        let (scenes, warnings): (Vec<_>, Vec<_>) = seeds.into_par_iter().map(one).unzip();
+        let (scenes, warnings): (Vec<_>, Vec<_>) = par_map(seeds, one).into_iter().unzip();
         diagnostics.extend(warnings.into_iter().flatten());
         scenes.into_iter().collect()
     }

@@ -1,5 +1,6 @@
 //! Colours, and the list of them that a file holds.
 
+use crate::model::sorted::Order;
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
@@ -118,7 +119,7 @@ impl Palette {
     /// more, a rare one gets the number of the nearest that is kept.
     pub fn reduced(counts: &FxHashMap<Colour, usize>) -> Self {
         let mut colours = Vec::from_iter(counts.keys().copied());
-        colours.sort_unstable_by_key(|colour| (Reverse(counts[colour]), *colour));
+        colours.order_by_key(|colour| (Reverse(counts[colour]), *colour));
         let mut palette = Self::default();
         let added = colours.iter().filter(|it| !palette.numbers.contains_key(it)).count();
         if palette.len() + added > Self::MOST {

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::grid::Pos;
+use crate::model::sorted::Order;
 use crate::model::tape::Tape;
 use crate::sim::Refusal;
 
@@ -157,7 +158,7 @@ impl fmt::Display for Progress {
         let obstacle = self.obstacle.map(|it| (it, "", " was in the way"));
         let mut clauses: Vec<_> = awaited.into_iter().chain(obstacle).collect();
         // The sticking point comes last, so that a note on its chunk can follow.
-        clauses.sort_by_key(|(it, ..)| Some(it.cell) == self.sticking_point);
+        clauses.order_by_key(|(it, ..)| Some(it.cell) == self.sticking_point);
         clauses.into_iter().try_for_each(|(Obstacle { cell, element }, before, after)| {
             write!(f, "; {before}the {element} at {cell}{after}")
         })

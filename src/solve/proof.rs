@@ -13,6 +13,7 @@ use crate::model::flood::Flood;
 use crate::model::grid::{Grid, Pos};
 use crate::model::level::Level;
 use crate::model::passage::{Ground, Passage};
+use crate::model::sorted::Order;
 use crate::sim::Simulation;
 
 struct Facts<'a> {
@@ -38,7 +39,7 @@ pub(super) fn unsolvable(
     let carried = &level.settings.players[0];
     let mut present: Vec<E> = map.cells().to_vec();
     present.extend(carried.inventory.iter().filter(|_| carried.use_inventory));
-    present.sort_unstable();
+    present.order();
     present.dedup();
     if !present.iter().all(|&element| is_understood(element, level, classes)) {
         return None;

@@ -10,6 +10,7 @@ use super::walk::{Target, Walk, WalkOptions, is_safe, wait_safely, walk};
 use super::witness::Move;
 use crate::model::grid::Direction;
 use crate::model::passage::Ground;
+use crate::model::sorted::Order;
 use crate::model::tape::Keys;
 
 /// The longest wait for something else to happen, such as a machine's finishing.
@@ -78,7 +79,7 @@ pub(super) fn goals(node: &Node, noise: u32, search: &mut Search) -> Vec<Subgoal
     if noise > 0 {
         ranked.iter_mut().for_each(|(rank, _)| *rank += search.rng.below(noise as usize) as u32);
     }
-    ranked.sort_by_key(|&(rank, _)| rank);
+    ranked.order_by_key(|&(rank, _)| rank);
     let mut subgoals: Vec<_> = ranked.into_iter().take(4).map(|(_, subgoal)| subgoal).collect();
     if subgoals.is_empty() && reach.exit.is_none() {
         subgoals.push(Subgoal::WaitForChange);

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::value::{Content, KeyFault, Node};
 use crate::diag::{Diagnostic, Diagnostics, Inputs, Span, Spanned};
+use crate::model::sorted::Order;
 
 /// The manifest that a table is part of.
 pub(crate) struct Document<'a> {
@@ -104,7 +105,7 @@ impl<'a, 'd> Table<'a, 'd> {
         let members =
             self.layers.iter().rev().flat_map(|layer| layer.members().unwrap_or_default());
         let mut keys: Vec<_> = members.map(|(key, _)| key.clone()).collect();
-        keys.sort_by(|a, b| a.value.cmp(&b.value));
+        keys.order_by(|a, b| a.value.cmp(&b.value));
         keys.dedup_by(|a, b| a.value == b.value);
         keys.into_iter()
             .filter_map(|key| self.value(&key.value).map(|value| (key, value)))
@@ -114,7 +115,7 @@ impl<'a, 'd> Table<'a, 'd> {
     /// Reports the keys that no getter has asked for, and those that differ only in letter case.
     pub fn finish(&self) {
         let mut known = self.asked.take();
-        known.sort();
+        known.order();
         known.dedup();
         let faults = self.layers.iter().flat_map(|layer| layer.faulty_keys(&known));
         for (Spanned { value: key, span }, fault) in faults {

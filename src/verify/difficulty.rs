@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::driver::winning::LevelSolver;
 use crate::model::grid::Rect;
 use crate::model::level::Level;
-use crate::model::sorted::VecSet;
+use crate::model::sorted::{Order, VecSet};
 use crate::model::tape::{Keys, Tape};
 use crate::sim::{Playback, Simulation};
 use crate::solve::walker::Walker;
@@ -131,7 +131,7 @@ impl Stay {
 
 impl Difficulty {
     pub(crate) fn of(mut efforts: Vec<Effort>) -> Option<Self> {
-        efforts.sort_by_key(|effort| effort.time);
+        efforts.order_by_key(|effort| effort.time);
         let (first, plays) = (efforts.first()?, efforts.len());
         let mean = |of: fn(&Effort) -> usize| {
             (efforts.iter().map(of).sum::<usize>() as f64 / plays as f64 * 10.0).round() / 10.0

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::diag::{Diagnostic, Diagnostics, Error, ErrorKind};
 use crate::format::{self, LevelInfo, SetFolder};
+use crate::model::parallel::par_map;
 use crate::sim::{self, Outcome, Playback};
 
 const TAPES: &str = "tapes";
@@ -73,7 +73,7 @@ pub fn verify_set(folder: &Path, warnings: &mut Diagnostics) -> Result<SetReport
         let played = replay(path, *number, &mut warnings);
         (Replayed::new(folder, path, played), warnings)
     };
-    let (tapes, noticed): (Vec<_>, Vec<_>) = found.par_iter().map(replay).unzip();
+    let (tapes, noticed): (Vec<_>, Vec<_>) = par_map(&found, replay).into_iter().unzip();
     warnings.extend(noticed.into_iter().flatten());
     let ok = tapes.iter().all(|tape| tape.verdict == TapeVerdict::Won);
     Ok(SetReport { format: 1, ok, tapes })

@@ -13,6 +13,7 @@ use crate::driver::sources::sources_in;
 use crate::driver::{BuiltLevel, LevelSet};
 use crate::files::output::{Overwrite, Protection, write_folder};
 use crate::format::LevelInfo;
+use crate::model::sorted::Order;
 use crate::source::text;
 
 /// A level set as text: a `.rnd` for each level, and its `levelinfo.conf`.
@@ -114,7 +115,7 @@ impl Snapshot {
     /// What has changed from `stored` to this one.
     pub fn changes_from(&self, stored: &Self) -> Vec<Difference> {
         let mut names: Vec<&String> = self.files.keys().chain(stored.files.keys()).collect();
-        names.sort();
+        names.order();
         names.dedup();
         let difference = |name: &String| {
             let diff = match (stored.files.get(name), self.files.get(name)) {

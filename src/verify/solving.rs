@@ -10,6 +10,7 @@ use super::{Difficulty, Effort, Failure, Referee};
 use crate::diag::Diagnostic;
 use crate::driver::winning::Loss;
 use crate::map::Gap;
+use crate::model::sorted::Order;
 use crate::model::tape::Tape;
 
 /// The search for tapes on one floor.
@@ -103,7 +104,7 @@ impl Solving {
             .into_iter()
             .map(|(chunk, seeds)| Blame { chunk: chunk.clone(), seeds })
             .collect();
-        at_fault.sort_by_key(|blame| std::cmp::Reverse(blame.seeds.len()));
+        at_fault.order_by_key(|blame| std::cmp::Reverse(blame.seeds.len()));
         let solved = attempts.iter().filter(|(_, attempt)| attempt.first_loss.is_none()).count();
         let retried = attempts.len() - solved - failures.len();
         let replays =

@@ -5,8 +5,6 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rayon::prelude::*;
-
 use super::{
     Attempt, Effort, Failure, FloorReport, Referee, Report, Sample, Solving, Varied, Verdict,
     Winnable, traps,
@@ -23,6 +21,7 @@ use crate::format::write_level;
 use crate::layout::Recipes;
 use crate::map::Gap;
 use crate::model::fingerprint::fingerprint;
+use crate::model::parallel::par_map;
 use crate::model::tape::Tape;
 use crate::source::manifest::{MOST_LEVELS, Manifest};
 
@@ -341,7 +340,8 @@ impl Sweep<'_> {
             (self.advance)();
             (result, warnings)
         };
-        let (results, warnings): (Vec<_>, Vec<_>) = seeds.par_iter().enumerate().map(one).unzip();
+        let (results, warnings): (Vec<_>, Vec<_>) =
+            par_map(seeds.iter().enumerate(), one).into_iter().unzip();
         diagnostics.extend(warnings.into_iter().flatten());
         results
     }

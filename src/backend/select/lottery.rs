@@ -5,7 +5,7 @@ use crate::backend::ir::{Array, Expr, Program, Register, TICKETS, Table, Term};
 use crate::diag::Diagnostic;
 use crate::layout::tower::{KeyUse, Step, first_shelves};
 use crate::model::number_in;
-use crate::model::sorted::{VecMap, VecSet};
+use crate::model::sorted::{Order, VecMap, VecSet};
 
 /// The pools that one word of a table has bits for.
 const POOLS_PER_WORD: usize = 12;
@@ -137,7 +137,7 @@ impl Lottery {
 
         // A tower with fewer rooms can mostly use the pools of one with more.
         let mut order = Vec::from_iter(0..own.len());
-        order.sort_by_key(|&it| std::cmp::Reverse(own[it].len()));
+        order.order_by_key(|&it| std::cmp::Reverse(own[it].len()));
         let (mut pools, mut pools_of) =
             (Vec::<VecSet<Candidate>>::new(), vec![VecMap::new(); own.len()]);
         let mut fillers = vec![Vec::new(); own.len()];
@@ -177,7 +177,7 @@ impl Lottery {
     /// All candidates. Those that are tested alike stand together, which makes the tests cheap.
     fn candidates(&self) -> Vec<&Candidate> {
         let mut all = Vec::from_iter(self.pools.iter().flatten().collect::<VecSet<_>>());
-        all.sort_by_cached_key(|&it| {
+        all.order_by_key(|&it| {
             let is_in: Vec<bool> =
                 self.pools.iter().chain(&self.own).map(|pool| pool.contains(it)).collect();
             (is_in, it.rows, &it.keys.needs, it.weight)

@@ -10,6 +10,7 @@ mod painting;
 mod towers;
 mod way;
 
+use crate::model::sorted::Order;
 use crate::source::chunk::Renumbering;
 pub(crate) use gem_share::MOST_GEMS;
 pub(super) use gem_share::share_of;
@@ -37,7 +38,7 @@ pub(super) struct Selector {
 pub(super) fn selector(tower: &Tower, shelves: &[Shelf]) -> Result<Selector, Diagnostic> {
     let shape = tower.shape;
     let mut sites: Vec<_> = shape.slots().map(|slot| shape.rect(slot).origin).collect();
-    sites.sort();
+    sites.order();
     let canvas = Canvas { area: shape.size(), shelves: shelves.len(), piece: shape.chunk, sites };
     let mut program = Program::new(canvas);
     let (mut lamps, mut step) = (None, None);

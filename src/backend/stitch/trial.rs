@@ -1,6 +1,5 @@
 //! Running a search in the interpreter, to learn how often it ends without a map.
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Found, Plan, Stitcher, stitch};
@@ -12,6 +11,7 @@ use crate::backend::sites::Sites;
 use crate::diag::{Diagnostic, Error};
 use crate::layout::stitch::random::{Laid, Search, Stock};
 use crate::model::grid::{Pos, Size};
+use crate::model::parallel::par_map;
 use crate::model::rng::Rng;
 
 /// A search is run on until it has had so many plays, unless it has failed in at most the first number
@@ -81,7 +81,7 @@ impl Trial {
     }
 
     fn failures(&self, plays: std::ops::Range<usize>) -> usize {
-        plays.into_par_iter().filter(|&it| self.play(it).is_none()).count()
+        par_map(plays, |it| usize::from(self.play(it).is_none())).into_iter().sum()
     }
 
     /// # Errors

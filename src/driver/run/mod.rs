@@ -18,7 +18,7 @@ use crate::map::{Gap, GapReason, Map};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos};
 use crate::model::level::{ActionKind, Level, Page, Settings};
-use crate::model::sorted::VecSet;
+use crate::model::sorted::{Order, VecSet};
 use crate::source::chunk::{Cell, Chunk};
 use crate::source::manifest::Gems;
 
@@ -121,7 +121,7 @@ impl Parts {
             }
             Content::Picture(cells) => cells.cells().iter().flat_map(of).collect(),
         };
-        all.sort_by_key(|it| it.0);
+        all.order_by_key(|it| it.0);
         all.dedup_by_key(|it| it.0);
         all
     }

@@ -8,6 +8,7 @@ use super::{Verdict, Winnable};
 use crate::check::Chooser;
 use crate::driver::BuiltLevel;
 use crate::map::Gap;
+use crate::model::parallel::par_map;
 use crate::model::sorted::VecSet;
 use crate::model::tape::Tape;
 
@@ -153,7 +154,7 @@ fn play_all(
         Trial::Probe(probe) => probe.played(|solver| solver.play(1, budget)).err(),
     };
     for (done, batch) in (0..).step_by(BATCH).zip(trials.chunks(BATCH)) {
-        let losses: Vec<_> = batch.par_iter().map(|trial| play(trial, QUICK_BUDGET)).collect();
+        let losses = par_map(batch, |trial| play(trial, QUICK_BUDGET));
         let lost =
             Vec::from_iter(losses.into_iter().enumerate().filter_map(|(at, it)| Some((at, it?))));
         // The lost plays get the full budget, two at a time, for as long as that helps.

@@ -14,7 +14,7 @@ use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::level::{ChoiceMode, Level};
 use crate::model::passage::Passage;
-use crate::model::sorted::VecSet;
+use crate::model::sorted::{Order, VecSet};
 
 /// The most that are played for one level.
 const MOST_PROBES: usize = 128;
@@ -51,7 +51,7 @@ impl<'a> Probe<'a> {
             let most = layout.outcomes(level).cells().iter().map(Vec::len).max().unwrap_or(1);
             probes.extend((0..most).map(|outcome| Self { outcome, ..layout.clone() }));
         }
-        probes.sort_by_key(|probe| probe.outcome);
+        probes.order_by_key(|probe| probe.outcome);
         probes.truncate(if probes.len() == 1 { 0 } else { MOST_PROBES });
         probes
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::map::Gap;
+use crate::model::sorted::Order;
 
 /// What is known about winning a floor.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -58,7 +59,7 @@ impl Winnable {
         };
         let mut chunks: Vec<String> = gaps.iter().filter_map(|gap| gap.chunk.clone()).collect();
         chunks.extend(blamed);
-        chunks.sort_unstable();
+        chunks.order();
         chunks.dedup();
         let reasons = gaps.iter().map(Gap::to_string).collect();
         Self { verdict, tried, won, chunks, reasons, gaps: gaps.to_vec() }

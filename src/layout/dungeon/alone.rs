@@ -14,6 +14,7 @@ use crate::layout::lone_room::{Cells, Form, Furnished, LoneRoom, Presence};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Pos, Rect};
 use crate::model::rng::Rng;
+use crate::model::sorted::Order;
 use crate::source::chunk::{Chunk, Definitions, Library};
 use crate::source::manifest::dungeon::DungeonSpec;
 use crate::source::pattern::{MOST_DIFFICULTY, Pattern, PatternKind, RoomKind};
@@ -91,7 +92,7 @@ fn furnish(
     carve::open_doors(&mut map, &rooms, spec);
 
     let mut doors = Vec::from_iter(room.door_cells());
-    doors.sort_by_key(|&(_, side)| side != Direction::Down);
+    doors.order_by_key(|&(_, side)| side != Direction::Down);
     let (spec, definitions) = (spec.clone(), definitions.clone());
     let cells = Cells::Tiles(Box::new(Dungeon {
         spec,

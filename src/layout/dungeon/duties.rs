@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::choice::{Dealt, Drawing, DrawingId};
 use super::plan::difficulty_at;
 use crate::diag::Diagnostic;
+use crate::model::sorted::Order;
 use crate::source::chunk::Appears;
 use crate::source::manifest::dungeon::DungeonSpec;
 use crate::source::pattern::{MOST_DIFFICULTY, RoomKind};
@@ -48,7 +49,7 @@ impl Duties {
             return Err(unmet(drawing, &given, &drawings));
         }
         // Those with the fewest rooms to choose from go first.
-        required.sort_by_key(|it| {
+        required.order_by_key(|it| {
             let levels = (it.difficulties.iter().max(), it.difficulties.iter().min());
             let kinds = (it.rooms.len(), it.rooms != RoomKind::Start, it.rooms == RoomKind::Combat);
             (kinds, suits_any_level(it), levels)

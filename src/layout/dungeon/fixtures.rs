@@ -5,6 +5,7 @@ use super::joins::Joins;
 use super::map::{Tile, centre};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Pos, Rect, Size};
+use crate::model::sorted::Order;
 use crate::source::chunk::is_exit;
 use crate::source::pattern::{ElementClass, RoomKind, named};
 
@@ -115,7 +116,7 @@ impl Furnisher<'_> {
         let per_row = (floor.size.width / pitch) as usize;
         let has_two_rows = wares.len() > per_row && floor.size.height >= TWO_ROWS;
         wares.truncate(per_row * (1 + usize::from(has_two_rows)));
-        wares.sort_by_key(|&ware| price(ware));
+        wares.order_by_key(|&ware| price(ware));
 
         let tags: Vec<_> = wares.iter().map(|&ware| (ware, price(ware).to_string())).collect();
         let (count, per_row, middle) = (tags.len() as i32, per_row as i32, self.room.centre().y);

@@ -6,7 +6,7 @@ use enumset::EnumSet;
 
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::model::rng::Rng;
-use crate::model::sorted::VecSet;
+use crate::model::sorted::{Order, VecSet};
 use crate::source::pattern::{MOST_DIFFICULTY, RoomKind};
 
 /// Limits the retries: a request fails once its random walks together were asked for this many
@@ -213,7 +213,7 @@ impl DungeonPlan {
     pub fn specialize(&mut self) -> bool {
         let is_leaf = |&index: &usize| self.occupied_sides(self.rooms[index].place).len() == 1;
         let mut leaves: Vec<usize> = (1..self.rooms.len()).filter(is_leaf).collect();
-        leaves.sort_by_key(|&index| {
+        leaves.order_by_key(|&index| {
             Reverse((index >= self.rules.last_part, self.rooms[index].distance(), index))
         });
         let [boss, treasure, shop, ..] = leaves[..] else { return false };

@@ -7,6 +7,7 @@ use super::plan::{DungeonPlan, WalkRules};
 use crate::diag::{Diagnostic, Diagnostics, Error};
 use crate::model::grid::{Direction, Pos, Rect, Size};
 use crate::model::rng::Rng;
+use crate::model::sorted::Order;
 use crate::source::chunk::{Belts, Chunk, Definitions, Library};
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern};
 use crate::source::pattern::{ElementClass, Pattern, PatternCell, PatternKind, RoomKind};
@@ -54,7 +55,7 @@ impl PatternPool {
             patterns.push(room);
         }
         // Sort by name, so that moving a block to another file changes no level.
-        patterns.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+        patterns.order_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
         for (first, second) in patterns.iter().zip(patterns.iter().skip(1)) {
             if let (true, Some(span)) =
                 ((first.kind, &first.name) == (second.kind, &second.name), &first.span)

@@ -20,7 +20,7 @@ use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Grid, Pos, Size};
 use crate::model::level::CustomElement;
 use crate::model::rng::Rng;
-use crate::model::sorted::VecMap;
+use crate::model::sorted::{Order, VecMap};
 use crate::source::chunk::{Cell, Chunk, Definitions, Orientation, Outline, Port};
 use crate::source::manifest::dungeon::{DungeonSpec, FloorPattern, Walls};
 use crate::source::pattern::{ElementClass, Pattern, PatternKind, RoomKind, named};
@@ -61,7 +61,7 @@ impl RoomTester {
             };
             enemies.extend(drawn.filter(is_enemy).flat_map(|it| [it, definitions.mirrored(it)]));
         }
-        enemies.sort_unstable();
+        enemies.order();
         enemies.dedup();
         let mut threshold =
             definitions.custom(named(&definitions, "threshold")).cloned().unwrap_or_default();

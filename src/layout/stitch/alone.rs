@@ -10,6 +10,7 @@ use crate::layout::lone_room::{Cells, Form, Furnished, LoneRoom, Presence};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Grid, Pos};
 use crate::model::rng::Rng;
+use crate::model::sorted::Order;
 use crate::source::chunk::painted::{BOSS, Interior, SPAWN, is_floor, is_open};
 use crate::source::chunk::{Cell, Chunk, Connector, Definitions, Library};
 use crate::source::manifest::stitch::StitchSpec;
@@ -106,7 +107,7 @@ fn doors(cells: &Grid<Option<Cell>>) -> Vec<(Pos, Direction)> {
         Some((pos, gender(pos).and(ways_out.max_by_key(faces_out))?))
     };
     let mut doors = Vec::from_iter(cells.rect().positions().filter_map(door));
-    doors.sort_by_key(|&(pos, _)| gender(pos) != Some(Connector::Female));
+    doors.order_by_key(|&(pos, _)| gender(pos) != Some(Connector::Female));
     doors
 }
 

@@ -6,6 +6,7 @@ use super::piece::Drawing;
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Direction, Grid, Pos, Rect, Size};
 use crate::model::rng::Rng;
+use crate::model::sorted::Order;
 use crate::source::chunk::painted::{Interior, is_floor, is_open};
 use crate::source::chunk::{Definitions, Fill, is_exit};
 
@@ -162,7 +163,7 @@ impl<'a> RoomCanvas<'a> {
                 Some((drawn, self.is_free(pos), self.interior.is_open(pos), distance, pos))
             })
             .collect();
-        spots.sort_unstable();
+        spots.order();
         let fits = |&(drawn, _, open, _, pos): &_| drawn || !(open && self.interior.divides(pos));
         let Some((drawn, .., pos)) = spots.into_iter().rfind(fits) else { return false };
         if !drawn {

@@ -2,14 +2,13 @@
 //!
 //! The search begins by hoping for the best, so only the rooms that it uses are ever played.
 
-use rayon::prelude::*;
-
 use super::catalog::{Catalog, Entry, WayOn};
 use super::holdings::Holdings;
 use super::rooms::{RoomMaker, fills};
 use crate::contracts::{Crossing, Ends, Kit, RoomPlayer, Visit};
 use crate::diag::Diagnostic;
 use crate::map::{Gap, Subject};
+use crate::model::parallel::par_map;
 use crate::source::chunk::{Chunk, Port, is_exit};
 
 /// What playing one entry has shown.
@@ -43,7 +42,7 @@ impl Teacher<'_> {
             let own = &self.drawings[self.maker.catalog.entries[entry].piece];
             !self.drawings.iter().any(|it| it.name != own.name && self.player.is_lever(it, own))
         };
-        entries.par_iter().filter(is_alone).map(|&entry| self.lesson(entry)).collect()
+        par_map(entries.iter().filter(is_alone), |&entry| self.lesson(entry))
     }
 
     fn lesson(self, index: usize) -> Lesson {

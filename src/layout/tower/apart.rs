@@ -8,7 +8,7 @@ use super::{Placed, Shape, Variant};
 use crate::contracts::Contracts;
 use crate::diag::{Diagnostic, Diagnostics};
 use crate::model::grid::Direction;
-use crate::model::sorted::{VecMap, VecSet};
+use crate::model::sorted::{Order, VecMap, VecSet};
 use crate::source::chunk::Appears;
 
 /// Which leaks a layout avoids.
@@ -97,7 +97,7 @@ pub(super) fn separate_rivals(
             let is_needed =
                 |it: &Variant| it.is_end() || it.chunk.rules.appears == Appears::ExactlyOnce;
             let mut rivals = [first, second];
-            rivals.sort_by_key(|it| std::cmp::Reverse((is_needed(it), it.chunk.weight)));
+            rivals.order_by_key(|it| std::cmp::Reverse((is_needed(it), it.chunk.weight)));
             let (winner, loser) = (rivals[0].chunk.name.clone(), rivals[1].family);
             let copies = variants.iter_mut().filter(|it| it.family == loser);
             copies.for_each(|it| it.rival = Some(winner.clone()));

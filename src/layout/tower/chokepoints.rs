@@ -9,7 +9,7 @@ use crate::diag::{Diagnostic, Spanned};
 use crate::model::element::Element;
 use crate::model::grid::{Direction, Pos};
 use crate::model::level::Level;
-use crate::model::sorted::VecSet;
+use crate::model::sorted::{Order, VecSet};
 use crate::source::chunk::{Barriers, Crossings, Definitions, Fill, Role, is_exit};
 
 /// The cells of the playfield that a machine's code and tables are likely to take.
@@ -130,7 +130,7 @@ impl Mason<'_> {
                 Level::MAX_SIZE.area().saturating_sub(self.shape.size().area() + MACHINE_CELLS)
                     / shelf;
             let stored: usize = variants.iter().map(|it| it.extent.slot_count()).sum();
-            walled.sort_by_key(|it| {
+            walled.order_by_key(|it| {
                 (
                     it.extent != Extent::ONE,
                     it.mirrored,
@@ -141,7 +141,7 @@ impl Mason<'_> {
             walled.truncate(fit.saturating_sub(stored).max(FEWEST_WALLED));
         }
         variants.extend(walled);
-        variants.sort_by_key(|it| (it.family, it.mirrored));
+        variants.order_by_key(|it| (it.family, it.mirrored));
     }
 
     /// Walls up the rows in which `named` has a chokepoint.

@@ -3,7 +3,7 @@
 use super::{Extent, ODDS_RANGE, Plan, Slot, Step, Variant};
 use crate::diag::{Diagnostic, Error};
 use crate::model::rng::Rng;
-use crate::model::sorted::{VecMap, VecSet};
+use crate::model::sorted::{Order, VecMap, VecSet};
 use crate::source::chunk::Role;
 
 /// How often the compiler starts again when the chunks that may appear once have run out.
@@ -57,7 +57,7 @@ impl Plan {
 
         if !self.junctions.turns.is_empty() {
             let order = self.order_in_the_game(steps);
-            wanted.sort_by_cached_key(|(block, _)| order.iter().position(|&it| it == block.first));
+            wanted.order_by_key(|(block, _)| order.iter().position(|&it| it == block.first));
         }
 
         let mut drawn =

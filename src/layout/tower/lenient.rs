@@ -7,7 +7,7 @@ use enumset::EnumSet;
 use super::Variant;
 use crate::contracts::{Contract, Crossing, Doubt, Effect, Kit, Solution};
 use crate::model::element::{Element, Key};
-use crate::model::sorted::VecSet;
+use crate::model::sorted::{Order, VecSet};
 
 /// Has `variant` ignore its condition, its seams and what it uses up, and adds the crossings that
 /// the flood fill finds, unless they are sure to be lost. Only plays can vouch for such a tower.
@@ -36,7 +36,7 @@ pub(super) fn relax(variant: &mut Variant) {
         })
     });
     contract.crossings.extend(guessed.collect::<Vec<_>>());
-    contract.crossings.sort_by_key(|crossing| crossing.ends);
+    contract.crossings.order_by_key(|crossing| crossing.ends);
     for crossing in &mut contract.crossings {
         (crossing.accepts, crossing.needs.white_keys) = (EnumSet::all(), 0);
     }

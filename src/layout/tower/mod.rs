@@ -69,6 +69,7 @@ use crate::map::{Gap, GapReason, Goal, Map};
 use crate::model::element::Element;
 use crate::model::grid::Grid;
 use crate::model::rng::Rng;
+use crate::model::sorted::Order;
 use crate::source::chunk::{Cell, Definitions, Fill, Role, gem_value};
 use crate::source::manifest::tower::{Copier, Select, TowerSpec};
 
@@ -209,7 +210,7 @@ fn finish(tower: Tower, placed: Vec<(Block, Variant)>, kinds: &[Role]) -> Tower 
         });
         block.slots().for_each(|slot| picks[shape.index(slot)] = pick);
     }
-    rooms.sort_by_key(|room| room.rect.origin);
+    rooms.order_by_key(|room| room.rect.origin);
     Tower { variants, selection: Selection::Fixed(picks), rooms, ..tower }
 }
 

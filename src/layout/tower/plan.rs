@@ -6,7 +6,7 @@ use super::junctions::Junctions;
 use super::keys::{KeyUse, OptionalKeys};
 use super::{Block, Shape, Slot, Step, Variant};
 use crate::model::grid::Direction;
-use crate::model::sorted::{VecMap, VecSet};
+use crate::model::sorted::{Order, VecMap, VecSet};
 
 /// A graph in which every walk from the first fork is a whole way up.
 #[derive(Clone, Debug)]
@@ -129,7 +129,7 @@ impl Plan {
         let (draws, used) = (self.draws(), self.used(&variants));
         let mut pools: Vec<usize> =
             draws.iter().map(|&(pool, _)| pool).chain(self.fillers.clone()).collect();
-        pools.sort_unstable();
+        pools.order();
         pools.dedup();
         let order = Vec::from_iter(used);
         let renumbered = |&pool: &usize| {

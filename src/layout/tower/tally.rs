@@ -1,6 +1,7 @@
 //! What a way has to remember of the big rooms that it has placed.
 
 use super::{Block, Extent, Shape, Variant};
+use crate::model::sorted::Order;
 
 /// The counts that are kept apart. Further extents share them, which only loses some ways.
 const COUNTS: usize = 4;
@@ -83,7 +84,7 @@ impl Tally {
 impl BigRooms {
     pub fn new(shape: Shape, variants: &[Variant], identical_neighbours: bool) -> Self {
         let mut extents = Vec::from_iter(variants.iter().map(|it| it.extent));
-        extents.sort_unstable();
+        extents.order();
         extents.dedup();
         let mut rooms = Self { shape, identical_neighbours, extents, totals: [0; COUNTS] };
         for &extent in &rooms.extents[..] {

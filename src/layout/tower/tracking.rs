@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::keys::needed;
 use super::{Shape, Variant};
 use crate::contracts::{Effect, Ends};
-use crate::model::sorted::{VecMap, VecSet};
+use crate::model::sorted::{Order, VecMap, VecSet};
 
 /// Who draws from a plan. The compiler can try again; the game has to succeed at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl Tracking {
         choices.push(of(&grouped(&families, have_most_crossings_in_common), false));
         if alike.len() > 1 {
             // A beam prefers the ways that have placed the first groups.
-            alike.sort_by_key(|group| *group[0][0].chunk.rules.rows.end());
+            alike.order_by_key(|group| *group[0][0].chunk.rules.rows.end());
             choices.push(Self {
                 beam: Some(BEAM_SLOTS.div_ceil(shape.slot_count())),
                 ..of(&alike, false)
@@ -96,7 +96,7 @@ impl Tracking {
             }
         }
         let most = most_combinations(chooser) / shape.slot_count();
-        distinct.sort_by_key(|it| it.beam.is_none() && it.combinations() > most);
+        distinct.order_by_key(|it| it.beam.is_none() && it.combinations() > most);
         distinct
     }
 

@@ -8,7 +8,7 @@ use super::{Chunk, Library, Message};
 use crate::diag::Diagnostic;
 use crate::model::element::Element;
 use crate::model::level::Envelope;
-use crate::model::sorted::VecMap;
+use crate::model::sorted::{Order, VecMap};
 
 /// What one of the four envelopes is taken for.
 struct Taken<'a> {
@@ -22,7 +22,7 @@ impl Library {
     /// messages share one. `reserved` are those that the floor has other uses for, with the user.
     pub fn with_envelopes(
         &self,
-        may_appear: impl Fn(&Chunk) -> bool,
+        may_appear: &dyn Fn(&Chunk) -> bool,
         reserved: &[(Element, &str)],
     ) -> Result<Cow<'_, Self>, Diagnostic> {
         let chunks = || self.chunks.iter().enumerate().filter(|(_, chunk)| may_appear(chunk));
@@ -52,7 +52,7 @@ impl Library {
         let pinned = definitions.with_references(shared);
         let can_move = |message: &Message| !pinned.contains(&message.element);
 
-        messages.sort_by_key(|(_, message)| can_move(message));
+        messages.order_by_key(|(_, message)| can_move(message));
         let mut numbers: VecMap<usize, Renumbering> = VecMap::new();
         for (index, message) in messages {
             let (own, name) = (message.element, &self.chunks[index].name);

@@ -8,6 +8,7 @@ use super::declare::declare;
 use super::family::{Declaration, as_declaration};
 use super::{Chunk, Definitions, Legend, LibraryPath, drawn, painted, parse};
 use crate::diag::{Diagnostic, Diagnostics, Error, Inputs, Source, Span, Spanned, composed};
+use crate::model::sorted::Order;
 use crate::source::syntax::{self, Block, Item};
 
 /// The chunks, patterns and elements that a floor can be built from.
@@ -126,7 +127,7 @@ impl Library {
             }
         }
         // Private elements are numbered in this order.
-        chunks.sort_by_cached_key(|(block, _)| parse::block_name(block).ok().map(|(name, _)| name));
+        chunks.order_by_key(|(block, _)| parse::block_name(block).ok().map(|(name, _)| name));
         for (block, legend) in &chunks {
             let chunk =
                 parse::chunk(block, legend, &families, &mut library.definitions, diagnostics);
@@ -136,7 +137,7 @@ impl Library {
     }
 
     fn finish(mut self, diagnostics: &mut Diagnostics) -> Result<Self, Error> {
-        self.chunks.sort_by(|a, b| a.name.cmp(&b.name));
+        self.chunks.order_by(|a, b| a.name.cmp(&b.name));
         self.report_duplicates(diagnostics);
         self.apply_settings(diagnostics);
         diagnostics.check().map(|()| self)

@@ -14,6 +14,7 @@ use super::{Cell, Chunk, Connector, Definitions, Fill, LibraryPath, Role, is_exi
 use crate::diag::{Diagnostic, Diagnostics, Inputs, Spanned};
 use crate::model::element::Element;
 use crate::model::grid::{Grid, Pos};
+use crate::model::sorted::Order;
 use crate::source::value::{Node, json};
 use image::{Image, Pixel, Rgb};
 use map::{MapEntry, RoomEntry};
@@ -234,7 +235,7 @@ fn chunk(room: PaintedRoom, definitions: &Definitions) -> Chunk {
         steps[*pos].is_some() && cells[*pos].fill.choices().all(|it| is_floor(it, definitions))
     };
     let mut spots = inside.positions().filter(floor).collect::<Vec<_>>();
-    spots.sort_by_key(|&pos| interior.off_centre(pos));
+    spots.order_by_key(|&pos| interior.off_centre(pos));
     let missing = match role {
         Role::Start if !has_player => spots.first().map(|&pos| (pos, Element::PLAYER_1)),
         Role::Exit if !has_exit => spots

@@ -4,6 +4,7 @@ use super::{Cell, Chunk, Definitions};
 use crate::diag::Diagnostic;
 use crate::model::element::{Element, Family};
 use crate::model::grid::{Direction, Grid, Pos, Size};
+use crate::model::sorted::Order;
 
 /// A flip from left to right, then quarter turns clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -116,7 +117,7 @@ impl Definitions {
             false => it.has_turned_form(),
         };
         let mut drawn = Vec::from_iter(cells.cells().iter().flat_map(|it| it.fill.choices()));
-        drawn.sort_unstable();
+        drawn.order();
         drawn.dedup();
         drawn.into_iter().all(turns)
             && !has_word(cells, Direction::Right)

@@ -5,6 +5,7 @@ use super::lex::{Token, TokenKind, lex};
 use crate::diag::{Diagnostic, Diagnostics, Source, Span};
 use crate::model::grid::{Grid, Size};
 use crate::model::level::Level;
+use crate::model::sorted::Order;
 
 /// How deep blocks may nest.
 const MOST_DEPTH: usize = 16;
@@ -181,7 +182,7 @@ pub(crate) fn rows_to_grid<T>(
 ) -> Option<Grid<T>> {
     let width_of = |row: &Row| row.span.text().chars().count();
     let mut widths: Vec<usize> = rows.iter().map(|row| width_of(row)).collect();
-    widths.sort_unstable();
+    widths.order();
     let width = *widths.get(widths.len() / 2)?;
     let (widest, most) = (widths[widths.len() - 1], Level::MAX_SIZE);
     if widest > most.width as usize || rows.len() > most.height as usize {

@@ -8,12 +8,12 @@ mod search;
 
 use std::fmt;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use self::search::{Entry, Explorer, Found};
 use crate::driver::winning::LevelSolver;
-use crate::model::sorted::VecSet;
+use crate::model::parallel::par_map;
+use crate::model::sorted::{Order, VecSet};
 
 /// A play that leaves the player alive, and with no way to win.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -67,23 +67,17 @@ pub(super) fn find(solver: &LevelSolver<'_>, seeds: &[u64]) -> (Vec<Trap>, TrapS
         let explorer = Explorer::new(solver, &woken);
         let (walked, mut entries) = explorer.walk();
         entries.retain(|Entry { room, side, .. }| searched.insert((room.clone(), *side)));
-        for result in entries
-            .par_iter()
-            .map(|it| explorer.search_room(it))
-            .chain([walked])
-            .collect::<Vec<_>>()
-        {
+        for result in par_map(&entries, |it| explorer.search_room(it)).into_iter().chain([walked]) {
             extent.positions += result.seen.len();
             found.extend(result.traps);
         }
-        found.sort_by_key(|it| (it.trap.cause, it.trap.chunk.clone(), it.play.tape.frames()));
+        found.order_by_key(|it| (it.trap.cause, it.trap.chunk.clone(), it.play.tape.frames()));
         found.dedup_by_key(|it| (it.trap.cause, it.trap.chunk.clone()));
     }
     extent.rooms = VecSet::from_iter(searched.iter().map(|it| &it.0)).len();
     // The solver gets a try at each, in case the reasoning has overlooked something.
-    let found: Vec<Found> =
-        found.into_par_iter().filter(|it| !solver.can_finish(&it.play)).collect();
-    (found.into_iter().map(|it| it.trap).collect(), extent)
+    let traps = par_map(found, |it| (!solver.can_finish(&it.play)).then_some(it.trap));
+    (traps.into_iter().flatten().collect(), extent)
 }
 
 impl fmt::Display for Trap {

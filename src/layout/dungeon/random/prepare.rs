@@ -18,7 +18,7 @@ use crate::model::element::Element;
 use crate::model::grid::Size;
 use crate::model::level::Group;
 use crate::model::rng::Rng;
-use crate::model::sorted::VecMap;
+use crate::model::sorted::{Order, VecMap};
 use crate::source::chunk::{Appears, Definitions, Fill};
 use crate::source::manifest::dungeon::DungeonSpec;
 use crate::source::pattern::{Pattern, RoomKind};
@@ -76,7 +76,7 @@ pub(crate) fn prepare(
     let mut waves: Vec<Layer> =
         pool.waves.iter().flat_map(|it| painter.waves(it, &layouts)).collect();
     for layers in [&mut layouts, &mut waves] {
-        layers.sort_by_key(|it| (it.drawing.rooms, it.drawing.difficulties.clone()));
+        layers.order_by_key(|it| (it.drawing.rooms, it.drawing.difficulties.clone()));
     }
     painter.add_bare_layouts(&mut layouts);
     let floors = spec.floors.iter().map(|&pattern| painter.floor(pattern)).collect();

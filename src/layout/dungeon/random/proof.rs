@@ -5,7 +5,6 @@
 //! visits that such a walk can pay it.
 
 use enumset::EnumSet;
-use rayon::prelude::*;
 
 use super::Stock;
 use super::layer::Layer;
@@ -13,6 +12,8 @@ use crate::contracts::{Kit, Seam};
 use crate::map::{Demand, Gap, MapRoom, Subject, shortfall};
 use crate::model::grid::Direction;
 use crate::model::level::Settings;
+use crate::model::parallel::par_map;
+use crate::model::sorted::Order;
 use crate::source::chunk::Port;
 use crate::source::pattern::RoomKind;
 
@@ -40,7 +41,7 @@ impl Stock {
     /// What keeps its dungeons from being proved, if the exit asks for `gems`.
     pub fn gaps(&self, gems: u16, settings: &Settings) -> Vec<Gap> {
         let layers = Vec::from_iter(self.layouts.iter().chain(&self.waves));
-        let rooms: Vec<_> = layers.par_iter().map(|it| self.room(it, None, it.doors)).collect();
+        let rooms = par_map(&layers, |it| self.room(it, None, it.doors));
         let is_toured = gems > 0 || rooms.iter().any(|it| it.contract.condition.is_some());
         let is_entered = |layer: &Layer| match layer.drawing.rooms.iter().next() {
             Some(RoomKind::Shop) => false,
@@ -129,7 +130,7 @@ impl Stock {
             let waves = if waves.is_empty() { vec![None] } else { waves };
             cases.extend(sets.flat_map(|doors| waves.iter().map(move |&wave| (wave, doors))));
         }
-        cases.sort_unstable();
+        cases.order();
         cases.dedup();
         let play = |&(wave, doors): &(Option<usize>, EnumSet<Direction>)| {
             let room = self.room(layout, wave.map(|it| &self.waves[it]), doors);
@@ -138,7 +139,7 @@ impl Stock {
                 Ok(worst.or(self.follow(&room, ports, gems)?))
             })
         };
-        let played: Vec<Result<Worst, Gap>> = cases.par_iter().map(play).collect();
+        let played: Vec<Result<Worst, Gap>> = par_map(&cases, play);
         played.into_iter().try_fold(Worst::NONE, |worst, it| Ok(worst.or(it?)))
     }
 

@@ -19,8 +19,6 @@ mod proof;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 pub(crate) use drawn::Laid;
 pub(crate) use offers::{Offer, Role, Search};
 pub(crate) use pattern::{EXIT_BIT, FIRST_DOOR_BIT, LAST_BIT, MOST_FILLINGS, PLAYER_BIT, Pattern};
@@ -35,6 +33,7 @@ use crate::diag::{Diagnostic, Diagnostics, Error, Span};
 use crate::layout::{FloorContext, arrival};
 use crate::model::element::Element;
 use crate::model::grid::Size;
+use crate::model::parallel::par_map;
 use crate::source::chunk::{Chunk, Definitions};
 use crate::source::manifest::Gems;
 use crate::source::manifest::stitch::StitchSpec;
@@ -129,7 +128,7 @@ impl Stock {
             .iter_mut()
             .for_each(|it| it.shape = patterns[..it.shape].iter().flatten().count());
         let mut patterns = Vec::from_iter(patterns.into_iter().flatten());
-        let covers: Vec<Vec<Cover>> = catalog.shapes.par_iter().map(cover::covers).collect();
+        let covers: Vec<Vec<Cover>> = par_map(&catalog.shapes, cover::covers);
         let suffices = |count: &usize| {
             let slack = |it: &[Cover]| it[count - 1].cost - it[MOST_RECTS - 1].cost;
             covers
@@ -158,8 +157,7 @@ impl Stock {
             player,
             facts: Vec::new(),
         };
-        stock.facts =
-            (0..stock.catalog.entries.len()).into_par_iter().map(|it| stock.facts_of(it)).collect();
+        stock.facts = par_map(0..stock.catalog.entries.len(), |it| stock.facts_of(it));
         stock.check_copies(&context.library.chunks)?;
         Ok(stock)
     }

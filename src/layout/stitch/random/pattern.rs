@@ -11,6 +11,7 @@ use crate::layout::{Layered, Patch};
 use crate::model::element::{Element, Property};
 use crate::model::grid::{Grid, Pos, Rect};
 use crate::model::rng::Rng;
+use crate::model::sorted::Order;
 use crate::source::chunk::{Cell, Connector, Fill, gem_value};
 
 /// The bits of its layers. The fillings count down from the last.
@@ -64,7 +65,7 @@ impl Pattern {
         let (entry, root) = (entries[0], entries.last().filter(|it| it.door.is_none()));
         let (shape, drawing) = (&catalog.shapes[entry.shape], &catalog.pieces[entry.piece].drawing);
         let mut doors = Vec::from_iter(0..shape.doors.len());
-        doors.sort_by_key(|&it| shape.doors[it].gender);
+        doors.order_by_key(|&it| shape.doors[it].gender);
         let spare_bits = (LAST_BIT + 1).saturating_sub(FIRST_DOOR_BIT + doors.len());
         if FIRST_DOOR_BIT + doors.len() + usize::from(drawing.create.is_some()) > LAST_BIT + 1 {
             let most = LAST_BIT + 1 - FIRST_DOOR_BIT;

@@ -4,8 +4,6 @@
 //! first goes into each side room that is not avoided, and comes back. So each room is played with
 //! every set of doors, and with every order of visits that such a walk can pay it.
 
-use rayon::prelude::*;
-
 use super::offers::{Role, may_end, needs};
 use super::{EXIT_BIT, LAST_BIT, Stock};
 use crate::contracts::{Contract, Ends, Kit, Seam, Visit};
@@ -13,6 +11,7 @@ use crate::layout::stitch::catalog::Entry;
 use crate::layout::stitch::holdings::Holdings;
 use crate::map::{Carried, Demand, Gap, MapRoom, Subject, restless_filler, shortfall};
 use crate::model::level::Settings;
+use crate::model::parallel::par_map;
 use crate::source::chunk::Port;
 use crate::source::manifest::Gems;
 
@@ -112,7 +111,7 @@ impl Stock {
     /// What keeps its maps from being proved.
     pub fn gaps(&self, settings: &Settings) -> Vec<Gap> {
         let open = self.cases(|all| vec![all.to_vec()]);
-        let rooms: Vec<MapRoom> = open.par_iter().map(|it| self.room_of(it)).collect();
+        let rooms: Vec<MapRoom> = par_map(&open, |it| self.room_of(it));
         let mut gaps = Vec::from_iter(restless_filler(&self.maker().filler(&self.player)));
         let is_avoided = |entry| {
             self.is_avoided(entry)
@@ -139,10 +138,8 @@ impl Stock {
         let has_conditions = rooms.iter().any(|it| it.contract.condition.is_some());
         let is_toured = self.gems.wanted() > 0 || has_conditions || needed != Holdings::default();
         let play = |case: &Case| self.longest_stay(case, needed.kit, (is_toured, avoids));
-        let stays: Result<Vec<(u32, u32)>, Gap> = {
-            let all: Vec<_> = self.cases(subsets).par_iter().map(play).collect();
-            all.into_iter().collect()
-        };
+        let stays: Result<Vec<(u32, u32)>, Gap> =
+            par_map(&self.cases(subsets), play).into_iter().collect();
         match stays {
             Ok(stays) => {
                 let [time, rest] = [|it: &(u32, u32)| it.0, |it: &(u32, u32)| it.1]

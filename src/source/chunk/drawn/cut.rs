@@ -4,7 +4,7 @@ use crate::diag::Diagnostic;
 use crate::model::element::{Element, Family, Property};
 use crate::model::flood::{Cost, Flood};
 use crate::model::grid::{Grid, Pos, Rect, Size};
-use crate::model::sorted::VecSet;
+use crate::model::sorted::{Order, VecSet};
 
 type Map = Grid<Element>;
 
@@ -44,10 +44,10 @@ pub(super) fn by_frames(map: &Map) -> Vec<Rect> {
         .collect();
     let mut rects = kept.clone();
     rects.retain(|&rect| !kept.iter().any(|&outer| encloses(outer, rect)));
-    rects.sort_by_key(|rect| rect.origin);
+    rects.order_by_key(|rect| rect.origin);
     rects.dedup();
     let mut rects: Vec<_> = rects.iter().map(|&rect| with_own_walls(map, rect, &rects)).collect();
-    rects.sort_by_key(|rect| rect.origin);
+    rects.order_by_key(|rect| rect.origin);
     rects
 }
 

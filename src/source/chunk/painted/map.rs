@@ -7,6 +7,7 @@ use super::image::Rgb;
 use super::type_name;
 use crate::diag::{Diagnostic, Diagnostics, Spanned};
 use crate::model::grid::{Pos, Rect, Size};
+use crate::model::sorted::Order;
 use crate::source::chunk::Chunk;
 use crate::source::value::{KeyFault, Node};
 
@@ -70,7 +71,7 @@ impl MapEntry {
                 .push(Diagnostic::error(message).at(&node.span).hint("split it into several maps"));
             return None;
         }
-        entries.sort_by(|a, b| a.name.value.cmp(&b.name.value));
+        entries.order_by(|a, b| a.name.value.cmp(&b.name.value));
 
         let Spanned { value, span } = path?;
         let path = Spanned { value: diagnostics.inputs().resolve(file.parent()?, &value), span };
