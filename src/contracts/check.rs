@@ -30,13 +30,15 @@ pub(super) struct Check<'a> {
     record: Record,
     /// The creatures have been taken out of the games.
     is_vague: bool,
+    /// The player has dropped what the game only hands out while the inventory is empty.
+    drops_specials: bool,
 }
 
 /// What a witness was seen to do.
 pub(super) struct Checked {
     pub effect: Effect,
     pub record: Record,
-    /// The player leaves with a shield or the like.
+    /// The player has dropped a special bomb, or leaves with a shield or the like.
     pub has_specials: bool,
     /// The room once it has come to rest behind the player.
     pub after: Rest,
@@ -52,7 +54,17 @@ impl<'a> Check<'a> {
         start: &'a Simulation,
     ) -> Self {
         let (games, record) = (vec![start.clone()], Record::new(view));
-        Self { tools, view, goal, luck, start, games, record, is_vague: false }
+        Self {
+            tools,
+            view,
+            goal,
+            luck,
+            start,
+            games,
+            record,
+            is_vague: false,
+            drops_specials: false,
+        }
     }
 
     pub fn run(mut self, witness: &Witness) -> Result<Checked, Failure> {
@@ -95,7 +107,8 @@ impl<'a> Check<'a> {
         self.record.merge(&early.record);
         let time = self.games.iter().map(|game| self.time(game)).max().unwrap_or(0);
         let effect = Effect { gems, time, gait: self.start.gait(), ..Effect::default() };
-        Ok(Checked { effect, record: self.record, has_specials: false, after: Rest::default() })
+        let has_specials = self.drops_specials;
+        Ok(Checked { effect, record: self.record, has_specials, after: Rest::default() })
     }
 
     fn play_part(
@@ -120,6 +133,8 @@ impl<'a> Check<'a> {
 
     /// If `stays_in`, the move must not take the player to a cell outside the room.
     fn play(&mut self, step: Move, stays_in: bool) -> Result<(), Failure> {
+        self.drops_specials |=
+            step == Move::Drop && self.games.iter().any(|game| game.inventory().is_empty());
         let Self { tools, view, goal, record, .. } = self;
         self.games = self.luck.advance(std::mem::take(&mut self.games), |game| {
             let before = game.player();
@@ -186,7 +201,8 @@ impl<'a> Check<'a> {
         self.play(Move::Step(out), false)?;
         self.require(|game| game.player() == Some(porch) && self.goal.chores(game) == 0)?;
         let effect = self.effect(seam, rest)?;
-        let has_specials = self.games.iter().any(|game| game.specials() != self.start.specials());
+        let has_specials = self.drops_specials
+            || self.games.iter().any(|game| game.specials() != self.start.specials());
         for game in &mut self.games {
             game.stand_player(WINGS);
             set(game, porch, Element::STEELWALL);

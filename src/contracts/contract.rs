@@ -168,6 +168,20 @@ pub(crate) struct Witness {
     pub is_tidy: bool,
 }
 
+impl Witness {
+    /// The indices of the moves that drop something.
+    pub(super) fn drops(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.moves.len()).filter(|&at| self.moves[at] == Move::Drop)
+    }
+
+    /// The same, but it only pauses for the two frames of its `nth` drop from the end.
+    pub(super) fn without_drop(&self, nth: usize) -> Self {
+        let mut spared = self.clone();
+        self.drops().nth_back(nth).inspect(|&at| spared.moves[at] = Move::Wait(2));
+        spared
+    }
+}
+
 /// How a player who came with just what a crossing needs leaves the room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Effect {
@@ -320,7 +334,9 @@ impl Doubt {
             Self::TooManyOutcomes => "it can turn out in too many ways to play all".into(),
             Self::Restless => "it neither comes to rest nor runs in a short cycle".into(),
             Self::Hurried => "the player has to move as soon as the level starts".into(),
-            Self::Specials => "the player leaves it with a shield or special bombs".into(),
+            Self::Specials => {
+                "the player drops special bombs in it, or takes those or a shield along".into()
+            }
             Self::Lever => "another room works it, and that does more than change it once".into(),
             Self::ClaimsKey(key) => format!("it gives {} by its word alone", key.element()),
             Self::Unplayed => "it is used for a crossing that was lost in play".into(),

@@ -2,7 +2,7 @@
 
 use enumset::EnumSet;
 
-use super::contract::{Contract, Crossing, Doubt, Effect, Ends, Kit, Miss, Solution};
+use super::contract::{Contract, Crossing, Doubt, Effect, Ends, Kit, Miss, Solution, Witness};
 use super::finder::Stuck;
 use super::footprint::{Footprint, marks_of};
 use super::goal::{Optimism, nearest};
@@ -119,10 +119,19 @@ fn cross(
     let (mut needs, mut proof) = unaided.or_else(aided)?;
 
     // The search was given all that could help. Take away what its witnesses do without.
-    let plain = proof.solution();
-    let retry = |kit| Claim { known: &plain.witnesses, may_search: false, ..claim(kit) };
-    let holds_with = |kit| Some((kit, prover.prove(retry(kit)).ok()?));
-    while let Some(smaller) = smaller_kits(needs).into_iter().find_map(holds_with) {
+    let with_less = |needs: Kit, proof: &Proof| {
+        let all = proof.solution().witnesses;
+        smaller_kits(needs).into_iter().find_map(|kit| {
+            let holds = |known: &[Witness]| {
+                Some((kit, prover.prove(Claim { known, may_search: false, ..claim(kit) }).ok()?))
+            };
+            let drops = all.iter().map(|it| it.drops().count()).max().unwrap_or(0);
+            let mut spared = (0..drops).filter(|_| kit.supply < needs.supply);
+            let without = |nth| Vec::from_iter(all.iter().map(|it| it.without_drop(nth)));
+            holds(&all).or_else(|| spared.find_map(|nth| holds(&without(nth))))
+        })
+    };
+    while let Some(smaller) = with_less(needs, &proof) {
         (needs, proof) = smaller;
     }
     footprint.merge(&proof.footprint);

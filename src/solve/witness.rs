@@ -22,6 +22,8 @@ pub(crate) enum Move {
     /// Taps the key, which works a switch.
     Press(Direction),
     Snap(Direction),
+    /// It fails with empty hands. Otherwise moves that are safe for one player could blow up another,
+    /// who carries more.
     Drop,
     /// Holds no key for so many frames.
     Wait(u32),
@@ -30,7 +32,7 @@ pub(crate) enum Move {
 /// Why a move did not come off.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
-    /// The player did not get to the next cell.
+    /// The player did not get to the next cell, or has nothing to drop.
     Blocked,
     Lost,
     Refused(Refusal),
@@ -61,6 +63,9 @@ impl<W: FnMut(&Simulation, Keys)> Hands<'_, W> {
             Move::Drop => Keys::DROP,
         };
         self.come_to_a_stand()?;
+        if step == Move::Drop && !self.game.can_drop() {
+            return Err(Stop::Blocked);
+        }
         let lights_slowly = self.game.inventory().last() == Some(&Element::EM_DYNAMITE);
         self.hold(tap, if step == Move::Drop && lights_slowly { EM_FUSE } else { 1 })?;
         self.hold(Keys::NONE, 1)?;

@@ -63,6 +63,9 @@ impl Finder<'_> {
         let (mut game, mut followed) = (start.clone(), Followed::default());
         self.open_exit(&mut game);
         for step in moves {
+            if step == Move::Drop && !game.can_drop() {
+                continue;
+            }
             if followed.is_done || !self.play(&mut game, step, &Cell::new(false)) {
                 break;
             }

@@ -2,6 +2,10 @@
 
 use rndtower::verify::Verdict::{Proved, Sampled};
 
+use rndtower::Manifest;
+use rndtower::diag::Diagnostics;
+use rndtower::testing::first_refutation;
+
 use super::{Judged, PLAIN, column, refused, room, tower};
 
 #[test]
@@ -13,6 +17,34 @@ fn dynamite_is_carried_to_the_wall_that_takes_it() {
     let store = room("store", "role = side", "###.###/#!....#/#.....#/###.###");
     Judged::folder(&column(&[&store, &wall, PLAIN].concat(), 4, ""))
         .warns("it can only be crossed with a key or dynamite from another room");
+}
+
+#[test]
+fn a_way_that_needs_no_dynamite_holds_for_a_player_who_has_some() {
+    let lever = "element lever { when switched by player: change to lever }
+        element bars { when player switches lever: change to empty_space }
+        legend { '(' = lever; ')' = bars; 'j' = sp_gravity_on_port_left }\n";
+    let rooms = [
+        room("start", "role = start", "## .###/# ... #/# .==.#/#@   .#/## .###"),
+        room("top", "role = exit; needs = power", "###.*##/#.)...#/#j)..=#/#E.).##/##*.###"),
+        room("store", "gives = power", "###.###/#... !#/#j*=(.#/# . ..#/## . ##"),
+    ];
+    let folder = tower(&(lever.to_owned() + &rooms.concat()), (1, 4), "gems_needed = 3");
+    folder.edit("tower.toml", "[level]", "thresholds = true\n[level]");
+    let warnings = &mut Diagnostics::new();
+    let manifest = Manifest::load(&folder.path("tower.toml"), warnings).unwrap();
+    let level = &rndtower::build(&manifest, &Default::default(), warnings).unwrap().levels[0];
+    assert_eq!((level.winnable.verdict, first_refutation(level, 3)), (Proved, None));
+}
+
+#[test]
+fn an_endless_supply_proves_nothing_since_dynamite_can_cover_it() {
+    let mine = "element mine { properties = collectible, droppable, walkable over, can explode
+        count = 0; after 40 frames: explode }\n";
+    let start = room("start", "role = start", "###.###/#..!..#/#..@..#/#######");
+    let top = room("top", "role = exit", "#######/#E=   #/###   #/###..##");
+    Judged::folder(&tower(&[mine, PLAIN, &start, &top].concat(), (1, 3), "inventory = 'mine'"))
+        .is(Sampled);
 }
 
 #[test]
