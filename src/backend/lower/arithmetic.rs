@@ -16,6 +16,26 @@ const MOST_OPS: usize = 16;
 /// Turns 1 into 1, and both 0 and [`LIMIT`] into 0, modulo 3. Twice this is past the limit.
 const ONLY_ONE: usize = 5002;
 
+/// The same result by fewer actions on the value. Each takes one of a CE's few pages.
+fn shortened(ops: Vec<Op>) -> Vec<Op> {
+    let mut kept: Vec<Op> = Vec::new();
+    for op in ops {
+        kept.push(op);
+        if let [.., Op(_, first, Operand::Number(a)), Op(_, second, Operand::Number(b))] = kept[..]
+        {
+            let joined = match (first, second) {
+                (Add, Add) | (Subtract, Subtract) => Some(value(first, (a + b).min(LIMIT))),
+                // Nothing that the program works out is at the limit, so adding 1 does not stop there.
+                (Add, Subtract) if a == 1 && b > 0 => Some(value(Subtract, b - 1)),
+                _ => None,
+            };
+            joined.inspect(|&it| _ = kept.splice(kept.len() - 2.., [it]));
+        }
+        kept.pop_if(|it| matches!(it, Op(_, Add | Subtract, Operand::Number(0))));
+    }
+    kept
+}
+
 impl<'a> Selector<'a> {
     pub fn operand(&mut self, expr: &'a Expr) -> Operand {
         let ops = self.ops(expr);
@@ -25,7 +45,7 @@ impl<'a> Selector<'a> {
     pub fn plus(&mut self, expr: &'a Expr, number: usize) -> Vec<Op> {
         match self.ranges.of(expr).constant() {
             Some(constant) => vec![value(Set, constant + number)],
-            None => [self.ops(expr), vec![value(Add, number)]].concat(),
+            None => shortened([self.ops(expr), vec![value(Add, number)]].concat()),
         }
     }
 
@@ -61,13 +81,42 @@ impl<'a> Selector<'a> {
                 let unpack = [value(Subtract, 1)];
                 self.fetch(memory, address, &unpack[usize::from(memory != Memory::Arrays)..])
             }
-            Expr::Not(condition) => {
-                [self.ops(condition), vec![value(Add, 1), value(Modulo, 2)]].concat()
-            }
+            Expr::Not(condition) => self.not(condition),
             Expr::Binary(operator, sides) => self.binary(*operator, &sides[0], &sides[1]),
             Expr::Select(parts) => self.choose(parts),
         };
+        let ops = shortened(ops);
         if ops.len() > MOST_OPS { vec![value(Set, self.keep(ops))] } else { ops }
+    }
+
+    fn not(&mut self, condition: &'a Expr) -> Vec<Op> {
+        match self.ops(condition)[..] {
+            [Op(_, Set, operand)] => vec![value(Set, 1), value(Subtract, operand)],
+            ref ops => [ops, &[value(Add, 1), value(Modulo, 2)]].concat(),
+        }
+    }
+
+    /// Actions that leave 0 if `condition` holds, and otherwise any greater number.
+    pub fn failure(&mut self, condition: &'a Expr) -> Vec<Op> {
+        let (operator, [left, right]) = match condition {
+            Expr::Not(inner) => return self.ops(inner),
+            Expr::Binary(operator, sides) => (*operator, &**sides),
+            _ => return self.not(condition),
+        };
+        shortened(match (operator, self.ranges.of(right).constant()) {
+            (Operator::AtMost, _) | (Operator::Equal, Some(0)) => {
+                self.binary(Operator::Subtract, left, right)
+            }
+            (Operator::Less, _) => {
+                [self.plus(left, 1), vec![value(Subtract, self.operand(right))]].concat()
+            }
+            // The one right number comes to lie just below the limit, at which all greater ones stop.
+            (Operator::Equal, Some(number)) if number < LIMIT - 1 => {
+                [self.ops(left), vec![value(Add, LIMIT - 1 - number), value(Modulo, LIMIT - 1)]]
+                    .concat()
+            }
+            _ => self.not(condition),
+        })
     }
 
     /// Whether it depends on nothing but tables and the indices of loops.
@@ -143,6 +192,9 @@ impl<'a> Selector<'a> {
             }
             (Operator::Less, _) => vec![value(Subtract, other), is_positive],
             (Operator::AtMost, _) => vec![value(Add, 1), value(Subtract, other), is_positive],
+            (Operator::Equal, Operand::Number(0)) if ops.len() == 1 => {
+                return vec![value(Set, 1), value(Subtract, self.keep(ops))];
+            }
             (Operator::Equal, _) => {
                 vec![
                     value(Add, 1),
@@ -164,7 +216,7 @@ impl<'a> Selector<'a> {
                 // What it would fetch is of no use unless the condition holds.
                 let outer = self.off;
                 if self.fetches(then) {
-                    self.switch_off_unless(vec![value(Set, condition)]);
+                    self.switch_off_if(vec![value(Set, 1), value(Subtract, condition)]);
                 }
                 let then = [self.ops(then), vec![value(Multiply, condition)]].concat();
                 self.off = outer;

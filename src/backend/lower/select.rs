@@ -140,8 +140,8 @@ impl<'a> Selector<'a> {
             Statement::If(condition, body) => {
                 let outer = self.off;
                 if self.ranges.of(condition).constant() != Some(1) {
-                    let condition = self.ops(condition);
-                    self.switch_off_unless(condition);
+                    let failure = self.failure(condition);
+                    self.switch_off_if(failure);
                 }
                 self.block(body);
                 self.off = outer;
@@ -160,10 +160,11 @@ impl<'a> Selector<'a> {
         }
     }
 
-    pub fn switch_off_unless(&mut self, mut condition: Vec<Op>) {
-        condition.extend([value(Add, 1), value(Modulo, 2), value(Multiply, LIMIT)]);
-        condition.extend(self.off.map(|outer| value(Add, outer)));
-        self.off = Some(self.keep(condition));
+    /// Switches effects off if `ops` leave anything but 0.
+    pub fn switch_off_if(&mut self, mut ops: Vec<Op>) {
+        ops.push(value(Multiply, LIMIT));
+        ops.extend(self.off.map(|outer| value(Add, outer)));
+        self.off = Some(self.keep(ops));
     }
 
     /// Makes the result of `ops` 0 while effects are off.
