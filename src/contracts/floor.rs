@@ -65,7 +65,7 @@ impl FloorSearch<'_> {
             }
             if !std::mem::replace(&mut has_widened, true) {
                 let cures = |index| self.cures(index, &rooms[index]);
-                let cures = Vec::from_iter(par_map(0..rooms.len(), cures).into_iter().flatten());
+                let cures = par_map(0..rooms.len(), cures).concat();
                 cures.iter().for_each(|&door| doors.add(door));
                 if !cures.is_empty() {
                     continue;

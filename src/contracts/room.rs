@@ -2,7 +2,7 @@
 
 use enumset::EnumSet;
 
-use super::contract::{Contract, Crossing, Doubt, Effect, Ends, Kit, Miss, Solution, Witness};
+use super::contract::{Contract, Crossing, Doubt, Effect, Ends, Kit, Miss, Solution};
 use super::finder::Stuck;
 use super::footprint::{Footprint, marks_of};
 use super::goal::{Optimism, nearest};
@@ -120,15 +120,12 @@ fn cross(
 
     // The search was given all that could help. Take away what its witnesses do without.
     let with_less = |needs: Kit, proof: &Proof| {
-        let all = proof.solution().witnesses;
+        let known = proof.solution().witnesses;
         smaller_kits(needs).into_iter().find_map(|kit| {
-            let holds = |known: &[Witness]| {
-                Some((kit, prover.prove(Claim { known, may_search: false, ..claim(kit) }).ok()?))
-            };
-            let drops = all.iter().map(|it| it.drops().count()).max().unwrap_or(0);
-            let mut spared = (0..drops).filter(|_| kit.supply < needs.supply);
-            let without = |nth| Vec::from_iter(all.iter().map(|it| it.without_drop(nth)));
-            holds(&all).or_else(|| spared.find_map(|nth| holds(&without(nth))))
+            let retry = Claim { known: &known, may_search: false, ..claim(kit) };
+            let sparing =
+                || (kit.supply < needs.supply).then(|| with_one_drop_less(prover, retry))?;
+            Some((kit, prover.prove(retry).ok().or_else(sparing)?))
         })
     };
     while let Some(smaller) = with_less(needs, &proof) {
@@ -169,6 +166,15 @@ fn cross(
         settles: prover.waits_for_condition && prover.earlier.is_empty(),
         direct,
         rich,
+    })
+}
+
+/// Shows `claim` by its known witnesses, with one of their drops left out.
+fn with_one_drop_less(prover: &Prover<'_>, claim: Claim<'_>) -> Option<Proof> {
+    let drops = claim.known.iter().map(|it| it.drops().count()).max()?;
+    (0..drops).find_map(|nth| {
+        let known = &Vec::from_iter(claim.known.iter().map(|it| it.without_drop(nth)));
+        prover.prove(Claim { known, ..claim }).ok()
     })
 }
 

@@ -78,9 +78,8 @@ impl Wanted {
         let again = table("used_odds", &|it| odds(it, u32::from(copies.counter(it) > 0)));
         let fresh = table("unused_odds", &|it| odds(it, 0));
         let counter = table("counter", &|it| copies.counter(it));
-        let limit = (copies.most > 1).then(|| table("limit", &|it| copies.limit(it)));
-        let turn = (!stock.duties.0.is_empty())
-            .then(|| table("turn", &|it| stock.duties.of(it).map_or(0, |duty| duty.turn)));
+        let limit = table("limit", &|it| copies.limit(it));
+        let turn = table("turn", &|it| stock.duties.of(it).map_or(0, |duty| duty.turn));
 
         let words = Words::of(layouts);
         let needs = (0..words.most(|it| &it.needs))
@@ -103,11 +102,9 @@ impl Wanted {
             let (used, (role, level)) = (copies.array.at(counter.at(at)), matches(at));
             let odds = select(used.clone().min(1), again.at(at), fresh.at(at)) * (role & level);
             let met = given.iter().flat_map(|given| needs.iter().map(|it| given.at(it.at(at))));
-            let has_turn = due.zip(turn).map(|(due, turn)| {
-                due.equals(0) | due.equals(turn.at(at)) & used.clone().equals(0)
-            });
-            let is_left = limit.map(|limit| used.below(limit.at(at)));
-            is_left.into_iter().chain(met).chain(has_turn).fold(odds, |odds, holds| odds * holds)
+            let has_turn =
+                due.map(|due| due.equals(0) | due.equals(turn.at(at)) & used.clone().equals(0));
+            met.chain(has_turn).fold(odds * used.below(limit.at(at)), |odds, holds| odds * holds)
         });
         if none.is_some() {
             let bare = |role| {
@@ -121,10 +118,7 @@ impl Wanted {
         if let Some(station) = station {
             layout = program.local("layout_here", select(station.min(1), station - 1, layout));
         }
-        let more = match copies.most {
-            1 => 1.into(),
-            most => (copies.array.at(counter.at(layout)) + 1).min(most),
-        };
+        let more = (copies.array.at(counter.at(layout)) + 1).min(copies.most);
         program.store(copies.array, counter.at(layout), more);
         given.inspect(|&given| words.give(program, given, layout));
         Ok(layout)

@@ -63,6 +63,7 @@ impl Finder<'_> {
         let (mut game, mut followed) = (start.clone(), Followed::default());
         self.open_exit(&mut game);
         for step in moves {
+            // A stray drop in a designer's solution does nothing, and must not enter the witness.
             if step == Move::Drop && !game.can_drop() {
                 continue;
             }
