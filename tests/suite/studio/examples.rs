@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rndtower::sim::Simulation;
-use rndtower::verify::{Difficulty, FloorReport, Verdict};
+use rndtower::verify::{Cause, Difficulty, FloorReport, Verdict};
 
 use crate::support::{Folder, project, shipped, verified};
 
@@ -54,6 +54,13 @@ fn the_keep_builds_without_a_warning_and_wakes_within_a_second() {
     let frames = Vec::from_iter(set.levels.iter().map(|it| it.ready_frame));
     assert_eq!(frames, [Some(27), Some(29), Some(0), Some(0)]);
     assert!(set.levels.iter().all(|it| it.tape.is_some()));
+}
+
+#[test]
+fn nobody_falls_past_the_gems_of_the_keep() {
+    let (report, _) = verified(&project("levels/keep.toml"), |it| (it.traps, it.solve) = (true, 0));
+    let traps = report.floors[1].traps.as_ref().unwrap();
+    assert!(traps.iter().all(|it| it.cause == Cause::Room), "{}", report.floors[1]);
 }
 
 #[test]
